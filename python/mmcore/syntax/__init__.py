@@ -1,0 +1,25 @@
+"""The question-formation experiments of McCoy, Frank and Linzen (2018).
+
+`run` trains and measures networks in a folder, and `report` sums that folder up. Both need the
+`syntax` extra, so they are imported on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from mmcore._extras import require
+from mmcore.syntax._settings import Settings
+
+__all__ = ["Settings", "report", "run"]
+
+if TYPE_CHECKING:
+    from mmcore.syntax._report import report
+    from mmcore.syntax._sweep import run
+else:
+
+    def __getattr__(name: str) -> object:
+        module = {"report": "_report", "run": "_sweep"}.get(name)
+        if module is None:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        require("syntax", "torch", "matplotlib", "scipy", "filelock", "threadpoolctl")
+        return getattr(import_module(f"{__name__}.{module}"), name)

@@ -1,0 +1,100 @@
+"""Scores of a network's outputs. Each is a share, or None where no example qualifies."""
+
+from collections.abc import Collection, Iterable
+from itertools import product
+from statistics import fmean
+from typing import NamedTuple
+
+from mmcore.syntax import _english as english
+from mmcore.syntax._corpus import ASK, Words
+from mmcore.syntax._formulas import linear_swap
+
+Scores = dict[str, float | None]
+
+PREPOSED = ("first", "second", "other")
+DELETED = ("first", "second", "none")
+
+
+class Answer(NamedTuple):
+    source: Words
+    target: Words
+    output: Words
+
+
+def question_scores(test: list[Answer], generalisation: list[Answer]) -> Scores:
+    telling = [answer for answer in generalisation if _tells_rules_apart(answer.source)]
+    kinds = [_question_kind(answer) for answer in telling]
+    return {
+        "test_exact": _exact(test),
+        "test_part_of_speech": _share(_tags(each.output) == _tags(each.target) for each in test),
+        "generalisation_exact": _exact(generalisation),
+        "first_word": _share(each.output[0] == each.target[0] for each in telling),
+        "first_word_linear": _share(
+            each.output[0] == _auxiliaries(each.source)[0] for each in telling
+        ),
+        **{
+            kind_name(*wanted): _share(kind == wanted for kind in kinds)
+            for wanted in product(PREPOSED, DELETED)
+        },
+    }
+
+
+def formula_scores(
+    test: list[Answer], generalisation: list[Answer], connectives: Collection[str]
+) -> Scores:
+    # Every output opens with a bracket, so it is the next symbol that shows the rule.
+    rivals = [(each, linear_swap(each.source, connectives)) for each in generalisation]
+    telling = [(each, rival) for each, rival in rivals if rival and rival[1] != each.target[1]]
+    return {
+        "test_exact": _exact(test),
+        "generalisation_exact": _exact(generalisation),
+        "generalisation_linear": _share(each.output == rival for each, rival in rivals),
+        "first_symbol": _share(each.output[1:2] == each.target[1:2] for each, _ in telling),
+        "first_symbol_linear": _share(each.output[1:2] == rival[1:2] for each, rival in telling),
+    }
+
+
+def kind_name(preposed: str, deleted: str) -> str:
+    return f"prepose_{preposed}_delete_{deleted}"
+
+
+def _tells_rules_apart(source: Words) -> bool:
+    """Whether the subject's clause and the main clause have different auxiliaries of one number."""
+    auxiliaries = _auxiliaries(source)
+    if not english.has_subject_clause(source) or len(auxiliaries) < 2:
+        return False
+    first, main = auxiliaries[:2]
+    plural = english.PLURAL_AUXILIARIES
+    return first != main and (first in plural) == (main in plural)
+
+
+def _question_kind(answer: Answer) -> tuple[str, str] | None:
+    """Which auxiliary the output puts in front and which it deletes, if it changes nothing else."""
+    sentence, opening = answer.source[:-2], answer.output[0]
+    if opening not in english.AUXILIARIES:
+        return None
+    first, second = english.auxiliary_places(answer.source)[:2]
+    preposed = {answer.source[first]: "first", answer.source[second]: "second"}.get(
+        opening, "other"
+    )
+    for deleted, place in zip(DELETED, (first, second, len(sentence)), strict=True):
+        if answer.output[1:] == (*sentence[:place], *sentence[place + 1 :], "?", ASK):
+            return preposed, deleted
+    return None
+
+
+def _auxiliaries(words: Words) -> list[str]:
+    return [words[place] for place in english.auxiliary_places(words)]
+
+
+def _tags(words: Words) -> list[str]:
+    return [english.PARTS_OF_SPEECH.get(word, word) for word in words]
+
+
+def _exact(answers: list[Answer]) -> float | None:
+    return _share(answer.output == answer.target for answer in answers)
+
+
+def _share(outcomes: Iterable[bool]) -> float | None:
+    counted = list(outcomes)
+    return fmean(counted) if counted else None

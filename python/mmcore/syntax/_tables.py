@@ -1,0 +1,136 @@
+"""The sections of a report, in Markdown."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from itertools import product
+from statistics import fmean, stdev
+
+from mmcore.syntax._measures import DELETED, PREPOSED, kind_name
+from mmcore.syntax._probes import PROBES
+from mmcore.syntax._results import Results, rank_test
+from mmcore.syntax._settings import LANGUAGES, Cell, Settings
+
+# The paper's table 3, in percent: rows by DELETED, columns by PREPOSED.
+_PUBLISHED = ((7, 24, 4), (0, 3, 0), (4, 21, 2))
+# Each pair names the languages without and with agreement. The second is from the authors' files.
+_LANGUAGE_PAIRS = (LANGUAGES, ("no_agr", "agr"))
+
+
+def heading(settings: Settings, results: Results) -> str:
+    paper = asdict(Settings())
+    changes = ", ".join(
+        f"{name.replace('_', ' ')} {value}"
+        for name, value in asdict(settings).items()
+        if value != paper[name]
+    )
+    return (
+        f"# Hierarchical or linear?\n\nNetworks: {sum(map(len, results.cells.values()))}. "
+        f"Settings changed from the paper's: {changes or 'none'}.\n"
+        "Scores are percentages: the mean over seeds ± their standard deviation."
+    )
+
+
+def questions(results: Results) -> str:
+    columns = {
+        "Test: exact": "test_exact",
+        "Test: parts of speech": "test_part_of_speech",
+        "Full question": "generalisation_exact",
+        "First word: main": "first_word",
+        "First word: first": "first_word_linear",
+    }
+    return "## Accuracy\n\n" + _by_cell(results, columns, ranged="first_word")
+
+
+def formulas(results: Results) -> str:
+    columns = {
+        "Test: exact": "test_exact",
+        "Full swap: tree": "generalisation_exact",
+        "Full swap: linear": "generalisation_linear",
+        "First symbol: tree": "first_symbol",
+        "First symbol: linear": "first_symbol_linear",
+    }
+    return "## Formulas\n\n" + _by_cell(results, columns, ranged="first_symbol")
+
+
+def agreement(results: Results) -> str:
+    rows = []
+    for pair, architecture in product(_LANGUAGE_PAIRS, results.architectures):
+        without, with_ = (results.values(Cell(task, architecture), "first_word") for task in pair)
+        if len(without) > 1 and len(with_) > 1:
+            p, least = rank_test(with_, without)
+            rows.append(
+                [architecture, _spread(without), _spread(with_), f"{p:.2g}", f"{least:.2g}"]
+            )
+    if not rows:
+        return ""
+    return (
+        "## Agreement against no agreement\n\n"
+        "First-word accuracy, and a one-sided Mann-Whitney test that agreement raises it.\n\n"
+    ) + _table(["Architecture", "No agreement", "Agreement", "p", "Least possible p"], rows)
+
+
+def probes(results: Results) -> str:
+    columns = {name.replace("_", " ").capitalize(): f"probe_{name}" for name in PROBES}
+    baselines = [
+        [task, label, *(_pooled(results, task, f"{name}_{kind}") for name in columns.values())]
+        for task in results.tasks
+        for kind, label in (("chance", "a word at random"), ("commonest", "the commonest word"))
+    ]
+    return (
+        f"## Linear probes\n\n{_by_cell(results, columns)}\n\n"
+        f"{_table(['Task', 'Guessing', *columns], baselines)}"
+    )
+
+
+def mistakes(results: Results) -> str:
+    cells = [Cell(task, "gru-attention") for task in results.tasks]
+    cells = [cell for cell in cells if results.values(cell, kind_name("first", "first"))]
+    if not cells:
+        return ""
+    rows, totals = [], [0.0] * len(cells)
+    for deleted, published_row in zip(DELETED, _PUBLISHED, strict=True):
+        for preposed, published in zip(PREPOSED, published_row, strict=True):
+            shares = [results.values(cell, kind_name(preposed, deleted)) for cell in cells]
+            totals = [total + fmean(each) for total, each in zip(totals, shares, strict=True)]
+            rows.append([deleted, preposed, str(published), *map(_spread, shares)])
+    published_total = str(sum(map(sum, _PUBLISHED)))
+    rows.append(["any of these", "", published_total, *(_spread([total]) for total in totals)])
+    return (
+        "## Questions formed by the GRU with attention\n\n"
+        "Outputs by the auxiliary deleted and the one put in front, beside the paper's table 3.\n"
+        "The right question deletes and preposes the second.\n\n"
+    ) + _table(["Deleted", "Preposed", "Published", *(cell.task for cell in cells)], rows)
+
+
+def _by_cell(results: Results, columns: dict[str, str], ranged: str | None = None) -> str:
+    def entry(cell: Cell, measure: str) -> str:
+        values = results.values(cell, measure)
+        if measure == ranged and len(values) > 1:
+            return f"{_spread(values)} ({100 * min(values):.1f} to {100 * max(values):.1f})"
+        return _spread(values)
+
+    rows = (
+        [cell.architecture, cell.task, str(len(seeds)), *(entry(cell, m) for m in columns.values())]
+        for cell, seeds in results.cells.items()
+    )
+    return _table(["Architecture", "Task", "Seeds", *columns], rows)
+
+
+def _pooled(results: Results, task: str, measure: str) -> str:
+    cells = [cell for cell in results.cells if cell.task == task]
+    values = [value for cell in cells for value in results.values(cell, measure)]
+    return _spread([fmean(values)] if values else [])
+
+
+def _spread(values: list[float]) -> str:
+    if not values:
+        return "n/a"
+    mean = f"{100 * fmean(values):.1f}"
+    return mean if len(values) == 1 else f"{mean} ± {100 * stdev(values):.1f}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, *rows]
+    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

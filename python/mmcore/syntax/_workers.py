@@ -1,0 +1,119 @@
+"""Where a sweep's jobs run: in this process, in a pool of processes, or on a Ray cluster.
+
+A job takes checkpoints and returns checkpoints or scores. It touches no file, so the machines of
+a cluster need no common disk.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import torch
+from threadpoolctl import threadpool_limits
+
+from mmcore._extras import require
+from mmcore.errors import Error
+from mmcore.syntax._backend import Backend, backend_for
+from mmcore.syntax._training import Checkpoint, Experiment
+
+Job = Callable[[Experiment, list[Checkpoint], Backend], Any]
+
+_RESUME = "run the same command to resume"
+
+
+class Workers(NamedTuple):
+    device: str
+    capacity: int
+    """How many jobs to keep going at once."""
+    submit: Callable[[Job, Experiment, list[Checkpoint]], Future[Any]]
+
+
+@contextmanager
+def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
+    device = _choose_device(device, torch.cuda.is_available(), "this machine")
+    jobs = jobs or (1 if device == "cuda" else _cores())
+    if jobs == 1:
+        yield Workers(device, 1, lambda *job: _finished(_perform(*job, device)))
+        return
+    try:
+        with ProcessPoolExecutor(
+            jobs, multiprocessing.get_context("spawn"), _follow_parent
+        ) as pool:
+            yield Workers(device, jobs, lambda *job: pool.submit(_perform, *job, device))
+    except BrokenProcessPool as error:
+        raise Error(f"a worker process died, perhaps for lack of memory: {_RESUME}") from error
+
+
+@contextmanager
+def ray_workers(device: str, jobs: int | None) -> Iterator[Workers]:
+    require("ray", "ray")
+    import ray
+
+    connected = ray.is_initialized()
+    try:
+        if not connected:
+            ray.init(address="auto")
+    except ConnectionError as error:
+        raise Error(
+            "found no Ray cluster: start one with 'ray start --head', or set RAY_ADDRESS"
+        ) from error
+    try:
+        resources = ray.cluster_resources()
+        device = _choose_device(device, "GPU" in resources, "the Ray cluster")
+        slots = int(resources.get("GPU" if device == "cuda" else "CPU", 1))
+        remote: Any = ray.remote(num_gpus=int(device == "cuda"))(_perform)
+        yield Workers(device, jobs or slots, lambda *job: remote.remote(*job, device).future())
+    except ray.exceptions.RayError as error:
+        raise Error(f"a job failed on the Ray cluster ({_RESUME}): {error}") from error
+    finally:
+        if not connected:
+            ray.shutdown()
+
+
+def _choose_device(device: str, has_gpu: bool, place: str) -> str:
+    if device not in ("auto", "cpu", "cuda"):
+        raise Error(f"device must be auto, cpu or cuda, not {device!r}")
+    if device == "cuda" and not has_gpu:
+        raise Error(f"{place} has no CUDA device")
+    return "cuda" if has_gpu and device != "cpu" else "cpu"
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _perform(job: Job, experiment: Experiment, checkpoints: list[Checkpoint], device: str) -> Any:
+    # The products are too small to gain from threads. Cores go to separate jobs instead.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1):
+            return job(experiment, checkpoints, backend_for(device))
+    finally:
+        torch.set_num_threads(threads)
+
+
+def _finished(result: Any) -> Future[Any]:
+    future: Future[Any] = Future()
+    future.set_result(result)
+    return future
+
+
+def _follow_parent() -> None:
+    """Make this worker die quietly on Ctrl-C, and when its parent is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()
