@@ -62,7 +62,8 @@ def read_examples(path: Path) -> list[Example]:
 
 
 def _parse(line: str, place: str) -> Example:
-    fields = line.strip().split("\t")
+    # An editor's curly apostrophe would hide "don't" from the measures.
+    fields = line.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").strip().split("\t")
     if len(fields) != 2:
         raise Error(
             f"{place}: expected an input, one tab and a target, but found {len(fields) - 1} tabs"
@@ -83,4 +84,6 @@ def _parse(line: str, place: str) -> Example:
             f"{place}: the input ends in {example.source[-1]!r} "
             f"but the target in {example.target[-1]!r}"
         )
+    if (example.source[-2], example.target[-2]) == ("?", "."):
+        raise Error(f"{place}: the question comes before its sentence: swap the two columns")
     return example

@@ -57,7 +57,7 @@ def _probe(
     optimiser = torch.optim.Adam([weight], lr=_RATE)
     best, least, best_epoch = weight.detach().clone(), math.inf, 0
     for epoch in range(_MOST_EPOCHS):
-        for rows in torch.tensor(rng.permutation(len(train))).split(_BATCH):
+        for rows in torch.split(torch.tensor(rng.permutation(len(train))), _BATCH):
             optimiser.zero_grad()
             torch.autograd.backward(cross_entropy(train[rows] @ weight, train_labels[rows]))
             optimiser.step()

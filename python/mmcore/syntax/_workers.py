@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import torch
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
 from mmcore._extras import require
 from mmcore.errors import Error
@@ -39,13 +39,13 @@ def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
     device = _choose_device(device, torch.cuda.is_available(), "this machine")
     jobs = jobs or (1 if device == "cuda" else _cores())
     if jobs == 1:
-        yield Workers(device, 1, lambda *job: _finished(_perform(*job, device)))
+        yield Workers(device, 1, lambda *job: _finished(_perform(device, *job)))
         return
     try:
         with ProcessPoolExecutor(
             jobs, multiprocessing.get_context("spawn"), _follow_parent
         ) as pool:
-            yield Workers(device, jobs, lambda *job: pool.submit(_perform, *job, device))
+            yield Workers(device, jobs, lambda *job: pool.submit(_perform, device, *job))
     except BrokenProcessPool as error:
         raise Error(f"a worker process died, perhaps for lack of memory: {_RESUME}") from error
 
@@ -68,7 +68,7 @@ def ray_workers(device: str, jobs: int | None) -> Iterator[Workers]:
         device = _choose_device(device, "GPU" in resources, "the Ray cluster")
         slots = int(resources.get("GPU" if device == "cuda" else "CPU", 1))
         remote: Any = ray.remote(num_gpus=int(device == "cuda"))(_perform)
-        yield Workers(device, jobs or slots, lambda *job: remote.remote(*job, device).future())
+        yield Workers(device, jobs or slots, lambda *job: remote.remote(device, *job).future())
     except ray.exceptions.RayError as error:
         raise Error(f"a job failed on the Ray cluster ({_RESUME}): {error}") from error
     finally:
@@ -90,7 +90,7 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _perform(job: Job, experiment: Experiment, checkpoints: list[Checkpoint], device: str) -> Any:
+def _perform(device: str, job: Job, experiment: Experiment, checkpoints: list[Checkpoint]) -> Any:
     # The products are too small to gain from threads. Cores go to separate jobs instead.
     threads = torch.get_num_threads()
     torch.set_num_threads(1)

@@ -1,0 +1,56 @@
+import dataclasses
+import sys
+
+import pytest
+from mmcore import syntax
+
+TINY = {
+    "size": 8,
+    "batches": 25,
+    "window": 10,
+    "train_size": 200,
+    "test_size": 40,
+    "generalisation_size": 40,
+}
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    return syntax.Settings(**TINY)
+
+
+@pytest.fixture(scope="session")
+def sweep(tiny):
+    """Run a tiny sweep in this process. By default it has one network."""
+
+    def run(folder, changes=None, **options):
+        defaults = {"tasks": ["agreement"], "architectures": ["gru-attention"], "seeds": 1}
+        settings = dataclasses.replace(tiny, **changes or {})
+        syntax.run(folder, settings, **defaults | {"device": "cpu", "jobs": 1} | options)
+        return folder
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tiny_flags():
+    return [f"--{name.replace('_', '-')}={value}" for name, value in TINY.items()]
+
+
+@pytest.fixture(scope="session")
+def command(tiny_flags):
+    """The command line of `sweep`'s default, for a process of its own."""
+    program = [sys.executable, "-c", "from mmcore.cli.syntax import app; app()"]
+    choice = ["--task=agreement", "--architecture=gru-attention", "--device=cpu"]
+    return [*program, "run", *choice, *tiny_flags]
+
+
+@pytest.fixture(scope="session")
+def networks():
+    """The content of every checkpoint and score file in a folder."""
+
+    def read(folder):
+        paths = folder.glob("networks/*/*/[0-9]*")
+        return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+    return read
