@@ -1,0 +1,35 @@
+//! `mmcore._core`. It converts arguments and results, and releases the GIL around all real work.
+//! `python/mmcore/_core.pyi` documents it.
+
+mod convert;
+mod database;
+mod guide;
+mod policy;
+mod search;
+mod threads;
+
+use pyo3::prelude::*;
+
+pyo3::import_exception!(mmcore.errors, Error);
+pyo3::import_exception!(mmcore.errors, DatabaseError);
+pyo3::import_exception!(mmcore.errors, GuideError);
+pyo3::import_exception!(mmcore.errors, ModelError);
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::database::Database;
+    #[pymodule_export]
+    use super::policy::{Library, Network};
+    #[pymodule_export]
+    use super::search::{GuidedRun, Outcome, SolverRun};
+    #[pymodule_export]
+    use super::threads::available_cores;
+
+    #[pymodule_export]
+    const PRECEDENTS: usize = mmcore::policy::PRECEDENTS;
+    #[pymodule_export]
+    const TRAITS: usize = mmcore::policy::TRAITS;
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

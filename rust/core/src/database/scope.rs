@@ -157,8 +157,9 @@ impl Scope {
         hypotheses.sort_unstable();
         hypotheses.dedup();
 
-        let is_mandatory =
-            |symbol: &&Symbol| floating(symbol).is_some_and(|f| hypotheses.binary_search(&f).is_ok());
+        let is_mandatory = |symbol: &&Symbol| {
+            floating(symbol).is_some_and(|f| hypotheses.binary_search(&f).is_ok())
+        };
         let (mut disjoint, mut mandatory) = (Vec::new(), Vec::<Symbol>::new());
         for group in self.database.groups_from(self.disjoint) {
             mandatory.clear();

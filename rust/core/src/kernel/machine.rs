@@ -100,7 +100,12 @@ impl<'a> Machine<'a> {
             if hypothesis.kind == Kind::Floating {
                 let (typecode, variable) = (hypothesis.formula[0], hypothesis.formula[1]);
                 if let Some(given) = given.as_ref().filter(|g| self.buffer[g.start] != typecode) {
-                    return Err(self.mismatch(label, id, database.spell(&hypothesis.formula), given));
+                    return Err(self.mismatch(
+                        label,
+                        id,
+                        database.spell(&hypothesis.formula),
+                        given,
+                    ));
                 }
                 self.values[variable.index()] = given.map(|range| range.start + 1..range.end);
             } else if let Some(given) = given

@@ -1,0 +1,64 @@
+//! Between the core's vectors and NumPy's arrays. All integers cross as `int64`, as torch indexes.
+
+use mmcore::Ragged;
+use mmcore::database::LabelId;
+use mmcore::dataset::UNCONSTRAINED;
+use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+
+pub type Integers<'py> = Bound<'py, PyArray1<i64>>;
+pub type IntegersIn<'py> = PyReadonlyArray1<'py, i64>;
+pub type FloatsIn<'py> = PyReadonlyArray1<'py, f32>;
+/// The values and offsets of a [`Ragged`].
+pub type Rows<'py> = (Integers<'py>, Integers<'py>);
+pub type RowsIn<'py> = (IntegersIn<'py>, IntegersIn<'py>);
+
+pub const BAD_OFFSETS: &str = "offsets must rise from zero to the number of values";
+
+pub trait Integer: Copy {
+    fn widen(self) -> i64;
+}
+
+impl Integer for u32 {
+    fn widen(self) -> i64 {
+        self.into()
+    }
+}
+
+impl Integer for usize {
+    fn widen(self) -> i64 {
+        self as i64
+    }
+}
+
+impl Integer for LabelId {
+    fn widen(self) -> i64 {
+        if self == UNCONSTRAINED { -1 } else { self.0.into() }
+    }
+}
+
+pub fn integers<T: Integer>(py: Python<'_>, values: impl IntoIterator<Item = T>) -> Integers<'_> {
+    values.into_iter().map(T::widen).collect::<Vec<_>>().into_pyarray(py)
+}
+
+pub fn rows<T: Integer>(py: Python<'_>, ragged: Ragged<T>) -> Rows<'_> {
+    let (values, offsets) = ragged.into_parts();
+    (integers(py, values), integers(py, offsets))
+}
+
+pub fn copied<T: Element + Copy>(array: &PyReadonlyArray1<T>) -> Vec<T> {
+    array.as_array().to_vec()
+}
+
+/// A number out of range becomes a label that no database has, which its reader then refuses.
+pub fn tokens(array: &IntegersIn) -> Vec<LabelId> {
+    array.as_array().iter().map(|&token| token.try_into().map_or(UNCONSTRAINED, LabelId)).collect()
+}
+
+pub fn indices(array: &IntegersIn) -> Option<Vec<usize>> {
+    array.as_array().iter().map(|&index| index.try_into().ok()).collect()
+}
+
+pub fn token_rows((values, offsets): &RowsIn) -> Option<Ragged<LabelId>> {
+    Ragged::from_parts(tokens(values), indices(offsets)?)
+}

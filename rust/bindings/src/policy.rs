@@ -1,0 +1,106 @@
+//! The fast policy's weights, library and training data.
+
+use std::sync::Arc;
+
+use mmcore::dataset::{Decisions, Sampling};
+use mmcore::policy::{self, Policy, Weights};
+use mmcore::term::{Context, RuleId};
+use numpy::IntoPyArray;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::convert::{FloatsIn, IntegersIn, copied, integers, rows};
+use crate::database::{Database, theorem};
+use crate::threads::{background, parallel};
+use crate::{Error, ModelError};
+
+#[pyclass(frozen, module = "mmcore._core")]
+pub struct Network(pub Arc<policy::Network>);
+
+#[pymethods]
+impl Network {
+    #[new]
+    fn new(tensors: &Bound<PyDict>, rule_keys: IntegersIn) -> PyResult<Self> {
+        let take = |name: &str| match tensors.get_item(name)? {
+            Some(tensor) => Ok(copied(&tensor.extract::<FloatsIn>()?)),
+            None => Err(ModelError::new_err(format!("tensor `{name}` is missing"))),
+        };
+        let network = policy::Network::new(Weights {
+            embeddings: take("embeddings")?,
+            hidden: take("hidden")?,
+            hidden_bias: take("hidden_bias")?,
+            output: take("output")?,
+            output_bias: take("output_bias")?,
+            hypothesis: take("hypothesis")?,
+            rules: take("rules")?,
+            rule_keys: copied(&rule_keys).into_iter().map(|key| key as u64).collect(),
+        });
+        Ok(Self(Arc::new(network.map_err(|error| ModelError::new_err(error.to_string()))?)))
+    }
+}
+
+#[pyclass(frozen, module = "mmcore._core")]
+pub struct Library(pub Arc<policy::Library>);
+
+impl Library {
+    /// The theorem with this label, which the library must cover.
+    pub fn target(&self, label: &str) -> PyResult<RuleId> {
+        let covered = Some(theorem(&self.0.theory, label)?).filter(|&id| id < self.0.end());
+        covered.ok_or_else(|| Error::new_err(format!("the library ends before `{label}`")))
+    }
+}
+
+#[pymethods]
+impl Library {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        database: &Database,
+        last: &str,
+        readable: Vec<String>,
+        threads: usize,
+    ) -> PyResult<Self> {
+        let (theory, index) = database.parsed(py)?;
+        let end = RuleId(theorem(&theory, last)?.0 + 1);
+        let mut admitted = vec![false; theory.rules().len()];
+        for label in readable {
+            admitted[theorem(&theory, &label)?.index()] = true;
+        }
+        let build =
+            move || Ok(policy::Library::new(theory, index, end, |proof| admitted[proof.index()]));
+        Ok(Self(Arc::new(parallel(py, threads, build)?)))
+    }
+
+    #[pyo3(signature = (label, rows, most, seed, network=None))]
+    fn decisions<'py>(
+        &self,
+        py: Python<'py>,
+        label: &str,
+        rows: usize,
+        most: usize,
+        seed: u64,
+        network: Option<&Network>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let (library, target) = (Arc::clone(&self.0), self.target(label)?);
+        let policy = network.map(|network| Policy {
+            library: Arc::clone(&library),
+            network: Arc::clone(&network.0),
+        });
+        let (decisions, scores) = background(py, move || {
+            let mut context = Context::new(&library.theory, target);
+            let decisions = Decisions::new(&library, &mut context, rows, Sampling { most, seed });
+            let scores = policy.map(|policy| decisions.native_scores(&policy, &context));
+            Ok((decisions, scores))
+        })?;
+        let out = PyDict::new(py);
+        out.set_item("features", self::rows(py, decisions.features))?;
+        out.set_item("rules", integers(py, decisions.rules.iter().map(|rule| rule.0)))?;
+        out.set_item("traits", decisions.traits.into_pyarray(py))?;
+        out.set_item("open", self::rows(py, decisions.open))?;
+        out.set_item("precedents", integers(py, decisions.precedents.into_flattened()))?;
+        out.set_item("strengths", decisions.strengths.into_pyarray(py))?;
+        out.set_item("targets", integers(py, decisions.targets))?;
+        out.set_item("scores", scores.unwrap_or_default().into_pyarray(py))?;
+        Ok(out)
+    }
+}

@@ -1,0 +1,102 @@
+//! The fast policy's training data: the decisions in one proof, with all that it would see.
+
+use crate::Ragged;
+use crate::index::{RuleSet, Unifier};
+use crate::policy::{
+    GoalFeatures, Library, Move, Neighbourhood, Policy, Ranker, Situation, replay,
+};
+use crate::term::{Context, RuleId};
+
+/// Which decisions of a proof to take.
+#[derive(Clone, Copy)]
+pub struct Sampling {
+    pub most: usize,
+    pub seed: u64,
+}
+
+/// A *column* is a move that is open at some decision. Column zero is using a hypothesis.
+#[derive(Default)]
+pub struct Decisions {
+    /// By decision: its rows of the table of embeddings.
+    pub features: Ragged<u32>,
+    /// By column. The first is [`Library::end`].
+    pub rules: Vec<RuleId>,
+    /// `[columns, TRAITS]`
+    pub traits: Vec<f32>,
+    /// By decision: the columns that apply, with column zero once for each hypothesis that does.
+    pub open: Ragged<u32>,
+    /// Each precedent's decision, column and kind.
+    pub precedents: Vec<[u32; 3]>,
+    pub strengths: Vec<f32>,
+    /// By decision: the column that the proof took.
+    pub targets: Vec<u32>,
+    situations: Vec<Situation>,
+}
+
+impl Decisions {
+    /// The decisions in the stored proof of the context's theorem, for a table of `rows` embeddings.
+    pub fn new(library: &Library, context: &mut Context, rows: usize, sampling: Sampling) -> Self {
+        let theory = &*library.theory;
+        let mut decisions = replay(theory, context);
+        fastrand::Rng::with_seed(sampling.seed).shuffle(&mut decisions);
+        decisions.truncate(sampling.most);
+
+        let context = &*context;
+        let mut features = GoalFeatures::new(theory, context, rows);
+        let mut neighbourhood = Neighbourhood::new(library, context.theorem);
+        let (mut set, mut unifier) = (RuleSet::default(), Unifier::default());
+        let mut out = Self {
+            rules: vec![library.end()],
+            traits: vec![0.0; crate::policy::TRAITS],
+            ..Self::default()
+        };
+        // By rule: its column, and the last decision at which it applied.
+        let mut columns = vec![(0, u32::MAX); library.end().index() + 1];
+        for (number, (situation, choice)) in (0..).zip(decisions) {
+            let goal = situation.goal;
+            let stated = context.hypotheses.iter().filter(|h| unifier.matches(context, goal, h.1));
+            let mut open = vec![0; stated.count()];
+            if !open.is_empty() {
+                columns[library.end().index()].1 = number;
+            }
+            library.index.candidates(&context.terms, goal.term, context.theorem, &mut set);
+            for rule in set.iter() {
+                if choice == Move::Rule(rule) || unifier.applies(context, &theory[rule], goal) {
+                    let (column, last) = &mut columns[rule.index()];
+                    if *column == 0 {
+                        *column = out.rules.len() as u32;
+                        out.rules.push(rule);
+                        out.traits.extend(neighbourhood.traits(rule));
+                    }
+                    *last = number;
+                    open.push(*column);
+                }
+            }
+            neighbourhood.precedents(&context.terms, situation, |precedent| {
+                let (column, last) = columns[precedent.rule.index()];
+                if last == number {
+                    out.precedents.push([number, column, precedent.kind]);
+                    out.strengths.push(precedent.strength);
+                }
+            });
+            out.open.push(open);
+            out.features.push(features.extract(theory, &context.terms, situation).iter().copied());
+            out.targets.push(if let Move::Rule(rule) = choice {
+                columns[rule.index()].0
+            } else {
+                0
+            });
+            out.situations.push(situation);
+        }
+        out
+    }
+
+    /// The scores that the search would compute, as `[decisions, columns]`.
+    pub fn native_scores(&self, policy: &Policy, context: &Context) -> Vec<f32> {
+        let (mut ranker, mut scores) = (Ranker::new(policy, context), Vec::new());
+        for &situation in &self.situations {
+            scores.extend(ranker.score(context, situation, &self.rules));
+        }
+        scores
+    }
+}

@@ -1,0 +1,9 @@
+//! Proofs and viable rules as flat arrays, for networks to train on.
+
+mod decisions;
+mod steps;
+mod swaps;
+
+pub use decisions::{Decisions, Sampling};
+pub use steps::{Steps, UNCONSTRAINED, Viability, write_substitution};
+pub use swaps::{Swap, swaps};

@@ -1,0 +1,131 @@
+//! An index of conclusions by path.
+//!
+//! For each position in a conclusion it knows which rules have a constructor there, and which
+//! one. A goal strikes out those that disagree with it. Work variables in the goal cost nothing
+//! here, whereas a discrimination tree would have to skip over every subterm below them.
+
+use rustc_hash::FxHashMap;
+
+use crate::term::{Head, RuleId, TermId, Terms, Theory, bits};
+
+/// How many levels of a conclusion are indexed.
+const DEPTH: usize = 7;
+
+/// The non-zero words of a bitset of rules, in order.
+#[derive(Default)]
+struct Sparse {
+    places: Vec<u32>,
+    words: Vec<u64>,
+}
+
+impl Sparse {
+    fn push(&mut self, rule: RuleId) {
+        let (place, bit) = (rule.0 / 64, 1 << (rule.0 % 64));
+        match self.words.last_mut() {
+            Some(word) if self.places.last() == Some(&place) => *word |= bit,
+            _ => {
+                self.places.push(place);
+                self.words.push(bit);
+            }
+        }
+    }
+
+    #[inline]
+    fn below(&self, end: usize) -> impl Iterator<Item = (usize, u64)> {
+        let count = self.places.partition_point(|&place| (place as usize) < end);
+        self.places[..count].iter().zip(&self.words).map(|(&place, &word)| (place as usize, word))
+    }
+}
+
+/// The rules with one constructor at one position.
+struct Branch {
+    rules: Sparse,
+    /// The position of its first operand; the others follow.
+    operands: usize,
+}
+
+pub struct Index {
+    /// By position: the rules with any constructor there. The root is position zero.
+    solid: Vec<Sparse>,
+    branches: FxHashMap<(usize, Head), Branch>,
+}
+
+/// A set of rules, with room to compute the next one.
+#[derive(Default)]
+pub struct RuleSet {
+    words: Vec<u64>,
+    kept: Vec<(usize, u64)>,
+}
+
+impl RuleSet {
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = RuleId> {
+        let words = (0_u32..).zip(&self.words);
+        words.flat_map(|(place, &word)| bits(word).map(move |bit| RuleId(place * 64 + bit as u32)))
+    }
+
+    #[inline]
+    pub fn contains(&self, rule: RuleId) -> bool {
+        self.words.get(rule.index() / 64).is_some_and(|word| word >> (rule.0 % 64) & 1 == 1)
+    }
+}
+
+impl Index {
+    pub fn new(theory: &Theory) -> Self {
+        let mut index = Self { solid: vec![Sparse::default()], branches: FxHashMap::default() };
+        for (id, rule) in theory.rules().iter().enumerate() {
+            index.insert(&theory.terms, RuleId::new(id), rule.conclusion, 0, DEPTH);
+        }
+        index
+    }
+
+    fn insert(&mut self, terms: &Terms, rule: RuleId, term: TermId, position: usize, depth: usize) {
+        let (head, operands) = (terms[term].head, terms.operands(term));
+        if depth == 0 || matches!(head, Head::Work(..)) {
+            return;
+        }
+        self.solid[position].push(rule);
+        let branch = self.branches.entry((position, head)).or_insert_with(|| {
+            let first = self.solid.len();
+            self.solid.resize_with(first + operands.len(), Sparse::default);
+            Branch { rules: Sparse::default(), operands: first }
+        });
+        branch.rules.push(rule);
+        for (position, &operand) in (branch.operands..).zip(operands) {
+            self.insert(terms, rule, operand, position, depth - 1);
+        }
+    }
+
+    /// Sets `set` to rules before `before`, among them all whose conclusion unifies with `goal`.
+    pub fn candidates(&self, terms: &Terms, goal: TermId, before: RuleId, set: &mut RuleSet) {
+        set.words.clear();
+        set.words.resize(before.index() / 64, u64::MAX);
+        set.words.push((1 << (before.0 % 64)) - 1);
+        self.narrow(terms, goal, 0, set);
+    }
+
+    fn narrow(&self, terms: &Terms, term: TermId, position: usize, set: &mut RuleSet) {
+        let (head, solid) = (terms[term].head, &self.solid[position]);
+        if matches!(head, Head::Work(..)) || solid.words.is_empty() {
+            return;
+        }
+        let RuleSet { words, kept } = set;
+        let branch = self.branches.get(&(position, head));
+        kept.clear();
+        if let Some(branch) = branch {
+            kept.extend(branch.rules.below(words.len()).map(|(at, word)| (at, words[at] & word)));
+        }
+        solid.below(words.len()).for_each(|(at, word)| words[at] &= !word);
+        let mut any = 0;
+        for &(at, word) in &*kept {
+            words[at] |= word;
+            any |= word;
+        }
+        // Only the rules just kept have anything below this position.
+        if let Some(branch) = branch.filter(|_| any != 0) {
+            for (position, &operand) in (branch.operands..).zip(terms.operands(term)) {
+                self.narrow(terms, operand, position, set);
+            }
+        }
+    }
+}

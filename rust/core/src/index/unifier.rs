@@ -1,0 +1,97 @@
+//! Applies rules to goals: unification and `$d` together.
+
+use crate::term::{Bindings, Bound, Conditions, Context, Mark, Rule, TermId};
+
+/// A term whose work variables are numbered from zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub term: TermId,
+    pub variables: usize,
+}
+
+impl Goal {
+    pub fn ground(term: TermId) -> Self {
+        Self { term, variables: 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    mark: Mark,
+    /// The height of the conditions; those above it are newer.
+    pub conditions: usize,
+}
+
+#[derive(Default)]
+pub struct Unifier {
+    pub bindings: Bindings,
+    pub conditions: Conditions,
+}
+
+impl Unifier {
+    #[inline]
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { mark: self.bindings.mark(), conditions: self.conditions.height() }
+    }
+
+    #[inline]
+    pub fn undo(&mut self, checkpoint: Checkpoint) {
+        self.bindings.undo(checkpoint.mark);
+        self.conditions.truncate(checkpoint.conditions);
+    }
+
+    /// Gives the work variables of `goal` slots of their own.
+    #[inline]
+    pub fn open(&mut self, goal: Goal) -> Bound {
+        Bound::new(goal.term, self.bindings.fresh(goal.variables))
+    }
+
+    /// Unifies the conclusion of `rule` with `goal`, and adds its conditions. If they hold, returns
+    /// the slot of the rule's first variable. The caller undoes this either way.
+    #[inline]
+    pub fn apply(&mut self, context: &Context, rule: &Rule, goal: Bound) -> Option<u32> {
+        let base = self.bindings.fresh(rule.variables.len());
+        if !self.bindings.unify(&context.terms, Bound::new(rule.conclusion, base), goal) {
+            return None;
+        }
+        let from = self.conditions.height();
+        self.conditions.add_rule(rule, base);
+        self.conditions.hold(from, context, &self.bindings).then_some(base)
+    }
+
+    /// Whether `rule` applies to `goal`.
+    #[inline]
+    pub fn applies(&mut self, context: &Context, rule: &Rule, goal: Goal) -> bool {
+        let checkpoint = self.checkpoint();
+        let goal = self.open(goal);
+        let applies = self.apply(context, rule, goal).is_some();
+        self.undo(checkpoint);
+        applies
+    }
+
+    /// Whether some instance of `goal` is the ground term `fact`.
+    #[inline]
+    pub fn matches(&mut self, context: &Context, goal: Goal, fact: TermId) -> bool {
+        let checkpoint = self.checkpoint();
+        let goal = self.open(goal);
+        let matches = self.bindings.unify(&context.terms, goal, Bound::ground(fact));
+        self.undo(checkpoint);
+        matches
+    }
+
+    /// If `rule` applies to the ground `goal`, the values that this fixes.
+    pub fn constrained(
+        &mut self,
+        context: &Context,
+        rule: &Rule,
+        goal: TermId,
+    ) -> Option<Vec<Option<TermId>>> {
+        let checkpoint = self.checkpoint();
+        let values = self.apply(context, rule, Bound::ground(goal)).map(|base| {
+            let slots = (base..).take(rule.variables.len());
+            slots.map(|slot| self.bindings.value(slot).map(|value| value.term)).collect()
+        });
+        self.undo(checkpoint);
+        values
+    }
+}

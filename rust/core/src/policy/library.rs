@@ -1,0 +1,86 @@
+//! What the policy knows about a database, whatever the weights.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::precedents::{Precedents, keys};
+use super::similarity::Similarity;
+use super::traits::Profile;
+use super::{Move, replay};
+use crate::Ragged;
+use crate::index::Index;
+use crate::term::{Context, RuleId, Theory};
+
+/// This is the only place where a search meets stored proofs, and every lookup in it is bounded
+/// by the theorem being proved.
+pub struct Library {
+    pub theory: Arc<Theory>,
+    pub index: Arc<Index>,
+    pub(super) profiles: Vec<Profile>,
+    /// By rule: whether it has no hypotheses.
+    facts: Vec<bool>,
+    pub(super) similarity: Similarity,
+    pub(super) precedents: Precedents,
+    /// By proof: the distinct rules that it applies.
+    pub(super) uses: Ragged<RuleId>,
+    /// By rule: the proofs that apply it, in order.
+    pub(super) users: Vec<Vec<RuleId>>,
+}
+
+impl Library {
+    /// A library for the theorems before `end`. It reads only the proofs that `readable` admits.
+    pub fn new(
+        theory: Arc<Theory>,
+        index: Arc<Index>,
+        end: RuleId,
+        readable: impl Fn(RuleId) -> bool + Sync,
+    ) -> Self {
+        let rules = &theory.rules()[..end.index()];
+        let read = |proof: RuleId| {
+            let mut pairs = Vec::new();
+            if readable(proof) {
+                let mut context = Context::new(&theory, proof);
+                for (situation, choice) in replay(&theory, &mut context) {
+                    let rule = if let Move::Rule(rule) = choice { rule } else { end };
+                    pairs.extend(keys(&theory, &context.terms, situation).map(|key| (key, rule)));
+                }
+            }
+            pairs.sort_unstable();
+            pairs.dedup();
+            let mut used: Vec<_> =
+                pairs.iter().map(|pair| pair.1).filter(|&rule| rule != end).collect();
+            used.sort_unstable();
+            used.dedup();
+            (pairs, used.as_slice().to_owned())
+        };
+        let (pairs, uses): (Vec<_>, Vec<_>) =
+            (0..end.0).into_par_iter().map(RuleId).map(read).unzip();
+        let mut users = vec![Vec::new(); rules.len()];
+        for (proof, used) in (0..).map(RuleId).zip(&uses) {
+            used.iter().for_each(|rule| users[rule.index()].push(proof));
+        }
+        Self {
+            profiles: rules.par_iter().map(|rule| Profile::new(&theory, rule)).collect(),
+            facts: rules.iter().map(|rule| rule.hypotheses.is_empty()).collect(),
+            similarity: Similarity::new(&theory.terms, rules),
+            precedents: Precedents::new(pairs.into_iter().collect()),
+            uses: uses.into_iter().collect(),
+            users,
+            theory,
+            index,
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_fact(&self, rule: RuleId) -> bool {
+        self.facts[rule.index()]
+    }
+
+    /// The first theorem that this library does not cover. In scores and precedents, this id
+    /// stands for using a hypothesis.
+    #[inline]
+    pub fn end(&self) -> RuleId {
+        RuleId::new(self.profiles.len())
+    }
+}

@@ -1,0 +1,153 @@
+//! The policy's arithmetic. `python/mmcore/networks/policy.py` defines the same function.
+//!
+//! The loops are written over fixed-width lanes so that the compiler vectorises them, once for
+//! each instruction set; the best one is picked at run time. No multiply-add is fused and the
+//! order of each sum is fixed, so all of them give the same bits.
+
+use multiversion::multiversion;
+use rustc_hash::FxHashMap;
+
+use super::{PRECEDENTS, TRAITS};
+
+/// Every width is a multiple of this.
+const LANES: usize = 8;
+
+/// Row-major matrices, with each layer's input along the rows.
+#[derive(Default)]
+pub struct Weights {
+    /// `[rows, width]`
+    pub embeddings: Vec<f32>,
+    /// `[width, hidden]`
+    pub hidden: Vec<f32>,
+    /// `[hidden]`
+    pub hidden_bias: Vec<f32>,
+    /// `[width + hidden, query]`, where a query is `rule_width + TRAITS + PRECEDENTS` wide.
+    pub output: Vec<f32>,
+    /// `[query]`
+    pub output_bias: Vec<f32>,
+    /// `[rule_width]`, the row for using a hypothesis.
+    pub hypothesis: Vec<f32>,
+    /// `[keys, rule_width]`
+    pub rules: Vec<f32>,
+    /// The [`Rule::key`](crate::term::Rule::key) of each row of `rules`.
+    pub rule_keys: Vec<u64>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("tensor `{0}` has a shape that does not fit the others")]
+pub struct ShapeError(&'static str);
+
+pub struct Network {
+    weights: Weights,
+    width: usize,
+    rule_rows: FxHashMap<u64, usize>,
+}
+
+impl Network {
+    pub fn new(weights: Weights) -> Result<Self, ShapeError> {
+        let require = |holds: bool, tensor| holds.then_some(()).ok_or(ShapeError(tensor));
+        let is_width = |width: usize| width > 0 && width.is_multiple_of(LANES);
+        let (hidden, rule_width) = (weights.hidden_bias.len(), weights.hypothesis.len());
+        let query = rule_width + TRAITS + PRECEDENTS;
+        require(is_width(hidden), "hidden_bias")?;
+        require(is_width(rule_width), "hypothesis")?;
+        let width = weights.hidden.len() / hidden;
+        require(is_width(width) && weights.hidden.len() == width * hidden, "hidden")?;
+        let rows = weights.embeddings.len() / width;
+        let whole = weights.embeddings.len() == rows * width;
+        require(whole && rows >= 64 && rows.is_power_of_two(), "embeddings")?;
+        require(weights.output.len() == (width + hidden) * query, "output")?;
+        require(weights.output_bias.len() == query, "output_bias")?;
+        require(weights.rules.len() == weights.rule_keys.len() * rule_width, "rules")?;
+        let rule_rows = weights.rule_keys.iter().copied().zip(0..).collect();
+        Ok(Self { weights, width, rule_rows })
+    }
+
+    /// The size of the table of embeddings.
+    pub fn rows(&self) -> usize {
+        self.weights.embeddings.len() / self.width
+    }
+
+    pub fn rule_width(&self) -> usize {
+        self.weights.hypothesis.len()
+    }
+
+    pub fn hypothesis_row(&self) -> &[f32] {
+        &self.weights.hypothesis
+    }
+
+    /// The learned row of the rule with this key, if training saw it.
+    pub fn rule_row(&self, key: u64) -> Option<&[f32]> {
+        let width = self.rule_width();
+        self.rule_rows.get(&key).map(|&row| &self.weights.rules[row * width..][..width])
+    }
+
+    /// Computes the query for a goal with these features.
+    pub fn query(&self, features: &[u32], scratch: &mut Scratch, query: &mut Vec<f32>) {
+        let Scratch { activations, inputs } = scratch;
+        let weights = &self.weights;
+        let scale = (features.len() as f32).sqrt().recip();
+        activations.clear();
+        activations.resize(self.width, 0.0);
+        activations.extend(&weights.hidden_bias);
+        let (embedded, hidden) = activations.split_at_mut(self.width);
+
+        inputs.clear();
+        inputs.extend(features.iter().map(|&row| (row, scale)));
+        add_rows(&weights.embeddings, inputs, embedded);
+        inputs.clear();
+        inputs.extend((0..).zip(embedded.iter().copied()));
+        add_rows(&weights.hidden, inputs, hidden);
+        // The ReLU: only the positive hidden units reach the output.
+        inputs
+            .extend((self.width as u32..).zip(hidden.iter().copied()).filter(|unit| unit.1 > 0.0));
+        query.clone_from(&weights.output_bias);
+        add_rows(&weights.output, inputs, query);
+    }
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    activations: Vec<f32>,
+    inputs: Vec<(u32, f32)>,
+}
+
+/// Adds to `sum` each listed row of `matrix`, times its factor.
+#[multiversion(targets("x86_64+avx2"))]
+fn add_rows(matrix: &[f32], rows: &[(u32, f32)], sum: &mut [f32]) {
+    let width = sum.len();
+    let row = |(index, factor): (u32, f32)| {
+        (matrix[index as usize * width..][..width].as_chunks::<LANES>().0, factor)
+    };
+    let (sum, _) = sum.as_chunks_mut::<LANES>();
+    let (fours, rest) = rows.as_chunks::<4>();
+    for four in fours {
+        let [(a, p), (b, q), (c, r), (d, s)] =
+            [row(four[0]), row(four[1]), row(four[2]), row(four[3])];
+        for ((((sum, a), b), c), d) in sum.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+            for lane in 0..LANES {
+                sum[lane] += (a[lane] * p + b[lane] * q) + (c[lane] * r + d[lane] * s);
+            }
+        }
+    }
+    for &one in rest {
+        let (a, p) = row(one);
+        sum.as_flattened_mut().iter_mut().zip(a.as_flattened()).for_each(|(sum, a)| *sum += a * p);
+    }
+}
+
+/// Adds to each score the product of `query` with its listed row of `matrix`.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn add_products(matrix: &[f32], rows: &[u32], query: &[f32], scores: &mut [f32]) {
+    let (chunks, _) = query.as_chunks::<LANES>();
+    for (&index, score) in rows.iter().zip(scores) {
+        let (row, _) = matrix[index as usize * query.len()..][..query.len()].as_chunks::<LANES>();
+        let mut sums = [0.0; LANES];
+        for (a, b) in row.iter().zip(chunks) {
+            for lane in 0..LANES {
+                sums[lane] += a[lane] * b[lane];
+            }
+        }
+        *score += sums.iter().sum::<f32>();
+    }
+}

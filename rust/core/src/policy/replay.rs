@@ -1,0 +1,128 @@
+//! The order in which hypotheses are solved, and stored proofs followed in that order.
+//!
+//! Bindings come from unification alone, so a replay meets the work variables that a search would.
+
+use smallvec::SmallVec;
+
+use super::{Move, Parent, Situation};
+use crate::index::Goal;
+use crate::proof::{Outline, StepId, read_outline};
+use crate::term::{Bindings, Bound, Context, Terms, Theory};
+
+/// How many nodes a goal may have, unless the theorem itself needs more.
+const GOAL_SIZE: usize = 400;
+/// How deep a stored proof is followed.
+const MAX_DEPTH: usize = 10_000;
+
+/// The most nodes that a goal may have in `context`.
+pub fn size_limit(context: &Context) -> usize {
+    let statement = context.hypotheses.iter().map(|&(_, term)| term).chain([context.goal]);
+    statement.map(|term| 2 * usize::from(context.terms[term].size)).fold(GOAL_SIZE, usize::max)
+}
+
+/// Which hypothesis to solve next: a ground one, or else the one with the best-known consequent,
+/// since it is likely to have the fewest answers.
+#[inline]
+pub fn next_hypothesis(
+    theory: &Theory,
+    terms: &Terms,
+    bindings: &Bindings,
+    unsolved: impl Iterator<Item = (usize, Bound)> + Clone,
+) -> Option<usize> {
+    let mut rest = unsolved.clone();
+    let (first, _) = rest.next()?;
+    if rest.next().is_none() {
+        return Some(first);
+    }
+    let mut best = (first, (0, 0));
+    for (slot, hypothesis) in unsolved {
+        let (whole, open) = bindings.solid_size(terms, hypothesis, GOAL_SIZE);
+        if !open {
+            return Some(slot);
+        }
+        let (Bound { term, base }, _) = bindings.resolve(terms, hypothesis);
+        let consequent = theory.implication(terms, term).map_or(whole, |(_, consequent)| {
+            bindings.solid_size(terms, Bound::new(consequent, base), GOAL_SIZE).0
+        });
+        if (consequent, whole) > best.1 {
+            best = (slot, (consequent, whole));
+        }
+    }
+    Some(best.0)
+}
+
+/// The decisions in the stored proof of the context's theorem; none if it has no complete one.
+///
+/// Each step counts once. Closing a ground goal by a hypothesis is no decision.
+pub fn replay(theory: &Theory, context: &mut Context) -> Vec<(Situation, Move)> {
+    let Some((outline, root)) = read_outline(theory, context.theorem) else { return Vec::new() };
+    let goal = Bound::ground(context.goal);
+    let mut replay = Replay {
+        theory,
+        limit: size_limit(context),
+        context,
+        conclusions: vec![None; outline.count()],
+        outline: &outline,
+        bindings: Bindings::default(),
+        decisions: Vec::new(),
+    };
+    replay.follow(root, goal, None, 0).map_or_else(Vec::new, |()| replay.decisions)
+}
+
+struct Replay<'a> {
+    theory: &'a Theory,
+    context: &'a mut Context,
+    outline: &'a Outline,
+    limit: usize,
+    bindings: Bindings,
+    /// By step, once it has been followed.
+    conclusions: Vec<Option<Bound>>,
+    decisions: Vec<(Situation, Move)>,
+}
+
+impl Replay<'_> {
+    fn follow(
+        &mut self,
+        id: StepId,
+        goal: Bound,
+        parent: Option<Parent>,
+        depth: usize,
+    ) -> Option<()> {
+        if let Some(conclusion) = self.conclusions[id.index()] {
+            return self.unify(conclusion, goal);
+        }
+        let (theory, step) = (self.theory, &self.outline[id]);
+        let situation =
+            self.bindings.canonical(&mut self.context.terms, goal, self.limit).map(|term| {
+                Situation { goal: Goal { term, variables: self.bindings.renaming().len() }, parent }
+            });
+        let Some(rule_id) = theory.rule_id(step.label) else {
+            let index = self.context.hypotheses.iter().position(|h| h.0 == step.label)?;
+            let open = situation.filter(|situation| situation.goal.variables > 0);
+            self.decisions
+                .extend(open.map(|situation| (situation, Move::Hypothesis(index as u32))));
+            return self.unify(Bound::ground(self.context.hypotheses[index].1), goal);
+        };
+        self.decisions.extend(situation.map(|situation| (situation, Move::Rule(rule_id))));
+
+        let rule = &theory[rule_id];
+        let base = self.bindings.fresh(rule.variables.len());
+        self.conclusions[id.index()] = Some(Bound::new(rule.conclusion, base));
+        self.unify(Bound::new(rule.conclusion, base), goal).filter(|()| depth < MAX_DEPTH)?;
+        let mut unsolved: SmallVec<[(usize, Bound); 8]> =
+            rule.hypotheses.iter().map(|&term| Bound::new(term, base)).enumerate().collect();
+        while let Some(slot) =
+            next_hypothesis(theory, &self.context.terms, &self.bindings, unsolved.iter().copied())
+        {
+            unsolved.retain(|entry| entry.0 != slot);
+            let parent = Some(Parent { rule: rule_id, slot: slot as u32 });
+            let hypothesis = Bound::new(rule.hypotheses[slot], base);
+            self.follow(*step.premises.get(slot)?, hypothesis, parent, depth + 1)?;
+        }
+        Some(())
+    }
+
+    fn unify(&mut self, a: Bound, b: Bound) -> Option<()> {
+        self.bindings.unify(&self.context.terms, a, b).then_some(())
+    }
+}

@@ -1,0 +1,79 @@
+//! How much earlier statements resemble a theorem's.
+
+use rayon::prelude::*;
+
+use super::features::shape_to;
+use crate::hash::mix;
+use crate::term::{Head, Rule, RuleId, TermId, Terms};
+
+/// Features that more than this share of the statements have say too little to be worth a scan.
+const COMMON: f32 = 0.25;
+
+pub struct Similarity {
+    /// Each feature with each rule that has it, sorted.
+    postings: Vec<(u32, RuleId)>,
+    /// By rule: one over the root of its number of features, smoothed.
+    scales: Vec<f32>,
+}
+
+/// Constructors alone, with their operands' heads, and by path; and whole subterms.
+fn features(terms: &Terms, rule: &Rule) -> Vec<u32> {
+    fn visit(terms: &Terms, term: TermId, path: Option<(u32, u32)>, found: &mut Vec<u32>) {
+        let node = &terms[term];
+        if let Head::Constructor(_) = node.head {
+            found.extend([node.key, shape_to(terms, term, 2), node.shape]);
+            let path = path.map(|(path, depth)| (mix(path, node.key), depth));
+            found.extend(path.map(|(path, _)| path));
+            for (number, &operand) in (0..).zip(terms.operands(term)) {
+                let below = path
+                    .filter(|path| path.1 < 3)
+                    .map(|(path, depth)| (mix(path, number), depth + 1));
+                visit(terms, operand, below, found);
+            }
+        }
+    }
+    let mut found = Vec::new();
+    visit(terms, rule.conclusion, Some((0, 0)), &mut found);
+    rule.hypotheses.iter().for_each(|&term| visit(terms, term, Some((1, 0)), &mut found));
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+impl Similarity {
+    pub fn new(terms: &Terms, rules: &[Rule]) -> Self {
+        let features: Vec<_> = rules.par_iter().map(|rule| features(terms, rule)).collect();
+        let scales = features.iter().map(|own| (own.len() as f32 + 4.0).sqrt().recip()).collect();
+        let numbered = (0..).map(RuleId).zip(features);
+        let mut postings: Vec<_> = numbered
+            .flat_map(|(id, own)| own.into_iter().map(move |feature| (feature, id)))
+            .collect();
+        postings.par_sort_unstable();
+        Self { postings, scales }
+    }
+
+    fn holders(&self, feature: u32, before: RuleId) -> &[(u32, RuleId)] {
+        let from = &self.postings[self.postings.partition_point(|posting| posting.0 < feature)..];
+        &from[..from.partition_point(|&posting| posting < (feature, before))]
+    }
+
+    /// How rare a constructor is among the statements before `before`.
+    pub fn rarity(&self, key: u32, before: RuleId) -> f32 {
+        ((before.0 + 1) as f32 / (self.holders(key, before).len() + 1) as f32).ln()
+    }
+
+    /// For each rule before `id`, the summed rarity of the features that it shares with `rule`.
+    pub fn scores(&self, terms: &Terms, id: RuleId, rule: &Rule) -> Vec<f32> {
+        let mut scores = vec![0.0; id.index()];
+        for feature in features(terms, rule) {
+            let holders = self.holders(feature, id);
+            let share = holders.len() as f32 / id.0 as f32;
+            if share < COMMON || holders.len() < 1000 {
+                let rarity = -share.ln();
+                holders.iter().for_each(|&(_, holder)| scores[holder.index()] += rarity);
+            }
+        }
+        scores.iter_mut().zip(&self.scales).for_each(|(score, scale)| *score *= scale);
+        scores
+    }
+}

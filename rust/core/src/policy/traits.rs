@@ -1,0 +1,192 @@
+//! What is known about each rule in the search for one theorem, before any goal is seen.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::features::last_consequent;
+use super::precedents::{Nearby, keys};
+use super::{Library, Precedent, Situation};
+use crate::term::{Head, Rule, RuleId, TermId, Terms, Theory};
+
+/// How many traits a rule has.
+pub const TRAITS: usize = 24;
+/// How many of the most similar statements, and of the latest proofs, count as near.
+const SIMILAR: usize = 40;
+const LATEST: usize = 12;
+/// The distances, in statements, over which a recent use fades.
+const FADING: [f32; 2] = [15.0, 300.0];
+
+/// A subterm's shape and size.
+type Part = (u32, u16);
+
+/// The part of a rule's traits that no theorem changes.
+pub struct Profile {
+    constructors: Box<[u32]>,
+    /// Its distinct compound subterms, largest first.
+    parts: Box<[Part]>,
+    hypotheses: Box<[Part]>,
+    consequent: Part,
+    size: u16,
+    unconstrained: usize,
+    has_conditions: bool,
+}
+
+impl Profile {
+    pub fn new(theory: &Theory, rule: &Rule) -> Self {
+        let terms = &theory.terms;
+        let part = |term: TermId| (terms[term].shape, terms[term].size);
+        let (mut constructors, mut parts) = (Vec::new(), Vec::new());
+        for &term in rule.hypotheses.iter().chain([&rule.conclusion]) {
+            terms.walk(term, &mut |term, node| {
+                if let Head::Constructor(_) = node.head {
+                    constructors.push(node.key);
+                    parts.extend((node.size > 1).then(|| part(term)));
+                }
+            });
+        }
+        constructors.sort_unstable();
+        constructors.dedup();
+        parts.sort_unstable_by_key(|&(shape, size)| (Reverse(size), shape));
+        parts.dedup();
+        Self {
+            constructors: constructors.as_slice().into(),
+            parts: parts.as_slice().into(),
+            hypotheses: rule.hypotheses.iter().map(|&term| part(term)).collect(),
+            consequent: part(last_consequent(theory, terms, rule.conclusion).0),
+            size: terms[rule.conclusion].size,
+            unconstrained: theory.unconstrained(rule).len(),
+            has_conditions: !rule.disjoint.is_empty(),
+        }
+    }
+}
+
+/// How much a rule was used near the theorem.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    recent: [f32; 2],
+    by_similar: f32,
+    by_closest: f32,
+    /// Its weight as one of the similar statements.
+    as_similar: f32,
+}
+
+/// The earlier statements and proofs as seen from one theorem.
+pub struct Neighbourhood<'a> {
+    library: &'a Library,
+    theorem: RuleId,
+    /// By rule, relative to the best.
+    similarity: Vec<f32>,
+    usage: Vec<Usage>,
+    nearby: Nearby,
+    parts: FxHashSet<u32>,
+    /// For each constructor met so far: its rarity, and whether the theorem has it.
+    constructors: FxHashMap<u32, (f32, bool)>,
+}
+
+impl<'a> Neighbourhood<'a> {
+    pub fn new(library: &'a Library, theorem: RuleId) -> Self {
+        let theory = &*library.theory;
+        let mut similarity = library.similarity.scores(&theory.terms, theorem, &theory[theorem]);
+        let best = similarity.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        similarity.iter_mut().for_each(|score| *score /= best);
+
+        let earlier = || (0..theorem.0).rev().map(RuleId);
+        let uses = |proof: RuleId| library.uses.row(proof.index());
+        let mut ranked: Vec<_> = earlier().filter(|rule| similarity[rule.index()] > 0.0).collect();
+        let order = |rule: &RuleId| Reverse((similarity[rule.index()].to_bits(), *rule));
+        if ranked.len() > 2 * SIMILAR {
+            ranked.select_nth_unstable_by_key(2 * SIMILAR, order);
+            ranked.truncate(2 * SIMILAR);
+        }
+        ranked.sort_unstable_by_key(order);
+        let weights = |scale: f32| (2..).map(move |rank| scale / rank as f32);
+        let has_proof = |&proof: &RuleId| !uses(proof).is_empty();
+        let similar = || ranked.iter().copied().filter(has_proof).take(SIMILAR).zip(weights(6.0));
+        let latest = earlier().filter(has_proof).take(LATEST).zip(weights(3.0));
+
+        let mut usage = vec![Usage::default(); theorem.index()];
+        for (rule, weight) in ranked.iter().zip(weights(6.0)) {
+            usage[rule.index()].as_similar = weight;
+        }
+        for (rank, (proof, weight)) in similar().enumerate() {
+            for rule in uses(proof) {
+                usage[rule.index()].by_similar += weight;
+                usage[rule.index()].by_closest +=
+                    if rank < 3 { similarity[proof.index()] } else { 0.0 };
+            }
+        }
+        for (distance, proof) in earlier().take(5 * FADING[1] as usize).enumerate() {
+            let [near, far] = FADING.map(|length| (-(distance as f32 / length).min(30.0)).exp());
+            for rule in uses(proof) {
+                let recent = &mut usage[rule.index()].recent;
+                *recent = [recent[0] + near, recent[1] + far];
+            }
+        }
+
+        let own = &library.profiles[theorem.index()];
+        let present = |&key: &u32| (key, (library.similarity.rarity(key, theorem), true));
+        Self {
+            library,
+            theorem,
+            nearby: library.precedents.nearby(similar().chain(latest)),
+            similarity,
+            usage,
+            parts: own.parts.iter().map(|part| part.0).collect(),
+            constructors: own.constructors.iter().map(present).collect(),
+        }
+    }
+
+    /// The traits of an earlier rule. Stored weights depend on their order and scale.
+    pub fn traits(&mut self, rule: RuleId) -> [f32; TRAITS] {
+        let (library, theorem) = (self.library, self.theorem);
+        let (profile, own) = (&library.profiles[rule.index()], &library.profiles[theorem.index()]);
+        let usage = self.usage[rule.index()];
+        let uses = library.users[rule.index()].partition_point(|&proof| proof < theorem) as f32;
+        let distance = (theorem.0 - rule.0) as f32;
+
+        let (mut shared, mut missing) = (0.0_f32, 0.0_f32);
+        for &key in &profile.constructors {
+            let absent = || (library.similarity.rarity(key, theorem), false);
+            let (rarity, present) = *self.constructors.entry(key).or_insert_with(absent);
+            *if present { &mut shared } else { &mut missing } += rarity;
+        }
+        let matched = || profile.hypotheses.iter().filter(|part| own.hypotheses.contains(part));
+        let count = profile.hypotheses.len() as f32;
+        let known = |part: &&Part| self.parts.contains(&part.0);
+        let log_size = |part: Option<&Part>| part.map_or(0.0, |part| f32::from(part.1).ln());
+        [
+            1.0,
+            uses.ln_1p() / 3.0,
+            f32::from(uses == 0.0),
+            (1000.0 * uses / (distance + 100.0)).ln_1p() / 2.0,
+            usage.recent[0].ln_1p(),
+            usage.recent[1].ln_1p() / 2.0,
+            usage.by_similar.ln_1p(),
+            usage.by_closest / 2.0,
+            usage.as_similar.ln_1p(),
+            2.0 * self.similarity[rule.index()],
+            distance.ln() / 5.0,
+            (-(distance / 10.0).min(30.0)).exp(),
+            shared.ln_1p() / 2.0,
+            missing.ln_1p() / 2.0,
+            f32::from(missing > 0.0),
+            f32::from(profile.size).ln() / 2.0,
+            count.ln_1p(),
+            f32::from(count == 0.0),
+            matched().map(|part| f32::from(part.1)).sum::<f32>().ln_1p() / 2.0,
+            matched().count() as f32 / count.max(1.0),
+            log_size(profile.parts.iter().find(known)) / 2.0,
+            log_size(Some(&profile.consequent).filter(known)) / 2.0,
+            (profile.unconstrained as f32).ln_1p(),
+            f32::from(profile.has_conditions),
+        ]
+    }
+
+    /// Calls `found` on each precedent for `situation`, whether or not its rule applies.
+    #[inline]
+    pub fn precedents(&self, terms: &Terms, situation: Situation, found: impl FnMut(Precedent)) {
+        let keys = keys(&self.library.theory, terms, situation);
+        self.library.precedents.find(keys, &self.nearby, self.theorem, found);
+    }
+}

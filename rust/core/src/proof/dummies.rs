@@ -1,0 +1,147 @@
+//! Dummy variables: choosing them, and listing the `$d` pairs that they need.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::elaborate::MAX_NODES;
+use super::{Proof, ProofError};
+use crate::database::{LabelId, Symbol};
+use crate::term::{Bindings, Bound, Context, Head, Rule, Sort, TermId, Terms, Theory};
+
+/// A rule whose variables start at slot `base`.
+#[derive(Clone, Copy)]
+pub struct Application<'a> {
+    pub rule: &'a Rule,
+    pub base: u32,
+}
+
+impl Application<'_> {
+    pub fn variables(self) -> impl Iterator<Item = Bound> {
+        self.rule.variables.iter().map(move |&(_, term)| Bound::new(term, self.base))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Variable {
+    Rigid(LabelId),
+    Free(u32),
+}
+
+/// Binds each work variable that the proof leaves free to a variable in scope.
+///
+/// This is greedy colouring: free variables share a name unless a `$d` condition parts them, so
+/// that a long proof does not run out. One without conditions takes a variable of the theorem.
+pub fn fix_variables(
+    theory: &Theory,
+    context: &mut Context,
+    bindings: &mut Bindings,
+    applications: &[Application],
+) -> Result<(), ProofError> {
+    let mut free = BTreeMap::<u32, Sort>::new();
+    let mut conflicts = BTreeMap::<u32, BTreeSet<Variable>>::new();
+    for application in applications {
+        let mut values = Vec::new();
+        for value in application.variables() {
+            if bindings.solid_size(&context.terms, value, MAX_NODES).0 > MAX_NODES {
+                return Err(ProofError::TooLarge);
+            }
+            let mut found = BTreeSet::new();
+            collect(&context.terms, bindings, value, &mut found, &mut free);
+            values.push(found);
+        }
+        for (a, b) in application.rule.disjoint.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
+            for &variable in &values[usize::from(a)] {
+                if let Variable::Free(slot) = variable {
+                    conflicts.entry(slot).or_default().extend(&values[usize::from(b)]);
+                }
+            }
+        }
+    }
+
+    let (database, theorem) = (&*theory.database, &theory[context.theorem]);
+    let is_mandatory = |label: LabelId| theorem.variables.iter().any(|&(own, _)| own == label);
+    let mut chosen = BTreeMap::<u32, LabelId>::new();
+    for (slot, sort) in free {
+        let named = |variable| match variable {
+            Variable::Rigid(label) => Some(label),
+            Variable::Free(slot) => chosen.get(&slot).copied(),
+        };
+        let conflicts = conflicts.remove(&slot).unwrap_or_default();
+        let unconstrained = conflicts.is_empty();
+        let taken: Vec<LabelId> = conflicts.into_iter().filter_map(named).collect();
+        let declared = |a: LabelId, b: LabelId| {
+            let [a, b] = [a, b].map(|label| database[label].formula[1]);
+            database[theorem.label].frame.disjoint.contains(&(a.min(b), a.max(b)))
+        };
+        let fits = |&label: &LabelId| {
+            let apart = |&other: &LabelId| {
+                other != label
+                    && (!is_mandatory(label) || !is_mandatory(other) || declared(label, other))
+            };
+            theory.grammar.variable_sort(database, label) == sort && taken.iter().all(apart)
+        };
+        let options = database.active_floating(theorem.label).filter(fits);
+        let label =
+            options.min_by_key(|&label| is_mandatory(label) != unconstrained).ok_or_else(|| {
+                ProofError::OutOfVariables(
+                    database.symbol_name(theory.grammar.typecode(sort)).to_owned(),
+                )
+            })?;
+        chosen.insert(slot, label);
+        bindings
+            .bind(slot, Bound::ground(theory.grammar.rigid(database, &mut context.terms, label)));
+    }
+    Ok(())
+}
+
+fn collect(
+    terms: &Terms,
+    bindings: &Bindings,
+    term: Bound,
+    found: &mut BTreeSet<Variable>,
+    free: &mut BTreeMap<u32, Sort>,
+) {
+    let (Bound { term, base }, slot) = bindings.resolve(terms, term);
+    match (terms[term].head, slot) {
+        (Head::Work(sort, _), Some(slot)) => {
+            free.insert(slot, sort);
+            found.insert(Variable::Free(slot));
+        }
+        (Head::Rigid(label), _) => drop(found.insert(Variable::Rigid(label))),
+        _ => {
+            for &operand in terms.operands(term) {
+                collect(terms, bindings, Bound::new(operand, base), found, free);
+            }
+        }
+    }
+}
+
+impl Proof {
+    /// Every `$d` pair that the proof needs and that holds a dummy, in the order of their `$f`.
+    pub fn dummy_pairs(&self, theory: &Theory, context: &Context) -> Vec<[Symbol; 2]> {
+        let own = &theory[context.theorem].variables;
+        let is_dummy = |label: LabelId| own.iter().all(|&(other, _)| other != label);
+        let variables = |&term: &TermId| {
+            let mut found = BTreeSet::new();
+            context.terms.walk(term, &mut |_, node| {
+                if let Head::Rigid(label) = node.head {
+                    found.insert(label);
+                }
+            });
+            found
+        };
+        let mut pairs = BTreeSet::new();
+        for step in &self.steps {
+            let rule = theory.rule_id(step.label).map(|id| &theory[id]);
+            let Some(rule) = rule.filter(|rule| !rule.disjoint.is_empty()) else { continue };
+            let values: Vec<_> = step.substitution.iter().map(variables).collect();
+            for &(x, y) in &rule.disjoint {
+                for &a in &values[usize::from(x)] {
+                    let others =
+                        values[usize::from(y)].iter().filter(|&&b| is_dummy(a) || is_dummy(b));
+                    pairs.extend(others.map(|&b| [a.min(b), a.max(b)]));
+                }
+            }
+        }
+        pairs.into_iter().map(|pair| pair.map(|label| theory.database[label].formula[1])).collect()
+    }
+}

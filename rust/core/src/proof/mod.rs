@@ -1,0 +1,76 @@
+//! Proofs as graphs of logical steps.
+//!
+//! A search keeps only an [`Outline`]: which assertion gives each step, from which others.
+//! Unifying it once more recovers the substitutions of a [`Proof`], which is written as text.
+
+mod dummies;
+mod elaborate;
+mod outline;
+mod read;
+mod write;
+
+pub use outline::{Inference, Outline, StepId};
+pub use read::read_outline;
+
+use crate::database::{Fault, LabelId, Symbol};
+use crate::kernel::{self, Verdict};
+use crate::term::{Context, TermId, Theory};
+
+/// One application of an assertion, or one use of a hypothesis.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub label: LabelId,
+    pub conclusion: TermId,
+    /// The value of each of the assertion's variables.
+    pub substitution: Vec<TermId>,
+    /// The steps that give its `$e` hypotheses.
+    pub premises: Vec<usize>,
+}
+
+/// Distinct ground steps, each after its premises. The last is the theorem.
+pub struct Proof {
+    pub steps: Vec<Step>,
+}
+
+/// A proof that the kernel has accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Certificate {
+    /// The compressed proof.
+    pub text: String,
+    /// The `$d` pairs that its dummy variables need.
+    pub disjoint: Vec<[Symbol; 2]>,
+    /// How many distinct steps apply an assertion.
+    pub steps: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ProofError {
+    #[error("the proof holds a `?`")]
+    Incomplete,
+    #[error("the steps of the proof do not fit together")]
+    Inconsistent,
+    #[error("the proof is too large")]
+    TooLarge,
+    #[error("the proof needs more variables of type {0} than are in scope")]
+    OutOfVariables(String),
+    #[error("the kernel rejected the proof: {0}")]
+    Rejected(#[from] Fault),
+}
+
+/// Turns the outline below `root` into text, and has the kernel check that text.
+pub fn certify(
+    theory: &Theory,
+    context: &mut Context,
+    outline: &Outline,
+    root: StepId,
+) -> Result<Certificate, ProofError> {
+    let theorem = theory[context.theorem].label;
+    let proof = Proof::elaborate(theory, context, outline, root)?;
+    let text = proof.compressed(theory, context);
+    let disjoint = proof.dummy_pairs(theory, context);
+    let steps = proof.steps.iter().filter(|step| theory.rule_id(step.label).is_some()).count();
+    match kernel::check(&theory.database, theorem, &text, &disjoint)? {
+        Verdict::Complete => Ok(Certificate { text, disjoint, steps }),
+        Verdict::Incomplete => Err(ProofError::Incomplete),
+    }
+}

@@ -1,0 +1,52 @@
+//! Rows of different lengths in one vector, the form in which batches cross into NumPy.
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ragged<T> {
+    values: Vec<T>,
+    /// Row `i` runs from `offsets[i]` to `offsets[i + 1]`.
+    offsets: Vec<usize>,
+}
+
+impl<T> Default for Ragged<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), offsets: vec![0] }
+    }
+}
+
+impl<T> Ragged<T> {
+    /// `None` unless the offsets rise from zero to the number of values.
+    pub fn from_parts(values: Vec<T>, offsets: Vec<usize>) -> Option<Self> {
+        let spans = offsets.first() == Some(&0) && offsets.last() == Some(&values.len());
+        (spans && offsets.is_sorted()).then_some(Self { values, offsets })
+    }
+
+    pub fn into_parts(self) -> (Vec<T>, Vec<usize>) {
+        (self.values, self.offsets)
+    }
+
+    pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
+        self.values.extend(row);
+        self.offsets.push(self.values.len());
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> &[T] {
+        &self.values[self.offsets[index]..self.offsets[index + 1]]
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[T]> {
+        self.offsets.windows(2).map(|ends| &self.values[ends[0]..ends[1]])
+    }
+}
+
+impl<T, Row: IntoIterator<Item = T>> FromIterator<Row> for Ragged<T> {
+    fn from_iter<Rows: IntoIterator<Item = Row>>(rows: Rows) -> Self {
+        let mut ragged = Self::default();
+        rows.into_iter().for_each(|row| ragged.push(row));
+        ragged
+    }
+}

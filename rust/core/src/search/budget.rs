@@ -1,0 +1,85 @@
+//! What one theorem may cost, and what it has cost so far.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+use super::Stop;
+
+/// The share of the time that is kept for checking the proof and freeing the search.
+const RESERVE: f64 = 0.02;
+/// The most memory that one worker's search may hold.
+const MAX_BYTES: usize = 2 << 30;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Budget {
+    /// CPU seconds over all threads.
+    pub seconds: Option<f64>,
+    pub passes: Option<u64>,
+}
+
+impl Budget {
+    /// How many of `threads` share each tree when there are `theorems` to prove.
+    ///
+    /// Without a time limit a search is synchronous: it has one thread, and so repeats exactly.
+    pub(super) fn team_size(&self, threads: usize, theorems: usize) -> usize {
+        if self.seconds.is_some() { (threads / theorems.max(1)).max(1) } else { 1 }
+    }
+}
+
+/// The running costs of one theorem. All its threads add to them.
+#[derive(Default)]
+pub(super) struct Meter {
+    budget: Budget,
+    nanoseconds: AtomicU64,
+    passes: AtomicU64,
+    out_of_memory: AtomicBool,
+}
+
+impl Meter {
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, ..Self::default() }
+    }
+
+    pub fn charge(&self, time: Duration) {
+        self.nanoseconds.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
+
+    /// Charges this thread's CPU time since `since`, and returns the present.
+    pub fn charge_since(&self, since: ThreadTime) -> ThreadTime {
+        let now = ThreadTime::now();
+        self.charge(now.duration_since(since));
+        now
+    }
+
+    pub fn count_pass(&self) {
+        self.passes.fetch_add(1, Relaxed);
+    }
+
+    pub fn note_memory(&self, bytes: usize) {
+        if bytes > MAX_BYTES {
+            self.out_of_memory.store(true, Relaxed);
+        }
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.nanoseconds.load(Relaxed) as f64 * 1e-9
+    }
+
+    pub fn passes(&self) -> u64 {
+        self.passes.load(Relaxed)
+    }
+
+    /// The limit that has been reached, if any.
+    pub fn spent(&self) -> Option<Stop> {
+        if self.budget.seconds.is_some_and(|limit| self.seconds() >= limit * (1.0 - RESERVE)) {
+            Some(Stop::Time)
+        } else if self.budget.passes.is_some_and(|limit| self.passes() >= limit) {
+            Some(Stop::Passes)
+        } else {
+            self.out_of_memory.load(Relaxed).then_some(Stop::Memory)
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The lock-free tree of goals and applications, and the two ways of growing it.
+//!
+//! The nodes, their states and the way that proofs and deaths move up are common. The rule for
+//! descending is not: `uct` is Holophrasm's, which asks a [`Guide`] in batches, and `effort`
+//! shares out the solver's work under the fast policy. `docs/search.md` has both.
+
+mod budget;
+mod effort;
+mod guide;
+mod last_step;
+mod node;
+mod outcome;
+mod rounds;
+mod stand_in;
+mod tree;
+mod uct;
+mod workers;
+
+pub use budget::Budget;
+pub use guide::{Goals, Guide, GuideError, Proposals};
+pub use node::{Blue, BlueId, BlueState, Phase, Red, RedId, Tally, Verdict};
+pub use outcome::{Outcome, Stop};
+pub use rounds::GuidedRun;
+pub use stand_in::StandIn;
+pub use tree::Tree;
+pub use workers::SolverRun;
+
+#[cfg(feature = "loom")]
+use loom::sync::atomic;
+#[cfg(not(feature = "loom"))]
+use std::sync::atomic;

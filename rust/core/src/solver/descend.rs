@@ -1,0 +1,218 @@
+//! The solver's recursion: a goal tries its moves, and a move solves its hypotheses in turn.
+
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{GOAL_TICKS, GoalId, Solver};
+use crate::index::Goal;
+use crate::policy::{Candidate, Move, Parent, Situation, next_hypothesis};
+use crate::proof::{Inference, StepId};
+use crate::term::{Bound, RuleId};
+
+/// Added to the cost of every step, so that certain steps do not chain without end.
+const STEP_COST: f32 = 0.1;
+/// The cost of the only known fact that answers a goal.
+const FACT_COST: f32 = 0.3;
+/// How far a goal's budget must rise before it is searched again.
+const RISE: f32 = 0.25;
+/// The share of a proved ground hypothesis's cost that its siblings gain.
+const REFUND: f32 = 0.3;
+const MAX_DEPTH: u32 = 40;
+const POLL_TICKS: u64 = 500;
+
+/// A rule being applied to a goal.
+struct Frame {
+    goal: GoalId,
+    /// The goal, with the slots of its work variables.
+    instance: Bound,
+    rule: RuleId,
+    base: u32,
+    /// Where this frame's `$d` conditions start.
+    conditions: usize,
+    /// By hypothesis, once it is solved.
+    premises: SmallVec<[Option<StepId>; 8]>,
+    depth: u32,
+}
+
+impl Solver<'_> {
+    /// Gives a goal its known answers and its moves, the first time that it is met.
+    pub(super) fn expand(&mut self, id: GoalId, parent: Option<Parent>) -> Range<u32> {
+        if let Some(range) = &self.table[id].candidates {
+            return range.clone();
+        }
+        let (goal, start) = (self.table[id].goal, self.candidates.len());
+        match self.context.hypothesis(goal.term) {
+            Some(label) => self.learn(id, self.outline.add_ground(label, &[])),
+            None => self.answer_from_facts(id),
+        }
+        if self.table[id].proof.is_none() {
+            self.expanded += 1;
+            self.ticks += GOAL_TICKS;
+            let situation = Situation { goal, parent };
+            self.ranker.rank(&self.context, &mut self.unifier, situation, &mut self.candidates);
+        }
+        let range = start as u32..self.candidates.len() as u32;
+        self.table[id].candidates.insert(range).clone()
+    }
+
+    fn answer_from_facts(&mut self, id: GoalId) {
+        let (goal, terms) = (self.table[id].goal, &self.context.terms);
+        let sides = self.theory.implication(terms, goal.term);
+        let Some((antecedent, consequent)) = sides.filter(|sides| !terms[sides.0].open) else {
+            return;
+        };
+        let (head, key) = (terms[goal.term].head, terms[goal.term].key);
+        let wanted = Goal { term: consequent, ..goal };
+        let facts = self.facts.given(self.theory, &self.context, self.outline, antecedent).iter();
+        let fitting: SmallVec<[_; 8]> = facts
+            .filter(|fact| self.unifier.matches(&self.context, wanted, fact.0))
+            .copied()
+            .collect();
+        let cost = FACT_COST + (fitting.len() as f32).ln();
+        for (fact, step) in fitting {
+            let instance = Goal::ground(self.context.terms.intern(head, key, &[antecedent, fact]));
+            self.table.answer(id, instance, Box::default(), cost, || step);
+        }
+    }
+
+    /// Finds the answers to a goal that cost at most `budget`.
+    fn search(&mut self, id: GoalId, parent: Parent, budget: f32, depth: u32) {
+        let entry = &self.table[id];
+        if entry.proof.is_some()
+            || entry.on_path
+            || budget < entry.searched + RISE
+            || depth > MAX_DEPTH
+        {
+            return;
+        }
+        let is_ground = entry.goal.variables == 0;
+        let moves = self.expand(id, Some(parent));
+        self.table[id].on_path = true;
+        for index in moves {
+            let candidate = self.candidates[index as usize];
+            let rest = budget - candidate.cost - STEP_COST;
+            let is_free = || match candidate.choice {
+                Move::Rule(rule) => is_ground && self.theory[rule].hypotheses.is_empty(),
+                Move::Hypothesis(_) => is_ground,
+            };
+            if rest < 0.0 && !is_free() || self.is_over(id) {
+                break;
+            }
+            self.attempt(id, candidate, rest, depth);
+        }
+        let entry = &mut self.table[id];
+        entry.on_path = false;
+        if entry.proof.is_some() {
+            self.proved.extend(is_ground.then_some(id));
+        } else if !self.stopped {
+            entry.searched = budget;
+        }
+    }
+
+    /// Counts one tick, and says whether to stop working on goal `id`.
+    #[inline]
+    fn is_over(&mut self, id: GoalId) -> bool {
+        self.ticks += 1;
+        if self.ticks >= self.next_poll {
+            self.next_poll = self.ticks + POLL_TICKS;
+            self.stopped |= self.ticks > self.slice_end || (self.interrupted)();
+        }
+        self.stopped || self.table[id].proof.is_some()
+    }
+
+    /// Tries one move at a goal. Its hypotheses share `budget`.
+    pub(super) fn attempt(&mut self, id: GoalId, candidate: Candidate, budget: f32, depth: u32) {
+        let (goal, cost) = (self.table[id].goal, candidate.cost + STEP_COST);
+        match candidate.choice {
+            Move::Hypothesis(index) => {
+                let (label, term) = self.context.hypotheses[index as usize];
+                let step = || self.outline.add_ground(label, &[]);
+                self.table.answer(id, Goal::ground(term), Box::default(), cost, step);
+            }
+            Move::Rule(rule) => {
+                let checkpoint = self.unifier.checkpoint();
+                let instance = self.unifier.open(goal);
+                if let Some(base) = self.unifier.apply(&self.context, &self.theory[rule], instance)
+                {
+                    let premises = smallvec![None; self.theory[rule].hypotheses.len()];
+                    let conditions = checkpoint.conditions;
+                    let mut frame =
+                        Frame { goal: id, instance, rule, base, conditions, premises, depth };
+                    self.solve_rest(&mut frame, budget, cost);
+                }
+                self.unifier.undo(checkpoint);
+            }
+        }
+    }
+
+    /// Solves the frame's remaining hypotheses in every way that `budget` allows.
+    fn solve_rest(&mut self, frame: &mut Frame, budget: f32, cost: f32) {
+        let hypotheses = &self.theory[frame.rule].hypotheses;
+        let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
+        let bound = |slot: usize| Bound::new(hypotheses[slot], frame.base);
+        let unsolved = (0..hypotheses.len()).filter(|&slot| frame.premises[slot].is_none());
+        let unsolved = unsolved.map(|slot| (slot, bound(slot)));
+        let Some(slot) = next_hypothesis(self.theory, terms, bindings, unsolved) else {
+            return self.conclude(frame, cost);
+        };
+        let hypothesis = bound(slot);
+        let Some(term) = bindings.canonical(terms, hypothesis, self.size_limit) else { return };
+        let subgoal = self.table.id(Goal { term, variables: bindings.renaming().len() });
+        self.search(
+            subgoal,
+            Parent { rule: frame.rule, slot: slot as u32 },
+            budget,
+            frame.depth + 1,
+        );
+
+        if let Some((step, spent)) = self.table[subgoal].proof {
+            // Independent subproofs add their costs instead of multiplying their choices.
+            let refund = if self.context.terms[term].open { 0.0 } else { REFUND * spent };
+            frame.premises[slot] = Some(step);
+            self.solve_rest(frame, budget + refund, cost - refund);
+        } else if self.context.terms[term].open {
+            let start = self.choices.len();
+            self.table.affordable(subgoal, budget, &mut self.choices);
+            for index in start..self.choices.len() {
+                if self.is_over(frame.goal) {
+                    break;
+                }
+                let (answer, price) = self.choices[index];
+                let (answer, checkpoint) = (&self.table[answer], self.unifier.checkpoint());
+                let instance = self.unifier.open(answer.instance);
+                self.unifier.conditions.add_residue(&answer.residue, instance.base);
+                if self.unifier.bindings.unify(&self.context.terms, hypothesis, instance)
+                    && self.unifier.conditions.hold(
+                        frame.conditions,
+                        &self.context,
+                        &self.unifier.bindings,
+                    )
+                {
+                    frame.premises[slot] = Some(answer.step);
+                    self.solve_rest(frame, budget - price, cost + price);
+                }
+                self.unifier.undo(checkpoint);
+            }
+            self.choices.truncate(start);
+        }
+        frame.premises[slot] = None;
+    }
+
+    /// Records the answer that a frame has reached.
+    fn conclude(&mut self, frame: &Frame, cost: f32) {
+        let bindings = &mut self.unifier.bindings;
+        let term = bindings.canonical(&mut self.context.terms, frame.instance, self.size_limit);
+        let Some(term) = term else { return };
+        let instance = Goal { term, variables: bindings.renaming().len() };
+        let residue = self.unifier.conditions.residue(frame.conditions, &self.context, bindings);
+        self.table.answer(frame.goal, instance, residue, cost.max(0.0), || {
+            self.outline.add(Inference {
+                label: self.theory[frame.rule].label,
+                premises: frame.premises.iter().flatten().copied().collect(),
+                shared: instance.variables == 0,
+                goal: None,
+            })
+        });
+    }
+}

@@ -1,0 +1,154 @@
+//! Tabled backward search with work variables, to a budget in negative log probability.
+//!
+//! Where Holophrasm guesses the substitutions that a conclusion leaves open, the solver leaves
+//! them as work variables and lets the proofs of the hypotheses fill them in. Each worker owns
+//! one solver. The tree in `search` decides where it works, one slice at a time.
+//! `docs/search.md` gives the rules and their reasons.
+
+mod descend;
+mod facts;
+mod table;
+
+pub use table::GoalId;
+
+use facts::Facts;
+use table::{AnswerId, Table};
+
+use crate::index::{Goal, Unifier};
+use crate::policy::{Candidate, Parent, Policy, Ranker, size_limit};
+use crate::proof::{Outline, StepId};
+use crate::term::{Bound, Context, RuleId, TermId, Theory};
+
+/// What a rule asks for in order to prove a ground goal.
+pub enum Subgoals {
+    /// It does not apply.
+    None,
+    Ground(Vec<TermId>),
+    /// Some hypotheses hold work variables.
+    Open,
+}
+
+pub struct Solver<'a> {
+    pub context: Context,
+    /// How many goals have been ranked.
+    pub expanded: u64,
+    /// The ground goals proved by search, oldest first.
+    pub proved: Vec<GoalId>,
+    theory: &'a Theory,
+    outline: &'a Outline,
+    ranker: Ranker<'a>,
+    unifier: Unifier,
+    table: Table,
+    facts: Facts,
+    candidates: Vec<Candidate>,
+    /// A stack of the answers being tried.
+    choices: Vec<(AnswerId, f32)>,
+    size_limit: usize,
+    /// Work done, in ticks.
+    ticks: u64,
+    next_poll: u64,
+    slice_end: u64,
+    /// Whether the current slice is unwinding.
+    stopped: bool,
+    interrupted: &'a dyn Fn() -> bool,
+}
+
+/// Ranking one goal counts as this many ticks; trying a move or an answer counts as one.
+const GOAL_TICKS: u64 = 50;
+
+impl<'a> Solver<'a> {
+    /// `interrupted` is polled a few thousand times a second, and ends the slice.
+    pub fn new(
+        policy: &'a Policy,
+        outline: &'a Outline,
+        theorem: RuleId,
+        interrupted: &'a dyn Fn() -> bool,
+    ) -> Self {
+        let theory = &*policy.library.theory;
+        let context = Context::new(theory, theorem);
+        Self {
+            ranker: Ranker::new(policy, &context),
+            size_limit: size_limit(&context),
+            context,
+            expanded: 0,
+            proved: Vec::new(),
+            theory,
+            outline,
+            unifier: Unifier::default(),
+            table: Table::default(),
+            facts: Facts::default(),
+            candidates: Vec::new(),
+            choices: Vec::new(),
+            ticks: 0,
+            next_poll: 0,
+            slice_end: 0,
+            stopped: false,
+            interrupted,
+        }
+    }
+
+    /// The work done so far, in units of ranking one goal. It repeats exactly from run to run.
+    pub fn work(&self) -> f64 {
+        self.ticks as f64 / GOAL_TICKS as f64
+    }
+
+    /// Roughly how much memory the solver holds.
+    pub fn bytes(&self) -> usize {
+        self.context.terms.bytes() + self.table.bytes() + size_of_val(&self.candidates[..])
+    }
+
+    pub fn ground_goal(&mut self, term: TermId) -> GoalId {
+        self.table.id(Goal::ground(term))
+    }
+
+    pub fn term(&self, goal: GoalId) -> TermId {
+        self.table[goal].goal.term
+    }
+
+    pub fn proof(&self, goal: GoalId) -> Option<StepId> {
+        self.table[goal].proof.map(|(step, _)| step)
+    }
+
+    /// Takes note of a proof that the tree or another worker found.
+    pub fn learn(&mut self, goal: GoalId, step: StepId) {
+        self.table[goal].proof.get_or_insert((step, 0.0));
+    }
+
+    /// Whether `goal` is on the current path, which starts with the tree's.
+    pub fn on_path(&mut self, goal: GoalId) -> &mut bool {
+        &mut self.table[goal].on_path
+    }
+
+    /// The moves at `goal`, cheapest first. Finding them may prove it outright.
+    pub fn moves(&mut self, goal: GoalId, parent: Option<Parent>) -> &[Candidate] {
+        let range = self.expand(goal, parent);
+        &self.candidates[range.start as usize..range.end as usize]
+    }
+
+    pub fn subgoals(&mut self, goal: GoalId, rule: RuleId) -> Subgoals {
+        let (rule, checkpoint) = (&self.theory[rule], self.unifier.checkpoint());
+        let base = self.unifier.apply(&self.context, rule, Bound::ground(self.term(goal)));
+        let terms = &mut self.context.terms;
+        let subgoals = base.and_then(|base| {
+            let value = |&term| {
+                self.unifier.bindings.canonical(terms, Bound::new(term, base), self.size_limit)
+            };
+            rule.hypotheses.iter().map(value).collect::<Option<Vec<_>>>()
+        });
+        self.unifier.undo(checkpoint);
+        match subgoals {
+            None => Subgoals::None,
+            Some(subgoals) if subgoals.iter().any(|&term| terms[term].open) => Subgoals::Open,
+            Some(subgoals) => Subgoals::Ground(subgoals),
+        }
+    }
+
+    /// Tries to prove `goal` by `candidate`, giving its hypotheses `budget`, for at most `work`.
+    /// Returns whether the budget was searched in full; if not, the next slice goes on from here.
+    pub fn slice(&mut self, goal: GoalId, candidate: Candidate, budget: f32, work: f64) -> bool {
+        self.stopped = false;
+        self.slice_end = self.ticks + (work * GOAL_TICKS as f64) as u64;
+        self.attempt(goal, candidate, budget, 0);
+        !self.stopped
+    }
+}

@@ -1,0 +1,153 @@
+//! The goals that one worker has met, with their answers.
+
+use std::hash::BuildHasher;
+use std::ops::{Index, IndexMut, Range};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::id::id_type;
+use crate::index::Goal;
+use crate::proof::StepId;
+use crate::term::{Apart, TermId};
+
+/// The most answers that a goal keeps.
+const MAX_ANSWERS: usize = 2000;
+
+id_type! {
+    /// A goal, up to the names of its work variables.
+    GoalId
+}
+
+id_type! {
+    /// A proved instance of a goal.
+    AnswerId
+}
+
+pub struct Answer {
+    pub instance: Goal,
+    /// The `$d` conditions on the instance's work variables. They are part of its identity.
+    pub residue: Box<[Apart]>,
+    pub cost: f32,
+    pub step: StepId,
+}
+
+pub struct Entry {
+    pub goal: Goal,
+    /// Its moves in the solver's list, once it has been expanded.
+    pub candidates: Option<Range<u32>>,
+    /// The budget that it has been searched to.
+    pub searched: f32,
+    /// Whether it is being searched further up the current path.
+    pub on_path: bool,
+    /// The proof of the goal itself, and its cost. No other answer matters then.
+    pub proof: Option<(StepId, f32)>,
+    answers: Vec<AnswerId>,
+    /// What renormalises the answers' costs. `None` while they are out of order.
+    shift: Option<f32>,
+}
+
+#[derive(Default)]
+pub struct Table {
+    entries: Vec<Entry>,
+    by_term: FxHashMap<TermId, GoalId>,
+    answers: Vec<Answer>,
+    known: FxHashMap<(GoalId, TermId, u64), AnswerId>,
+}
+
+impl Table {
+    #[inline]
+    pub fn id(&mut self, goal: Goal) -> GoalId {
+        *self.by_term.entry(goal.term).or_insert_with(|| {
+            self.entries.push(Entry {
+                goal,
+                candidates: None,
+                searched: f32::NEG_INFINITY,
+                on_path: false,
+                proof: None,
+                answers: Vec::new(),
+                shift: None,
+            });
+            GoalId::new(self.entries.len() - 1)
+        })
+    }
+
+    /// Roughly how much memory the table and the steps of its answers hold.
+    pub fn bytes(&self) -> usize {
+        self.entries.len() * (size_of::<Entry>() + 32)
+            + self.answers.len() * (size_of::<Answer>() + 112)
+    }
+
+    /// Records that `instance` of goal `id` is proved. `step` is called only if that is news.
+    pub fn answer(
+        &mut self,
+        id: GoalId,
+        instance: Goal,
+        residue: Box<[Apart]>,
+        cost: f32,
+        step: impl FnOnce() -> StepId,
+    ) {
+        let entry = &mut self.entries[id.index()];
+        if instance.term == entry.goal.term && residue.is_empty() {
+            entry.proof.get_or_insert_with(|| (step(), cost));
+            return;
+        }
+        let identity = (id, instance.term, FxBuildHasher.hash_one(&residue));
+        if let Some(known) = self.known.get(&identity) {
+            let known = &mut self.answers[known.index()];
+            if cost < known.cost {
+                (known.cost, entry.shift) = (cost, None);
+            }
+        } else if entry.answers.len() < MAX_ANSWERS {
+            let (answer, step) = (AnswerId::new(self.answers.len()), step());
+            self.answers.push(Answer { instance, residue, cost, step });
+            self.known.insert(identity, answer);
+            entry.answers.push(answer);
+            entry.shift = None;
+            if instance.variables == 0 {
+                let ground = self.id(instance);
+                self[ground].proof.get_or_insert((step, cost));
+            }
+        }
+    }
+
+    /// Appends the answers to goal `id` that cost at most `budget`, cheapest first.
+    ///
+    /// Costs are renormalised, so that a goal's only answer is free however hard it was to find.
+    pub fn affordable(&mut self, id: GoalId, budget: f32, out: &mut Vec<(AnswerId, f32)>) {
+        let Entry { answers, shift, .. } = &mut self.entries[id.index()];
+        let cost = |answer: &AnswerId| self.answers[answer.index()].cost;
+        let shift = *shift.get_or_insert_with(|| {
+            answers.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+            let least = answers.first().map_or(0.0, cost);
+            let mass: f32 = answers.iter().map(|answer| (least - cost(answer)).exp()).sum();
+            (mass.ln() - least).min(0.0)
+        });
+        let priced = answers.iter().map(|answer| (*answer, cost(answer) + shift));
+        out.extend(priced.take_while(|&(_, cost)| cost <= budget + 1e-4));
+    }
+}
+
+impl Index<GoalId> for Table {
+    type Output = Entry;
+
+    #[inline]
+    fn index(&self, id: GoalId) -> &Entry {
+        &self.entries[id.index()]
+    }
+}
+
+impl IndexMut<GoalId> for Table {
+    #[inline]
+    fn index_mut(&mut self, id: GoalId) -> &mut Entry {
+        &mut self.entries[id.index()]
+    }
+}
+
+impl Index<AnswerId> for Table {
+    type Output = Answer;
+
+    #[inline]
+    fn index(&self, id: AnswerId) -> &Answer {
+        &self.answers[id.index()]
+    }
+}

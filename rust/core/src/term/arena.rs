@@ -1,0 +1,208 @@
+//! Append-only storage in which equal terms have equal ids.
+//!
+//! An arena has a frozen layer, shared by all searches, and a private one. Interning takes no lock.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Index;
+use std::sync::Arc;
+
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+
+use crate::database::LabelId;
+use crate::hash::mix;
+use crate::id::id_type;
+
+id_type! {
+    /// A term. The top bit marks the private layer.
+    TermId
+}
+
+const PRIVATE: u32 = 1 << 31;
+const INLINE: usize = 3;
+
+/// A syntactic typecode, such as `wff`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sort(pub u16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Head {
+    /// A syntax axiom.
+    Constructor(LabelId),
+    /// A variable of the theorem being proved, or a dummy, by its `$f` statement.
+    Rigid(LabelId),
+    /// A variable that unification may bind.
+    Work(Sort, u16),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub head: Head,
+    /// The rigid variables in the term, by the bits of [`Terms::rigid`].
+    pub rigid: u64,
+    /// A hash of the head that survives renaming: a constructor's pattern, or a variable's sort
+    /// and kind.
+    pub key: u32,
+    /// A hash of the keys of the whole term.
+    pub shape: u32,
+    /// The operands, or where they start in the layer's overflow.
+    operands: [TermId; INLINE],
+    arity: u8,
+    /// Whether the term holds a work variable.
+    pub open: bool,
+    /// The number of nodes, saturating.
+    pub size: u16,
+}
+
+#[derive(Default)]
+struct Layer {
+    nodes: Vec<Node>,
+    overflow: Vec<TermId>,
+    table: HashTable<TermId>,
+}
+
+impl Layer {
+    #[inline]
+    fn node(&self, id: TermId) -> &Node {
+        &self.nodes[(id.0 & !PRIVATE) as usize]
+    }
+
+    #[inline]
+    fn find(&self, hash: u64, head: Head, operands: &[TermId]) -> Option<TermId> {
+        let same = |&id: &TermId| {
+            let node = self.node(id);
+            node.head == head && node.operands(&self.overflow).iter().eq(operands)
+        };
+        self.table.find(hash, same).copied()
+    }
+}
+
+impl Node {
+    #[inline]
+    fn operands<'a>(&'a self, overflow: &'a [TermId]) -> &'a [TermId] {
+        match usize::from(self.arity) {
+            arity @ ..=INLINE => &self.operands[..arity],
+            arity => &overflow[self.operands[0].index()..][..arity],
+        }
+    }
+}
+
+#[inline]
+fn hash_of(head: Head, operands: &[TermId]) -> u64 {
+    let mut hasher = FxHasher::default();
+    head.hash(&mut hasher);
+    operands.iter().for_each(|operand| operand.hash(&mut hasher));
+    hasher.finish()
+}
+
+#[derive(Default)]
+pub struct Terms {
+    frozen: Arc<Layer>,
+    private: Layer,
+    /// `PRIVATE`, or zero while the layer that will be frozen is being filled.
+    tag: u32,
+    rigid_count: u32,
+}
+
+impl Terms {
+    /// Turns the terms of a new arena into its frozen layer. Their ids stay valid.
+    pub(super) fn freeze(self) -> Self {
+        Self { frozen: Arc::new(self.private), tag: PRIVATE, ..Self::default() }
+    }
+
+    /// An arena with the same frozen layer and no private terms.
+    pub fn branch(&self) -> Self {
+        Self { frozen: Arc::clone(&self.frozen), tag: PRIVATE, ..Self::default() }
+    }
+
+    /// Roughly how much memory the private layer holds.
+    pub fn bytes(&self) -> usize {
+        self.private.nodes.len() * (size_of::<Node>() + 8)
+    }
+
+    #[inline]
+    fn layer(&self, id: TermId) -> &Layer {
+        if id.0 & PRIVATE == self.tag { &self.private } else { &self.frozen }
+    }
+
+    /// A term's operands, in the order in which they are written.
+    #[inline]
+    pub fn operands(&self, id: TermId) -> &[TermId] {
+        let layer = self.layer(id);
+        layer.node(id).operands(&layer.overflow)
+    }
+
+    /// Calls `visit` on each occurrence of a subterm, in pre-order.
+    pub fn walk(&self, id: TermId, visit: &mut impl FnMut(TermId, &Node)) {
+        visit(id, &self[id]);
+        for &operand in self.operands(id) {
+            self.walk(operand, visit);
+        }
+    }
+
+    /// The term with this head and these operands. `key` is the head's [`Node::key`].
+    #[inline]
+    pub fn intern(&mut self, head: Head, key: u32, operands: &[TermId]) -> TermId {
+        let hash = hash_of(head, operands);
+        if operands.iter().all(|operand| operand.0 & PRIVATE == 0)
+            && let Some(id) = self.frozen.find(hash, head, operands)
+        {
+            return id;
+        }
+        let found = self.private.find(hash, head, operands);
+        found.unwrap_or_else(|| self.push(hash, head, key, operands))
+    }
+
+    /// A rigid variable. Each takes the next bit of [`Node::rigid`]; those after the 63rd share
+    /// the last one, which makes `$d` checks on them stricter than they need be.
+    pub fn rigid(&mut self, label: LabelId, key: u32) -> TermId {
+        self.intern(Head::Rigid(label), key, &[])
+    }
+
+    fn push(&mut self, hash: u64, head: Head, key: u32, operands: &[TermId]) -> TermId {
+        let mut node = Node {
+            head,
+            rigid: 0,
+            key,
+            shape: key,
+            operands: Default::default(),
+            arity: operands.len() as u8,
+            open: matches!(head, Head::Work(..)),
+            size: 1,
+        };
+        if let Head::Rigid(_) = head {
+            node.rigid = 1 << self.rigid_count.min(63);
+            self.rigid_count += 1;
+        }
+        for &operand in operands {
+            let operand = &self[operand];
+            node.rigid |= operand.rigid;
+            node.shape = mix(node.shape, operand.shape);
+            node.open |= operand.open;
+            node.size = node.size.saturating_add(operand.size);
+        }
+        let Layer { nodes, overflow, table } = &mut self.private;
+        if operands.len() <= INLINE {
+            node.operands.iter_mut().zip(operands).for_each(|(slot, &id)| *slot = id);
+        } else {
+            node.operands[0] = TermId::new(overflow.len());
+            overflow.extend_from_slice(operands);
+        }
+        let id = TermId(TermId::new(nodes.len()).0 | self.tag);
+        nodes.push(node);
+        table.insert_unique(hash, id, |id| {
+            let node = &nodes[(id.0 & !PRIVATE) as usize];
+            hash_of(node.head, node.operands(overflow))
+        });
+        id
+    }
+}
+
+impl Index<TermId> for Terms {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, id: TermId) -> &Node {
+        self.layer(id).node(id)
+    }
+}

@@ -1,0 +1,227 @@
+//! Substitution, matching and unification, with a trail to undo them.
+
+use smallvec::SmallVec;
+
+use super::{Head, Sort, TermId, Terms};
+
+/// The most steps of one unification. Shared bindings can describe terms of exponential size.
+const FUEL: u32 = 1 << 20;
+
+/// A term whose work variable `i` lives in slot `base + i`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bound {
+    pub term: TermId,
+    pub base: u32,
+}
+
+impl Bound {
+    #[inline]
+    pub fn new(term: TermId, base: u32) -> Self {
+        Self { term, base }
+    }
+
+    /// A term without work variables.
+    #[inline]
+    pub fn ground(term: TermId) -> Self {
+        Self { term, base: 0 }
+    }
+}
+
+const UNBOUND: Bound = Bound { term: TermId(u32::MAX), base: 0 };
+
+/// A state to return to.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    slots: usize,
+    trail: usize,
+}
+
+#[derive(Default)]
+pub struct Bindings {
+    slots: Vec<Bound>,
+    trail: Vec<u32>,
+    fuel: u32,
+    /// The slot of each work variable in the latest [`Bindings::canonical`] term.
+    renaming: Vec<u32>,
+}
+
+impl Bindings {
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark { slots: self.slots.len(), trail: self.trail.len() }
+    }
+
+    #[inline]
+    pub fn undo(&mut self, mark: Mark) {
+        for slot in self.trail.drain(mark.trail..) {
+            self.slots[slot as usize] = UNBOUND;
+        }
+        self.slots.truncate(mark.slots);
+    }
+
+    /// Makes `count` unbound slots, and returns the first.
+    #[inline]
+    pub fn fresh(&mut self, count: usize) -> u32 {
+        let base = self.slots.len();
+        self.slots.resize(base + count, UNBOUND);
+        base as u32
+    }
+
+    #[inline]
+    pub fn value(&self, slot: u32) -> Option<Bound> {
+        Some(self.slots[slot as usize]).filter(|value| value.term != UNBOUND.term)
+    }
+
+    /// Binds an unbound slot to a value that does not hold it.
+    #[inline]
+    pub fn bind(&mut self, slot: u32, value: Bound) {
+        self.slots[slot as usize] = value;
+        self.trail.push(slot);
+    }
+
+    /// Follows bindings until the head is not a bound variable. Also gives an unbound one's slot.
+    #[inline]
+    pub fn resolve(&self, terms: &Terms, mut term: Bound) -> (Bound, Option<u32>) {
+        while let Head::Work(_, index) = terms[term.term].head {
+            let slot = term.base + u32::from(index);
+            match self.value(slot) {
+                Some(value) => term = value,
+                None => return (term, Some(slot)),
+            }
+        }
+        (term, None)
+    }
+
+    /// Makes two terms of one sort equal, in the most general way. Against a ground term this is
+    /// matching. After a failure some bindings may remain, to be undone.
+    #[inline]
+    pub fn unify(&mut self, terms: &Terms, a: Bound, b: Bound) -> bool {
+        self.fuel = FUEL;
+        self.unify_within_fuel(terms, a, b)
+    }
+
+    fn unify_within_fuel(&mut self, terms: &Terms, a: Bound, b: Bound) -> bool {
+        match (self.resolve(terms, a), self.resolve(terms, b)) {
+            ((_, Some(x)), (_, Some(y))) if x == y => true,
+            ((_, Some(slot)), (value, _)) | ((value, _), (_, Some(slot))) => {
+                let free = !terms[value.term].open || !self.occurs(terms, slot, value);
+                if free {
+                    self.bind(slot, value);
+                }
+                free
+            }
+            ((a, None), (b, None)) => {
+                let (x, y) = (&terms[a.term], &terms[b.term]);
+                if !x.open && !y.open {
+                    return a.term == b.term;
+                }
+                if x.head != y.head || !self.spend() {
+                    return false;
+                }
+                let mut pairs = terms.operands(a.term).iter().zip(terms.operands(b.term));
+                pairs.all(|(&x, &y)| {
+                    self.unify_within_fuel(terms, Bound::new(x, a.base), Bound::new(y, b.base))
+                })
+            }
+        }
+    }
+
+    fn occurs(&mut self, terms: &Terms, slot: u32, within: Bound) -> bool {
+        match self.resolve(terms, within) {
+            (_, Some(other)) => other == slot,
+            (Bound { term, .. }, None) if !terms[term].open => false,
+            (Bound { term, base }, None) => {
+                !self.spend()
+                    || terms
+                        .operands(term)
+                        .iter()
+                        .any(|&x| self.occurs(terms, slot, Bound::new(x, base)))
+            }
+        }
+    }
+
+    #[inline]
+    fn spend(&mut self) -> bool {
+        self.fuel = self.fuel.saturating_sub(1);
+        self.fuel > 0
+    }
+
+    /// The rigid variables of `term`. Calls `unbound` on each occurrence of a work variable.
+    pub fn variables(
+        &self,
+        terms: &Terms,
+        term: Bound,
+        unbound: &mut impl FnMut(u32, Sort),
+    ) -> u64 {
+        let (Bound { term, base }, slot) = self.resolve(terms, term);
+        let node = &terms[term];
+        match (slot, node.head) {
+            (Some(slot), Head::Work(sort, _)) => unbound(slot, sort),
+            _ if node.open => {
+                let operands = terms.operands(term).iter();
+                return operands
+                    .fold(0, |all, &x| all | self.variables(terms, Bound::new(x, base), unbound));
+            }
+            _ => {}
+        }
+        node.rigid
+    }
+
+    /// How many nodes of `term` are not work variables, and whether any is. Gives up past `limit`.
+    pub fn solid_size(&self, terms: &Terms, term: Bound, limit: usize) -> (usize, bool) {
+        let (Bound { term, base }, slot) = self.resolve(terms, term);
+        if slot.is_some() {
+            return (0, true);
+        } else if !terms[term].open {
+            return (terms[term].size.into(), false);
+        }
+        let (mut size, mut open) = (1, false);
+        for &operand in terms.operands(term) {
+            let Some(rest) = limit.checked_sub(size) else { break };
+            let part = self.solid_size(terms, Bound::new(operand, base), rest);
+            (size, open) = (size + part.0, open | part.1);
+        }
+        (size, open)
+    }
+
+    /// Applies the bindings to `term`, and numbers the work variables left in order of occurrence,
+    /// so that terms that differ only in those names are equal. `None` past `limit` nodes, or past
+    /// 64 work variables.
+    pub fn canonical(&mut self, terms: &mut Terms, term: Bound, limit: usize) -> Option<TermId> {
+        self.renaming.clear();
+        self.rebuild(terms, term, &mut { limit })
+    }
+
+    /// For each work variable of the latest [`Bindings::canonical`] term, the slot it came from.
+    pub fn renaming(&self) -> &[u32] {
+        &self.renaming
+    }
+
+    fn rebuild(&mut self, terms: &mut Terms, term: Bound, room: &mut usize) -> Option<TermId> {
+        let (Bound { term, base }, slot) = self.resolve(terms, term);
+        let node = &terms[term];
+        if !node.open {
+            *room = room.checked_sub(node.size.into())?;
+            return Some(term);
+        }
+        *room = room.checked_sub(1)?;
+        let (head, key) = (node.head, node.key);
+        if let (Some(slot), Head::Work(sort, old)) = (slot, head) {
+            let known = self.renaming.iter().position(|&other| other == slot);
+            let new = known.unwrap_or(self.renaming.len()) as u16;
+            self.renaming.extend(known.is_none().then_some(slot));
+            return match new {
+                64.. => None,
+                _ if new == old => Some(term),
+                _ => Some(terms.intern(Head::Work(sort, new), key, &[])),
+            };
+        }
+        let mut operands = SmallVec::<[TermId; 6]>::from_slice(terms.operands(term));
+        let mut changed = false;
+        for operand in &mut operands {
+            let new = self.rebuild(terms, Bound::new(*operand, base), room)?;
+            changed |= std::mem::replace(operand, new) != new;
+        }
+        Some(if changed { terms.intern(head, key, &operands) } else { term })
+    }
+}

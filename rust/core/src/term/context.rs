@@ -1,0 +1,59 @@
+//! The theorem being proved, as a search sees it: its statement, and nothing of its proof.
+
+use super::{Bindings, Bound, RuleId, TermId, Terms, Theory, bits};
+use crate::database::{Kind, LabelId};
+
+pub struct Context {
+    /// The theorem. Every earlier rule may be used.
+    pub theorem: RuleId,
+    /// Its statement and all that the search builds.
+    pub terms: Terms,
+    pub goal: TermId,
+    pub hypotheses: Vec<(LabelId, TermId)>,
+    /// By bit of [`Node::rigid`](super::Node::rigid): the bits that it is disjoint from.
+    disjoint: [u64; 64],
+}
+
+impl Context {
+    pub fn new(theory: &Theory, theorem: RuleId) -> Self {
+        let (database, rule) = (&*theory.database, &theory[theorem]);
+        let mut terms = theory.terms.branch();
+        let mut bindings = Bindings::default();
+        bindings.fresh(rule.variables.len());
+        for (slot, &(floating, _)) in (0..).zip(&rule.variables) {
+            bindings
+                .bind(slot, Bound::ground(theory.grammar.rigid(database, &mut terms, floating)));
+        }
+        let mut fix = |pattern| {
+            let fixed = bindings.canonical(&mut terms, Bound::new(pattern, 0), usize::MAX);
+            fixed.expect("there is no limit, and no work variable is left")
+        };
+        let labels = database[rule.label].frame.hypotheses.iter().copied();
+        let labels = labels.filter(|&label| database[label].kind == Kind::Essential);
+        let hypotheses = labels.zip(rule.hypotheses.iter().map(|&pattern| fix(pattern))).collect();
+        let goal = fix(rule.conclusion);
+
+        let count = rule.variables.len();
+        let dummies = u64::MAX.checked_shl(count as u32).unwrap_or(0);
+        let mut disjoint =
+            std::array::from_fn(|bit| if bit < count { dummies } else { !(1 << bit) });
+        // The last bit may stand for several variables, so it is declared disjoint from none.
+        for &(a, b) in rule.disjoint.iter().filter(|&&(a, b)| a.max(b) < 63) {
+            disjoint[usize::from(a)] |= 1 << b;
+            disjoint[usize::from(b)] |= 1 << a;
+        }
+        Self { theorem, terms, goal, hypotheses, disjoint }
+    }
+
+    /// The rigid variables that are disjoint from all of `rigid`.
+    #[inline]
+    pub fn disjoint_from(&self, rigid: u64) -> u64 {
+        bits(rigid).fold(u64::MAX, |allowed, bit| allowed & self.disjoint[bit])
+    }
+
+    /// The hypothesis that states `goal`.
+    #[inline]
+    pub fn hypothesis(&self, goal: TermId) -> Option<LabelId> {
+        self.hypotheses.iter().find(|&&(_, term)| term == goal).map(|&(label, _)| label)
+    }
+}

@@ -1,0 +1,178 @@
+//! The grammar that a database's syntax axioms define.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::conventions::{FORMULA, PROVABLE};
+use super::{Head, Sort, TermId, Terms};
+use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Symbol};
+use crate::hash::{self, mix};
+
+/// The most operands that a constructor may have.
+const MAX_ARITY: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    Constant(Symbol),
+    Operand(Sort),
+}
+
+/// A syntax axiom.
+pub struct Constructor {
+    pub sort: Sort,
+    pub key: u32,
+    pub pieces: Box<[Piece]>,
+    pub operands: Box<[Sort]>,
+    /// For each mandatory hypothesis, the operand that it stands for.
+    pub proof_order: Box<[usize]>,
+}
+
+pub struct Grammar {
+    /// The typecode of provable statements.
+    pub provable: Symbol,
+    /// The sort that they are parsed as.
+    pub formula: Sort,
+    /// Each sort's typecode, and a hash of its name.
+    sorts: Vec<(Symbol, u32)>,
+    constructors: FxHashMap<LabelId, Constructor>,
+}
+
+impl Grammar {
+    pub(super) fn read(database: &Database) -> Result<Self, Diagnostic> {
+        let missing = |cause| Diagnostic::nowhere(Fault::UnusableGrammar(cause));
+        let provable =
+            database.symbol(PROVABLE).ok_or_else(|| missing("it has no typecode `|-`"))?;
+        // Typecodes that are parsed as another one make claims, so their axioms are not syntax.
+        let (mut claims, mut formula) = (vec![provable], FORMULA);
+        for command in database.commands() {
+            if let ["syntax", typecode, "as", sort] = command[..] {
+                claims.extend(database.symbol(typecode));
+                formula = if typecode == PROVABLE { sort } else { formula };
+            }
+        }
+        let floating = database.statements().filter(|(_, s)| s.kind == Kind::Floating);
+        let mut typecodes = floating.map(|(_, statement)| statement.formula[0]);
+        let only = typecodes.next().filter(|&first| typecodes.all(|other| other == first));
+        let formula = database.symbol(formula).or(only).ok_or_else(|| {
+            missing("`|-` needs a typecode to be parsed as: `wff`, or one named by `$j syntax`")
+        })?;
+        let (sorts, constructors) = Default::default();
+        let mut grammar = Self { provable, formula: Sort(0), sorts, constructors };
+        grammar.add_sort(database, formula).map_err(missing)?;
+        for (label, statement) in database.statements() {
+            let typecode = statement.formula[0];
+            let added = match statement.kind {
+                Kind::Floating => grammar.add_sort(database, typecode).map(drop),
+                Kind::Axiom if !claims.contains(&typecode) => grammar.add_axiom(database, label),
+                _ => Ok(()),
+            };
+            added.map_err(|cause| {
+                database.diagnose(statement.label, Fault::UnusableGrammar(cause))
+            })?;
+        }
+        Ok(grammar)
+    }
+
+    fn add_sort(&mut self, database: &Database, typecode: Symbol) -> Result<Sort, &'static str> {
+        if let Some(sort) = self.sort(typecode) {
+            return Ok(sort);
+        }
+        let sort = u16::try_from(self.sorts.len()).or(Err("it has too many typecodes"))?;
+        self.sorts.push((typecode, hash::text(database.symbol_name(typecode)) as u32));
+        Ok(Sort(sort))
+    }
+
+    fn add_axiom(&mut self, database: &Database, label: LabelId) -> Result<(), &'static str> {
+        let statement = &database[label];
+        let (typecode, body) = (statement.formula[0], &statement.formula[1..]);
+        let hypotheses = || statement.frame.hypotheses.iter().map(|&label| &database[label]);
+        let variables: Vec<_> = body.iter().copied().filter(|s| s.is_variable()).collect();
+        if body.is_empty() {
+            return Err("this syntax axiom allows an empty expression, so it is ambiguous");
+        } else if hypotheses().any(|hypothesis| hypothesis.kind == Kind::Essential) {
+            return Err("this syntax axiom has a $e hypothesis");
+        } else if variables.len() != statement.frame.hypotheses.len() {
+            return Err("this syntax axiom repeats a variable");
+        } else if variables.len() > MAX_ARITY {
+            return Err("this syntax axiom has more than 64 variables");
+        }
+        let piece = |&symbol: &Symbol| {
+            let floating = hypotheses().find(|hypothesis| hypothesis.formula[1] == symbol);
+            floating
+                .and_then(|f| self.sort(f.formula[0]))
+                .map_or(Piece::Constant(symbol), Piece::Operand)
+        };
+        let pieces: Box<[Piece]> = body.iter().map(piece).collect();
+        let operands = pieces.iter().filter_map(|&piece| match piece {
+            Piece::Operand(sort) => Some(sort),
+            Piece::Constant(_) => None,
+        });
+        let place = |variable| variables.iter().position(|&other| other == variable);
+        let constructor = Constructor {
+            operands: operands.collect(),
+            sort: self.add_sort(database, typecode)?,
+            key: hash::text(&signature(database, label)) as u32,
+            proof_order: hypotheses().filter_map(|floating| place(floating.formula[1])).collect(),
+            pieces,
+        };
+        self.constructors.insert(label, constructor);
+        Ok(())
+    }
+
+    pub fn sort(&self, typecode: Symbol) -> Option<Sort> {
+        self.sorts.iter().position(|&(symbol, _)| symbol == typecode).map(|i| Sort(i as u16))
+    }
+
+    pub fn typecode(&self, sort: Sort) -> Symbol {
+        self.sorts[usize::from(sort.0)].0
+    }
+
+    /// The sort of the variable that the `$f` statement `floating` declares.
+    pub fn variable_sort(&self, database: &Database, floating: LabelId) -> Sort {
+        self.sort(database[floating].formula[0]).expect("every $f typecode is a sort")
+    }
+
+    pub fn constructor(&self, label: LabelId) -> Option<&Constructor> {
+        self.constructors.get(&label)
+    }
+
+    pub fn constructors(&self) -> impl Iterator<Item = (LabelId, &Constructor)> {
+        self.constructors.iter().map(|(&label, constructor)| (label, constructor))
+    }
+
+    pub fn work(&self, terms: &mut Terms, sort: Sort, index: u16) -> TermId {
+        terms.intern(Head::Work(sort, index), mix(self.sorts[usize::from(sort.0)].1, 0), &[])
+    }
+
+    pub fn rigid(&self, database: &Database, terms: &mut Terms, floating: LabelId) -> TermId {
+        let sort = self.variable_sort(database, floating);
+        terms.rigid(floating, mix(self.sorts[usize::from(sort.0)].1, 1))
+    }
+}
+
+/// An assertion's `$e` hypotheses and conclusion, with each variable spelt as its typecode and
+/// the rank of its first occurrence. It identifies a statement whatever its label or place.
+pub fn signature(database: &Database, label: LabelId) -> String {
+    let hypotheses = || database[label].frame.hypotheses.iter().map(|&label| &database[label]);
+    let formulas = hypotheses().filter(|h| h.kind == Kind::Essential).chain([&database[label]]);
+    let (mut text, mut seen) = (String::new(), Vec::<(Symbol, Symbol)>::new());
+    for &symbol in formulas.flat_map(|statement| &statement.formula) {
+        if symbol.is_variable() {
+            let rank =
+                seen.iter().position(|&(variable, _)| variable == symbol).unwrap_or_else(|| {
+                    let floating =
+                        hypotheses().find(|h| h.kind == Kind::Floating && h.formula[1] == symbol);
+                    seen.push((symbol, floating.expect("variables are typed").formula[0]));
+                    seen.len() - 1
+                });
+            text.push_str(database.symbol_name(seen[rank].1));
+            write!(text, "{rank}").expect("a string accepts any text");
+        } else {
+            text.push_str(database.symbol_name(symbol));
+        }
+        text.push(' ');
+    }
+    text.pop();
+    text
+}

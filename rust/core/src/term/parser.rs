@@ -1,0 +1,193 @@
+//! A chart parser for the syntax axioms.
+//!
+//! It works from the last token to the first, and records every phrase that starts at each. A
+//! phrase then extends along a trie of all axioms, over phrases that are already known. So left
+//! recursion, overlapping prefixes and coercions need no hints, and a second parse is always seen.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Grammar, Head, MAX_DEPTH, Piece, Sort, TermId, Terms};
+use crate::database::{Database, Fault, LabelId, Symbol};
+
+#[derive(Default)]
+struct State {
+    operands: SmallVec<[(Sort, u32); 2]>,
+    complete: SmallVec<[(LabelId, Sort); 1]>,
+}
+
+pub struct Parser {
+    states: Vec<State>,
+    constants: FxHashMap<(u32, Symbol), u32>,
+}
+
+enum Origin {
+    Variable(TermId),
+    /// A constructor, and where its operands' phrases are listed.
+    Axiom(LabelId, Range<usize>),
+}
+
+struct Phrase {
+    sort: Sort,
+    span: Range<usize>,
+    origin: Origin,
+    ambiguous: bool,
+}
+
+/// The phrases of one formula.
+struct Chart<'a> {
+    parser: &'a Parser,
+    symbols: &'a [Symbol],
+    before: LabelId,
+    phrases: Vec<Phrase>,
+    /// By token: the phrases that start there.
+    starting: Vec<Range<usize>>,
+    operands: Vec<usize>,
+    /// The operands of the axiom being matched.
+    path: Vec<usize>,
+}
+
+impl Parser {
+    pub fn new(grammar: &Grammar) -> Self {
+        let mut parser = Self { states: vec![State::default()], constants: FxHashMap::default() };
+        for (label, constructor) in grammar.constructors() {
+            let end = constructor.pieces.iter().fold(0, |state, &piece| parser.grow(state, piece));
+            parser.states[end as usize].complete.push((label, constructor.sort));
+        }
+        parser
+    }
+
+    fn grow(&mut self, state: u32, piece: Piece) -> u32 {
+        self.next(state, piece).unwrap_or_else(|| {
+            let new = self.states.len() as u32;
+            self.states.push(State::default());
+            match piece {
+                Piece::Constant(symbol) => drop(self.constants.insert((state, symbol), new)),
+                Piece::Operand(sort) => self.states[state as usize].operands.push((sort, new)),
+            }
+            new
+        })
+    }
+
+    #[inline]
+    fn next(&self, state: u32, piece: Piece) -> Option<u32> {
+        match piece {
+            Piece::Constant(symbol) => self.constants.get(&(state, symbol)).copied(),
+            Piece::Operand(sort) => {
+                let mut edges = self.states[state as usize].operands.iter();
+                edges.find(|edge| edge.0 == sort).map(|edge| edge.1)
+            }
+        }
+    }
+
+    /// Parses `symbols` with the axioms before `before`. `variable` gives each variable's term.
+    pub fn parse(
+        &self,
+        (database, grammar): (&Database, &Grammar),
+        terms: &mut Terms,
+        (sort, symbols): (Sort, &[Symbol]),
+        before: LabelId,
+        mut variable: impl FnMut(&mut Terms, Symbol) -> Option<(Sort, TermId)>,
+    ) -> Result<TermId, Fault> {
+        let mut chart = Chart {
+            parser: self,
+            symbols,
+            before,
+            phrases: Vec::with_capacity(symbols.len() * 2),
+            starting: vec![0..0; symbols.len() + 1],
+            operands: Vec::with_capacity(symbols.len() * 2),
+            path: Vec::new(),
+        };
+        for (at, &symbol) in symbols.iter().enumerate().rev() {
+            let known = symbol.is_variable().then(|| variable(terms, symbol));
+            chart.fill(at, known.flatten());
+        }
+        let is_whole = |phrase: &Phrase| phrase.sort == sort && phrase.span.end == symbols.len();
+        let whole = chart.starting[0].clone().find(|&i| is_whole(&chart.phrases[i]));
+        let name = || database.symbol_name(grammar.typecode(sort)).to_owned();
+        chart.build(whole.ok_or_else(|| Fault::Unparsable(name()))?, database, grammar, terms, 0)
+    }
+}
+
+impl Chart<'_> {
+    fn fill(&mut self, at: usize, variable: Option<(Sort, TermId)>) {
+        let first = self.phrases.len();
+        self.starting[at] = first..first;
+        if let Some((sort, term)) = variable {
+            self.add(sort, at..at + 1, Origin::Variable(term));
+        } else if let Some(state) = self.parser.next(0, Piece::Constant(self.symbols[at])) {
+            self.extend(state, at..at + 1);
+        }
+        // Each new phrase may be the first operand of a longer one.
+        let mut next = first;
+        while next < self.phrases.len() {
+            self.over_phrase(0, at, next);
+            next += 1;
+        }
+    }
+
+    fn over_phrase(&mut self, state: u32, start: usize, phrase: usize) {
+        if let Some(state) = self.parser.next(state, Piece::Operand(self.phrases[phrase].sort)) {
+            self.path.push(phrase);
+            self.extend(state, start..self.phrases[phrase].span.end);
+            self.path.pop();
+        }
+    }
+
+    /// Goes on matching axioms whose first pieces, up to `state`, cover `span`.
+    fn extend(&mut self, state: u32, span: Range<usize>) {
+        let parser = self.parser;
+        for &(label, sort) in &parser.states[state as usize].complete {
+            if label < self.before {
+                let from = self.operands.len();
+                self.operands.extend(&self.path);
+                self.add(sort, span.clone(), Origin::Axiom(label, from..self.operands.len()));
+            }
+        }
+        let Some(&symbol) = self.symbols.get(span.end) else { return };
+        if let Some(state) = parser.next(state, Piece::Constant(symbol)) {
+            self.extend(state, span.start..span.end + 1);
+        }
+        for phrase in self.starting[span.end].clone() {
+            self.over_phrase(state, span.start, phrase);
+        }
+    }
+
+    fn add(&mut self, sort: Sort, span: Range<usize>, origin: Origin) {
+        let here = &mut self.starting[span.start];
+        let mut rivals = self.phrases[here.clone()].iter_mut();
+        if let Some(rival) = rivals.find(|phrase| phrase.sort == sort && phrase.span == span) {
+            rival.ambiguous = true;
+        } else {
+            here.end += 1;
+            self.phrases.push(Phrase { sort, span, origin, ambiguous: false });
+        }
+    }
+
+    fn build(
+        &self,
+        phrase: usize,
+        database: &Database,
+        grammar: &Grammar,
+        terms: &mut Terms,
+        depth: usize,
+    ) -> Result<TermId, Fault> {
+        match &self.phrases[phrase] {
+            _ if depth > MAX_DEPTH => Err(Fault::TooDeep(MAX_DEPTH)),
+            Phrase { ambiguous: true, span, .. } => {
+                Err(Fault::Ambiguous(database.spell(&self.symbols[span.clone()])))
+            }
+            Phrase { origin: Origin::Variable(term), .. } => Ok(*term),
+            Phrase { origin: Origin::Axiom(label, listed), .. } => {
+                let mut operands = SmallVec::<[TermId; 6]>::new();
+                for &operand in &self.operands[listed.clone()] {
+                    operands.push(self.build(operand, database, grammar, terms, depth + 1)?);
+                }
+                let key = grammar.constructor(*label).expect("the trie holds constructors").key;
+                Ok(terms.intern(Head::Constructor(*label), key, &operands))
+            }
+        }
+    }
+}

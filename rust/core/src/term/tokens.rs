@@ -1,0 +1,125 @@
+//! Ground terms outside their arena: as text, and as tokens.
+//!
+//! A token is the label of a syntax axiom or of a `$f` statement, and a term is its tokens in
+//! pre-order. Arities make that self-delimiting, so several terms can follow each other.
+
+use smallvec::SmallVec;
+
+use super::{Head, Piece, Sort, TermId, Terms, Theory};
+use crate::database::{Kind, LabelId, Symbol};
+
+/// The deepest nesting of a formula that is read.
+pub const MAX_DEPTH: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TokenError {
+    #[error("token {0} is neither a syntax axiom nor a $f statement")]
+    NotAToken(u32),
+    #[error("`{label}` stands where a {needed} is needed")]
+    WrongSort { label: String, needed: String },
+    #[error("the tokens end inside a term")]
+    Unfinished,
+    #[error("there are tokens after the last term")]
+    Surplus,
+    #[error("the term is nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+}
+
+impl Terms {
+    /// Appends the tokens of a ground term.
+    pub fn write_tokens(&self, term: TermId, tokens: &mut Vec<LabelId>) {
+        self.walk(term, &mut |_, node| {
+            if let Head::Constructor(label) | Head::Rigid(label) = node.head {
+                tokens.push(label);
+            }
+        });
+    }
+
+    pub fn tokens(&self, term: TermId) -> Box<[LabelId]> {
+        let mut tokens = Vec::with_capacity(self[term].size.into());
+        self.write_tokens(term, &mut tokens);
+        tokens.into()
+    }
+}
+
+impl Theory {
+    /// Reads one term of each of `sorts`, which must use up `tokens`.
+    pub fn read_tokens(
+        &self,
+        terms: &mut Terms,
+        sorts: impl IntoIterator<Item = Sort>,
+        mut tokens: &[LabelId],
+    ) -> Result<SmallVec<[TermId; 6]>, TokenError> {
+        let read = sorts.into_iter().map(|sort| self.read_term(terms, sort, &mut tokens, 0));
+        let read = read.collect::<Result<_, _>>()?;
+        if tokens.is_empty() { Ok(read) } else { Err(TokenError::Surplus) }
+    }
+
+    /// Reads a term of the sort that `|-` statements have.
+    pub fn read_goal(&self, terms: &mut Terms, tokens: &[LabelId]) -> Result<TermId, TokenError> {
+        Ok(self.read_tokens(terms, [self.grammar.formula], tokens)?[0])
+    }
+
+    /// The sort of the terms that start with `token`.
+    pub fn token_sort(&self, token: LabelId) -> Result<Sort, TokenError> {
+        let database = &*self.database;
+        if let Some(constructor) = self.grammar.constructor(token) {
+            Ok(constructor.sort)
+        } else if token.index() < database.statement_count()
+            && database[token].kind == Kind::Floating
+        {
+            Ok(self.grammar.variable_sort(database, token))
+        } else {
+            Err(TokenError::NotAToken(token.0))
+        }
+    }
+
+    fn read_term(
+        &self,
+        terms: &mut Terms,
+        sort: Sort,
+        tokens: &mut &[LabelId],
+        depth: usize,
+    ) -> Result<TermId, TokenError> {
+        let database = &*self.database;
+        let &token = tokens.split_off_first().ok_or(TokenError::Unfinished)?;
+        if depth > MAX_DEPTH {
+            return Err(TokenError::TooDeep);
+        } else if self.token_sort(token)? != sort {
+            let needed = database.symbol_name(self.grammar.typecode(sort)).to_owned();
+            return Err(TokenError::WrongSort { label: database.label(token).to_owned(), needed });
+        }
+        let Some(constructor) = self.grammar.constructor(token) else {
+            return Ok(self.grammar.rigid(database, terms, token));
+        };
+        let mut operands = SmallVec::<[TermId; 6]>::new();
+        for &sort in &constructor.operands {
+            operands.push(self.read_term(terms, sort, tokens, depth + 1)?);
+        }
+        Ok(terms.intern(Head::Constructor(token), constructor.key, &operands))
+    }
+
+    /// A term as Metamath text, without a typecode. A work variable is spelt as its typecode.
+    pub fn spell(&self, terms: &Terms, term: TermId) -> String {
+        let mut symbols = Vec::new();
+        self.write_symbols(terms, term, &mut symbols);
+        self.database.spell(&symbols)
+    }
+
+    pub(crate) fn write_symbols(&self, terms: &Terms, term: TermId, symbols: &mut Vec<Symbol>) {
+        match terms[term].head {
+            Head::Rigid(floating) => symbols.push(self.database[floating].formula[1]),
+            Head::Work(sort, _) => symbols.push(self.grammar.typecode(sort)),
+            Head::Constructor(label) => {
+                let mut operands = terms.operands(term).iter();
+                for &piece in self.grammar.constructor(label).iter().flat_map(|c| &c.pieces) {
+                    if let Piece::Constant(symbol) = piece {
+                        symbols.push(symbol);
+                    } else if let Some(&operand) = operands.next() {
+                        self.write_symbols(terms, operand, symbols);
+                    }
+                }
+            }
+        }
+    }
+}
