@@ -38,24 +38,33 @@ def split(swaps: Iterable[tuple[str, str, bool]], settings: Settings) -> Corpus:
     whose main connective is not first, to leave the rest for copying, and the test at most a tenth
     of what remains.
     """
-    formulas = sorted((tuple(a.split()), tuple(b.split()), first) for a, b, first in swaps)
-    counts = Counter(symbol for formula, _, _ in formulas for symbol in formula)
+    first_of = {
+        Example((*formula.split(), SWAP), (*swapped.split(), SWAP)): first
+        for formula, swapped, first in sorted(swaps)
+    }
+    counts = Counter(symbol for swap in first_of for symbol in swap.source[:-1])
     common = {symbol for symbol, _ in counts.most_common(_MAX_SYMBOLS)}
-    formulas = [each for each in formulas if common.issuperset(each[0])]
+    # The core sees no binary connective in ( A /\ B /\ C ), but a network reading the text does.
+    connectives = main_connectives(first_of)
+    formulas = [
+        (swap, first and linear_swap(swap.source, connectives) == swap.target)
+        for swap, first in first_of.items()
+        if common.issuperset(swap.source[:-1])
+    ]
     rng = random.Random(f"formulas {settings.data_seed}")
     rng.shuffle(formulas)
 
-    wanted = min(settings.generalisation_size, sum(not first for _, _, first in formulas) // 2)
+    wanted = min(settings.generalisation_size, sum(not first for _, first in formulas) // 2)
     familiar: list[Example] = []
     withheld: list[Example] = []
-    for formula, swapped, first in formulas:
-        swap = Example((*formula, SWAP), (*swapped, SWAP))
+    for swap, first in formulas:
         if not first and len(withheld) < wanted:
             withheld.append(swap)
         elif first and rng.random() < 0.5:
             familiar.append(swap)
         else:
-            familiar.append(Example((*formula, COPY), (*formula, COPY)))
+            copy = (*swap.source[:-1], COPY)
+            familiar.append(Example(copy, copy))
     # The withheld formulas came off the front, which would leave the test set without their like.
     rng.shuffle(familiar)
     tests = min(settings.test_size, len(familiar) // 10)
