@@ -2,6 +2,7 @@ import dataclasses
 import sys
 
 import pytest
+import torch
 from mmcore import syntax
 
 TINY = {
@@ -12,6 +13,15 @@ TINY = {
     "test_size": 40,
     "generalisation_size": 40,
 }
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    """As in a sweep. On a busy machine, PyTorch's threads mostly wait for one another."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
 
 
 @pytest.fixture(scope="session")
