@@ -2,13 +2,17 @@
 
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 from mmcore.errors import Error
 
+StrPath = str | os.PathLike[str]
+
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` by `content` in one step, keeping its permissions and any link to it."""
+    check_writable(path)
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
@@ -22,5 +26,17 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise Error(f"cannot write {path}: {error.strerror}") from error
+
+
+def check_writable(path: Path) -> None:
+    """Raise now the error that writing `path` would raise after long work."""
+    try:
+        if path.exists() and not path.is_file():
+            raise Error(f"cannot write {path}: it is not a regular file")
+        if path.exists():
+            path.open("ab").close()
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from error

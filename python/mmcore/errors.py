@@ -11,3 +11,7 @@ class DatabaseError(Error):
 
 class ModelError(Error):
     """A model is missing, damaged, or in a format that this release does not read."""
+
+
+class GuideError(Error):
+    """A guide's answer does not fit the question."""

@@ -1,4 +1,5 @@
 import pytest
+
 from mmcore.errors import Error
 from mmcore.syntax._corpus import Example, read_examples
 

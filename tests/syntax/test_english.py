@@ -3,6 +3,7 @@ from collections import Counter
 from itertools import chain
 
 import pytest
+
 from mmcore.syntax import Settings
 from mmcore.syntax import _english as english
 from mmcore.syntax._measures import _tells_rules_apart

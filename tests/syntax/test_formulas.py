@@ -1,6 +1,7 @@
 from itertools import chain, product
 
 import pytest
+
 from mmcore import syntax
 from mmcore.errors import Error
 from mmcore.syntax import _formulas as formulas

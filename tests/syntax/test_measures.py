@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from mmcore.syntax import Settings
 from mmcore.syntax import _english as english
 from mmcore.syntax._dataset import Dataset

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 import torch
+from torch.nn import functional
+
 from mmcore.syntax._backend import NumpyBackend, TorchBackend
 from mmcore.syntax._layers import Stack
 from mmcore.syntax._network import Batch, Design, Network, dropout_factors, initial_weights
-from torch.nn import functional
 
 CELLS = {"srn": torch.nn.RNNCell, "gru": torch.nn.GRUCell, "lstm": torch.nn.LSTMCell}
 ROWS, WORDS, LONGEST, RATE = 3, 11, 7, 0.1

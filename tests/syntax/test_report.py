@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+
 from mmcore import syntax
 from mmcore.syntax._folder import Folder
 from mmcore.syntax._settings import Cell

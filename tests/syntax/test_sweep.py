@@ -6,11 +6,12 @@ import time
 
 import pytest
 import torch
+from typer.testing import CliRunner
+
 from mmcore import syntax
 from mmcore.cli.syntax import app
 from mmcore.errors import Error
 from mmcore.syntax._folder import Folder
-from typer.testing import CliRunner
 
 NETWORK = "networks/agreement/gru-attention/0"
 

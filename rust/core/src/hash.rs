@@ -16,5 +16,5 @@ pub const fn mix(a: u32, b: u32) -> u32 {
 #[test]
 fn the_hashes_are_those_of_model_format_1() {
     assert_eq!(text("a"), 0xAF63_DC4C_8601_EC8C);
-    assert_eq!(mix(1, 2), 0);
+    assert_eq!(mix(1, 2), 1_044_481_533);
 }

@@ -17,7 +17,8 @@ const MAX_DEPTH: usize = 30;
 /// A leaf's first budget, and how much each finished slice adds.
 const FIRST_BUDGET: f32 = 1.0;
 const BUDGET_STEP: f32 = 0.7;
-/// A slice may do this much work, plus as much as its leaf has had before.
+/// A slice may do this much work, and as much again for each of its leaf's that was cut short. So
+/// a slice that resumes gets past the part that it repeats.
 const SLICE_WORK: f64 = 1000.0;
 /// The work that any pass counts as.
 const PASS_WORK: f32 = 0.05;
@@ -133,9 +134,10 @@ impl<'a> Worker<'a> {
         let budget = FIRST_BUDGET + BUDGET_STEP * blue.effort.progress.load(Relaxed) as f32;
         let candidate = Candidate { choice: Move::Rule(blue.rule), cost: blue.cost };
         blue.effort.worker.store(self.number, Relaxed);
-        if self.solver.slice(goal, candidate, budget, SLICE_WORK + f64::from(work(blue))) {
-            blue.effort.progress.fetch_add(1, Relaxed);
-        }
+        let limit = SLICE_WORK * f64::from(1 + blue.effort.cuts.load(Relaxed));
+        let finished = self.solver.slice(goal, candidate, budget, limit);
+        let counter = if finished { &blue.effort.progress } else { &blue.effort.cuts };
+        counter.fetch_add(1, Relaxed);
         Next::End(id)
     }
 

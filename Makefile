@@ -1,0 +1,42 @@
+# `make demo` and `make test` set up all that they need, in .venv and target.
+
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+NATIVE := python/mmcore/_core.abi3.so
+SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -path '*/src/*' -name '*.rs')
+export PYO3_PYTHON := $(BIN)/python
+
+.PHONY: demo test lint bench
+
+demo: $(NATIVE)
+	$(BIN)/mmcore demo
+
+test: lint
+	cargo test --locked
+	cargo test --locked --features loom --test loom
+	$(BIN)/pytest
+
+lint: .venv/dev $(NATIVE)
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --features loom -- -D warnings
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest mmcore._core
+
+bench: $(NATIVE)
+	export SET_MM="$${SET_MM:-$$($(BIN)/mmcore fetch)}" \
+	&& cargo bench --locked -p mmcore-benches \
+	&& $(BIN)/python benches/commands.py "$$SET_MM"
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+$(NATIVE): $(SOURCES) pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev: pyproject.toml | $(NATIVE)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

@@ -1,0 +1,101 @@
+//! Viability queries and passes per second, on set.mm up to `dfima2`. `SET_MM` names the file.
+
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use mmcore::database::{Database, Kind};
+use mmcore::index::Index;
+use mmcore::proof::Proof;
+use mmcore::search::{Budget, GuidedRun, StandIn};
+use mmcore::term::{Context, RuleId, Theory};
+
+/// The workload on which Holophrasm's own code was timed.
+const THEOREMS: [&str; 10] = [
+    "qdass", "anabs5", "mpanl1", "r19.43", "con2bid", "eqsstr3d", "con1b", "3bitr4rd", "sbcex2",
+    "bibi12d",
+];
+const PASSES: u64 = 1000;
+
+fn rule(theory: &Theory, label: &str) -> RuleId {
+    let label = theory.database.lookup(label).expect("the database is the benchmark's set.mm");
+    theory.rule_id(label).expect("the label is a theorem's")
+}
+
+/// One query for each step of every tenth proof, with the constrained substitutions.
+fn viability(criterion: &mut Criterion, theory: &Theory, index: &Index) {
+    let theorems = (0..rule(theory, "dfima2").0).map(RuleId);
+    let theorems = theorems.filter(|&id| theory.database[theory[id].label].kind == Kind::Theorem);
+    let goals = |id| {
+        let mut context = Context::new(theory, id);
+        let steps = Proof::stored(theory, &mut context).expect("set.mm verifies").steps.into_iter();
+        let applications = steps.filter(|step| theory.rule_id(step.label).is_some());
+        (context, applications.map(|step| step.conclusion).collect::<Vec<_>>())
+    };
+    let proofs: Vec<_> = theorems.step_by(10).map(goals).collect();
+    let queries: usize = proofs.iter().map(|(_, goals)| goals.len()).sum();
+    let query_all = || -> usize {
+        let each = proofs
+            .iter()
+            .flat_map(|(context, goals)| goals.iter().map(move |&goal| (context, goal)));
+        each.map(|(context, goal)| black_box(index.viable(theory, context, goal)).len()).sum()
+    };
+    println!("{queries} goals, with {} viable theorems each", query_all() / queries);
+    let mut group = criterion.benchmark_group("viability");
+    group.throughput(Throughput::Elements(queries as u64));
+    group.bench_function("queries", |bencher| bencher.iter(query_all));
+    group.finish();
+}
+
+/// The time of one pass with stand-in networks, with all threads in one tree at a time.
+fn passes(criterion: &mut Criterion, theory: &Arc<Theory>, index: &Arc<Index>) {
+    let mut group = criterion.benchmark_group("passes");
+    group.throughput(Throughput::Elements(1));
+    for threads in [1, 2] {
+        let workload = || {
+            let (mut time, mut passes) = (Duration::ZERO, 0);
+            for label in THEOREMS {
+                let pool = rayon::ThreadPoolBuilder::new()
+                    .num_threads(threads)
+                    .build()
+                    .expect("threads start");
+                let budget = Budget { seconds: Some(6.0), passes: Some(PASSES) };
+                let (theorems, start) = (vec![rule(theory, label)], Instant::now());
+                let mut run = GuidedRun::new(
+                    Arc::clone(theory),
+                    Arc::clone(index),
+                    theorems,
+                    budget,
+                    pool,
+                    64,
+                );
+                let mut guide = StandIn::new(theory, 0);
+                while !run.is_finished() {
+                    let ended = run.round(&mut guide).expect("the stand-in answers well");
+                    passes += ended.iter().map(|outcome| outcome.passes).sum::<u64>();
+                }
+                time += start.elapsed();
+            }
+            time.as_secs_f64() / passes as f64
+        };
+        group.bench_function(format!("threads={threads}"), |bencher| {
+            // An iteration is one pass. The workload is run whole, and its mean scaled.
+            bencher.iter_custom(|count| Duration::from_secs_f64(workload() * count as f64));
+        });
+    }
+    group.finish();
+}
+
+fn all(criterion: &mut Criterion) {
+    let path = std::env::var_os("SET_MM").expect("SET_MM names the benchmark's set.mm");
+    let database = Database::open(path.as_ref()).unwrap_or_else(|error| panic!("{error}"));
+    let theory =
+        Arc::new(Theory::new(Arc::new(database)).unwrap_or_else(|error| panic!("{error}")));
+    let index = Arc::new(Index::new(&theory));
+    viability(criterion, &theory, &index);
+    passes(criterion, &theory, &index);
+}
+
+criterion_group!(name = benches; config = Criterion::default().sample_size(20); targets = all);
+criterion_main!(benches);

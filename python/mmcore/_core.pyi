@@ -1,0 +1,150 @@
+"""The native core. Internal: the classes in `mmcore` wrap it.
+
+A pair of arrays is the values and offsets of a `Ragged`. All arrays have one dimension.
+"""
+
+from os import PathLike
+from pathlib import Path
+from typing import Self, TypeAlias, TypedDict, final, type_check_only
+
+from mmcore._arrays import Floats, Integers
+from mmcore._guide import Adapter
+
+__all__ = [
+    "PRECEDENTS",
+    "TRAITS",
+    "VERSION",
+    "Database",
+    "GuidedRun",
+    "Library",
+    "Network",
+    "Outcome",
+    "SolverRun",
+    "available_cores",
+]
+
+_Rows: TypeAlias = tuple[Integers, Integers]
+
+PRECEDENTS: int
+TRAITS: int
+VERSION: str
+
+def available_cores() -> int: ...
+
+@final
+class Database:
+    def __new__(cls, path: str | PathLike[str], threads: int, text: bytes | None = None) -> Self:
+        """Read `path`, or `text` as if it stood there."""
+
+    def sources(self) -> list[tuple[Path, bytes]]:
+        """The root file, then those that it includes."""
+
+    def labels(self) -> list[str]: ...
+    def theorems(self, open_only: bool) -> list[str]: ...
+    def formula(self, label: str) -> str: ...
+    def hypotheses(self, label: str, floating: bool) -> list[str]: ...
+    def disjoint_groups(self, label: str) -> list[list[str]]:
+        """The `$d` statements in force at a statement."""
+
+    def site(self, label: str) -> tuple[int, int, int, int]:
+        """A theorem's file, and the offsets of its comment and of both ends of its proof."""
+
+    def verify(self) -> tuple[int, list[str], list[str]]:
+        """The number of proofs, the labels of the incomplete ones, and the errors."""
+
+    def verify_one(self, label: str) -> bool:
+        """Whether a stored proof is complete. Raises if it is wrong."""
+
+    def check_targets(self, labels: list[str]) -> None:
+        """Raise unless the prover can read the database and search for each of these."""
+
+    def arities(self) -> Integers: ...
+    def rule_keys(self) -> Integers:
+        """For each `|-` assertion, a hash of what it says."""
+
+    def parse(self, context: str, text: str) -> Integers: ...
+    def spell(self, tokens: Integers) -> str: ...
+    def viable(self, contexts: Integers, goals: _Rows) -> tuple[_Rows, _Rows]: ...
+    def steps(self, label: str) -> tuple[Integers, _Rows, _Rows, _Rows]: ...
+    def formula_swaps(self, max_tokens: int) -> list[tuple[str, str, bool]]:
+        """Each short `( A op B )`, with `( B op A )`, and whether `op` is its first connective."""
+
+@final
+class Network:
+    def __new__(cls, tensors: dict[str, Floats], rule_keys: Integers) -> Self:
+        """Takes the parameters of `FastPolicy`, each flattened."""
+
+@type_check_only
+class _Decisions(TypedDict):
+    """D decisions of one proof, among C columns. Column 0 is using a hypothesis."""
+
+    features: _Rows
+    rules: Integers  # [C], indexes `Database.rule_keys` from column 1 on
+    traits: Floats  # [C * TRAITS]
+    open: _Rows  # by decision: the columns that apply
+    precedents: Integers  # [P * 3]: decision, column, kind
+    strengths: Floats  # [P]
+    targets: Integers  # [D]
+    scores: Floats  # [D * C] as the search computes them, if a network was given
+
+@final
+class Library:
+    def __new__(cls, database: Database, last: str, readable: list[str], threads: int) -> Self:
+        """Covers the theorems up to `last`, and reads only the proofs of `readable`."""
+
+    def decisions(
+        self, label: str, rows: int, most: int, seed: int, network: Network | None = None
+    ) -> _Decisions: ...
+
+@final
+class Outcome:
+    @property
+    def label(self) -> str: ...
+    @property
+    def proof(self) -> str | None: ...
+    @property
+    def disjoint(self) -> list[tuple[str, str]]: ...
+    @property
+    def reason(self) -> str | None: ...
+    @property
+    def seconds(self) -> float: ...
+    @property
+    def passes(self) -> int: ...
+    @property
+    def expanded(self) -> int: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def tree_goals(self) -> int: ...
+
+@final
+class SolverRun:
+    def __new__(
+        cls,
+        library: Library,
+        network: Network,
+        labels: list[str],
+        seconds: float | None,
+        passes: int | None,
+        threads: int,
+    ) -> Self: ...
+    def poll(self) -> list[Outcome] | None:
+        """Wait briefly for searches to end; `None` when all have."""
+
+    def stop(self) -> list[Outcome]:
+        """Abandon the searches in progress, and return the ended ones not yet polled."""
+
+@final
+class GuidedRun:
+    def __new__(
+        cls,
+        database: Database,
+        guide: Adapter,
+        labels: list[str],
+        seconds: float | None,
+        passes: int | None,
+        threads: int,
+        batch: int,
+    ) -> Self: ...
+    def poll(self) -> list[Outcome] | None: ...
+    def stop(self) -> list[Outcome]: ...

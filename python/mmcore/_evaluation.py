@@ -1,0 +1,91 @@
+"""The benchmark: a model's pass rate on a split of a database."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import perf_counter
+
+from mmcore._database import Database
+from mmcore._files import StrPath
+from mmcore._guide import Guide
+from mmcore._prover import Budget, Prover
+from mmcore._results import Result, ResultsLog
+from mmcore.errors import Error
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The results for a sample of theorems, in file order."""
+
+    results: tuple[Result, ...]
+    loading_seconds: float
+    """Wall time spent on the weights, the grammar and the library, and charged to no theorem."""
+
+    @property
+    def proved(self) -> int:
+        return sum(result.proof is not None for result in self.results)
+
+    @property
+    def rate(self) -> float:
+        return self.proved / len(self.results)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson interval of the rate."""
+        count, spread = len(self.results), 1.96**2 / len(self.results)
+        half = 1.96 * math.sqrt((self.rate * (1 - self.rate) + spread / 4) / count)
+        centre = self.rate + spread / 2
+        return max(0.0, (centre - half) / (1 + spread)), min(1.0, (centre + half) / (1 + spread))
+
+
+def evaluate(
+    database: Database,
+    split: str,
+    results: StrPath,
+    *,
+    every: int = 1,
+    time: float | None = None,
+    passes: int | None = None,
+    model: StrPath | Guide = "default",
+    progress: Callable[[int, int, int], object] | None = None,
+) -> Evaluation:
+    """Try every `every`-th theorem of `split`, and log each result to the file `results`.
+
+    A file made with the same settings is continued, and any other is refused. The model consults
+    only training proofs. `progress` is given the numbers proved, tried and to try in all.
+    """
+    budget = Budget.of(time, passes)
+    if every < 1:
+        raise Error(f"every must be at least 1, not {every}")
+    sample = database.theorems(split)[::every]
+    if not sample:
+        raise Error(f"{database.path} has no theorem in the {split} split")
+
+    start = perf_counter()
+    prover = Prover(database, model, consult="train")
+    database._core.check_targets(sample)
+    settings = prover._settings(budget) | {"split": split, "every": every}
+    log = ResultsLog(Path(results), settings, sample)
+    remaining = [label for label in sample if label not in log.results]
+    prover._prepare(remaining)
+    loading_seconds = perf_counter() - start
+    proved = sum(result.proof is not None for result in log.results.values())
+
+    def report() -> None:
+        if progress is not None:
+            progress(proved, len(log.results), len(sample))
+
+    def keep(result: Result) -> None:
+        nonlocal proved
+        if budget.time is not None and result.seconds > budget.time:
+            result = replace(
+                result, proof=None, disjoint=(), reason="out of time", steps=0, tree_goals=0
+            )
+        log.add(result)
+        proved += result.proof is not None
+        report()
+
+    report()
+    prover.prove(remaining, time=budget.time, passes=budget.passes, on_result=keep)
+    return Evaluation(tuple(log.results[label] for label in sample), loading_seconds)

@@ -1,0 +1,145 @@
+"""The result of a search, and the JSON Lines files that hold results."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from mmcore import _core
+from mmcore._files import check_writable, write_atomically
+from mmcore.errors import Error
+
+FORMAT = 1
+
+Settings = Mapping[str, object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """How the search for one theorem ended."""
+
+    label: str
+    proof: str | None
+    """A compressed proof that the kernel has accepted."""
+    disjoint: tuple[tuple[str, str], ...]
+    """The `$d` pairs that its dummy variables need."""
+    reason: str | None
+    """Why there is no proof."""
+    seconds: float
+    """CPU time over all threads."""
+    passes: int
+    """Descents from the root of the tree."""
+    expanded: int
+    """Goals whose moves were ranked."""
+    steps: int
+    """Distinct steps of the proof that apply an assertion."""
+    tree_goals: int
+    """Goals of the tree, below the root, that the proof passes through."""
+
+
+def from_outcome(outcome: _core.Outcome) -> Result:
+    values = {field.name: getattr(outcome, field.name) for field in fields(Result)}
+    return _from_values(values)
+
+
+def _from_values(values: dict[str, Any]) -> Result:
+    values["disjoint"] = tuple(map(tuple, values["disjoint"]))
+    return Result(**values)
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to write one run's results over anything but those of another such run."""
+    check_writable(path)
+    try:
+        with path.open("rb") as file:
+            first = file.readline()
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}") from error
+    if first and (b'{"label": ' not in first or b'"split": ' in first):
+        raise Error(f"{path} holds an evaluation or other data; give another results file")
+
+
+def write_results(path: Path, results: Iterable[Result], settings: Settings) -> None:
+    write_atomically(path, b"".join(_line(result, settings) for result in results))
+
+
+def _line(result: Result, settings: Settings) -> bytes:
+    row = asdict(result) | {"format": FORMAT, "settings": dict(settings)}
+    return json.dumps(row).encode() + b"\n"
+
+
+class ResultsLog:
+    """A results file that grows by one line a theorem, and that a later run can go on with."""
+
+    def __init__(self, path: Path, settings: Settings, labels: Iterable[str]) -> None:
+        self.path, self.settings = path, settings
+        self.results: dict[str, Result] = {}
+        check_writable(path)
+        if path.exists():
+            self._read(set(labels))
+        # This drops a line that a kill cut short, and whatever an editor added.
+        write_results(path, self.results.values(), settings)
+
+    def add(self, result: Result) -> None:
+        line = _line(result, self.settings)
+        try:
+            with self.path.open("ab", buffering=0) as file:
+                size = file.tell()
+                if file.write(line) != len(line):
+                    file.truncate(size)
+                    raise Error(f"cannot write {self.path}: there is no space left")
+        except OSError as error:
+            raise Error(f"cannot write {self.path}: {error.strerror}") from error
+        self.results[result.label] = result
+
+    def _read(self, labels: set[str]) -> None:
+        try:
+            lines = self.path.read_text(encoding="utf-8-sig").split("\n")
+        except (OSError, UnicodeDecodeError) as error:
+            raise Error(f"cannot read {self.path} as UTF-8 text: {error}") from error
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            place = f"{self.path}:{number}"
+            try:
+                row = json.loads(line)
+            except ValueError as error:
+                if number == len(lines) and '{"label": '.startswith(line[:10]):
+                    break
+                raise Error(f"{place}: this is not a line of results: {error}") from error
+            result = self._result(row, place)
+            if result.label not in labels or result.label in self.results:
+                raise Error(f"{place}: `{result.label}` is repeated, or not in this sample")
+            self.results[result.label] = result
+
+    def _result(self, row: object, place: str) -> Result:
+        advice = "give another results file"
+        if not isinstance(row, dict) or not isinstance(row.get("settings"), dict):
+            raise Error(f"{place}: mmcore did not write this line; {advice}")
+        if row.get("format") != FORMAT:
+            raise Error(f"{place}: this release reads format {FORMAT}, not {row.get('format')}")
+        for name, value in self.settings.items():
+            if (stored := row["settings"].get(name)) != value:
+                raise Error(f"{place}: this was made with {name} {stored}, not {value}; {advice}")
+        for name, kind in _ROW_TYPES.items():
+            if name not in row or not isinstance(row[name], kind):
+                raise Error(f"{place}: `{name}` is missing or has the wrong type")
+        if not all(isinstance(pair, list) and len(pair) == 2 for pair in row["disjoint"]):
+            raise Error(f"{place}: `disjoint` must be a list of pairs")
+        return _from_values({name: row[name] for name in _ROW_TYPES})
+
+
+_ROW_TYPES: dict[str, tuple[type, ...]] = {
+    "label": (str,),
+    "proof": (str, type(None)),
+    "disjoint": (list,),
+    "reason": (str, type(None)),
+    "seconds": (float, int),
+    "passes": (int,),
+    "expanded": (int,),
+    "steps": (int,),
+    "tree_goals": (int,),
+}

@@ -1,0 +1,1 @@
+"""The PyTorch definitions of the prover's networks. Internal."""

@@ -1,0 +1,1 @@
+"""Training the prover's networks. Internal: `mmcore.train` is the way in."""

@@ -1,0 +1,98 @@
+//! The index against a linear scan that shares no code with it.
+
+mod common;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use common::strategies::{formula, seeded};
+use common::{LOGIC, rule, theory};
+use mmcore::database::LabelId;
+use mmcore::index::{Goal, Index, RuleSet, Unifier, Viable};
+use mmcore::term::{Context, Head, RuleId, TermId, Terms, Theory};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+fn matches(
+    terms: &Terms,
+    pattern: TermId,
+    term: TermId,
+    values: &mut BTreeMap<u16, TermId>,
+) -> bool {
+    match terms[pattern].head {
+        Head::Work(_, number) => *values.entry(number).or_insert(term) == term,
+        head => {
+            let mut pairs = terms.operands(pattern).iter().zip(terms.operands(term));
+            head == terms[term].head && pairs.all(|(&a, &b)| matches(terms, a, b, values))
+        }
+    }
+}
+
+fn scan(theory: &Theory, context: &Context, goal: TermId) -> Vec<Viable> {
+    let (database, own) = (&theory.database, &theory[context.theorem]);
+    let variables = |term: Option<&TermId>| -> BTreeSet<LabelId> {
+        let tokens = term.into_iter().flat_map(|&term| context.terms.tokens(term));
+        tokens.filter(|&token| theory.grammar.constructor(token).is_none()).collect()
+    };
+    let apart = |a: LabelId, b: LabelId| {
+        let is_dummy = |label| own.variables.iter().all(|variable| variable.0 != label);
+        let (x, y) = (database[a].formula[1], database[b].formula[1]);
+        a != b
+            && (is_dummy(a)
+                || is_dummy(b)
+                || database[own.label].frame.disjoint.contains(&(x.min(y), x.max(y))))
+    };
+    let viable = |id: RuleId| {
+        let (rule, mut values) = (&theory[id], BTreeMap::new());
+        let fits = matches(&context.terms, rule.conclusion, goal, &mut values)
+            && rule.disjoint.iter().all(|(x, y)| {
+                let (left, right) = (variables(values.get(x)), variables(values.get(y)));
+                left.iter().all(|&a| right.iter().all(|&b| apart(a, b)))
+            });
+        let substitution =
+            (0..rule.variables.len() as u16).map(|number| values.get(&number).copied());
+        fits.then(|| Viable { rule: id, substitution: substitution.collect() })
+    };
+    (0..context.theorem.0).map(RuleId).filter_map(viable).collect()
+}
+
+/// Assertions `r0`, `r1`, ... with random conclusions and `$d` conditions.
+fn library() -> impl Strategy<Value = String> {
+    let disjoint =
+        select(&["", "", "$d x ph $.", "$d x y $.", "$d x y A ps $.", "$d ph ps $."][..]);
+    vec((disjoint, formula()), 150).prop_map(|rules| {
+        let block =
+            |(i, (disjoint, formula))| format!("${{ {disjoint} r{i} $a |- {formula} $. $}}\n");
+        LOGIC.to_owned() + &rules.into_iter().enumerate().map(block).collect::<String>()
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, ..seeded() })]
+
+    #[test]
+    fn viable_rules_are_those_of_a_linear_scan(text in library(), at in 0..150, goals in vec(formula(), 20)) {
+        let theory = theory(&text);
+        let (index, mut context) = (Index::new(&theory), Context::new(&theory, rule(&theory, &format!("r{at}"))));
+        for goal in goals {
+            let goal = theory.parse(&mut context.terms, theory[context.theorem].label, &goal).unwrap();
+            prop_assert_eq!(index.viable(&theory, &context, goal), scan(&theory, &context, goal));
+        }
+    }
+
+    #[test]
+    fn no_rule_that_unifies_with_an_open_goal_is_missed(text in library()) {
+        let theory = theory(&text);
+        let (index, context) = (Index::new(&theory), Context::new(&theory, rule(&theory, "r149")));
+        let (mut set, mut unifier) = (RuleSet::default(), Unifier::default());
+        for pattern in theory.rules() {
+            let goal = Goal { term: pattern.conclusion, variables: pattern.variables.len() };
+            index.candidates(&context.terms, goal.term, context.theorem, &mut set);
+            let listed: Vec<_> = set.iter().collect();
+            prop_assert!(listed.iter().all(|&id| id < context.theorem));
+            for id in (0..context.theorem.0).map(RuleId) {
+                prop_assert!(listed.contains(&id) || !unifier.applies(&context, &theory[id], goal));
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Each kind of fault in a database or a proof, with what the report says.
+
+mod common;
+
+use common::strategies::seeded;
+use common::{LOGIC, read};
+use mmcore::database::Fault;
+use mmcore::kernel::{self, Verdict};
+use proptest::prelude::*;
+
+const BASE: &str = "$c |- wff ( ) > $. $v p q $. wp $f wff p $. wq $f wff q $.
+    wi $a wff ( p > q ) $. same $a |- ( p > p ) $.
+    ${ mp.1 $e |- p $. mp.2 $e |- ( p > q ) $. mp $a |- q $. $}
+    ${ $d p q $. apart $a |- ( p > q ) $. $}\n";
+
+/// The first error, or else `complete` or `incomplete`.
+fn verdict(text: &str) -> String {
+    match read(&format!("{BASE}{text}")).map(|database| kernel::verify(&database)) {
+        Err(error) => error.fault.to_string(),
+        Ok(report) if !report.errors.is_empty() => report.errors[0].fault.to_string(),
+        Ok(report) => if report.incomplete.is_empty() { "complete" } else { "incomplete" }.into(),
+    }
+}
+
+fn check(cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        let found = verdict(text);
+        assert!(found.starts_with(expected), "{text}\n gave: {found}\n not: {expected}");
+    }
+}
+
+#[test]
+fn malformed_text() {
+    check(&[
+        ("$( open", "this comment is never closed"),
+        ("$( a $( b $) $)", "a comment may not hold"),
+        ("$( tight$)", "a comment may not hold"),
+        ("$( \u{e9} $)", "byte 0xC3 is not allowed"),
+        ("\0", "byte 0x00 is not allowed"),
+        ("t $a |- p", "the file ends before"),
+        ("t $p |- p $= wp", "the file ends before"),
+        ("t $p |- p $.", "expected `$=`"),
+        ("t $a |- p $= wp $.", "expected `$.`"),
+        ("t $p |- p $= wp u $a |- p $.", "expected a proof step"),
+        ("$a |- p $.", "expected a label"),
+        ("t u $a |- p $.", "expected `$f`"),
+        ("$)", "expected a label"),
+        ("t:1 $a |- p $.", "`t:1` is not a valid label"),
+        ("$c $.", "expected a math symbol"),
+        ("$v a$b $.", "expected a math symbol"),
+        ("$[ a.mm b.mm $]", "expected `$]`"),
+        ("t $a $( remark $) |- $( $) p $.", "complete"),
+    ]);
+}
+
+#[test]
+fn scopes_and_declarations() {
+    check(&[
+        ("${", "this block is never closed"),
+        ("$}", "there is no block"),
+        ("${ $c c $. $}", "a $c statement is allowed only outside"),
+        ("${ $[ a.mm $] $}", "an include is allowed only outside"),
+        ("$c p $.", "`p` is already declared"),
+        ("$v p $.", "`p` is already declared"),
+        ("${ $v r $. $} $c r $.", "`r` is already declared"),
+        ("$c mp $.", "`mp` is already in use as a label"),
+        ("wff $a |- p $.", "`wff` is already declared"),
+        ("mp.1 $a |- p $.", "`mp.1` is already in use"),
+        ("${ $v r $. $} wr $f wff r $.", "`r` is not a declared"),
+        ("$v r $. ${ wr $f wff r $. $} t $a |- r $.", "variable `r` has no active $f"),
+        ("again $f wff p $.", "variable `p` already has"),
+        ("f $f wff > $.", "expected a variable"),
+        ("t $a p $.", "expected a constant"),
+        ("t $a $.", "expected a typecode"),
+        ("$d p $.", "expected at least two"),
+        ("$d p q p $.", "variable `p` appears twice"),
+        ("${ $v r $. a $f wff r $. $} ${ $v r $. b $f wff r $. t $a |- r $. $}", "complete"),
+    ]);
+}
+
+#[test]
+fn faulty_proofs() {
+    let proof = |text: &str| format!("t $p |- ( q > q ) $= {text} $. later $a |- p $.");
+    for (text, expected) in [
+        ("wq same", "complete"),
+        ("( same ) A $( split $) B", "complete"),
+        ("", "the proof is empty"),
+        ("wq nowhere", "there is no statement"),
+        ("wq t", "`t` does not come before"),
+        ("wq later", "`later` does not come before"),
+        ("mp.1", "hypothesis `mp.1` belongs to a block"),
+        ("same", "`same` needs 1 entries"),
+        ("wq wq same", "the proof leaves 2"),
+        ("wp same", "the proof ends in `|- ( p > p )`"),
+        ("wq same same", "hypothesis `wp` of `same` needs `wff p`"),
+        ("wp wq wq same wq same mp", "hypothesis `mp.1` of `mp` needs `|- p`"),
+        ("wq wq apart", "`apart` needs `$d p q`, but both would hold `q`"),
+        ("wq wp apart", "`apart` needs `$d q p`, which is missing"),
+        ("( wq same ) AC", "mandatory hypothesis `wq`"),
+        ("( same AB", "there is no statement labelled `AB`"),
+        ("( same", "malformed compressed proof: the list"),
+        ("( same )", "the proof leaves 0"),
+        ("( same ) AC", "malformed compressed proof: this number is past"),
+        (
+            "( same ) AYYYYYYYYYYYYYYYYYYYYYYYYYYYYYYYYYYYYB",
+            "malformed compressed proof: this number is past",
+        ),
+        ("( same ) ABU", "malformed compressed proof: the last number"),
+        ("( same ) AUZB", "malformed compressed proof: the number before"),
+        ("( same ) ZAB", "malformed compressed proof: `Z` must"),
+        ("( same ) AZZB", "malformed compressed proof: `Z` must"),
+        ("( same ) Ab", "malformed compressed proof: only capital"),
+        ("?", "incomplete"),
+        ("( same ) ?B", "incomplete"),
+        ("wp wq wq wi ? ? mp", "incomplete"),
+        ("wp wq ? ? mp", "the proof ends in `|- q`"),
+        ("? ?", "the proof leaves 2"),
+    ] {
+        check(&[(&proof(text), expected)]);
+    }
+}
+
+#[test]
+fn a_report_gives_file_line_source_and_theorem() {
+    let database =
+        read(&format!("{BASE}\r\nt $p |- ( q > p ) $=\r\n\twq wp apart $.\r\n")).unwrap();
+    let report = kernel::verify(&database).errors[0].to_string();
+    let expected = "`apart` needs `$d q p`, which is missing
+ --> test.mm:7:8
+  |
+7 |  wq wp apart $.
+  |        ^^^^^ in the proof of t";
+    assert_eq!(report, expected);
+}
+
+#[test]
+fn a_new_proof_gets_only_the_pairs_that_come_with_it() {
+    let text = format!(
+        "{BASE} ${{ use.1 $e |- ( p > q ) $. use $a |- p $. $}} $d p q $. t $p |- p $= ? $."
+    );
+    let database = read(&(text + " ${ u $p |- ( p > q ) $= ? $. $}")).unwrap();
+    let pair = ["p", "q"].map(|name| database.symbol(name).unwrap());
+    let check = |label, proof, pairs: &[_]| {
+        kernel::check(&database, database.lookup(label).unwrap(), proof, pairs)
+    };
+    assert!(matches!(check("t", "wp wq wp wq apart use", &[]), Err(Fault::MissingDisjoint { .. })));
+    assert_eq!(check("t", "wp wq wp wq apart use", &[pair]), Ok(Verdict::Complete));
+    assert!(matches!(check("u", "wp wq apart", &[pair]), Err(Fault::WeakeningDisjoint(..))));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, ..seeded() })]
+
+    #[test]
+    fn damage_gives_a_report_that_renders(at in 0..LOGIC.len(), cut in 0..8_usize, patch in "[$(){}.=?ZU a\n\t\r\u{e9}]{0,3}") {
+        let text = format!("{}{patch}{}", &LOGIC[..at], &LOGIC[(at + cut).min(LOGIC.len())..]);
+        let errors = read(&text).map_or_else(|error| vec![error], |database| kernel::verify(&database).errors);
+        for error in errors {
+            prop_assert!(error.to_string().contains("test.mm:"), "{error}");
+        }
+    }
+}

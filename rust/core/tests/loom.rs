@@ -1,0 +1,178 @@
+//! Model checks of the tree's state changes: `cargo test --features loom --test loom`.
+#![cfg(feature = "loom")]
+
+mod common;
+
+use std::sync::{Arc, LazyLock};
+
+use loom::thread;
+use mmcore::database::LabelId;
+use mmcore::policy::{Candidate, Move};
+use mmcore::search::{Blue, BlueId, BlueState, RedId, Tally, Tree, Verdict};
+use mmcore::term::{RuleId, Theory};
+
+static THEORY: LazyLock<Arc<Theory>> = LazyLock::new(|| common::theory(common::LOGIC));
+const ROOT: RedId = Tree::ROOT;
+
+/// Checks every interleaving of `work(tree, state, 0)` and `work(tree, state, 1)`.
+fn race<S: Clone + 'static, T: 'static>(
+    setup: fn(&Tree) -> S,
+    work: fn(&Tree, S, usize) -> T,
+    check: fn(&Tree, S, [T; 2]),
+) {
+    LazyLock::force(&THEORY);
+    loom::model(move || {
+        let tree = Arc::new(Tree::new(goal(0)));
+        let state = setup(&tree);
+        let (shared, copy) = (Arc::clone(&tree), state.clone());
+        let other = thread::spawn(move || work(&shared, copy, 1));
+        let results = [work(&tree, state.clone(), 0), other.join().unwrap()];
+        check(&tree, state, results);
+    });
+}
+
+fn goal(token: u32) -> Box<[LabelId]> {
+    [LabelId(token)].into()
+}
+
+fn rank(tree: &Tree, red: RedId, moves: usize) {
+    assert!(tree[red].claim_ranking());
+    tree[red].publish(vec![Candidate { choice: Move::Rule(RuleId(0)), cost: 0.0 }; moves].into());
+}
+
+fn child(tree: &Tree, state: BlueState) -> BlueId {
+    tree.add_child(Blue::new(ROOT, RuleId(0), 0.0, Box::default(), state))
+}
+
+/// Opens the root's next move, with `count` goals.
+fn open(tree: &Tree, count: u32) -> Vec<RedId> {
+    assert!(tree[ROOT].claim_move(tree[ROOT].next_move().unwrap().0));
+    let blue = child(tree, BlueState::Open);
+    tree[ROOT].finish_move();
+    let reds: Vec<_> =
+        (0..count).map(|slot| tree.add_goal(goal(slot + 1), Some((blue, slot)))).collect();
+    tree[blue].set_goals(reds.clone().into());
+    reds
+}
+
+fn two_children(tree: &Tree) -> Vec<RedId> {
+    rank(tree, ROOT, 2);
+    [open(tree, 1), open(tree, 1)].concat()
+}
+
+/// Lets a goal die for want of moves.
+fn starve(tree: &Tree, red: RedId) {
+    tree[red].value(0.0);
+    rank(tree, red, 0);
+    tree.settle_goal(red);
+    tree.settle_application(&THEORY, tree[red].parent.unwrap().0);
+    tree.settle_goal(ROOT);
+}
+
+fn prove(tree: &Tree, red: RedId) {
+    tree[red].prove(tree.outline.add_ground(LabelId(0), &[]));
+    tree.settle_application(&THEORY, tree[red].parent.unwrap().0);
+    tree.settle_goal(ROOT);
+}
+
+#[test]
+fn one_thread_wins_each_claim() {
+    race(|_| (), |tree, (), _| tree[ROOT].claim_ranking(), |_, (), [a, b]| assert_ne!(a, b));
+    race(
+        |tree| rank(tree, ROOT, 1),
+        |tree, (), _| tree[ROOT].claim_move(0),
+        |_, (), [a, b]| assert_ne!(a, b),
+    );
+    race(
+        |tree| child(tree, BlueState::Queued),
+        |tree, id, _| tree[id].claim(),
+        |_, _, [a, b]| assert_ne!(a, b),
+    );
+    race(
+        |tree| child(tree, BlueState::Open),
+        |tree, id, _| tree[id].enter_alone(),
+        |_, _, [a, b]| assert_ne!(a, b),
+    );
+}
+
+#[test]
+fn no_child_is_lost() {
+    race(
+        |_| (),
+        |tree, (), _| child(tree, BlueState::Open),
+        |tree, (), _| assert_eq!(tree.children(ROOT).count(), 2),
+    );
+}
+
+#[test]
+fn equal_goals_share_one_node() {
+    race(|_| (), |tree, (), _| tree.shared_goal(goal(1), None), |_, (), [a, b]| assert_eq!(a, b));
+    race(
+        |_| (),
+        |tree, (), me| tree.shared_goal(goal(1 + me as u32), None),
+        |tree, (), ids| assert_eq!(ids, [1, 2].map(|token| tree.shared_goal(goal(token), None))),
+    );
+}
+
+#[test]
+fn a_dead_application_stays_dead() {
+    race(
+        |tree| child(tree, BlueState::Claimed),
+        |tree, id, me| tree[id].advance([BlueState::Open, BlueState::Dead][me]),
+        |tree, id, _| assert_eq!(tree[id].state(), BlueState::Dead),
+    );
+}
+
+#[test]
+fn sibling_proofs_prove_the_parent() {
+    race(
+        |tree| {
+            rank(tree, ROOT, 1);
+            open(tree, 2)
+        },
+        |tree, reds, me| prove(tree, reds[me]),
+        |tree, _, _| assert!(matches!(tree[ROOT].verdict(), Verdict::Proved(_))),
+    );
+}
+
+#[test]
+fn sibling_deaths_kill_the_parent() {
+    race(
+        two_children,
+        |tree, reds, me| starve(tree, reds[me]),
+        |tree, _, _| assert_eq!(tree[ROOT].verdict(), Verdict::Dead),
+    );
+}
+
+#[test]
+fn a_death_never_hides_a_proof() {
+    race(
+        two_children,
+        |tree, reds, me| [starve, prove][me](tree, reds[me]),
+        |tree, _, _| assert!(matches!(tree[ROOT].verdict(), Verdict::Proved(_))),
+    );
+}
+
+#[test]
+fn a_goal_lives_while_a_move_is_in_flight() {
+    race(
+        |tree| {
+            rank(tree, ROOT, 2);
+            open(tree, 1)[0]
+        },
+        |tree, red, me| if me == 0 { starve(tree, red) } else { drop(open(tree, 1)) },
+        |tree, _, _| assert!(tree[ROOT].is_open()),
+    );
+}
+
+#[test]
+fn racing_updates_leave_the_right_tally() {
+    race(
+        two_children,
+        |tree, reds, me| {
+            tree[reds[me]].value([0.25, 0.5][me]);
+            tree.propagate(&THEORY, reds[me]);
+        },
+        |tree, _, _| assert_eq!(tree[ROOT].tally(), Tally { payoff: 0.75, visits: 3 }),
+    );
+}

@@ -1,0 +1,100 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import mmcore
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def _needed(path, what):
+    """A user may lack these; CI may not."""
+    if path is None or not Path(path).exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not available")
+    return Path(path)
+
+
+@pytest.fixture(scope="session")
+def databases():
+    folder = os.environ.get("MMCORE_DATABASES", "/usr/share/metamath/databases")
+    return _needed(folder, "the package metamath-databases")
+
+
+@pytest.fixture(scope="session")
+def set_mm(databases):
+    return mmcore.Database(databases / "set.mm")
+
+
+@pytest.fixture(scope="session")
+def conformance():
+    return _needed(os.environ.get("MMCORE_CONFORMANCE"), "the conformance suite")
+
+
+@pytest.fixture(scope="session")
+def metamath():
+    """Runs the reference program's commands on a file, and returns what it says."""
+    program = _needed(shutil.which("metamath"), "metamath")
+
+    def run(path, *commands):
+        script = ["set scroll continuous", f'read "{path.name}"', *commands, "exit"]
+        done = subprocess.run([program, *script], cwd=path.parent, input=b"", capture_output=True)
+        return done.stdout.decode()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def judge(metamath):
+    program = _needed(os.environ.get("MMCORE_JUDGE"), "the judge")
+    return lambda *arguments: _run(program, *arguments)
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs the command, which must never show a traceback."""
+
+    def run(*arguments):
+        done = _run("-m", "mmcore", *arguments)
+        assert "Traceback" not in done.stderr and "panicked" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+def _run(*arguments):
+    return subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True)
+
+
+@pytest.fixture(scope="session")
+def logic_text():
+    return (FIXTURES / "logic.mm").read_text()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="db.mm"):
+        (tmp_path / name).write_bytes(text.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def logic(write, logic_text):
+    return write(logic_text)
+
+
+@pytest.fixture(scope="session")
+def propositional(tmp_path_factory):
+    """The demo's library, with proofs."""
+    database, path = mmcore.demo(), tmp_path_factory.mktemp("demo") / "proved.mm"
+    database.write(path, mmcore.Prover(database).prove(passes=2000))
+    return path

@@ -1,0 +1,108 @@
+"""Training, stored weights, and the agreement of PyTorch with the core."""
+
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from safetensors.numpy import load_file, save_file
+
+import mmcore
+from mmcore import _model
+from mmcore._tensors import write_tensors
+from mmcore.networks.policy import FastPolicy, Sizes
+from mmcore.training.batches import Batches
+
+
+@pytest.fixture(scope="module")
+def hol(databases):
+    return mmcore.Database(databases / "hol.mm")
+
+
+def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
+    database, sizes = mmcore.Database(databases / "iset.mm"), Sizes()
+    batches, stored = Batches(database, sizes.rows), load_file(_model.DEFAULT / _model.FILE_NAME)
+    _, here, there = np.intersect1d(batches.rule_keys, stored.pop("rule_keys"), return_indices=True)
+    rules = np.zeros((len(batches.rule_keys), sizes.rule_width))
+    rules[here] = stored["rules"][there]
+    assert 0 < len(here) < len(rules)
+    model = FastPolicy(len(rules), sizes).eval()
+    model.load_state_dict({k: torch.tensor(v) for k, v in (stored | {"rules": rules}).items()})
+    network = _model.load_model("default").network
+    for label in database.theorems()[100::400]:
+        native = batches.library.decisions(label, sizes.rows, 8, 0, network)["scores"]
+        scores = model(batches.of(label, 8, 0)).detach().numpy()
+        assert scores.std() > 0.1
+        np.testing.assert_allclose(native, scores.ravel(), atol=2e-4)
+
+
+def test_training_lowers_the_cost_and_its_model_proves(cli, hol, tmp_path):
+    done = cli("train", hol.path, "--output", tmp_path / "model", "--epochs", 3)
+    costs = [float(line.split()[2]) for line in done.stdout.splitlines()[:3]]
+    assert done.returncode == 0 and costs[0] > costs[1] > costs[2]
+    results = mmcore.Prover(hol, tmp_path / "model").prove(hol.theorems("valid"), passes=50)
+    assert sum(result.proof is not None for result in results) > len(results) / 3
+
+
+def test_a_resumed_run_equals_a_whole_one(hol, tmp_path, monkeypatch):
+    monkeypatch.setattr("mmcore.training.policy.CHECKPOINT_EVERY", 70)
+    whole = mmcore.train(hol, tmp_path / "whole", epochs=2)
+
+    def kill(done, total):
+        if done == total - 3:
+            raise SystemExit
+
+    with pytest.raises(SystemExit):
+        mmcore.train(hol, tmp_path / "cut", epochs=2, progress=kill)
+    with pytest.raises(mmcore.Error, match="made with seed 0, not 1"):
+        mmcore.train(hol, tmp_path / "cut", epochs=2, seed=1)
+    seen = []
+    assert (
+        mmcore.train(hol, tmp_path / "cut", epochs=2, progress=lambda n, _: seen.append(n)) == whole
+    )
+    assert len(seen) < 70
+    assert (
+        _model.load_model(tmp_path / "cut").digest == _model.load_model(tmp_path / "whole").digest
+    )
+
+
+def test_training_refuses_what_it_cannot_use(hol, logic, tmp_path):
+    with pytest.raises(mmcore.Error, match="no complete proof"):
+        mmcore.train(mmcore.demo(), tmp_path / "model")
+    with pytest.raises(mmcore.Error, match="cannot make the folder"):
+        mmcore.train(hol, logic / "model")
+    shutil.copytree(_model.DEFAULT, tmp_path / "model")
+    with pytest.raises(mmcore.Error, match="already holds a model"):
+        mmcore.train(hol, tmp_path / "model")
+
+
+def truncate(path):
+    path.write_bytes(path.read_bytes()[:100_000])
+
+
+def flip(path):
+    content = bytearray(path.read_bytes())
+    content[-1000] ^= 1
+    path.write_bytes(content)
+
+
+def rewrite(version=1, **changes):
+    return lambda path: write_tensors(path, load_file(path) | changes, _model.FORMAT, version, {})
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (truncate, "damaged"),
+        (flip, "do not match its checksum"),
+        (lambda path: save_file({"a": np.zeros(1)}, path), "not in the format"),
+        (rewrite(version=99), "format version 99"),
+        (rewrite(output_bias=np.zeros(3, np.float16)), "`output_bias` has a shape"),
+        (rewrite(hypothesis=np.full(64, np.inf, np.float16)), "not finite"),
+    ],
+)
+def test_damaged_weights_are_named(tmp_path, damage, cause):
+    shutil.copytree(_model.DEFAULT, tmp_path / "model")
+    damage(tmp_path / "model" / _model.FILE_NAME)
+    with pytest.raises(mmcore.ModelError, match=f"policy.safetensors .*{cause}"):
+        mmcore.Prover(mmcore.demo(), tmp_path / "model")
