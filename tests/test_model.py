@@ -31,9 +31,11 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     network = _model.load_model("default").network
     for label in database.theorems()[100::400]:
         native = batches.library.decisions(label, sizes.rows, 8, 0, network)["scores"]
-        scores = model(batches.of(label, 8, 0)).detach().numpy()
+        batch = batches.of(label, 8, 0)
+        applies = batch.ways.isfinite().ravel()
+        scores = model(batch).detach().ravel()[applies]
         assert scores.std() > 0.1
-        np.testing.assert_allclose(native, scores.ravel(), atol=2e-4)
+        np.testing.assert_allclose(native[applies], scores, atol=2e-4)
 
 
 def test_training_lowers_the_cost_and_its_model_proves(cli, hol, tmp_path):
