@@ -58,6 +58,21 @@ def judge(metamath):
 
 
 @pytest.fixture(scope="session")
+def browser():
+    """Opens a page in Chromium, and returns its document once its scripts have run."""
+    program = _needed(shutil.which("chromium"), "chromium")
+
+    def render(path):
+        options = ["--headless", "--no-sandbox", f"--user-data-dir={path.parent / 'profile'}"]
+        # No name resolves, so the page has to be self-contained.
+        options += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        command = [program, *options, "--virtual-time-budget=2000", "--dump-dom", path.as_uri()]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    return render
+
+
+@pytest.fixture(scope="session")
 def cli():
     """Runs the command, which must never show a traceback."""
 

@@ -93,3 +93,26 @@ def test_the_prover_refuses_an_ambiguous_grammar(cli, databases, conformance):
         done = cli("prove", path, mmcore.Database(path).theorems()[0])
         assert done.returncode == 1
         assert "ambiguous" in done.stderr and f"{path.name}:" in done.stderr
+
+
+def test_substitute_unify_and_apply(logic):
+    database = mmcore.Database(logic)
+    ph, ps, x = map(database.number, ["wph", "wps", "vx"])
+
+    def term(text):
+        return database.parse(text, context="rotate")
+
+    swapped = database.substitute(term("( ph -> ps )"), {ph: [ps], ps: term("-. ph")})
+    assert database.spell(swapped) == "( ps -> -. ph )"
+    with pytest.raises(mmcore.Error, match="cannot stand for"):
+        database.substitute(term("A. x ph"), {x: term("ph")})
+
+    values = database.unify(term("( ph -> -. ch )"), term("( -. ps -> ps )"), [ph, ps])
+    assert {k: database.spell(v) for k, v in values.items()} == {ph: "-. -. ch", ps: "-. ch"}
+    assert database.unify(term("ph"), term("-. ph"), [ph]) is None
+    assert database.unify(term("ph"), term("ps"), []) is None
+
+    goals = database.apply("syl", term("( ph -> ch )"), [term("F.")], context="rotate")
+    assert list(map(database.spell, goals)) == ["( ph -> F. )", "( F. -> ch )"]
+    assert database.apply("twothings", term("-. A. x x = x"), context="rotate") is None
+    assert database.apply("chain", term("( ph -> ch )"), [term("F.")] * 2, context="swap") is None

@@ -7,7 +7,7 @@ from mmcore._demo import demo
 from mmcore._evaluation import Evaluation, evaluate
 from mmcore._fetch import fetch
 from mmcore._guide import Goals, Guide, Proposals
-from mmcore._prover import Prover
+from mmcore._prover import FilledWorksheet, Prover
 from mmcore._results import Result
 from mmcore._train import Epoch, train
 from mmcore.errors import DatabaseError, Error, GuideError, ModelError
@@ -20,6 +20,7 @@ __all__ = [
     "Epoch",
     "Error",
     "Evaluation",
+    "FilledWorksheet",
     "Goals",
     "Guide",
     "GuideError",

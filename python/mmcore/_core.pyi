@@ -5,7 +5,7 @@ A pair of arrays is the values and offsets of a `Ragged`. All arrays have one di
 
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeAlias, TypedDict, final, type_check_only
+from typing import Literal, Self, TypeAlias, TypedDict, final, type_check_only
 
 from mmcore._arrays import Floats, Integers
 from mmcore._guide import Adapter
@@ -19,8 +19,12 @@ __all__ = [
     "Library",
     "Network",
     "Outcome",
+    "Plan",
     "SolverRun",
+    "Terms",
+    "Worksheet",
     "available_cores",
+    "layout",
 ]
 
 _Rows: TypeAlias = tuple[Integers, Integers]
@@ -30,11 +34,16 @@ TRAITS: int
 VERSION: str
 
 def available_cores() -> int: ...
+def layout(proof: str, indent: int) -> list[str]:
+    """A proof and its `$.` as lines."""
 
 @final
 class Database:
     def __new__(cls, path: str | PathLike[str], threads: int, text: bytes | None = None) -> Self:
         """Read `path`, or `text` as if it stood there."""
+
+    def extended(self, path: str | PathLike[str], text: str) -> Database:
+        """This database with `text` after it. Errors in `text` name `path`."""
 
     def sources(self) -> list[tuple[Path, bytes]]:
         """The root file, then those that it includes."""
@@ -46,8 +55,8 @@ class Database:
     def disjoint_groups(self, label: str) -> list[list[str]]:
         """The `$d` statements in force at a statement."""
 
-    def site(self, label: str) -> tuple[int, int, int, int]:
-        """A theorem's file, and the offsets of its comment and of both ends of its proof."""
+    def site(self, label: str) -> tuple[int, int, int, int, int]:
+        """A theorem's file, and the offsets of its comment, label and both ends of its proof."""
 
     def verify(self) -> tuple[int, list[str], list[str]]:
         """The number of proofs, the labels of the incomplete ones, and the errors."""
@@ -58,16 +67,39 @@ class Database:
     def check_targets(self, labels: list[str]) -> None:
         """Raise unless the prover can read the database and search for each of these."""
 
+    def axioms(self, label: str, proof: str | None) -> list[str]: ...
+    def proof_size(self, label: str, proof: str | None) -> int | None:
+        """The bytes of a compressed proof on one line; `None` for a normal one."""
+
+    def is_protected(self, label: str) -> bool:
+        """Whether its comment discourages changing its proof."""
+
+    def formula_swaps(self, max_tokens: int) -> list[tuple[str, str, bool]]:
+        """Each short `( A op B )`, with `( B op A )`, and whether `op` is its first connective."""
+
+@final
+class Terms:
+    def __new__(cls, database: Database) -> Self: ...
     def arities(self) -> Integers: ...
+    def is_variable(self, token: int) -> bool: ...
     def rule_keys(self) -> Integers:
         """For each `|-` assertion, a hash of what it says."""
 
     def parse(self, context: str, text: str) -> Integers: ...
     def spell(self, tokens: Integers) -> str: ...
     def viable(self, contexts: Integers, goals: _Rows) -> tuple[_Rows, _Rows]: ...
-    def steps(self, label: str) -> tuple[Integers, _Rows, _Rows, _Rows]: ...
-    def formula_swaps(self, max_tokens: int) -> list[tuple[str, str, bool]]:
-        """Each short `( A op B )`, with `( B op A )`, and whether `op` is its first connective."""
+    def steps(self, label: str, proof: str | None) -> tuple[Integers, _Rows, _Rows, _Rows]: ...
+    def unify(self, a: Integers, b: Integers, variables: Integers) -> _Rows | None: ...
+    def apply(self, context: str, label: str, goal: Integers, values: Integers) -> _Rows | None: ...
+
+@final
+class Worksheet:
+    def __new__(cls, database: Database, path: str | PathLike[str], text: str) -> Self: ...
+    @property
+    def theorem(self) -> str: ...
+    @property
+    def database(self) -> Database:
+        """The one given, or an extension of it that holds the worksheet's new theorem."""
 
 @final
 class Network:
@@ -79,7 +111,7 @@ class _Decisions(TypedDict):
     """D decisions of one proof, among C columns. Column 0 is using a hypothesis."""
 
     features: _Rows
-    rules: Integers  # [C], indexes `Database.rule_keys` from column 1 on
+    rules: Integers  # [C], indexes `Terms.rule_keys` from column 1 on
     traits: Floats  # [C * TRAITS]
     open: _Rows  # by decision: the columns that apply
     precedents: Integers  # [P * 3]: decision, column, kind
@@ -107,6 +139,18 @@ class Outcome:
     @property
     def reason(self) -> str | None: ...
     @property
+    def declared(self) -> list[tuple[str, str]]:
+        """The `$d` pairs that the proof needs among the theorem's own variables."""
+
+    @property
+    def gaps(self) -> list[str]: ...
+    @property
+    def worksheet(self) -> str | None: ...
+    @property
+    def view(self) -> list[tuple[int, str, str, int, float | None, float | None]]:
+        """By node: how far back its parent is, its text, state, visits, payoff and prior."""
+
+    @property
     def seconds(self) -> float: ...
     @property
     def passes(self) -> int: ...
@@ -118,15 +162,27 @@ class Outcome:
     def tree_goals(self) -> int: ...
 
 @final
+class Plan:
+    def __new__(
+        cls,
+        database: Database,
+        seconds: float | None,
+        passes: int | None,
+        house_rules: bool,
+        same_axioms: bool,
+        avoid: list[str],
+        keeps_views: bool,
+    ) -> Self: ...
+
+@final
 class SolverRun:
     def __new__(
         cls,
         library: Library,
         network: Network,
         labels: list[str],
-        seconds: float | None,
-        passes: int | None,
-        threads: int,
+        plan: Plan,
+        task: Literal["prove", "complete", "shorten"] | Worksheet,
     ) -> Self: ...
     def poll(self) -> list[Outcome] | None:
         """Wait briefly for searches to end; `None` when all have."""
@@ -141,9 +197,7 @@ class GuidedRun:
         database: Database,
         guide: Adapter,
         labels: list[str],
-        seconds: float | None,
-        passes: int | None,
-        threads: int,
+        plan: Plan,
         batch: int,
     ) -> Self: ...
     def poll(self) -> list[Outcome] | None: ...

@@ -1,11 +1,12 @@
 """A Metamath database: its statements, its verification, and its terms as arrays."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from mmcore import _core
@@ -108,6 +109,10 @@ class Database:
         """The labels of an assertion's mandatory `$f` hypotheses."""
         return self._core.hypotheses(label, floating=True)
 
+    def axioms(self, label: str, proof: str | None = None) -> list[str]:
+        """The `ax-` statements that a theorem's stored proof, or else `proof`, depends on."""
+        return self._core.axioms(label, proof)
+
     def verify(self) -> Verification:
         """Check every proof."""
         proofs, incomplete, errors = self._core.verify()
@@ -116,19 +121,57 @@ class Database:
     @cached_property
     def arities(self) -> Integers:
         """By statement: how many operands it takes as a token, or -1 if it is not a token."""
-        return self._core.arities()
+        return self._terms.arities()
 
     def parse(self, formula: str, *, context: str) -> Integers:
         """The tokens of a formula, with or without its `|-`, in the scope of theorem `context`."""
-        return self._core.parse(context, formula.lstrip().removeprefix("|- "))
+        return self._terms.parse(context, formula.lstrip().removeprefix("|- "))
 
     def spell(self, tokens: ArrayLike) -> str:
         """One term as text, without a typecode."""
-        return self._core.spell(integers(tokens))
+        return self._terms.spell(integers(tokens))
+
+    def substitute(self, term: ArrayLike, values: Mapping[int, ArrayLike]) -> Integers:
+        """`term` with variables replaced all at once. The keys are the numbers of their `$f`."""
+        self._typecode(term)
+        for variable, value in values.items():
+            if not self._is_variable(variable) or self._typecode([variable]) != self._typecode(
+                value
+            ):
+                raise Error(f"`{self.spell(value)}` cannot stand for token {variable}")
+        return np.concatenate(
+            [integers(values.get(token, token)) for token in integers(term).tolist()]
+        )
+
+    def unify(
+        self, a: ArrayLike, b: ArrayLike, variables: Iterable[int]
+    ) -> dict[int, Integers] | None:
+        """The most general values for `variables` that make two terms equal, if there are any.
+
+        Other variables are constants, and one that stays free is its own value.
+        """
+        free = list(dict.fromkeys(map(int, variables)))
+        if not all(map(self._is_variable, free)):
+            raise Error("the variables to unify must be the numbers of $f statements")
+        values = self._terms.unify(integers(a), integers(b), integers(free))
+        return None if values is None else dict(zip(free, Ragged(*values), strict=True))
+
+    def apply(
+        self, label: str, goal: ArrayLike, values: Iterable[ArrayLike] = (), *, context: str
+    ) -> Ragged | None:
+        """The goals left by applying an assertion to `goal`; `None` if it does not apply.
+
+        `values` has a term for each of its `variables` that its conclusion does not hold.
+        """
+        goals = self._terms.apply(context, label, integers(goal), Ragged.from_rows(values).values)
+        return None if goals is None else Ragged(*goals)
 
     def steps(self, label: str) -> Steps:
         """The stored proof of a theorem."""
-        labels, goals, substitutions, premises = self._core.steps(label)
+        return self._steps(label, None)
+
+    def _steps(self, label: str, proof: str | None) -> Steps:
+        labels, goals, substitutions, premises = self._terms.steps(label, proof)
         return Steps(labels, Ragged(*goals), Ragged(*substitutions), Ragged(*premises))
 
     def viable(self, contexts: ArrayLike, goals: Ragged) -> Viable:
@@ -137,12 +180,29 @@ class Database:
         `contexts` has, for each goal, the number of the theorem in whose proof it stands.
         """
         rows = integers(goals.values), integers(goals.offsets)
-        theorems, substitutions = self._core.viable(integers(contexts), rows)
+        theorems, substitutions = self._terms.viable(integers(contexts), rows)
         return Viable(Ragged(*theorems), Ragged(*substitutions))
 
     def write(self, path: StrPath, results: Iterable[Result]) -> None:
         """Write the root file with the proofs of `results` in place of the stored ones."""
         write_atomically(Path(path), rewritten(self._core, results))
+
+    @cached_property
+    def _terms(self) -> _core.Terms:
+        return _core.Terms(self._core)
+
+    def _is_variable(self, token: int) -> bool:
+        return 0 <= token < len(self.labels) and self._terms.is_variable(token)
+
+    def _typecode(self, term: ArrayLike) -> str:
+        self.spell(term)
+        return self.formula(self.labels[integers(term)[0]]).split()[0]
+
+    def _around(self, core: _core.Database) -> "Database":
+        """A database with the same file and threads, and other content."""
+        other = object.__new__(Database)
+        other.path, other.threads, other._core = self.path, self.threads, core
+        return other
 
     def _digest(self) -> str:
         digest = hashlib.sha256()

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
 
+from mmcore._budget import Budget
 from mmcore._database import Database
 from mmcore._files import StrPath
 from mmcore._guide import Guide
-from mmcore._prover import Budget, Prover
+from mmcore._prover import Prover
 from mmcore._results import Result, ResultsLog
 from mmcore.errors import Error
 
@@ -63,7 +64,7 @@ def evaluate(
         raise Error(f"{database.path} has no theorem in the {split} split")
 
     start = perf_counter()
-    prover = Prover(database, model, consult="train")
+    prover = Prover(database, model, consult="train", rules=False)
     database._core.check_targets(sample)
     settings = prover._settings(budget) | {"split": split, "every": every}
     log = ResultsLog(Path(results), settings, sample)
@@ -87,5 +88,7 @@ def evaluate(
         report()
 
     report()
-    prover.prove(remaining, time=budget.time, passes=budget.passes, on_result=keep)
+    prover.prove(
+        remaining, time=budget.time, passes=budget.passes, keep_steps=False, on_result=keep
+    )
     return Evaluation(tuple(log.results[label] for label in sample), loading_seconds)

@@ -1,4 +1,4 @@
-"""Writing files so that a failure or a kill leaves the old content whole."""
+"""Reading text, and writing files so that a failure or a kill leaves the old content whole."""
 
 import os
 import shutil
@@ -8,6 +8,16 @@ from pathlib import Path
 from mmcore.errors import Error
 
 StrPath = str | os.PathLike[str]
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8 file, with its line ends as they are."""
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise Error(f"cannot read {path}: save it as UTF-8 ({error})") from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:

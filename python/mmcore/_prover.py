@@ -1,36 +1,38 @@
 """Searching for proofs."""
 
-import math
+import copy
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
 
 from mmcore import _core
+from mmcore._budget import Budget
+from mmcore._claims import Claim
 from mmcore._database import Database
-from mmcore._files import StrPath
+from mmcore._files import StrPath, check_writable, read_text
 from mmcore._guide import Adapter, Guide
 from mmcore._interrupts import deferred_interrupt
 from mmcore._model import Model, load_model
+from mmcore._page import Section, write_page
 from mmcore._results import Result, from_outcome
 from mmcore.errors import Error, GuideError
 
-DEFAULT_TIME = 10.0
+# The share of a statement's budget that goes into looking for missing `$d` pairs.
+DIAGNOSIS = 0.2
 
 
 @dataclass(frozen=True)
-class Budget:
-    """What one theorem may cost."""
+class FilledWorksheet:
+    """A worksheet with as many of its steps proved as the search could."""
 
-    time: float | None
-    passes: int | None
+    text: str
+    result: Result
 
-    @classmethod
-    def of(cls, time: float | None, passes: int | None) -> "Budget":
-        if time is not None and not 0 < time < math.inf:
-            raise Error(f"time must be a positive number of seconds, not {time}")
-        if passes is not None and not 0 < passes < 2**63:
-            raise Error(f"passes must be a positive whole number, not {passes}")
-        return cls(DEFAULT_TIME if time is None and passes is None else time, passes)
+
+_Task = Literal["prove", "complete", "shorten"] | _core.Worksheet
+_Listener = Callable[[Result], object] | None
 
 
 class Prover:
@@ -39,6 +41,14 @@ class Prover:
     `model` is `"default"`, a folder that `train` wrote, or a `Guide` for the paper's tree search,
     which is asked about up to `batch` passes at a time. A trained model consults the stored proofs
     that precede each target: all of them, or only those of the benchmark split `consult`.
+
+    With `rules`, proofs keep set.mm's rules on discouraged lemmas, mathboxes and `$j usage`. They
+    never depend on a statement in `avoid`.
+
+    In every method, each theorem gets `time` CPU seconds over all threads, or `passes` passes,
+    whichever ends first; ten seconds if neither is given. Without `time`, a run repeats exactly.
+    `on_result` sees each result as it comes, and has seen all finished ones before Ctrl-C is
+    raised. `html` names a page to write, with the proofs and the search trees.
     """
 
     def __init__(
@@ -46,6 +56,8 @@ class Prover:
         database: Database,
         model: StrPath | Guide = "default",
         *,
+        rules: bool = True,
+        avoid: Iterable[str] = (),
         consult: str | None = None,
         batch: int = 64,
     ) -> None:
@@ -59,8 +71,9 @@ class Prover:
             raise GuideError("a guide needs the methods theorems, substitutions and payoffs")
         if batch < 1:
             raise Error(f"batch must be at least 1, not {batch}")
-        self._batch = batch
-        self._readable = database.theorems(consult)
+        self._rules, self._avoid, self._consult, self._batch = rules, _listed(avoid), consult, batch
+        for label in self._avoid:
+            database.number(label)
         self._library: tuple[int, _core.Library] | None = None
 
     def prove(
@@ -69,38 +82,125 @@ class Prover:
         *,
         time: float | None = None,
         passes: int | None = None,
-        on_result: Callable[[Result], object] | None = None,
+        keep_steps: bool = True,
+        on_result: _Listener = None,
+        html: StrPath | None = None,
     ) -> list[Result]:
         """Search for proofs of `labels`, by default of all theorems whose proof holds a `?`.
 
-        Each theorem gets `time` CPU seconds over all threads, or `passes` passes, whichever ends
-        first; ten seconds if neither is given. Without `time`, a run repeats exactly. `on_result`
-        sees each result as it comes, and has seen all finished ones before Ctrl-C is raised.
+        With `keep_steps`, a trained model fills the gaps of such a proof. Otherwise, and under a
+        guide, the search starts afresh and reads nothing of the stored proof.
+        """
+        targets = self.database.open_theorems() if labels is None else _listed(labels)
+        task: _Task = "complete" if keep_steps else "prove"
+        return list(
+            map(from_outcome, self._run(targets, task, Budget.of(time, passes), on_result, html))
+        )
+
+    def shorten(
+        self,
+        labels: str | Iterable[str],
+        *,
+        time: float | None = None,
+        passes: int | None = None,
+        on_result: _Listener = None,
+    ) -> list[Result]:
+        """Search for proofs that are shorter when compressed, and depend on no new axiom."""
+        outcomes = self._run(_listed(labels), "shorten", Budget.of(time, passes), on_result, None)
+        return list(map(from_outcome, outcomes))
+
+    def prove_statement(
+        self,
+        statement: str,
+        *,
+        hypotheses: Iterable[str] = (),
+        disjoint: Iterable[str] = (),
+        time: float | None = None,
+        passes: int | None = None,
+        html: StrPath | None = None,
+    ) -> Result:
+        """Search for a proof of a formula, as a new theorem at the end of the database.
+
+        Each entry of `disjoint` lists variables, as a `$d` statement does. If only some missing
+        pairs stand in the way, the result's `reason` names them.
         """
         budget = Budget.of(time, passes)
-        if labels is None:
-            labels = self.database.open_theorems()
-        targets = list(dict.fromkeys([labels] if isinstance(labels, str) else labels))
+        claim = Claim(statement, _listed(hypotheses), _listed(disjoint))
+        database, label = claim.added_to(self.database)
+        first, second = budget.split(1 - DIAGNOSIS)
+        [outcome] = self._on(database)._run([label], "prove", first, None, html)
+        result, variables = from_outcome(outcome), claim.variables(database, label)
+        if result.proof is not None or len(variables) < 2:
+            return result
+
+        database, label = replace(claim, disjoint=[" ".join(variables)]).added_to(self.database)
+        [outcome] = self._on(database)._run([label], "prove", second, None, None)
+        spent: dict[str, Any] = {
+            name: getattr(result, name) + getattr(outcome, name)
+            for name in ("seconds", "passes", "expanded")
+        }
+        if missing := [f"$d {a} {b} $." for a, b in outcome.declared if not claim.parts(a, b)]:
+            return replace(result, reason=f"it follows once you add {' '.join(missing)}", **spent)
+        return replace(from_outcome(outcome), **spent)
+
+    def prove_worksheet(
+        self,
+        path: StrPath,
+        *,
+        time: float | None = None,
+        passes: int | None = None,
+        html: StrPath | None = None,
+    ) -> FilledWorksheet:
+        """Prove the open steps of an mmj2 or yamma worksheet. The file is not changed."""
+        budget = Budget.of(time, passes)
+        worksheet = _core.Worksheet(self.database._core, path, read_text(Path(path)))
+        is_known = worksheet.database is self.database._core
+        prover = self if is_known else self._on(self.database._around(worksheet.database))
+        [outcome] = prover._run([worksheet.theorem], worksheet, budget, None, html)
+        return FilledWorksheet(outcome.worksheet or "", from_outcome(outcome))
+
+    def _on(self, database: Database) -> "Prover":
+        """The same prover for a database that may end earlier, and then has one more theorem."""
+        other = copy.copy(self)
+        other.database, other._library = database, None
+        other._avoid = [label for label in self._avoid if label in database.labels]
+        return other
+
+    def _run(
+        self,
+        targets: list[str],
+        task: _Task,
+        budget: Budget,
+        on_result: _Listener,
+        html: StrPath | None,
+    ) -> list[_core.Outcome]:
+        if html is not None:
+            check_writable(Path(html))
         self._prepare(targets)
         if not targets:
             return []
-        results: dict[str, Result] = {}
+        finished: dict[str, _core.Outcome] = {}
 
         def keep(outcomes: list[_core.Outcome]) -> None:
             for outcome in outcomes:
-                results[outcome.label] = from_outcome(outcome)
+                finished[outcome.label] = outcome
                 if on_result is not None:
-                    on_result(results[outcome.label])
+                    on_result(from_outcome(outcome))
 
+        limits = budget.time, budget.passes, self._rules, task == "shorten", self._avoid
+        plan = _core.Plan(self.database._core, *limits, keeps_views=html is not None)
         with deferred_interrupt() as interrupted:
-            run = self._start(targets, budget)
+            run = self._start(targets, plan, task)
             try:
                 while not interrupted.is_set() and (outcomes := run.poll()) is not None:
                     keep(outcomes)
             finally:
                 rest = run.stop()
             keep(rest)
-        return [results[label] for label in targets]
+            ordered = [finished[label] for label in targets if label in finished]
+            if html is not None and ordered:
+                write_page(Path(html), [Section.of(self.database, outcome) for outcome in ordered])
+        return ordered
 
     def _prepare(self, targets: list[str]) -> None:
         """Do the loading that the searches for `targets` share. None is charged for it."""
@@ -113,15 +213,19 @@ class Prover:
             if self._library is not None:
                 end = self.database.number(self.database.theorems()[-1])
             core, last = self.database._core, self.database.labels[end]
-            self._library = end, _core.Library(core, last, self._readable, self.database.threads)
+            readable = self.database.theorems(self._consult)
+            self._library = end, _core.Library(core, last, readable, self.database.threads)
 
-    def _start(self, targets: list[str], budget: Budget) -> _core.SolverRun | _core.GuidedRun:
-        limits = budget.time, budget.passes, self.database.threads
+    def _start(
+        self, targets: list[str], plan: _core.Plan, task: _Task
+    ) -> _core.SolverRun | _core.GuidedRun:
         if isinstance(self._model, Model):
             assert self._library is not None
-            return _core.SolverRun(self._library[1], self._model.network, targets, *limits)
+            return _core.SolverRun(self._library[1], self._model.network, targets, plan, task)
+        if task not in ("prove", "complete"):
+            raise Error("shortening and worksheets need a trained model, not a guide")
         guide = Adapter(self._model)
-        return _core.GuidedRun(self.database._core, guide, targets, *limits, self._batch)
+        return _core.GuidedRun(self.database._core, guide, targets, plan, self._batch)
 
     def _settings(self, budget: Budget) -> dict[str, object]:
         """What a results file records about how its rows were made."""
@@ -133,3 +237,7 @@ class Prover:
             "time": budget.time,
             "passes": budget.passes,
         }
+
+
+def _listed(labels: str | Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([labels] if isinstance(labels, str) else labels))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mmcore import _core
-from mmcore._files import check_writable, write_atomically
+from mmcore._files import check_writable, read_text, write_atomically
 from mmcore.errors import Error
 
 FORMAT = 1
@@ -26,6 +26,8 @@ class Result:
     """The `$d` pairs that its dummy variables need."""
     reason: str | None
     """Why there is no proof."""
+    gaps: tuple[str, ...]
+    """The formulas of the steps that stay open, where a partial proof was given."""
     seconds: float
     """CPU time over all threads."""
     passes: int
@@ -45,6 +47,7 @@ def from_outcome(outcome: _core.Outcome) -> Result:
 
 def _from_values(values: dict[str, Any]) -> Result:
     values["disjoint"] = tuple(map(tuple, values["disjoint"]))
+    values["gaps"] = tuple(values["gaps"])
     return Result(**values)
 
 
@@ -96,10 +99,7 @@ class ResultsLog:
         self.results[result.label] = result
 
     def _read(self, labels: set[str]) -> None:
-        try:
-            lines = self.path.read_text(encoding="utf-8-sig").split("\n")
-        except (OSError, UnicodeDecodeError) as error:
-            raise Error(f"cannot read {self.path} as UTF-8 text: {error}") from error
+        lines = read_text(self.path).split("\n")
         for number, line in enumerate(lines, 1):
             if not line.strip():
                 continue
@@ -137,6 +137,7 @@ _ROW_TYPES: dict[str, tuple[type, ...]] = {
     "proof": (str, type(None)),
     "disjoint": (list,),
     "reason": (str, type(None)),
+    "gaps": (list,),
     "seconds": (float, int),
     "passes": (int,),
     "expanded": (int,),

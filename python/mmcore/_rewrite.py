@@ -1,13 +1,13 @@
 """Puts new proofs into the text of a database, and leaves every other byte as it was."""
 
-import textwrap
+import re
 from collections.abc import Iterable
 
 from mmcore import _core
 from mmcore._results import Result
 from mmcore.errors import DatabaseError, Error
 
-WIDTH = 79
+_BLOCK_ENDS = re.compile(r"\s*\$\}")
 
 
 def check_in_root_file(database: _core.Database, labels: Iterable[str]) -> None:
@@ -25,48 +25,34 @@ def rewritten(database: _core.Database, results: Iterable[Result]) -> bytes:
     path, raw = database.sources()[0]
     text = raw.decode("ascii")
     newline = "\r\n" if "\r\n" in text else "\n"
-    pieces, done = [], 0
+    pieces, copied = [], 0
     for label in sorted(proved, key=database.site):
-        _, lead, start, end = database.site(label)
-        before = text[text.rfind("\n", 0, lead) + 1 : lead]
-        indent = before if before.isspace() else ""
+        _, lead, at, start, end = database.site(label)
+        line = text[text.rfind("\n", 0, at) + 1 : at]
+        indent = line[: len(line) - len(line.lstrip())]
         declared = database.disjoint_groups(label)
         missing = [
             f"$d {a} {b} $."
             for a, b in proved[label].disjoint
             if not any(a in group and b in group for group in declared)
         ]
-        # A block of its own keeps the new pairs from binding later statements.
-        opening = "".join(f"{line}{newline}{indent}" for line in ["${", *missing] if missing)
-        closing = f"{newline}{indent}$}}" if missing else ""
-        proof = newline.join(["", *_wrapped(proved[label].proof or "", indent + "  ")])
-        pieces += [text[done:lead], opening, text[lead:start], proof, closing]
         done = end + len("$.")
-    content = "".join([*pieces, text[done:]]).encode()
+        # The new pairs must not bind later statements, so a block has to end after the theorem.
+        needs_block = missing and not _BLOCK_ENDS.match(text, done)
+        opening = ["${", *missing] if needs_block else missing
+        lines = _core.layout(proved[label].proof or "", len(indent.expandtabs()) + 2)
+        pieces += [
+            text[copied:lead],
+            *(f"{line}{newline}{indent}" for line in opening),
+            text[lead:start],
+            *(f"{newline}{line}" for line in lines),
+            f"{newline}{indent}$}}" if needs_block else "",
+        ]
+        copied = done
+    content = "".join([*pieces, text[copied:]]).encode()
 
     written = _core.Database(path, 1, content)
     for label in proved:
         if not written.verify_one(label):
             raise DatabaseError(f"the new proof of `{label}` holds a `?`")
     return content
-
-
-def _wrapped(proof: str, indent: str) -> list[str]:
-    """A proof and its `$.` as lines. The letters of a compressed proof may break anywhere."""
-    indent = indent.expandtabs()[: WIDTH // 2]
-    labels, letters = proof.rsplit(") ", 1) if proof.startswith("(") else (proof, "")
-    lines = textwrap.wrap(
-        f"{labels})" if letters else labels,
-        WIDTH,
-        initial_indent=indent,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    if letters and (room := WIDTH - len(lines[-1]) - 1) > 0:
-        lines[-1] += f" {letters[:room]}"
-        letters = letters[room:]
-    lines += textwrap.wrap(letters, WIDTH, initial_indent=indent, subsequent_indent=indent)
-    if len(lines[-1]) + len(" $.") > WIDTH:
-        return [*lines, f"{indent}$."]
-    return [*lines[:-1], f"{lines[-1]} $."]

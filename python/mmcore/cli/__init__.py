@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mmcore import __version__
-from mmcore.cli import database, models, proving, syntax
+from mmcore.cli import database, demo, models, proving, syntax
 from mmcore.cli.options import BAD_INPUT
 from mmcore.errors import Error
 
@@ -16,10 +16,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(proving.demo)
+app.command()(demo.demo)
 app.command()(database.fetch)
 app.command()(database.verify)
 app.command()(proving.prove)
+app.command()(proving.shorten)
+app.command()(database.show)
 app.command()(models.evaluate)
 app.command()(models.train)
 app.add_typer(syntax.app, name="syntax")

@@ -1,4 +1,4 @@
-"""`fetch` and `verify`."""
+"""`fetch`, `verify` and `show`."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import mmcore
+from mmcore._page import Section, numbered_steps, write_page
 from mmcore.cli.options import BAD_INPUT, INCOMPLETE, DatabasePath, Threads
 
 # The most errors or labels that `verify` lists.
@@ -38,3 +39,18 @@ def verify(path: DatabasePath, threads: Threads = None) -> None:
     )
     if found.errors or found.incomplete:
         raise typer.Exit(BAD_INPUT if found.errors else INCOMPLETE)
+
+
+def show(
+    path: DatabasePath,
+    label: Annotated[str, typer.Argument(metavar="LABEL")],
+    html: Annotated[Path | None, typer.Option(help="Also write it as a page.")] = None,
+) -> None:
+    """Print a theorem's stored proof as numbered steps."""
+    database = mmcore.Database(path)
+    rows = numbered_steps(database, label, None)
+    widths = [max(len(row[column]) for row in rows) for column in range(3)]
+    for number, premises, cited, formula in rows:
+        print(f"{number:>{widths[0]}}  {premises:<{widths[1]}}  {cited:<{widths[2]}}  {formula}")
+    if html is not None:
+        write_page(html, [Section(label, database.formula(label), "stored proof", rows, [])])

@@ -24,7 +24,9 @@ class Batches:
         last, readable = database.theorems()[-1], database.theorems("train")
         self.library = _core.Library(database._core, last, readable, database.threads)
         # Assertions that say the same share a row.
-        self.rule_keys, self._rule_rows = np.unique(database._core.rule_keys(), return_inverse=True)
+        self.rule_keys, self._rule_rows = np.unique(
+            database._terms.rule_keys(), return_inverse=True
+        )
 
     def of(self, label: str, most: int, seed: int) -> Batch | None:
         """Up to `most` decisions of a stored proof; `None` if it is incomplete or has none."""

@@ -1,26 +1,25 @@
-//! A database, its terms and its steps.
+//! A database: its statements, its verification, and what is built from it at first need.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use mmcore::database::{self, Diagnostic, Kind, LabelId};
-use mmcore::dataset::{self, Steps, Viability};
+use mmcore::assist::{self, Etiquette};
+use mmcore::database::{self, Diagnostic, Kind, LabelId, Source};
 use mmcore::index::Index;
-use mmcore::kernel;
 use mmcore::term::{RuleId, Theory};
-use numpy::{IntoPyArray, PyArray1};
+use mmcore::{dataset, kernel};
 use pyo3::prelude::*;
 
-use crate::convert::{self, BAD_OFFSETS, Integers, IntegersIn, Rows, RowsIn, integers, rows};
 use crate::threads::{background, parallel};
 use crate::{DatabaseError, Error};
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Database {
-    inner: Arc<database::Database>,
-    threads: usize,
+    pub inner: Arc<database::Database>,
+    pub threads: usize,
     /// Parsed at first need, since verifying needs no grammar.
     parsed: OnceLock<(Arc<Theory>, Arc<Index>)>,
+    etiquette: OnceLock<Arc<Etiquette>>,
 }
 
 fn refuse(diagnostic: Diagnostic) -> PyErr {
@@ -28,6 +27,29 @@ fn refuse(diagnostic: Diagnostic) -> PyErr {
 }
 
 impl Database {
+    pub fn of(inner: database::Database, threads: usize) -> Self {
+        Self {
+            inner: Arc::new(inner),
+            threads,
+            parsed: OnceLock::new(),
+            etiquette: OnceLock::new(),
+        }
+    }
+
+    pub fn etiquette(&self, py: Python<'_>) -> PyResult<Arc<Etiquette>> {
+        if let Some(etiquette) = self.etiquette.get() {
+            return Ok(Arc::clone(etiquette));
+        }
+        let (theory, _) = self.parsed(py)?;
+        let etiquette = parallel(py, self.threads, move || Ok(Arc::new(Etiquette::new(&theory))))?;
+        Ok(Arc::clone(self.etiquette.get_or_init(|| etiquette)))
+    }
+
+    /// `proof`, or else the stored proof of `label`.
+    fn proof_text<'a>(&'a self, label: LabelId, proof: Option<&'a str>) -> &'a [u8] {
+        proof.map_or(self.inner.bytes(self.inner[label].proof), str::as_bytes)
+    }
+
     pub fn parsed(&self, py: Python<'_>) -> PyResult<(Arc<Theory>, Arc<Index>)> {
         if let Some(parsed) = self.parsed.get() {
             return Ok(parsed.clone());
@@ -46,7 +68,7 @@ impl Database {
     }
 }
 
-fn lookup(database: &database::Database, label: &str) -> PyResult<LabelId> {
+pub fn lookup(database: &database::Database, label: &str) -> PyResult<LabelId> {
     let path = database.sources()[0].path.display();
     database
         .lookup(label)
@@ -80,7 +102,15 @@ impl Database {
             Some(text) => database::Database::from_text(&path, text).map_err(refuse),
             None => database::Database::open(&path).map_err(refuse),
         })?;
-        Ok(Self { inner: Arc::new(inner), threads, parsed: OnceLock::new() })
+        Ok(Self::of(inner, threads))
+    }
+
+    fn extended(&self, py: Python<'_>, path: PathBuf, text: String) -> PyResult<Self> {
+        let (inner, source) = (Arc::clone(&self.inner), Source { path, text: text.into() });
+        Ok(Self::of(
+            background(py, move || inner.extended(None, source).map_err(refuse))?,
+            self.threads,
+        ))
     }
 
     fn sources(&self) -> Vec<(PathBuf, &[u8])> {
@@ -117,9 +147,15 @@ impl Database {
             .collect())
     }
 
-    fn site(&self, label: &str) -> PyResult<(u32, u32, u32, u32)> {
+    fn site(&self, label: &str) -> PyResult<(u32, u32, u32, u32, u32)> {
         let statement = &self.inner[lookup(&self.inner, label)?];
-        Ok((statement.label.file, statement.lead, statement.proof.start, statement.proof.end))
+        Ok((
+            statement.label.file,
+            statement.lead,
+            statement.label.start,
+            statement.proof.start,
+            statement.proof.end,
+        ))
     }
 
     fn verify(&self, py: Python<'_>) -> PyResult<(usize, Vec<&str>, Vec<String>)> {
@@ -141,78 +177,21 @@ impl Database {
         labels.iter().try_for_each(|label| theorem(&theory, label).map(drop))
     }
 
-    fn arities<'py>(&self, py: Python<'py>) -> PyResult<Integers<'py>> {
-        let (theory, _) = self.parsed(py)?;
-        let arity = |(label, statement): (LabelId, &database::Statement)| match theory
-            .grammar
-            .constructor(label)
-        {
-            Some(constructor) => constructor.operands.len() as i64,
-            None => -i64::from(statement.kind != Kind::Floating),
-        };
-        Ok(self.inner.statements().map(arity).collect::<Vec<_>>().into_pyarray(py))
+    fn axioms(&self, py: Python<'_>, label: &str, proof: Option<&str>) -> PyResult<Vec<&str>> {
+        let label = lookup(&self.inner, label)?;
+        Ok(self.names(self.etiquette(py)?.axioms(
+            &self.inner,
+            label,
+            self.proof_text(label, proof),
+        )))
     }
 
-    fn rule_keys<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        let (theory, _) = self.parsed(py)?;
-        Ok(theory.rules().iter().map(|rule| rule.key as i64).collect::<Vec<_>>().into_pyarray(py))
+    fn proof_size(&self, label: &str, proof: Option<&str>) -> PyResult<Option<usize>> {
+        Ok(assist::size(self.proof_text(lookup(&self.inner, label)?, proof)))
     }
 
-    fn parse<'py>(&self, py: Python<'py>, context: &str, text: String) -> PyResult<Integers<'py>> {
-        let (theory, _) = self.parsed(py)?;
-        let context = theory[rule(&theory, context)?].label;
-        let tokens = background(py, move || {
-            let mut terms = theory.terms.branch();
-            let term = theory.parse(&mut terms, context, &text);
-            Ok(terms.tokens(term.map_err(|fault| Error::new_err(format!("in `{text}`: {fault}")))?))
-        })?;
-        Ok(integers(py, tokens))
-    }
-
-    fn spell(&self, py: Python<'_>, tokens: IntegersIn) -> PyResult<String> {
-        let ((theory, _), tokens) = (self.parsed(py)?, convert::tokens(&tokens));
-        background(py, move || {
-            let mut terms = theory.terms.branch();
-            let sort =
-                tokens.first().map_or(Ok(theory.grammar.formula), |&head| theory.token_sort(head));
-            let read = sort.and_then(|sort| theory.read_tokens(&mut terms, [sort], &tokens));
-            Ok(theory.spell(&terms, read.map_err(|error| Error::new_err(error.to_string()))?[0]))
-        })
-    }
-
-    fn viable<'py>(
-        &self,
-        py: Python<'py>,
-        contexts: IntegersIn,
-        goals: RowsIn,
-    ) -> PyResult<(Rows<'py>, Rows<'py>)> {
-        let (theory, index) = self.parsed(py)?;
-        let goals = convert::token_rows(&goals).ok_or_else(|| Error::new_err(BAD_OFFSETS))?;
-        let contexts = convert::tokens(&contexts).into_iter().map(|label| theory.rule_id(label));
-        let contexts =
-            contexts.collect::<Option<Vec<_>>>().filter(|all| all.len() == goals.rows().len());
-        let contexts = contexts.ok_or_else(|| {
-            Error::new_err("each goal needs one context, the number of a `|-` assertion")
-        })?;
-        let viability = background(py, move || {
-            Viability::of(&theory, &index, contexts.into_iter().zip(goals.rows()))
-                .map_err(|(number, error)| Error::new_err(format!("in goal {number}: {error}")))
-        })?;
-        Ok((rows(py, viability.theorems), rows(py, viability.substitutions)))
-    }
-
-    fn steps<'py>(
-        &self,
-        py: Python<'py>,
-        label: String,
-    ) -> PyResult<(Integers<'py>, Rows<'py>, Rows<'py>, Rows<'py>)> {
-        let (theory, _) = self.parsed(py)?;
-        let id = theorem(&theory, &label)?;
-        let Steps { labels, goals, substitutions, premises } = background(py, move || {
-            Steps::stored(&theory, id)
-                .map_err(|error| DatabaseError::new_err(format!("`{label}` has no steps: {error}")))
-        })?;
-        Ok((integers(py, labels), rows(py, goals), rows(py, substitutions), rows(py, premises)))
+    fn is_protected(&self, label: &str) -> PyResult<bool> {
+        Ok(Etiquette::is_protected(&self.inner, lookup(&self.inner, label)?))
     }
 
     fn formula_swaps(

@@ -6,7 +6,9 @@ mod database;
 mod guide;
 mod policy;
 mod search;
+mod terms;
 mod threads;
+mod worksheet;
 
 use pyo3::prelude::*;
 
@@ -15,16 +17,27 @@ pyo3::import_exception!(mmcore.errors, DatabaseError);
 pyo3::import_exception!(mmcore.errors, GuideError);
 pyo3::import_exception!(mmcore.errors, ModelError);
 
+#[pyfunction]
+fn layout(proof: &str, indent: usize) -> Vec<String> {
+    mmcore::proof::layout(proof, indent)
+}
+
 #[pymodule]
 mod _core {
     #[pymodule_export]
     use super::database::Database;
     #[pymodule_export]
+    use super::layout;
+    #[pymodule_export]
     use super::policy::{Library, Network};
     #[pymodule_export]
-    use super::search::{GuidedRun, Outcome, SolverRun};
+    use super::search::{GuidedRun, Outcome, Plan, SolverRun};
+    #[pymodule_export]
+    use super::terms::Terms;
     #[pymodule_export]
     use super::threads::available_cores;
+    #[pymodule_export]
+    use super::worksheet::Worksheet;
 
     #[pymodule_export]
     const PRECEDENTS: usize = mmcore::policy::PRECEDENTS;

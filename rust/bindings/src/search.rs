@@ -4,49 +4,109 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use mmcore::assist::{self, Etiquette, Restrictions};
+use mmcore::database::Symbol;
+use mmcore::kernel;
 use mmcore::policy::Policy;
-use mmcore::search::{self, Budget};
-use mmcore::term::Theory;
+use mmcore::search::{self, Budget, Finding, Schedule, Searcher, Stop};
+use mmcore::term::{Context, RuleId, Theory};
 use pyo3::prelude::*;
 
-use crate::database::{Database, theorem};
+use crate::database::{Database, lookup, theorem};
 use crate::guide::PythonGuide;
 use crate::policy::{Library, Network};
 use crate::threads::{PATIENCE, pool, refused};
+use crate::worksheet::Worksheet;
+
+type Node = (usize, String, &'static str, u32, Option<f32>, Option<f32>);
 
 #[pyclass(frozen, get_all, module = "mmcore._core")]
 pub struct Outcome {
     label: String,
     proof: Option<String>,
     disjoint: Vec<(String, String)>,
+    declared: Vec<(String, String)>,
     reason: Option<String>,
+    gaps: Vec<String>,
+    worksheet: Option<String>,
     seconds: f64,
     passes: u64,
     expanded: u64,
     steps: usize,
     tree_goals: usize,
+    view: Vec<Node>,
 }
 
 impl Outcome {
     fn new(theory: &Theory, outcome: search::Outcome) -> Self {
-        let search::Outcome { theorem, proof, seconds, passes, expanded, tree_goals } = outcome;
+        let search::Outcome { theorem, finding, seconds, passes, expanded, tree_goals, view } =
+            outcome;
+        let Finding { proof, gaps, worksheet } = finding;
         let name = |symbol| theory.database.symbol_name(symbol).to_owned();
-        let reason = proof.as_ref().err().map(ToString::to_string);
-        let proof = proof.ok();
+        let names =
+            |pairs: &[[Symbol; 2]]| pairs.iter().map(|&[a, b]| (name(a), name(b))).collect();
         Self {
             label: theory.database.label(theory[theorem].label).to_owned(),
-            disjoint: proof
-                .iter()
-                .flat_map(|proof| &proof.disjoint)
-                .map(|&[a, b]| (name(a), name(b)))
-                .collect(),
+            disjoint: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.disjoint)),
+            declared: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.declared)),
             steps: proof.as_ref().map_or(0, |proof| proof.steps),
-            proof: proof.map(|proof| proof.text),
-            reason,
+            reason: proof.as_ref().err().map(ToString::to_string),
+            proof: proof.ok().map(|proof| proof.text),
+            view: view
+                .into_iter()
+                .map(|n| (n.up, n.text, n.state, n.visits, n.payoff, n.prior))
+                .collect(),
+            gaps,
+            worksheet,
             seconds,
             passes,
             expanded,
             tree_goals,
+        }
+    }
+}
+
+/// How the searches of one run are made.
+#[pyclass(frozen, module = "mmcore._core")]
+pub struct Plan {
+    schedule: Schedule,
+    restrictions: Restrictions,
+    /// `None` if nothing is restricted.
+    etiquette: Option<Arc<Etiquette>>,
+}
+
+#[pymethods]
+impl Plan {
+    #[new]
+    fn new(
+        database: &Bound<Database>,
+        seconds: Option<f64>,
+        passes: Option<u64>,
+        house_rules: bool,
+        same_axioms: bool,
+        avoid: Vec<String>,
+        keeps_views: bool,
+    ) -> PyResult<Self> {
+        let (py, database) = (database.py(), database.get());
+        let avoid: Vec<_> =
+            avoid.iter().map(|label| lookup(&database.inner, label)).collect::<PyResult<_>>()?;
+        let etiquette = (house_rules || same_axioms || !avoid.is_empty())
+            .then(|| database.etiquette(py))
+            .transpose()?;
+        let schedule =
+            Schedule { budget: Budget { seconds, passes }, threads: database.threads, keeps_views };
+        Ok(Self {
+            schedule,
+            restrictions: Restrictions { house_rules, same_axioms, avoid },
+            etiquette,
+        })
+    }
+}
+
+impl Plan {
+    fn restrict(&self, theory: &Theory, context: &mut Context) {
+        if let Some(etiquette) = &self.etiquette {
+            etiquette.restrict(theory, &self.restrictions, context);
         }
     }
 }
@@ -57,6 +117,42 @@ pub struct SolverRun {
     run: Mutex<search::SolverRun>,
 }
 
+/// A job by name, or a worksheet.
+#[derive(FromPyObject)]
+enum Task {
+    Named(String),
+    Worksheet(Py<Worksheet>),
+}
+
+impl Task {
+    fn run(&self, searcher: &mut Searcher, plan: &Plan, theorem: RuleId) -> Finding {
+        let (theory, label) = (searcher.theory, searcher.theory[theorem].label);
+        let name = match self {
+            Self::Named(name) => name.as_str(),
+            Self::Worksheet(worksheet) => {
+                let mut sheet = worksheet.get().sheet.clone();
+                plan.restrict(theory, &mut sheet.context);
+                return sheet.fill(searcher);
+            }
+        };
+        let mut context = Context::new(theory, theorem);
+        plan.restrict(theory, &mut context);
+        match name {
+            "complete" if kernel::is_open(&theory.database, label) => {
+                assist::complete(searcher, context)
+            }
+            "shorten"
+                if plan.restrictions.house_rules
+                    && Etiquette::is_protected(&theory.database, label) =>
+            {
+                Err(Stop::Protected).into()
+            }
+            "shorten" => assist::shorten(searcher, context).into(),
+            _ => assist::prove(searcher, context).into(),
+        }
+    }
+}
+
 #[pymethods]
 impl SolverRun {
     #[new]
@@ -64,13 +160,15 @@ impl SolverRun {
         library: &Library,
         network: &Network,
         labels: Vec<String>,
-        seconds: Option<f64>,
-        passes: Option<u64>,
-        threads: usize,
+        plan: Py<Plan>,
+        task: Task,
     ) -> PyResult<Self> {
         let theorems = labels.iter().map(|label| library.target(label)).collect::<PyResult<_>>()?;
         let policy = Policy { library: Arc::clone(&library.0), network: Arc::clone(&network.0) };
-        let run = search::SolverRun::start(policy, theorems, Budget { seconds, passes }, threads);
+        let schedule = plan.get().schedule;
+        let run = search::SolverRun::start(policy, theorems, schedule, move |searcher, theorem| {
+            task.run(searcher, plan.get(), theorem)
+        });
         Ok(Self { theory: Arc::clone(&library.0.theory), run: Mutex::new(run.map_err(refused)?) })
     }
 
@@ -105,15 +203,14 @@ impl GuidedRun {
         database: &Bound<Database>,
         guide: Py<PyAny>,
         labels: Vec<String>,
-        seconds: Option<f64>,
-        passes: Option<u64>,
-        threads: usize,
+        plan: Py<Plan>,
         batch: usize,
     ) -> PyResult<Self> {
         let (theory, index) = database.get().parsed(database.py())?;
         let theorems =
             labels.iter().map(|label| theorem(&theory, label)).collect::<PyResult<_>>()?;
-        let budget = Budget { seconds, passes };
+        let (Schedule { budget, threads, keeps_views }, shared) =
+            (plan.get().schedule, Arc::clone(&theory));
         let run = search::GuidedRun::new(
             Arc::clone(&theory),
             index,
@@ -121,7 +218,9 @@ impl GuidedRun {
             budget,
             pool(threads)?,
             batch,
-        );
+        )
+        .with_views(keeps_views)
+        .preparing(move |context| plan.get().restrict(&shared, context));
         Ok(Self { theory, run: Some(run), guide })
     }
 

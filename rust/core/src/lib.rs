@@ -21,6 +21,8 @@ pub mod dataset;
 
 pub mod search;
 
+pub mod assist;
+
 pub use ragged::Ragged;
 
 /// The stack that a thread needs to walk the largest terms and proofs that the limits admit.

@@ -87,7 +87,7 @@ proptest! {
         let (mut set, mut unifier) = (RuleSet::default(), Unifier::default());
         for pattern in theory.rules() {
             let goal = Goal { term: pattern.conclusion, variables: pattern.variables.len() };
-            index.candidates(&context.terms, goal.term, context.theorem, &mut set);
+            index.candidates(&context, goal.term, &mut set);
             let listed: Vec<_> = set.iter().collect();
             prop_assert!(listed.iter().all(|&id| id < context.theorem));
             for id in (0..context.theorem.0).map(RuleId) {

@@ -125,7 +125,10 @@ fn the_last_step_takes_no_pass() {
     let theory = atoms(&["a:b", "a:z?"]);
     let mut guide = script(&theory);
     let outcome = search(&theory, &mut guide, 10);
-    assert_eq!((outcome.proof.unwrap().steps, outcome.passes, guide.ranked.len()), (1, 0, 0));
+    assert_eq!(
+        (outcome.finding.proof.unwrap().steps, outcome.passes, guide.ranked.len()),
+        (1, 0, 0)
+    );
 }
 
 #[test]
@@ -152,7 +155,7 @@ fn circular_and_hopeless_branches_die() {
     let theory = atoms(&["a:a", "a:b", "a:cd", "b:a", "c:z"]);
     let mut guide = script(&theory);
     let outcome = search(&theory, &mut guide, 1000);
-    assert_eq!(outcome.proof, Err(Stop::Exhausted));
+    assert_eq!(outcome.finding.proof, Err(Stop::Exhausted));
     assert!(outcome.passes < 10);
     assert_eq!(guide.valued.concat(), ["b", "d"]);
 }
@@ -162,7 +165,7 @@ fn a_dead_branch_makes_room_for_the_next() {
     let theory = atoms(&["a:b", "a:c", "c:d", "d:z"]);
     let outcome = search(&theory, &mut script(&theory), 10);
     assert_eq!(
-        (outcome.proof.unwrap().text.as_str(), outcome.tree_goals),
+        (outcome.finding.proof.unwrap().text.as_str(), outcome.tree_goals),
         ("( r1 r2 r3 ) ADCB", 2)
     );
 }
@@ -176,9 +179,9 @@ fn substitutions_are_opened_by_value_and_a_rule_without_any_is_a_dummy() {
         promising: &["y"],
         ..script(&theory)
     };
-    assert!(search(&theory, &mut guide, 20).proof.is_ok());
+    assert!(search(&theory, &mut guide, 20).finding.proof.is_ok());
     assert_eq!(guide.valued.concat(), ["c", "y", "b", "y", "y"]);
-    assert_eq!(search(&theory, &mut script(&theory), 20).proof, Err(Stop::Exhausted));
+    assert_eq!(search(&theory, &mut script(&theory), 20).finding.proof, Err(Stop::Exhausted));
 }
 
 #[test]
@@ -200,7 +203,7 @@ fn threads_share_a_tree_and_prove_only_what_is_true() {
     let search = |statement: &str| {
         let theory = theory(&format!("{LOGIC} t $p |- {statement} $= ? $."));
         let budget = Budget { seconds: Some(600.0), passes: Some(1500) };
-        run(&theory, &["t"], &mut StandIn::new(&theory, 1), budget, (4, 16)).remove(0).proof
+        run(&theory, &["t"], &mut StandIn::new(&theory, 1), budget, (4, 16)).remove(0).finding.proof
     };
     assert!(search("A. x A. z A. y x = x").is_ok());
     for statement in ["F.", "-. x = x", "-. A. x x = y", "( x = y -> A. x x = y )"] {
@@ -220,7 +223,10 @@ fn a_budget_in_passes_repeats_exactly_on_any_number_of_threads() {
             passes(300),
             (threads, 8),
         );
-        outcomes.into_iter().map(|o| (o.theorem, o.proof, o.passes, o.expanded)).collect::<Vec<_>>()
+        outcomes
+            .into_iter()
+            .map(|o| (o.theorem, o.finding.proof, o.passes, o.expanded))
+            .collect::<Vec<_>>()
     };
     assert_eq!(trace(1), trace(3));
 }

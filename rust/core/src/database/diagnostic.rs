@@ -78,12 +78,22 @@ pub enum Fault {
 
     #[error("the prover cannot use this grammar: {0}")]
     UnusableGrammar(&'static str),
-    #[error("no earlier syntax axioms parse this formula as `{0}`")]
-    Unparsable(String),
+    /// `at` counts the symbols that do parse.
+    #[error("no earlier syntax axioms parse this formula as `{sort}`: {}", stop(found))]
+    Unparsable { sort: String, at: usize, found: Option<String> },
     #[error("the grammar is ambiguous: `{0}` has more than one parse tree")]
     Ambiguous(String),
     #[error("this formula is nested more than {0} deep")]
     TooDeep(usize),
+
+    #[error("{0}")]
+    Worksheet(String),
+}
+
+fn stop(found: &Option<String>) -> String {
+    found
+        .as_ref()
+        .map_or("it ends too early".into(), |symbol| format!("`{symbol}` cannot come here"))
 }
 
 impl Fault {
@@ -114,7 +124,7 @@ impl Diagnostic {
         Self { fault: Box::new(fault), place: None }
     }
 
-    pub(super) fn at(source: &Source, span: Span, fault: Fault) -> Self {
+    pub fn at(source: &Source, span: Span, fault: Fault) -> Self {
         let (before, after) = source.text.split_at(span.start as usize);
         let from = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let to = before.len() + memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len());

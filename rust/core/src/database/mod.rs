@@ -48,6 +48,7 @@ pub struct Span {
 }
 
 /// One file of a database.
+#[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
     pub text: Vec<u8>,
@@ -122,7 +123,13 @@ impl Database {
 
     /// Reads `text` as if it were the content of the file at `path`.
     pub fn from_text(path: &Path, text: Vec<u8>) -> Result<Self, Diagnostic> {
-        reader::read(Source { path: path.to_owned(), text })
+        reader::read(Source { path: path.to_owned(), text }, None)
+    }
+
+    /// This database up to the statement `last`, or all of it, with its blocks closed and
+    /// `extension` after it.
+    pub fn extended(&self, last: Option<LabelId>, extension: Source) -> Result<Self, Diagnostic> {
+        reader::read(self.sources[0].clone(), Some((extension, last)))
     }
 
     /// The root file, then the included ones.
@@ -164,6 +171,22 @@ impl Database {
 
     pub fn symbol_name(&self, symbol: Symbol) -> &str {
         self.text(self.symbol_spans[symbol.index()])
+    }
+
+    /// The comment just before a statement, with single spaces between its words.
+    pub fn comment(&self, id: LabelId) -> String {
+        let Statement { label, lead, .. } = self[id];
+        let words = self.text(Span { start: lead, end: label.start, ..label }).split_whitespace();
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Where a statement's symbol number `index` stands; past the last, the keyword that follows.
+    pub fn symbol_span(&self, id: LabelId, index: usize) -> Span {
+        let label = self[id].label;
+        let mut lexer = lexer::Lexer::new(&self.sources[label.file as usize].text);
+        lexer.at = label.end as usize;
+        let token = std::iter::from_fn(|| lexer.token().ok().flatten()).nth(index + 1);
+        token.map_or(label, |at| Span { start: at.start as u32, end: at.end as u32, ..label })
     }
 
     /// The symbols' names with spaces between them.

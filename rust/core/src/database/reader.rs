@@ -7,11 +7,16 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::{Lexer, Located, check_bytes};
 use super::scope::{Scope, owned};
-use super::{Database, Diagnostic, Fault, Kind, Source, Span, Symbol};
+use super::{Database, Diagnostic, Fault, Kind, LabelId, Source, Span, Symbol};
 
 type Token = Range<usize>;
 
-pub fn read(root: Source) -> Result<Database, Diagnostic> {
+/// Reads `root`. An `extension` is read after the statement that it names, or else at the end.
+pub fn read(
+    root: Source,
+    mut extension: Option<(Source, Option<LabelId>)>,
+) -> Result<Database, Diagnostic> {
+    let last = extension.as_ref().and_then(|extension| extension.1);
     let folder = root.path.parent().unwrap_or(Path::new("")).to_owned();
     let mut seen: FxHashSet<PathBuf> = root.path.canonicalize().into_iter().collect();
     let mut sources = vec![admit(root)?];
@@ -23,12 +28,27 @@ pub fn read(root: Source) -> Result<Database, Diagnostic> {
         let fail = |(range, fault)| Diagnostic::at(source, span(file, range), fault);
         let mut lexer = Lexer::new(&source.text);
         lexer.at = at;
-        let mut reader = Reader { lexer, file, scope: &mut scope, symbols: Vec::new() };
+        let mut reader = Reader {
+            lexer,
+            file,
+            scope: &mut scope,
+            symbols: Vec::new(),
+            last: last.filter(|_| extension.is_some()),
+        };
         let include = reader.read_to_include().map_err(fail)?;
         let Lexer { at, directives, .. } = reader.lexer;
         scope.database.directives.extend(directives.into_iter().map(|range| span(file, range)));
 
-        let Some(name) = include else { continue };
+        let Some(name) = include else {
+            if (reading.is_empty() || scope.has_read(last))
+                && let Some((source, _)) = extension.take()
+            {
+                while scope.close().is_ok() {}
+                reading = vec![(sources.len() as u32, 0)];
+                sources.push(admit(source)?);
+            }
+            continue;
+        };
         reading.push((file, at));
         let path = folder.join(owned(&source.text[name.clone()]));
         let unreadable = |cause| fail((name.clone(), Fault::unreadable(&path, &cause)));
@@ -59,10 +79,12 @@ struct Reader<'a> {
     file: u32,
     scope: &'a mut Scope,
     symbols: Vec<Symbol>,
+    /// The statement to stop after.
+    last: Option<LabelId>,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads to the end of the file, or past an include, whose file name it returns.
+    /// Reads to the end of the file or the last statement wanted, or past an include, whose file name it returns.
     fn read_to_include(&mut self) -> Result<Option<Token>, Located> {
         while let Some(token) = self.lexer.token()? {
             let in_block = self.scope.open_block().is_some();
@@ -81,6 +103,9 @@ impl<'a> Reader<'a> {
                 }
                 [b'$', ..] => return Err(self.unexpected(token, "a label or a statement")),
                 _ => self.labelled(token)?,
+            }
+            if self.scope.has_read(self.last) {
+                return Ok(None);
             }
         }
         match self.scope.open_block() {

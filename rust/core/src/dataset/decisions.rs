@@ -59,7 +59,7 @@ impl Decisions {
             if !open.is_empty() {
                 columns[library.end().index()].1 = number;
             }
-            library.index.candidates(&context.terms, goal.term, context.theorem, &mut set);
+            library.index.candidates(context, goal.term, &mut set);
             for rule in set.iter() {
                 if choice == Move::Rule(rule) || unifier.applies(context, &theory[rule], goal) {
                     let (column, last) = &mut columns[rule.index()];

@@ -3,7 +3,7 @@
 use crate::Ragged;
 use crate::database::LabelId;
 use crate::index::Index;
-use crate::proof::{Proof, ProofError};
+use crate::proof::{Draft, ProofError};
 use crate::term::{Context, RuleId, TermId, Terms, Theory, TokenError};
 
 /// The token that stands for the value of a variable that has none yet. It is -1 as an `i32`.
@@ -34,10 +34,15 @@ pub struct Steps {
 }
 
 impl Steps {
-    pub fn stored(theory: &Theory, theorem: RuleId) -> Result<Self, ProofError> {
+    /// The stored proof of `theorem`, or else `text`, a proof of it that the kernel has accepted.
+    pub fn of(theory: &Theory, theorem: RuleId, text: Option<&str>) -> Result<Self, ProofError> {
         let mut context = Context::new(theory, theorem);
+        let (mut draft, root) = match text {
+            Some(text) => Draft::read(theory, &mut context, text.as_bytes())?,
+            None => Draft::stored(theory, &mut context)?,
+        };
         let mut out = Self::default();
-        for step in Proof::stored(theory, &mut context)?.steps {
+        for step in draft.finish(theory, &mut context, root)?.steps {
             out.labels.push(step.label);
             out.goals.push(context.terms.tokens(step.conclusion));
             out.substitutions

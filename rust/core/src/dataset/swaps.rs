@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::database::Symbol;
 use crate::term::{Context, Head, Piece, RuleId, TermId, Terms, Theory};
 
 pub struct Swap {
@@ -14,7 +13,7 @@ pub struct Swap {
 
 /// One swap for each distinct subformula `( A op B )` of at most `max_symbols` symbols.
 pub fn swaps(theory: &Theory, max_symbols: usize) -> Vec<Swap> {
-    let (mut seen, mut swaps) = (FxHashSet::<Vec<Symbol>>::default(), Vec::new());
+    let (mut seen, mut swaps) = (FxHashSet::default(), Vec::new());
     for rule in (0..theory.rules().len()).map(RuleId::new) {
         let Context { mut terms, goal, hypotheses, .. } = Context::new(theory, rule);
         let mut found = Vec::new();
@@ -24,9 +23,8 @@ pub fn swaps(theory: &Theory, max_symbols: usize) -> Vec<Swap> {
             });
         }
         for term in found {
-            let mut symbols = Vec::new();
-            theory.write_symbols(&terms, term, &mut symbols);
-            if symbols.len() > max_symbols || !seen.insert(symbols) {
+            let formula = theory.spell(&terms, term);
+            if formula.split(' ').count() > max_symbols || !seen.insert(formula.clone()) {
                 continue;
             }
             let (node, left, right) =
@@ -34,8 +32,7 @@ pub fn swaps(theory: &Theory, max_symbols: usize) -> Vec<Swap> {
             let swapped = terms.intern(node.head, node.key, &[right, left]);
             let mut main_is_first = true;
             terms.walk(left, &mut |inner, _| main_is_first &= !is_binary(theory, &terms, inner));
-            let [formula, swapped] = [term, swapped].map(|term| theory.spell(&terms, term));
-            swaps.push(Swap { formula, swapped, main_is_first });
+            swaps.push(Swap { formula, swapped: theory.spell(&terms, swapped), main_is_first });
         }
     }
     swaps

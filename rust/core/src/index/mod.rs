@@ -23,7 +23,7 @@ impl Index {
     /// breaking a `$d` condition, in file order.
     pub fn viable(&self, theory: &Theory, context: &Context, goal: TermId) -> Vec<Viable> {
         let (mut set, mut unifier) = (RuleSet::default(), Unifier::default());
-        self.candidates(&context.terms, goal, context.theorem, &mut set);
+        self.candidates(context, goal, &mut set);
         let viable = |rule| {
             let substitution = unifier.constrained(context, &theory[rule], goal)?;
             Some(Viable { rule, substitution })

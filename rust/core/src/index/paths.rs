@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::term::{Head, RuleId, TermId, Terms, Theory, bits};
+use crate::term::{Context, Head, RuleId, TermId, Terms, Theory, bits};
 
 /// How many levels of a conclusion are indexed.
 const DEPTH: usize = 7;
@@ -63,11 +63,6 @@ impl RuleSet {
         let words = (0_u32..).zip(&self.words);
         words.flat_map(|(place, &word)| bits(word).map(move |bit| RuleId(place * 64 + bit as u32)))
     }
-
-    #[inline]
-    pub fn contains(&self, rule: RuleId) -> bool {
-        self.words.get(rule.index() / 64).is_some_and(|word| word >> (rule.0 % 64) & 1 == 1)
-    }
 }
 
 impl Index {
@@ -96,12 +91,16 @@ impl Index {
         }
     }
 
-    /// Sets `set` to rules before `before`, among them all whose conclusion unifies with `goal`.
-    pub fn candidates(&self, terms: &Terms, goal: TermId, before: RuleId, set: &mut RuleSet) {
+    /// Sets `set` to rules that `context` may use, among them all whose conclusion unifies with `goal`.
+    pub fn candidates(&self, context: &Context, goal: TermId, set: &mut RuleSet) {
         set.words.clear();
-        set.words.resize(before.index() / 64, u64::MAX);
-        set.words.push((1 << (before.0 % 64)) - 1);
-        self.narrow(terms, goal, 0, set);
+        set.words.resize(context.theorem.index() / 64, u64::MAX);
+        set.words.push((1 << (context.theorem.0 % 64)) - 1);
+        set.words
+            .iter_mut()
+            .zip(&context.forbidden)
+            .for_each(|(word, forbidden)| *word &= !forbidden);
+        self.narrow(&context.terms, goal, 0, set);
     }
 
     fn narrow(&self, terms: &Terms, term: TermId, position: usize, set: &mut RuleSet) {

@@ -79,6 +79,30 @@ impl Unifier {
         matches
     }
 
+    /// The hypotheses of `rule` at the ground `goal`, given `values` for some of its unconstrained
+    /// variables. `None` if it does not apply, or if a hypothesis would pass `limit` nodes.
+    pub fn subgoals(
+        &mut self,
+        context: &mut Context,
+        rule: &Rule,
+        goal: TermId,
+        values: impl IntoIterator<Item = (u32, TermId)>,
+        limit: usize,
+    ) -> Option<Vec<TermId>> {
+        let checkpoint = self.checkpoint();
+        let subgoals = self.apply(context, rule, Bound::ground(goal)).and_then(|base| {
+            values
+                .into_iter()
+                .for_each(|(number, term)| self.bindings.bind(base + number, Bound::ground(term)));
+            self.conditions.hold(checkpoint.conditions, context, &self.bindings).then_some(())?;
+            let value =
+                |&term| self.bindings.canonical(&mut context.terms, Bound::new(term, base), limit);
+            rule.hypotheses.iter().map(value).collect()
+        });
+        self.undo(checkpoint);
+        subgoals
+    }
+
     /// If `rule` applies to the ground `goal`, the values that this fixes.
     pub fn constrained(
         &mut self,

@@ -119,7 +119,7 @@ impl<'a> Ranker<'a> {
     ) {
         let (library, goal) = (&*self.policy.library, situation.goal);
         let mut rules = std::mem::take(&mut self.rules);
-        library.index.candidates(&context.terms, goal.term, context.theorem, &mut self.set);
+        library.index.candidates(context, goal.term, &mut self.set);
         rules.clear();
         self.set.iter().for_each(|rule| rules.push(rule));
 

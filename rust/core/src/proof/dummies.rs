@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::elaborate::MAX_NODES;
-use super::{Proof, ProofError};
+use super::{MAX_NODES, Proof, ProofError};
 use crate::database::{LabelId, Symbol};
 use crate::term::{Bindings, Bound, Context, Head, Rule, Sort, TermId, Terms, Theory};
 
@@ -116,8 +115,12 @@ fn collect(
 }
 
 impl Proof {
-    /// Every `$d` pair that the proof needs and that holds a dummy, in the order of their `$f`.
-    pub fn dummy_pairs(&self, theory: &Theory, context: &Context) -> Vec<[Symbol; 2]> {
+    /// The `$d` pairs that the proof needs, in the order of their `$f`: those with a dummy, and the rest.
+    pub(super) fn disjoint_pairs(
+        &self,
+        theory: &Theory,
+        context: &Context,
+    ) -> (Vec<[Symbol; 2]>, Vec<[Symbol; 2]>) {
         let own = &theory[context.theorem].variables;
         let is_dummy = |label: LabelId| own.iter().all(|&(other, _)| other != label);
         let variables = |&term: &TermId| {
@@ -136,12 +139,14 @@ impl Proof {
             let values: Vec<_> = step.substitution.iter().map(variables).collect();
             for &(x, y) in &rule.disjoint {
                 for &a in &values[usize::from(x)] {
-                    let others =
-                        values[usize::from(y)].iter().filter(|&&b| is_dummy(a) || is_dummy(b));
-                    pairs.extend(others.map(|&b| [a.min(b), a.max(b)]));
+                    pairs.extend(values[usize::from(y)].iter().map(|&b| [a.min(b), a.max(b)]));
                 }
             }
         }
-        pairs.into_iter().map(|pair| pair.map(|label| theory.database[label].formula[1])).collect()
+        let with_dummy = |wanted: bool| {
+            let chosen = pairs.iter().filter(|&&[a, b]| (is_dummy(a) || is_dummy(b)) == wanted);
+            chosen.map(|pair| pair.map(|label| theory.database[label].formula[1])).collect()
+        };
+        (with_dummy(true), with_dummy(false))
     }
 }

@@ -1,14 +1,18 @@
 //! Proofs as graphs of logical steps.
 //!
 //! A search keeps only an [`Outline`]: which assertion gives each step, from which others.
-//! Unifying it once more recovers the substitutions of a [`Proof`], which is written as text.
+//! Unifying it into a [`Draft`] recovers the substitutions. A draft without gaps is a [`Proof`],
+//! which is written as text.
 
+mod draft;
 mod dummies;
-mod elaborate;
+mod layout;
 mod outline;
 mod read;
 mod write;
 
+pub use draft::{Draft, Line, LineId, MAX_NODES, Reason};
+pub use layout::layout;
 pub use outline::{Inference, Outline, StepId};
 pub use read::read_outline;
 
@@ -39,6 +43,8 @@ pub struct Certificate {
     pub text: String,
     /// The `$d` pairs that its dummy variables need.
     pub disjoint: Vec<[Symbol; 2]>,
+    /// The `$d` pairs that it needs among the theorem's own variables.
+    pub declared: Vec<[Symbol; 2]>,
     /// How many distinct steps apply an assertion.
     pub steps: usize,
 }
@@ -64,13 +70,20 @@ pub fn certify(
     outline: &Outline,
     root: StepId,
 ) -> Result<Certificate, ProofError> {
-    let theorem = theory[context.theorem].label;
-    let proof = Proof::elaborate(theory, context, outline, root)?;
-    let text = proof.compressed(theory, context);
-    let disjoint = proof.dummy_pairs(theory, context);
-    let steps = proof.steps.iter().filter(|step| theory.rule_id(step.label).is_some()).count();
-    match kernel::check(&theory.database, theorem, &text, &disjoint)? {
-        Verdict::Complete => Ok(Certificate { text, disjoint, steps }),
-        Verdict::Incomplete => Err(ProofError::Incomplete),
+    let (mut draft, line) = Draft::of_goal(context);
+    draft.graft(theory, context, line, outline, root)?;
+    draft.finish(theory, context, line)?.certify(theory, context)
+}
+
+impl Proof {
+    /// The proof as text that the kernel has accepted.
+    pub fn certify(&self, theory: &Theory, context: &Context) -> Result<Certificate, ProofError> {
+        let text = self.compressed(theory, context);
+        let (disjoint, declared) = self.disjoint_pairs(theory, context);
+        let steps = self.steps.iter().filter(|step| theory.rule_id(step.label).is_some()).count();
+        match kernel::check(&theory.database, theory[context.theorem].label, &text, &disjoint)? {
+            Verdict::Complete => Ok(Certificate { text, disjoint, declared, steps }),
+            Verdict::Incomplete => Err(ProofError::Incomplete),
+        }
     }
 }

@@ -1,22 +1,21 @@
-//! Reads stored proofs, normal or compressed.
+//! Reads the text of proofs, normal or compressed.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::elaborate::MAX_NODES;
-use super::{Outline, Proof, ProofError, Step, StepId};
+use super::{Draft, LineId, Outline, Proof, ProofError, Reason, StepId};
 use crate::database::{Kind, LabelId};
-use crate::kernel::{self, Op, Verdict};
-use crate::term::{Bindings, Bound, Context, Head, Rule, RuleId, TermId, Theory};
+use crate::kernel::{self, Op};
+use crate::term::{Bound, Context, Head, RuleId, Theory};
 
-/// Runs the stored proof of `theorem` on a stack of values that `cite` makes from each label and
-/// its arguments. `None` if the proof is incomplete or malformed, or if `cite` gives up.
+/// Runs `text` as a proof of `theorem` on a stack of values, which `cite` makes from each label and
+/// its arguments. A `?` is `unknown`. `None` if the proof is malformed, or if `cite` gives up.
 fn fold<T: Copy>(
     theory: &Theory,
-    theorem: RuleId,
+    (theorem, text): (RuleId, &[u8]),
+    unknown: Option<T>,
     mut cite: impl FnMut(LabelId, &[T]) -> Option<T>,
 ) -> Option<T> {
-    let (database, label) = (&*theory.database, theory[theorem].label);
+    let database = &*theory.database;
     let (mut stack, mut saved) = (Vec::new(), Vec::new());
     let mut run = |op| {
         match op {
@@ -28,26 +27,32 @@ fn fold<T: Copy>(
             }
             Op::Save => saved.push(*stack.last()?),
             Op::Recall(n) => stack.push(saved[n]),
-            Op::Unknown => return None,
+            Op::Unknown => stack.push(unknown?),
         }
         Some(())
     };
     let mut whole = true;
-    let decoded = kernel::decode(database, label, database.bytes(database[label].proof), |op| {
+    let decoded = kernel::decode(database, theory[theorem].label, text, |op| {
         whole = whole && run(op).is_some();
         Ok(())
     });
     stack.pop().filter(|_| decoded.is_ok() && whole && stack.is_empty())
 }
 
-/// The logical steps of a stored proof, with equal subproofs of equal formulas merged only where
-/// the proof itself reuses them. The proof is not verified.
+fn stored_text(theory: &Theory, theorem: RuleId) -> &[u8] {
+    theory.database.bytes(theory.database[theory[theorem].label].proof)
+}
+
+fn is_logical(theory: &Theory, label: LabelId) -> bool {
+    theory.rule_id(label).is_some() || theory.database[label].kind == Kind::Essential
+}
+
+/// The logical steps of a complete stored proof, shared where the proof reuses them. It is quick,
+/// because it builds no term and verifies nothing.
 pub fn read_outline(theory: &Theory, theorem: RuleId) -> Option<(Outline, StepId)> {
-    let outline = Outline::default();
-    let root = fold(theory, theorem, |label, arguments: &[Option<StepId>]| {
-        let logical =
-            theory.rule_id(label).is_some() || theory.database[label].kind == Kind::Essential;
-        Some(logical.then(|| {
+    let (outline, text) = (Outline::default(), stored_text(theory, theorem));
+    let root = fold(theory, (theorem, text), None, |label, arguments: &[Option<StepId>]| {
+        Some(is_logical(theory, label).then(|| {
             let premises: SmallVec<[StepId; 8]> = arguments.iter().flatten().copied().collect();
             outline.add_ground(label, &premises)
         }))
@@ -57,101 +62,112 @@ pub fn read_outline(theory: &Theory, theorem: RuleId) -> Option<(Outline, StepId
 
 #[derive(Clone, Copy)]
 enum Value {
-    Term(TermId),
-    Step(usize),
+    Term(Bound),
+    Line(LineId),
+    Unknown,
 }
 
-/// Collects steps, and keeps the first for each formula.
-#[derive(Default)]
-pub(super) struct Steps {
-    steps: Vec<Step>,
-    by_conclusion: FxHashMap<TermId, usize>,
-}
-
-impl Steps {
-    pub fn add(&mut self, step: Step) -> usize {
-        *self.by_conclusion.entry(step.conclusion).or_insert_with(|| {
-            self.steps.push(step);
-            self.steps.len() - 1
-        })
+impl Draft {
+    /// The stored proof of the context's theorem, with its root. A `?` is a gap, or a work variable.
+    pub fn stored(theory: &Theory, context: &mut Context) -> Result<(Self, LineId), ProofError> {
+        let verdict = kernel::verify_one(&theory.database, theory[context.theorem].label);
+        verdict.map_err(|error| *error.fault)?;
+        Self::read(theory, context, stored_text(theory, context.theorem))
     }
 
-    /// The steps that `root` depends on.
-    pub fn finish(mut self, root: usize) -> Proof {
-        let mut needed = vec![false; root + 1];
-        needed[root] = true;
-        for index in (0..=root).rev() {
-            if needed[index] {
-                self.steps[index].premises.iter().for_each(|&premise| needed[premise] = true);
+    /// The same for any text that the kernel finds no fault in. Syntax theorems are expanded.
+    pub fn read(
+        theory: &Theory,
+        context: &mut Context,
+        text: &[u8],
+    ) -> Result<(Self, LineId), ProofError> {
+        let (mut draft, root) = Self::of_goal(context);
+        let last =
+            fold(theory, (context.theorem, text), Some(Value::Unknown), |label, arguments| {
+                match is_logical(theory, label) {
+                    true => {
+                        draft.read_line(theory, context, label, arguments).ok().map(Value::Line)
+                    }
+                    false => draft.read_term(theory, context, label, arguments).map(Value::Term),
+                }
+            });
+        match last {
+            Some(Value::Line(line)) => draft.link(context, root, line).map(|()| (draft, line)),
+            Some(Value::Unknown) => Ok((draft, root)),
+            _ => Err(ProofError::Inconsistent),
+        }
+    }
+
+    fn read_line(
+        &mut self,
+        theory: &Theory,
+        context: &mut Context,
+        label: LabelId,
+        arguments: &[Value],
+    ) -> Result<LineId, ProofError> {
+        let line = self.add_unknown(theory, context);
+        let mut premises = self.cite(theory, context, line, label)?.into_iter();
+        let Reason::Cite { base, .. } = self[line].reason else {
+            unreachable!("it was just cited")
+        };
+        let mut variables = theory.rule_id(label).into_iter().flat_map(|id| &theory[id].variables);
+        for (&hypothesis, &argument) in
+            theory.database[label].frame.hypotheses.iter().zip(arguments)
+        {
+            if theory.database[hypothesis].kind == Kind::Floating {
+                if let (Some(&(_, variable)), Value::Term(term)) = (variables.next(), argument) {
+                    self.unify(context, Bound::new(variable, base), term)?;
+                }
+            } else if let (Some(gap), Value::Line(given)) = (premises.next(), argument) {
+                self.link(context, gap, given)?;
             }
         }
-        let (mut steps, mut renumbered) = (Vec::new(), Vec::new());
-        for (mut step, needed) in self.steps.drain(..).zip(needed) {
-            renumbered.push(steps.len());
-            if needed {
-                step.premises.iter_mut().for_each(|premise| *premise = renumbered[*premise]);
-                steps.push(step);
+        Ok(line)
+    }
+
+    fn read_term(
+        &mut self,
+        theory: &Theory,
+        context: &mut Context,
+        label: LabelId,
+        arguments: &[Value],
+    ) -> Option<Bound> {
+        let (grammar, terms) = (&theory.grammar, &mut context.terms);
+        if theory.database[label].kind == Kind::Floating {
+            return Some(Bound::ground(grammar.rigid(&theory.database, terms, label)));
+        }
+        // The pattern has work variable `i` for argument `i`.
+        let pattern = match grammar.constructor(label) {
+            Some(constructor) => {
+                let mut operands = vec![Default::default(); arguments.len()];
+                for (number, &at) in (0..).zip(&constructor.proof_order) {
+                    operands[at] = grammar.work(terms, constructor.operands[at], number);
+                }
+                terms.intern(Head::Constructor(label), constructor.key, &operands)
+            }
+            None => theory.shorthand(label)?.conclusion,
+        };
+        let (mark, base) = (self.bindings.mark(), self.bindings.fresh(arguments.len()));
+        let mut is_ground = true;
+        for (slot, &argument) in (base..).zip(arguments) {
+            is_ground &= matches!(argument, Value::Term(value) if !terms[value.term].open);
+            if let Value::Term(value) = argument {
+                self.bindings.bind(slot, value);
             }
         }
-        Proof { steps }
+        if !is_ground {
+            return Some(Bound::new(pattern, base));
+        }
+        let term = self.bindings.canonical(terms, Bound::new(pattern, base), super::MAX_NODES);
+        self.bindings.undo(mark);
+        term.map(Bound::ground)
     }
 }
 
 impl Proof {
-    /// The stored proof of the context's theorem, with syntax theorems expanded.
+    /// The stored proof of the context's theorem, which must be complete.
     pub fn stored(theory: &Theory, context: &mut Context) -> Result<Self, ProofError> {
-        let database = &*theory.database;
-        let verdict = kernel::verify_one(database, theory[context.theorem].label);
-        if verdict.map_err(|error| *error.fault)? == Verdict::Incomplete {
-            return Err(ProofError::Incomplete);
-        }
-        let mut steps = Steps::default();
-        let root = fold(theory, context.theorem, |label, arguments: &[Value]| {
-            let (mut substitution, mut premises) = (Vec::new(), Vec::new());
-            for &argument in arguments {
-                match argument {
-                    Value::Term(term) => substitution.push(term),
-                    Value::Step(step) => premises.push(step),
-                }
-            }
-            let conclusion = if let Some(rule) = theory.rule_id(label) {
-                conclude(context, &theory[rule], &substitution)?
-            } else if let Some(&(_, term)) = context.hypotheses.iter().find(|h| h.0 == label) {
-                term
-            } else {
-                return build(theory, context, label, &substitution).map(Value::Term);
-            };
-            Some(Value::Step(steps.add(Step { label, conclusion, substitution, premises })))
-        });
-        match root {
-            Some(Value::Step(root)) => Ok(steps.finish(root)),
-            _ => Err(ProofError::TooLarge),
-        }
+        let (mut draft, root) = Draft::stored(theory, context)?;
+        draft.finish(theory, context, root)
     }
-}
-
-/// The term that a syntax step makes.
-fn build(
-    theory: &Theory,
-    context: &mut Context,
-    label: LabelId,
-    values: &[TermId],
-) -> Option<TermId> {
-    if let Some(constructor) = theory.grammar.constructor(label) {
-        let mut operands = values.to_vec();
-        constructor.proof_order.iter().zip(values).for_each(|(&at, &value)| operands[at] = value);
-        let term = context.terms.intern(Head::Constructor(label), constructor.key, &operands);
-        Some(term).filter(|&term| usize::from(context.terms[term].size) <= MAX_NODES)
-    } else if theory.database[label].kind == Kind::Floating {
-        Some(theory.grammar.rigid(&theory.database, &mut context.terms, label))
-    } else {
-        conclude(context, theory.shorthand(label)?, values)
-    }
-}
-
-fn conclude(context: &mut Context, rule: &Rule, values: &[TermId]) -> Option<TermId> {
-    let mut bindings = Bindings::default();
-    bindings.fresh(rule.variables.len());
-    (0..).zip(values).for_each(|(slot, &value)| bindings.bind(slot, Bound::ground(value)));
-    bindings.canonical(&mut context.terms, Bound::new(rule.conclusion, 0), MAX_NODES)
 }

@@ -21,6 +21,14 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// One of `parts` equal parts.
+    pub fn divided(self, parts: usize) -> Self {
+        Self {
+            seconds: self.seconds.map(|seconds| seconds / parts as f64),
+            passes: self.passes.map(|passes| passes.div_ceil(parts as u64)),
+        }
+    }
+
     /// How many of `threads` share each tree when there are `theorems` to prove.
     ///
     /// Without a time limit a search is synchronous: it has one thread, and so repeats exactly.
@@ -54,8 +62,8 @@ impl Meter {
         now
     }
 
-    pub fn count_pass(&self) {
-        self.passes.fetch_add(1, Relaxed);
+    pub fn count_passes(&self, count: u64) {
+        self.passes.fetch_add(count, Relaxed);
     }
 
     pub fn note_memory(&self, bytes: usize) {
@@ -70,6 +78,13 @@ impl Meter {
 
     pub fn passes(&self) -> u64 {
         self.passes.load(Relaxed)
+    }
+
+    pub fn remaining(&self) -> Budget {
+        Budget {
+            seconds: self.budget.seconds.map(|limit| (limit - self.seconds()).max(0.0)),
+            passes: self.budget.passes.map(|limit| limit.saturating_sub(self.passes())),
+        }
     }
 
     /// The limit that has been reached, if any.

@@ -201,6 +201,7 @@ impl<'a> Worker<'a> {
             _ if is_cycle => (2.0 * (work(blue) + spent) + 1.0).min(f32::MAX / 4.0),
             _ => work(blue) + spent,
         };
+        blue.effort.passes.fetch_add(1, Relaxed);
         blue.effort.work.store(total.to_bits(), Relaxed);
     }
 

@@ -32,7 +32,7 @@ impl Lookup {
             return Some(outline.add_ground(label, &[]));
         }
         let mut set = std::mem::take(&mut self.set);
-        index.candidates(&context.terms, goal, context.theorem, &mut set);
+        index.candidates(context, goal, &mut set);
         let mut rules = set.iter().map(|id| &theory[id]);
         let found = rules.find(|rule| {
             if context.hypotheses.is_empty() && !rule.hypotheses.is_empty() {

@@ -11,19 +11,23 @@ mod last_step;
 mod node;
 mod outcome;
 mod rounds;
+mod searcher;
 mod stand_in;
 mod tree;
 mod uct;
+mod view;
 mod workers;
 
 pub use budget::Budget;
 pub use guide::{Goals, Guide, GuideError, Proposals};
 pub use node::{Blue, BlueId, BlueState, Phase, Red, RedId, Tally, Verdict};
-pub use outcome::{Outcome, Stop};
+pub use outcome::{Finding, Outcome, Stop};
 pub use rounds::GuidedRun;
+pub use searcher::Searcher;
 pub use stand_in::StandIn;
 pub use tree::Tree;
-pub use workers::SolverRun;
+pub use view::NodeView;
+pub use workers::{Schedule, SolverRun};
 
 #[cfg(feature = "loom")]
 use loom::sync::atomic;

@@ -238,6 +238,7 @@ pub(super) struct Effort {
     pub work: AtomicU32,
     /// On a leaf: how many slices it has finished. Otherwise: how many of its goals are proved.
     pub progress: AtomicU32,
+    pub passes: AtomicU32,
     /// On a leaf: how many slices reached their limit on work.
     pub cuts: AtomicU32,
     /// The worker whose table knows the leaf best.

@@ -1,11 +1,9 @@
 //! How the search for one theorem ended.
 
-use cpu_time::ThreadTime;
-
 use super::budget::Meter;
-use super::{Tree, Verdict};
-use crate::proof::{Certificate, ProofError, certify};
-use crate::term::{Context, RuleId, Theory};
+use super::{NodeView, Tree, Verdict};
+use crate::proof::{Certificate, ProofError, StepId};
+use crate::term::RuleId;
 
 /// Why there is no proof.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,50 +16,51 @@ pub enum Stop {
     Memory,
     #[error("no move is left to try")]
     Exhausted,
+    #[error("no shorter proof was found")]
+    NoShorter,
+    #[error("its comment discourages changing the proof")]
+    Protected,
     #[error(transparent)]
-    Unwritable(ProofError),
+    Unwritable(#[from] ProofError),
+}
+
+/// What the work on one theorem gave.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub proof: Result<Certificate, Stop>,
+    /// The formulas of the written steps that stay unproved.
+    pub gaps: Vec<String>,
+    /// The worksheet as far as it was filled, if the work came from one.
+    pub worksheet: Option<String>,
+}
+
+impl From<Result<Certificate, Stop>> for Finding {
+    fn from(proof: Result<Certificate, Stop>) -> Self {
+        Self { proof, gaps: Vec::new(), worksheet: None }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub theorem: RuleId,
-    pub proof: Result<Certificate, Stop>,
+    pub finding: Finding,
     pub seconds: f64,
     pub passes: u64,
     /// How many goals had their moves ranked.
     pub expanded: u64,
     /// How many of the tree's goals below the root the proof passes through.
     pub tree_goals: usize,
+    /// The nodes of its trees, if they were asked for.
+    pub view: Vec<NodeView>,
 }
 
-impl Outcome {
-    /// Has the kernel check the tree's proof, if any, and frees the tree. That is charged too.
-    pub(super) fn of(
-        theory: &Theory,
-        theorem: RuleId,
-        tree: Tree,
-        meter: &Meter,
-        expanded: u64,
-    ) -> Self {
-        let start = ThreadTime::now();
-        let (proof, tree_goals) = match tree[Tree::ROOT].verdict() {
-            Verdict::Proved(root) => {
-                let checked =
-                    certify(theory, &mut Context::new(theory, theorem), &tree.outline, root);
-                (checked.map_err(Stop::Unwritable), tree.goals_used(theory, root))
-            }
-            Verdict::Open => (Err(meter.spent().unwrap_or(Stop::Exhausted)), 0),
-            Verdict::Dead => (Err(Stop::Exhausted), 0),
-        };
-        drop(tree);
-        meter.charge_since(start);
-        Self {
-            theorem,
-            proof,
-            seconds: meter.seconds(),
-            passes: meter.passes(),
-            expanded,
-            tree_goals,
+impl Tree {
+    /// The proof of the root of a search that has ended, or why there is none.
+    pub(super) fn result(&self, meter: &Meter) -> Result<StepId, Stop> {
+        match self[Self::ROOT].verdict() {
+            Verdict::Proved(root) => Ok(root),
+            Verdict::Open => Err(meter.spent().unwrap_or(Stop::Exhausted)),
+            Verdict::Dead => Err(Stop::Exhausted),
         }
     }
 }

@@ -12,11 +12,15 @@ use rayon::prelude::*;
 use super::budget::Meter;
 use super::guide::check;
 use super::uct::{Lane, Question, Scene};
-use super::{Budget, Goals, Guide, GuideError, Outcome, RedId, Tree};
+use super::{Budget, Goals, Guide, GuideError, Outcome, RedId, Stop, Tree};
 use crate::Ragged;
 use crate::database::LabelId;
 use crate::index::Index;
+use crate::proof::certify;
 use crate::term::{Context, RuleId, Theory};
+
+/// Adjusts a theorem's context before its search starts.
+type Prepare = dyn Fn(&mut Context) + Send + Sync;
 
 pub struct GuidedRun {
     theory: Arc<Theory>,
@@ -25,6 +29,8 @@ pub struct GuidedRun {
     budget: Budget,
     batch: usize,
     team_size: usize,
+    keeps_views: bool,
+    prepare: Box<Prepare>,
     waiting: VecDeque<RuleId>,
     active: Vec<Search>,
 }
@@ -48,7 +54,28 @@ impl GuidedRun {
     ) -> Self {
         let team_size = budget.team_size(pool.current_num_threads(), theorems.len());
         let (batch, waiting) = (batch.max(1), theorems.into());
-        Self { theory, index, pool, budget, batch, team_size, waiting, active: Vec::new() }
+        Self {
+            theory,
+            index,
+            pool,
+            budget,
+            batch,
+            team_size,
+            keeps_views: false,
+            prepare: Box::new(|_| ()),
+            waiting,
+            active: Vec::new(),
+        }
+    }
+
+    /// Has each outcome show its tree.
+    pub fn with_views(self, keeps_views: bool) -> Self {
+        Self { keeps_views, ..self }
+    }
+
+    /// Lets `prepare` forbid rules to each search.
+    pub fn preparing(self, prepare: impl Fn(&mut Context) + Send + Sync + 'static) -> Self {
+        Self { prepare: Box::new(prepare), ..self }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -66,17 +93,18 @@ impl GuidedRun {
     }
 
     fn advance(&mut self) -> Result<Vec<Outcome>, GuideError> {
-        let Self { theory, index, pool, active, budget, team_size, .. } = self;
+        let Self { theory, index, pool, active, budget, team_size, keeps_views, prepare, .. } =
+            self;
         let room = (self.batch - active.len()).min(self.waiting.len());
         let admitted: Vec<_> = self.waiting.drain(..room).collect();
         let quota = self.batch.div_ceil(((active.len() + room) * *team_size).max(1));
         pool.install(|| {
-            let start = |theorem| Search::new(theory, index, theorem, *budget, *team_size);
+            let start = |theorem| Search::new(theory, index, theorem, *budget, *team_size, prepare);
             active.par_extend(admitted.into_par_iter().map(start));
             let going = active.par_iter_mut().map(|search| search.advance(theory, index, quota));
             let mut going = going.collect::<Result<Vec<_>, _>>()?.into_iter();
             let ended: Vec<_> = active.extract_if(.., |_| going.next() == Some(false)).collect();
-            Ok(ended.into_par_iter().map(|search| search.finish(theory)).collect())
+            Ok(ended.into_par_iter().map(|search| search.finish(theory, *keeps_views)).collect())
         })
     }
 
@@ -180,11 +208,13 @@ impl Search {
         theorem: RuleId,
         budget: Budget,
         team_size: usize,
+        prepare: &Prepare,
     ) -> Self {
         let (start, meter) = (ThreadTime::now(), Meter::new(budget));
-        let mut lanes: Vec<_> =
-            (0..team_size).map(|_| Lane::new(Context::new(theory, theorem))).collect();
-        let tree = Tree::new(lanes[0].context.terms.tokens(lanes[0].context.goal));
+        let mut context = Context::new(theory, theorem);
+        prepare(&mut context);
+        let tree = Tree::new(context.terms.tokens(context.goal));
+        let mut lanes: Vec<_> = std::iter::repeat_n(context, team_size).map(Lane::new).collect();
         lanes[0].start(Scene { theory, index, tree: &tree });
         meter.charge_since(start);
         Self { theorem, tree, meter, lanes }
@@ -211,7 +241,7 @@ impl Search {
                 if meter.spent().is_some() || !lane.pass(scene) {
                     break;
                 }
-                meter.count_pass();
+                meter.count_passes(1);
                 moved = true;
             }
             meter.note_memory(lane.context.terms.bytes() + scene.tree.bytes());
@@ -220,12 +250,22 @@ impl Search {
         };
         let moved = lanes.par_iter_mut().map(run).try_reduce(|| false, |a, b| Ok(a | b))?;
         // The last passes of a budget in passes still get their answers.
-        let is_spent = meter.spent().is_some_and(|stop| stop != super::Stop::Passes);
+        let is_spent = meter.spent().is_some_and(|stop| stop != Stop::Passes);
         Ok(moved && !is_spent && tree[Tree::ROOT].is_open())
     }
 
-    fn finish(self, theory: &Theory) -> Outcome {
-        let expanded = self.lanes.into_iter().map(|lane| lane.expanded).sum();
-        Outcome::of(theory, self.theorem, self.tree, &self.meter, expanded)
+    /// Has the kernel check the proof, if there is one, and frees the tree. That is charged too.
+    fn finish(self, theory: &Theory, keeps_view: bool) -> Outcome {
+        let (Self { theorem, tree, meter, mut lanes }, start) = (self, ThreadTime::now());
+        let root = tree.result(&meter);
+        let tree_goals = root.as_ref().map_or(0, |&root| tree.goals_used(theory, root));
+        let proof =
+            root.and_then(|root| Ok(certify(theory, &mut lanes[0].context, &tree.outline, root)?));
+        let view = if keeps_view { tree.view(theory) } else { Vec::new() };
+        let expanded = lanes.into_iter().map(|lane| lane.expanded).sum();
+        drop(tree);
+        meter.charge_since(start);
+        let (seconds, passes) = (meter.seconds(), meter.passes());
+        Outcome { theorem, finding: proof.into(), seconds, passes, expanded, tree_goals, view }
     }
 }

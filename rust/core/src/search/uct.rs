@@ -12,7 +12,7 @@ use crate::database::LabelId;
 use crate::dataset::write_substitution;
 use crate::index::{Goal, Index};
 use crate::policy::{Candidate, Move, size_limit};
-use crate::term::{Bound, Context, MAX_DEPTH, RuleId, TermId, Theory};
+use crate::term::{Context, MAX_DEPTH, RuleId, TermId, Theory};
 
 /// The weights of exploration, of the prior and of the virtual loss.
 const ALPHA: f32 = 1.0;
@@ -206,7 +206,7 @@ impl Lane {
         rule: RuleId,
         values: &[LabelId],
     ) -> Result<Option<Vec<TermId>>, GuideError> {
-        let (theory, goal) = (scene.theory, Bound::ground(self.term(scene, red)));
+        let (theory, goal) = (scene.theory, self.term(scene, red));
         let (rule, theorem) = (&theory[rule], theory[self.context.theorem].label);
         let free = theory.unconstrained(rule);
         let terms =
@@ -218,20 +218,9 @@ impl Lane {
         if !values.iter().all(|&token| theory.database.is_active(token, theorem)) {
             return Ok(None);
         }
-        let (unifier, limit) = (&mut self.lookup.unifier, size_limit(&self.context).min(MAX_DEPTH));
-        let checkpoint = unifier.checkpoint();
-        let subgoals = unifier.apply(&self.context, rule, goal).and_then(|base| {
-            for (&(number, _), term) in free.iter().zip(terms) {
-                unifier.bindings.bind(base + number, Bound::ground(term));
-            }
-            unifier.conditions.hold(0, &self.context, &unifier.bindings).then_some(())?;
-            let value = |&term| {
-                unifier.bindings.canonical(&mut self.context.terms, Bound::new(term, base), limit)
-            };
-            rule.hypotheses.iter().map(value).collect()
-        });
-        unifier.undo(checkpoint);
-        Ok(subgoals)
+        let values = free.iter().map(|free| free.0).zip(terms);
+        let limit = size_limit(&self.context).min(MAX_DEPTH);
+        Ok(self.lookup.unifier.subgoals(&mut self.context, rule, goal, values, limit))
     }
 
     fn term(&mut self, scene: Scene, red: RedId) -> TermId {
@@ -244,7 +233,7 @@ impl Lane {
     fn ask_theorems(&mut self, scene: Scene, red: RedId) {
         let (goal, context) = (Goal::ground(self.term(scene, red)), &self.context);
         let Lookup { set, unifier, .. } = &mut self.lookup;
-        scene.index.candidates(&context.terms, goal.term, context.theorem, set);
+        scene.index.candidates(context, goal.term, set);
         let candidates = set
             .iter()
             .filter(|&rule| unifier.applies(context, &scene.theory[rule], goal))

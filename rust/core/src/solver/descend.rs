@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::arithmetic::{Calculator, numeral};
 use super::{GOAL_TICKS, GoalId, Solver};
 use crate::index::Goal;
 use crate::policy::{Candidate, Move, Parent, Situation, next_hypothesis};
 use crate::proof::{Inference, StepId};
-use crate::term::{Bound, RuleId};
+use crate::term::{Apart, Bound, Head, Rule, RuleId};
 
 /// Added to the cost of every step, so that certain steps do not chain without end.
 const STEP_COST: f32 = 0.1;
@@ -22,11 +23,13 @@ const MAX_DEPTH: u32 = 40;
 const POLL_TICKS: u64 = 500;
 
 /// A rule being applied to a goal.
-struct Frame {
+struct Frame<'r> {
     goal: GoalId,
     /// The goal, with the slots of its work variables.
     instance: Bound,
-    rule: RuleId,
+    rule: &'r Rule,
+    /// `None` for a rule that only groups some goals.
+    id: Option<RuleId>,
     base: u32,
     /// Where this frame's `$d` conditions start.
     conditions: usize,
@@ -44,7 +47,10 @@ impl Solver<'_> {
         let (goal, start) = (self.table[id].goal, self.candidates.len());
         match self.context.hypothesis(goal.term) {
             Some(label) => self.learn(id, self.outline.add_ground(label, &[])),
-            None => self.answer_from_facts(id),
+            None => {
+                self.answer_from_facts(id);
+                self.answer_by_calculation(id);
+            }
         }
         if self.table[id].proof.is_none() {
             self.expanded += 1;
@@ -76,8 +82,52 @@ impl Solver<'_> {
         }
     }
 
+    /// Proves a ground fact about numerals, or fills in the right side of an equation.
+    fn answer_by_calculation(&mut self, id: GoalId) -> Option<()> {
+        let (theory, outline, mut term) = (self.theory, self.outline, self.table[id].goal.term);
+        let (node, done) = (self.context.terms[term], &mut self.calculations);
+        if node.rigid != 0 {
+            return None;
+        } else if node.open {
+            let terms = &self.context.terms;
+            let &[left, right] = terms.operands(term) else { return None };
+            let is_question = theory.numerals.name(node.head)? == "="
+                && matches!(terms[right].head, Head::Work(..));
+            let calculator = is_question.then_some(Calculator {
+                theory,
+                context: &self.context,
+                outline,
+                done,
+            })?;
+            let value = calculator.value(left)?;
+            let right = numeral(theory, &mut self.context.terms, &value)?;
+            term = self.context.terms.intern(node.head, node.key, &[left, right]);
+        }
+        let step = Calculator { theory, context: &self.context, outline, done }.prove(term)?;
+        self.table.answer(id, Goal::ground(term), Box::default(), FACT_COST, || step);
+        Some(())
+    }
+
+    /// Tries to prove all the hypotheses of `rule` together, where its variables must keep
+    /// `residue`. The step returned cites `rule`, whose conclusion must be ground and is not proved.
+    pub fn satisfy(&mut self, rule: &Rule, residue: &[Apart], budget: f32) -> Option<StepId> {
+        let (goal, checkpoint) =
+            (self.table.apart(Goal::ground(rule.conclusion)), self.unifier.checkpoint());
+        let (instance, base) =
+            (Bound::ground(rule.conclusion), self.unifier.bindings.fresh(rule.variables.len()));
+        self.unifier.conditions.add_residue(residue, base);
+        let (premises, conditions) =
+            (smallvec![None; rule.hypotheses.len()], checkpoint.conditions);
+        (self.stopped, self.slice_end) = (false, u64::MAX);
+        let mut frame =
+            Frame { goal, instance, rule, id: None, base, conditions, premises, depth: 0 };
+        self.solve_rest(&mut frame, budget, 0.0);
+        self.unifier.undo(checkpoint);
+        self.proof(goal)
+    }
+
     /// Finds the answers to a goal that cost at most `budget`.
-    fn search(&mut self, id: GoalId, parent: Parent, budget: f32, depth: u32) {
+    fn search(&mut self, id: GoalId, parent: Option<Parent>, budget: f32, depth: u32) {
         let entry = &self.table[id];
         if entry.proof.is_some()
             || entry.on_path
@@ -87,7 +137,7 @@ impl Solver<'_> {
             return;
         }
         let is_ground = entry.goal.variables == 0;
-        let moves = self.expand(id, Some(parent));
+        let moves = self.expand(id, parent);
         self.table[id].on_path = true;
         for index in moves {
             let candidate = self.candidates[index as usize];
@@ -130,15 +180,22 @@ impl Solver<'_> {
                 let step = || self.outline.add_ground(label, &[]);
                 self.table.answer(id, Goal::ground(term), Box::default(), cost, step);
             }
-            Move::Rule(rule) => {
-                let checkpoint = self.unifier.checkpoint();
+            Move::Rule(rule_id) => {
+                let (rule, checkpoint) = (&self.theory[rule_id], self.unifier.checkpoint());
                 let instance = self.unifier.open(goal);
-                if let Some(base) = self.unifier.apply(&self.context, &self.theory[rule], instance)
-                {
-                    let premises = smallvec![None; self.theory[rule].hypotheses.len()];
-                    let conditions = checkpoint.conditions;
-                    let mut frame =
-                        Frame { goal: id, instance, rule, base, conditions, premises, depth };
+                if let Some(base) = self.unifier.apply(&self.context, rule, instance) {
+                    let (premises, conditions) =
+                        (smallvec![None; rule.hypotheses.len()], checkpoint.conditions);
+                    let mut frame = Frame {
+                        goal: id,
+                        instance,
+                        rule,
+                        id: Some(rule_id),
+                        base,
+                        conditions,
+                        premises,
+                        depth,
+                    };
                     self.solve_rest(&mut frame, budget, cost);
                 }
                 self.unifier.undo(checkpoint);
@@ -148,7 +205,7 @@ impl Solver<'_> {
 
     /// Solves the frame's remaining hypotheses in every way that `budget` allows.
     fn solve_rest(&mut self, frame: &mut Frame, budget: f32, cost: f32) {
-        let hypotheses = &self.theory[frame.rule].hypotheses;
+        let hypotheses = &frame.rule.hypotheses;
         let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
         let bound = |slot: usize| Bound::new(hypotheses[slot], frame.base);
         let unsolved = (0..hypotheses.len()).filter(|&slot| frame.premises[slot].is_none());
@@ -161,7 +218,7 @@ impl Solver<'_> {
         let subgoal = self.table.id(Goal { term, variables: bindings.renaming().len() });
         self.search(
             subgoal,
-            Parent { rule: frame.rule, slot: slot as u32 },
+            frame.id.map(|rule| Parent { rule, slot: slot as u32 }),
             budget,
             frame.depth + 1,
         );
@@ -208,7 +265,7 @@ impl Solver<'_> {
         let residue = self.unifier.conditions.residue(frame.conditions, &self.context, bindings);
         self.table.answer(frame.goal, instance, residue, cost.max(0.0), || {
             self.outline.add(Inference {
-                label: self.theory[frame.rule].label,
+                label: frame.rule.label,
                 premises: frame.premises.iter().flatten().copied().collect(),
                 shared: instance.variables == 0,
                 goal: None,

@@ -34,7 +34,7 @@ fn derive(
 ) -> Vec<(TermId, StepId)> {
     let (terms, glue) = (&context.terms, &theory.glue);
     let usable = |rule: Option<RuleId>| {
-        rule.filter(|&rule| rule < context.theorem).map(|rule| theory[rule].label)
+        rule.filter(|&rule| context.may_use(rule)).map(|rule| theory[rule].label)
     };
     let Some(identity) = usable(glue.identity) else { return Vec::new() };
     let mut facts = vec![(antecedent, outline.add_ground(identity, &[]))];

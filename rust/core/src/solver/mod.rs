@@ -5,19 +5,21 @@
 //! one solver. The tree in `search` decides where it works, one slice at a time.
 //! `docs/search.md` gives the rules and their reasons.
 
+mod arithmetic;
 mod descend;
 mod facts;
 mod table;
 
 pub use table::GoalId;
 
+use arithmetic::Calculations;
 use facts::Facts;
 use table::{AnswerId, Table};
 
 use crate::index::{Goal, Unifier};
 use crate::policy::{Candidate, Parent, Policy, Ranker, size_limit};
 use crate::proof::{Outline, StepId};
-use crate::term::{Bound, Context, RuleId, TermId, Theory};
+use crate::term::{Context, RuleId, TermId, Theory};
 
 /// What a rule asks for in order to prove a ground goal.
 pub enum Subgoals {
@@ -40,6 +42,7 @@ pub struct Solver<'a> {
     unifier: Unifier,
     table: Table,
     facts: Facts,
+    calculations: Calculations,
     candidates: Vec<Candidate>,
     /// A stack of the answers being tried.
     choices: Vec<(AnswerId, f32)>,
@@ -61,11 +64,10 @@ impl<'a> Solver<'a> {
     pub fn new(
         policy: &'a Policy,
         outline: &'a Outline,
-        theorem: RuleId,
+        context: Context,
         interrupted: &'a dyn Fn() -> bool,
     ) -> Self {
         let theory = &*policy.library.theory;
-        let context = Context::new(theory, theorem);
         Self {
             ranker: Ranker::new(policy, &context),
             size_limit: size_limit(&context),
@@ -77,6 +79,7 @@ impl<'a> Solver<'a> {
             unifier: Unifier::default(),
             table: Table::default(),
             facts: Facts::default(),
+            calculations: Calculations::default(),
             candidates: Vec::new(),
             choices: Vec::new(),
             ticks: 0,
@@ -126,16 +129,9 @@ impl<'a> Solver<'a> {
     }
 
     pub fn subgoals(&mut self, goal: GoalId, rule: RuleId) -> Subgoals {
-        let (rule, checkpoint) = (&self.theory[rule], self.unifier.checkpoint());
-        let base = self.unifier.apply(&self.context, rule, Bound::ground(self.term(goal)));
-        let terms = &mut self.context.terms;
-        let subgoals = base.and_then(|base| {
-            let value = |&term| {
-                self.unifier.bindings.canonical(terms, Bound::new(term, base), self.size_limit)
-            };
-            rule.hypotheses.iter().map(value).collect::<Option<Vec<_>>>()
-        });
-        self.unifier.undo(checkpoint);
+        let (rule, goal) = (&self.theory[rule], self.term(goal));
+        let subgoals = self.unifier.subgoals(&mut self.context, rule, goal, [], self.size_limit);
+        let terms = &self.context.terms;
         match subgoals {
             None => Subgoals::None,
             Some(subgoals) if subgoals.iter().any(|&term| terms[term].open) => Subgoals::Open,

@@ -46,6 +46,13 @@ pub struct Entry {
     shift: Option<f32>,
 }
 
+impl Entry {
+    fn new(goal: Goal) -> Self {
+        let (candidates, on_path, proof, answers, shift) = Default::default();
+        Self { goal, candidates, searched: f32::NEG_INFINITY, on_path, proof, answers, shift }
+    }
+}
+
 #[derive(Default)]
 pub struct Table {
     entries: Vec<Entry>,
@@ -58,17 +65,15 @@ impl Table {
     #[inline]
     pub fn id(&mut self, goal: Goal) -> GoalId {
         *self.by_term.entry(goal.term).or_insert_with(|| {
-            self.entries.push(Entry {
-                goal,
-                candidates: None,
-                searched: f32::NEG_INFINITY,
-                on_path: false,
-                proof: None,
-                answers: Vec::new(),
-                shift: None,
-            });
+            self.entries.push(Entry::new(goal));
             GoalId::new(self.entries.len() - 1)
         })
+    }
+
+    /// An entry for `goal` that no search can meet as a subgoal.
+    pub fn apart(&mut self, goal: Goal) -> GoalId {
+        self.entries.push(Entry::new(goal));
+        GoalId::new(self.entries.len() - 1)
     }
 
     /// Roughly how much memory the table and the steps of its answers hold.

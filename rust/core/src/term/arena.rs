@@ -54,7 +54,7 @@ pub struct Node {
     pub size: u16,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Layer {
     nodes: Vec<Node>,
     overflow: Vec<TermId>,
@@ -95,7 +95,7 @@ fn hash_of(head: Head, operands: &[TermId]) -> u64 {
     hasher.finish()
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Terms {
     frozen: Arc<Layer>,
     private: Layer,

@@ -36,7 +36,7 @@ pub struct Mark {
     trail: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bindings {
     slots: Vec<Bound>,
     trail: Vec<u32>,
@@ -190,6 +190,17 @@ impl Bindings {
     pub fn canonical(&mut self, terms: &mut Terms, term: Bound, limit: usize) -> Option<TermId> {
         self.renaming.clear();
         self.rebuild(terms, term, &mut { limit })
+    }
+
+    /// The same for several terms, whose work variables are numbered together.
+    pub fn canonical_all(
+        &mut self,
+        terms: &mut Terms,
+        all: &[Bound],
+        limit: usize,
+    ) -> Option<Vec<TermId>> {
+        self.renaming.clear();
+        all.iter().map(|&term| self.rebuild(terms, term, &mut { limit })).collect()
     }
 
     /// For each work variable of the latest [`Bindings::canonical`] term, the slot it came from.

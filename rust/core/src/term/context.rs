@@ -3,13 +3,16 @@
 use super::{Bindings, Bound, RuleId, TermId, Terms, Theory, bits};
 use crate::database::{Kind, LabelId};
 
+#[derive(Clone)]
 pub struct Context {
-    /// The theorem. Every earlier rule may be used.
+    /// The theorem. Every earlier rule may be used, unless it is forbidden.
     pub theorem: RuleId,
     /// Its statement and all that the search builds.
     pub terms: Terms,
     pub goal: TermId,
     pub hypotheses: Vec<(LabelId, TermId)>,
+    /// A bitset of the forbidden rules; it may end early.
+    pub forbidden: Vec<u64>,
     /// By bit of [`Node::rigid`](super::Node::rigid): the bits that it is disjoint from.
     disjoint: [u64; 64],
 }
@@ -42,7 +45,18 @@ impl Context {
             disjoint[usize::from(a)] |= 1 << b;
             disjoint[usize::from(b)] |= 1 << a;
         }
-        Self { theorem, terms, goal, hypotheses, disjoint }
+        Self { theorem, terms, goal, hypotheses, forbidden: Vec::new(), disjoint }
+    }
+
+    #[inline]
+    pub fn may_use(&self, rule: RuleId) -> bool {
+        let word = self.forbidden.get(rule.index() / 64).unwrap_or(&0);
+        rule < self.theorem && word >> (rule.0 % 64) & 1 == 0
+    }
+
+    pub fn forbid(&mut self, rule: RuleId) {
+        self.forbidden.resize(self.forbidden.len().max(rule.index() / 64 + 1), 0);
+        self.forbidden[rule.index() / 64] |= 1 << (rule.0 % 64);
     }
 
     /// The rigid variables that are disjoint from all of `rigid`.

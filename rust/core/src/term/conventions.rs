@@ -11,6 +11,13 @@ pub const PROVABLE: &str = "|-";
 pub const FORMULA: &str = "wff";
 /// The statement after which all material belongs to individual contributors.
 pub const MATHBOX: &str = "mathbox";
+/// The start of the header of each contributor's section.
+pub const MATHBOX_HEADER: &str = "Mathbox for ";
+/// The start of the label of an axiom, as opposed to a definition.
+pub const AXIOM_PREFIX: &str = "ax-";
+/// Tags in the comment before an assertion.
+pub const USAGE_DISCOURAGED: &str = "(New usage is discouraged.)";
+pub const CHANGE_DISCOURAGED: &str = "(Proof modification is discouraged.)";
 
 #[derive(Clone, Copy, Default)]
 pub struct Connectives {
@@ -30,6 +37,35 @@ impl Connectives {
 
     pub fn is_conjunction(&self, head: Head) -> bool {
         Some(head) == self.and || Some(head) == self.and3
+    }
+}
+
+/// The notation of decimal arithmetic, each piece with its spelling.
+#[derive(Default)]
+pub struct Numerals(Vec<(Head, &'static str)>);
+
+impl Numerals {
+    pub(super) fn find(constructor: impl Fn(&str) -> Option<Head>) -> Self {
+        let constants = "0 1 2 3 4 5 6 7 8 9 10 + x. - < <_ NN NN0 ZZ RR CC".split(' ');
+        let compounds = [
+            (";", "class ; class0 class1"),
+            ("operation", "class ( class0 class1 class2 )"),
+            ("relation", "wff class0 class1 class2"),
+            ("=", "wff class0 = class1"),
+            ("=/=", "wff class0 =/= class1"),
+            ("e.", "wff class0 e. class1"),
+        ];
+        let all = constants.map(|name| (name, format!("class {name}")));
+        let all = all.chain(compounds.map(|(name, signature)| (name, signature.to_owned())));
+        Self(all.filter_map(|(name, signature)| Some((constructor(&signature)?, name))).collect())
+    }
+
+    pub fn name(&self, head: Head) -> Option<&'static str> {
+        self.0.iter().find(|piece| piece.0 == head).map(|piece| piece.1)
+    }
+
+    pub fn head(&self, name: &str) -> Option<Head> {
+        self.0.iter().find(|piece| piece.1 == name).map(|piece| piece.0)
     }
 }
 

@@ -124,6 +124,10 @@ impl Grammar {
         self.sorts.iter().position(|&(symbol, _)| symbol == typecode).map(|i| Sort(i as u16))
     }
 
+    pub fn sorts(&self) -> impl Iterator<Item = Sort> {
+        (0..self.sorts.len() as u16).map(Sort)
+    }
+
     pub fn typecode(&self, sort: Sort) -> Symbol {
         self.sorts[usize::from(sort.0)].0
     }

@@ -7,7 +7,7 @@
 mod arena;
 mod bindings;
 mod context;
-mod conventions;
+pub mod conventions;
 mod disjoint;
 mod grammar;
 mod parser;
@@ -17,7 +17,7 @@ mod tokens;
 pub use arena::{Head, Node, Sort, TermId, Terms};
 pub use bindings::{Bindings, Bound, Mark};
 pub use context::Context;
-pub use conventions::{Connectives, Glue, PROVABLE};
+pub use conventions::{Connectives, Glue, Numerals, PROVABLE};
 pub(crate) use disjoint::bits;
 pub use disjoint::{Apart, Conditions};
 pub use grammar::{Constructor, Grammar, Piece};

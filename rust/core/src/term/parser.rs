@@ -82,14 +82,15 @@ impl Parser {
         }
     }
 
-    /// Parses `symbols` with the axioms before `before`. `variable` gives each variable's term.
+    /// Parses `symbols` with the axioms before `before`. `variable` gives the term at each place
+    /// that holds a variable.
     pub fn parse(
         &self,
         (database, grammar): (&Database, &Grammar),
         terms: &mut Terms,
         (sort, symbols): (Sort, &[Symbol]),
         before: LabelId,
-        mut variable: impl FnMut(&mut Terms, Symbol) -> Option<(Sort, TermId)>,
+        variable: impl Fn(usize) -> Option<(Sort, TermId)>,
     ) -> Result<TermId, Fault> {
         let mut chart = Chart {
             parser: self,
@@ -100,14 +101,19 @@ impl Parser {
             operands: Vec::with_capacity(symbols.len() * 2),
             path: Vec::new(),
         };
-        for (at, &symbol) in symbols.iter().enumerate().rev() {
-            let known = symbol.is_variable().then(|| variable(terms, symbol));
-            chart.fill(at, known.flatten());
-        }
+        (0..symbols.len()).rev().for_each(|at| chart.fill(at, variable(at)));
         let is_whole = |phrase: &Phrase| phrase.sort == sort && phrase.span.end == symbols.len();
         let whole = chart.starting[0].clone().find(|&i| is_whole(&chart.phrases[i]));
-        let name = || database.symbol_name(grammar.typecode(sort)).to_owned();
-        chart.build(whole.ok_or_else(|| Fault::Unparsable(name()))?, database, grammar, terms, 0)
+        let Some(whole) = whole else {
+            let at = chart.reach(grammar, sort, 0, &mut FxHashMap::default());
+            let name = |symbol| database.symbol_name(symbol).to_owned();
+            return Err(Fault::Unparsable {
+                sort: name(grammar.typecode(sort)),
+                at,
+                found: symbols.get(at).copied().map(name),
+            });
+        };
+        chart.build(whole, database, grammar, terms, 0)
     }
 }
 
@@ -164,6 +170,51 @@ impl Chart<'_> {
             here.end += 1;
             self.phrases.push(Phrase { sort, span, origin, ambiguous: false });
         }
+    }
+
+    /// How far the symbols from `start` on can be the beginning of a phrase of `sort`.
+    fn reach(
+        &self,
+        grammar: &Grammar,
+        sort: Sort,
+        start: usize,
+        known: &mut FxHashMap<(Sort, usize), usize>,
+    ) -> usize {
+        let ends = |sort, start: usize| {
+            let phrases = self.phrases[self.starting[start].clone()].iter();
+            phrases.filter(move |phrase| phrase.sort == sort).map(|phrase| phrase.span.end)
+        };
+        if let Some(&furthest) = known.get(&(sort, start)) {
+            return furthest;
+        }
+        // Noting this first ends a left recursion.
+        let mut furthest = ends(sort, start).fold(start, usize::max);
+        known.insert((sort, start), furthest);
+        let axioms = grammar
+            .constructors()
+            .filter(|(label, axiom)| axiom.sort == sort && *label < self.before);
+        for (_, axiom) in axioms {
+            let mut places = vec![start];
+            for &piece in &axiom.pieces {
+                let mut next = Vec::new();
+                for at in places {
+                    match piece {
+                        Piece::Constant(symbol) if self.symbols.get(at) == Some(&symbol) => {
+                            next.push(at + 1)
+                        }
+                        Piece::Constant(_) => {}
+                        Piece::Operand(sort) => {
+                            furthest = furthest.max(self.reach(grammar, sort, at, known));
+                            next.extend(ends(sort, at));
+                        }
+                    }
+                }
+                furthest = next.iter().copied().fold(furthest, usize::max);
+                places = next;
+            }
+        }
+        known.insert((sort, start), furthest);
+        furthest
     }
 
     fn build(

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::conventions::MATHBOX;
 use super::grammar::signature;
 use super::parser::Parser;
-use super::{Connectives, Glue, Grammar, Head, Sort, TermId, Terms};
+use super::{Connectives, Glue, Grammar, Head, Numerals, Sort, TermId, Terms};
 use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Symbol};
 use crate::hash;
 use crate::id::id_type;
@@ -40,11 +40,13 @@ pub struct Theory {
     pub terms: Terms,
     pub connectives: Connectives,
     pub glue: Glue,
+    pub numerals: Numerals,
     rules: Vec<Rule>,
     /// Syntax theorems such as `weq`, which are not part of the grammar.
     shorthands: Vec<Rule>,
     /// By label.
     rule_ids: Vec<Option<RuleId>>,
+    by_key: FxHashMap<u64, RuleId>,
     mathbox: Option<LabelId>,
     parser: Parser,
 }
@@ -74,16 +76,15 @@ impl Theory {
 
         let constructors: FxHashMap<_, _> =
             grammar.constructors().map(|(label, constructor)| (constructor.key, label)).collect();
-        let connectives = Connectives::find(|text| {
+        let constructor = |text: &str| {
             constructors.get(&(hash::text(text) as u32)).copied().map(Head::Constructor)
-        });
-        let glue = Glue::find(|text| {
-            let key = hash::text(text);
-            rules
-                .iter()
-                .position(|rule| rule.key == key && rule.disjoint.is_empty())
-                .map(RuleId::new)
-        });
+        };
+        let connectives = Connectives::find(constructor);
+        let numbered = rules.iter().enumerate().rev().filter(|(_, rule)| rule.disjoint.is_empty());
+        let by_key: FxHashMap<_, _> =
+            numbered.map(|(id, rule)| (rule.key, RuleId::new(id))).collect();
+        let glue = Glue::find(|text| by_key.get(&hash::text(text)).copied());
+        let numerals = Numerals::find(constructor);
         Ok(Self {
             mathbox: database.lookup(MATHBOX),
             terms: terms.freeze(),
@@ -91,6 +92,8 @@ impl Theory {
             grammar,
             connectives,
             glue,
+            numerals,
+            by_key,
             rules,
             shorthands,
             rule_ids,
@@ -140,24 +143,68 @@ impl Theory {
 
     /// Parses a formula, given without its typecode, with the notation and variables of `theorem`.
     pub fn parse(&self, terms: &mut Terms, theorem: LabelId, text: &str) -> Result<TermId, Fault> {
+        let words: Vec<_> = text.split_whitespace().collect();
+        self.parse_words(terms, theorem, &words, |_, _| None).map_err(|(_, fault)| fault)
+    }
+
+    /// The same, where `work` gives the term for each word that is a work variable. A fault comes
+    /// with the number of the word that it concerns.
+    pub fn parse_words(
+        &self,
+        terms: &mut Terms,
+        theorem: LabelId,
+        words: &[&str],
+        mut work: impl FnMut(&mut Terms, &str) -> Option<(Sort, TermId)>,
+    ) -> Result<TermId, (usize, Fault)> {
         let (database, grammar) = (&*self.database, &self.grammar);
-        let symbol = |name: &str| database.symbol(name).ok_or(Fault::UndeclaredSymbol(name.into()));
-        let symbols: Vec<_> = text.split_whitespace().map(symbol).collect::<Result<_, _>>()?;
-        let variable = |terms: &mut Terms, symbol| {
-            let mut active = database.active_floating(theorem);
-            let floating = active.find(|&label| database[label].formula[1] == symbol)?;
-            Some((
-                grammar.variable_sort(database, floating),
-                grammar.rigid(database, terms, floating),
-            ))
-        };
-        self.parser.parse(
+        let (mut symbols, mut variables) = (Vec::new(), Vec::new());
+        for (at, &word) in words.iter().enumerate() {
+            let (symbol, variable) = match database.symbol(word) {
+                Some(symbol) if symbol.is_variable() => {
+                    let mut active = database.active_floating(theorem);
+                    let floating = active.find(|&label| database[label].formula[1] == symbol);
+                    let floating = floating.ok_or_else(|| (at, Fault::Untyped(word.into())))?;
+                    (
+                        symbol,
+                        Some((
+                            grammar.variable_sort(database, floating),
+                            grammar.rigid(database, terms, floating),
+                        )),
+                    )
+                }
+                Some(symbol) => (symbol, None),
+                None => {
+                    let variable = work(terms, word)
+                        .ok_or_else(|| (at, Fault::UndeclaredSymbol(word.into())))?;
+                    (grammar.typecode(variable.0), Some(variable))
+                }
+            };
+            symbols.push(symbol);
+            variables.push(variable);
+        }
+        let parsed = self.parser.parse(
             (database, grammar),
             terms,
             (grammar.formula, &symbols),
             theorem,
-            variable,
-        )
+            |at| variables[at],
+        );
+        parsed.map_err(|fault| match fault {
+            Fault::Unparsable { sort, at, .. } => {
+                (at, Fault::Unparsable { sort, at, found: words.get(at).map(|&word| word.into()) })
+            }
+            _ => (0, fault),
+        })
+    }
+
+    /// The first rule with this [`signature`] and no `$d` condition.
+    pub fn find(&self, signature: &str) -> Option<RuleId> {
+        self.by_key.get(&hash::text(signature)).copied()
+    }
+
+    /// The statement that opens the contributors' own sections.
+    pub fn mathbox(&self) -> Option<LabelId> {
+        self.mathbox
     }
 }
 
@@ -198,10 +245,19 @@ fn read_rule(
         .collect();
     let number = |symbol| known.iter().position(|entry| entry.0 == symbol);
     let mut parse = |of: LabelId, sort| {
-        let variable = |_: &mut Terms, symbol| number(symbol).map(|i| (known[i].1, known[i].2));
-        parser
-            .parse((database, grammar), terms, (sort, &database[of].formula[1..]), label, variable)
-            .map_err(|fault| database.diagnose(database[of].label, fault))
+        let symbols = &database[of].formula[1..];
+        let variable = |at: usize| {
+            let number = Some(symbols[at]).filter(|symbol| symbol.is_variable()).and_then(number);
+            number.map(|i| (known[i].1, known[i].2))
+        };
+        parser.parse((database, grammar), terms, (sort, symbols), label, variable).map_err(
+            |fault| match fault {
+                Fault::Unparsable { at, .. } => {
+                    database.diagnose(database.symbol_span(of, at + 1), fault)
+                }
+                _ => database.diagnose(database[of].label, fault),
+            },
+        )
     };
     let pair = |&(a, b): &(Symbol, Symbol)| Some((number(a)? as u16, number(b)? as u16));
     Ok(Rule {

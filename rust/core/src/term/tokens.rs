@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::{Head, Piece, Sort, TermId, Terms, Theory};
-use crate::database::{Kind, LabelId, Symbol};
+use crate::database::{Kind, LabelId};
 
 /// The deepest nesting of a formula that is read.
 pub const MAX_DEPTH: usize = 2000;
@@ -23,6 +23,8 @@ pub enum TokenError {
     Surplus,
     #[error("the term is nested more than {MAX_DEPTH} deep")]
     TooDeep,
+    #[error("the result is too large")]
+    TooLarge,
 }
 
 impl Terms {
@@ -58,6 +60,16 @@ impl Theory {
     /// Reads a term of the sort that `|-` statements have.
     pub fn read_goal(&self, terms: &mut Terms, tokens: &[LabelId]) -> Result<TermId, TokenError> {
         Ok(self.read_tokens(terms, [self.grammar.formula], tokens)?[0])
+    }
+
+    /// Reads one term of any sort.
+    pub fn read_any(
+        &self,
+        terms: &mut Terms,
+        tokens: &[LabelId],
+    ) -> Result<(Sort, TermId), TokenError> {
+        let sort = self.token_sort(*tokens.first().ok_or(TokenError::Unfinished)?)?;
+        Ok((sort, self.read_tokens(terms, [sort], tokens)?[0]))
     }
 
     /// The sort of the terms that start with `token`.
@@ -99,24 +111,51 @@ impl Theory {
         Ok(terms.intern(Head::Constructor(token), constructor.key, &operands))
     }
 
-    /// A term as Metamath text, without a typecode. A work variable is spelt as its typecode.
+    /// A term as Metamath text, without a typecode. Work variables are numbered from one.
     pub fn spell(&self, terms: &Terms, term: TermId) -> String {
-        let mut symbols = Vec::new();
-        self.write_symbols(terms, term, &mut symbols);
-        self.database.spell(&symbols)
+        self.spell_with(terms, term, &mut |sort, number| {
+            format!("{}{}", self.work_prefix(sort), number + 1)
+        })
     }
 
-    pub(crate) fn write_symbols(&self, terms: &Terms, term: TermId, symbols: &mut Vec<Symbol>) {
+    /// The same, where `work` names each work variable.
+    pub fn spell_with(
+        &self,
+        terms: &Terms,
+        term: TermId,
+        work: &mut impl FnMut(Sort, u16) -> String,
+    ) -> String {
+        let mut text = String::new();
+        self.write_text(terms, term, work, &mut text);
+        text.pop();
+        text
+    }
+
+    /// How worksheets start the name of a work variable: `&W` for `wff`, and so on.
+    pub fn work_prefix(&self, sort: Sort) -> String {
+        format!("&{}", self.database.symbol_name(self.grammar.typecode(sort))[..1].to_uppercase())
+    }
+
+    fn write_text(
+        &self,
+        terms: &Terms,
+        term: TermId,
+        work: &mut impl FnMut(Sort, u16) -> String,
+        text: &mut String,
+    ) {
+        let database = &*self.database;
         match terms[term].head {
-            Head::Rigid(floating) => symbols.push(self.database[floating].formula[1]),
-            Head::Work(sort, _) => symbols.push(self.grammar.typecode(sort)),
+            Head::Rigid(floating) => {
+                text.extend([database.symbol_name(database[floating].formula[1]), " "])
+            }
+            Head::Work(sort, number) => text.extend([&work(sort, number), " "]),
             Head::Constructor(label) => {
                 let mut operands = terms.operands(term).iter();
                 for &piece in self.grammar.constructor(label).iter().flat_map(|c| &c.pieces) {
                     if let Piece::Constant(symbol) = piece {
-                        symbols.push(symbol);
+                        text.extend([database.symbol_name(symbol), " "]);
                     } else if let Some(&operand) = operands.next() {
-                        self.write_symbols(terms, operand, symbols);
+                        self.write_text(terms, operand, work, text);
                     }
                 }
             }

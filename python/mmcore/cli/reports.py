@@ -1,0 +1,41 @@
+"""What `prove`, `shorten` and `demo` print."""
+
+import typer
+
+from mmcore import Database, Result
+from mmcore.cli.options import INCOMPLETE
+
+
+def describe(result: Result) -> str:
+    cost = f"{result.seconds:.2f} s, {result.passes:,} passes"
+    gaps = "".join(f"\n  ? |- {gap}" for gap in result.gaps)
+    if result.proof is None:
+        return f"{result.label}: open, {result.reason} ({cost}){gaps}"
+    return f"{result.label}: proved ({cost}){_proof(result)}{gaps}"
+
+
+def describe_shortening(database: Database, result: Result) -> str:
+    if result.proof is None:
+        return f"{result.label}: unchanged, {result.reason}"
+    label, proofs = result.label, (None, result.proof)
+    old, new = (database._core.proof_size(label, proof) or "uncompressed" for proof in proofs)
+    before, after = (" ".join(database.axioms(label, proof)) or "none" for proof in proofs)
+    axioms = f"\n  axioms before: {before}\n  axioms after:  {after}"
+    return f"{label}: {old} -> {new} bytes{axioms}{_proof(result)}"
+
+
+def conclude(results: list[Result]) -> None:
+    """Sum up, and leave with the status for open theorems if there are any."""
+    left = [result.label for result in results if result.proof is None]
+    if not results:
+        print("no theorem has a `?` in its proof; name the ones to prove")
+    else:
+        print(f"{len(results) - len(left):,} of {len(results):,} proved")
+    if left:
+        print("open:", *left)
+        raise typer.Exit(INCOMPLETE)
+
+
+def _proof(result: Result) -> str:
+    pairs = "".join(f"\n  $d {a} {b} $." for a, b in result.disjoint)
+    return f"{pairs}\n  $= {result.proof} $."

@@ -1,0 +1,300 @@
+//! A proof in the making: lines whose formulas may hold work variables, some of them still gaps.
+
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+
+use super::dummies::{Application, fix_variables};
+use super::{Outline, Proof, ProofError, Step, StepId};
+use crate::database::{Fault, LabelId};
+use crate::id::id_type;
+use crate::term::{Bindings, Bound, Conditions, Context, TermId, Theory};
+
+/// The most nodes in one formula of a proof.
+pub const MAX_NODES: usize = 60_000;
+/// The most lines of a draft.
+const MAX_LINES: usize = 2_000_000;
+
+id_type! {
+    /// A line of a [`Draft`].
+    LineId
+}
+
+#[derive(Clone, Debug)]
+pub enum Reason {
+    Gap,
+    /// Another line says the same.
+    Same(LineId),
+    /// A hypothesis, or an assertion whose variables start at slot `base`.
+    Cite {
+        label: LabelId,
+        base: u32,
+        premises: Vec<LineId>,
+    },
+}
+
+#[derive(Clone)]
+pub struct Line {
+    pub formula: Bound,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Default)]
+pub struct Draft {
+    pub bindings: Bindings,
+    lines: Vec<Line>,
+}
+
+impl Draft {
+    /// A draft whose only line is the context's goal, as a gap.
+    pub fn of_goal(context: &Context) -> (Self, LineId) {
+        let mut draft = Self::default();
+        let line = draft.add_gap(Bound::ground(context.goal));
+        (draft, line)
+    }
+
+    pub fn add_gap(&mut self, formula: Bound) -> LineId {
+        self.lines.push(Line { formula, reason: Reason::Gap });
+        LineId::new(self.lines.len() - 1)
+    }
+
+    /// Adds a gap whose formula is a new work variable.
+    pub fn add_unknown(&mut self, theory: &Theory, context: &mut Context) -> LineId {
+        let variable = theory.grammar.work(&mut context.terms, theory.grammar.formula, 0);
+        let base = self.bindings.fresh(1);
+        self.add_gap(Bound::new(variable, base))
+    }
+
+    pub fn reopen(&mut self, line: LineId) {
+        self.lines[line.index()].reason = Reason::Gap;
+    }
+
+    pub fn unify(&mut self, context: &Context, a: Bound, b: Bound) -> Result<(), ProofError> {
+        self.bindings.unify(&context.terms, a, b).then_some(()).ok_or(ProofError::Inconsistent)
+    }
+
+    /// Closes `gap` by an assertion or a hypothesis, and returns a new gap for each premise.
+    pub fn cite(
+        &mut self,
+        theory: &Theory,
+        context: &Context,
+        gap: LineId,
+        label: LabelId,
+    ) -> Result<Vec<LineId>, ProofError> {
+        let (conclusion, hypotheses, base) = match theory.rule_id(label).map(|id| &theory[id]) {
+            _ if self.lines.len() > MAX_LINES => return Err(ProofError::TooLarge),
+            Some(rule) => {
+                (rule.conclusion, &*rule.hypotheses, self.bindings.fresh(rule.variables.len()))
+            }
+            None => {
+                let stated = context.hypotheses.iter().find(|stated| stated.0 == label);
+                (stated.ok_or(ProofError::Inconsistent)?.1, &[][..], 0)
+            }
+        };
+        self.unify(context, self[gap].formula, Bound::new(conclusion, base))?;
+        let premises: Vec<_> =
+            hypotheses.iter().map(|&term| self.add_gap(Bound::new(term, base))).collect();
+        self.lines[gap.index()].reason = Reason::Cite { label, base, premises: premises.clone() };
+        Ok(premises)
+    }
+
+    /// Closes `gap` by a line that does not depend on it.
+    pub fn link(&mut self, context: &Context, gap: LineId, line: LineId) -> Result<(), ProofError> {
+        self.unify(context, self[gap].formula, self[line].formula)?;
+        self.lines[gap.index()].reason = Reason::Same(line);
+        Ok(())
+    }
+
+    /// The label by which a search cites `line` as if it were a hypothesis.
+    pub fn lemma_label(theory: &Theory, line: LineId) -> LabelId {
+        LabelId::new(theory.database.statement_count() + line.index())
+    }
+
+    /// Closes `gap` by the outline below `root`, in the most general way.
+    pub fn graft(
+        &mut self,
+        theory: &Theory,
+        context: &mut Context,
+        gap: LineId,
+        outline: &Outline,
+        root: StepId,
+    ) -> Result<(), ProofError> {
+        let (mut pending, mut shared) = (vec![(gap, root)], FxHashMap::default());
+        while let Some((gap, id)) = pending.pop() {
+            let inference = &outline[id];
+            let lemma = inference.label.index().checked_sub(theory.database.statement_count());
+            if let Some(line) = lemma.map(LineId::new).or(shared.get(&id).copied()) {
+                self.link(context, gap, line)?;
+                continue;
+            }
+            if let Some(tokens) = &inference.goal {
+                let chosen =
+                    theory.read_goal(&mut context.terms, tokens).or(Err(ProofError::TooLarge))?;
+                self.unify(context, self[gap].formula, Bound::ground(chosen))?;
+            }
+            let premises = self.cite(theory, context, gap, inference.label)?;
+            pending.extend(premises.into_iter().zip(inference.premises.iter().copied()).rev());
+            shared.extend(inference.shared.then_some((id, gap)));
+        }
+        Ok(())
+    }
+
+    /// The lines that `line` is derived from.
+    pub fn sources(&self, line: LineId) -> &[LineId] {
+        match &self[line].reason {
+            Reason::Gap => &[],
+            Reason::Same(other) => std::slice::from_ref(other),
+            Reason::Cite { premises, .. } => premises,
+        }
+    }
+
+    /// `roots` and the lines that they depend on, each after its sources.
+    pub fn below(&self, roots: &[LineId]) -> Vec<LineId> {
+        let (mut order, mut seen) = (Vec::new(), vec![false; self.lines.len()]);
+        let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, false)).collect();
+        while let Some((line, is_ready)) = pending.pop() {
+            if is_ready {
+                order.push(line);
+            } else if !std::mem::replace(&mut seen[line.index()], true) {
+                pending.push((line, true));
+                pending.extend(self.sources(line).iter().rev().map(|&source| (source, false)));
+            }
+        }
+        order
+    }
+
+    /// The gaps that `roots` depend on, in the order of the proof.
+    pub fn gaps(&self, roots: &[LineId]) -> Vec<LineId> {
+        self.below(roots)
+            .into_iter()
+            .filter(|&line| matches!(self[line].reason, Reason::Gap))
+            .collect()
+    }
+
+    /// By line: whether it is below `roots`, and depends on no gap.
+    pub fn settled(&self, roots: &[LineId]) -> Vec<bool> {
+        let mut settled = vec![false; self.lines.len()];
+        for line in self.below(roots) {
+            settled[line.index()] = !matches!(self[line].reason, Reason::Gap)
+                && self.sources(line).iter().all(|source| settled[source.index()]);
+        }
+        settled
+    }
+
+    /// A line's formula as far as it is known, with its work variables numbered afresh.
+    pub fn formula(&mut self, context: &mut Context, line: LineId) -> Result<TermId, ProofError> {
+        let formula = self[line].formula;
+        self.bindings.canonical(&mut context.terms, formula, MAX_NODES).ok_or(ProofError::TooLarge)
+    }
+
+    fn application<'a>(&self, theory: &'a Theory, line: LineId) -> Option<Application<'a>> {
+        let Reason::Cite { label, base, .. } = self[line].reason else { return None };
+        Some(Application { rule: &theory[theory.rule_id(label)?], base })
+    }
+
+    /// The `$d` conditions of the assertions that `lines` cite.
+    pub fn conditions(&self, theory: &Theory, lines: &[LineId]) -> Conditions {
+        let mut conditions = Conditions::default();
+        for Application { rule, base } in
+            lines.iter().filter_map(|&line| self.application(theory, line))
+        {
+            conditions.add_rule(rule, base);
+        }
+        conditions
+    }
+
+    /// A `$d` condition of the assertion cited at `line` that the variables known so far break.
+    pub fn broken_condition(
+        &mut self,
+        theory: &Theory,
+        context: &mut Context,
+        line: LineId,
+    ) -> Option<Fault> {
+        let (database, application) = (&*theory.database, self.application(theory, line)?);
+        let mut variables = |value| {
+            let term = self.bindings.canonical(&mut context.terms, value, MAX_NODES);
+            let tokens = term.into_iter().flat_map(|term| context.terms.tokens(term));
+            tokens.filter(|&token| database[token].is_hypothesis()).collect::<Vec<_>>()
+        };
+        let values: Vec<_> = application.variables().map(&mut variables).collect();
+        let mut bit = |floating| {
+            let term = theory.grammar.rigid(database, &mut context.terms, floating);
+            context.terms[term].rigid
+        };
+        let values: Vec<Vec<_>> =
+            values.into_iter().map(|own| own.into_iter().map(|f| (f, bit(f))).collect()).collect();
+        let name =
+            |floating: LabelId| database.symbol_name(database[floating].formula[1]).to_owned();
+        application.rule.disjoint.iter().find_map(|&(x, y)| {
+            let sides = [x, y].map(usize::from);
+            let mut pairs = values[sides[0]]
+                .iter()
+                .flat_map(|&a| values[sides[1]].iter().map(move |&b| (a, b)));
+            let ((a, _), (b, _)) = pairs.find(|(a, b)| context.disjoint_from(a.1) & b.1 == 0)?;
+            let label = database.label(application.rule.label).to_owned();
+            Some(match a == b {
+                true => Fault::SharedVariable {
+                    label,
+                    pair: sides.map(|side| name(application.rule.variables[side].0)),
+                    shared: name(a),
+                },
+                false => Fault::MissingDisjoint { label, pair: [a, b].map(name) },
+            })
+        })
+    }
+
+    /// The proof of `root`. It gives a name to each work variable that is still free.
+    pub fn finish(
+        &mut self,
+        theory: &Theory,
+        context: &mut Context,
+        root: LineId,
+    ) -> Result<Proof, ProofError> {
+        if !self.gaps(&[root]).is_empty() {
+            return Err(ProofError::Incomplete);
+        }
+        let order = self.below(&[root]);
+        let applications: Vec<_> =
+            order.iter().filter_map(|&line| self.application(theory, line)).collect();
+        fix_variables(theory, context, &mut self.bindings, &applications)?;
+
+        // Of several lines with one formula only the first stays, which may leave others unused.
+        let mut first = FxHashMap::default();
+        let mut merged = Self { lines: self.lines.clone(), ..Self::default() };
+        for &line in &order {
+            if let Reason::Cite { .. } = self[line].reason {
+                let earlier = *first.entry(self.formula(context, line)?).or_insert(line);
+                if earlier != line {
+                    merged.lines[line.index()].reason = Reason::Same(earlier);
+                }
+            }
+        }
+        let (mut steps, mut numbers) = (Vec::new(), vec![0; self.lines.len()]);
+        for line in merged.below(&[root]) {
+            let Reason::Cite { label, ref premises, .. } = merged[line].reason else {
+                numbers[line.index()] = numbers[merged.sources(line)[0].index()];
+                continue;
+            };
+            let variables =
+                self.application(theory, line).into_iter().flat_map(Application::variables);
+            let values = variables
+                .map(|value| self.bindings.canonical(&mut context.terms, value, MAX_NODES));
+            numbers[line.index()] = steps.len();
+            steps.push(Step {
+                label,
+                substitution: values.collect::<Option<_>>().ok_or(ProofError::TooLarge)?,
+                conclusion: self.formula(context, line)?,
+                premises: premises.iter().map(|premise| numbers[premise.index()]).collect(),
+            });
+        }
+        Ok(Proof { steps })
+    }
+}
+
+impl Index<LineId> for Draft {
+    type Output = Line;
+
+    fn index(&self, line: LineId) -> &Line {
+        &self.lines[line.index()]
+    }
+}

@@ -1,0 +1,170 @@
+"""Filling gaps, statements, set.mm's rules, and shortening."""
+
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import mmcore
+
+RULES = """$c |- wff a b c d $. wa $a wff a $. wb $a wff b $. wc $a wff c $. wd $a wff d $.
+ax-a $a |- a $.
+${ ab.1 $e |- a $. ab $a |- b $. $}
+$( Old.  (New usage is
+   discouraged.) $)
+old-c $a |- c $.
+lemma $p |- b $= ax-a ab $.
+use-old $p |- c $= ? $.
+$( Begins. $) mathbox $a |- a $.
+$( Mathbox for Ann $) ann-d $a |- d $. ann $p |- d $= ? $.
+$( Mathbox for Bob $) bob $p |- d $= ? $.
+"""
+
+
+def proofs(path, *labels, **options):
+    results = mmcore.Prover(mmcore.Database(path), **options).prove(labels, passes=20)
+    return [result.proof for result in results]
+
+
+def test_discouraged_lemmas_and_other_mathboxes_are_off_limits(write):
+    path, labels = write(RULES), ("use-old", "ann", "bob")
+    assert proofs(path, *labels) == [None, "( ann-d ) A", None]
+    assert proofs(path, *labels, rules=False) == ["( old-c ) A", "( ann-d ) A", "( ann-d ) A"]
+
+
+def test_avoiding_is_transitive(write):
+    path = write(RULES.replace("use-old", "goal $p |- b $= ? $. use-old"))
+    assert proofs(path, "goal") == ["( lemma ) A"]
+    assert proofs(path, "goal", avoid=["lemma"]) == ["( ax-a ab ) AB"]
+    assert proofs(path, "goal", avoid=["ax-a"]) == [None]
+    with pytest.raises(mmcore.Error, match="no statement labelled `absent`"):
+        proofs(path, "goal", avoid=["absent"])
+
+
+def test_a_usage_promise_binds_the_lemmas_of_its_theorem(write):
+    more = (
+        "goal $p |- b $= ? $. user $p |- b $= goal $. $( $j usage 'user' avoids 'ax-a'; $) use-old"
+    )
+    path = write(RULES.replace("use-old", more))
+    assert proofs(path, "goal") == [None]
+    assert proofs(path, "goal", rules=False) == ["( lemma ) A"]
+
+
+def test_gaps_that_share_an_unknown_formula_are_solved_together(write, logic_text):
+    given = "t.1 $e |- ( ph -> ps ) $. t.2 $e |- ( ph -> ch ) $. t.3 $e |- ( ch -> th ) $."
+    path = write(logic_text + f"${{ {given} t $p |- ( ph -> th ) $= ? ? ? ? ? syl $. $}}")
+    assert proofs(path, "t") == ["( syl ) ACDFGH"]
+
+
+def test_written_steps_are_kept(write, logic_text):
+    claim = r"t $p |- ( ( ph /\ ps ) -> ( ch -> ps ) ) $= wph wps wa wps wph wa ? ? ? syl $."
+    database = mmcore.Database(write(logic_text + claim))
+    [result] = mmcore.Prover(database).prove("t")
+    database.write(database.path, [result])
+    database = mmcore.Database(database.path)
+    steps = database.steps("t")
+    assert database.labels[steps.labels[-1]] == "syl"
+    assert database.spell(steps.goals[steps.premises[-1][0]]) == r"( ( ph /\ ps ) -> ( ps /\ ph ) )"
+
+
+def test_gaps_that_stay_open_are_listed(cli, write, logic_text):
+    path = write(logic_text + "t $p |- ( ph -> F. ) $= wph wps wfal ? ? syl $.")
+    done = cli("prove", path, "t", "--passes", 10)
+    assert done.returncode == 3
+    assert "  ? |- ( ph -> ps )\n  ? |- ( ps -> F. )\n" in done.stdout
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_write_changes_only_the_proofs_and_their_pairs(cli, write, logic_text, newline):
+    text = (logic_text + "last $p |- { z | F. } = { z | F. } $= ? $.").replace("\n", newline)
+    path = write(text)
+    assert cli("prove", path, "--write", "--avoid", "reflexive").returncode == 0
+    new = path.read_bytes().decode()
+    assert mmcore.Database(path).verify() == mmcore.Verification(7, (), ())
+    added = re.sub(r"(?s)\$=\s+\( [^$]*\$\.", "$= ? $.", new[text.index("rotate $p") :])
+    added = re.sub(r"\$d \w+ \w+ \$\.\s+", "", added)
+    block = f"${{{newline}last $p |- {{ z | F. }} = {{ z | F. }} $= ? $.{newline}$}}"
+    assert new[: text.index("rotate $p")] + added == text[: text.index("last $p")] + block
+
+
+def test_a_kill_while_writing_leaves_the_old_file_whole(logic, logic_text):
+    script = (
+        "import os, signal; os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL);"
+        "from mmcore.cli import main; main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "prove", logic, "--write"])
+    assert done.returncode == -signal.SIGKILL
+    assert logic.read_text() == logic_text
+
+
+def test_proofs_are_laid_out_as_the_reference_program_saves_them(databases, metamath, tmp_path):
+    database, path = mmcore.Database(databases / "ql.mm"), tmp_path / "ours.mm"
+    results = mmcore.Prover(database).prove(database.theorems()[:600], passes=10)
+    database.write(path, results)
+    metamath(path, "save proof * /compressed/fast", "write source theirs.mm")
+    ours, theirs = (
+        dict(re.findall(r"(?s)(\S+) \$p [^$]*\$=(.*?)\$\.", file.read_text()))
+        for file in (path, tmp_path / "theirs.mm")
+    )
+    labels = [result.label for result in results if result.proof]
+    assert sum(ours[label].count("\n") > 1 for label in labels) > 5
+    assert {label: ours[label] for label in labels} == {label: theirs[label] for label in labels}
+
+
+def test_a_statement_from_the_command_line(cli, logic):
+    claim = ["--statement", "( ph -> ch )", "--hypothesis", "|- ( ph -> ps )"]
+    done = cli("prove", logic, *claim, "--hypothesis", "( ps -> ch )")
+    assert (done.returncode, "$= ( syl ) ABCDEF $." in done.stdout) == (0, True)
+
+
+def test_a_statement_that_lacks_only_a_pair_says_which(logic):
+    prover, claim = mmcore.Prover(mmcore.Database(logic)), "( ps -> A. y ps )"
+    assert prover.prove_statement(claim, passes=20).reason == "it follows once you add $d ps y $."
+    assert prover.prove_statement(claim, disjoint=["y ps"]).proof == "( vacuous ) ABC"
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause", "marked"),
+    [
+        ("( ph -> -> ps )", "`->` cannot come here", "-> ps"),
+        ("( ph -> ps", "it ends too early", "$="),
+        ("( ph => ps )", "`=>` is not a declared", "=>"),
+    ],
+)
+def test_a_malformed_statement_gets_a_pointer(cli, logic, statement, cause, marked):
+    done = cli("prove", logic, "--statement", statement)
+    *_, source, pointer = done.stderr.splitlines()
+    assert done.returncode == 1 and cause in done.stderr
+    assert source[pointer.index("^") :].startswith(marked)
+
+
+def test_a_statement_stays_text(logic):
+    with pytest.raises(mmcore.Error, match="without `\\$`"):
+        mmcore.Prover(mmcore.Database(logic)).prove_statement("F.", hypotheses=["F. $. a $a |- F."])
+
+
+LONG = """$c |- wff a b c d $. wa $a wff a $. wb $a wff b $. wc $a wff c $. wd $a wff d $.
+ax-a $a |- a $. ax-new $a |- d $.
+${ ab.1 $e |- a $. ab $a |- b $. $} ${ bc.1 $e |- b $. bc $a |- c $. $}
+${ cd.1 $e |- c $. cd $a |- d $. $} ${ ac.1 $e |- a $. ac $a |- c $. $}
+$( TAG $) long $p |- d $= ( ax-a ab bc cd ) ABCD $.
+"""
+
+
+def test_shorten_replaces_a_part_and_takes_no_new_axiom(cli, write):
+    path = write(LONG)
+    done = cli("shorten", path, "long", "--passes", 100, "--write")
+    assert done.returncode == 0
+    assert "long: 22 -> 18 bytes\n  axioms before: ax-a\n  axioms after:  ax-a" in done.stdout
+    assert path.read_text().endswith("$=\n  ( ax-a cd ac ) ACB $.\n")
+    assert "long: unchanged, no shorter" in cli("shorten", path, "long", "--passes", 100).stdout
+
+
+def test_a_protected_proof_is_left_alone(cli, write):
+    text = LONG.replace("TAG", "(Proof modification\n is discouraged.)")
+    path = write(text)
+    assert "discourages" in cli("shorten", path, "long", "--write").stdout
+    assert cli("prove", path, "long", "--write").returncode == 1
+    assert path.read_text() == text

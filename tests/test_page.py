@@ -1,0 +1,38 @@
+import re
+
+import mmcore
+
+
+def body(document):
+    return re.sub(r"(?s)<script.*?</script>", "", document)
+
+
+def test_show_prints_numbered_steps(cli, logic):
+    assert cli("show", logic, "chain").stdout.splitlines()[1:3] == [
+        "2       chain.2  |- ( ps -> ch )",
+        "3  1,2  syl      |- ( ph -> ch )",
+    ]
+
+
+def test_text_from_the_database_stays_text(cli, write, browser):
+    symbol = "</script><img/src=x/onerror=document.write('owned')><!--"
+    path = write(
+        f"$c |- wff {symbol} $. w $a wff {symbol} $. a $a |- {symbol} $. t $p |- {symbol} $= ? $."
+    )
+    assert cli("prove", path, "--html", path.with_suffix(".html")).returncode == 0
+    page = body(browser(path.with_suffix(".html")))
+    assert "<img" not in page
+    assert page.count("&lt;/script&gt;&lt;img/src=x") == 3
+
+
+def test_a_large_tree_is_drawn_as_it_is_opened(databases, tmp_path, browser):
+    path = tmp_path / "page.html"
+    prover = mmcore.Prover(mmcore.Database(databases / "iset.mm"))
+    prover.prove_statement(r"( ph \/ -. ph )", passes=1500, html=path)
+    click = 'document.querySelector("details details summary").click()'
+    closed = body(browser(path))
+    path.write_text(f"{path.read_text()}<script>{click}</script>")
+    opened = body(browser(path))
+    nodes = int(re.search(r"Search \(([\d,]+) nodes", closed)[1].replace(",", ""))
+    assert closed.count("<small>") < opened.count("<small>") < nodes / 5
+    assert "more</button>" in closed
