@@ -103,7 +103,7 @@ def test_proofs_are_laid_out_as_the_reference_program_saves_them(databases, meta
     database, path = mmcore.Database(databases / "ql.mm"), tmp_path / "ours.mm"
     results = mmcore.Prover(database).prove(database.theorems()[:600], passes=10)
     database.write(path, results)
-    metamath(path, "save proof * /compressed/fast", "write source theirs.mm")
+    metamath(path, "save proof * /compressed/fast/old_compression", "write source theirs.mm")
     ours, theirs = (
         dict(re.findall(r"(?s)(\S+) \$p [^$]*\$=(.*?)\$\.", file.read_text()))
         for file in (path, tmp_path / "theirs.mm")
@@ -158,7 +158,7 @@ def test_shorten_replaces_a_part_and_takes_no_new_axiom(cli, write):
     done = cli("shorten", path, "long", "--passes", 100, "--write")
     assert done.returncode == 0
     assert "long: 22 -> 18 bytes\n  axioms before: ax-a\n  axioms after:  ax-a" in done.stdout
-    assert path.read_text().endswith("$=\n  ( ax-a cd ac ) ACB $.\n")
+    assert path.read_text().endswith("$=\n  ( ax-a ac cd ) ABC $.\n")
     assert "long: unchanged, no shorter" in cli("shorten", path, "long", "--passes", 100).stdout
 
 

@@ -1,4 +1,8 @@
+import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -12,3 +16,21 @@ def test_the_examples_of_the_python_page_run(tmp_path, monkeypatch):
     for block in blocks:
         exec(block, names)
     assert (tmp_path / "results.jsonl").read_text()
+
+
+def test_the_contributors_walk_through(set_mm, metamath, tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / "contributors.md").read_text(), re.DOTALL)
+    shutil.copy(set_mm.path, tmp_path)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        ["bash", "-ec", "\n".join(blocks)],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": path},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count("1 of 1 proved") == 5
+    assert "?Error" not in done.stdout and "not proved" not in done.stdout
+    assert "( N + 1 ) e. NN )" in (tmp_path / "done.mmp").read_text()

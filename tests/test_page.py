@@ -34,5 +34,5 @@ def test_a_large_tree_is_drawn_as_it_is_opened(databases, tmp_path, browser):
     path.write_text(f"{path.read_text()}<script>{click}</script>")
     opened = body(browser(path))
     nodes = int(re.search(r"Search \(([\d,]+) nodes", closed)[1].replace(",", ""))
-    assert closed.count("<small>") < opened.count("<small>") < nodes / 5
+    assert closed.count("<small") < opened.count("<small") < nodes / 5
     assert "more</button>" in closed

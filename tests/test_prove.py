@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -105,3 +106,22 @@ def test_a_search_reads_nothing_of_its_own_proof(propositional):
     blind = propositional.with_name("blind.mm")
     blind.write_text(text[: text.rindex("$=")] + "$= ? $. $}")
     assert first(mmcore.Database(blind)) == first(mmcore.Database(propositional))
+
+
+def test_labels_make_no_difference_to_the_search(databases, tmp_path):
+    def run(database):
+        results = mmcore.Prover(database).prove(database.theorems()[:1500:25], passes=50)
+        return [(result.steps, result.passes, result.expanded) for result in results]
+
+    old = mmcore.Database(databases / "nf.mm")
+    names = {label: f"r.{number}" for number, label in enumerate(old.labels)}
+    text = re.sub(r"\S+(?=\s+\$[feap]\s)", lambda m: names.get(m[0], m[0]), old.path.read_text())
+
+    def rename(match):
+        labels, bracket, letters = match[0].partition(")")
+        return re.sub(r"\S+", lambda m: names.get(m[0], m[0]), labels) + bracket + letters
+
+    (tmp_path / "new.mm").write_text(re.sub(r"\$=[^$]*", rename, text))
+    new = mmcore.Database(tmp_path / "new.mm")
+    assert not set(new.labels) & set(old.labels) and not new.verify().errors
+    assert run(new) == run(old)

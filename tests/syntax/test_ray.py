@@ -45,7 +45,7 @@ def cluster():
 
 
 def test_a_cluster_gives_the_same_bytes_as_one_process(cluster, tmp_path, command, sweep, networks):
-    flags = [str(tmp_path / "ray"), "--seeds=2", "--ray"]
+    flags = ["--output", str(tmp_path / "ray"), "--seeds=2", "--ray"]
     ran = subprocess.run([*command, *flags], env=cluster, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
     assert cluster["RAY_ADDRESS"] in ran.stderr

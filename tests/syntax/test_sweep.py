@@ -28,7 +28,9 @@ def folder(finished, tmp_path):
 
 def test_the_commands_sweep_all_twelve_cells_and_report_them(tmp_path, tiny_flags):
     flags = [*tiny_flags, "--seeds=2", "--stack=2", "--jobs=1", "--device=cpu"]
-    ran = CliRunner().invoke(app, ["run", str(tmp_path), *flags], catch_exceptions=False)
+    ran = CliRunner().invoke(
+        app, ["run", "--output", str(tmp_path), *flags], catch_exceptions=False
+    )
     assert "[24/24] agreement lstm-attention seed 1: test" in ran.output
 
     shown = CliRunner().invoke(app, ["report", str(tmp_path)], catch_exceptions=False)
@@ -42,7 +44,7 @@ def test_the_commands_sweep_all_twelve_cells_and_report_them(tmp_path, tiny_flag
 
 def test_a_killed_sweep_resumes_to_the_same_bytes(tmp_path, command, sweep, networks):
     killed = tmp_path / "killed"
-    flags = [str(killed), "--seeds=3", "--jobs=2", "--batches=200"]
+    flags = ["--output", str(killed), "--seeds=3", "--jobs=2", "--batches=200"]
     with subprocess.Popen([*command, *flags], stderr=subprocess.PIPE) as process:
         while not networks(killed) and process.poll() is None:
             time.sleep(0.01)

@@ -45,6 +45,6 @@ def _describe(
 def main() -> None:
     try:
         app(prog_name="mmcore")
-    except Error as error:
+    except (Error, UnicodeError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

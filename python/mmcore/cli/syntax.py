@@ -30,7 +30,9 @@ def _machine(name: str, text: str) -> Any:
 
 @app.command()
 def run(
-    folder: Annotated[Path, typer.Argument(help="Where to keep data, weights and scores.")],
+    folder: Annotated[
+        Path, typer.Option("--output", help="Where to keep data, weights and scores.")
+    ],
     tasks: Annotated[
         list[str] | None,
         _choice(
@@ -113,11 +115,11 @@ def run(
 @app.command()
 def report(
     folder: Annotated[Path, typer.Argument(help="The folder of a sweep, finished or not.")],
-    out: Annotated[
+    output: Annotated[
         Path | None, typer.Option(help="Where to write the report. Default: FOLDER/report.")
     ] = None,
 ) -> None:
     """Write a sweep's tables and figures, and print the tables."""
-    page = syntax.report(folder, out)
+    page = syntax.report(folder, output)
     typer.echo(page.read_text(encoding="utf-8"))
     typer.echo(f"wrote {page} and the files beside it", err=True)

@@ -45,16 +45,8 @@ impl Proof {
             steps.push(graph.add(step.label, arguments));
         }
 
-        // The labels that are cited most get the shortest numbers.
         let mandatory = &database[theorem].frame.hypotheses;
-        let mut citations = FxHashMap::<LabelId, usize>::default();
-        for entry in graph.entries.iter().filter(|entry| !mandatory.contains(&entry.label)) {
-            *citations.entry(entry.label).or_default() +=
-                if entry.arguments.is_empty() { entry.uses } else { 1 };
-        }
-        let mut listed: Vec<_> = citations.keys().copied().collect();
-        listed.sort_unstable_by_key(|label| (Reverse(citations[label]), *label));
-
+        let listed = graph.label_list(mandatory);
         let mut text = String::from("( ");
         listed.iter().for_each(|&label| text.extend([database.label(label), " "]));
         text.push_str(") ");
@@ -71,6 +63,32 @@ impl Graph<'_> {
         arguments.iter().for_each(|&argument| self.entries[argument].uses += 1);
         self.entries.push(Entry { label, arguments, uses: 0 });
         self.entries.len() - 1
+    }
+
+    /// The labels that are cited most get the shortest numbers. Among numbers of one length they
+    /// go by first use, as the reference program has them.
+    fn label_list(&self, mandatory: &[LabelId]) -> Vec<LabelId> {
+        let mut citations = FxHashMap::<LabelId, usize>::default();
+        for entry in self.entries.iter().filter(|entry| !mandatory.contains(&entry.label)) {
+            *citations.entry(entry.label).or_default() +=
+                if entry.arguments.is_empty() { entry.uses } else { 1 };
+        }
+        let (mut first_use, mut seen) = (FxHashMap::default(), vec![false; self.entries.len()]);
+        let mut pending = vec![(self.entries.len() - 1, false)];
+        while let Some((index, is_done)) = pending.pop() {
+            let (entry, place) = (&self.entries[index], first_use.len());
+            if is_done {
+                first_use.entry(entry.label).or_insert(place);
+            } else if !std::mem::replace(&mut seen[index], true) {
+                pending.push((index, true));
+                pending.extend(entry.arguments.iter().rev().map(|&argument| (argument, false)));
+            }
+        }
+        let mut listed: Vec<_> = citations.keys().copied().collect();
+        listed.sort_unstable_by_key(|label| (Reverse(citations[label]), first_use.get(label)));
+        let mut numbered: Vec<_> = (mandatory.len()..).zip(listed).collect();
+        numbered.sort_by_key(|(number, label)| (letters(*number).count(), first_use.get(label)));
+        numbered.into_iter().map(|(_, label)| label).collect()
     }
 
     fn term(&mut self, term: TermId) -> usize {
@@ -136,11 +154,15 @@ impl Writer<'_> {
     }
 
     fn number(&mut self, number: usize) {
-        let (at, mut high) = (self.text.len(), number / 20);
-        self.text.push(char::from(b'A' + (number % 20) as u8));
-        while high > 0 {
-            self.text.insert(at, char::from(b'U' + ((high - 1) % 5) as u8));
-            high = (high - 1) / 5;
-        }
+        let at = self.text.len();
+        letters(number).for_each(|letter| self.text.insert(at, letter));
     }
+}
+
+/// The letters of a number, last first.
+fn letters(number: usize) -> impl Iterator<Item = char> {
+    let nonzero = |high: usize| (high > 0).then_some(high);
+    let highs = std::iter::successors(nonzero(number / 20), move |high| nonzero((high - 1) / 5));
+    let last = b'A' + (number % 20) as u8;
+    std::iter::once(last).chain(highs.map(|high| b'U' + ((high - 1) % 5) as u8)).map(char::from)
 }
