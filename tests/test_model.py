@@ -1,6 +1,9 @@
 """Training, stored weights, and the agreement of PyTorch with the core."""
 
+import errno
+import io
 import shutil
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,8 +13,10 @@ from safetensors.numpy import load_file, save_file
 import mmcore
 from mmcore import _model
 from mmcore._tensors import write_tensors
+from mmcore.networks.critic import Critic
 from mmcore.networks.policy import FastPolicy, Sizes
 from mmcore.training.batches import Batches
+from mmcore.training.cache import Cache
 
 
 @pytest.fixture(scope="module")
@@ -27,15 +32,72 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     rules[here] = stored["rules"][there]
     assert 0 < len(here) < len(rules)
     model = FastPolicy(len(rules), sizes).eval()
+    stored = {name: value for name, value in stored.items() if not name.startswith("critic.")}
     model.load_state_dict({k: torch.tensor(v) for k, v in (stored | {"rules": rules}).items()})
-    network = _model.load_model("default").network
+    network = _model.native_network(*_model.read_model(_model.DEFAULT)[:2])
     for label in database.theorems()[100::400]:
         native = batches.library.decisions(label, sizes.rows, 8, 0, network)["scores"]
         batch = batches.of(label, 8, 0)
         applies = batch.ways.isfinite().ravel()
         scores = model(batch).detach().ravel()[applies]
         assert scores.std() > 0.1
-        np.testing.assert_allclose(native[applies], scores, atol=2e-4)
+        np.testing.assert_allclose(native[applies], scores, atol=0.03)  # fixed point
+
+
+def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databases):
+    database, (stored, _, _) = (
+        mmcore.Database(databases / "nf.mm"),
+        _model.read_model(_model.DEFAULT),
+    )
+    critic = Critic(len(stored["critic.hidden"]))
+    critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
+    library, network = Batches(database, 64).library, _model.load_model("default").network
+    reviews = [library.reviews(label, network, 8, 0) for label in database.theorems()[100::300]]
+    inputs, odds, costs = (
+        torch.tensor(np.concatenate([each[name] for each in reviews]))
+        for name in ("inputs", "log_odds", "costs")
+    )
+    corrected = critic(inputs.view(len(odds), -1), odds).detach()
+    assert (corrected - odds).std() > 0.1
+    np.testing.assert_allclose(costs, torch.nn.functional.softplus(-corrected), atol=2e-3)
+
+
+def test_a_trained_critic_lowers_the_loss_on_proofs_that_it_has_not_seen(databases, tmp_path):
+    database = mmcore.Database(databases / "nf.mm")
+    mmcore.train(database, tmp_path, epochs=1)
+    library, network = (
+        Batches(database, 64).library,
+        _model.native_network(*_model.read_model(tmp_path)[:2]),
+    )
+    reviews = [library.reviews(label, network, 32, 0) for label in database.theorems("valid")]
+    odds, costs, taken, weights = (
+        np.concatenate([each[name] for each in reviews]).astype(float)
+        for name in ("log_odds", "costs", "taken", "weights")
+    )
+
+    def loss(odds):
+        return weights @ np.logaddexp(0, (1 - 2 * taken) * odds)
+
+    assert loss(-np.log(np.expm1(costs))) < 0.99 * loss(odds)
+
+
+@pytest.mark.parametrize("room", [0, 150, 10_000])
+def test_the_cache_gives_what_was_made_however_full_the_disk(room):
+    class Disk(io.BytesIO):
+        def write(self, content):
+            if self.tell() >= room:
+                raise OSError(errno.ENOSPC, "no space")
+            return super().write(content[: room - self.tell()])
+
+    cache, made = Cache(Disk()), []
+
+    def make(number):
+        made.append(number)
+        return {"a": np.full(3, number)}
+
+    for number in [1, 2, 3] * 2:
+        assert list(cache.get(number, partial(make, number))["a"]) == [number] * 3
+    assert made[3:] == {0: [1, 2, 3], 150: [2, 3], 10_000: []}[room]
 
 
 def test_training_lowers_the_cost_and_its_model_proves(cli, hol, tmp_path):

@@ -16,7 +16,7 @@ h1::turn.1     |- ( ph -> ( ps /\ ch ) )
                     -> ps )
 qed:2,3:both   |- ( ph -> ( ch /\ ps ) )
 
-$= ( left right both ) ACBABCDFABCDEG $.
+$= ( right left both ) ACBABCDEABCDFG $.
 $)
 """
 

@@ -12,6 +12,7 @@ from mmcore._guide import Adapter
 
 __all__ = [
     "PRECEDENTS",
+    "SUMMARY",
     "TRAITS",
     "VERSION",
     "Database",
@@ -30,6 +31,7 @@ __all__ = [
 _Rows: TypeAlias = tuple[Integers, Integers]
 
 PRECEDENTS: int
+SUMMARY: int
 TRAITS: int
 VERSION: str
 
@@ -127,6 +129,11 @@ class Library:
     def decisions(
         self, label: str, rows: int, most: int, seed: int, network: Network | None = None
     ) -> _Decisions: ...
+    def reviews(self, label: str, network: Network, most: int, seed: int) -> dict[str, Floats]:
+        """The critic's `inputs`, `log_odds`, `taken`, `weights` and native `costs`, by move."""
+
+    def trace(self, label: str, network: Network) -> list[tuple[int, str, str, float]]:
+        """The depth, goal, rule and cost of each decision in a stored proof."""
 
 @final
 class Outcome:

@@ -16,6 +16,9 @@ FILE_NAME = "policy.safetensors"
 FORMAT = "mmcore-policy"
 VERSION = 1
 DEFAULT = Path(__file__).parent / "weights" / "default"
+# A search multiplies the policy's scores by this. A proof needs every step, so it pays to follow
+# the likely moves deeper than their probabilities alone would.
+SHARPNESS = 1.3
 
 
 @dataclass(frozen=True)
@@ -33,19 +36,29 @@ def load_model(model: StrPath) -> Model:
         raise ModelError(
             f"there is no model `{model}`: give `default`, or a folder that holds {FILE_NAME}"
         )
-    tensors, metadata = read_tensors(path, FORMAT, VERSION)
+    tensors, rule_keys, digest = read_model(folder)
     try:
-        keys = tensors.pop("rule_keys", np.empty(0)).astype(np.int64).ravel()
-        return Model(native_network(tensors, keys), metadata["checksum"][:16])
+        return Model(native_network(tensors, rule_keys, SHARPNESS), digest)
     except ModelError as error:
         raise ModelError(f"{path} is damaged: {error}") from error
 
 
-def native_network(tensors: Mapping[str, Floats], rule_keys: Integers) -> _core.Network:
+def read_model(folder: Path) -> tuple[dict[str, Floats], Integers, str]:
+    """What `save_model` was given, and its digest."""
+    tensors, metadata = read_tensors(folder / FILE_NAME, FORMAT, VERSION)
+    rule_keys = tensors.pop("rule_keys", np.empty(0)).astype(np.int64).ravel()
+    return tensors, rule_keys, metadata["checksum"][:16]
+
+
+def native_network(
+    tensors: Mapping[str, Floats], rule_keys: Integers, sharpness: float = 1.0
+) -> _core.Network:
     flat = {name: tensor.astype(np.float32).ravel() for name, tensor in tensors.items()}
     for name, tensor in flat.items():
         if not np.isfinite(tensor).all():
             raise ModelError(f"tensor `{name}` holds a value that is not finite")
+        if name in ("output", "output_bias"):
+            tensor *= sharpness
     return _core.Network(flat, rule_keys)
 
 

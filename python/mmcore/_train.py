@@ -9,7 +9,7 @@ from mmcore._extras import require
 from mmcore._files import StrPath
 from mmcore.errors import Error
 
-DEFAULT_EPOCHS = 4
+DEFAULT_EPOCHS = 3
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class FastPolicy(nn.Module):
         def uniform(bound: float, *shape: int) -> nn.Parameter:
             return nn.Parameter(torch.empty(shape).uniform_(-bound, bound))
 
-        self.embeddings = uniform(0.15, sizes.rows, sizes.width)
+        self.embeddings = uniform(0.08, sizes.rows, sizes.width)
         self.hidden = uniform(0.2, sizes.width, sizes.hidden)
         self.hidden_bias = nn.Parameter(torch.zeros(sizes.hidden))
         self.output = uniform(0.1, sizes.width + sizes.hidden, query)

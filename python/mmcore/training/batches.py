@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from mmcore import _core
 from mmcore._arrays import Ragged
 from mmcore._database import Database
 from mmcore.networks.policy import Batch
+from mmcore.training.cache import Arrays, Cache
 
 # How many proofs are prepared ahead of the one in training.
 AHEAD = 16
@@ -21,6 +23,7 @@ class Batches:
 
     def __init__(self, database: Database, rows: int) -> None:
         self.rows, self.threads = rows, database.threads
+        self.cache: Cache | None = None
         last, readable = database.theorems()[-1], database.theorems("train")
         self.library = _core.Library(database._core, last, readable, database.threads)
         # Assertions that say the same share a row.
@@ -30,28 +33,49 @@ class Batches:
 
     def of(self, label: str, most: int, seed: int) -> Batch | None:
         """Up to `most` decisions of a stored proof; `None` if it is incomplete or has none."""
-        data = self.library.decisions(label, self.rows, most, seed)
-        count, columns = len(data["targets"]), len(data["rules"])
+        make = partial(self._compact, label, most, seed)
+        data = self.cache.get((label, most, seed), make) if self.cache else make()
+        count, columns = len(data["targets"]), len(data["traits"])
         if count == 0:
             return None
-        used, moves = Ragged(*data["features"]), Ragged(*data["open"])
-        features, places = np.unique(used.values, return_inverse=True)
-        bags, owners = np.zeros((count, len(features)), np.float32), used.owners()
-        bags[owners, places] = (np.diff(used.offsets) ** -0.5)[owners]
-        ways, owners = np.full((count, columns), -np.inf, np.float32), moves.owners()
-        ways[owners, moves.values] = 0
+        sizes = data["bag_sizes"]
+        owners = np.repeat(np.arange(count), sizes)
+        bags = np.zeros((count, len(data["features"])), np.float32)
+        bags[owners, data["bags"]] = (sizes**-0.5)[owners]
+        applies = np.unpackbits(data["applies"], axis=1, count=columns)
+        ways = np.array([-np.inf, 0], np.float32).take(applies)
         with np.errstate(divide="ignore"):
-            ways[:, 0] = np.log(np.bincount(owners[moves.values == 0], minlength=count))
+            ways[:, 0] = np.log(data["hypotheses"])
         return Batch(
-            features=torch.from_numpy(features),
+            features=torch.from_numpy(data["features"]).long(),
             bags=torch.from_numpy(bags),
-            rules=torch.from_numpy(self._rule_rows[data["rules"][1:]]),
-            traits=torch.from_numpy(data["traits"].reshape(columns, -1)),
-            precedents=torch.from_numpy(data["precedents"].reshape(-1, 3)),
+            rules=torch.from_numpy(data["rules"]).long(),
+            traits=torch.from_numpy(data["traits"]).float(),
+            precedents=torch.from_numpy(data["precedents"]).long(),
             strengths=torch.from_numpy(data["strengths"]),
             ways=torch.from_numpy(ways),
             targets=torch.from_numpy(data["targets"]),
         )
+
+    def _compact(self, label: str, most: int, seed: int) -> Arrays:
+        data = self.library.decisions(label, self.rows, most, seed)
+        count, columns = len(data["targets"]), len(data["rules"])
+        used, moves = Ragged(*data["features"]), Ragged(*data["open"])
+        features, bags = np.unique(used.values, return_inverse=True)
+        applies, owners = np.zeros((count, columns), bool), moves.owners()
+        applies[owners, moves.values] = True
+        return {
+            "features": features.astype(np.int32),
+            "bags": bags.astype(np.int32),
+            "bag_sizes": np.diff(used.offsets),
+            "rules": self._rule_rows[data["rules"][1:]].astype(np.int32),
+            "traits": torch.from_numpy(data["traits"].reshape(columns, -1)).half().numpy(),
+            "precedents": data["precedents"].reshape(-1, 3).astype(np.int32),
+            "strengths": data["strengths"],
+            "applies": np.packbits(applies, axis=1),
+            "hypotheses": np.bincount(owners[moves.values == 0], minlength=count),
+            "targets": data["targets"],
+        }
 
     def stream(self, labels: Iterable[str], most: int, seed: int) -> Iterator[Batch | None]:
         """`of` for each label in order, prepared on the database's other threads."""

@@ -1,23 +1,29 @@
-"""Trains the fast policy: one update for each training proof, in shuffled order."""
+"""Trains the default model: the policy, by one update a proof, and then its critic."""
 
 import json
 import math
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from mmcore._arrays import Floats
+from mmcore._core import SUMMARY
 from mmcore._database import Database
 from mmcore._files import check_writable
 from mmcore._interrupts import deferred_interrupt
-from mmcore._model import FILE_NAME, save_model
+from mmcore._model import FILE_NAME, native_network, read_model, save_model
 from mmcore._tensors import read_tensors, write_tensors
 from mmcore._train import Epoch
 from mmcore.errors import Error
+from mmcore.networks.critic import Critic
 from mmcore.networks.policy import FastPolicy, Sizes
 from mmcore.training.batches import Batches
+from mmcore.training.cache import Cache
+from mmcore.training.critic import fit_critic
 from mmcore.training.optimiser import RowAdagrad
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -25,6 +31,11 @@ FORMAT = "mmcore-policy-checkpoint"
 VERSION = 1
 # A checkpoint is written after this many proofs, after each epoch, and on Ctrl-C.
 CHECKPOINT_EVERY = 10_000
+# The most decisions that one validation proof gives.
+VALIDATION_DECISIONS = 32
+# One training proof in so many is kept for the critic, if that gives it enough of them.
+CRITIC_EVERY = 10
+CRITIC_MINIMUM = 200
 
 
 @dataclass(frozen=True)
@@ -32,9 +43,9 @@ class Recipe:
     epochs: int
     seed: int
     sizes: Sizes = field(default_factory=Sizes)
-    dropout: float = 0.2
-    decisions: int = 32
-    """The most decisions that one proof gives in one epoch."""
+    dropout: float = 0.4
+    decisions: int = 64
+    """The most decisions that one proof gives."""
     sparse_rate: float = 0.07
     dense_rate: float = 0.02
 
@@ -48,6 +59,7 @@ class State:
     """Of the epoch in progress, as are the two sums."""
     cost: float = 0.0
     decisions: int = 0
+    is_finished: bool = False
 
 
 class Trainer:
@@ -56,13 +68,19 @@ class Trainer:
         self.training, self.validation = database.theorems("train"), database.theorems("valid")
         if set(self.training) <= set(database.open_theorems()):
             raise Error(f"{database.path} has no complete proof in the training split")
+        self.reserved = self.training[::CRITIC_EVERY]
+        if len(self.reserved) >= CRITIC_MINIMUM:
+            del self.training[::CRITIC_EVERY]
+        else:
+            self.reserved = []
+        self.total = recipe.epochs * len(self.training) + len(self.reserved)
         self.batches = Batches(database, recipe.sizes.rows)
         self.settings = {"database": database._digest(), **asdict(recipe)}
 
         torch.manual_seed(recipe.seed)
         self.model = FastPolicy(len(self.batches.rule_keys), recipe.sizes, recipe.dropout)
         settings = dict.fromkeys(self.model.state_dict(), (recipe.dense_rate, 1e-3))
-        settings["embeddings"] = recipe.sparse_rate, 1e-3
+        settings["embeddings"] = recipe.sparse_rate, 3e-3
         # Most rules get many tiny gradients as wrong answers; these must not become full steps.
         settings["rules"] = settings["hypothesis"] = recipe.sparse_rate, 0.5
         self.optimiser = RowAdagrad(self.model, settings)
@@ -81,6 +99,21 @@ class Trainer:
         self, progress: Callable[[int, int], object], on_epoch: Callable[[Epoch], object]
     ) -> list[Epoch]:
         """Train to the end. The folder's model is the epoch with the lowest validation cost."""
+        with tempfile.TemporaryFile(dir=self.folder, buffering=0) as file:
+            self.batches.cache = Cache(file)
+            self._train_policy(progress, on_epoch)
+        if not (self.folder / FILE_NAME).exists():
+            self._save_model()
+            self.state.is_finished = False
+        if self.reserved and not self.state.is_finished:
+            self._train_critic(progress)
+            self.state.is_finished = True
+            self._save_checkpoint()
+        return self.state.epochs
+
+    def _train_policy(
+        self, progress: Callable[[int, int], object], on_epoch: Callable[[Epoch], object]
+    ) -> None:
         while len(self.state.epochs) < self.recipe.epochs:
             self._train_epoch(progress)
             done = self.state
@@ -92,9 +125,22 @@ class Trainer:
             self.state = State([*done.epochs, epoch])
             self._save_checkpoint()
             on_epoch(epoch)
-        if not (self.folder / FILE_NAME).exists():
-            self._save_model()
-        return self.state.epochs
+
+    def _train_critic(self, progress: Callable[[int, int], object]) -> None:
+        tensors, rule_keys, _ = read_model(self.folder)
+        network, critic = native_network(tensors, rule_keys), self._new_critic()
+
+        def reviews() -> Iterator[dict[str, Floats]]:
+            for done, label in enumerate(self.reserved, self.total - len(self.reserved) + 1):
+                yield self.batches.library.reviews(label, network, self.recipe.decisions, done)
+                progress(done, self.total)
+
+        fit_critic(critic, reviews())
+        save_model(self.folder, tensors | _arrays(critic, "critic."), rule_keys)
+
+    def _new_critic(self) -> Critic:
+        torch.manual_seed(self.recipe.seed)
+        return Critic(self.recipe.sizes.width + self.recipe.sizes.hidden + SUMMARY)
 
     def _train_epoch(self, progress: Callable[[int, int], object]) -> None:
         state, recipe, count = self.state, self.recipe, len(self.training)
@@ -103,7 +149,7 @@ class Trainer:
         seed = int(random.integers(2**62))
         self.model.train()
         with deferred_interrupt() as interrupted:
-            for batch in self.batches.stream(order[state.proofs :], recipe.decisions, seed):
+            for batch in self.batches.stream(order[state.proofs :], recipe.decisions, recipe.seed):
                 done = len(state.epochs) * count + state.proofs
                 if batch is not None:
                     torch.default_generator.manual_seed(seed + state.proofs)
@@ -114,7 +160,7 @@ class Trainer:
                     state.cost += cost.item()
                     state.decisions += len(batch.targets)
                 state.proofs += 1
-                progress(done + 1, recipe.epochs * count)
+                progress(done + 1, self.total)
                 is_last = interrupted.is_set()
                 if is_last or state.proofs % CHECKPOINT_EVERY == 0:
                     self._save_checkpoint()
@@ -125,7 +171,7 @@ class Trainer:
     def _validate(self) -> tuple[float | None, float | None]:
         self.model.eval()
         cost = right = count = 0.0
-        for batch in self.batches.stream(self.validation, self.recipe.decisions, 0):
+        for batch in self.batches.stream(self.validation, VALIDATION_DECISIONS, 0):
             if batch is not None:
                 costs, firsts = self.model.costs(batch)
                 cost, right = cost + costs.sum().item(), right + firsts.sum().item()
@@ -133,7 +179,7 @@ class Trainer:
         return (cost / count, right / count) if count else (None, None)
 
     def _save_model(self) -> None:
-        tensors = {name: tensor.numpy() for name, tensor in self.model.state_dict().items()}
+        tensors = _arrays(self.model) | _arrays(self._new_critic(), "critic.")
         learned = tensors["rules"].astype(np.float16).any(axis=1)
         tensors["rules"] = tensors["rules"][learned]
         save_model(self.folder, tensors, self.batches.rule_keys[learned])
@@ -163,3 +209,7 @@ class Trainer:
                 tensor.copy_(torch.from_numpy(tensors[name]))
         except (KeyError, TypeError, ValueError) as error:
             raise Error(f"{path} is damaged: {error!r}") from error
+
+
+def _arrays(module: torch.nn.Module, prefix: str = "") -> dict[str, Floats]:
+    return {name: tensor.numpy() for name, tensor in module.state_dict(prefix=prefix).items()}

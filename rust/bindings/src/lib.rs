@@ -42,6 +42,8 @@ mod _core {
     #[pymodule_export]
     const PRECEDENTS: usize = mmcore::policy::PRECEDENTS;
     #[pymodule_export]
+    const SUMMARY: usize = mmcore::policy::SUMMARY;
+    #[pymodule_export]
     const TRAITS: usize = mmcore::policy::TRAITS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

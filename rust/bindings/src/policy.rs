@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use mmcore::dataset::{Decisions, Sampling};
-use mmcore::policy::{self, Policy, Weights};
+use mmcore::dataset::{self, Decisions, Reviews, Sampling};
+use mmcore::policy::{self, Critic, Policy, Weights};
 use mmcore::term::{Context, RuleId};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::convert::{FloatsIn, IntegersIn, copied, integers, rows};
 use crate::database::{Database, theorem};
 use crate::threads::{background, parallel};
 use crate::{Error, ModelError};
+
+type TracedStep = (usize, String, String, f32);
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Network(pub Arc<policy::Network>);
@@ -34,6 +36,11 @@ impl Network {
             hypothesis: take("hypothesis")?,
             rules: take("rules")?,
             rule_keys: copied(&rule_keys).into_iter().map(|key| key as u64).collect(),
+            critic: Critic {
+                hidden: take("critic.hidden")?,
+                hidden_bias: take("critic.hidden_bias")?,
+                output: take("critic.output")?,
+            },
         });
         Ok(Self(Arc::new(network.map_err(|error| ModelError::new_err(error.to_string()))?)))
     }
@@ -69,6 +76,39 @@ impl Library {
         let build =
             move || Ok(policy::Library::new(theory, index, end, |proof| admitted[proof.index()]));
         Ok(Self(Arc::new(parallel(py, threads, build)?)))
+    }
+
+    fn trace(&self, py: Python<'_>, label: &str, network: &Network) -> PyResult<Vec<TracedStep>> {
+        let target = self.target(label)?;
+        let policy = Policy { library: Arc::clone(&self.0), network: Arc::clone(&network.0) };
+        background(py, move || {
+            let steps = dataset::trace(&policy, Context::new(&policy.library.theory, target));
+            Ok(steps.into_iter().map(|s| (s.depth, s.goal, s.label, s.cost)).collect())
+        })
+    }
+
+    fn reviews<'py>(
+        &self,
+        py: Python<'py>,
+        label: &str,
+        network: &Network,
+        most: usize,
+        seed: u64,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let target = self.target(label)?;
+        let policy = Policy { library: Arc::clone(&self.0), network: Arc::clone(&network.0) };
+        let Reviews { inputs, log_odds, taken, weights, costs } = background(py, move || {
+            let context = Context::new(&policy.library.theory, target);
+            Ok(Reviews::new(&policy, context, Sampling { most, seed }))
+        })?;
+        let columns = [
+            ("inputs", inputs),
+            ("log_odds", log_odds),
+            ("taken", taken),
+            ("weights", weights),
+            ("costs", costs),
+        ];
+        columns.map(|(name, values)| (name, values.into_pyarray(py))).into_py_dict(py)
     }
 
     #[pyo3(signature = (label, rows, most, seed, network=None))]

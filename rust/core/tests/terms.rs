@@ -69,7 +69,10 @@ fn a_variable_does_not_unify_with_a_term_that_holds_it() {
         Bound::new(conclusion("id"), bindings.fresh(1)),
         Bound::new(conclusion("weaken"), bindings.fresh(2)),
     );
-    assert!(!bindings.unify(&theory.terms, a, b));
+    for (a, b) in [(a, b), (b, a)] {
+        assert!(!bindings.clone().unify(&theory.terms, a, b));
+        assert!(!bindings.clone().unify_fresh(&theory.terms, a, b));
+    }
 }
 
 proptest! {
@@ -102,5 +105,9 @@ proptest! {
         bindings.undo(mark);
         prop_assert_eq!(bindings.canonical(&mut terms, a, 10_000), before);
         prop_assert_eq!(bindings.unify(&terms, b, a), unified);
+        let instance = unified.then(|| bindings.canonical(&mut terms, a, 10_000)).flatten();
+        bindings.undo(mark);
+        prop_assert_eq!(bindings.unify_fresh(&terms, a, b), unified);
+        prop_assert_eq!(unified.then(|| bindings.canonical(&mut terms, a, 10_000)).flatten(), instance);
     }
 }

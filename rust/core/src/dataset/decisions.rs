@@ -2,9 +2,7 @@
 
 use crate::Ragged;
 use crate::index::{RuleSet, Unifier};
-use crate::policy::{
-    GoalFeatures, Library, Move, Neighbourhood, Policy, Ranker, Situation, replay,
-};
+use crate::policy::{Decision, Library, Move, Observer, Policy, Ranker, Situation, replay};
 use crate::term::{Context, RuleId};
 
 /// Which decisions of a proof to take.
@@ -42,8 +40,7 @@ impl Decisions {
         decisions.truncate(sampling.most);
 
         let context = &*context;
-        let mut features = GoalFeatures::new(theory, context, rows);
-        let mut neighbourhood = Neighbourhood::new(library, context.theorem);
+        let mut observer = Observer::new(library, context, rows);
         let (mut set, mut unifier) = (RuleSet::default(), Unifier::default());
         let mut out = Self {
             rules: vec![library.end()],
@@ -52,7 +49,7 @@ impl Decisions {
         };
         // By rule: its column, and the last decision at which it applied.
         let mut columns = vec![(0, u32::MAX); library.end().index() + 1];
-        for (number, (situation, choice)) in (0..).zip(decisions) {
+        for (number, Decision { situation, choice, .. }) in (0..).zip(decisions) {
             let goal = situation.goal;
             let stated = context.hypotheses.iter().filter(|h| unifier.matches(context, goal, h.1));
             let mut open = vec![0; stated.count()];
@@ -66,21 +63,21 @@ impl Decisions {
                     if *column == 0 {
                         *column = out.rules.len() as u32;
                         out.rules.push(rule);
-                        out.traits.extend(neighbourhood.traits(rule));
+                        out.traits.extend(observer.neighbourhood.traits(rule));
                     }
                     *last = number;
                     open.push(*column);
                 }
             }
-            neighbourhood.precedents(&context.terms, situation, |precedent| {
+            out.features.push(observer.observe(&context.terms, situation).iter().copied());
+            for precedent in &observer.precedents {
                 let (column, last) = columns[precedent.rule.index()];
                 if last == number {
                     out.precedents.push([number, column, precedent.kind]);
                     out.strengths.push(precedent.strength);
                 }
-            });
+            }
             out.open.push(open);
-            out.features.push(features.extract(theory, &context.terms, situation).iter().copied());
             out.targets.push(if let Move::Rule(rule) = choice {
                 columns[rule.index()].0
             } else {

@@ -4,6 +4,7 @@
 //! one. A goal strikes out those that disagree with it. Work variables in the goal cost nothing
 //! here, whereas a discrimination tree would have to skip over every subterm below them.
 
+use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
 use crate::term::{Context, Head, RuleId, TermId, Terms, Theory, bits};
@@ -16,9 +17,19 @@ const DEPTH: usize = 7;
 struct Sparse {
     places: Vec<u32>,
     words: Vec<u64>,
+    /// All its words, if so many are non-zero that vector instructions are quicker.
+    dense: Box<[u64]>,
 }
 
 impl Sparse {
+    fn finish(&mut self, length: usize) {
+        if self.words.len() * 8 > length {
+            let mut dense = vec![0; length];
+            self.below(length).for_each(|(at, word)| dense[at] = word);
+            self.dense = dense.into();
+        }
+    }
+
     fn push(&mut self, rule: RuleId) {
         let (place, bit) = (rule.0 / 64, 1 << (rule.0 % 64));
         match self.words.last_mut() {
@@ -60,9 +71,21 @@ pub struct RuleSet {
 impl RuleSet {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = RuleId> {
-        let words = (0_u32..).zip(&self.words);
-        words.flat_map(|(place, &word)| bits(word).map(move |bit| RuleId(place * 64 + bit as u32)))
+        members(self.words.iter().copied())
     }
+
+    /// The rules that are also in the bitset `other`.
+    #[inline]
+    pub fn among(&self, other: &[u64]) -> impl Iterator<Item = RuleId> {
+        members(self.words.iter().zip(other).map(|(ours, theirs)| ours & theirs))
+    }
+}
+
+#[inline]
+fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = RuleId> {
+    (0_u32..)
+        .zip(words)
+        .flat_map(|(place, word)| bits(word).map(move |bit| RuleId(place * 64 + bit as u32)))
 }
 
 impl Index {
@@ -71,6 +94,9 @@ impl Index {
         for (id, rule) in theory.rules().iter().enumerate() {
             index.insert(&theory.terms, RuleId::new(id), rule.conclusion, 0, DEPTH);
         }
+        let sets =
+            index.branches.values_mut().map(|branch| &mut branch.rules).chain(&mut index.solid);
+        sets.for_each(|set| set.finish(theory.rules().len() / 64 + 1));
         index
     }
 
@@ -110,15 +136,25 @@ impl Index {
         }
         let RuleSet { words, kept } = set;
         let branch = self.branches.get(&(position, head));
-        kept.clear();
-        if let Some(branch) = branch {
-            kept.extend(branch.rules.below(words.len()).map(|(at, word)| (at, words[at] & word)));
-        }
-        solid.below(words.len()).for_each(|(at, word)| words[at] &= !word);
         let mut any = 0;
-        for &(at, word) in &*kept {
-            words[at] |= word;
-            any |= word;
+        if let Some(branch) = branch.filter(|branch| !branch.rules.dense.is_empty()) {
+            any = keep(words, &solid.dense, &branch.rules.dense);
+        } else {
+            kept.clear();
+            if let Some(branch) = branch {
+                kept.extend(
+                    branch.rules.below(words.len()).map(|(at, word)| (at, words[at] & word)),
+                );
+            }
+            if solid.dense.is_empty() {
+                solid.below(words.len()).for_each(|(at, word)| words[at] &= !word);
+            } else {
+                strike(words, &solid.dense);
+            }
+            for &(at, word) in &*kept {
+                words[at] |= word;
+                any |= word;
+            }
         }
         // Only the rules just kept have anything below this position.
         if let Some(branch) = branch.filter(|_| any != 0) {
@@ -127,4 +163,18 @@ impl Index {
             }
         }
     }
+}
+
+/// Strikes out the rules of `solid` that are not in `branch`. Non-zero if any in `branch` is left.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn keep(words: &mut [u64], solid: &[u64], branch: &[u64]) -> u64 {
+    words.iter_mut().zip(solid).zip(branch).fold(0, |any, ((word, solid), branch)| {
+        *word &= !solid | branch;
+        any | *word & branch
+    })
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn strike(words: &mut [u64], solid: &[u64]) {
+    words.iter_mut().zip(solid).for_each(|(word, solid)| *word &= !solid);
 }

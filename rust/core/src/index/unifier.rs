@@ -51,7 +51,7 @@ impl Unifier {
     #[inline]
     pub fn apply(&mut self, context: &Context, rule: &Rule, goal: Bound) -> Option<u32> {
         let base = self.bindings.fresh(rule.variables.len());
-        if !self.bindings.unify(&context.terms, Bound::new(rule.conclusion, base), goal) {
+        if !self.bindings.unify_fresh(&context.terms, Bound::new(rule.conclusion, base), goal) {
             return None;
         }
         let from = self.conditions.height();

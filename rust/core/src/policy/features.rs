@@ -1,12 +1,13 @@
 //! The hashed features of a goal. They see constructors, and of a variable only its sort and kind.
 //!
-//! Stored weights depend on every hash here: a change needs a new model format.
+//! Stored weights depend on every hash here and in `leads`: a change needs a new model format.
 
 use rustc_hash::FxHashMap;
 
-use super::{Parent, Situation};
+use super::leads::Lead;
+use super::{Ancestry, PRECEDENTS, Situation};
 use crate::hash::mix;
-use crate::term::{Context, Head, TermId, Terms, Theory};
+use crate::term::{Context, Head, TermId, Terms, Theory, bits};
 
 /// Keeps features of different families apart.
 #[derive(Clone, Copy)]
@@ -26,6 +27,11 @@ enum Family {
     Hypotheses,
     Parent,
     Novelty,
+    Ancestors,
+    Lead,
+    LeadForm,
+    LeadStrength,
+    Precedents,
 }
 
 /// A hash of the first `depth` levels of `term`.
@@ -43,10 +49,6 @@ pub fn last_consequent(theory: &Theory, terms: &Terms, mut term: TermId) -> (Ter
         (term, nesting) = (consequent, nesting + 1);
     }
     (term, nesting)
-}
-
-pub fn parent_key(theory: &Theory, parent: Option<Parent>) -> u32 {
-    parent.map_or(0, |parent| mix(theory[parent.rule].key as u32, parent.slot))
 }
 
 /// Where a subterm is.
@@ -99,8 +101,16 @@ impl GoalFeatures {
         Self { places, constant, rows: Vec::new(), present, shallow: Vec::new() }
     }
 
-    /// The distinct rows of the table that `situation` uses.
-    pub fn extract(&mut self, theory: &Theory, terms: &Terms, situation: Situation) -> &[u32] {
+    /// The distinct rows of the table that `situation` uses. `kinds` has a bit for each kind of
+    /// precedent that was found.
+    pub fn extract(
+        &mut self,
+        theory: &Theory,
+        terms: &Terms,
+        situation: Situation,
+        leads: &[(u32, Lead)],
+        kinds: u64,
+    ) -> &[u32] {
         self.rows.drain(..).for_each(|row| self.present[row as usize / 64] = 0);
         self.shallow.clear();
         let goal = situation.goal.term;
@@ -110,7 +120,7 @@ impl GoalFeatures {
         self.add(
             Family::Kind,
             situation.goal.variables.min(4) as u32,
-            situation.parent.is_none().into(),
+            (situation.ancestry == Ancestry::ROOT).into(),
         );
         self.add(Family::Nesting, nesting.min(5), 0);
         self.consequent(terms, consequent, Position::default());
@@ -127,11 +137,33 @@ impl GoalFeatures {
         for index in 0..self.constant.len() {
             self.add(Family::Hypotheses, self.constant[index], 0);
         }
-        let parent = parent_key(theory, situation.parent);
+        let parent = situation.ancestry.key(1);
         for detail in [0, terms[goal].key, mix(terms[consequent].key, nesting.min(2))] {
             self.add(Family::Parent, parent, detail);
         }
+        self.add(Family::Ancestors, situation.ancestry.0[1], 0);
+        self.add(Family::Ancestors, situation.ancestry.key(2), 1);
+        for (rank, &(site, lead)) in leads.iter().enumerate() {
+            self.lead(rank, mix(site, lead.site), lead);
+        }
+        for kind in bits(!kinds & ((1 << PRECEDENTS) - 1)) {
+            self.add(Family::Precedents, kind as u32, 0);
+        }
         &self.rows
+    }
+
+    fn lead(&mut self, rank: usize, sites: u32, lead: Lead) {
+        let strength = (lead.evidence / 3.0).clamp(0.0, 4.0) as u32;
+        self.add(Family::Lead, sites, 0);
+        self.add(Family::LeadForm, mix(sites, lead.form), 0);
+        if rank < 3 {
+            self.add(Family::LeadStrength, sites, strength);
+            self.add(Family::LeadForm, mix(sites, lead.form), 1 + u32::from(strength > 1));
+        }
+        if rank == 0 {
+            self.add(Family::Lead, sites, 1);
+            self.add(Family::LeadForm, lead.form, 3 + strength);
+        }
     }
 
     #[inline]

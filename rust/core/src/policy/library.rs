@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::precedents::{Precedents, keys};
 use super::similarity::Similarity;
 use super::traits::Profile;
-use super::{Move, replay};
+use super::{Decision, Move, replay};
 use crate::Ragged;
 use crate::index::Index;
-use crate::term::{Context, RuleId, Theory};
+use crate::term::{Context, Rule, RuleId, Theory};
 
 /// This is the only place where a search meets stored proofs, and every lookup in it is bounded
 /// by the theorem being proved.
@@ -18,8 +18,8 @@ pub struct Library {
     pub theory: Arc<Theory>,
     pub index: Arc<Index>,
     pub(super) profiles: Vec<Profile>,
-    /// By rule: whether it has no hypotheses.
-    facts: Vec<bool>,
+    /// A bitset of the rules without hypotheses.
+    pub(super) facts: Vec<u64>,
     pub(super) similarity: Similarity,
     pub(super) precedents: Precedents,
     /// By proof: the distinct rules that it applies.
@@ -41,7 +41,7 @@ impl Library {
             let mut pairs = Vec::new();
             if readable(proof) {
                 let mut context = Context::new(&theory, proof);
-                for (situation, choice) in replay(&theory, &mut context) {
+                for Decision { situation, choice, .. } in replay(&theory, &mut context) {
                     let rule = if let Move::Rule(rule) = choice { rule } else { end };
                     pairs.extend(keys(&theory, &context.terms, situation).map(|key| (key, rule)));
                 }
@@ -60,9 +60,12 @@ impl Library {
         for (proof, used) in (0..).map(RuleId).zip(&uses) {
             used.iter().for_each(|rule| users[rule.index()].push(proof));
         }
+        let word = |rules: &[Rule]| {
+            rules.iter().rfold(0, |word, rule| word << 1 | u64::from(rule.hypotheses.is_empty()))
+        };
         Self {
             profiles: rules.par_iter().map(|rule| Profile::new(&theory, rule)).collect(),
-            facts: rules.iter().map(|rule| rule.hypotheses.is_empty()).collect(),
+            facts: rules.chunks(64).map(word).collect(),
             similarity: Similarity::new(&theory.terms, rules),
             precedents: Precedents::new(pairs.into_iter().collect()),
             uses: uses.into_iter().collect(),
@@ -70,11 +73,6 @@ impl Library {
             theory,
             index,
         }
-    }
-
-    #[inline]
-    pub(super) fn is_fact(&self, rule: RuleId) -> bool {
-        self.facts[rule.index()]
     }
 
     /// The first theorem that this library does not cover. In scores and precedents, this id

@@ -7,7 +7,7 @@
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use super::{PRECEDENTS, TRAITS};
+use super::{Appraisal, Critic, PRECEDENTS, SUMMARY, TRAITS};
 
 /// Every width is a multiple of this.
 const LANES: usize = 8;
@@ -31,6 +31,7 @@ pub struct Weights {
     pub rules: Vec<f32>,
     /// The [`Rule::key`](crate::term::Rule::key) of each row of `rules`.
     pub rule_keys: Vec<u64>,
+    pub critic: Critic,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -59,6 +60,10 @@ impl Network {
         require(weights.output.len() == (width + hidden) * query, "output")?;
         require(weights.output_bias.len() == query, "output_bias")?;
         require(weights.rules.len() == weights.rule_keys.len() * rule_width, "rules")?;
+        let (critic, units) = (&weights.critic, weights.critic.hidden_bias.len());
+        require(is_width(units), "critic.hidden_bias")?;
+        require(critic.hidden.len() == (width + hidden + SUMMARY) * units, "critic.hidden")?;
+        require(critic.output.len() == 2 * (units + 1), "critic.output")?;
         let rule_rows = weights.rule_keys.iter().copied().zip(0..).collect();
         Ok(Self { weights, width, rule_rows })
     }
@@ -84,7 +89,7 @@ impl Network {
 
     /// Computes the query for a goal with these features.
     pub fn query(&self, features: &[u32], scratch: &mut Scratch, query: &mut Vec<f32>) {
-        let Scratch { activations, inputs } = scratch;
+        let Scratch { activations, inputs, .. } = scratch;
         let weights = &self.weights;
         let scale = (features.len() as f32).sqrt().recip();
         activations.clear();
@@ -104,50 +109,70 @@ impl Network {
         query.clone_from(&weights.output_bias);
         add_rows(&weights.output, inputs, query);
     }
+
+    /// What the critic says of the goal of the latest query, given a summary of its ranking.
+    pub fn appraise(&self, summary: &[f32; SUMMARY], scratch: &mut Scratch) -> Appraisal {
+        let first = scratch.activations.len() as u32;
+        scratch.inputs.extend((first..).zip(summary.iter().copied()));
+        self.weights.critic.appraise(&scratch.inputs, &mut scratch.units)
+    }
 }
 
 #[derive(Default)]
 pub struct Scratch {
     activations: Vec<f32>,
     inputs: Vec<(u32, f32)>,
+    units: Vec<f32>,
+}
+
+impl Scratch {
+    /// Appends all that the critic read in the latest appraisal.
+    pub fn critic_inputs(&self, out: &mut Vec<f32>) {
+        let start = out.len();
+        out.resize(start + self.activations.len() + SUMMARY, 0.0);
+        self.inputs.iter().for_each(|&(number, value)| out[start + number as usize] = value);
+    }
 }
 
 /// Adds to `sum` each listed row of `matrix`, times its factor.
-#[multiversion(targets("x86_64+avx2"))]
-fn add_rows(matrix: &[f32], rows: &[(u32, f32)], sum: &mut [f32]) {
-    let width = sum.len();
-    let row = |(index, factor): (u32, f32)| {
-        (matrix[index as usize * width..][..width].as_chunks::<LANES>().0, factor)
-    };
-    let (sum, _) = sum.as_chunks_mut::<LANES>();
-    let (fours, rest) = rows.as_chunks::<4>();
-    for four in fours {
-        let [(a, p), (b, q), (c, r), (d, s)] =
-            [row(four[0]), row(four[1]), row(four[2]), row(four[3])];
-        for ((((sum, a), b), c), d) in sum.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-            for lane in 0..LANES {
-                sum[lane] += (a[lane] * p + b[lane] * q) + (c[lane] * r + d[lane] * s);
-            }
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub fn add_rows(matrix: &[f32], rows: &[(u32, f32)], sum: &mut [f32]) {
+    /// The same for `N` columns, whose sums stay in registers.
+    #[inline(always)]
+    fn block<const N: usize>(
+        matrix: &[f32],
+        rows: &[(u32, f32)],
+        sum: &mut [f32],
+        at: usize,
+    ) -> usize {
+        let width = sum.len();
+        let mut block: [f32; N] = std::array::from_fn(|lane| sum[at + lane]);
+        for &(index, factor) in rows {
+            let row = &matrix[index as usize * width + at..][..N];
+            (0..N).for_each(|lane| block[lane] += row[lane] * factor);
         }
+        sum[at..][..N].copy_from_slice(&block);
+        at + N
     }
-    for &one in rest {
-        let (a, p) = row(one);
-        sum.as_flattened_mut().iter_mut().zip(a.as_flattened()).for_each(|(sum, a)| *sum += a * p);
+    let mut at = 0;
+    while at < sum.len() {
+        at = match sum.len() - at {
+            112 => block::<112>(matrix, rows, sum, at),
+            96.. => block::<96>(matrix, rows, sum, at),
+            32.. => block::<32>(matrix, rows, sum, at),
+            _ => block::<LANES>(matrix, rows, sum, at),
+        };
     }
 }
 
-/// Adds to each score the product of `query` with its listed row of `matrix`.
+/// The greatest of `scores`.
 #[multiversion(targets("x86_64+avx2"))]
-pub fn add_products(matrix: &[f32], rows: &[u32], query: &[f32], scores: &mut [f32]) {
-    let (chunks, _) = query.as_chunks::<LANES>();
-    for (&index, score) in rows.iter().zip(scores) {
-        let (row, _) = matrix[index as usize * query.len()..][..query.len()].as_chunks::<LANES>();
-        let mut sums = [0.0; LANES];
-        for (a, b) in row.iter().zip(chunks) {
-            for lane in 0..LANES {
-                sums[lane] += a[lane] * b[lane];
-            }
-        }
-        *score += sums.iter().sum::<f32>();
+pub fn greatest(scores: &[f32]) -> f32 {
+    let ((chunks, rest), mut tops) = (scores.as_chunks::<LANES>(), [f32::MIN; LANES]);
+    for chunk in chunks {
+        (0..LANES).for_each(|lane| {
+            tops[lane] = if chunk[lane] > tops[lane] { chunk[lane] } else { tops[lane] }
+        });
     }
+    tops.iter().chain(rest).copied().fold(f32::MIN, f32::max)
 }

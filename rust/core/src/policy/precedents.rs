@@ -10,18 +10,16 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Situation;
-use super::features::{last_consequent, parent_key, shape_to};
+use super::features::{last_consequent, shape_to};
 use crate::Ragged;
 use crate::hash::mix;
-use crate::term::{RuleId, Terms, Theory};
+use crate::term::{RuleId, TermId, Terms, Theory};
 
-const KEYS: usize = 8;
+const KEYS: usize = 12;
 /// How many kinds of precedent there are.
 pub const PRECEDENTS: usize = 2 * KEYS;
 /// How many of a key's latest occurrences count.
 const LATEST: usize = 24;
-/// How many top bits of a key pick its bucket.
-const BUCKET_BITS: u32 = 18;
 
 /// Evidence of one kind for one rule.
 #[derive(Clone, Copy, Debug)]
@@ -33,10 +31,13 @@ pub struct Precedent {
 
 pub fn keys(theory: &Theory, terms: &Terms, situation: Situation) -> [u32; KEYS] {
     let goal = situation.goal.term;
-    let parent = parent_key(theory, situation.parent);
+    let parent = situation.ancestry.key(1);
     let (consequent, nesting) = last_consequent(theory, terms, goal);
     let marked = |shape| mix(shape, nesting.min(1));
     let outline = |depth| marked(shape_to(terms, consequent, depth));
+    let sides = terms.operands(consequent);
+    let side =
+        |side: Option<&TermId>| mix(outline(1), side.map_or(0, |&side| shape_to(terms, side, 3)));
     let keys = [
         parent,
         mix(parent, outline(2)),
@@ -46,6 +47,10 @@ pub fn keys(theory: &Theory, terms: &Terms, situation: Situation) -> [u32; KEYS]
         marked(terms[consequent].shape),
         shape_to(terms, goal, 4),
         terms[goal].shape,
+        side(sides.first()),
+        side(sides.get(1)),
+        mix(situation.ancestry.key(2), outline(1)),
+        situation.ancestry.key(3),
     ];
     std::array::from_fn(|kind| mix(keys[kind], kind as u32))
 }
@@ -67,13 +72,24 @@ pub struct Precedents {
     /// Sorted.
     occurrences: Vec<Occurrence>,
     /// Where each bucket of `occurrences` starts.
-    buckets: Vec<usize>,
+    buckets: Vec<u32>,
+    /// A key's bucket is what is left of it after this shift.
+    shift: u32,
 }
 
-/// The same pairs for the proofs near one theorem, with their strengths.
+/// The same pairs as seen from one theorem, with their strengths.
 pub struct Nearby {
-    ranges: FxHashMap<u32, Range<usize>>,
+    before: RuleId,
+    ranges: FxHashMap<u32, Ranges>,
     rules: Vec<(RuleId, f32)>,
+}
+
+/// Where a key's rules are.
+#[derive(Clone, Default)]
+struct Ranges {
+    near: Range<usize>,
+    /// Looked up when first wanted.
+    latest: Option<Range<usize>>,
 }
 
 impl Precedents {
@@ -83,61 +99,81 @@ impl Precedents {
             occurrences.extend(pairs.iter().map(|&(key, rule)| Occurrence { key, proof, rule }));
         }
         occurrences.par_sort_unstable();
-        let mut buckets = vec![0; (1 << BUCKET_BITS) + 1];
-        occurrences.iter().for_each(|at| buckets[(at.key >> (32 - BUCKET_BITS)) as usize + 1] += 1);
+        let shift = 32 - (occurrences.len() / 2).max(2).ilog2();
+        let mut buckets = vec![0; (1 << (32 - shift)) + 1];
+        occurrences.iter().for_each(|at| buckets[(at.key >> shift) as usize + 1] += 1);
         (1..buckets.len()).for_each(|bucket| buckets[bucket] += buckets[bucket - 1]);
-        Self { by_proof, occurrences, buckets }
+        Self { by_proof, occurrences, buckets, shift }
     }
 
-    pub fn nearby(&self, weighted_proofs: impl Iterator<Item = (RuleId, f32)>) -> Nearby {
+    pub fn nearby(
+        &self,
+        before: RuleId,
+        weighted_proofs: impl Iterator<Item = (RuleId, f32)>,
+    ) -> Nearby {
         let mut pairs = Vec::new();
         for (proof, weight) in weighted_proofs {
             let own = self.by_proof.row(proof.index()).iter();
             pairs
                 .extend(own.map(|&(key, rule)| (u64::from(key) << 32 | u64::from(rule.0), weight)));
         }
-        pairs.sort_by_key(|pair| pair.0);
-        let mut nearby = Nearby { ranges: FxHashMap::default(), rules: Vec::new() };
+        pairs.sort_unstable_by_key(|pair| (pair.0, pair.1.to_bits()));
+        let mut nearby = Nearby { before, ranges: FxHashMap::default(), rules: Vec::new() };
         for same_key in pairs.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32) {
             let start = nearby.rules.len();
             nearby.rules.extend(same_key.chunk_by(|a, b| a.0 == b.0).map(|same| {
                 (RuleId(same[0].0 as u32), strength(same.iter().map(|pair| pair.1).sum()))
             }));
-            nearby.ranges.insert((same_key[0].0 >> 32) as u32, start..nearby.rules.len());
+            let ranges = Ranges { near: start..nearby.rules.len(), latest: None };
+            nearby.ranges.insert((same_key[0].0 >> 32) as u32, ranges);
         }
         nearby
     }
 
-    /// Calls `found` on each precedent for `keys` in `nearby` and in the proofs before `before`.
+    /// Appends the precedents for `keys`, and returns a bit for each kind that has any.
     #[inline]
-    pub fn find(
-        &self,
-        keys: [u32; KEYS],
-        nearby: &Nearby,
-        before: RuleId,
-        mut found: impl FnMut(Precedent),
-    ) {
-        for (kind, key) in (0..).zip(keys) {
-            for &(rule, strength) in
-                &nearby.rules[nearby.ranges.get(&key).cloned().unwrap_or_default()]
-            {
-                found(Precedent { rule, kind, strength });
+    pub fn find(&self, keys: [u32; KEYS], nearby: &mut Nearby, out: &mut Vec<Precedent>) -> u64 {
+        let (Nearby { before, ranges, rules }, mut kinds) = (nearby, 0);
+        // All are fetched before any is used, so that their cache misses overlap.
+        let buckets = keys.map(|key| self.bucket(key));
+        for ((kind, key), bucket) in (0..).zip(keys).zip(buckets) {
+            let mut found = ranges.get(&key).cloned().unwrap_or_default();
+            if found.latest.is_none() {
+                let start = rules.len();
+                latest(bucket, key, *before, rules);
+                found.latest = Some(start..rules.len());
+                // Most keys without any precedent are never met again.
+                if rules.len() > start {
+                    ranges.insert(key, found.clone());
+                }
             }
-
-            let bucket = (key >> (32 - BUCKET_BITS)) as usize;
-            let bucket = &self.occurrences[self.buckets[bucket]..self.buckets[bucket + 1]];
-            let earlier =
-                &bucket[..bucket.partition_point(|at| (at.key, at.proof) < (key, before))];
-            let latest = earlier.iter().rev().take(LATEST).take_while(|at| at.key == key);
-            let mut rules: SmallVec<[RuleId; LATEST]> = latest.map(|at| at.rule).collect();
-            rules.sort_unstable();
-            let weight = 12.0 / (rules.len() + 2) as f32;
-            let once = strength(weight);
-            for same in rules.chunk_by(|a, b| a == b) {
-                let strength =
-                    if same.len() == 1 { once } else { strength(weight * same.len() as f32) };
-                found(Precedent { rule: same[0], kind: kind + KEYS as u32, strength });
+            for (kind, range) in
+                [(kind, found.near), (kind + KEYS as u32, found.latest.unwrap_or_default())]
+            {
+                kinds |= u64::from(!range.is_empty()) << kind;
+                out.extend(rules[range].iter().map(|&(rule, strength)| Precedent {
+                    rule,
+                    kind,
+                    strength,
+                }));
             }
         }
+        kinds
     }
+
+    #[inline]
+    fn bucket(&self, key: u32) -> &[Occurrence] {
+        let bucket = (key >> self.shift) as usize;
+        &self.occurrences[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
+    }
+}
+
+fn latest(bucket: &[Occurrence], key: u32, before: RuleId, out: &mut Vec<(RuleId, f32)>) {
+    let earlier = &bucket[..bucket.partition_point(|at| (at.key, at.proof) < (key, before))];
+    let latest = earlier.iter().rev().take(LATEST).take_while(|at| at.key == key);
+    let mut rules: SmallVec<[RuleId; LATEST]> = latest.map(|at| at.rule).collect();
+    rules.sort_unstable();
+    let weight = 12.0 / (rules.len() + 2) as f32;
+    let runs = rules.chunk_by(|a, b| a == b);
+    out.extend(runs.map(|same| (same[0], strength(weight * same.len() as f32))));
 }

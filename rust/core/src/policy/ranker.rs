@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use super::network::{Scratch, add_products};
-use super::{GoalFeatures, Library, Neighbourhood, Network, Situation, TRAITS};
-use crate::index::{RuleSet, Unifier};
-use crate::term::{Context, RuleId};
+use super::network::{Scratch, greatest};
+use super::vectors::Vectors;
+use super::{
+    Appraisal, Library, Network, Observer, PRECEDENTS, Precedent, SUMMARY, Situation, TRAITS,
+};
+use crate::index::{Goal, RuleSet, Unifier};
+use crate::term::{Context, RuleId, bits};
 
 /// The most moves that a goal keeps.
 const KEPT: usize = 400;
 /// Moves this many nats behind the best are dropped.
 const HOPELESS: f32 = 14.0;
 /// Moves this many nats behind the best add too little to the softmax to be worth unifying now.
-const NEGLIGIBLE: f32 = 5.0;
+const NEGLIGIBLE: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
@@ -36,11 +39,10 @@ pub struct Policy {
 /// The policy in the search for one theorem.
 pub struct Ranker<'a> {
     policy: &'a Policy,
-    features: GoalFeatures,
-    neighbourhood: Neighbourhood<'a>,
+    observer: Observer<'a>,
     /// The learned row and the traits of each rule met so far, after the one for hypotheses.
-    matrix: Vec<f32>,
-    /// By rule: its row of `matrix`, or zero if it has none yet.
+    vectors: Vectors,
+    /// By rule: its number in `vectors`, or zero if it has none yet.
     rows: Vec<u32>,
     /// By rule: the score from its precedents. All zero between calls.
     bonus: Vec<f32>,
@@ -57,11 +59,12 @@ impl<'a> Ranker<'a> {
     pub fn new(policy: &'a Policy, context: &Context) -> Self {
         let Policy { library, network } = policy;
         let count = library.end().index() + 1;
+        let mut vectors = Vectors::new(TRAITS + network.rule_width());
+        vectors.push(&[0.0; TRAITS], network.hypothesis_row());
         Self {
             policy,
-            features: GoalFeatures::new(&library.theory, context, network.rows()),
-            neighbourhood: Neighbourhood::new(library, context.theorem),
-            matrix: [network.hypothesis_row(), &[0.0; TRAITS]].concat(),
+            observer: Observer::new(library, context, network.rows()),
+            vectors,
             rows: vec![0; count],
             bonus: vec![0.0; count],
             scratch: Scratch::default(),
@@ -77,37 +80,36 @@ impl<'a> Ranker<'a> {
     /// The scores of `rules` in `situation`. [`Library::end`] stands for using a hypothesis.
     pub fn score(&mut self, context: &Context, situation: Situation, rules: &[RuleId]) -> &[f32] {
         let Policy { library, network } = self.policy;
-        let features = self.features.extract(&library.theory, &context.terms, situation);
+        let features = self.observer.observe(&context.terms, situation);
         network.query(features, &mut self.scratch, &mut self.query);
         let (dense, sparse) = self.query.split_at(network.rule_width() + TRAITS);
 
-        self.listed.clear();
-        self.neighbourhood.precedents(&context.terms, situation, |precedent| {
-            self.bonus[precedent.rule.index()] +=
-                sparse[precedent.kind as usize] * precedent.strength;
-            self.listed.push(precedent.rule.0);
-        });
+        for &Precedent { rule, kind, strength } in &self.observer.precedents {
+            self.bonus[rule.index()] += sparse[kind as usize] * strength;
+        }
         self.scores.clear();
         self.scores.extend(rules.iter().map(|rule| self.bonus[rule.index()]));
-        self.listed.drain(..).for_each(|rule| self.bonus[rule as usize] = 0.0);
+        self.observer
+            .precedents
+            .iter()
+            .for_each(|precedent| self.bonus[precedent.rule.index()] = 0.0);
 
+        self.listed.clear();
         for &rule in rules {
             let row = &mut self.rows[rule.index()];
             if *row == 0 && rule != library.end() {
-                *row = (self.matrix.len() / dense.len()) as u32;
-                match network.rule_row(library.theory[rule].key) {
-                    Some(learned) => self.matrix.extend(learned),
-                    None => self.matrix.resize(self.matrix.len() + network.rule_width(), 0.0),
-                }
-                self.matrix.extend(self.neighbourhood.traits(rule));
+                let learned = network.rule_row(library.theory[rule].key).unwrap_or_default();
+                *row = self.vectors.push(&self.observer.neighbourhood.traits(rule), learned);
             }
             self.listed.push(*row);
         }
-        add_products(&self.matrix, &self.listed, dense, &mut self.scores);
+        let (learned, traits) = dense.split_at(network.rule_width());
+        self.vectors.add_products(&self.listed, traits, learned, &mut self.scores);
         &self.scores
     }
 
-    /// Appends the moves at a goal to `out`, cheapest first. An improbable one may fail to apply.
+    /// Appends the moves at a goal to `out`, cheapest first: at least those that cost at most
+    /// `horizon`. An improbable one may fail to apply.
     ///
     /// If a rule without hypotheses proves a ground goal, that is the only move, and it is free.
     pub fn rank(
@@ -115,76 +117,127 @@ impl<'a> Ranker<'a> {
         context: &Context,
         unifier: &mut Unifier,
         situation: Situation,
+        horizon: f32,
         out: &mut Vec<Candidate>,
-    ) {
+    ) -> Appraisal {
         let (library, goal) = (&*self.policy.library, situation.goal);
-        let mut rules = std::mem::take(&mut self.rules);
         library.index.candidates(context, goal.term, &mut self.set);
+        let closes = |&rule: &RuleId| unifier.applies(context, &library.theory[rule], goal);
+        let facts = if goal.variables == 0 { &library.facts[..] } else { &[] };
+        if let Some(rule) = self.set.among(facts).find(closes) {
+            out.push(Candidate { choice: Move::Rule(rule), cost: 0.0 });
+            return Appraisal::default();
+        }
+        let mut rules = std::mem::take(&mut self.rules);
         rules.clear();
         self.set.iter().for_each(|rule| rules.push(rule));
-
-        let closes = |rule: &&RuleId| {
-            library.is_fact(**rule) && unifier.applies(context, &library.theory[**rule], goal)
-        };
-        if let Some(&rule) = rules.iter().take_while(|_| goal.variables == 0).find(closes) {
-            out.push(Candidate { choice: Move::Rule(rule), cost: 0.0 });
-        } else {
-            rules.push(library.end());
-            self.score(context, situation, &rules);
-            self.sort_scores();
-            self.normalise(context, unifier, situation, &rules, out);
-        }
+        rules.push(library.end());
+        self.score(context, situation, &rules);
+        let start = out.len();
+        let log_total = self.select(context, unifier, goal, &rules, horizon, out);
         self.rules = rules;
+        let summary = self.summarise(context, goal, &out[start..], log_total);
+        out.truncate(start + out[start..].partition_point(|candidate| candidate.cost <= horizon));
+        self.policy.network.appraise(&summary, &mut self.scratch)
     }
 
-    /// Fills `order` with the best scores, first the best. The low half of an entry is its index.
-    fn sort_scores(&mut self) {
-        let top = self.scores.iter().copied().fold(f32::MIN, f32::max);
-        self.order.clear();
-        for (index, &score) in self.scores.iter().enumerate() {
-            // The top score may belong to a rule that does not unify, hence the margin.
-            if top - score < HOPELESS + NEGLIGIBLE {
-                self.order.push(u64::from((top - score).to_bits()) << 32 | index as u64);
-            }
-        }
-        if self.order.len() > KEPT {
-            self.order.select_nth_unstable(KEPT);
-            self.order.truncate(KEPT);
-        }
-        self.order.sort_unstable();
+    /// Appends all that the critic read of the latest goal.
+    pub fn critic_inputs(&self, out: &mut Vec<f32>) {
+        self.scratch.critic_inputs(out);
     }
 
-    fn normalise(
+    /// Sums up a ranking for the critic. Stored weights depend on the order and scale.
+    fn summarise(
         &self,
         context: &Context,
+        goal: Goal,
+        moves: &[Candidate],
+        log_total: f32,
+    ) -> [f32; SUMMARY] {
+        let (mut summary, mut entropy) = ([0.0; SUMMARY], 0.0);
+        let (traits, rest) = summary.split_at_mut(TRAITS);
+        let (kinds, scalars) = rest.split_at_mut(PRECEDENTS);
+        let likely = &moves[..moves.partition_point(|candidate| candidate.cost < NEGLIGIBLE)];
+        for &Candidate { choice, cost } in likely {
+            let chance = (-cost).exp();
+            entropy += chance * cost;
+            if let Move::Rule(rule) = choice {
+                let own = self.vectors.get(self.rows[rule.index()]);
+                traits.iter_mut().zip(own).for_each(|(mean, value)| *mean += chance * value);
+            }
+        }
+        bits(self.observer.kinds).for_each(|kind| kinds[kind] = 1.0);
+        let [first, second, third] = self.observer.evidence.map(|evidence| evidence / 5.0);
+        let size = f32::from(context.terms[goal.term].size);
+        scalars.copy_from_slice(&[
+            log_total.max(-30.0) / 5.0,
+            (greatest(&self.scores) - log_total).min(10.0) / 3.0,
+            entropy,
+            moves.first().map_or(5.0, |best| best.cost),
+            (likely.len() as f32).ln_1p(),
+            (self.scores.len() as f32).ln() / 3.0,
+            first,
+            second,
+            third,
+            size.ln() / 2.0,
+            (size / f32::from(context.terms[context.goal].size)).ln(),
+            (goal.variables as f32).ln_1p(),
+        ]);
+        summary
+    }
+
+    /// Goes through the scores from the top, and turns those near enough into costs. Returns the
+    /// log of the softmax's total.
+    fn select(
+        &mut self,
+        context: &Context,
         unifier: &mut Unifier,
-        Situation { goal, .. }: Situation,
+        goal: Goal,
         rules: &[RuleId],
+        horizon: f32,
         out: &mut Vec<Candidate>,
-    ) {
+    ) -> f32 {
         let (library, start) = (&*self.policy.library, out.len());
-        let mut total = 0.0;
-        for &entry in &self.order {
-            let (rule, cost) = (rules[entry as u32 as usize], f32::from_bits((entry >> 32) as u32));
-            let behind = out.get(start).map_or(0.0, |best| cost - best.cost);
-            let before = out.len();
-            if behind > HOPELESS {
-                break;
-            } else if rule == library.end() {
-                let numbered = (0..).zip(&context.hypotheses);
-                let fitting =
-                    numbered.filter(|(_, stated)| unifier.matches(context, goal, stated.1));
-                out.extend(
-                    fitting.map(|(index, _)| Candidate { choice: Move::Hypothesis(index), cost }),
-                );
-            } else if behind > NEGLIGIBLE || unifier.applies(context, &library.theory[rule], goal) {
-                out.push(Candidate { choice: Move::Rule(rule), cost });
+        let (top, width) = (greatest(&self.scores), horizon.clamp(NEGLIGIBLE, HOPELESS));
+        // The top score may belong to a rule that does not unify, so one band may not be enough.
+        let (mut band, mut total) = (0.0..width + 1.0, 0.0);
+        while !band.is_empty() {
+            self.order.clear();
+            for (index, score) in (0..).zip(&self.scores) {
+                if band.contains(&(top - score)) {
+                    self.order.push(u64::from((top - score).to_bits()) << 32 | index);
+                }
             }
-            if behind <= NEGLIGIBLE {
-                total += (out.len() - before) as f32 * (-cost).exp();
+            self.order.sort_unstable();
+            for &entry in &self.order {
+                let (rule, cost) =
+                    (rules[entry as u32 as usize], f32::from_bits((entry >> 32) as u32));
+                let (before, behind) =
+                    (out.len(), out.get(start).map_or(0.0, |best| cost - best.cost));
+                if behind > width || before - start >= KEPT {
+                    break;
+                } else if rule == library.end() {
+                    let numbered = (0..).zip(&context.hypotheses);
+                    let fitting =
+                        numbered.filter(|(_, stated)| unifier.matches(context, goal, stated.1));
+                    out.extend(
+                        fitting
+                            .map(|(index, _)| Candidate { choice: Move::Hypothesis(index), cost }),
+                    );
+                } else if behind > NEGLIGIBLE
+                    || unifier.applies(context, &library.theory[rule], goal)
+                {
+                    out.push(Candidate { choice: Move::Rule(rule), cost });
+                }
+                if behind <= NEGLIGIBLE {
+                    total += (out.len() - before) as f32 * (-cost).exp();
+                }
             }
+            band =
+                band.end..out.get(start).map_or(band.end, |best| best.cost).min(HOPELESS) + width;
         }
         let shift = total.ln();
         out[start..].iter_mut().for_each(|candidate| candidate.cost += shift);
+        top + shift
     }
 }

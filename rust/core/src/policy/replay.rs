@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Move, Parent, Situation};
+use super::{Ancestry, Move, Situation};
 use crate::index::Goal;
 use crate::proof::{Outline, StepId, read_outline};
 use crate::term::{Bindings, Bound, Context, Terms, Theory};
@@ -51,10 +51,19 @@ pub fn next_hypothesis(
     Some(best.0)
 }
 
+/// A move that a stored proof makes.
+#[derive(Clone, Copy)]
+pub struct Decision {
+    pub situation: Situation,
+    pub choice: Move,
+    /// How many steps lie between it and the root.
+    pub depth: usize,
+}
+
 /// The decisions in the stored proof of the context's theorem; none if it has no complete one.
 ///
 /// Each step counts once. Closing a ground goal by a hypothesis is no decision.
-pub fn replay(theory: &Theory, context: &mut Context) -> Vec<(Situation, Move)> {
+pub fn replay(theory: &Theory, context: &mut Context) -> Vec<Decision> {
     let Some((outline, root)) = read_outline(theory, context.theorem) else { return Vec::new() };
     let goal = Bound::ground(context.goal);
     let mut replay = Replay {
@@ -66,7 +75,7 @@ pub fn replay(theory: &Theory, context: &mut Context) -> Vec<(Situation, Move)> 
         bindings: Bindings::default(),
         decisions: Vec::new(),
     };
-    replay.follow(root, goal, None, 0).map_or_else(Vec::new, |()| replay.decisions)
+    replay.follow(root, goal, Ancestry::ROOT, 0).map_or_else(Vec::new, |()| replay.decisions)
 }
 
 struct Replay<'a> {
@@ -77,33 +86,31 @@ struct Replay<'a> {
     bindings: Bindings,
     /// By step, once it has been followed.
     conclusions: Vec<Option<Bound>>,
-    decisions: Vec<(Situation, Move)>,
+    decisions: Vec<Decision>,
 }
 
 impl Replay<'_> {
-    fn follow(
-        &mut self,
-        id: StepId,
-        goal: Bound,
-        parent: Option<Parent>,
-        depth: usize,
-    ) -> Option<()> {
+    fn follow(&mut self, id: StepId, goal: Bound, ancestry: Ancestry, depth: usize) -> Option<()> {
         if let Some(conclusion) = self.conclusions[id.index()] {
             return self.unify(conclusion, goal);
         }
         let (theory, step) = (self.theory, &self.outline[id]);
         let situation =
             self.bindings.canonical(&mut self.context.terms, goal, self.limit).map(|term| {
-                Situation { goal: Goal { term, variables: self.bindings.renaming().len() }, parent }
+                Situation {
+                    goal: Goal { term, variables: self.bindings.renaming().len() },
+                    ancestry,
+                }
             });
         let Some(rule_id) = theory.rule_id(step.label) else {
             let index = self.context.hypotheses.iter().position(|h| h.0 == step.label)?;
             let open = situation.filter(|situation| situation.goal.variables > 0);
-            self.decisions
-                .extend(open.map(|situation| (situation, Move::Hypothesis(index as u32))));
+            let choice = Move::Hypothesis(index as u32);
+            self.decisions.extend(open.map(|situation| Decision { situation, choice, depth }));
             return self.unify(Bound::ground(self.context.hypotheses[index].1), goal);
         };
-        self.decisions.extend(situation.map(|situation| (situation, Move::Rule(rule_id))));
+        let choice = Move::Rule(rule_id);
+        self.decisions.extend(situation.map(|situation| Decision { situation, choice, depth }));
 
         let rule = &theory[rule_id];
         let base = self.bindings.fresh(rule.variables.len());
@@ -115,9 +122,9 @@ impl Replay<'_> {
             next_hypothesis(theory, &self.context.terms, &self.bindings, unsolved.iter().copied())
         {
             unsolved.retain(|entry| entry.0 != slot);
-            let parent = Some(Parent { rule: rule_id, slot: slot as u32 });
+            let below = ancestry.below(theory, rule_id, slot);
             let hypothesis = Bound::new(rule.hypotheses[slot], base);
-            self.follow(*step.premises.get(slot)?, hypothesis, parent, depth + 1)?;
+            self.follow(*step.premises.get(slot)?, hypothesis, below, depth + 1)?;
         }
         Some(())
     }

@@ -1,6 +1,9 @@
 //! How much earlier statements resemble a theorem's.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::features::shape_to;
 use crate::hash::mix;
@@ -10,8 +13,9 @@ use crate::term::{Head, Rule, RuleId, TermId, Terms};
 const COMMON: f32 = 0.25;
 
 pub struct Similarity {
-    /// Each feature with each rule that has it, sorted.
-    postings: Vec<(u32, RuleId)>,
+    /// For each feature, where the rules that have it are in `holders`. They are in order.
+    ranges: FxHashMap<u32, Range<u32>>,
+    holders: Vec<RuleId>,
     /// By rule: one over the root of its number of features, smoothed.
     scales: Vec<f32>,
 }
@@ -49,12 +53,19 @@ impl Similarity {
             .flat_map(|(id, own)| own.into_iter().map(move |feature| (feature, id)))
             .collect();
         postings.par_sort_unstable();
-        Self { postings, scales }
+        let mut end = 0;
+        let range = |same: &[(u32, RuleId)]| {
+            end += same.len() as u32;
+            (same[0].0, end - same.len() as u32..end)
+        };
+        let ranges = postings.chunk_by(|a, b| a.0 == b.0).map(range).collect();
+        Self { ranges, holders: postings.iter().map(|posting| posting.1).collect(), scales }
     }
 
-    fn holders(&self, feature: u32, before: RuleId) -> &[(u32, RuleId)] {
-        let from = &self.postings[self.postings.partition_point(|posting| posting.0 < feature)..];
-        &from[..from.partition_point(|&posting| posting < (feature, before))]
+    fn holders(&self, feature: u32, before: RuleId) -> &[RuleId] {
+        let Range { start, end } = self.ranges.get(&feature).cloned().unwrap_or_default();
+        let all = &self.holders[start as usize..end as usize];
+        &all[..all.partition_point(|&holder| holder < before)]
     }
 
     /// How rare a constructor is among the statements before `before`.
@@ -70,7 +81,7 @@ impl Similarity {
             let share = holders.len() as f32 / id.0 as f32;
             if share < COMMON || holders.len() < 1000 {
                 let rarity = -share.ln();
-                holders.iter().for_each(|&(_, holder)| scores[holder.index()] += rarity);
+                holders.iter().for_each(|holder| scores[holder.index()] += rarity);
             }
         }
         scores.iter_mut().zip(&self.scales).for_each(|(score, scale)| *score *= scale);

@@ -14,6 +14,8 @@ pub const TRAITS: usize = 24;
 /// How many of the most similar statements, and of the latest proofs, count as near.
 const SIMILAR: usize = 40;
 const LATEST: usize = 12;
+/// How many lemmas count as likely.
+const LIKELY: usize = 500;
 /// The distances, in statements, over which a recent use fades.
 const FADING: [f32; 2] = [15.0, 300.0];
 
@@ -78,6 +80,7 @@ pub struct Neighbourhood<'a> {
     /// By rule, relative to the best.
     similarity: Vec<f32>,
     usage: Vec<Usage>,
+    likely: Vec<(RuleId, f32)>,
     nearby: Nearby,
     parts: FxHashSet<u32>,
     /// For each constructor met so far: its rarity, and whether the theorem has it.
@@ -124,12 +127,29 @@ impl<'a> Neighbourhood<'a> {
             }
         }
 
+        let weigh = |(distance, rule): (usize, RuleId)| {
+            let (usage, similarity) = (usage[rule.index()], similarity[rule.index()]);
+            let used = 0.2 * usage.by_similar + 0.2 * usage.recent[0] + 0.005 * usage.recent[1];
+            let near =
+                0.5 * usage.as_similar + similarity * similarity + 2.0 / (distance + 2) as f32;
+            Some((rule, used.min(1.5) + near)).filter(|likely| likely.1 > 0.02)
+        };
+        let mut likely: Vec<_> = earlier().enumerate().filter_map(weigh).collect();
+        if likely.len() > LIKELY {
+            likely.select_nth_unstable_by_key(LIKELY, |&(rule, weight)| {
+                Reverse((weight.to_bits(), rule))
+            });
+            likely.truncate(LIKELY);
+            likely.sort_unstable_by_key(|likely| Reverse(likely.0));
+        }
+
         let own = &library.profiles[theorem.index()];
         let present = |&key: &u32| (key, (library.similarity.rarity(key, theorem), true));
         Self {
             library,
             theorem,
-            nearby: library.precedents.nearby(similar().chain(latest)),
+            nearby: library.precedents.nearby(theorem, similar().chain(latest)),
+            likely,
             similarity,
             usage,
             parts: own.parts.iter().map(|part| part.0).collect(),
@@ -183,10 +203,25 @@ impl<'a> Neighbourhood<'a> {
         ]
     }
 
-    /// Calls `found` on each precedent for `situation`, whether or not its rule applies.
+    /// The lemmas that a proof is most likely to use, with their weights.
+    pub fn likely(&self) -> &[(RuleId, f32)] {
+        &self.likely
+    }
+
+    /// How rare a constructor is in the statements before the theorem, in nats.
+    pub fn rarity(&self, key: u32) -> f32 {
+        self.library.similarity.rarity(key, self.theorem)
+    }
+
+    /// Appends the precedents for `situation`, and returns a bit for each kind that has any.
     #[inline]
-    pub fn precedents(&self, terms: &Terms, situation: Situation, found: impl FnMut(Precedent)) {
+    pub fn precedents(
+        &mut self,
+        terms: &Terms,
+        situation: Situation,
+        out: &mut Vec<Precedent>,
+    ) -> u64 {
         let keys = keys(&self.library.theory, terms, situation);
-        self.library.precedents.find(keys, &self.nearby, self.theorem, found);
+        self.library.precedents.find(keys, &mut self.nearby, out)
     }
 }

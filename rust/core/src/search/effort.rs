@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::atomic::Ordering::Relaxed;
 use super::{Blue, BlueId, BlueState, RedId, Tree, Verdict};
 use crate::database::LabelId;
-use crate::policy::{Candidate, Move, Parent};
+use crate::policy::{Ancestry, Candidate, Move};
 use crate::proof::StepId;
 use crate::solver::{GoalId, Solver, Subgoals};
 use crate::term::{RuleId, Theory};
@@ -95,7 +95,16 @@ impl<'a> Worker<'a> {
         }
         let term =
             self.theory.read_goal(&mut self.solver.context.terms, &self.tree[red].goal).ok()?;
-        Some(*self.goals.entry(red).or_insert(self.solver.ground_goal(term)))
+        let goal = self.solver.ground_goal(term);
+        self.solver.adopt(goal, self.ancestry(red));
+        Some(*self.goals.entry(red).or_insert(goal))
+    }
+
+    fn ancestry(&self, red: RedId) -> Ancestry {
+        self.tree[red].parent.map_or(Ancestry::ROOT, |(blue, slot)| {
+            let Blue { parent, rule, .. } = self.tree[blue];
+            self.ancestry(parent).below(self.theory, rule, slot as usize)
+        })
     }
 
     /// Lets the tree and the solver each learn a proof that only the other has.
@@ -110,9 +119,7 @@ impl<'a> Worker<'a> {
     fn visit(&mut self, red: RedId, goal: GoalId) -> Next {
         let tree = self.tree;
         if self.solver.proof(goal).is_none() && tree[red].claim_ranking() {
-            let parent =
-                tree[red].parent.map(|(blue, slot)| Parent { rule: tree[blue].rule, slot });
-            let moves = self.solver.moves(goal, parent).into();
+            let moves = self.solver.moves(goal).into();
             // A goal without moves would count as dead, so an outright proof goes first.
             self.reconcile(red, goal);
             tree[red].publish(moves);
@@ -158,6 +165,7 @@ impl<'a> Worker<'a> {
                 break;
             } else if self.tree[red].claim_move(number) {
                 let opened = if let Move::Rule(rule) = choice {
+                    let cost = self.solver.appraise(goal, Candidate { choice, cost }, FIRST_BUDGET);
                     self.open(red, goal, rule, cost)
                 } else {
                     None
@@ -173,6 +181,7 @@ impl<'a> Worker<'a> {
 
     fn open(&mut self, red: RedId, goal: GoalId, rule: RuleId, cost: f32) -> Option<BlueId> {
         let subgoals = match self.solver.subgoals(goal, rule) {
+            _ if cost.is_infinite() => return None,
             Subgoals::None => return None,
             Subgoals::Ground(subgoals) => Some(subgoals),
             Subgoals::Open => None,

@@ -5,9 +5,10 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{Calculator, numeral};
+use super::table::Entry;
 use super::{GOAL_TICKS, GoalId, Solver};
 use crate::index::Goal;
-use crate::policy::{Candidate, Move, Parent, Situation, next_hypothesis};
+use crate::policy::{Candidate, Move, Situation, next_hypothesis};
 use crate::proof::{Inference, StepId};
 use crate::term::{Apart, Bound, Head, Rule, RuleId};
 
@@ -16,9 +17,11 @@ const STEP_COST: f32 = 0.1;
 /// The cost of the only known fact that answers a goal.
 const FACT_COST: f32 = 0.3;
 /// How far a goal's budget must rise before it is searched again.
-const RISE: f32 = 0.25;
+const RISE: f32 = 0.5;
 /// The share of a proved ground hypothesis's cost that its siblings gain.
-const REFUND: f32 = 0.3;
+const REFUND: f32 = 0.6;
+/// A goal keeps the moves that its budget will reach if it rises this far; then it is ranked again.
+const FORESIGHT: f32 = 4.5;
 const MAX_DEPTH: u32 = 40;
 const POLL_TICKS: u64 = 500;
 
@@ -39,25 +42,39 @@ struct Frame<'r> {
 }
 
 impl Solver<'_> {
-    /// Gives a goal its known answers and its moves, the first time that it is met.
-    pub(super) fn expand(&mut self, id: GoalId, parent: Option<Parent>) -> Range<u32> {
-        if let Some(range) = &self.table[id].candidates {
-            return range.clone();
-        }
-        let (goal, start) = (self.table[id].goal, self.candidates.len());
-        match self.context.hypothesis(goal.term) {
-            Some(label) => self.learn(id, self.outline.add_ground(label, &[])),
+    /// The moves at a goal that fit `budget`, and some more. The first call finds its known answers.
+    pub(super) fn expand(&mut self, id: GoalId, budget: f32) -> Range<u32> {
+        let Entry { goal, ancestry, horizon, ref candidates, .. } = self.table[id];
+        match candidates {
+            Some(range) if budget <= horizon => return range.clone(),
+            Some(_) => {}
             None => {
-                self.answer_from_facts(id);
-                self.answer_by_calculation(id);
+                match self.context.hypothesis(goal.term) {
+                    Some(label) => self.learn(id, self.outline.add_ground(label, &[])),
+                    None => {
+                        self.answer_from_facts(id);
+                        self.answer_by_calculation(id);
+                    }
+                }
+                self.expanded += u64::from(self.table[id].proof.is_none());
             }
         }
+        let (start, horizon) = (self.candidates.len(), budget.max(0.0) + FORESIGHT);
         if self.table[id].proof.is_none() {
-            self.expanded += 1;
             self.ticks += GOAL_TICKS;
-            let situation = Situation { goal, parent };
-            self.ranker.rank(&self.context, &mut self.unifier, situation, &mut self.candidates);
+            let (situation, out) = (Situation { goal, ancestry }, &mut self.candidates);
+            let appraisal =
+                self.ranker.rank(&self.context, &mut self.unifier, situation, horizon, out);
+            (self.table[id].appraisal, self.latest) = (appraisal, Some(id));
+            self.appraised.resize(self.candidates.len(), f32::NAN);
+            if let [only @ Candidate { choice: Move::Rule(rule), .. }] = self.candidates[start..]
+                && goal.variables == 0
+                && self.theory[rule].hypotheses.is_empty()
+            {
+                self.attempt(id, only, 0.0, 0);
+            }
         }
+        self.table[id].horizon = horizon;
         let range = start as u32..self.candidates.len() as u32;
         self.table[id].candidates.insert(range).clone()
     }
@@ -127,7 +144,7 @@ impl Solver<'_> {
     }
 
     /// Finds the answers to a goal that cost at most `budget`.
-    fn search(&mut self, id: GoalId, parent: Option<Parent>, budget: f32, depth: u32) {
+    fn search(&mut self, id: GoalId, budget: f32, depth: u32) {
         let entry = &self.table[id];
         if entry.proof.is_some()
             || entry.on_path
@@ -137,19 +154,20 @@ impl Solver<'_> {
             return;
         }
         let is_ground = entry.goal.variables == 0;
-        let moves = self.expand(id, parent);
+        let moves = self.expand(id, budget);
         self.table[id].on_path = true;
-        for index in moves {
-            let candidate = self.candidates[index as usize];
-            let rest = budget - candidate.cost - STEP_COST;
-            let is_free = || match candidate.choice {
-                Move::Rule(rule) => is_ground && self.theory[rule].hypotheses.is_empty(),
-                Move::Hypothesis(_) => is_ground,
-            };
-            if rest < 0.0 && !is_free() || self.is_over(id) {
+        for index in moves.map(|index| index as usize) {
+            let (candidate, room) = (self.candidates[index], budget - STEP_COST);
+            if candidate.cost > room || self.is_over(id) {
                 break;
             }
-            self.attempt(id, candidate, rest, depth);
+            if self.appraised[index].is_nan() {
+                self.appraised[index] = self.appraise(id, candidate, room - candidate.cost);
+            }
+            let cost = self.appraised[index];
+            if cost <= room {
+                self.attempt(id, Candidate { cost, ..candidate }, room - cost, depth);
+            }
         }
         let entry = &mut self.table[id];
         entry.on_path = false;
@@ -216,12 +234,10 @@ impl Solver<'_> {
         let hypothesis = bound(slot);
         let Some(term) = bindings.canonical(terms, hypothesis, self.size_limit) else { return };
         let subgoal = self.table.id(Goal { term, variables: bindings.renaming().len() });
-        self.search(
-            subgoal,
-            frame.id.map(|rule| Parent { rule, slot: slot as u32 }),
-            budget,
-            frame.depth + 1,
-        );
+        if let Some(rule) = frame.id {
+            self.adopt(subgoal, self.table[frame.goal].ancestry.below(self.theory, rule, slot));
+        }
+        self.search(subgoal, budget, frame.depth + 1);
 
         if let Some((step, spent)) = self.table[subgoal].proof {
             // Independent subproofs add their costs instead of multiplying their choices.

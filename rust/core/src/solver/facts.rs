@@ -49,8 +49,11 @@ fn derive(
             let conjuncts = terms.operands(fact);
             let rules = if conjuncts.len() == 2 { &glue.conjunct[..] } else { &glue.conjunct3 };
             for (&conjunct, &rule) in conjuncts.iter().zip(rules) {
-                usable(rule)
-                    .inspect(|&rule| learn(conjunct, &|| outline.add_ground(rule, &[step])));
+                if let Some(rule) = usable(rule.direct).filter(|_| fact == antecedent) {
+                    learn(conjunct, &|| outline.add_ground(rule, &[]));
+                } else if let Some(rule) = usable(rule.implied) {
+                    learn(conjunct, &|| outline.add_ground(rule, &[step]));
+                }
             }
         }
         for &(label, hypothesis) in &context.hypotheses {

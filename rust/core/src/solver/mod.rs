@@ -5,11 +5,13 @@
 //! one solver. The tree in `search` decides where it works, one slice at a time.
 //! `docs/search.md` gives the rules and their reasons.
 
+mod appraise;
 mod arithmetic;
 mod descend;
 mod facts;
 mod table;
 
+pub use appraise::Sequel;
 pub use table::GoalId;
 
 use arithmetic::Calculations;
@@ -17,7 +19,7 @@ use facts::Facts;
 use table::{AnswerId, Table};
 
 use crate::index::{Goal, Unifier};
-use crate::policy::{Candidate, Parent, Policy, Ranker, size_limit};
+use crate::policy::{Ancestry, Candidate, Policy, Ranker, size_limit};
 use crate::proof::{Outline, StepId};
 use crate::term::{Context, RuleId, TermId, Theory};
 
@@ -44,6 +46,10 @@ pub struct Solver<'a> {
     facts: Facts,
     calculations: Calculations,
     candidates: Vec<Candidate>,
+    /// By candidate: its corrected cost, or NaN until that is wanted.
+    appraised: Vec<f32>,
+    /// The goal that was ranked last.
+    latest: Option<GoalId>,
     /// A stack of the answers being tried.
     choices: Vec<(AnswerId, f32)>,
     size_limit: usize,
@@ -81,6 +87,8 @@ impl<'a> Solver<'a> {
             facts: Facts::default(),
             calculations: Calculations::default(),
             candidates: Vec::new(),
+            appraised: Vec::new(),
+            latest: None,
             choices: Vec::new(),
             ticks: 0,
             next_poll: 0,
@@ -97,7 +105,9 @@ impl<'a> Solver<'a> {
 
     /// Roughly how much memory the solver holds.
     pub fn bytes(&self) -> usize {
-        self.context.terms.bytes() + self.table.bytes() + size_of_val(&self.candidates[..])
+        self.context.terms.bytes()
+            + self.table.bytes()
+            + self.candidates.len() * (size_of::<Candidate>() + 4)
     }
 
     pub fn ground_goal(&mut self, term: TermId) -> GoalId {
@@ -122,9 +132,16 @@ impl<'a> Solver<'a> {
         &mut self.table[goal].on_path
     }
 
+    /// Notes how `goal` came to be asked for, unless it has been ranked already.
+    pub fn adopt(&mut self, goal: GoalId, ancestry: Ancestry) {
+        if self.table[goal].candidates.is_none() {
+            self.table[goal].ancestry = ancestry;
+        }
+    }
+
     /// The moves at `goal`, cheapest first. Finding them may prove it outright.
-    pub fn moves(&mut self, goal: GoalId, parent: Option<Parent>) -> &[Candidate] {
-        let range = self.expand(goal, parent);
+    pub fn moves(&mut self, goal: GoalId) -> &[Candidate] {
+        let range = self.expand(goal, f32::INFINITY);
         &self.candidates[range.start as usize..range.end as usize]
     }
 

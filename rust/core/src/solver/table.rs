@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::id::id_type;
 use crate::index::Goal;
+use crate::policy::{Ancestry, Appraisal};
 use crate::proof::StepId;
 use crate::term::{Apart, TermId};
 
@@ -35,6 +36,11 @@ pub struct Entry {
     pub goal: Goal,
     /// Its moves in the solver's list, once it has been expanded.
     pub candidates: Option<Range<u32>>,
+    /// Those moves are all that cost at most this.
+    pub horizon: f32,
+    pub appraisal: Appraisal,
+    /// How it was first met.
+    pub ancestry: Ancestry,
     /// The budget that it has been searched to.
     pub searched: f32,
     /// Whether it is being searched further up the current path.
@@ -48,8 +54,20 @@ pub struct Entry {
 
 impl Entry {
     fn new(goal: Goal) -> Self {
-        let (candidates, on_path, proof, answers, shift) = Default::default();
-        Self { goal, candidates, searched: f32::NEG_INFINITY, on_path, proof, answers, shift }
+        let (candidates, appraisal, ancestry, on_path, proof, answers, shift) = Default::default();
+        let (horizon, searched) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
+        Self {
+            goal,
+            candidates,
+            horizon,
+            appraisal,
+            ancestry,
+            searched,
+            on_path,
+            proof,
+            answers,
+            shift,
+        }
     }
 }
 

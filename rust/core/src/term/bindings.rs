@@ -100,6 +100,49 @@ impl Bindings {
         self.unify_within_fuel(terms, a, b)
     }
 
+    /// The same, where the variables of `pattern` are unbound and occur in no other term.
+    ///
+    /// Until a variable of `goal` is bound, none of them can occur in it, so that is not checked.
+    #[inline]
+    pub fn unify_fresh(&mut self, terms: &Terms, pattern: Bound, goal: Bound) -> bool {
+        self.fuel = FUEL;
+        self.match_first(terms, pattern, goal, &mut true)
+    }
+
+    fn match_first(
+        &mut self,
+        terms: &Terms,
+        pattern: Bound,
+        goal: Bound,
+        apart: &mut bool,
+    ) -> bool {
+        let (x, y) = (&terms[pattern.term], &terms[goal.term]);
+        match (x.head, y.head) {
+            (Head::Work(_, index), _)
+                if *apart && self.value(pattern.base + u32::from(index)).is_none() =>
+            {
+                self.bind(pattern.base + u32::from(index), goal);
+                true
+            }
+            (Head::Work(..), _) | (_, Head::Work(..)) => {
+                *apart &= !y.open && matches!(x.head, Head::Work(..));
+                self.unify_within_fuel(terms, pattern, goal)
+            }
+            _ if x.head != y.head => false,
+            _ => {
+                let mut pairs = terms.operands(pattern.term).iter().zip(terms.operands(goal.term));
+                pairs.all(|(&x, &y)| {
+                    self.match_first(
+                        terms,
+                        Bound::new(x, pattern.base),
+                        Bound::new(y, goal.base),
+                        apart,
+                    )
+                })
+            }
+        }
+    }
+
     fn unify_within_fuel(&mut self, terms: &Terms, a: Bound, b: Bound) -> bool {
         match (self.resolve(terms, a), self.resolve(terms, b)) {
             ((_, Some(x)), (_, Some(y))) if x == y => true,

@@ -74,20 +74,40 @@ impl Numerals {
 pub struct Glue {
     pub identity: Option<RuleId>,
     pub syllogism: Option<RuleId>,
-    /// From an implied two-way conjunction to each conjunct.
-    pub conjunct: [Option<RuleId>; 2],
-    pub conjunct3: [Option<RuleId>; 3],
+    pub conjunct: [Projection; 2],
+    pub conjunct3: [Projection; 3],
+}
+
+/// The rules that take one conjunct out of a conjunction.
+#[derive(Clone, Copy, Default)]
+pub struct Projection {
+    /// Where the conjunction is the antecedent.
+    pub direct: Option<RuleId>,
+    /// Where the antecedent implies it.
+    pub implied: Option<RuleId>,
 }
 
 impl Glue {
     pub(super) fn find(rule: impl Fn(&str) -> Option<RuleId>) -> Self {
-        let part =
-            |whole: &str, n: u32| rule(&format!("|- ( wff0 -> {whole} ) |- ( wff0 -> wff{n} )"));
+        let part = |count: u32, n: u32| {
+            let whole = |first: u32| {
+                let conjuncts: Vec<_> = (first..first + count).map(|n| format!("wff{n}")).collect();
+                conjuncts.join(r" /\ ")
+            };
+            Projection {
+                direct: rule(&format!("|- ( ( {} ) -> wff{n} )", whole(0))),
+                implied: rule(&format!(
+                    "|- ( wff0 -> ( {} ) ) |- ( wff0 -> wff{} )",
+                    whole(1),
+                    n + 1
+                )),
+            }
+        };
         Self {
             identity: rule("|- ( wff0 -> wff0 )"),
             syllogism: rule("|- ( wff0 -> wff1 ) |- ( wff1 -> wff2 ) |- ( wff0 -> wff2 )"),
-            conjunct: [1, 2].map(|n| part(r"( wff1 /\ wff2 )", n)),
-            conjunct3: [1, 2, 3].map(|n| part(r"( wff1 /\ wff2 /\ wff3 )", n)),
+            conjunct: [0, 1].map(|n| part(2, n)),
+            conjunct3: [0, 1, 2].map(|n| part(3, n)),
         }
     }
 }

@@ -141,6 +141,14 @@ impl Grammar {
         self.constructors.get(&label)
     }
 
+    /// Whether `head` makes a formula out of formulas alone.
+    pub fn is_connective(&self, head: Head) -> bool {
+        let Head::Constructor(label) = head else { return false };
+        self.constructor(label).is_some_and(|constructor| {
+            constructor.operands.iter().chain([&constructor.sort]).all(|&sort| sort == self.formula)
+        })
+    }
+
     pub fn constructors(&self) -> impl Iterator<Item = (LabelId, &Constructor)> {
         self.constructors.iter().map(|(&label, constructor)| (label, constructor))
     }

@@ -1,0 +1,47 @@
+//! All that the policy is told about a goal, in training and in search alike.
+
+use super::features::GoalFeatures;
+use super::leads::Leads;
+use super::{Library, Neighbourhood, Precedent, Situation};
+use crate::term::{Context, Terms, Theory};
+
+/// Observes the goals of one theorem.
+pub struct Observer<'a> {
+    pub neighbourhood: Neighbourhood<'a>,
+    /// Those of the latest goal, whether or not their rules apply.
+    pub precedents: Vec<Precedent>,
+    /// A bit for each kind of precedent among them.
+    pub kinds: u64,
+    /// The evidence of the latest goal's best leads.
+    pub evidence: [f32; 3],
+    theory: &'a Theory,
+    features: GoalFeatures,
+    leads: Leads,
+}
+
+impl<'a> Observer<'a> {
+    /// `rows` is the size of the table of embeddings, a power of two.
+    pub fn new(library: &'a Library, context: &Context, rows: usize) -> Self {
+        let theory = &*library.theory;
+        let neighbourhood = Neighbourhood::new(library, context.theorem);
+        Self {
+            leads: Leads::new(theory, context, &neighbourhood),
+            features: GoalFeatures::new(theory, context, rows),
+            precedents: Vec::new(),
+            kinds: 0,
+            evidence: [0.0; 3],
+            neighbourhood,
+            theory,
+        }
+    }
+
+    /// Finds the precedents for `situation`, and returns the distinct rows that it uses.
+    pub fn observe(&mut self, terms: &Terms, situation: Situation) -> &[u32] {
+        self.precedents.clear();
+        self.kinds = self.neighbourhood.precedents(terms, situation, &mut self.precedents);
+        let leads = self.leads.find(self.theory, terms, situation.goal.term);
+        self.evidence =
+            std::array::from_fn(|rank| leads.get(rank).map_or(0.0, |lead| lead.1.evidence));
+        self.features.extract(self.theory, terms, situation, leads, self.kinds)
+    }
+}
