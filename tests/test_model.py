@@ -89,7 +89,8 @@ def test_the_cache_gives_what_was_made_however_full_the_disk(room):
                 raise OSError(errno.ENOSPC, "no space")
             return super().write(content[: room - self.tell()])
 
-    cache, made = Cache(Disk()), []
+    disk, made = Disk(), []
+    cache = Cache(disk)
 
     def make(number):
         made.append(number)
@@ -97,7 +98,7 @@ def test_the_cache_gives_what_was_made_however_full_the_disk(room):
 
     for number in [1, 2, 3] * 2:
         assert list(cache.get(number, partial(make, number))["a"]) == [number] * 3
-    assert made[3:] == {0: [1, 2, 3], 150: [2, 3], 10_000: []}[room]
+    assert (made[3:], bool(disk.getvalue())) == (([], True) if room > 150 else ([1, 2, 3], False))
 
 
 def test_training_lowers_the_cost_and_its_model_proves(cli, hol, tmp_path):

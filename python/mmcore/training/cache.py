@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import IO, Any
 
 import safetensors.numpy
@@ -11,28 +12,34 @@ Arrays = dict[str, NDArray[Any]]
 
 
 class Cache:
-    """It fills `file`, which must be empty and unbuffered. Threads may share it."""
+    """It fills `file`, which must be empty and unbuffered. Threads may share it.
+
+    If the disk fills up, it gives its room back to the checkpoints, and keeps nothing more.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._lock = file, threading.Lock()
         self._places: dict[Hashable, tuple[int, int]] = {}
-        self._end = 0
+        self._has_room = True
 
     def get(self, key: Hashable, make: Callable[[], Arrays]) -> Arrays:
-        if key not in self._places:
-            arrays = make()
-            content = safetensors.numpy.save(arrays)
-            with self._lock:
-                self._file.seek(self._end)
-                try:
-                    is_whole = self._file.write(content) == len(content)
-                except OSError:  # On a full disk, training is only slower.
-                    is_whole = False
-                if is_whole:
-                    self._places[key] = self._end, len(content)
-                    self._end += len(content)
-            return arrays
-        start, size = self._places[key]
         with self._lock:
-            self._file.seek(start)
-            return safetensors.numpy.load(self._file.read(size))
+            if key in self._places:
+                start, size = self._places[key]
+                self._file.seek(start)
+                return safetensors.numpy.load(self._file.read(size))
+        arrays = make()
+        with self._lock:
+            if self._has_room:
+                self._add(key, safetensors.numpy.save(arrays))
+        return arrays
+
+    def _add(self, key: Hashable, content: bytes) -> None:
+        start = self._file.seek(0, 2)
+        with suppress(OSError):
+            if self._file.write(content) == len(content):
+                self._places[key] = start, len(content)
+                return
+        self._has_room = False
+        self._places.clear()
+        self._file.truncate(0)

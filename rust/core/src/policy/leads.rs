@@ -28,25 +28,25 @@ const MEMORY: usize = 1 << 18;
 /// A subterm of a lemma's conclusion.
 struct Part {
     term: TermId,
-    outline: Outline,
+    glimpse: Glimpse,
     lead: Lead,
 }
 
 /// A byte of the head at each of eight places below a term's own, to rule out most fits at once.
 #[derive(Clone, Copy, Default)]
-struct Outline {
+struct Glimpse {
     heads: u64,
     /// The bytes that are known: those not at or below a work variable.
     known: u64,
 }
 
-impl Outline {
+impl Glimpse {
     fn of(terms: &Terms, term: TermId) -> Self {
-        let mut outline = Self::default();
+        let mut glimpse = Self::default();
         let mut note = |place: usize, term: TermId| {
             if !matches!(terms[term].head, Head::Work(..)) {
-                outline.heads |= u64::from(terms[term].key as u8) << (8 * place);
-                outline.known |= 0xFF << (8 * place);
+                glimpse.heads |= u64::from(terms[term].key as u8) << (8 * place);
+                glimpse.known |= 0xFF << (8 * place);
             }
         };
         for (operand, places) in
@@ -55,7 +55,7 @@ impl Outline {
             let below = [operand].into_iter().chain(terms.operands(*operand).iter().rev());
             places.iter().zip(below).for_each(|(&place, &term)| note(place, term));
         }
-        outline
+        glimpse
     }
 
     fn may_fit(self, other: Self) -> bool {
@@ -111,7 +111,7 @@ impl Leads {
                     let lead = Lead { evidence, site, form, lemma };
                     parts.entry(terms[term].head).or_default().push(Part {
                         term,
-                        outline: Outline::of(&terms, term),
+                        glimpse: Glimpse::of(&terms, term),
                         lead,
                     });
                 });
@@ -145,8 +145,8 @@ impl Leads {
 
     fn fitting(&self, terms: &Terms, term: TermId) -> SmallVec<[Lead; PER_SUBTERM]> {
         let (mut best, mut bound) = (SmallVec::<[Lead; PER_SUBTERM]>::new(), SmallVec::new());
-        let (parts, outline) = (self.parts.get(&terms[term].head), Outline::of(terms, term));
-        for part in parts.into_iter().flatten().filter(|part| part.outline.may_fit(outline)) {
+        let (parts, glimpse) = (self.parts.get(&terms[term].head), Glimpse::of(terms, term));
+        for part in parts.into_iter().flatten().filter(|part| part.glimpse.may_fit(glimpse)) {
             bound.clear();
             let Some(fit) = self.fit(part.term, terms, term, &mut bound) else { continue };
             let evidence = part.lead.evidence + fit.min(EXACT);
