@@ -21,5 +21,5 @@ class Critic(nn.Module):
     def forward(self, inputs: Tensor, log_odds: Tensor) -> Tensor:
         """From [moves, inputs] and [moves], the corrected log odds: [moves]."""
         units = torch.addmm(self.hidden_bias, inputs, self.hidden).relu()
-        offset, slope = torch.addmm(self.output[-1], units, self.output[:-1]).T
+        offset, slope = torch.addmm(self.output[-1], units, self.output[:-1]).unbind(1)
         return log_odds + offset + slope * log_odds

@@ -37,7 +37,7 @@ def fit_critic(critic: Critic, reviews: Iterable[dict[str, Floats]]) -> None:
     scale = 1 / spread.clamp(min=0.1)
     scale[:-SUMMARY] *= ACTIVATIONS
 
-    batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(taken)).split(BATCH)]
+    batches = torch.split(torch.cat([torch.randperm(len(taken)) for _ in range(EPOCHS)]), BATCH)
     optimiser = torch.optim.AdamW(critic.parameters(), RATE, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
     for batch in batches:

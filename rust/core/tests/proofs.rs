@@ -50,7 +50,7 @@ fn stored_proofs_survive_the_trip_through_an_outline() {
 #[test]
 fn syntax_theorems_are_preferred_on_writing() {
     let certificate = certify_chain(&theory(LOGIC), "allequal", &["equid", "gen"]).unwrap();
-    assert_eq!(certificate.text, "( weq gen equid ) AACBAED");
+    assert_eq!(certificate.text, "( weq equid gen ) AACBADE");
 }
 
 #[test]

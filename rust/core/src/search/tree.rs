@@ -57,7 +57,7 @@ impl Tree {
 
     /// The one shared node for `goal`. A new one has a payoff of zero.
     pub fn shared_goal(&self, goal: Box<[LabelId]>, parent: Option<(BlueId, u32)>) -> RedId {
-        let bucket = &self.shared[FxBuildHasher.hash_one(&goal) as usize % BUCKETS];
+        let bucket = &self.shared[FxBuildHasher.hash_one(&goal) as usize % self.shared.len()];
         let find = |head, goal: &[LabelId]| {
             let mut chain = chain(head, |id| &self[RedId(id)].next_shared).map(RedId);
             chain.find(|&id| *self[id].goal == *goal)
