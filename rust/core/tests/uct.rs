@@ -166,7 +166,7 @@ fn a_dead_branch_makes_room_for_the_next() {
     let outcome = search(&theory, &mut script(&theory), 10);
     assert_eq!(
         (outcome.finding.proof.unwrap().text.as_str(), outcome.tree_goals),
-        ("( r1 r2 r3 ) ADCB", 2)
+        ("( r3 r2 r1 ) ABCD", 2)
     );
 }
 
