@@ -47,6 +47,7 @@ def test_a_finished_worksheet_stays_as_it_is(fill):
     "save",
     [
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: "\ufeff" + text,
         lambda text: text.replace("     ", "\t"),
         str.rstrip,

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -153,7 +154,8 @@ class Prover:
     ) -> FilledWorksheet:
         """Prove the open steps of an mmj2 or yamma worksheet. The file is not changed."""
         budget = Budget.of(time, passes)
-        worksheet = _core.Worksheet(self.database._core, path, read_text(Path(path)))
+        text = re.sub(r"\r(?!\n)", "\n", read_text(Path(path)))
+        worksheet = _core.Worksheet(self.database._core, path, text)
         is_known = worksheet.database is self.database._core
         prover = self if is_known else self._on(self.database._around(worksheet.database))
         [outcome] = prover._run([worksheet.theorem], worksheet, budget, None, html)
