@@ -7,9 +7,11 @@ from pathlib import Path
 from time import perf_counter
 
 from mmcore._budget import Budget
+from mmcore._cluster import Job, prove_on_cluster
 from mmcore._database import Database
 from mmcore._files import StrPath
 from mmcore._guide import Guide
+from mmcore._model import Model
 from mmcore._prover import Prover
 from mmcore._results import Result, ResultsLog
 from mmcore.errors import Error
@@ -49,12 +51,15 @@ def evaluate(
     time: float | None = None,
     passes: int | None = None,
     model: StrPath | Guide = "default",
+    ray: str | None = None,
     progress: Callable[[int, int, int], object] | None = None,
 ) -> Evaluation:
     """Try every `every`-th theorem of `split`, and log each result to the file `results`.
 
     A file made with the same settings is continued, and any other is refused. The model consults
     only training proofs. `progress` is given the numbers proved, tried and to try in all.
+
+    `ray` is the address of a Ray cluster to do the searches on, or `"auto"` for the running one.
     """
     budget = Budget.of(time, passes)
     if every < 1:
@@ -65,11 +70,14 @@ def evaluate(
 
     start = perf_counter()
     prover = Prover(database, model, consult="train", rules=False)
+    if ray is not None and not isinstance(prover._model, Model):
+        raise Error("a Ray cluster needs a trained model, not a guide")
     database._core.check_targets(sample)
     settings = prover._settings(budget) | {"split": split, "every": every}
     log = ResultsLog(Path(results), settings, sample)
     remaining = [label for label in sample if label not in log.results]
-    prover._prepare(remaining)
+    if ray is None:
+        prover._prepare(remaining)
     loading_seconds = perf_counter() - start
     proved = sum(result.proof is not None for result in log.results.values())
 
@@ -88,7 +96,10 @@ def evaluate(
         report()
 
     report()
-    prover.prove(
-        remaining, time=budget.time, passes=budget.passes, keep_steps=False, on_result=keep
-    )
+    if ray is not None and isinstance(prover._model, Model) and remaining:
+        prove_on_cluster(ray, Job.of(database, prover._model.path, remaining, budget), keep)
+    else:
+        prover.prove(
+            remaining, time=budget.time, passes=budget.passes, keep_steps=False, on_result=keep
+        )
     return Evaluation(tuple(log.results[label] for label in sample), loading_seconds)

@@ -26,6 +26,7 @@ class Model:
     network: _core.Network
     digest: str
     """Identifies the weights in results files."""
+    path: Path
 
 
 def load_model(model: StrPath) -> Model:
@@ -38,7 +39,7 @@ def load_model(model: StrPath) -> Model:
         )
     tensors, rule_keys, digest = read_model(folder)
     try:
-        return Model(native_network(tensors, rule_keys, SHARPNESS), digest)
+        return Model(native_network(tensors, rule_keys, SHARPNESS), digest, path)
     except ModelError as error:
         raise ModelError(f"{path} is damaged: {error}") from error
 

@@ -22,7 +22,7 @@ app.command()(database.verify)
 app.command()(proving.prove)
 app.command()(proving.shorten)
 app.command()(database.show)
-app.command()(models.evaluate)
+app.command(cls=models.EvaluateCommand)(models.evaluate)
 app.command()(models.train)
 app.add_typer(syntax.app, name="syntax")
 

@@ -1,10 +1,12 @@
 """`evaluate` and `train`."""
 
 from enum import StrEnum
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import mmcore
 from mmcore._progress import Bar
@@ -17,6 +19,17 @@ class Split(StrEnum):
     valid = "valid"
 
 
+class EvaluateCommand(TyperCommand):
+    """Lets `--ray` go without its address, which Typer has no way to say."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        is_bare = [
+            arg == "--ray" and after.startswith("-") for arg, after in pairwise([*args, "-"])
+        ]
+        filled = ["--ray=auto" if bare else arg for arg, bare in zip(args, is_bare, strict=True)]
+        return super().parse_args(ctx, filled)
+
+
 def evaluate(
     path: DatabasePath,
     split: Annotated[Split, typer.Option(help="Tune on valid; publish test.")],
@@ -26,6 +39,10 @@ def evaluate(
     passes: Passes = None,
     threads: Threads = None,
     model: ModelName = "default",
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="[ADDRESS]", help="Search on this Ray cluster, or the running one."),
+    ] = None,
 ) -> None:
     """Measure a model's pass rate on a split of a database."""
     with Bar("Tried") as bar:
@@ -37,6 +54,7 @@ def evaluate(
             time=time,
             passes=passes,
             model=model,
+            ray=ray,
             progress=lambda proved, tried, total: bar.show(tried, total, f", proved {proved:,}"),
         )
     low, high = evaluation.interval

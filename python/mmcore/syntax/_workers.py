@@ -17,14 +17,12 @@ from typing import Any, NamedTuple
 import torch
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
-from mmcore._extras import require
+from mmcore._ray import RESUME, connected
 from mmcore.errors import Error
 from mmcore.syntax._backend import Backend, backend_for
 from mmcore.syntax._training import Checkpoint, Experiment
 
 Job = Callable[[Experiment, list[Checkpoint], Backend], Any]
-
-_RESUME = "run the same command to resume"
 
 
 class Workers(NamedTuple):
@@ -47,33 +45,17 @@ def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
         ) as pool:
             yield Workers(device, jobs, lambda *job: pool.submit(_perform, device, *job))
     except BrokenProcessPool as error:
-        raise Error(f"a worker process died, perhaps for lack of memory: {_RESUME}") from error
+        raise Error(f"a worker process died, perhaps for lack of memory: {RESUME}") from error
 
 
 @contextmanager
 def ray_workers(device: str, jobs: int | None) -> Iterator[Workers]:
-    require("ray", "ray")
-    import ray
-
-    connected = ray.is_initialized()
-    try:
-        if not connected:
-            ray.init(address="auto")
-    except ConnectionError as error:
-        raise Error(
-            "found no Ray cluster: start one with 'ray start --head', or set RAY_ADDRESS"
-        ) from error
-    try:
+    with connected() as ray:
         resources = ray.cluster_resources()
         device = _choose_device(device, "GPU" in resources, "the Ray cluster")
         slots = int(resources.get("GPU" if device == "cuda" else "CPU", 1))
-        remote: Any = ray.remote(num_gpus=int(device == "cuda"))(_perform)
+        remote = ray.remote(num_gpus=int(device == "cuda"))(_perform)
         yield Workers(device, jobs or slots, lambda *job: remote.remote(device, *job).future())
-    except ray.exceptions.RayError as error:
-        raise Error(f"a job failed on the Ray cluster ({_RESUME}): {error}") from error
-    finally:
-        if not connected:
-            ray.shutdown()
 
 
 def _choose_device(device: str, has_gpu: bool, place: str) -> str:
