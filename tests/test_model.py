@@ -26,7 +26,10 @@ def hol(databases):
 
 def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     database, sizes = mmcore.Database(databases / "iset.mm"), Sizes()
-    batches, stored = Batches(database, sizes.rows), load_file(_model.DEFAULT / _model.FILE_NAME)
+    batches, stored = (
+        Batches(database, sizes.rows),
+        load_file(_model.SHIPPED / "default" / _model.FILE_NAME),
+    )
     _, here, there = np.intersect1d(batches.rule_keys, stored.pop("rule_keys"), return_indices=True)
     rules = np.zeros((len(batches.rule_keys), sizes.rule_width))
     rules[here] = stored["rules"][there]
@@ -34,7 +37,7 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     model = FastPolicy(len(rules), sizes).eval()
     stored = {name: value for name, value in stored.items() if not name.startswith("critic.")}
     model.load_state_dict({k: torch.tensor(v) for k, v in (stored | {"rules": rules}).items()})
-    network = _model.native_network(*_model.read_model(_model.DEFAULT)[:2])
+    network = _model.native_network(*_model.read_model(_model.SHIPPED / "default")[:2])
     for label in database.theorems()[100::400]:
         native = batches.library.decisions(label, sizes.rows, 8, 0, network)["scores"]
         batch = batches.of(label, 8, 0)
@@ -47,7 +50,7 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
 def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databases):
     database, (stored, _, _) = (
         mmcore.Database(databases / "nf.mm"),
-        _model.read_model(_model.DEFAULT),
+        _model.read_model(_model.SHIPPED / "default"),
     )
     critic = Critic(len(stored["critic.hidden"]))
     critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
@@ -136,7 +139,7 @@ def test_training_refuses_what_it_cannot_use(hol, logic, tmp_path):
         mmcore.train(mmcore.demo(), tmp_path / "model")
     with pytest.raises(mmcore.Error, match="cannot make the folder"):
         mmcore.train(hol, logic / "model")
-    shutil.copytree(_model.DEFAULT, tmp_path / "model")
+    shutil.copytree(_model.SHIPPED / "default", tmp_path / "model")
     with pytest.raises(mmcore.Error, match="already holds a model"):
         mmcore.train(hol, tmp_path / "model")
 
@@ -167,7 +170,7 @@ def rewrite(version=1, **changes):
     ],
 )
 def test_damaged_weights_are_named(tmp_path, damage, cause):
-    shutil.copytree(_model.DEFAULT, tmp_path / "model")
+    shutil.copytree(_model.SHIPPED / "default", tmp_path / "model")
     damage(tmp_path / "model" / _model.FILE_NAME)
     with pytest.raises(mmcore.ModelError, match=f"policy.safetensors .*{cause}"):
         mmcore.Prover(mmcore.demo(), tmp_path / "model")

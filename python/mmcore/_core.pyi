@@ -1,20 +1,28 @@
 """The native core. Internal: the classes in `mmcore` wrap it.
 
-A pair of arrays is the values and offsets of a `Ragged`. All arrays have one dimension.
+A pair of arrays is the values and offsets of a `Ragged`. Arrays have one dimension, except in
+`add_products`.
 """
 
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Self, TypeAlias, TypedDict, final, type_check_only
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mmcore._arrays import Floats, Integers
 from mmcore._guide import Adapter
 
 __all__ = [
     "PRECEDENTS",
+    "SPECIAL_TOKENS",
     "SUMMARY",
     "TRAITS",
     "VERSION",
+    "WIDTH_STEP",
+    "Beams",
+    "Corpus",
     "Database",
     "GuidedRun",
     "Library",
@@ -23,17 +31,25 @@ __all__ = [
     "Plan",
     "SolverRun",
     "Terms",
+    "Vocabulary",
     "Worksheet",
+    "add_products",
+    "attention_backward",
+    "attention_forward",
     "available_cores",
+    "gru_backward",
+    "gru_forward",
     "layout",
 ]
 
 _Rows: TypeAlias = tuple[Integers, Integers]
 
 PRECEDENTS: int
+SPECIAL_TOKENS: int
 SUMMARY: int
 TRAITS: int
 VERSION: str
+WIDTH_STEP: int
 
 def available_cores() -> int: ...
 def layout(proof: str, indent: int) -> list[str]:
@@ -167,6 +183,8 @@ class Outcome:
     def steps(self) -> int: ...
     @property
     def tree_goals(self) -> int: ...
+    def after(self, earlier: Outcome) -> Outcome:
+        """This outcome, with the costs of an earlier attempt added."""
 
 @final
 class Plan:
@@ -209,3 +227,84 @@ class GuidedRun:
     ) -> Self: ...
     def poll(self) -> list[Outcome] | None: ...
     def stop(self) -> list[Outcome]: ...
+
+# Tokens, features and offsets.
+_Sequences: TypeAlias = tuple[Integers, Floats, Integers]
+# Contexts and their theorems, then bodies and their contexts.
+_Inputs: TypeAlias = tuple[_Sequences, Integers, _Sequences, Integers]
+# The theorems being proved, the rules, and what is known of their substitutions.
+_Applications: TypeAlias = tuple[Integers, Integers, _Rows]
+
+@final
+class Vocabulary:
+    """Holophrasm's tokens. Given a seed, a method renames variables at random."""
+
+    def __new__(cls, database: Database, keys: Integers) -> Self: ...
+    @staticmethod
+    def keys(database: Database) -> Integers:
+        """What each token after the special ones stands for, in a new model."""
+
+    def rules(self) -> Integers:
+        """The numbers of the `|-` assertions."""
+
+    def statements(self, rules: Integers, seed: int | None) -> _Inputs: ...
+    def goals(self, theorems: Integers, goals: _Rows, seed: int | None) -> _Inputs: ...
+    def targets(
+        self, applications: _Applications, values: _Rows, seed: int, shuffles: bool
+    ) -> tuple[_Inputs, _Sequences, Integers]:
+        """For one variable of each application: the prompt, what the decoder reads, the answer."""
+
+    def beams(self, applications: _Applications, width: int, seed: int | None) -> Beams: ...
+
+@final
+class Beams:
+    def next_round(self) -> _Inputs | None:
+        """The prompts for one more variable of each application."""
+
+    def frontier(self) -> tuple[Integers, Integers, _Sequences, NDArray[np.bool_]] | None:
+        """By unfinished value: its prompt, its previous row, its last token, and the mask."""
+
+    def advance(self, probabilities: Floats) -> None: ...
+    def proposals(self) -> tuple[Integers, Floats, _Rows]: ...
+
+@type_check_only
+class _Facts(TypedDict):
+    theorems: Integers
+    rules: Integers
+    context_sizes: Integers
+    goal_sizes: Integers
+    premises_sizes: Integers
+    values_sizes: Integers
+    repeats: NDArray[np.float64]  # in the fully expanded tree
+    are_last: NDArray[np.bool_]  # whether all premises are hypotheses
+
+@final
+class Corpus:
+    """The distinct steps of stored proofs that apply an assertion."""
+
+    def __new__(cls, database: Database, labels: list[str]) -> Self: ...
+    def facts(self) -> _Facts: ...
+    def goals(self, steps: Integers) -> _Rows: ...
+    def values(self, steps: Integers) -> _Rows:
+        """Those of each step's unconstrained variables."""
+
+    def viable(self, steps: Integers) -> _Rows: ...
+    def constrained(self, steps: Integers, rules: Integers) -> _Rows: ...
+    def strays(self, steps: Integers, rules: Integers, values: _Rows) -> tuple[Integers, _Rows]:
+        """The subgoals of these applications that their proofs lack, with their theorems."""
+
+# The weights and initial states, then rows, features, offsets and direction.
+_Gru: TypeAlias = tuple[list[Floats], Integers, Floats, Integers, bool]
+# Queries, memory, spans, the memory's tokens, and the number of tokens.
+_Attention: TypeAlias = tuple[Floats, Floats, Integers, Integers, int]
+
+def gru_forward(layer: _Gru, states: Floats, gates: Floats) -> None: ...
+def gru_backward(
+    layer: _Gru, states: Floats, gates: Floats, pull: Floats, gradients: list[Floats]
+) -> None: ...
+def attention_forward(layer: _Attention, averages: Floats, shares: Floats) -> None: ...
+def attention_backward(
+    layer: _Attention, averages: Floats, shares: Floats, queries: Floats, memory: Floats
+) -> None: ...
+def add_products(out: Floats, rows: Floats, weights: Floats, transposed: bool) -> None:
+    """The products of `syntax._backend.Backend`, added to `out`. All arrays are in C order."""

@@ -1,7 +1,7 @@
 """The benchmark: a model's pass rate on a split of a database."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
@@ -51,13 +51,15 @@ def evaluate(
     time: float | None = None,
     passes: int | None = None,
     model: StrPath | Guide = "default",
+    beams: Iterable[int] = (),
     ray: str | None = None,
     progress: Callable[[int, int, int], object] | None = None,
 ) -> Evaluation:
     """Try every `every`-th theorem of `split`, and log each result to the file `results`.
 
     A file made with the same settings is continued, and any other is refused. The model consults
-    only training proofs. `progress` is given the numbers proved, tried and to try in all.
+    only training proofs; `beams` are as for `Prover`. `progress` is given the numbers proved,
+    tried and to try in all.
 
     `ray` is the address of a Ray cluster to do the searches on, or `"auto"` for the running one.
     """
@@ -69,9 +71,10 @@ def evaluate(
         raise Error(f"{database.path} has no theorem in the {split} split")
 
     start = perf_counter()
-    prover = Prover(database, model, consult="train", rules=False)
-    if ray is not None and not isinstance(prover._model, Model):
-        raise Error("a Ray cluster needs a trained model, not a guide")
+    prover = Prover(database, model, consult="train", rules=False, beams=beams)
+    weights = prover._model.path if isinstance(prover._model, Model) else None
+    if ray is not None and weights is None:
+        raise Error("a Ray cluster needs the default kind of model")
     database._core.check_targets(sample)
     settings = prover._settings(budget) | {"split": split, "every": every}
     log = ResultsLog(Path(results), settings, sample)
@@ -96,8 +99,8 @@ def evaluate(
         report()
 
     report()
-    if ray is not None and isinstance(prover._model, Model) and remaining:
-        prove_on_cluster(ray, Job.of(database, prover._model.path, remaining, budget), keep)
+    if ray is not None and weights is not None and remaining:
+        prove_on_cluster(ray, Job.of(database, weights, remaining, budget), keep)
     else:
         prover.prove(
             remaining, time=budget.time, passes=budget.passes, keep_steps=False, on_result=keep

@@ -50,3 +50,10 @@ def check_writable(path: Path) -> None:
         tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from error
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Error(f"cannot make the folder {path}: {error.strerror}") from error

@@ -1,6 +1,6 @@
-"""The fast policy's weights on disk. This module needs no torch."""
+"""Folders of models, and the fast policy's weights on disk. This module needs no torch."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,14 +8,16 @@ import numpy as np
 
 from mmcore import _core
 from mmcore._arrays import Floats, Integers
-from mmcore._files import StrPath
+from mmcore._files import StrPath, check_writable, make_folder
 from mmcore._tensors import read_tensors, write_tensors
-from mmcore.errors import ModelError
+from mmcore.errors import Error, ModelError
 
 FILE_NAME = "policy.safetensors"
+HOLOPHRASM_FILE = "holophrasm.safetensors"
 FORMAT = "mmcore-policy"
 VERSION = 1
-DEFAULT = Path(__file__).parent / "weights" / "default"
+KINDS = ("default", "holophrasm")
+SHIPPED = Path(__file__).parent / "weights"
 # A search multiplies the policy's scores by this. A proof needs every step, so it pays to follow
 # the likely moves deeper than their probabilities alone would.
 SHARPNESS = 1.3
@@ -29,15 +31,32 @@ class Model:
     path: Path
 
 
+def find_model(model: StrPath) -> Path:
+    """The file of a shipped model, given its kind, or else of the model in that folder."""
+    folder = SHIPPED / model if model in KINDS else Path(model)
+    for name in FILE_NAME, HOLOPHRASM_FILE:
+        if (folder / name).is_file():
+            return folder / name
+    raise ModelError(
+        f"there is no model `{model}`: give `default`, `holophrasm`, "
+        f"or a folder that holds {FILE_NAME} or {HOLOPHRASM_FILE}"
+    )
+
+
+def claim_folder(folder: Path, name: str, checkpoints: Iterable[str]) -> None:
+    """Make ready to train into the file `name`. A model there must be that of the checkpoints."""
+    make_folder(folder)
+    check_writable(folder / name)
+    is_begun = any((folder / checkpoint).exists() for checkpoint in checkpoints)
+    for found in FILE_NAME, HOLOPHRASM_FILE:
+        if (folder / found).exists() and not (is_begun and found == name):
+            raise Error(f"{folder} already holds a model; give another folder")
+
+
 def load_model(model: StrPath) -> Model:
-    """The shipped model for `"default"`, or else the one in that folder."""
-    folder = DEFAULT if model == "default" else Path(model)
-    path = folder / FILE_NAME
-    if not path.is_file():
-        raise ModelError(
-            f"there is no model `{model}`: give `default`, or a folder that holds {FILE_NAME}"
-        )
-    tensors, rule_keys, digest = read_model(folder)
+    """The fast policy that `find_model` finds."""
+    path = find_model(model)
+    tensors, rule_keys, digest = read_model(path.parent)
     try:
         return Model(native_network(tensors, rule_keys, SHARPNESS), digest, path)
     except ModelError as error:

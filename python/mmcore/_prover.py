@@ -1,12 +1,11 @@
 """Searching for proofs."""
 
 import copy
-import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from mmcore import _core
 from mmcore._budget import Budget
@@ -15,10 +14,11 @@ from mmcore._database import Database
 from mmcore._files import StrPath, check_writable, read_text
 from mmcore._guide import Adapter, Guide
 from mmcore._interrupts import deferred_interrupt
-from mmcore._model import Model, load_model
+from mmcore._kinds import describe_model, open_model
+from mmcore._model import Model
 from mmcore._page import Section, write_page
 from mmcore._results import Result, from_outcome
-from mmcore.errors import Error, GuideError
+from mmcore.errors import Error
 
 # The share of a statement's budget that goes into looking for missing `$d` pairs.
 DIAGNOSIS = 0.2
@@ -36,12 +36,19 @@ _Task = Literal["prove", "complete", "shorten"] | _core.Worksheet
 _Listener = Callable[[Result], object] | None
 
 
+class _Run(Protocol):
+    def poll(self) -> list[_core.Outcome] | None: ...
+    def stop(self) -> list[_core.Outcome]: ...
+
+
 class Prover:
     """A model at work on one database.
 
-    `model` is `"default"`, a folder that `train` wrote, or a `Guide` for the paper's tree search,
-    which is asked about up to `batch` passes at a time. A trained model consults the stored proofs
-    that precede each target: all of them, or only those of the benchmark split `consult`.
+    `model` is `"default"`, `"holophrasm"`, a folder that `train` wrote, or a `Guide`. The default
+    kind of model consults the stored proofs that precede each target: all of them, or only those
+    of the benchmark split `consult`. Holophrasm and guides use the paper's tree search, and are
+    asked about up to `batch` passes at a time. Holophrasm makes an attempt with each width in
+    `beams`, on an equal share of the budget.
 
     With `rules`, proofs keep set.mm's rules on discouraged lemmas, mathboxes and `$j usage`. They
     never depend on a statement in `avoid`.
@@ -60,16 +67,11 @@ class Prover:
         rules: bool = True,
         avoid: Iterable[str] = (),
         consult: str | None = None,
-        batch: int = 64,
+        batch: int = 256,
+        beams: Iterable[int] = (),
     ) -> None:
         self.database = database
-        self._model: Model | Guide
-        if isinstance(model, str | os.PathLike):
-            self._model = load_model(model)
-        elif isinstance(model, Guide):
-            self._model = model
-        else:
-            raise GuideError("a guide needs the methods theorems, substitutions and payoffs")
+        self._model = open_model(model, database, tuple(beams))
         if batch < 1:
             raise Error(f"batch must be at least 1, not {batch}")
         self._rules, self._avoid, self._consult, self._batch = rules, _listed(avoid), consult, batch
@@ -89,8 +91,8 @@ class Prover:
     ) -> list[Result]:
         """Search for proofs of `labels`, by default of all theorems whose proof holds a `?`.
 
-        With `keep_steps`, a trained model fills the gaps of such a proof. Otherwise, and under a
-        guide, the search starts afresh and reads nothing of the stored proof.
+        With `keep_steps`, the default kind of model fills the gaps of such a proof. Otherwise the
+        search starts afresh and reads nothing of the stored proof.
         """
         targets = self.database.open_theorems() if labels is None else _listed(labels)
         task: _Task = "complete" if keep_steps else "prove"
@@ -165,6 +167,8 @@ class Prover:
         """The same prover for a database that may end earlier, and then has one more theorem."""
         other = copy.copy(self)
         other.database, other._library = database, None
+        if not isinstance(self._model, Model | Guide):
+            other._model = self._model.on(database)
         other._avoid = [label for label in self._avoid if label in database.labels]
         return other
 
@@ -189,10 +193,12 @@ class Prover:
                 if on_result is not None:
                     on_result(from_outcome(outcome))
 
-        limits = budget.time, budget.passes, self._rules, task == "shorten", self._avoid
-        plan = _core.Plan(self.database._core, *limits, keeps_views=html is not None)
+        def plan(budget: Budget) -> _core.Plan:
+            limits = budget.time, budget.passes, self._rules, task == "shorten", self._avoid
+            return _core.Plan(self.database._core, *limits, keeps_views=html is not None)
+
         with deferred_interrupt() as interrupted:
-            run = self._start(targets, plan, task)
+            run = self._start(targets, budget, plan, task)
             try:
                 while not interrupted.is_set() and (outcomes := run.poll()) is not None:
                     keep(outcomes)
@@ -207,10 +213,12 @@ class Prover:
     def _prepare(self, targets: list[str]) -> None:
         """Do the loading that the searches for `targets` share. None is charged for it."""
         self.database._core.check_targets(targets)
-        if not targets or not isinstance(self._model, Model):
+        if not targets or isinstance(self._model, Guide):
             return
         end = max(map(self.database.number, targets))
-        if self._library is None or self._library[0] < end:
+        if not isinstance(self._model, Model):
+            self._model.prepare(end)
+        elif self._library is None or self._library[0] < end:
             # A first call reads no further than it must; a caller who goes on will want it all.
             if self._library is not None:
                 end = self.database.number(self.database.theorems()[-1])
@@ -219,26 +227,22 @@ class Prover:
             self._library = end, _core.Library(core, last, readable, self.database.threads)
 
     def _start(
-        self, targets: list[str], plan: _core.Plan, task: _Task
-    ) -> _core.SolverRun | _core.GuidedRun:
-        if isinstance(self._model, Model):
+        self, targets: list[str], budget: Budget, plan: Callable[[Budget], _core.Plan], task: _Task
+    ) -> _Run:
+        model, core = self._model, self.database._core
+        if isinstance(model, Model):
             assert self._library is not None
-            return _core.SolverRun(self._library[1], self._model.network, targets, plan, task)
+            return _core.SolverRun(self._library[1], model.network, targets, plan(budget), task)
         if task not in ("prove", "complete"):
-            raise Error("shortening and worksheets need a trained model, not a guide")
-        guide = Adapter(self._model)
-        return _core.GuidedRun(self.database._core, guide, targets, plan, self._batch)
+            raise Error("shortening and worksheets need the default kind of model")
+        if isinstance(model, Guide):
+            return _core.GuidedRun(core, Adapter(model), targets, plan(budget), self._batch)
+        return model.start(targets, budget, plan, self._batch)
 
     def _settings(self, budget: Budget) -> dict[str, object]:
         """What a results file records about how its rows were made."""
-        kind = type(self._model)
-        name = f"{kind.__module__}.{kind.__qualname__}"
-        return {
-            "database": self.database._digest(),
-            "model": self._model.digest if isinstance(self._model, Model) else name,
-            "time": budget.time,
-            "passes": budget.passes,
-        }
+        limits = {"time": budget.time, "passes": budget.passes}
+        return {"database": self.database._digest(), **describe_model(self._model), **limits}
 
 
 def _listed(labels: str | Iterable[str]) -> list[str]:

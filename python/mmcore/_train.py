@@ -7,6 +7,7 @@ from pathlib import Path
 from mmcore._database import Database
 from mmcore._extras import require
 from mmcore._files import StrPath
+from mmcore._model import KINDS
 from mmcore.errors import Error
 
 DEFAULT_EPOCHS = 3
@@ -20,6 +21,8 @@ class Epoch:
     training_cost: float
     validation_cost: float | None
     validation_accuracy: float | None
+    network: str = "policy"
+    """For Holophrasm: `relevance`, `generative` or `payoff`."""
 
 
 def train(
@@ -29,35 +32,46 @@ def train(
     model: str = "default",
     epochs: int | None = None,
     seed: int = 0,
+    preset: str | None = None,
+    device: str = "auto",
     progress: Callable[[int, int], object] | None = None,
     on_epoch: Callable[[Epoch], object] | None = None,
 ) -> list[Epoch]:
     """Train a new model of the kind `model` on the training split, into the folder `output`.
 
-    A run with the same settings goes on from the folder's checkpoint. `progress` is given the
-    numbers of proofs seen and to see in all. This needs the `train` extra.
+    A run with the same settings goes on from the folder's checkpoint. `progress` is given the work
+    done and to do in all: in proofs, or for `"holophrasm"` in thousandths of an epoch. Only that
+    kind has a `preset`, can use the `device` `"cuda"`, and stays untrained with `epochs=0`.
+    This needs the `train` extra.
     """
-    epochs = DEFAULT_EPOCHS if epochs is None else epochs
-    if model != "default":
-        raise Error(f"the only kind of model that can be trained is `default`, not `{model}`")
-    if epochs < 1:
-        raise Error(f"epochs must be at least 1, not {epochs}")
+    if model not in KINDS:
+        raise Error(f"the kind of model must be `default` or `holophrasm`, not `{model}`")
+    least = int(model == "default")
+    if epochs is not None and epochs < least:
+        raise Error(f"epochs must be at least {least}, not {epochs}")
     if not 0 <= seed < 2**63:
         raise Error(f"the seed must be from 0 to 2^63 - 1, not {seed}")
+    if model == "default" and (preset is not None or device not in ("auto", "cpu")):
+        raise Error("the default model has no presets, and trains on the CPU")
     require("train", "torch")
     import torch
 
-    from mmcore.training.policy import Recipe, Trainer
+    from mmcore._torch import local_device, single_threaded
 
-    # Each update is too small to share out; the other threads prepare proofs instead.
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            trainer = Trainer(database, Path(output), Recipe(epochs, seed))
-            return trainer.run(progress or _ignore, on_epoch or _ignore)
-    finally:
-        torch.set_num_threads(threads)
+    listeners = progress or _ignore, on_epoch or _ignore
+    with single_threaded(), torch.random.fork_rng(devices=[]):
+        if model == "default":
+            from mmcore.training.policy import Recipe, Trainer
+
+            recipe = Recipe(epochs or DEFAULT_EPOCHS, seed)
+            return Trainer(database, Path(output), recipe).run(*listeners)
+
+        require("train", "matplotlib")
+        from mmcore.holophrasm.course import Course
+        from mmcore.holophrasm.presets import preset_named
+
+        chosen = preset_named(preset or "shipped").lasting(epochs)
+        return Course(database, Path(output), chosen, seed, local_device(device)).run(*listeners)
 
 
 def _ignore(*_: object) -> None:

@@ -114,8 +114,17 @@ def test_a_step_is_sgd_on_autograds_gradient(unit, attention, backend):
     check_step(backend, *setting(unit, attention, size=6))
 
 
-def test_a_step_is_right_at_the_papers_size_where_products_go_in_blocks():
-    check_step(NumpyBackend(), *setting("gru", "position", size=256))
+@pytest.mark.parametrize("rows", [1, 4, 5, 11])
+@pytest.mark.parametrize("inputs", [7, 256])
+def test_the_cores_products_equal_numpys(rows, inputs):
+    random, backend = np.random.default_rng(0), NumpyBackend()
+    shapes = (2, rows, inputs), (2, 3, inputs, 256), (2, 3, rows, 256)
+    left, weight, out = (random.standard_normal(shape, np.float32) for shape in shapes)
+    back = (out @ weight.swapaxes(2, 3)).sum(1)
+    np.testing.assert_allclose(backend.times_transposed(out, weight), back, atol=1e-3)
+    expected = out + left[:, None] @ weight
+    backend.add_product(out, left, weight)
+    np.testing.assert_allclose(out, expected, atol=1e-3)
 
 
 @backends

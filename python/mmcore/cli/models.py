@@ -11,7 +11,7 @@ from typer.core import TyperCommand
 import mmcore
 from mmcore._progress import Bar
 from mmcore._train import DEFAULT_EPOCHS
-from mmcore.cli.options import DatabasePath, ModelName, Passes, Threads, Time
+from mmcore.cli.options import Beams, DatabasePath, ModelName, Passes, Threads, Time
 
 
 class Split(StrEnum):
@@ -39,6 +39,7 @@ def evaluate(
     passes: Passes = None,
     threads: Threads = None,
     model: ModelName = "default",
+    beams: Beams = None,
     ray: Annotated[
         str | None,
         typer.Option(metavar="[ADDRESS]", help="Search on this Ray cluster, or the running one."),
@@ -54,6 +55,7 @@ def evaluate(
             time=time,
             passes=passes,
             model=model,
+            beams=beams or (),
             ray=ray,
             progress=lambda proved, tried, total: bar.show(tried, total, f", proved {proved:,}"),
         )
@@ -72,29 +74,37 @@ def evaluate(
 def train(
     path: DatabasePath,
     output: Annotated[Path, typer.Option(help="A folder. An unfinished run in it is continued.")],
-    model: Annotated[str, typer.Option(help="The kind of model.")] = "default",
+    model: Annotated[str, typer.Option(help="`default` or `holophrasm`.")] = "default",
     epochs: Annotated[
-        int | None, typer.Option(min=1, help=f"The default is {DEFAULT_EPOCHS}.")
+        int | None, typer.Option(min=0, help=f"The default is {DEFAULT_EPOCHS}, or the preset's.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     threads: Threads = None,
+    preset: Annotated[
+        str | None, typer.Option(help="For holophrasm: `shipped`, `paper` or `tiny`.")
+    ] = None,
+    device: Annotated[str, typer.Option(help="For holophrasm: `auto`, `cpu` or `cuda`.")] = "auto",
 ) -> None:
     """Train a model on the training split of a database."""
 
     def report(epoch: mmcore.Epoch) -> None:
-        line = f"epoch {epoch.number}: {epoch.training_cost:.3f} nats a step in training"
+        unit = "token" if epoch.network == "generative" else "step"
+        line = "" if epoch.network == "policy" else f"{epoch.network} "
+        line += f"epoch {epoch.number}: {epoch.training_cost:.3f} nats a {unit} in training"
         if epoch.validation_cost is not None:
             line += f", {epoch.validation_cost:.3f} in validation"
             line += f" ({epoch.validation_accuracy:.1%} ranked first)"
         print(line, flush=True)
 
-    with Bar("Proofs") as bar:
+    with Bar("Proofs" if model == "default" else "Training") as bar:
         mmcore.train(
             mmcore.Database(path, threads=threads),
             output,
             model=model,
             epochs=epochs,
             seed=seed,
+            preset=preset,
+            device=device,
             progress=bar.show,
             on_epoch=report,
         )

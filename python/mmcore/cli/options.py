@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from mmcore._database import MAX_THREADS
+from mmcore._kinds import DEFAULT_BEAM, MAX_BEAM
 
 BAD_INPUT = 1
 INCOMPLETE = 3
@@ -35,4 +36,15 @@ Passes = Annotated[
     int | None,
     typer.Option(min=1, help="Passes for each theorem. Without --time, a run repeats exactly."),
 ]
-ModelName = Annotated[str, typer.Option(help="`default`, or a folder that `train` wrote.")]
+ModelName = Annotated[
+    str, typer.Option(help="`default`, `holophrasm`, or a folder that `train` wrote.")
+]
+Beams = Annotated[
+    list[int] | None,
+    typer.Option(
+        "--beam",
+        min=1,
+        max=MAX_BEAM,
+        help=f"For holophrasm. The default is {DEFAULT_BEAM}; several share the budget.",
+    ),
+]

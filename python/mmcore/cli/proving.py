@@ -14,7 +14,7 @@ from mmcore._interrupts import deferred_interrupt
 from mmcore._progress import Bar
 from mmcore._results import check_replaceable, write_results
 from mmcore._rewrite import check_in_root_file
-from mmcore.cli.options import DatabasePath, ModelName, Passes, Threads, Time
+from mmcore.cli.options import Beams, DatabasePath, ModelName, Passes, Threads, Time
 from mmcore.cli.reports import conclude, describe, describe_shortening
 
 Results = Annotated[Path | None, typer.Option(help="Write the results as JSON Lines.")]
@@ -48,6 +48,7 @@ def prove(
     passes: Passes = None,
     threads: Threads = None,
     model: ModelName = "default",
+    beams: Beams = None,
     rules: Rules = True,
     avoid: Avoid = None,
     results: Results = None,
@@ -66,7 +67,7 @@ def prove(
         raise typer.BadParameter("a --statement has no file for --output or --write")
     output = _destination([worksheet or path, path], output, write, results, html)
     database = Database(path, threads=threads)
-    prover = Prover(database, model, rules=rules, avoid=avoid or ())
+    prover = Prover(database, model, rules=rules, avoid=avoid or (), beams=beams or ())
     budget = Budget.of(time, passes)
 
     if statement is not None:

@@ -1,14 +1,17 @@
 """The array library that the networks run on: NumPy on a CPU, PyTorch on a GPU.
 
 A batch has five rows, so the time goes into small products and into the cost of each call. On a
-CPU NumPy does both in half of PyTorch's time. The layers keep to the operations that the two
-libraries spell alike, reached through `Backend.xp`; this module holds the rest.
+CPU the core does the wide products, and NumPy's calls cost half of PyTorch's. The layers keep to
+the operations that the two libraries spell alike, reached through `Backend.xp`; this module holds
+the rest.
 """
 
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mmcore import _core
 
 Array: TypeAlias = Any
 """A NumPy array or a PyTorch tensor, as the backend has it."""
@@ -23,6 +26,9 @@ class Backend(Protocol):
     def get(self, array: Array) -> NDArray[Any]:
         """A copy of `array` in NumPy."""
 
+    def add_product(self, out: Array, rows: Array, weight: Array) -> None:
+        """Add (seeds, rows, in) by (seeds, gates, in, out) to `out`, which is in C order."""
+
     def times_transposed(self, rows: Array, weight: Array) -> Array:
         """(seeds, gates, rows, out) by (seeds, gates, in, out), summed to (seeds, rows, in)."""
 
@@ -34,23 +40,28 @@ def backend_for(device: str) -> Backend:
 class NumpyBackend:
     xp: Any = np
 
-    # OpenBLAS multiplies by a transposed matrix without first copying it only if the result has
-    # at most 1,200 entries. Five rows by 128 columns qualify, and take a fifth of the time.
-    _BLOCK = 128
-
     def put(self, array: NDArray[Any]) -> Array:
         return array.copy()
 
     def get(self, array: Array) -> NDArray[Any]:
         return np.array(array)
 
+    def add_product(self, out: Array, rows: Array, weight: Array) -> None:
+        if _suits_core(weight):
+            _core.add_products(out, np.ascontiguousarray(rows), np.ascontiguousarray(weight), False)
+        else:
+            out += rows[:, None] @ weight
+
     def times_transposed(self, rows: Array, weight: Array) -> Array:
-        seeds, gates, inputs, outputs = weight.shape
-        block = inputs if inputs % self._BLOCK else self._BLOCK
-        blocks = weight.reshape(seeds, gates, -1, block, outputs)
-        product = rows[:, :, None] @ blocks.swapaxes(3, 4)  # (seeds, gates, blocks, rows, block)
-        total = product[:, 0] if gates == 1 else product.sum(1)
-        return total.swapaxes(1, 2).reshape(seeds, -1, inputs)
+        if not _suits_core(weight):
+            return (rows @ weight.swapaxes(2, 3)).sum(1)
+        out = np.zeros((len(weight), rows.shape[2], weight.shape[2]), np.float32)
+        _core.add_products(out, np.ascontiguousarray(rows), weight, True)
+        return out
+
+
+def _suits_core(weight: Array) -> bool:
+    return bool(weight.dtype == np.float32 and weight.shape[3] % _core.WIDTH_STEP == 0)
 
 
 class TorchBackend:
@@ -65,6 +76,9 @@ class TorchBackend:
 
     def get(self, array: Array) -> NDArray[Any]:
         return np.array(array.cpu().numpy())
+
+    def add_product(self, out: Array, rows: Array, weight: Array) -> None:
+        out += rows[:, None] @ weight
 
     def times_transposed(self, rows: Array, weight: Array) -> Array:
         return (rows @ weight.swapaxes(2, 3)).sum(1)

@@ -24,7 +24,7 @@ import safetensors.numpy
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 
-from mmcore._files import write_atomically
+from mmcore._files import make_folder, write_atomically
 from mmcore.errors import Error
 from mmcore.syntax._corpus import Corpus, as_text, read_corpus, write_corpus
 from mmcore.syntax._measures import Scores
@@ -147,13 +147,6 @@ class Folder:
 
     def _network(self, cell: Cell, seed: int, suffix: str) -> Path:
         return self.path / "networks" / cell.task / cell.architecture / f"{seed}.{suffix}"
-
-
-def make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Error(f"cannot make the folder {path}: {error.strerror}") from error
 
 
 @contextmanager

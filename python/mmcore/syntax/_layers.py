@@ -69,8 +69,8 @@ class Linear:
 
     def forward(self, rows: Array) -> Array:
         self._inputs.note(rows)
-        result = rows[:, None] @ self._weight
-        result += self._bias
+        result = self._backend.xp.tile(self._bias, (1, 1, rows.shape[1], 1))
+        self._backend.add_product(result, rows, self._weight)
         return result
 
     def backward(self, gradient: Array) -> Array:
@@ -81,7 +81,7 @@ class Linear:
         xp = self._backend.xp
         inputs = xp.concatenate(self._inputs, axis=1)
         gradients = xp.concatenate(self._gradients[::-1], axis=2)
-        self._weight -= inputs.swapaxes(1, 2)[:, None] @ gradients
+        self._backend.add_product(self._weight, -inputs.swapaxes(1, 2), gradients)
         self._bias -= gradients.sum(2)[:, :, None]
         self._inputs.clear()
         self._gradients.clear()

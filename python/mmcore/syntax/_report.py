@@ -5,10 +5,10 @@ import io
 import os
 from pathlib import Path
 
-from mmcore._files import write_atomically
+from mmcore._files import make_folder, write_atomically
 from mmcore.syntax import _figures as figures
 from mmcore.syntax import _tables as tables
-from mmcore.syntax._folder import Folder, make_folder
+from mmcore.syntax._folder import Folder
 from mmcore.syntax._results import Results
 
 

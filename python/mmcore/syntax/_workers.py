@@ -14,10 +14,10 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-import torch
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
 from mmcore._ray import RESUME, connected
+from mmcore._torch import choose_device, local_device, single_threaded
 from mmcore.errors import Error
 from mmcore.syntax._backend import Backend, backend_for
 from mmcore.syntax._training import Checkpoint, Experiment
@@ -34,7 +34,7 @@ class Workers(NamedTuple):
 
 @contextmanager
 def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
-    device = _choose_device(device, torch.cuda.is_available(), "this machine")
+    device = local_device(device)
     jobs = jobs or (1 if device == "cuda" else _cores())
     if jobs == 1:
         yield Workers(device, 1, lambda *job: _finished(_perform(device, *job)))
@@ -52,18 +52,10 @@ def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
 def ray_workers(device: str, jobs: int | None) -> Iterator[Workers]:
     with connected() as ray:
         resources = ray.cluster_resources()
-        device = _choose_device(device, "GPU" in resources, "the Ray cluster")
+        device = choose_device(device, "GPU" in resources, "the Ray cluster")
         slots = int(resources.get("GPU" if device == "cuda" else "CPU", 1))
         remote = ray.remote(num_gpus=int(device == "cuda"))(_perform)
         yield Workers(device, jobs or slots, lambda *job: remote.remote(device, *job).future())
-
-
-def _choose_device(device: str, has_gpu: bool, place: str) -> str:
-    if device not in ("auto", "cpu", "cuda"):
-        raise Error(f"device must be auto, cpu or cuda, not {device!r}")
-    if device == "cuda" and not has_gpu:
-        raise Error(f"{place} has no CUDA device")
-    return "cuda" if has_gpu and device != "cpu" else "cpu"
 
 
 def _cores() -> int:
@@ -73,14 +65,8 @@ def _cores() -> int:
 
 
 def _perform(device: str, job: Job, experiment: Experiment, checkpoints: list[Checkpoint]) -> Any:
-    # The products are too small to gain from threads. Cores go to separate jobs instead.
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with threadpool_limits(1):
-            return job(experiment, checkpoints, backend_for(device))
-    finally:
-        torch.set_num_threads(threads)
+    with single_threaded(), threadpool_limits(1):
+        return job(experiment, checkpoints, backend_for(device))
 
 
 def _finished(result: Any) -> Future[Any]:

@@ -13,10 +13,9 @@ import torch
 from mmcore._arrays import Floats
 from mmcore._core import SUMMARY
 from mmcore._database import Database
-from mmcore._files import check_writable
 from mmcore._interrupts import deferred_interrupt
-from mmcore._model import FILE_NAME, native_network, read_model, save_model
-from mmcore._tensors import read_tensors, write_tensors
+from mmcore._model import FILE_NAME, claim_folder, native_network, read_model, save_model
+from mmcore._tensors import check_settings, read_tensors, write_tensors
 from mmcore._train import Epoch
 from mmcore.errors import Error
 from mmcore.networks.critic import Critic
@@ -85,15 +84,9 @@ class Trainer:
         settings["rules"] = settings["hypothesis"] = recipe.sparse_rate, 0.5
         self.optimiser = RowAdagrad(self.model, settings)
 
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise Error(f"cannot make the folder {folder}: {error.strerror}") from error
-        check_writable(folder / FILE_NAME)
+        claim_folder(folder, FILE_NAME, [CHECKPOINT])
         if (folder / CHECKPOINT).exists():
             self._resume()
-        elif (folder / FILE_NAME).exists():
-            raise Error(f"{folder} already holds a model; give another folder")
 
     def run(
         self, progress: Callable[[int, int], object], on_epoch: Callable[[Epoch], object]
@@ -197,13 +190,8 @@ class Trainer:
         path = self.folder / CHECKPOINT
         tensors, metadata = read_tensors(path, FORMAT, VERSION)
         try:
-            stored, state = json.loads(metadata["settings"]), json.loads(metadata["state"])
-            for name, value in self.settings.items():
-                if stored[name] != value:
-                    raise Error(
-                        f"{path} was made with {name} {stored[name]}, not {value}; "
-                        "give another folder"
-                    )
+            check_settings(path, metadata["settings"], self.settings)
+            state = json.loads(metadata["state"])
             self.state = State(**state | {"epochs": [Epoch(**epoch) for epoch in state["epochs"]]})
             for name, tensor in self._tensors().items():
                 tensor.copy_(torch.from_numpy(tensors[name]))

@@ -3,10 +3,14 @@
 use mmcore::Ragged;
 use mmcore::database::LabelId;
 use mmcore::dataset::UNCONSTRAINED;
+use mmcore::term::{RuleId, Theory};
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
+use crate::Error;
+
 pub type Integers<'py> = Bound<'py, PyArray1<i64>>;
+pub type Floats<'py> = Bound<'py, PyArray1<f32>>;
 pub type IntegersIn<'py> = PyReadonlyArray1<'py, i64>;
 pub type FloatsIn<'py> = PyReadonlyArray1<'py, f32>;
 /// The values and offsets of a [`Ragged`].
@@ -61,4 +65,18 @@ pub fn indices(array: &IntegersIn) -> Option<Vec<usize>> {
 
 pub fn token_rows((values, offsets): &RowsIn) -> Option<Ragged<LabelId>> {
     Ragged::from_parts(tokens(values), indices(offsets)?)
+}
+
+pub fn well_formed_rows(rows: &RowsIn) -> PyResult<Ragged<LabelId>> {
+    token_rows(rows).ok_or_else(|| Error::new_err(BAD_OFFSETS))
+}
+
+/// The assertions of typecode `|-` with these statement numbers.
+pub fn rule_ids(theory: &Theory, numbers: &IntegersIn) -> PyResult<Vec<RuleId>> {
+    let rule = |label: LabelId| {
+        let refusal =
+            || format!("statement {} is not an assertion that starts with `|-`", label.widen());
+        theory.rule_id(label).ok_or_else(|| Error::new_err(refusal()))
+    };
+    tokens(numbers).into_iter().map(rule).collect()
 }

@@ -2,12 +2,15 @@
 //! `python/mmcore/_core.pyi` documents it.
 
 mod convert;
+mod corpus;
 mod database;
 mod guide;
+mod layers;
 mod policy;
 mod search;
 mod terms;
 mod threads;
+mod tokens;
 mod worksheet;
 
 use pyo3::prelude::*;
@@ -25,7 +28,13 @@ fn layout(proof: &str, indent: usize) -> Vec<String> {
 #[pymodule]
 mod _core {
     #[pymodule_export]
+    use super::corpus::Corpus;
+    #[pymodule_export]
     use super::database::Database;
+    #[pymodule_export]
+    use super::layers::{
+        add_products, attention_backward, attention_forward, gru_backward, gru_forward,
+    };
     #[pymodule_export]
     use super::layout;
     #[pymodule_export]
@@ -37,14 +46,20 @@ mod _core {
     #[pymodule_export]
     use super::threads::available_cores;
     #[pymodule_export]
+    use super::tokens::{Beams, Vocabulary};
+    #[pymodule_export]
     use super::worksheet::Worksheet;
 
     #[pymodule_export]
     const PRECEDENTS: usize = mmcore::policy::PRECEDENTS;
+    #[pymodule_export]
+    const SPECIAL_TOKENS: usize = mmcore::holophrasm::SPECIAL;
     #[pymodule_export]
     const SUMMARY: usize = mmcore::policy::SUMMARY;
     #[pymodule_export]
     const TRAITS: usize = mmcore::policy::TRAITS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const WIDTH_STEP: usize = mmcore::layers::WIDTH_STEP;
 }

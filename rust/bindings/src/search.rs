@@ -20,6 +20,7 @@ use crate::worksheet::Worksheet;
 
 type Node = (usize, String, &'static str, u32, Option<f32>, Option<f32>);
 
+#[derive(Clone)]
 #[pyclass(frozen, get_all, module = "mmcore._core")]
 pub struct Outcome {
     label: String,
@@ -35,6 +36,18 @@ pub struct Outcome {
     steps: usize,
     tree_goals: usize,
     view: Vec<Node>,
+}
+
+#[pymethods]
+impl Outcome {
+    fn after(&self, earlier: &Self) -> Self {
+        Self {
+            seconds: self.seconds + earlier.seconds,
+            passes: self.passes + earlier.passes,
+            expanded: self.expanded + earlier.expanded,
+            ..self.clone()
+        }
+    }
 }
 
 impl Outcome {

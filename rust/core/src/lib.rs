@@ -23,6 +23,9 @@ pub mod search;
 
 pub mod assist;
 
+pub mod holophrasm;
+pub mod layers;
+
 pub use ragged::Ragged;
 
 /// The stack that a thread needs to walk the largest terms and proofs that the limits admit.

@@ -19,6 +19,9 @@ use crate::index::Index;
 use crate::proof::certify;
 use crate::term::{Context, RuleId, Theory};
 
+/// The most theorems in progress. More would hold more trees, and lose more work to a kill.
+const BREADTH: usize = 64;
+
 /// Adjusts a theorem's context before its search starts.
 type Prepare = dyn Fn(&mut Context) + Send + Sync;
 
@@ -43,7 +46,7 @@ struct Search {
 }
 
 impl GuidedRun {
-    /// About `batch` passes wait for the guide at a time, spread over as many theorems as possible.
+    /// About `batch` passes wait for the guide at a time, spread over up to 64 theorems.
     pub fn new(
         theory: Arc<Theory>,
         index: Arc<Index>,
@@ -95,7 +98,7 @@ impl GuidedRun {
     fn advance(&mut self) -> Result<Vec<Outcome>, GuideError> {
         let Self { theory, index, pool, active, budget, team_size, keeps_views, prepare, .. } =
             self;
-        let room = (self.batch - active.len()).min(self.waiting.len());
+        let room = (self.batch.min(BREADTH) - active.len()).min(self.waiting.len());
         let admitted: Vec<_> = self.waiting.drain(..room).collect();
         let quota = self.batch.div_ceil(((active.len() + room) * *team_size).max(1));
         pool.install(|| {

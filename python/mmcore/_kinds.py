@@ -1,0 +1,45 @@
+"""The three things that can lead a search: the fast policy, Holophrasm, or a caller's guide."""
+
+import os
+from typing import TYPE_CHECKING, TypeAlias
+
+from mmcore._database import Database
+from mmcore._extras import require
+from mmcore._files import StrPath
+from mmcore._guide import Guide
+from mmcore._model import HOLOPHRASM_FILE, Model, find_model, load_model
+from mmcore.errors import Error, GuideError
+
+if TYPE_CHECKING:
+    from mmcore.holophrasm.search import Searcher
+
+DEFAULT_BEAM = 5
+MAX_BEAM = 100
+
+AnyModel: TypeAlias = "Model | Searcher | Guide"
+
+
+def open_model(model: StrPath | Guide, database: Database, beams: tuple[int, ...]) -> AnyModel:
+    """Only Holophrasm imports torch."""
+    if not isinstance(model, str | os.PathLike | Guide):
+        raise GuideError("a guide needs the methods theorems, substitutions and payoffs")
+    if not isinstance(model, Guide) and (path := find_model(model)).name == HOLOPHRASM_FILE:
+        for beam in beams:
+            if not 1 <= beam <= MAX_BEAM:
+                raise Error(f"a beam's width must be from 1 to {MAX_BEAM}, not {beam}")
+        require("train", "torch")
+        from mmcore.holophrasm.search import Searcher
+
+        return Searcher(path, database, beams or (DEFAULT_BEAM,))
+    if beams:
+        raise Error("only a holophrasm model has a beam")
+    return model if isinstance(model, Guide) else load_model(model)
+
+
+def describe_model(model: AnyModel) -> dict[str, object]:
+    """What tells its results from those of others."""
+    if isinstance(model, Model):
+        return {"model": model.digest}
+    if isinstance(model, Guide):
+        return {"model": f"{type(model).__module__}.{type(model).__qualname__}"}
+    return {"model": model.digest, "beams": list(model.beams)}

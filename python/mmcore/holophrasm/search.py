@@ -1,0 +1,77 @@
+"""A trained Holophrasm at work on one database: an attempt for each beam width."""
+
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from mmcore import _core
+from mmcore._budget import Budget
+from mmcore._database import Database
+from mmcore._guide import Adapter
+from mmcore._torch import single_threaded
+from mmcore.holophrasm.guide import Advisor, NetworkGuide
+from mmcore.holophrasm.model import load_holophrasm
+
+# With several beams, this many theorems have all their attempts before the next ones start.
+GROUP = 64
+
+_Rounds = Generator[list[_core.Outcome], None, None]
+
+
+class Attempts:
+    """Polled like the core's runs."""
+
+    def __init__(self, rounds: _Rounds) -> None:
+        self._rounds = rounds
+
+    def poll(self) -> list[_core.Outcome] | None:
+        return next(self._rounds, None)
+
+    def stop(self) -> list[_core.Outcome]:
+        self._rounds.close()
+        return []
+
+
+class Searcher:
+    def __init__(self, path: Path, database: Database, beams: tuple[int, ...]) -> None:
+        self.path, self.database, self.beams = path, database, beams
+        model, self.digest = load_holophrasm(path)
+        model.freeze()
+        self._advisor = Advisor(model, database)
+
+    def on(self, database: Database) -> "Searcher":
+        return Searcher(self.path, database, self.beams)
+
+    def prepare(self, last: int) -> None:
+        with single_threaded():
+            self._advisor.prepare(last)
+
+    def start(
+        self, targets: list[str], budget: Budget, plan: Callable[[Budget], _core.Plan], batch: int
+    ) -> Attempts:
+        """The attempts at a theorem have equal shares of its budget."""
+        # Sums depend on how a batch is divided, and a run without a time limit must repeat.
+        threads = 1 if budget.time is None else self.database.threads
+        share = budget.split(1 / len(self.beams))[0]
+        return Attempts(self._rounds(targets, plan(share), batch, threads))
+
+    def _rounds(self, targets: list[str], plan: _core.Plan, batch: int, threads: int) -> _Rounds:
+        size = GROUP if len(self.beams) > 1 else len(targets)
+        with single_threaded(), ThreadPoolExecutor(threads) as pool:
+            guides = [NetworkGuide(self._advisor, beam, pool, threads) for beam in self.beams]
+            for first in range(0, len(targets), size):
+                yield from self._in_turn(targets[first : first + size], guides, plan, batch)
+
+    def _in_turn(
+        self, labels: list[str], guides: list[NetworkGuide], plan: _core.Plan, batch: int
+    ) -> _Rounds:
+        """Each guide tries the theorems that those before it have left."""
+        latest: dict[str, _core.Outcome] = {}
+        for guide in guides:
+            run = _core.GuidedRun(self.database._core, Adapter(guide), labels, plan, batch)
+            while (outcomes := run.poll()) is not None:
+                for outcome in outcomes:
+                    earlier = latest.get(outcome.label)
+                    latest[outcome.label] = outcome if earlier is None else outcome.after(earlier)
+                yield [latest[each.label] for each in outcomes if each.proof or guide is guides[-1]]
+            labels = [label for label in labels if latest[label].proof is None]
