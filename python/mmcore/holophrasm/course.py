@@ -5,6 +5,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import asdict
 from pathlib import Path
 from queue import SimpleQueue
+from time import monotonic
 
 import numpy as np
 import torch
@@ -24,6 +25,7 @@ from mmcore.holophrasm.steps import Steps
 from mmcore.holophrasm.trainer import Trainer
 
 CURVES = "curves.png"
+DRAWING_SECONDS = 300
 # A theorem needs this many uses in training to get a vector of its own.
 LEAST_USES = 3
 
@@ -39,6 +41,7 @@ class Course:
         claim_folder(folder, HOLOPHRASM_FILE, map(_checkpoint, NETWORKS))
         self.model = self._new_model().to(device)
         self.trainers: list[Trainer] = []
+        self._drawn = monotonic()
 
     def run(
         self, progress: Callable[[int, int], object], on_epoch: Callable[[Epoch], object]
@@ -51,6 +54,7 @@ class Course:
         advisor.prepare(len(self.database.labels))
         self._teach([PayoffLesson(advisor, preset)], progress, on_epoch)
         model.save(self.folder / HOLOPHRASM_FILE)
+        self._draw()
         return [epoch for trainer in self.trainers for epoch in trainer.state.epochs]
 
     def _new_model(self) -> Holophrasm:
@@ -94,12 +98,16 @@ class Course:
                     epochs = sum(trainer.progress for trainer in self.trainers)
                     progress(round(1000 * epochs), 1000 * sum(self.preset.epochs))
                     while not ended.empty():
-                        states = {t.lesson.name: t.state for t in self.trainers}
-                        draw_curves(self.folder / CURVES, states)
                         on_epoch(ended.get())
+                    if monotonic() - self._drawn > DRAWING_SECONDS:
+                        self._draw()
             except BaseException:
                 stop.set()
                 raise
+
+    def _draw(self) -> None:
+        draw_curves(self.folder / CURVES, {each.lesson.name: each.state for each in self.trainers})
+        self._drawn = monotonic()
 
 
 def _checkpoint(network: str) -> str:

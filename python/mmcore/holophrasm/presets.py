@@ -54,7 +54,7 @@ _FAST = Architecture(layers=1, hidden=256, shares_contexts=True, copies=True, ow
 PRESETS = {
     "shipped": Preset(_FAST, False, 256, 3e-3, 0.03, (6, 9, 1), 8000),
     "paper": Preset(Architecture(), True, 100, 1e-4, 1e-4, (1000, 1000, 1000), 120_000),
-    "tiny": Preset(replace(_FAST, width=64, hidden=64), False, 16, 1e-2, 0.03, (30, 30, 30), 500),
+    "tiny": Preset(replace(_FAST, width=64, hidden=64), False, 16, 1e-2, 0.03, (10, 10, 3), 500),
 }
 
 

@@ -1,0 +1,101 @@
+"""Measures Holophrasm's three networks on stored proofs, counting as the paper does.
+
+Usage: holophrasm.py DB MODEL SPLIT [RESULTS...]. DB is not blinded. Each results file is from
+`evaluate`, and gets the paper's measures of a search.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+
+import mmcore
+from mmcore._arrays import Integers, Ragged
+from mmcore._model import find_model
+from mmcore.holophrasm.guide import Advisor
+from mmcore.holophrasm.lessons import GenerativeLesson, PayoffLesson
+from mmcore.holophrasm.model import load_holophrasm
+from mmcore.holophrasm.presets import PRESETS
+from mmcore.holophrasm.steps import Steps
+
+SAMPLE = 4000
+BATCH = 100
+WIDTHS = (1, 5, 20)
+EARLY = 5000
+
+
+def batches(order: Integers) -> Iterator[Integers]:
+    sample = np.sort(order[:SAMPLE])
+    return (sample[first : first + BATCH] for first in range(0, len(sample), BATCH))
+
+
+def ranks(advisor: Advisor, steps: Steps, chosen: Integers) -> Integers:
+    """How many viable theorems score at least as high as the one that each step applies."""
+    viable = Ragged(*steps.corpus.viable(chosen))
+    logits, owners = advisor.logits(steps.goals(chosen), viable), viable.owners()
+    is_right = viable.values == steps.rules[chosen][owners]
+    right = np.full(len(chosen), -np.inf)
+    right[owners[is_right]] = logits[is_right]
+    return np.bincount(owners[logits >= right[owners]], minlength=len(chosen))
+
+
+def hits(advisor: Advisor, steps: Steps, chosen: Integers, width: int) -> int:
+    """For how many steps the beam has a proposal with every variable right."""
+    rules, stored = steps.rules[chosen], Ragged(*steps.corpus.values(chosen))
+    known = Ragged(*steps.corpus.constrained(chosen, rules))
+    questions, _, values = advisor.proposals(steps.theorems[chosen], rules, known, width)
+    pairs = zip(questions, values, strict=True)
+    return len({question for question, row in pairs if np.array_equal(row, stored[question])})
+
+
+@torch.no_grad()
+def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
+    model, random = load_holophrasm(find_model(name))[0], np.random.default_rng(0)
+    advisor, steps, preset = Advisor(model, database), Steps(database, split), PRESETS["paper"]
+    advisor.prepare(len(database.labels))
+
+    order = steps.drawn_by_weight(steps.repeats, random)
+    places = np.concatenate([ranks(advisor, steps, chosen) for chosen in batches(order)])
+    print("Relevance top 1, 5, 20:", *(f"{np.mean(places <= top):.1%}" for top in WIDTHS))
+
+    writing = GenerativeLesson(model, advisor.reader, preset)
+    parts = list(batches(writing.epoch(steps, random)))
+    costs = torch.cat([writing.batch(steps, chosen, random)().costs for chosen in parts])
+    print(f"Generative perplexity: {costs.mean().exp():.2f}")
+    for width in WIDTHS:
+        found = sum(hits(advisor, steps, chosen, width) for chosen in parts)
+        print(f"Generative accuracy at beam {width}: {found / sum(map(len, parts)):.1%}")
+
+    judging = PayoffLesson(advisor, preset)
+    parts = list(batches(judging.epoch(steps, random)))
+    are_right = torch.cat([judging.batch(steps, chosen, random)().are_right() for chosen in parts])
+    strays = 1 - sum(map(len, parts)) / len(are_right)
+    print(f"Payoff accuracy, and always answering no: {are_right.float().mean():.1%} {strays:.1%}")
+
+
+def measure_search(database: mmcore.Database, path: Path) -> None:
+    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    first = set(database.theorems()[:EARLY])
+    early = [row["proof"] is not None for row in rows if row["label"] in first]
+    passes = [row["passes"] for row in rows if row["proof"]]
+    print(
+        f"{path}: {len(passes)} of {len(rows)} proved; {sum(early)} of {len(early)} among the "
+        f"first {EARLY:,} theorems; a median of {np.median(passes):g} passes to a proof, and "
+        f"{passes.count(0)} proofs with none"
+    )
+
+
+def main(path: str, model: str, split: str, *results: str) -> None:
+    database = mmcore.Database(path)
+    measure_networks(database, model, split)
+    for file in results:
+        measure_search(database, Path(file))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
