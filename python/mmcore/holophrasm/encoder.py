@@ -117,7 +117,7 @@ class Encoder(nn.Module):
         if missing := [row for row, theorem in enumerate(theorems) if theorem not in found]:
             contexts = inputs.contexts.take(np.array(missing))
             read, lengths = self._read_contexts(embedding, contexts), np.diff(contexts.offsets)
-            rights, lefts = (states.split(lengths.tolist()) for states in read.states)
+            rights, lefts = (torch.split(states, lengths.tolist()) for states in read.states)
             for row, right, left, ends in zip(missing, rights, lefts, read.ends, strict=True):
                 found[theorems[row]] = Reading((right, left), ends[None])
             if len(known) > REMEMBERED:

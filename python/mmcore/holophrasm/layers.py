@@ -4,6 +4,7 @@ Each layer has two implementations, which the tests hold equal: the core's for t
 of PyTorch's own operations for any other device.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,8 +49,7 @@ class Gru(nn.Module):
         count = feed.vectors.shape[1]
         table = nn.functional.linear(feed.vectors, inputs[:, :count], input_bias)
         weights = table, inputs[:, count:].T, recurrent.T, recurrent_bias, initial
-        states: Tensor = _Gru.apply(feed, self.reverse, *weights)  # type: ignore[no-untyped-call]
-        return states
+        return _recur(feed, self.reverse, *weights)
 
     def _packed(self, feed: Feed, initial: Tensor) -> Tensor:
         offsets, device = torch.from_numpy(feed.offsets), initial.device
@@ -58,9 +58,8 @@ class Gru(nn.Module):
         packed = pack_padded_sequence(places.to(device), offsets.diff(), enforce_sorted=False)
         features = torch.from_numpy(feed.features).to(device)
         inputs = torch.cat([select(feed.vectors, feed.rows), features], 1)
-        states: Tensor = self.units(packed._replace(data=inputs[packed.data]), initial[None])[
-            0
-        ].data
+        packed_states, _ = self.units(packed._replace(data=inputs[packed.data]), initial[None])
+        states: Tensor = packed_states.data
         return states[packed.data.argsort()]
 
 
@@ -77,8 +76,7 @@ def attend(queries: Tensor, examples: Integers, memory: Memory, size: int) -> tu
     """For each query: the average of what it reads, and the weight on each of `size` tokens."""
     if is_native(queries):
         layout = memory.spans[examples].ravel(), memory.tokens, size
-        found: tuple[Tensor, Tensor] = _Attention.apply(layout, queries, memory.vectors)  # type: ignore[no-untyped-call]
-        return found
+        return _attend(layout, queries, memory.vectors)
     places = torch.arange(len(memory.tokens), device=queries.device)
     a, b, c, d = torch.from_numpy(memory.spans[examples]).to(queries.device).T[:, :, None]
     is_read = (a <= places) & (places < b) | (c <= places) & (places < d)
@@ -127,10 +125,8 @@ class _Attention(torch.autograd.Function):
     def forward(
         ctx: Any, layout: tuple[Integers, Integers, int], queries: Tensor, memory: Tensor
     ) -> tuple[Tensor, Tensor]:
-        ctx.layer, ctx.shapes = (
-            (_flat(queries), _flat(memory), *layout),
-            (queries.shape, memory.shape),
-        )
+        ctx.layer = _flat(queries), _flat(memory), *layout
+        ctx.shapes = queries.shape, memory.shape
         averages, shares = torch.zeros(queries.shape), torch.zeros(len(queries), layout[2])
         _core.attention_forward(ctx.layer, _flat(averages), _flat(shares))
         return averages, shares
@@ -140,3 +136,7 @@ class _Attention(torch.autograd.Function):
         (averages, shares), (queries, memory) = map(_flat, pulls), map(torch.zeros, ctx.shapes)
         _core.attention_backward(ctx.layer, averages, shares, _flat(queries), _flat(memory))
         return None, queries, memory
+
+
+_recur: Callable[..., Tensor] = _Gru.apply
+_attend: Callable[..., tuple[Tensor, Tensor]] = _Attention.apply

@@ -88,10 +88,8 @@ class RelevanceLesson(Lesson):
         rules, judge = draw(viable, answers, random)
         theorems = Inputs.of(self.reader.vocabulary.statements(rules, self._naming(random)))
         is_dropped = random.random(len(rules)) < (OWN_DROPOUT if steps is self._training else 0)
-        own_rows, network = (
-            np.where(is_dropped, -1, self.reader.own_rows[rules]),
-            self.model.relevance,
-        )
+        own_rows = np.where(is_dropped, -1, self.reader.own_rows[rules])
+        network = self.model.relevance
         return lambda: judge(network.goals(goals) @ network.theorems(theorems, own_rows).T)
 
     def _few_each(

@@ -50,7 +50,7 @@ class Steps:
     ) -> Integers:
         """A sample of each proof's short steps. They stay together, to share their context."""
         is_short = (sizes <= LONGEST_STEP) & (self.context_sizes <= LONGEST_CONTEXT)
-        chances = (eligible & is_short) * np.where(self.are_last, LAST_STEP_SHARE, 1.0)
+        chances = np.where(self.are_last, LAST_STEP_SHARE, 1.0) * (eligible & is_short)
         tokens = np.bincount(self.theorems, chances * sizes)
         chances *= PROOF_TOKENS / np.maximum(tokens, PROOF_TOKENS)[self.theorems]
         steps = np.flatnonzero(random.random(len(self)) < chances)

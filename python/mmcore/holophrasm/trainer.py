@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import numpy as np
 import torch
@@ -42,6 +43,11 @@ class State:
     """For each stretch of training: the epochs done at its end, its cost, and its decisions."""
     batches: int = 0
     """Of the epoch in progress."""
+
+    def current_cost(self) -> float:
+        """Of a decision in the epoch in progress."""
+        stretches = [part for part in self.curve if part[0] > len(self.epochs)]
+        return sum(part[1] for part in stretches) / max(1, sum(part[2] for part in stretches))
 
     def gains(self) -> list[bool]:
         """By epoch: whether it lowered the validation cost, or has none."""
@@ -85,11 +91,7 @@ class Trainer:
             while not self.is_finished():
                 if not self._train_epoch(pool, helpers, stop):
                     return
-                stretches = [part for part in self.state.curve if part[0] > len(self.state.epochs)]
-                cost = sum(part[1] for part in stretches) / max(
-                    1, sum(part[2] for part in stretches)
-                )
-                scores = self._validate(pool, helpers)
+                cost, scores = self.state.current_cost(), self._validate(pool, helpers)
                 epoch = Epoch(len(self.state.epochs) + 1, cost, *scores, self.lesson.name)
                 self.state = State([*self.state.epochs, epoch], self.state.curve)
                 if self.state.gains()[-1]:
@@ -173,7 +175,10 @@ class Trainer:
             return torch.optim.Adam(weights.values(), weight_decay=self.preset.decay, fused=True)
         # Most theorems get many tiny gradients as wrong answers; these must not become full steps.
         own = [weights.pop("own_vectors")] if "own_vectors" in weights else []
-        groups = [{"params": list(weights.values())}, {"params": own, "eps": 1e-4}]
+        groups: list[dict[str, Any]] = [
+            {"params": list(weights.values())},
+            {"params": own, "eps": 1e-4},
+        ]
         return torch.optim.AdamW(
             groups, betas=(0.9, 0.99), weight_decay=self.preset.decay, fused=True
         )
@@ -202,9 +207,8 @@ class Trainer:
                 if key.startswith("adam."):
                     _, number, name = key.split(".")
                     shape = () if name == "step" else weights[int(number)].shape
-                    saved["state"].setdefault(int(number), {})[name] = torch.tensor(array).view(
-                        shape
-                    )
+                    moments = saved["state"].setdefault(int(number), {})
+                    moments[name] = torch.tensor(array).view(shape)
             self.optimiser.load_state_dict(saved)
         except (KeyError, IndexError, TypeError, ValueError, RuntimeError) as error:
             raise Error(f"{self.path} is damaged: {error!r}") from error
