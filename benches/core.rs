@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use mmcore::database::{Database, Kind};
-use mmcore::index::Index;
+use mmcore::index::{Index, Viable};
 use mmcore::proof::Proof;
 use mmcore::search::{Budget, GuidedRun, StandIn};
 use mmcore::term::{Context, RuleId, Theory};
@@ -39,7 +39,12 @@ fn viability(criterion: &mut Criterion, theory: &Theory, index: &Index) {
         let each = proofs
             .iter()
             .flat_map(|(context, goals)| goals.iter().map(move |&goal| (context, goal)));
-        each.map(|(context, goal)| black_box(index.viable(theory, context, goal)).len()).sum()
+        let mut viable = Viable::default();
+        let query = |(context, goal)| {
+            viable.find(theory, index, context, goal);
+            black_box(&viable).rules.len()
+        };
+        each.map(query).sum()
     };
     println!("{queries} goals, with {} viable theorems each", query_all() / queries);
     let mut group = criterion.benchmark_group("viability");

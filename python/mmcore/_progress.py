@@ -3,27 +3,22 @@
 from time import monotonic
 from typing import Self
 
-from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    Progress,
-    TaskProgressColumn,
-    TextColumn,
-    TimeRemainingColumn,
-)
-
 LOG_INTERVAL = 30.0
 
 
 class Bar:
     def __init__(self, title: str, *, visible: bool = True) -> None:
+        # Commands without a bar should not wait for these.
+        from rich import progress
+        from rich.console import Console
+
         self._title, self._visible = title, visible
         self._console = Console(stderr=True, markup=False, highlight=False)
-        self._progress = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TaskProgressColumn(),
-            TimeRemainingColumn(),
+        self._progress = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeRemainingColumn(),
             console=self._console,
             transient=True,
             # Where both streams are the terminal, what is printed goes above the bar.

@@ -1,5 +1,6 @@
 """The `mmcore` command. Its flags and exit statuses are public; these modules are not."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -43,6 +44,7 @@ def _describe(
 
 
 def main() -> None:
+    gc.freeze()  # Collections, the one at exit included, then skip all that the imports made.
     try:
         app(prog_name="mmcore")
     except (Error, UnicodeError) as error:

@@ -24,6 +24,11 @@ impl<T> Ragged<T> {
         (self.values, self.offsets)
     }
 
+    pub fn clear(&mut self) {
+        self.values.clear();
+        self.offsets.truncate(1);
+    }
+
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
         self.values.extend(row);
         self.offsets.push(self.values.len());

@@ -28,7 +28,7 @@ fn matches(
     }
 }
 
-fn scan(theory: &Theory, context: &Context, goal: TermId) -> Vec<Viable> {
+fn scan(theory: &Theory, context: &Context, goal: TermId) -> Vec<(RuleId, Vec<Option<TermId>>)> {
     let (database, own) = (&theory.database, &theory[context.theorem]);
     let variables = |term: Option<&TermId>| -> BTreeSet<LabelId> {
         let tokens = term.into_iter().flat_map(|&term| context.terms.tokens(term));
@@ -51,7 +51,7 @@ fn scan(theory: &Theory, context: &Context, goal: TermId) -> Vec<Viable> {
             });
         let substitution =
             (0..rule.variables.len() as u16).map(|number| values.get(&number).copied());
-        fits.then(|| Viable { rule: id, substitution: substitution.collect() })
+        fits.then(|| (id, substitution.collect()))
     };
     (0..context.theorem.0).map(RuleId).filter_map(viable).collect()
 }
@@ -74,9 +74,15 @@ proptest! {
     fn viable_rules_are_those_of_a_linear_scan(text in library(), at in 0..150, goals in vec(formula(), 20)) {
         let theory = theory(&text);
         let (index, mut context) = (Index::new(&theory), Context::new(&theory, rule(&theory, &format!("r{at}"))));
+        let (mut viable, mut unifier) = (Viable::default(), Unifier::default());
         for goal in goals {
             let goal = theory.parse(&mut context.terms, theory[context.theorem].label, &goal).unwrap();
-            prop_assert_eq!(index.viable(&theory, &context, goal), scan(&theory, &context, goal));
+            viable.find(&theory, &index, &context, goal);
+            let found = viable.rules.iter().copied().zip(viable.substitutions.rows().map(<[_]>::to_vec));
+            prop_assert_eq!(found.collect::<Vec<_>>(), scan(&theory, &context, goal));
+            // A spare work variable sends the goal through unification.
+            let unifies = |&id: &RuleId| unifier.applies(&context, &theory[id], Goal { term: goal, variables: 1 });
+            prop_assert_eq!(&(0..context.theorem.0).map(RuleId).filter(unifies).collect::<Vec<_>>(), &viable.rules);
         }
     }
 

@@ -121,6 +121,42 @@ fn faulty_proofs() {
 }
 
 #[test]
+fn disjointness_is_exact_with_any_number_of_variables() {
+    for count in 59..66 {
+        let others: String = (0..count).map(|number| format!("v{number} ")).collect();
+        // The latest `$d` statement gets the first of the kernel's bits.
+        let proof = |pairs: &str, goal: &str, text: &str| {
+            format!(
+                "$v r {others} $. wr $f wff r $. {pairs} $d {others} $. t $p |- {goal} $= {text} $."
+            )
+        };
+        let nested = |pairs| proof(pairs, "( ( p > q ) > r )", "wp wq wi wr apart");
+        check(&[
+            (&nested("$d p r $. $d q r $."), "complete"),
+            (&nested("$d p q r $."), "complete"),
+            (&nested("$d p r $. $d p q $."), "`apart` needs `$d q r`"),
+            (&nested("$d q r $. $d p v0 $. $d r v0 $."), "`apart` needs `$d p r`"),
+            (&proof("$d p q r $.", "( r > r )", "wr wr apart"), "`apart` needs `$d p q`, but"),
+            (
+                &(format!("${{ {} $}}", nested("$d p q r $."))
+                    + " u $p |- ( p > q ) $= wp wq apart $."),
+                "`apart` needs `$d p q`, which",
+            ),
+        ]);
+    }
+}
+
+#[test]
+fn a_hypothesis_must_match_to_its_last_symbol() {
+    let given =
+        |second: &str| format!("a $e |- p $. b $e |- {second} $. t $p |- q $= wp wq a b mp $.");
+    check(&[(&given("( p > q )"), "complete")]);
+    for second in ["( p > q ) )", "( p > q", "( p > p )", "( q > q )", "( p ) q )", ""] {
+        check(&[(&given(second), "hypothesis `mp.2` of `mp` needs `|- ( p > q )`")]);
+    }
+}
+
+#[test]
 fn a_report_gives_file_line_source_and_theorem() {
     let database =
         read(&format!("{BASE}\r\nt $p |- ( q > p ) $=\r\n\twq wp apart $.\r\n")).unwrap();

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::{Source, Span};
+use super::{Source, Span, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: String },
-    #[error("the file is larger than 4 GB")]
-    FileTooLarge,
+    #[error("{} takes the database past the limit of {} bytes", .0.display(), limits::BYTES)]
+    FileTooLarge(PathBuf),
+    #[error("{what} are past the limit of {limit}")]
+    TooMany { what: &'static str, limit: usize },
     #[error("the file starts with a byte-order mark; Metamath needs plain ASCII")]
     ByteOrderMark,
     #[error("byte 0x{0:02X} is not allowed; Metamath needs printable ASCII, in comments too")]
@@ -73,8 +75,8 @@ pub enum Fault {
     Leftover(usize),
     #[error("the proof ends in `{0}`, which is not the theorem")]
     WrongConclusion(String),
-    #[error("the proof's formulas hold more than {0} symbols in all")]
-    ProofTooLarge(usize),
+    #[error("the proof's formulas are past the limit of {} symbols in all", limits::PROOF)]
+    ProofTooLarge,
 
     #[error("the prover cannot use this grammar: {0}")]
     UnusableGrammar(&'static str),
@@ -97,6 +99,11 @@ fn stop(found: &Option<String>) -> String {
 }
 
 impl Fault {
+    /// Refuses a `count` of `what` that is past `limit`.
+    pub(super) fn cap(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
+        if count > limit { Err(Self::TooMany { what, limit }) } else { Ok(()) }
+    }
+
     pub(super) fn unreadable(path: &Path, cause: &std::io::Error) -> Self {
         Self::Unreadable { path: path.to_owned(), cause: cause.to_string() }
     }

@@ -5,6 +5,7 @@
 mod diagnostic;
 mod directives;
 pub(crate) mod lexer;
+pub mod limits;
 mod reader;
 mod scope;
 
@@ -12,6 +13,7 @@ use std::ops::Index;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub use diagnostic::{Diagnostic, Fault};
 
@@ -94,6 +96,8 @@ impl Statement {
     }
 }
 
+type Name = SmallVec<[u8; 16]>;
+
 /// A `$d` statement, linked to the one in force before it.
 struct DisjointGroup {
     variables: Box<[Symbol]>,
@@ -104,8 +108,8 @@ struct DisjointGroup {
 pub struct Database {
     sources: Vec<Source>,
     statements: Vec<Statement>,
-    labels: FxHashMap<Box<[u8]>, LabelId>,
-    symbols: FxHashMap<Box<[u8]>, Symbol>,
+    labels: FxHashMap<Name, LabelId>,
+    symbols: FxHashMap<Name, Symbol>,
     symbol_spans: Vec<Span>,
     groups: Vec<DisjointGroup>,
     floating: Vec<LabelId>,
@@ -115,9 +119,7 @@ pub struct Database {
 impl Database {
     /// Reads the file at `path` and all that it includes.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let text = std::fs::read(path)
-            .map_err(|cause| Fault::unreadable(path, &cause))
-            .map_err(Diagnostic::nowhere)?;
+        let text = reader::read_file(path, limits::BYTES).map_err(Diagnostic::nowhere)?;
         Self::from_text(path, text)
     }
 

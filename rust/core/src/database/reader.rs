@@ -1,5 +1,7 @@
 //! Reads statements from tokens, and follows includes.
 
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::{Lexer, Located, check_bytes};
 use super::scope::{Scope, owned};
-use super::{Database, Diagnostic, Fault, Kind, LabelId, Source, Span, Symbol};
+use super::{Database, Diagnostic, Fault, Kind, LabelId, Source, Span, Symbol, limits};
 
 type Token = Range<usize>;
 
@@ -53,7 +55,10 @@ pub fn read(
         let path = folder.join(owned(&source.text[name.clone()]));
         let unreadable = |cause| fail((name.clone(), Fault::unreadable(&path, &cause)));
         if seen.insert(path.canonicalize().map_err(unreadable)?) {
-            let text = std::fs::read(&path).map_err(unreadable)?;
+            let used: usize = sources.iter().map(|source| source.text.len()).sum();
+            let text = Fault::cap(reading.len(), limits::INCLUDES, "the nested includes")
+                .and_then(|()| read_file(&path, limits::BYTES.saturating_sub(used)))
+                .map_err(|fault| fail((name, fault)))?;
             reading.push((sources.len() as u32, 0));
             sources.push(admit(Source { path, text })?);
         }
@@ -61,12 +66,26 @@ pub fn read(
     Ok(Database { sources, ..scope.database })
 }
 
+/// A file of at most `room` bytes. A pipe does not state its size, so the reading is bounded too.
+pub fn read_file(path: &Path, room: usize) -> Result<Vec<u8>, Fault> {
+    let unreadable = |cause| Fault::unreadable(path, &cause);
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size <= room as u64 {
+        let mut text = Vec::with_capacity(size as usize);
+        if file.take(room as u64 + 1).read_to_end(&mut text).map_err(unreadable)? <= room {
+            return Ok(text);
+        }
+    }
+    Err(Fault::FileTooLarge(path.to_owned()))
+}
+
 fn admit(source: Source) -> Result<Source, Diagnostic> {
-    let checked = match u32::try_from(source.text.len()) {
-        Ok(_) => check_bytes(&source.text),
-        Err(_) => Err((0..1, Fault::FileTooLarge)),
-    };
-    checked.map_err(|(range, fault)| Diagnostic::at(&source, span(0, range), fault))?;
+    if source.text.len() > limits::BYTES {
+        return Err(Diagnostic::nowhere(Fault::FileTooLarge(source.path)));
+    }
+    check_bytes(&source.text)
+        .map_err(|(range, fault)| Diagnostic::at(&source, span(0, range), fault))?;
     Ok(source)
 }
 
@@ -89,7 +108,10 @@ impl<'a> Reader<'a> {
         while let Some(token) = self.lexer.token()? {
             let in_block = self.scope.open_block().is_some();
             match self.text(&token) {
-                b"${" => self.scope.open(span(self.file, token)),
+                b"${" => self
+                    .scope
+                    .open(span(self.file, token.clone()))
+                    .map_err(|fault| (token, fault))?,
                 b"$}" => self.scope.close().map_err(|fault| (token, fault))?,
                 b"$c" if in_block => return Err((token, Fault::InsideBlock("a $c statement"))),
                 b"$[" if in_block => return Err((token, Fault::InsideBlock("an include"))),
@@ -139,6 +161,8 @@ impl<'a> Reader<'a> {
                 return Err((token.clone(), Fault::RepeatedVariable(owned(self.text(&token)))));
             }
             self.symbols.push(variable);
+            Fault::cap(self.symbols.len(), limits::DISJOINT, "the variables of this $d statement")
+                .map_err(|fault| (token, fault))?;
         }
         self.scope.add_disjoint(&self.symbols);
         Ok(())
@@ -172,8 +196,8 @@ impl<'a> Reader<'a> {
                 proof = self.proof(&label)?;
             }
         }
-        self.scope.add(span(self.file, label), lead, kind, &self.symbols, proof);
-        Ok(())
+        let place = span(self.file, label.clone());
+        self.scope.add(place, lead, kind, &self.symbols, proof).map_err(|fault| (label, fault))
     }
 
     fn floating(&mut self, start: &Token) -> Result<(), Located> {

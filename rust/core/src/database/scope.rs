@@ -1,6 +1,8 @@
 //! Adds statements to a database under the rules of scope, and works out their frames.
 
-use super::{Database, DisjointGroup, Fault, Frame, Kind, LabelId, Span, Statement, Symbol};
+use super::{
+    Database, DisjointGroup, Fault, Frame, Kind, LabelId, Span, Statement, Symbol, limits,
+};
 
 #[derive(Clone, Copy, Default)]
 struct Variable {
@@ -27,6 +29,8 @@ pub struct Scope {
     essential: Vec<LabelId>,
     disjoint: Option<u32>,
     blocks: Vec<Block>,
+    /// The count that [`limits::FRAMES`] bounds.
+    framed: usize,
 }
 
 pub fn owned(name: &[u8]) -> String {
@@ -43,7 +47,7 @@ impl Scope {
         label.is_some_and(|label| label.index() < self.database.statements.len())
     }
 
-    pub fn open(&mut self, opening: Span) {
+    pub fn open(&mut self, opening: Span) -> Result<(), Fault> {
         self.blocks.push(Block {
             opening,
             variables: self.variables.len(),
@@ -51,6 +55,7 @@ impl Scope {
             essential: self.essential.len(),
             disjoint: self.disjoint,
         });
+        Fault::cap(self.blocks.len(), limits::BLOCKS, "the nested blocks")
     }
 
     pub fn close(&mut self) -> Result<(), Fault> {
@@ -126,7 +131,14 @@ impl Scope {
         }
     }
 
-    pub fn add(&mut self, label: Span, lead: u32, kind: Kind, formula: &[Symbol], proof: Span) {
+    pub fn add(
+        &mut self,
+        label: Span,
+        lead: u32,
+        kind: Kind,
+        formula: &[Symbol],
+        proof: Span,
+    ) -> Result<(), Fault> {
         let id = LabelId::new(self.database.statements.len());
         let mut frame = Frame::default();
         match kind {
@@ -139,7 +151,7 @@ impl Scope {
                 self.essential.push(id);
                 self.hypotheses.push(id);
             }
-            Kind::Axiom | Kind::Theorem => frame = self.frame(formula),
+            Kind::Axiom | Kind::Theorem => frame = self.frame(formula)?,
         }
         self.database.statements.push(Statement {
             label,
@@ -151,9 +163,15 @@ impl Scope {
             expires: LabelId(u32::MAX),
             disjoint: self.disjoint,
         });
+        Ok(())
     }
 
-    fn frame(&self, formula: &[Symbol]) -> Frame {
+    fn frame(&mut self, formula: &[Symbol]) -> Result<Frame, Fault> {
+        let mut count = |more: usize| {
+            self.framed += more;
+            Fault::cap(self.framed, limits::FRAMES, "the symbols and pairs in the frames so far")
+        };
+        count(self.essential.iter().map(|&label| self.database[label].formula.len()).sum())?;
         let floating = |symbol: &Symbol| self.state[symbol.index()].floating;
         let essential = self.essential.iter().flat_map(|&label| &self.database[label].formula);
         let mut hypotheses: Vec<_> = essential.chain(formula).filter_map(floating).collect();
@@ -166,14 +184,16 @@ impl Scope {
         };
         let (mut disjoint, mut mandatory) = (Vec::new(), Vec::<Symbol>::new());
         for group in self.database.groups_from(self.disjoint) {
+            let before = disjoint.len();
             mandatory.clear();
             for &b in group.iter().filter(is_mandatory) {
                 disjoint.extend(mandatory.iter().map(|&a| (a.min(b), a.max(b))));
                 mandatory.push(b);
             }
+            count(group.len() + disjoint.len() - before)?;
         }
         disjoint.sort_unstable();
         disjoint.dedup();
-        Frame { hypotheses: hypotheses.as_slice().into(), disjoint: disjoint.into() }
+        Ok(Frame { hypotheses: hypotheses.as_slice().into(), disjoint: disjoint.into() })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Ragged;
 use crate::database::LabelId;
-use crate::index::Index;
+use crate::index::{Index, Viable};
 use crate::proof::{Draft, ProofError};
 use crate::term::{Context, RuleId, TermId, Terms, Theory, TokenError};
 
@@ -70,15 +70,16 @@ impl Viability {
         goals: impl Iterator<Item = (RuleId, &'a [LabelId])>,
     ) -> Result<Self, (usize, TokenError)> {
         let (mut out, mut current) = (Self::default(), None::<Context>);
+        let mut viable = Viable::default();
         for (number, (theorem, tokens)) in goals.enumerate() {
             current.take_if(|context| context.theorem != theorem);
             let context = current.get_or_insert_with(|| Context::new(theory, theorem));
             let goal =
                 theory.read_goal(&mut context.terms, tokens).map_err(|error| (number, error))?;
-            let viable = index.viable(theory, context, goal);
-            out.theorems.push(viable.iter().map(|viable| theory[viable.rule].label));
-            for viable in viable {
-                out.substitutions.push(write_substitution(&context.terms, viable.substitution));
+            viable.find(theory, index, context, goal);
+            out.theorems.push(viable.rules.iter().map(|&rule| theory[rule].label));
+            for values in viable.substitutions.rows() {
+                out.substitutions.push(write_substitution(&context.terms, values.iter().copied()));
             }
         }
         Ok(out)

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::Ragged;
 use crate::database::LabelId;
 use crate::dataset::write_substitution;
-use crate::index::{Goal, Index, RuleSet, Unifier};
+use crate::index::{Index, Matcher, Unifier, Viable};
 use crate::policy::size_limit;
 use crate::proof::{Proof, ProofError, Step};
 use crate::term::{Context, RuleId, TermId, Theory};
@@ -81,25 +81,21 @@ impl Corpus {
 
     /// The rules that apply at each step's goal.
     pub fn viable(&self, steps: &[usize]) -> Ragged<LabelId> {
-        let (mut set, mut unifier, mut viable) =
-            (RuleSet::default(), Unifier::default(), Ragged::default());
+        let (mut viable, mut rows) = (Viable::default(), Ragged::default());
         for (context, step) in steps.iter().map(|&step| self.step(step)) {
-            self.index.candidates(context, step.conclusion, &mut set);
-            let (rules, goal) =
-                (set.iter().map(|id| &self.theory[id]), Goal::ground(step.conclusion));
-            let rules = rules.filter(|rule| unifier.applies(context, rule, goal));
-            viable.push(rules.map(|rule| rule.label));
+            viable.find(&self.theory, &self.index, context, step.conclusion);
+            rows.push(viable.rules.iter().map(|&rule| self.theory[rule].label));
         }
-        viable
+        rows
     }
 
     /// The substitution that a viable rule gets from each step's goal.
     pub fn constrained(&self, uses: impl Iterator<Item = (usize, RuleId)>) -> Ragged<LabelId> {
-        let mut unifier = Unifier::default();
+        let mut matcher = Matcher::default();
         let known = |(step, rule)| {
             let (context, step) = self.step(step);
-            let values = unifier.constrained(context, &self.theory[rule], step.conclusion);
-            write_substitution(&context.terms, values.into_iter().flatten())
+            let values = matcher.apply(context, &self.theory[rule], step.conclusion);
+            write_substitution(&context.terms, values.into_iter().flatten().copied())
         };
         uses.map(known).collect()
     }

@@ -1,5 +1,6 @@
 //! Applies rules to goals: unification and `$d` together.
 
+use super::Matcher;
 use crate::term::{Bindings, Bound, Conditions, Context, Mark, Rule, TermId};
 
 /// A term whose work variables are numbered from zero.
@@ -26,6 +27,7 @@ pub struct Checkpoint {
 pub struct Unifier {
     pub bindings: Bindings,
     pub conditions: Conditions,
+    matcher: Matcher,
 }
 
 impl Unifier {
@@ -62,6 +64,9 @@ impl Unifier {
     /// Whether `rule` applies to `goal`.
     #[inline]
     pub fn applies(&mut self, context: &Context, rule: &Rule, goal: Goal) -> bool {
+        if goal.variables == 0 {
+            return self.matcher.apply(context, rule, goal.term).is_some();
+        }
         let checkpoint = self.checkpoint();
         let goal = self.open(goal);
         let applies = self.apply(context, rule, goal).is_some();
@@ -101,21 +106,5 @@ impl Unifier {
         });
         self.undo(checkpoint);
         subgoals
-    }
-
-    /// If `rule` applies to the ground `goal`, the values that this fixes.
-    pub fn constrained(
-        &mut self,
-        context: &Context,
-        rule: &Rule,
-        goal: TermId,
-    ) -> Option<Vec<Option<TermId>>> {
-        let checkpoint = self.checkpoint();
-        let values = self.apply(context, rule, Bound::ground(goal)).map(|base| {
-            let slots = (base..).take(rule.variables.len());
-            slots.map(|slot| self.bindings.value(slot).map(|value| value.term)).collect()
-        });
-        self.undo(checkpoint);
-        values
     }
 }

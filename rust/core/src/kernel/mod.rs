@@ -4,6 +4,7 @@
 //! terms or search, and every proof that the search hands out has passed [`check`] as text.
 
 mod decode;
+mod disjoint;
 mod machine;
 
 use rayon::prelude::*;

@@ -1,9 +1,9 @@
 //! The last-step rule: close a goal at once if one rule derives it from the theorem's hypotheses.
 
 use crate::database::LabelId;
-use crate::index::{Index, RuleSet, Unifier};
+use crate::index::{Index, Matcher, RuleSet, Unifier};
 use crate::proof::{Inference, Outline, StepId};
-use crate::term::{Bound, Context, TermId, Theory};
+use crate::term::{Context, Rule, TermId, Theory};
 
 /// How many hypotheses may be tried for one rule. Rules with many can match in too many ways.
 const MAX_TRIES: u32 = 2000;
@@ -13,6 +13,7 @@ const MAX_TRIES: u32 = 2000;
 pub(super) struct Lookup {
     pub set: RuleSet,
     pub unifier: Unifier,
+    pub matcher: Matcher,
     /// The theorem's hypotheses matched so far.
     premises: Vec<LabelId>,
     tries: u32,
@@ -35,15 +36,10 @@ impl Lookup {
         index.candidates(context, goal, &mut set);
         let mut rules = set.iter().map(|id| &theory[id]);
         let found = rules.find(|rule| {
-            if context.hypotheses.is_empty() && !rule.hypotheses.is_empty() {
-                return false;
-            }
-            let checkpoint = self.unifier.checkpoint();
-            let base = self.unifier.apply(context, rule, Bound::ground(goal));
             self.tries = 0;
-            let closes = base.is_some_and(|base| self.match_all(context, &rule.hypotheses, base));
-            self.unifier.undo(checkpoint);
-            closes
+            (rule.hypotheses.is_empty() || !context.hypotheses.is_empty())
+                && self.matcher.apply(context, rule, goal).is_some()
+                && self.match_all(context, rule, &rule.hypotheses)
         });
         drop(rules);
         self.set = set;
@@ -58,24 +54,20 @@ impl Lookup {
         }))
     }
 
-    fn match_all(&mut self, context: &Context, needed: &[TermId], base: u32) -> bool {
+    fn match_all(&mut self, context: &Context, rule: &Rule, needed: &[TermId]) -> bool {
         let Some((&first, rest)) = needed.split_first() else {
-            return self.unifier.conditions.hold(0, context, &self.unifier.bindings);
+            return self.matcher.keeps_apart(context, rule);
         };
         context.hypotheses.iter().any(|&(label, stated)| {
-            let checkpoint = self.unifier.checkpoint();
+            let mark = self.matcher.mark();
             self.tries += 1;
             self.premises.push(label);
             let matches = self.tries <= MAX_TRIES
-                && self.unifier.bindings.unify(
-                    &context.terms,
-                    Bound::new(first, base),
-                    Bound::ground(stated),
-                )
-                && self.match_all(context, rest, base);
+                && self.matcher.fit(&context.terms, first, stated)
+                && self.match_all(context, rule, rest);
             if !matches {
                 self.premises.pop();
-                self.unifier.undo(checkpoint);
+                self.matcher.undo(mark);
             }
             matches
         })

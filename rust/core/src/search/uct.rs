@@ -10,7 +10,7 @@ use super::last_step::Lookup;
 use super::{Blue, BlueId, BlueState, GuideError, Phase, RedId, Tree};
 use crate::database::LabelId;
 use crate::dataset::write_substitution;
-use crate::index::{Goal, Index};
+use crate::index::Index;
 use crate::policy::{Candidate, Move, size_limit};
 use crate::term::{Context, MAX_DEPTH, RuleId, TermId, Theory};
 
@@ -231,12 +231,12 @@ impl Lane {
     }
 
     fn ask_theorems(&mut self, scene: Scene, red: RedId) {
-        let (goal, context) = (Goal::ground(self.term(scene, red)), &self.context);
-        let Lookup { set, unifier, .. } = &mut self.lookup;
-        scene.index.candidates(context, goal.term, set);
+        let (goal, context) = (self.term(scene, red), &self.context);
+        let Lookup { set, matcher, .. } = &mut self.lookup;
+        scene.index.candidates(context, goal, set);
         let candidates = set
             .iter()
-            .filter(|&rule| unifier.applies(context, &scene.theory[rule], goal))
+            .filter(|&rule| matcher.apply(context, &scene.theory[rule], goal).is_some())
             .collect();
         self.expanded += 1;
         self.questions.push(Question::Theorems { red, candidates, logits: Vec::new() });
@@ -244,8 +244,8 @@ impl Lane {
 
     fn ask_substitutions(&mut self, scene: Scene, red: RedId, rule: RuleId, cost: f32) {
         let goal = self.term(scene, red);
-        let values = self.lookup.unifier.constrained(&self.context, &scene.theory[rule], goal);
-        let known = write_substitution(&self.context.terms, values.into_iter().flatten());
+        let values = self.lookup.matcher.apply(&self.context, &scene.theory[rule], goal);
+        let known = write_substitution(&self.context.terms, values.into_iter().flatten().copied());
         self.questions.push(Question::Substitutions {
             red,
             rule,

@@ -1,0 +1,75 @@
+//! Applies rules to ground terms, which needs none of unification's machinery.
+
+use crate::term::{Context, Head, Rule, TermId, Terms};
+
+/// The values of one rule's variables.
+#[derive(Default)]
+pub struct Matcher {
+    values: Vec<Option<TermId>>,
+    /// The variables that have one, in the order in which they got it.
+    trail: Vec<u16>,
+}
+
+impl Matcher {
+    /// If `rule` applies to `goal`: the value of each variable, or `None` where that leaves it free.
+    #[inline]
+    pub fn apply(
+        &mut self,
+        context: &Context,
+        rule: &Rule,
+        goal: TermId,
+    ) -> Option<&[Option<TermId>]> {
+        self.undo(0);
+        if self.values.len() < rule.variables.len() {
+            self.values.resize(rule.variables.len(), None);
+        }
+        (self.fit(&context.terms, rule.conclusion, goal) && self.keeps_apart(context, rule))
+            .then(|| &self.values[..rule.variables.len()])
+    }
+
+    /// Gives further variables the values that make `pattern` into `term`, if there are any.
+    #[inline]
+    pub fn fit(&mut self, terms: &Terms, pattern: TermId, term: TermId) -> bool {
+        let node = &terms[pattern];
+        match node.head {
+            Head::Work(_, number) => match &mut self.values[usize::from(number)] {
+                Some(value) => *value == term,
+                free => {
+                    *free = Some(term);
+                    self.trail.push(number);
+                    true
+                }
+            },
+            _ if !node.open => pattern == term,
+            head => head == terms[term].head && self.fit_operands(terms, pattern, term),
+        }
+    }
+
+    #[inline(never)]
+    fn fit_operands(&mut self, terms: &Terms, pattern: TermId, term: TermId) -> bool {
+        let mut pairs = terms.operands(pattern).iter().zip(terms.operands(term));
+        pairs.all(|(&pattern, &term)| self.fit(terms, pattern, term))
+    }
+
+    /// Whether the values so far meet the `$d` conditions of `rule`.
+    #[inline]
+    pub fn keeps_apart(&self, context: &Context, rule: &Rule) -> bool {
+        let rigid = |number: u16| {
+            self.values[usize::from(number)].map_or(0, |value| context.terms[value].rigid)
+        };
+        rule.disjoint.iter().all(|&(a, b)| rigid(b) & !context.disjoint_from(rigid(a)) == 0)
+    }
+
+    /// How many variables have values.
+    #[inline]
+    pub fn mark(&self) -> usize {
+        self.trail.len()
+    }
+
+    /// Frees the variables that got their values after `mark`.
+    #[inline]
+    pub fn undo(&mut self, mark: usize) {
+        self.trail[mark..].iter().for_each(|&number| self.values[usize::from(number)] = None);
+        self.trail.truncate(mark);
+    }
+}

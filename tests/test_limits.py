@@ -1,0 +1,110 @@
+"""Past each stated limit comes a clear refusal, under a cap on memory and CPU time."""
+
+import os
+import resource
+import subprocess
+import sys
+
+import pytest
+
+BASE = "$c |- wff ( ) > $. $v p q $. wp $f wff p $. wq $f wff q $. wi $a wff ( p > q ) $.\n"
+
+
+def capped(*arguments):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (3 << 30, 3 << 30))
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+
+    command = [sys.executable, "-m", "mmcore", *map(str, arguments), "--threads", "1"]
+    variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.run(command, capture_output=True, text=True, preexec_fn=cap, env=variables)
+
+
+def refusal(*arguments):
+    done = capped(*arguments)
+    assert done.returncode == 1 and done.stderr.startswith("error: "), done.stderr[-1000:]
+    return done.stderr
+
+
+def letters(number):
+    """A compressed proof's reference, counting from zero."""
+    high, text = number // 20, chr(ord("A") + number % 20)
+    while high:
+        high, digit = divmod(high - 1, 5)
+        text = chr(ord("U") + digit) + text
+    return text
+
+
+def doubling(times, labels):
+    """Steps that build a formula in `p` and double it. `wi` must be the first listed label."""
+    return "AZ" + "".join(f"{letters(labels + n)}BZ" for n in range(times))
+
+
+def variables(count):
+    names = " ".join(f"v{number}" for number in range(count))
+    typed = "".join(f"f{number} $f wff v{number} $.\n" for number in range(count))
+    return f"$v {names} $.\n{typed}$d {names} $.\n", names
+
+
+def test_formulas_that_double_at_each_step(write):
+    path = write(BASE + f"t $p wff p $= ( wi ) {doubling(60, 2)} $.")
+    assert "formulas are past the limit of 67108864 symbols" in refusal("verify", path)
+
+
+def test_a_large_formula_that_is_compared_again_and_again(write):
+    rules = "yes $a |- p $. ${ use.1 $e |- p $. use.2 $e |- q $. use $a |- q $. $}\n"
+    large, proved = letters(4 + 20), letters(4 + 21)
+    steps = doubling(20, 4) + "CZ" + f"{large}A{proved}AC D" * 100_000
+    path = write(BASE + rules + f"t $p |- p $= ( wi yes use ) {steps} $.")
+    assert "past the limit" in refusal("verify", path)
+
+
+def test_disjointness_of_two_large_formulas(write):
+    rules = "${ $d p q $. apart $a |- ( p > q ) $. $}\n"
+    steps = doubling(20, 3) + letters(3 + 20) + "C"
+    path = write(BASE + rules + f"t $p |- p $= ( wi apart ) {steps} $.")
+    assert "both would hold `p`" in refusal("verify", path)
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "cause"),
+    [
+        (lambda count: "${\n" * count + "$}\n" * count, 1000, "nested blocks"),
+        (lambda count: variables(count)[0], 1000, "variables of this $d statement"),
+    ],
+)
+def test_a_count_may_reach_its_limit_and_not_pass_it(write, text, limit, cause):
+    assert capped("verify", write(BASE + text(limit))).returncode == 0
+    found = refusal("verify", write(BASE + text(limit + 1)))
+    assert f"{cause} are past the limit of {limit}" in found and "db.mm:100" in found
+
+
+def test_nested_includes(write):
+    paths = [write(f"$[ {number + 1}.mm $]", f"{number}.mm") for number in range(101)]
+    write(BASE, "101.mm")
+    assert capped("verify", paths[1]).returncode == 0
+    found = refusal("verify", paths[0])
+    assert "nested includes are past the limit of 100" in found and "100.mm:1" in found
+
+
+def test_frames_that_grow_faster_than_the_file(write):
+    declarations, names = variables(1000)
+    axioms = "".join(f"a{number} $a |- p $.\n" for number in range(10_000))
+    path = write(f"{BASE}{declarations}h $e |- {names} $.\n{axioms}")
+    assert "frames so far are past the limit" in refusal("verify", path)
+
+
+def test_a_file_that_is_too_large(write):
+    path = write(BASE, "large.mm")
+    os.truncate(path, 1 << 40)
+    assert "large.mm takes the database past the limit" in refusal("verify", path)
+    os.truncate(path, 1 << 30)
+    found = refusal("verify", write("$[ large.mm $]"))
+    assert "large.mm takes the database past the limit" in found and "db.mm:1" in found
+
+
+def test_a_formula_that_is_too_deep_to_prove_still_verifies(write):
+    formula = "( p >\n" * 100_000 + "p" + " )\n" * 100_000
+    path = write(f"{BASE}deep $a |- {formula} $. t $p |- p $= ? $.")
+    assert capped("verify", path).returncode == 3
+    assert "nested more than 2000 deep" in refusal("prove", path)
