@@ -93,7 +93,8 @@ def train(
         line += f"epoch {epoch.number}: {epoch.training_cost:.3f} nats a {unit} in training"
         if epoch.validation_cost is not None:
             line += f", {epoch.validation_cost:.3f} in validation"
-            line += f" ({epoch.validation_accuracy:.1%} ranked first)"
+            verdict = "right" if epoch.network == "payoff" else "ranked first"
+            line += f" ({epoch.validation_accuracy:.1%} {verdict})"
         print(line, flush=True)
 
     with Bar("Proofs" if model == "default" else "Training") as bar:
