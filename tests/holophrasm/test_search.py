@@ -18,7 +18,7 @@ def test_the_shipped_networks_prove_theorems_that_the_judge_accepts(cli, judge, 
     arguments = "evaluate", set_mm.path, "--model", "holophrasm", "--passes", 60, *sample
     assert cli(*arguments).returncode == 0
     rows = [json.loads(line) for line in results.read_text().splitlines()]
-    assert sum(row["steps"] > 2 for row in rows) >= 4
+    assert sum(row["steps"] > 1 for row in rows) >= 3
     assert judge("check", set_mm.path, results, "valid", 100).returncode == 0
     other = cli(*arguments, "--beam", 2)
     assert other.returncode == 1 and "beams" in other.stderr

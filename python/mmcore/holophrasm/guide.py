@@ -1,9 +1,7 @@
 """The three networks as the guide of the paper's tree search."""
 
 import zlib
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -13,14 +11,10 @@ from mmcore._database import Database
 from mmcore._guide import Goals, Proposals
 from mmcore.holophrasm.layers import select
 from mmcore.holophrasm.model import Holophrasm, Reader
-from mmcore.holophrasm.tokens import Inputs, Sequences, distinct, joined, pair, take
+from mmcore.holophrasm.tokens import Inputs, Sequences, distinct, pair
 
 # How many theorems are encoded at a time.
 CHUNK = 1024
-# The fewest goals that are worth a thread.
-LEAST_PART = 16
-
-_T = TypeVar("_T")
 
 
 class Advisor:
@@ -85,38 +79,22 @@ class Advisor:
         return self.reader.naming(zlib.crc32(terms.values.data))
 
 
+@dataclass(frozen=True)
 class NetworkGuide:
-    """A `Guide` that divides each batch among `threads` threads of `pool`."""
+    """A `Guide` with one beam width.
 
-    def __init__(self, advisor: Advisor, beam: int, pool: ThreadPoolExecutor, threads: int) -> None:
-        self._advisor, self._beam, self._pool, self._threads = advisor, beam, pool, threads
+    A batch stays on one thread. A beam search makes so many small calls that threads which share it
+    lose more to Python's lock than they gain.
+    """
+
+    advisor: Advisor
+    beam: int
 
     def theorems(self, goals: Goals, candidates: Ragged) -> Floats:
-        def answer(rows: Integers) -> Floats:
-            return self._advisor.logits(_some(goals, rows), take(candidates, rows))
-
-        return np.concatenate(self._divided(goals, answer))
+        return self.advisor.logits(goals, candidates)
 
     def substitutions(self, goals: Goals, theorems: Integers, known: Ragged) -> Proposals:
-        def answer(rows: Integers) -> tuple[Integers, Floats, Ragged]:
-            asked = goals.contexts[rows], theorems[rows], take(known, rows)
-            questions, log_probabilities, values = self._advisor.proposals(*asked, self._beam)
-            return rows[questions], log_probabilities, values
-
-        questions, scores, values = zip(*self._divided(goals, answer), strict=True)
-        return Proposals(np.concatenate(questions), np.concatenate(scores), joined(list(values)))
+        return Proposals(*self.advisor.proposals(goals.contexts, theorems, known, self.beam))
 
     def payoffs(self, goals: Goals) -> Floats:
-        parts = self._divided(goals, lambda rows: self._advisor.payoffs(_some(goals, rows)))
-        return np.concatenate(parts)
-
-    def _divided(self, goals: Goals, answer: Callable[[Integers], _T]) -> list[_T]:
-        """Answers for runs of goals with about as many tokens each."""
-        count = max(1, min(self._threads, len(goals) // LEAST_PART))
-        bounds = np.arange(1, count) * len(goals.terms.values) / count
-        parts = np.split(np.arange(len(goals)), np.searchsorted(goals.terms.offsets[:-1], bounds))
-        return list(self._pool.map(answer, filter(len, parts)))
-
-
-def _some(goals: Goals, rows: Integers) -> Goals:
-    return Goals(goals.contexts[rows], take(goals.terms, rows))
+        return self.advisor.payoffs(goals)

@@ -1,7 +1,6 @@
 """A trained Holophrasm at work on one database: an attempt for each beam width."""
 
 from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mmcore import _core
@@ -50,15 +49,13 @@ class Searcher:
         self, targets: list[str], budget: Budget, plan: Callable[[Budget], _core.Plan], batch: int
     ) -> Attempts:
         """The attempts at a theorem have equal shares of its budget."""
-        # Sums depend on how a batch is divided, and a run without a time limit must repeat.
-        threads = 1 if budget.time is None else self.database.threads
         share = budget.split(1 / len(self.beams))[0]
-        return Attempts(self._rounds(targets, plan(share), batch, threads))
+        return Attempts(self._rounds(targets, plan(share), batch))
 
-    def _rounds(self, targets: list[str], plan: _core.Plan, batch: int, threads: int) -> _Rounds:
-        size = GROUP if len(self.beams) > 1 else len(targets)
-        with single_threaded(), ThreadPoolExecutor(threads) as pool:
-            guides = [NetworkGuide(self._advisor, beam, pool, threads) for beam in self.beams]
+    def _rounds(self, targets: list[str], plan: _core.Plan, batch: int) -> _Rounds:
+        size = GROUP if len(self.beams) > 1 else max(1, len(targets))
+        guides = [NetworkGuide(self._advisor, beam) for beam in self.beams]
+        with single_threaded():
             for first in range(0, len(targets), size):
                 yield from self._in_turn(targets[first : first + size], guides, plan, batch)
 
