@@ -15,6 +15,7 @@ import torch
 import mmcore
 from mmcore._arrays import Integers, Ragged
 from mmcore._model import find_model
+from mmcore._torch import single_threaded
 from mmcore.holophrasm.guide import Advisor
 from mmcore.holophrasm.lessons import GenerativeLesson, PayoffLesson
 from mmcore.holophrasm.model import load_holophrasm
@@ -52,6 +53,7 @@ def hits(advisor: Advisor, steps: Steps, chosen: Integers, width: int) -> int:
 
 
 @torch.no_grad()
+@single_threaded()
 def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
     model, random = load_holophrasm(find_model(name))[0], np.random.default_rng(0)
     advisor, steps, preset = Advisor(model, database), Steps(database, split), PRESETS["paper"]

@@ -111,7 +111,6 @@ class Encoder(nn.Module):
     def _recall(
         self, embedding: nn.Embedding, inputs: Inputs, known: dict[int, Reading]
     ) -> Reading:
-        """Other threads may use `known` meanwhile, so each entry is fetched only once."""
         theorems = inputs.theorems.tolist()
         found = {theorem: part for theorem in theorems if (part := known.get(theorem))}
         if missing := [row for row, theorem in enumerate(theorems) if theorem not in found]:

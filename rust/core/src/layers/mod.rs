@@ -1,7 +1,7 @@
 //! CPU kernels for the networks that Python trains. Matrices are stored by rows.
 //!
 //! PyTorch calls Holophrasm's recurrence and attention as differentiable functions. Its own need
-//! padding or a call for each time step, and `docs/holophrasm.md` says what that costs.
+//! padding or a call for each time step.
 
 mod attention;
 mod gru;
