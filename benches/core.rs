@@ -1,14 +1,12 @@
-//! Verifying set.mm, and viability queries and passes up to `dfima2`. `SET_MM` names the file.
+//! Viability queries and passes per second, on set.mm up to `dfima2`. `SET_MM` names the file.
 
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
-use metamath_rs::database::DbOptions;
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use mmcore::database::{Database, Kind};
 use mmcore::index::{Index, Viable};
-use mmcore::kernel;
 use mmcore::proof::Proof;
 use mmcore::search::{Budget, GuidedRun, StandIn};
 use mmcore::term::{Context, RuleId, Theory};
@@ -23,32 +21,6 @@ const PASSES: u64 = 1000;
 fn rule(theory: &Theory, label: &str) -> RuleId {
     let label = theory.database.lookup(label).expect("the database is the benchmark's set.mm");
     theory.rule_id(label).expect("the label is a theorem's")
-}
-
-fn pool(threads: usize) -> rayon::ThreadPool {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start")
-}
-
-/// Loading and verifying, beside the library of `metamath-knife`.
-fn verifying(criterion: &mut Criterion, path: &str) {
-    let mut group = criterion.benchmark_group("verify");
-    group.throughput(Throughput::Elements(1)).sampling_mode(SamplingMode::Flat).sample_size(10);
-    for threads in [1, 2] {
-        let ours = || {
-            let database = Database::open(path.as_ref()).expect("set.mm reads");
-            assert!(pool(threads).install(|| kernel::verify(&database)).errors.is_empty());
-        };
-        let knife = || {
-            let options = DbOptions { autosplit: true, jobs: threads, ..DbOptions::default() };
-            let mut database = metamath_rs::Database::new(options);
-            database.parse(path.to_owned(), Vec::new());
-            database.verify_pass();
-            assert!(database.diag_notations().is_empty());
-        };
-        group.bench_function(format!("ours={threads}"), |bencher| bencher.iter(ours));
-        group.bench_function(format!("knife={threads}"), |bencher| bencher.iter(knife));
-    }
-    group.finish();
 }
 
 /// One query for each step of every tenth proof, with the constrained substitutions.
@@ -89,7 +61,10 @@ fn passes(criterion: &mut Criterion, theory: &Arc<Theory>, index: &Arc<Index>) {
         let workload = || {
             let (mut time, mut passes) = (Duration::ZERO, 0);
             for label in THEOREMS {
-                let pool = pool(threads);
+                let pool = rayon::ThreadPoolBuilder::new()
+                    .num_threads(threads)
+                    .build()
+                    .expect("threads start");
                 let budget = Budget { seconds: Some(6.0), passes: Some(PASSES) };
                 let (theorems, start) = (vec![rule(theory, label)], Instant::now());
                 let mut run = GuidedRun::new(
@@ -118,8 +93,7 @@ fn passes(criterion: &mut Criterion, theory: &Arc<Theory>, index: &Arc<Index>) {
 }
 
 fn all(criterion: &mut Criterion) {
-    let path = std::env::var("SET_MM").expect("SET_MM names the benchmark's set.mm");
-    verifying(criterion, &path);
+    let path = std::env::var_os("SET_MM").expect("SET_MM names the benchmark's set.mm");
     let database = Database::open(path.as_ref()).unwrap_or_else(|error| panic!("{error}"));
     let theory =
         Arc::new(Theory::new(Arc::new(database)).unwrap_or_else(|error| panic!("{error}")));
