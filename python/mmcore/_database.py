@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from mmcore import _core
 from mmcore._arrays import Integers, Ragged, integers
+from mmcore._defaults import MAX_THREADS, default_threads
 from mmcore._files import StrPath, write_atomically
 from mmcore._results import Result
 from mmcore._rewrite import rewritten
 from mmcore.errors import Error
 
 SPLITS = ("train", "valid", "test")
-MAX_THREADS = 1024
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Database:
 
     def __init__(self, path: StrPath, *, threads: int | None = None) -> None:
         self.path = Path(path)
-        self.threads = min(_core.available_cores(), MAX_THREADS) if threads is None else threads
+        self.threads = default_threads() if threads is None else threads
         if not 1 <= self.threads <= MAX_THREADS:
             raise Error(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
         self._core = _core.Database(self.path, self.threads)

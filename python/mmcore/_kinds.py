@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING, TypeAlias
 
 from mmcore._database import Database
+from mmcore._defaults import DEFAULT_BEAM, MAX_BEAM
 from mmcore._extras import require
 from mmcore._files import StrPath
 from mmcore._guide import Guide
@@ -12,9 +13,6 @@ from mmcore.errors import Error, GuideError
 
 if TYPE_CHECKING:
     from mmcore.holophrasm.search import Searcher
-
-DEFAULT_BEAM = 5
-MAX_BEAM = 100
 
 AnyModel: TypeAlias = "Model | Searcher | Guide"
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import mmcore
 from mmcore import _core
-from mmcore._database import Database
 from mmcore._files import write_atomically
 
 Row = tuple[str, str, str, str]
@@ -24,7 +24,7 @@ class Section:
     nodes: Sequence[object]
 
     @classmethod
-    def of(cls, database: Database, outcome: _core.Outcome) -> "Section":
+    def of(cls, database: "mmcore.Database", outcome: _core.Outcome) -> "Section":
         label, proof = outcome.label, outcome.proof
         ending = "proved" if proof else f"open: {outcome.reason}"
         verdict = f"{ending} ({outcome.seconds:.2f} CPU seconds, {outcome.passes:,} passes)"
@@ -32,7 +32,7 @@ class Section:
         return cls(label, database.formula(label), verdict, steps, outcome.view)
 
 
-def numbered_steps(database: Database, label: str, proof: str | None) -> list[Row]:
+def numbered_steps(database: "mmcore.Database", label: str, proof: str | None) -> list[Row]:
     """The steps of `proof`, or else of the stored one."""
     steps = database._steps(label, proof)
     return [

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mmcore._database import Database
+from mmcore._defaults import DEFAULT_EPOCHS
 from mmcore._extras import require
 from mmcore._files import StrPath
 from mmcore._model import KINDS
 from mmcore.errors import Error
-
-DEFAULT_EPOCHS = 3
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import time
 
 import pytest
 import torch
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mmcore import syntax
 from mmcore.cli.syntax import app

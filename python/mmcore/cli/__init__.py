@@ -2,44 +2,43 @@
 
 import gc
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from mmcore import __version__
 from mmcore.cli import database, demo, models, proving, syntax
-from mmcore.cli.options import BAD_INPUT
+from mmcore.cli.options import BAD_INPUT, INTERRUPTED
 from mmcore.errors import Error
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would give this the status of bad input.
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        demo.demo,
+        database.fetch,
+        database.verify,
+        proving.prove,
+        proving.shorten,
+        database.show,
+        models.evaluate,
+        models.train,
+        syntax.commands,
+    ],
+    context_settings={"show_default": True},
 )
-app.command()(demo.demo)
-app.command()(database.fetch)
-app.command()(database.verify)
-app.command()(proving.prove)
-app.command()(proving.shorten)
-app.command()(database.show)
-app.command(cls=models.EvaluateCommand)(models.evaluate)
-app.command()(models.train)
-app.add_typer(syntax.app, name="syntax")
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"mmcore {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _describe(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
-    ] = False,
-) -> None:
+@click.version_option(__version__, message="mmcore %(version)s")
+def app() -> None:
     """A neural theorem prover for Metamath."""
 
 

@@ -2,50 +2,56 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import mmcore
+from mmcore import _core
+from mmcore._defaults import default_threads
 from mmcore._page import Section, numbered_steps, write_page
-from mmcore.cli.options import BAD_INPUT, INCOMPLETE, DatabasePath, Threads
+from mmcore.cli import options
+from mmcore.cli.options import BAD_INPUT, INCOMPLETE, PATH
 
 # The most errors or labels that `verify` lists.
 LISTED = 20
 
 
-def fetch(
-    url: Annotated[str | None, typer.Option(help="A mirror of the same file.")] = None,
-    cache: Annotated[Path | None, typer.Option(help="The folder to keep it in.")] = None,
-) -> None:
+@click.command()
+@click.option("--url", help="A mirror of the same file.")
+@click.option("--cache", type=PATH, help="The folder to keep it in.")
+def fetch(url: str | None, cache: Path | None) -> None:
     """Download the benchmark's set.mm, check its hash, and print its path."""
     print(mmcore.fetch(url=url, cache=cache, progress=True))
 
 
-def verify(path: DatabasePath, threads: Threads = None) -> None:
+@click.command()
+@options.database
+@options.threads
+def verify(path: Path, threads: int | None) -> None:
     """Check every proof in a database."""
-    found = mmcore.Database(path, threads=threads).verify()
-    for error in found.errors[:LISTED]:
+    # `mmcore.Database` would import NumPy, which takes a good part of the time to verify set.mm.
+    proofs, incomplete, errors = _core.Database(path, threads or default_threads()).verify()
+    for error in errors[:LISTED]:
         print(f"error: {error}\n", file=sys.stderr)
-    if len(found.errors) > LISTED:
-        print(f"... and {len(found.errors) - LISTED:,} more errors", file=sys.stderr)
-    if found.incomplete:
-        more = " ..." if len(found.incomplete) > LISTED else ""
-        print(f"incomplete: {' '.join(found.incomplete[:LISTED])}{more}")
-    good = found.proofs - len(found.errors) - len(found.incomplete)
+    if len(errors) > LISTED:
+        print(f"... and {len(errors) - LISTED:,} more errors", file=sys.stderr)
+    if incomplete:
+        more = " ..." if len(incomplete) > LISTED else ""
+        print(f"incomplete: {' '.join(incomplete[:LISTED])}{more}")
+    good = proofs - len(errors) - len(incomplete)
     print(
-        f"{good:,} of {found.proofs:,} proofs verified, "
-        f"{len(found.incomplete):,} incomplete, {len(found.errors):,} wrong"
+        f"{good:,} of {proofs:,} proofs verified, "
+        f"{len(incomplete):,} incomplete, {len(errors):,} wrong"
     )
-    if found.errors or found.incomplete:
-        raise typer.Exit(BAD_INPUT if found.errors else INCOMPLETE)
+    if errors or incomplete:
+        sys.exit(BAD_INPUT if errors else INCOMPLETE)
 
 
-def show(
-    path: DatabasePath,
-    label: Annotated[str, typer.Argument(metavar="LABEL")],
-    html: Annotated[Path | None, typer.Option(help="Also write it as a page.")] = None,
-) -> None:
+@click.command()
+@options.database
+@click.argument("label")
+@click.option("--html", type=PATH, help="Also write it as a page.")
+def show(path: Path, label: str, html: Path | None) -> None:
     """Print a theorem's stored proof as numbered steps."""
     database = mmcore.Database(path)
     rows = numbered_steps(database, label, None)

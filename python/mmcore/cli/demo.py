@@ -1,9 +1,12 @@
 """`demo`."""
 
+import click
+
 import mmcore
 from mmcore.cli.reports import conclude
 
 
+@click.command()
 def demo() -> None:
     """Prove a small built-in library of propositional logic."""
     database = mmcore.demo()

@@ -1,61 +1,65 @@
 """`evaluate` and `train`."""
 
-from enum import StrEnum
-from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperCommand
+import click
 
 import mmcore
+from mmcore._defaults import DEFAULT_EPOCHS
 from mmcore._progress import Bar
-from mmcore._train import DEFAULT_EPOCHS
-from mmcore.cli.options import Beams, DatabasePath, ModelName, Passes, Threads, Time
+from mmcore.cli import options
+from mmcore.cli.options import PATH
 
 
-class Split(StrEnum):
-    test = "test"
-    valid = "valid"
-
-
-class EvaluateCommand(TyperCommand):
-    """Lets `--ray` go without its address, which Typer has no way to say."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        is_bare = [
-            arg == "--ray" and after.startswith("-") for arg, after in pairwise([*args, "-"])
-        ]
-        filled = ["--ray=auto" if bare else arg for arg, bare in zip(args, is_bare, strict=True)]
-        return super().parse_args(ctx, filled)
-
-
+@click.command()
+@options.database
+@click.option(
+    "--split",
+    type=click.Choice(["test", "valid"]),
+    required=True,
+    help="Tune on valid; publish test.",
+)
+@click.option(
+    "--results", type=PATH, required=True, help="JSON Lines. An unfinished file is continued."
+)
+@click.option(
+    "--every", type=click.IntRange(min=1), default=1, metavar="K", help="Take every K-th theorem."
+)
+@options.time
+@options.passes
+@options.threads
+@options.model
+@options.beams
+@click.option(
+    "--ray",
+    is_flag=False,
+    flag_value="auto",
+    metavar="[ADDRESS]",
+    help="Search on this Ray cluster, or the running one.",
+)
 def evaluate(
-    path: DatabasePath,
-    split: Annotated[Split, typer.Option(help="Tune on valid; publish test.")],
-    results: Annotated[Path, typer.Option(help="JSON Lines. An unfinished file is continued.")],
-    every: Annotated[int, typer.Option(min=1, metavar="K", help="Take every K-th theorem.")] = 1,
-    time: Time = None,
-    passes: Passes = None,
-    threads: Threads = None,
-    model: ModelName = "default",
-    beams: Beams = None,
-    ray: Annotated[
-        str | None,
-        typer.Option(metavar="[ADDRESS]", help="Search on this Ray cluster, or the running one."),
-    ] = None,
+    path: Path,
+    split: str,
+    results: Path,
+    every: int,
+    time: float | None,
+    passes: int | None,
+    threads: int | None,
+    model: str,
+    beams: tuple[int, ...],
+    ray: str | None,
 ) -> None:
     """Measure a model's pass rate on a split of a database."""
     with Bar("Tried") as bar:
         evaluation = mmcore.evaluate(
             mmcore.Database(path, threads=threads),
-            split.value,
+            split,
             results,
             every=every,
             time=time,
             passes=passes,
             model=model,
-            beams=beams or (),
+            beams=beams,
             ray=ray,
             progress=lambda proved, tried, total: bar.show(tried, total, f", proved {proved:,}"),
         )
@@ -71,19 +75,30 @@ def evaluate(
     )
 
 
+@click.command()
+@options.database
+@click.option(
+    "--output", type=PATH, required=True, help="A folder. An unfinished run in it is continued."
+)
+@click.option("--model", default="default", help="`default` or `holophrasm`.")
+@click.option(
+    "--epochs",
+    type=click.IntRange(min=0),
+    help=f"The default is {DEFAULT_EPOCHS}, or the preset's.",
+)
+@click.option("--seed", type=click.IntRange(min=0), default=0)
+@options.threads
+@click.option("--preset", help="For holophrasm: `shipped`, `paper` or `tiny`.")
+@click.option("--device", default="auto", help="For holophrasm: `auto`, `cpu` or `cuda`.")
 def train(
-    path: DatabasePath,
-    output: Annotated[Path, typer.Option(help="A folder. An unfinished run in it is continued.")],
-    model: Annotated[str, typer.Option(help="`default` or `holophrasm`.")] = "default",
-    epochs: Annotated[
-        int | None, typer.Option(min=0, help=f"The default is {DEFAULT_EPOCHS}, or the preset's.")
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-    threads: Threads = None,
-    preset: Annotated[
-        str | None, typer.Option(help="For holophrasm: `shipped`, `paper` or `tiny`.")
-    ] = None,
-    device: Annotated[str, typer.Option(help="For holophrasm: `auto`, `cpu` or `cuda`.")] = "auto",
+    path: Path,
+    output: Path,
+    model: str,
+    epochs: int | None,
+    seed: int,
+    threads: int | None,
+    preset: str | None,
+    device: str,
 ) -> None:
     """Train a model on the training split of a database."""
 

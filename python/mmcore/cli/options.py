@@ -2,49 +2,47 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from mmcore._database import MAX_THREADS
-from mmcore._kinds import DEFAULT_BEAM, MAX_BEAM
+from mmcore._defaults import DEFAULT_BEAM, MAX_BEAM, MAX_THREADS
 
 BAD_INPUT = 1
 INCOMPLETE = 3
+INTERRUPTED = 130
+
+# A file that cannot be read is bad input, not wrong usage, so Click does not look at it.
+PATH = click.Path(path_type=Path, readable=False)
 
 
-def _positive(seconds: float | None) -> float | None:
+def _positive(_context: object, _option: object, seconds: float | None) -> float | None:
     if seconds is not None and not 0 < seconds < math.inf:
-        raise typer.BadParameter("must be a positive number of seconds")
+        raise click.BadParameter("must be a positive number of seconds")
     return seconds
 
 
-DatabasePath = Annotated[
-    Path, typer.Argument(metavar="DB", help="A Metamath database.", readable=False)
-]
-Threads = Annotated[
-    int | None, typer.Option(min=1, max=MAX_THREADS, help="The default is every core.")
-]
-Time = Annotated[
-    float | None,
-    typer.Option(
-        callback=_positive,
-        help="CPU seconds for each theorem, over all threads: 10, unless --passes is given.",
-    ),
-]
-Passes = Annotated[
-    int | None,
-    typer.Option(min=1, help="Passes for each theorem. Without --time, a run repeats exactly."),
-]
-ModelName = Annotated[
-    str, typer.Option(help="`default`, `holophrasm`, or a folder that `train` wrote.")
-]
-Beams = Annotated[
-    list[int] | None,
-    typer.Option(
-        "--beam",
-        min=1,
-        max=MAX_BEAM,
-        help=f"For holophrasm. The default is {DEFAULT_BEAM}; several share the budget.",
-    ),
-]
+database = click.argument("path", metavar="DB", type=PATH)
+threads = click.option(
+    "--threads", type=click.IntRange(1, MAX_THREADS), help="The default is every core."
+)
+time = click.option(
+    "--time",
+    type=float,
+    callback=_positive,
+    help="CPU seconds for each theorem, over all threads: 10, unless --passes is given.",
+)
+passes = click.option(
+    "--passes",
+    type=click.IntRange(min=1),
+    help="Passes for each theorem. Without --time, a run repeats exactly.",
+)
+model = click.option(
+    "--model", default="default", help="`default`, `holophrasm`, or a folder that `train` wrote."
+)
+beams = click.option(
+    "--beam",
+    "beams",
+    type=click.IntRange(1, MAX_BEAM),
+    multiple=True,
+    help=f"For holophrasm. The default is {DEFAULT_BEAM}; several share the budget.",
+)

@@ -3,71 +3,86 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from mmcore import Database, Error, Prover, Result
+import mmcore
 from mmcore._budget import Budget
 from mmcore._files import check_writable, write_atomically
 from mmcore._interrupts import deferred_interrupt
 from mmcore._progress import Bar
-from mmcore._results import check_replaceable, write_results
+from mmcore._results import Result, check_replaceable, write_results
 from mmcore._rewrite import check_in_root_file
-from mmcore.cli.options import Beams, DatabasePath, ModelName, Passes, Threads, Time
+from mmcore.cli import options
+from mmcore.cli.options import PATH
 from mmcore.cli.reports import conclude, describe, describe_shortening
+from mmcore.errors import Error
 
-Results = Annotated[Path | None, typer.Option(help="Write the results as JSON Lines.")]
-Output = Annotated[Path | None, typer.Option(help="Write the input with the new proofs here.")]
-Write = Annotated[bool, typer.Option("--write", help="Replace the input instead, in one step.")]
-Rules = Annotated[
-    bool, typer.Option(help="Keep set.mm's rules on discouraged lemmas, mathboxes and $j usage.")
-]
-Avoid = Annotated[
-    list[str] | None,
-    typer.Option(metavar="LABEL", help="Do without this, and all that depends on it. Repeatable."),
-]
+_results = click.option("--results", type=PATH, help="Write the results as JSON Lines.")
+_output = click.option("--output", type=PATH, help="Write the input with the new proofs here.")
+_write = click.option("--write", is_flag=True, help="Replace the input instead, in one step.")
+_rules = click.option(
+    "--rules/--no-rules",
+    default=True,
+    help="Keep set.mm's rules on discouraged lemmas, mathboxes and $j usage.",
+)
+_avoid = click.option(
+    "--avoid",
+    metavar="LABEL",
+    multiple=True,
+    help="Do without this, and all that depends on it. Repeatable.",
+)
 
 
+@click.command(short_help="Search for proofs, and print them.")
+@options.database
+@click.argument("labels", metavar="[LABEL]...", nargs=-1)
+@click.option("--statement", help="Prove this formula instead.")
+@click.option("--hypothesis", multiple=True, help="One for the statement. Repeatable.")
+@click.option(
+    "--disjoint", multiple=True, help="Its variables that are disjoint, as 'x ph'. Repeatable."
+)
+@click.option("--worksheet", type=PATH, help="Fill this .mmp file instead.")
+@options.time
+@options.passes
+@options.threads
+@options.model
+@options.beams
+@_rules
+@_avoid
+@_results
+@_output
+@_write
+@click.option("--html", type=PATH, help="Write a page of proofs and search trees.")
 def prove(
-    path: DatabasePath,
-    labels: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[LABEL]...", help="The default is every theorem with a `?`."),
-    ] = None,
-    statement: Annotated[str | None, typer.Option(help="Prove this formula instead.")] = None,
-    hypothesis: Annotated[
-        list[str] | None, typer.Option(help="One for the statement. Repeatable.")
-    ] = None,
-    disjoint: Annotated[
-        list[str] | None,
-        typer.Option(help="Its variables that are disjoint, as 'x ph'. Repeatable."),
-    ] = None,
-    worksheet: Annotated[Path | None, typer.Option(help="Fill this .mmp file instead.")] = None,
-    time: Time = None,
-    passes: Passes = None,
-    threads: Threads = None,
-    model: ModelName = "default",
-    beams: Beams = None,
-    rules: Rules = True,
-    avoid: Avoid = None,
-    results: Results = None,
-    output: Output = None,
-    write: Write = False,
-    html: Annotated[
-        Path | None, typer.Option(help="Write a page of proofs and search trees.")
-    ] = None,
+    path: Path,
+    labels: tuple[str, ...],
+    statement: str | None,
+    hypothesis: tuple[str, ...],
+    disjoint: tuple[str, ...],
+    worksheet: Path | None,
+    time: float | None,
+    passes: int | None,
+    threads: int | None,
+    model: str,
+    beams: tuple[int, ...],
+    rules: bool,
+    avoid: tuple[str, ...],
+    results: Path | None,
+    output: Path | None,
+    write: bool,
+    html: Path | None,
 ) -> None:
-    """Search for proofs, and print them."""
+    """Search for proofs of each LABEL, or of every theorem with a `?`, and print them."""
     if sum([bool(labels), statement is not None, worksheet is not None]) > 1:
-        raise typer.BadParameter("give only one of labels, --statement and --worksheet")
+        raise click.UsageError("give only one of labels, --statement and --worksheet")
     if statement is None and (hypothesis or disjoint):
-        raise typer.BadParameter("--hypothesis and --disjoint go with --statement")
+        raise click.UsageError("--hypothesis and --disjoint go with --statement")
     if statement is not None and (output or write):
-        raise typer.BadParameter("a --statement has no file for --output or --write")
+        raise click.UsageError("a --statement has no file for --output or --write")
     output = _destination([worksheet or path, path], output, write, results, html)
-    database = Database(path, threads=threads)
-    prover = Prover(database, model, rules=rules, avoid=avoid or (), beams=beams or ())
+    database = mmcore.Database(path, threads=threads)
+    prover = mmcore.Prover(database, model, rules=rules, avoid=avoid, beams=beams)
     budget = Budget.of(time, passes)
 
     if statement is not None:
@@ -75,8 +90,8 @@ def prove(
             keep(
                 prover.prove_statement(
                     statement,
-                    hypotheses=hypothesis or (),
-                    disjoint=disjoint or (),
+                    hypotheses=hypothesis,
+                    disjoint=disjoint,
                     time=time,
                     passes=passes,
                     html=html,
@@ -106,23 +121,35 @@ def prove(
     conclude(finished)
 
 
+@click.command()
+@options.database
+@click.argument("labels", metavar="LABEL...", nargs=-1, required=True)
+@options.time
+@options.passes
+@options.threads
+@options.model
+@_rules
+@_avoid
+@_results
+@_output
+@_write
 def shorten(
-    path: DatabasePath,
-    labels: Annotated[list[str], typer.Argument(metavar="LABEL...")],
-    time: Time = None,
-    passes: Passes = None,
-    threads: Threads = None,
-    model: ModelName = "default",
-    rules: Rules = True,
-    avoid: Avoid = None,
-    results: Results = None,
-    output: Output = None,
-    write: Write = False,
+    path: Path,
+    labels: tuple[str, ...],
+    time: float | None,
+    passes: int | None,
+    threads: int | None,
+    model: str,
+    rules: bool,
+    avoid: tuple[str, ...],
+    results: Path | None,
+    output: Path | None,
+    write: bool,
 ) -> None:
     """Search for proofs that are shorter than the stored ones, and need no new axiom."""
     output = _destination([path], output, write, results, None)
-    database = Database(path, threads=threads)
-    prover = Prover(database, model, rules=rules, avoid=avoid or ())
+    database = mmcore.Database(path, threads=threads)
+    prover = mmcore.Prover(database, model, rules=rules, avoid=avoid)
     if output is not None:
         check_in_root_file(database._core, labels)
 
@@ -140,7 +167,7 @@ def _destination(
 ) -> Path | None:
     """Where the first input goes with its new proofs. Refuses now what would do harm later."""
     if write and output is not None:
-        raise typer.BadParameter("give only one of --output and --write")
+        raise click.UsageError("give only one of --output and --write")
     output = inputs[0] if write else output
     if output is not None:
         check_writable(output)
@@ -150,13 +177,13 @@ def _destination(
     own = {path.resolve() for path in (inputs[0], output) if path is not None}
     files = [*own, *others, *({path.resolve() for path in inputs[1:]} - {inputs[0].resolve()})]
     if len(set(files)) < len(files):
-        raise typer.BadParameter("an output would overwrite another, or a file that is being read")
+        raise click.UsageError("an output would overwrite another, or a file that is being read")
     return output
 
 
 @contextmanager
 def _collected(
-    prover: Prover,
+    prover: "mmcore.Prover",
     budget: Budget,
     total: int,
     report: Callable[[Result], str],

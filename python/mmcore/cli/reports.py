@@ -1,8 +1,9 @@
 """What `prove`, `shorten` and `demo` print."""
 
-import typer
+import sys
 
-from mmcore import Database, Result
+import mmcore
+from mmcore._results import Result
 from mmcore.cli.options import INCOMPLETE
 
 
@@ -14,7 +15,7 @@ def describe(result: Result) -> str:
     return f"{result.label}: proved ({cost}){_proof(result)}{gaps}"
 
 
-def describe_shortening(database: Database, result: Result) -> str:
+def describe_shortening(database: "mmcore.Database", result: Result) -> str:
     if result.proof is None:
         return f"{result.label}: unchanged, {result.reason}"
     label, proofs = result.label, (None, result.proof)
@@ -33,7 +34,7 @@ def conclude(results: list[Result]) -> None:
         print(f"{len(results) - len(left):,} of {len(results):,} proved")
     if left:
         print("open:", *left)
-        raise typer.Exit(INCOMPLETE)
+        sys.exit(INCOMPLETE)
 
 
 def _proof(result: Result) -> str:
