@@ -25,10 +25,10 @@ lint: .venv/dev $(NATIVE)
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest mmcore._core
 
-bench: $(NATIVE)
+bench: .venv/dev $(NATIVE)
 	export SET_MM="$${SET_MM:-$$($(BIN)/mmcore fetch)}" \
 	&& cargo bench --locked -p mmcore-benches \
-	&& $(BIN)/python benches/commands.py "$$SET_MM"
+	&& $(BIN)/python benches/speed.py "$$SET_MM" target/criterion
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

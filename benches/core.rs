@@ -1,15 +1,21 @@
-//! Viability queries and passes per second, on set.mm up to `dfima2`. `SET_MM` names the file.
+//! Verifying set.mm, and viability queries and passes up to `dfima2`. `SET_MM` names the file.
 
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use metamath_rs::database::DbOptions;
 use mmcore::database::{Database, Kind};
 use mmcore::index::{Index, Viable};
+use mmcore::kernel;
 use mmcore::proof::Proof;
-use mmcore::search::{Budget, GuidedRun, StandIn};
+use mmcore::search::{Budget, StandIn, search_without_rounds};
 use mmcore::term::{Context, RuleId, Theory};
+
+/// As in the Python module.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The workload on which Holophrasm's own code was timed.
 const THEOREMS: [&str; 10] = [
@@ -17,10 +23,39 @@ const THEOREMS: [&str; 10] = [
     "bibi12d",
 ];
 const PASSES: u64 = 1000;
+const BATCH: usize = 16;
 
 fn rule(theory: &Theory, label: &str) -> RuleId {
     let label = theory.database.lookup(label).expect("the database is the benchmark's set.mm");
     theory.rule_id(label).expect("the label is a theorem's")
+}
+
+fn pool(threads: usize) -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start")
+}
+
+/// Loading and verifying, beside the library of `metamath-knife`.
+fn verifying(criterion: &mut Criterion, path: &str) {
+    let mut group = criterion.benchmark_group("verify");
+    group.throughput(Throughput::Elements(1)).sampling_mode(SamplingMode::Flat).sample_size(10);
+    for threads in [1, 2] {
+        let ours = || {
+            let database = Database::open(path.as_ref()).expect("set.mm reads");
+            assert!(pool(threads).install(|| kernel::verify(&database)).errors.is_empty());
+        };
+        let knife = || {
+            // `autosplit` would let it use both threads, but it then copies its table of names
+            // for each part of the file, and takes several times as long.
+            let options = DbOptions { jobs: threads, ..DbOptions::default() };
+            let mut database = metamath_rs::Database::new(options);
+            database.parse(path.to_owned(), Vec::new());
+            database.verify_pass();
+            assert!(database.diag_notations().is_empty());
+        };
+        group.bench_function(format!("ours={threads}"), |bencher| bencher.iter(ours));
+        group.bench_function(format!("knife={threads}"), |bencher| bencher.iter(knife));
+    }
+    group.finish();
 }
 
 /// One query for each step of every tenth proof, with the constrained substitutions.
@@ -54,50 +89,41 @@ fn viability(criterion: &mut Criterion, theory: &Theory, index: &Index) {
 }
 
 /// The time of one pass with stand-in networks, with all threads in one tree at a time.
-fn passes(criterion: &mut Criterion, theory: &Arc<Theory>, index: &Arc<Index>) {
+fn passes(criterion: &mut Criterion, theory: &Theory, index: &Index) {
     let mut group = criterion.benchmark_group("passes");
     group.throughput(Throughput::Elements(1));
     for threads in [1, 2] {
+        let pool = pool(threads);
         let workload = || {
             let (mut time, mut passes) = (Duration::ZERO, 0);
             for label in THEOREMS {
-                let pool = rayon::ThreadPoolBuilder::new()
-                    .num_threads(threads)
-                    .build()
-                    .expect("threads start");
-                let budget = Budget { seconds: Some(6.0), passes: Some(PASSES) };
-                let (theorems, start) = (vec![rule(theory, label)], Instant::now());
-                let mut run = GuidedRun::new(
-                    Arc::clone(theory),
-                    Arc::clone(index),
-                    theorems,
-                    budget,
-                    pool,
-                    64,
-                );
-                let mut guide = StandIn::new(theory, 0);
-                while !run.is_finished() {
-                    let ended = run.round(&mut guide).expect("the stand-in answers well");
-                    passes += ended.iter().map(|outcome| outcome.passes).sum::<u64>();
-                }
+                let budget = Budget { seconds: Some(6.0), passes: Some(PASSES), bytes: None };
+                let mut guides: Vec<_> =
+                    (0..threads).map(|seed| StandIn::new(theory, seed as u64)).collect();
+                let (theorem, start) = (rule(theory, label), Instant::now());
+                let outcome =
+                    search_without_rounds((theory, index), theorem, budget, &mut guides, BATCH);
+                passes += outcome.expect("the stand-in answers well").passes;
                 time += start.elapsed();
             }
             time.as_secs_f64() / passes as f64
         };
         group.bench_function(format!("threads={threads}"), |bencher| {
             // An iteration is one pass. The workload is run whole, and its mean scaled.
-            bencher.iter_custom(|count| Duration::from_secs_f64(workload() * count as f64));
+            bencher.iter_custom(|count| {
+                Duration::from_secs_f64(pool.install(workload) * count as f64)
+            });
         });
     }
     group.finish();
 }
 
 fn all(criterion: &mut Criterion) {
-    let path = std::env::var_os("SET_MM").expect("SET_MM names the benchmark's set.mm");
+    let path = std::env::var("SET_MM").expect("SET_MM names the benchmark's set.mm");
+    verifying(criterion, &path);
     let database = Database::open(path.as_ref()).unwrap_or_else(|error| panic!("{error}"));
-    let theory =
-        Arc::new(Theory::new(Arc::new(database)).unwrap_or_else(|error| panic!("{error}")));
-    let index = Arc::new(Index::new(&theory));
+    let theory = Theory::new(Arc::new(database)).unwrap_or_else(|error| panic!("{error}"));
+    let index = Index::new(&theory);
     viability(criterion, &theory, &index);
     passes(criterion, &theory, &index);
 }

@@ -10,14 +10,18 @@ import pytest
 BASE = "$c |- wff ( ) > $. $v p q $. wp $f wff p $. wq $f wff q $. wi $a wff ( p > q ) $.\n"
 
 
-def capped(*arguments):
+def run_capped(*arguments):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (3 << 30, 3 << 30))
         resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
-    command = [sys.executable, "-m", "mmcore", *map(str, arguments), "--threads", "1"]
+    command = [sys.executable, *map(str, arguments)]
     variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     return subprocess.run(command, capture_output=True, text=True, preexec_fn=cap, env=variables)
+
+
+def capped(*arguments):
+    return run_capped("-m", "mmcore", *arguments, "--threads", "1")
 
 
 def refusal(*arguments):
@@ -108,3 +112,41 @@ def test_a_formula_that_is_too_deep_to_prove_still_verifies(write):
     path = write(f"{BASE}deep $a |- {formula} $. t $p |- p $= ? $.")
     assert capped("verify", path).returncode == 3
     assert "nested more than 2000 deep" in refusal("prove", path)
+
+
+def test_many_errors_on_one_long_line(write):
+    theorems = "".join(f"t{number} $p wff p $= wq $. " for number in range(100_000))
+    found = refusal("verify", write(BASE + theorems))
+    assert "99,980 more errors" in found
+    assert f"db.mm:2:{theorems.index('$. t20 ') + 1}\n" in found and "t19 $p wff p" in found
+
+
+ENDLESS = """
+import sys, numpy, mmcore, mmcore._prover
+
+class Indifferent:
+    def theorems(self, goals, candidates):
+        return numpy.zeros(len(candidates.values))
+    def substitutions(self, goals, theorems, known):
+        raise AssertionError
+    def payoffs(self, goals):
+        return numpy.full(len(goals), 0.5)
+
+mmcore._prover.MEMORY = 30 << 20
+model = Indifferent() if sys.argv[2] == "guide" else sys.argv[2]
+[result] = mmcore.Prover(mmcore.Database(sys.argv[1], threads=1), model).prove(time=600)
+print(result.proof, result.reason)
+"""
+
+
+@pytest.mark.parametrize("model", ["default", "guide"])
+def test_a_search_that_outgrows_its_memory_ends_with_that_reason(write, model):
+    rules = "".join(
+        f"$c N{n} $. w{n} $a wff N{n} p $. ${{ h{n} $e |- N{n} p $. r{n} $a |- p $. $}}\n"
+        for n in range(20)
+    )
+    large = "p"
+    for _ in range(9):
+        large = f"( {large}\n> {large} )"
+    done = run_capped("-c", ENDLESS, write(f"{BASE}{rules}t $p |- {large} $= ? $."), model)
+    assert done.stdout == "None out of memory\n", done.stderr[-1000:]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from mmcore.errors import Error
 
 DEFAULT_TIME = 10.0
+# About how many bytes one thread of a search may hold.
+MEMORY = 2 << 30
 
 
 @dataclass(frozen=True)

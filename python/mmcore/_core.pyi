@@ -191,8 +191,7 @@ class Plan:
     def __new__(
         cls,
         database: Database,
-        seconds: float | None,
-        passes: int | None,
+        budget: tuple[float | None, int | None, int | None],
         house_rules: bool,
         same_axioms: bool,
         avoid: list[str],

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from mmcore import _core
-from mmcore._budget import Budget
+from mmcore._budget import MEMORY, Budget
 from mmcore._claims import Claim
 from mmcore._database import Database
 from mmcore._files import StrPath, check_writable, read_text
@@ -194,8 +194,9 @@ class Prover:
                     on_result(from_outcome(outcome))
 
         def plan(budget: Budget) -> _core.Plan:
-            limits = budget.time, budget.passes, self._rules, task == "shorten", self._avoid
-            return _core.Plan(self.database._core, *limits, keeps_views=html is not None)
+            limits = budget.time, budget.passes, MEMORY
+            rules = self._rules, task == "shorten", self._avoid
+            return _core.Plan(self.database._core, limits, *rules, keeps_views=html is not None)
 
         with deferred_interrupt() as interrupted:
             run = self._start(targets, budget, plan, task)

@@ -106,7 +106,7 @@ impl Database {
     }
 
     fn extended(&self, py: Python<'_>, path: PathBuf, text: String) -> PyResult<Self> {
-        let (inner, source) = (Arc::clone(&self.inner), Source { path, text: text.into() });
+        let (inner, source) = (Arc::clone(&self.inner), Source::new(path, text.into()));
         Ok(Self::of(
             background(py, move || inner.extended(None, source).map_err(refuse))?,
             self.threads,

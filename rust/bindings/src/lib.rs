@@ -15,6 +15,10 @@ mod worksheet;
 
 use pyo3::prelude::*;
 
+/// It asks for huge pages and keeps freed ones for the next search, which saves page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 pyo3::import_exception!(mmcore.errors, Error);
 pyo3::import_exception!(mmcore.errors, DatabaseError);
 pyo3::import_exception!(mmcore.errors, GuideError);

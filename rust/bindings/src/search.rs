@@ -93,8 +93,7 @@ impl Plan {
     #[new]
     fn new(
         database: &Bound<Database>,
-        seconds: Option<f64>,
-        passes: Option<u64>,
+        budget: (Option<f64>, Option<u64>, Option<usize>),
         house_rules: bool,
         same_axioms: bool,
         avoid: Vec<String>,
@@ -106,8 +105,12 @@ impl Plan {
         let etiquette = (house_rules || same_axioms || !avoid.is_empty())
             .then(|| database.etiquette(py))
             .transpose()?;
-        let schedule =
-            Schedule { budget: Budget { seconds, passes }, threads: database.threads, keeps_views };
+        let (seconds, passes, bytes) = budget;
+        let schedule = Schedule {
+            budget: Budget { seconds, passes, bytes },
+            threads: database.threads,
+            keeps_views,
+        };
         Ok(Self {
             schedule,
             restrictions: Restrictions { house_rules, same_axioms, avoid },

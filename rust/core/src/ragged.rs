@@ -29,6 +29,7 @@ impl<T> Ragged<T> {
         self.offsets.truncate(1);
     }
 
+    #[inline]
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
         self.values.extend(row);
         self.offsets.push(self.values.len());

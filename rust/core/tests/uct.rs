@@ -11,6 +11,7 @@ use mmcore::database::LabelId;
 use mmcore::index::Index;
 use mmcore::search::{
     Budget, Goals, Guide, GuideError, GuidedRun, Outcome, Proposals, StandIn, Stop,
+    search_without_rounds,
 };
 use mmcore::term::Theory;
 
@@ -113,7 +114,7 @@ fn run(
 }
 
 fn passes(limit: u64) -> Budget {
-    Budget { seconds: None, passes: Some(limit) }
+    Budget { seconds: None, passes: Some(limit), bytes: None }
 }
 
 fn search(theory: &Arc<Theory>, guide: &mut Script, limit: u64) -> Outcome {
@@ -200,10 +201,27 @@ fn passes_that_wait_send_the_next_ones_elsewhere() {
 
 #[test]
 fn threads_share_a_tree_and_prove_only_what_is_true() {
+    only_what_is_true_is_proved(|theory, budget| {
+        run(theory, &["t"], &mut StandIn::new(theory, 1), budget, (4, 16)).remove(0)
+    });
+}
+
+#[test]
+fn so_do_threads_that_ask_guides_of_their_own() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    only_what_is_true_is_proved(|theory, budget| {
+        let (index, theorem) = (Index::new(theory), rule(theory, "t"));
+        let mut guides: Vec<_> = (0..4).map(|seed| StandIn::new(theory, seed)).collect();
+        pool.install(|| search_without_rounds((theory, &index), theorem, budget, &mut guides, 4))
+            .unwrap()
+    });
+}
+
+fn only_what_is_true_is_proved(search: impl Fn(&Arc<Theory>, Budget) -> Outcome) {
     let search = |statement: &str| {
         let theory = theory(&format!("{LOGIC} t $p |- {statement} $= ? $."));
-        let budget = Budget { seconds: Some(600.0), passes: Some(1500) };
-        run(&theory, &["t"], &mut StandIn::new(&theory, 1), budget, (4, 16)).remove(0).finding.proof
+        let budget = Budget { seconds: Some(600.0), passes: Some(1500), bytes: None };
+        search(&theory, budget).finding.proof
     };
     assert!(search("A. x A. z A. y x = x").is_ok());
     for statement in ["F.", "-. x = x", "-. A. x x = y", "( x = y -> A. x x = y )"] {

@@ -133,8 +133,7 @@ pub(super) fn close(
             conclusion: context.goal,
             hypotheses: goals.into(),
             variables: vec![Default::default(); draft.bindings.renaming().len()].into(),
-            disjoint: Box::default(),
-            key: 0,
+            ..Rule::default()
         };
         let (outline, step) = searcher.satisfy(&local, &together, &residue, budget)?;
         let steps = outline[step].premises.to_vec();

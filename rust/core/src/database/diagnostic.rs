@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::{Source, Span, limits};
 
@@ -109,6 +109,9 @@ impl Fault {
     }
 }
 
+/// The most bytes of a line that a diagnostic keeps on each side of its place.
+const QUOTED: usize = 200;
+
 /// A fault with its place. It keeps a copy of the line, so it outlives the database.
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct Diagnostic {
@@ -120,6 +123,7 @@ pub struct Diagnostic {
 pub struct Place {
     pub path: PathBuf,
     pub line: usize,
+    pub column: usize,
     /// The theorem whose proof is at fault.
     pub theorem: Option<String>,
     source: String,
@@ -132,9 +136,10 @@ impl Diagnostic {
     }
 
     pub fn at(source: &Source, span: Span, fault: Fault) -> Self {
-        let (before, after) = source.text.split_at(span.start as usize);
-        let from = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-        let to = before.len() + memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len());
+        let ((line, line_start), at) = (source.line(span.start), span.start as usize);
+        let from = line_start.max(at.saturating_sub(QUOTED));
+        let after = source.text[at..].iter().take(QUOTED);
+        let to = at + after.take_while(|byte| !matches!(byte, b'\n' | b'\r')).count();
         // One character for each byte keeps the offsets, and control codes off the terminal.
         let visible = |&byte: &u8| match byte {
             b'\t' | b'\r' | 0x0C => ' ',
@@ -143,10 +148,11 @@ impl Diagnostic {
         };
         let place = Place {
             path: source.path.clone(),
-            line: memchr::memchr_iter(b'\n', before).count() + 1,
+            line,
+            column: at - line_start + 1,
             theorem: None,
             source: source.text[from..to].iter().map(visible).collect(),
-            highlight: before.len() - from..to.min(span.end as usize) - from,
+            highlight: at - from..to.min(span.end as usize) - from,
         };
         Self { fault: Box::new(fault), place: Some(Box::new(place)) }
     }
@@ -165,9 +171,17 @@ impl fmt::Display for Diagnostic {
         let note = place.theorem.as_ref().map(|theorem| format!("in the proof of {theorem}"));
         let snippet = Snippet::source(place.source.as_str())
             .line_start(place.line)
-            .path(place.path.to_string_lossy())
             .annotation(AnnotationKind::Primary.span(place.highlight.clone()).label(note));
         let title = Level::ERROR.no_name().primary_title(self.fault.to_string());
-        out.write_str(&Renderer::plain().render(&[title.element(snippet)]))
+        let path = place.path.to_string_lossy();
+        // A snippet works out the column itself, which is wrong if its line has been cut.
+        let group = match place.column - 1 == place.highlight.start {
+            true => title.element(snippet.path(path)),
+            false => {
+                let origin = Origin::path(path).line(place.line).char_column(place.column);
+                title.element(origin).element(snippet)
+            }
+        };
+        out.write_str(&Renderer::plain().render(&[group]))
     }
 }

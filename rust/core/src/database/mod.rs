@@ -11,6 +11,7 @@ mod scope;
 
 use std::ops::Index;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -54,6 +55,24 @@ pub struct Span {
 pub struct Source {
     pub path: PathBuf,
     pub text: Vec<u8>,
+    /// Where each line starts. The first diagnostic fills it.
+    lines: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, text: Vec<u8>) -> Self {
+        Self { path, text, lines: OnceLock::new() }
+    }
+
+    /// The number of the line that holds byte `at`, and where that line starts.
+    fn line(&self, at: u32) -> (usize, usize) {
+        let starts = self.lines.get_or_init(|| {
+            let later = memchr::memchr_iter(b'\n', &self.text).map(|newline| newline as u32 + 1);
+            std::iter::once(0).chain(later).collect()
+        });
+        let number = starts.partition_point(|&start| start <= at);
+        (number, starts[number - 1] as usize)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +144,7 @@ impl Database {
 
     /// Reads `text` as if it were the content of the file at `path`.
     pub fn from_text(path: &Path, text: Vec<u8>) -> Result<Self, Diagnostic> {
-        reader::read(Source { path: path.to_owned(), text }, None)
+        reader::read(Source::new(path.to_owned(), text), None)
     }
 
     /// This database up to the statement `last`, or all of it, with its blocks closed and

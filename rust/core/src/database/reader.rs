@@ -60,7 +60,7 @@ pub fn read(
                 .and_then(|()| read_file(&path, limits::BYTES.saturating_sub(used)))
                 .map_err(|fault| fail((name, fault)))?;
             reading.push((sources.len() as u32, 0));
-            sources.push(admit(Source { path, text })?);
+            sources.push(admit(Source::new(path, text))?);
         }
     }
     Ok(Database { sources, ..scope.database })

@@ -59,7 +59,7 @@ pub fn apply(
     goal: &[LabelId],
     values: &[LabelId],
 ) -> Result<Option<Ragged<LabelId>>, TokenError> {
-    let (mut context, free) = (Context::new(theory, theorem), theory.unconstrained(&theory[rule]));
+    let (mut context, free) = (Context::new(theory, theorem), &theory[rule].unconstrained);
     let goal = theory.read_goal(&mut context.terms, goal)?;
     let values = theory.read_tokens(&mut context.terms, free.iter().map(|free| free.1), values)?;
     let values = free.iter().map(|free| free.0).zip(values);

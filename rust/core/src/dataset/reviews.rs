@@ -32,7 +32,7 @@ impl Reviews {
         decisions.truncate(sampling.most);
 
         let (outline, mut out) = (Outline::default(), Self::default());
-        let mut solver = Solver::new(policy, &outline, context, &|| false);
+        let mut solver = Solver::new(policy, &outline, context, &|_| false);
         for Decision { situation, choice, .. } in decisions {
             let goal = solver.start_over(situation);
             for candidate @ Candidate { cost, .. } in solver.moves(goal).to_vec() {

@@ -117,7 +117,7 @@ impl Corpus {
                 (context.clone(), hypotheses.chain(proved).collect())
             });
             let (rule, goal) = (&theory[rule], self.step(step).1.conclusion);
-            let (numbers, sorts): (Vec<_>, Vec<_>) = theory.unconstrained(rule).into_iter().unzip();
+            let (numbers, sorts): (Vec<_>, Vec<_>) = rule.unconstrained.iter().copied().unzip();
             let Ok(terms) = theory.read_tokens(&mut context.terms, sorts, values) else { continue };
             let (values, limit) = (numbers.into_iter().zip(terms), size_limit(context));
             for subgoal in
@@ -135,9 +135,8 @@ impl Corpus {
 }
 
 fn free_values(theory: &Theory, step: &Step) -> Vec<TermId> {
-    let free =
-        theory.rule_id(step.label).into_iter().flat_map(|id| theory.unconstrained(&theory[id]));
-    free.map(|(number, _)| step.substitution[number as usize]).collect()
+    let free = theory.rule_id(step.label).into_iter().flat_map(|id| &theory[id].unconstrained);
+    free.map(|&(number, _)| step.substitution[number as usize]).collect()
 }
 
 /// The steps of one proof that apply an assertion, with their numbers.

@@ -11,6 +11,15 @@ pub struct Matcher {
 }
 
 impl Matcher {
+    /// Takes up `rule`, with all its variables free.
+    #[inline]
+    pub fn start(&mut self, rule: &Rule) {
+        self.undo(0);
+        if self.values.len() < rule.variables.len() {
+            self.values.resize(rule.variables.len(), None);
+        }
+    }
+
     /// If `rule` applies to `goal`: the value of each variable, or `None` where that leaves it free.
     #[inline]
     pub fn apply(
@@ -19,10 +28,7 @@ impl Matcher {
         rule: &Rule,
         goal: TermId,
     ) -> Option<&[Option<TermId>]> {
-        self.undo(0);
-        if self.values.len() < rule.variables.len() {
-            self.values.resize(rule.variables.len(), None);
-        }
+        self.start(rule);
         (self.fit(&context.terms, rule.conclusion, goal) && self.keeps_apart(context, rule))
             .then(|| &self.values[..rule.variables.len()])
     }

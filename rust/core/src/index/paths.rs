@@ -7,10 +7,14 @@
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use crate::term::{Context, Head, RuleId, TermId, Terms, Theory, bits};
+use super::RuleSet;
+use crate::Ragged;
+use crate::term::{Context, Head, Rule, RuleId, TermId, Terms, Theory};
 
 /// How many levels of a conclusion are indexed.
 const DEPTH: usize = 7;
+/// The position of a conclusion itself. Position zero stands for none.
+const ROOT: usize = 1;
 
 /// The non-zero words of a bitset of rules, in order.
 #[derive(Default)]
@@ -43,8 +47,8 @@ impl Sparse {
 
     #[inline]
     fn below(&self, end: usize) -> impl Iterator<Item = (usize, u64)> {
-        let count = self.places.partition_point(|&place| (place as usize) < end);
-        self.places[..count].iter().zip(&self.words).map(|(&place, &word)| (place as usize, word))
+        let all = self.places.iter().zip(&self.words).map(|(&place, &word)| (place as usize, word));
+        all.take_while(move |&(place, _)| place < end)
     }
 }
 
@@ -55,55 +59,58 @@ struct Branch {
     operands: usize,
 }
 
+#[derive(Default)]
 pub struct Index {
-    /// By position: the rules with any constructor there. The root is position zero.
+    /// By position: the rules with any constructor there.
     solid: Vec<Sparse>,
     branches: FxHashMap<(usize, Head), Branch>,
-}
-
-/// A set of rules, with room to compute the next one.
-#[derive(Default)]
-pub struct RuleSet {
-    words: Vec<u64>,
-    kept: Vec<(usize, u64)>,
-}
-
-impl RuleSet {
-    #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = RuleId> {
-        members(self.words.iter().copied())
-    }
-
-    /// The rules that are also in the bitset `other`.
-    #[inline]
-    pub fn among(&self, other: &[u64]) -> impl Iterator<Item = RuleId> {
-        members(self.words.iter().zip(other).map(|(ours, theirs)| ours & theirs))
-    }
-}
-
-#[inline]
-fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = RuleId> {
-    (0_u32..)
-        .zip(words)
-        .flat_map(|(place, word)| bits(word).map(move |bit| RuleId(place * 64 + bit as u32)))
+    /// By rule: the first position of each variable.
+    pub(super) variables: Ragged<u32>,
+    /// By rule: pairs of positions that hold the same variable.
+    pub(super) repeats: Ragged<[u32; 2]>,
+    /// By rule: whether the two above decide if it applies. It is indexed whole, and has no `$d`.
+    pub(super) is_decided: Vec<bool>,
 }
 
 impl Index {
     pub fn new(theory: &Theory) -> Self {
-        let mut index = Self { solid: vec![Sparse::default()], branches: FxHashMap::default() };
-        for (id, rule) in theory.rules().iter().enumerate() {
-            index.insert(&theory.terms, RuleId::new(id), rule.conclusion, 0, DEPTH);
-        }
+        let mut index = Self::default();
+        index.solid.resize_with(ROOT + 1, Sparse::default);
+        theory.rules().iter().for_each(|rule| index.push(&theory.terms, rule));
         let sets =
             index.branches.values_mut().map(|branch| &mut branch.rules).chain(&mut index.solid);
         sets.for_each(|set| set.finish(theory.rules().len() / 64 + 1));
         index
     }
 
-    fn insert(&mut self, terms: &Terms, rule: RuleId, term: TermId, position: usize, depth: usize) {
+    fn push(&mut self, terms: &Terms, rule: &Rule) {
+        let (mut first, mut repeats) = (vec![0; rule.variables.len()], Vec::new());
+        let mut is_decided = rule.disjoint.is_empty();
+        let id = RuleId::new(self.is_decided.len());
+        self.insert(terms, id, (rule.conclusion, ROOT), DEPTH, &mut |head, position| match head {
+            Head::Work(_, number) => match &mut first[usize::from(number)] {
+                free @ 0 => *free = position as u32,
+                earlier => repeats.push([*earlier, position as u32]),
+            },
+            _ => is_decided = false,
+        });
+        self.variables.push(first);
+        self.repeats.push(repeats);
+        self.is_decided.push(is_decided);
+    }
+
+    /// Calls `stop` at each variable, and at each constructor that lies too deep.
+    fn insert(
+        &mut self,
+        terms: &Terms,
+        rule: RuleId,
+        (term, position): (TermId, usize),
+        depth: usize,
+        stop: &mut impl FnMut(Head, usize),
+    ) {
         let (head, operands) = (terms[term].head, terms.operands(term));
         if depth == 0 || matches!(head, Head::Work(..)) {
-            return;
+            return stop(head, position);
         }
         self.solid[position].push(rule);
         let branch = self.branches.entry((position, head)).or_insert_with(|| {
@@ -113,12 +120,27 @@ impl Index {
         });
         branch.rules.push(rule);
         for (position, &operand) in (branch.operands..).zip(operands) {
-            self.insert(terms, rule, operand, position, depth - 1);
+            self.insert(terms, rule, (operand, position), depth - 1, stop);
         }
     }
 
     /// Sets `set` to rules that `context` may use, among them all whose conclusion unifies with `goal`.
     pub fn candidates(&self, context: &Context, goal: TermId, set: &mut RuleSet) {
+        self.look_up(context, goal, set, &mut |_, _| ());
+    }
+
+    pub(super) fn positions(&self) -> usize {
+        self.solid.len()
+    }
+
+    /// The same. It calls `found` with the subterm at each position of the rules that are left.
+    pub(super) fn look_up(
+        &self,
+        context: &Context,
+        goal: TermId,
+        set: &mut RuleSet,
+        found: &mut impl FnMut(usize, TermId),
+    ) {
         set.words.clear();
         set.words.resize(context.theorem.index() / 64, u64::MAX);
         set.words.push((1 << (context.theorem.0 % 64)) - 1);
@@ -126,10 +148,18 @@ impl Index {
             .iter_mut()
             .zip(&context.forbidden)
             .for_each(|(word, forbidden)| *word &= !forbidden);
-        self.narrow(&context.terms, goal, 0, set);
+        self.narrow(&context.terms, goal, ROOT, set, found);
     }
 
-    fn narrow(&self, terms: &Terms, term: TermId, position: usize, set: &mut RuleSet) {
+    fn narrow(
+        &self,
+        terms: &Terms,
+        term: TermId,
+        position: usize,
+        set: &mut RuleSet,
+        found: &mut impl FnMut(usize, TermId),
+    ) {
+        found(position, term);
         let (head, solid) = (terms[term].head, &self.solid[position]);
         if matches!(head, Head::Work(..)) || solid.words.is_empty() {
             return;
@@ -159,7 +189,7 @@ impl Index {
         // Only the rules just kept have anything below this position.
         if let Some(branch) = branch.filter(|_| any != 0) {
             for (position, &operand) in (branch.operands..).zip(terms.operands(term)) {
-                self.narrow(terms, operand, position, set);
+                self.narrow(terms, operand, position, set, found);
             }
         }
     }

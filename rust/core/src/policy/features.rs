@@ -34,12 +34,10 @@ enum Family {
     Precedents,
 }
 
-/// A hash of the first `depth` levels of `term`.
+/// A hash of the first `depth` levels of `term`, which are at least two.
 pub fn shape_to(terms: &Terms, term: TermId, depth: u32) -> u32 {
-    let operands = if depth > 1 { terms.operands(term) } else { &[] };
-    operands
-        .iter()
-        .fold(terms[term].key, |hash, &operand| mix(hash, shape_to(terms, operand, depth - 1)))
+    let below = |term| if depth > 2 { shape_to(terms, term, depth - 1) } else { terms[term].key };
+    terms.operands(term).iter().fold(terms[term].key, |hash, &operand| mix(hash, below(operand)))
 }
 
 /// What is left of `term` without its antecedents, and how many there were.
@@ -49,6 +47,34 @@ pub fn last_consequent(theory: &Theory, terms: &Terms, mut term: TermId) -> (Ter
         (term, nesting) = (consequent, nesting + 1);
     }
     (term, nesting)
+}
+
+/// A goal's last consequent, which both its features and its precedents describe.
+#[derive(Clone, Copy)]
+pub struct Consequent {
+    pub term: TermId,
+    /// How many antecedents stand before it.
+    pub nesting: u32,
+    /// Its [`shape_to`] each depth from one to four.
+    pub shapes: [u32; 4],
+}
+
+impl Consequent {
+    pub fn of(theory: &Theory, terms: &Terms, goal: TermId) -> Self {
+        /// Only the first `depth` are right.
+        fn shapes(terms: &Terms, term: TermId, depth: u32) -> [u32; 4] {
+            terms.operands(term).iter().fold([terms[term].key; 4], |[a, b, c, d], &operand| {
+                let below = if depth > 2 {
+                    shapes(terms, operand, depth - 1)
+                } else {
+                    [terms[operand].key; 4]
+                };
+                [a, mix(b, below[0]), mix(c, below[1]), mix(d, below[2])]
+            })
+        }
+        let (term, nesting) = last_consequent(theory, terms, goal);
+        Self { term, nesting, shapes: shapes(terms, term, 4) }
+    }
 }
 
 /// Where a subterm is.
@@ -107,14 +133,14 @@ impl GoalFeatures {
         &mut self,
         theory: &Theory,
         terms: &Terms,
-        situation: Situation,
+        (situation, last): (Situation, Consequent),
         leads: &[(u32, Lead)],
         kinds: u64,
     ) -> &[u32] {
         self.rows.drain(..).for_each(|row| self.present[row as usize / 64] = 0);
         self.shallow.clear();
         let goal = situation.goal.term;
-        let (consequent, nesting) = last_consequent(theory, terms, goal);
+        let Consequent { term: consequent, nesting, shapes } = last;
 
         self.subterm(terms, goal, Position::default());
         self.add(
@@ -125,7 +151,7 @@ impl GoalFeatures {
         self.add(Family::Nesting, nesting.min(5), 0);
         self.consequent(terms, consequent, Position::default());
         for depth in 2..=4 {
-            self.add(Family::ConsequentShape, shape_to(terms, consequent, depth), depth);
+            self.add(Family::ConsequentShape, shapes[depth as usize - 1], depth);
         }
         let (mut rest, mut level) = (goal, 0);
         while let Some((antecedent, next)) = theory.implication(terms, rest).filter(|_| level < 3) {

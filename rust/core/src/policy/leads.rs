@@ -28,8 +28,16 @@ const MEMORY: usize = 1 << 18;
 /// A subterm of a lemma's conclusion.
 struct Part {
     term: TermId,
-    glimpse: Glimpse,
     lead: Lead,
+    /// No fit is more specific than this.
+    ceiling: f32,
+}
+
+/// The parts with one head.
+#[derive(Default)]
+struct Parts {
+    glimpses: Vec<Glimpse>,
+    parts: Vec<Part>,
 }
 
 /// A byte of the head at each of eight places below a term's own, to rule out most fits at once.
@@ -77,7 +85,7 @@ pub struct Lead {
 pub struct Leads {
     /// The lemmas, with the variables that the theorem's hypotheses fix filled in.
     terms: Terms,
-    parts: FxHashMap<Head, Vec<Part>>,
+    parts: FxHashMap<Head, Parts>,
     /// By key: what agreement on a head is worth.
     worth: FxHashMap<u32, f32>,
     known: FxHashMap<TermId, SmallVec<[Lead; PER_SUBTERM]>>,
@@ -93,7 +101,8 @@ impl Leads {
             let fixed = fix_variables(&theory[rule], context, &mut terms);
             lemmas.extend(fixed.map(|(term, needs)| (term, weight.ln(), 1 + u32::from(needs))));
         }
-        let (mut parts, mut worth) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
+        let (mut parts, mut worth) = (FxHashMap::<_, Parts>::default(), FxHashMap::default());
+        let mut ceilings = FxHashMap::default();
         for (lemma, (term, evidence, kind)) in (0..).zip(lemmas) {
             let mut total = 0.0;
             terms.walk(term, &mut |_, node| {
@@ -109,11 +118,13 @@ impl Leads {
             if total >= VAGUE {
                 sites(theory, &terms, term, &mut |term, site| {
                     let lead = Lead { evidence, site, form, lemma };
-                    parts.entry(terms[term].head).or_default().push(Part {
-                        term,
-                        glimpse: Glimpse::of(&terms, term),
-                        lead,
-                    });
+                    let ceiling =
+                        *ceilings.entry(term).or_insert_with(|| ceiling(&terms, &worth, term));
+                    if ceiling >= VAGUE {
+                        let Parts { glimpses, parts } = parts.entry(terms[term].head).or_default();
+                        glimpses.push(Glimpse::of(&terms, term));
+                        parts.push(Part { term, lead, ceiling });
+                    }
                 });
             }
         }
@@ -126,11 +137,10 @@ impl Leads {
             self.known.clear();
         }
         self.best.clear();
+        let mut known = std::mem::take(&mut self.known);
         sites(theory, terms, goal, &mut |term, site| {
-            if !self.known.contains_key(&term) {
-                self.known.insert(term, self.fitting(terms, term));
-            }
-            for &lead in &self.known[&term] {
+            let leads = known.entry(term).or_insert_with(|| self.fitting(terms, term));
+            for &lead in &*leads {
                 match self.best.iter_mut().find(|other| other.1.lemma == lead.lemma) {
                     Some(other) if other.1.evidence < lead.evidence => *other = (site, lead),
                     Some(_) => {}
@@ -138,6 +148,7 @@ impl Leads {
                 }
             }
         });
+        self.known = known;
         self.best.sort_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence));
         self.best.truncate(PER_GOAL);
         &self.best
@@ -145,8 +156,15 @@ impl Leads {
 
     fn fitting(&self, terms: &Terms, term: TermId) -> SmallVec<[Lead; PER_SUBTERM]> {
         let (mut best, mut bound) = (SmallVec::<[Lead; PER_SUBTERM]>::new(), SmallVec::new());
-        let (parts, glimpse) = (self.parts.get(&terms[term].head), Glimpse::of(terms, term));
-        for part in parts.into_iter().flatten().filter(|part| part.glimpse.may_fit(glimpse)) {
+        let Some(Parts { glimpses, parts }) = self.parts.get(&terms[term].head) else {
+            return best;
+        };
+        let glimpse = Glimpse::of(terms, term);
+        for (_, part) in glimpses.iter().zip(parts).filter(|(other, _)| other.may_fit(glimpse)) {
+            let most = part.lead.evidence + part.ceiling;
+            if best.get(PER_SUBTERM - 1).is_some_and(|last| last.evidence >= most) {
+                continue;
+            }
             bound.clear();
             let Some(fit) = self.fit(part.term, terms, term, &mut bound) else { continue };
             let evidence = part.lead.evidence + fit.min(EXACT);
@@ -186,6 +204,17 @@ impl Leads {
             }
         }
     }
+}
+
+/// What `pattern` agrees on with itself, and a little more to allow for rounding.
+fn ceiling(terms: &Terms, worth: &FxHashMap<u32, f32>, pattern: TermId) -> f32 {
+    let (mut total, mut seen) = (1e-3, SmallVec::<[TermId; 16]>::new());
+    terms.walk(pattern, &mut |term, node| match node.head {
+        Head::Work(..) if seen.contains(&term) => total += REPEATED,
+        Head::Work(..) => seen.push(term),
+        _ => total += worth[&node.key],
+    });
+    total.min(EXACT)
 }
 
 /// The conclusion of `rule`, once its hypotheses have been matched with the theorem's where they

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::features::Consequent;
 use super::precedents::{Precedents, keys};
 use super::similarity::Similarity;
 use super::traits::Profile;
@@ -43,7 +44,8 @@ impl Library {
                 let mut context = Context::new(&theory, proof);
                 for Decision { situation, choice, .. } in replay(&theory, &mut context) {
                     let rule = if let Move::Rule(rule) = choice { rule } else { end };
-                    pairs.extend(keys(&theory, &context.terms, situation).map(|key| (key, rule)));
+                    let last = Consequent::of(&theory, &context.terms, situation.goal.term);
+                    pairs.extend(keys(&context.terms, situation, last).map(|key| (key, rule)));
                 }
             }
             pairs.sort_unstable();

@@ -6,6 +6,7 @@
 //! The critic then corrects a move's cost from the first goal that it leaves.
 
 mod critic;
+mod embeddings;
 mod features;
 mod leads;
 mod library;
@@ -14,6 +15,7 @@ mod observer;
 mod precedents;
 mod ranker;
 mod replay;
+mod scores;
 mod similarity;
 mod traits;
 mod vectors;

@@ -4,9 +4,13 @@
 //! each instruction set; the best one is picked at run time. No multiply-add is fused and the
 //! order of each sum is fixed, so all of them give the same bits.
 
+use std::mem::take;
+
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
+use super::embeddings::Embeddings;
+use super::vectors::entry;
 use super::{Appraisal, Critic, PRECEDENTS, SUMMARY, TRAITS};
 
 /// Every width is a multiple of this.
@@ -39,13 +43,17 @@ pub struct Weights {
 pub struct ShapeError(&'static str);
 
 pub struct Network {
+    /// Without the three tensors below, which are kept in fixed point.
     weights: Weights,
+    embeddings: Embeddings,
+    hypothesis: Vec<i16>,
+    rules: Vec<i16>,
     width: usize,
     rule_rows: FxHashMap<u64, usize>,
 }
 
 impl Network {
-    pub fn new(weights: Weights) -> Result<Self, ShapeError> {
+    pub fn new(mut weights: Weights) -> Result<Self, ShapeError> {
         let require = |holds: bool, tensor| holds.then_some(()).ok_or(ShapeError(tensor));
         let is_width = |width: usize| width > 0 && width.is_multiple_of(LANES);
         let (hidden, rule_width) = (weights.hidden_bias.len(), weights.hypothesis.len());
@@ -65,26 +73,29 @@ impl Network {
         require(critic.hidden.len() == (width + hidden + SUMMARY) * units, "critic.hidden")?;
         require(critic.output.len() == 2 * (units + 1), "critic.output")?;
         let rule_rows = weights.rule_keys.iter().copied().zip(0..).collect();
-        Ok(Self { weights, width, rule_rows })
+        let embeddings = Embeddings::new(&take(&mut weights.embeddings));
+        let [hypothesis, rules] = [&mut weights.hypothesis, &mut weights.rules]
+            .map(|tensor| take(tensor).into_iter().map(entry).collect());
+        Ok(Self { weights, embeddings, hypothesis, rules, width, rule_rows })
     }
 
     /// The size of the table of embeddings.
     pub fn rows(&self) -> usize {
-        self.weights.embeddings.len() / self.width
+        self.embeddings.count() / self.width
     }
 
     pub fn rule_width(&self) -> usize {
-        self.weights.hypothesis.len()
+        self.hypothesis.len()
     }
 
-    pub fn hypothesis_row(&self) -> &[f32] {
-        &self.weights.hypothesis
+    pub fn hypothesis_row(&self) -> &[i16] {
+        &self.hypothesis
     }
 
     /// The learned row of the rule with this key, if training saw it.
-    pub fn rule_row(&self, key: u64) -> Option<&[f32]> {
+    pub fn rule_row(&self, key: u64) -> Option<&[i16]> {
         let width = self.rule_width();
-        self.rule_rows.get(&key).map(|&row| &self.weights.rules[row * width..][..width])
+        self.rule_rows.get(&key).map(|&row| &self.rules[row * width..][..width])
     }
 
     /// Computes the query for a goal with these features.
@@ -97,15 +108,18 @@ impl Network {
         activations.extend(&weights.hidden_bias);
         let (embedded, hidden) = activations.split_at_mut(self.width);
 
-        inputs.clear();
-        inputs.extend(features.iter().map(|&row| (row, scale)));
-        add_rows(&weights.embeddings, inputs, embedded);
+        self.embeddings.sum(features, scale, embedded);
         inputs.clear();
         inputs.extend((0..).zip(embedded.iter().copied()));
         add_rows(&weights.hidden, inputs, hidden);
         // The ReLU: only the positive hidden units reach the output.
-        inputs
-            .extend((self.width as u32..).zip(hidden.iter().copied()).filter(|unit| unit.1 > 0.0));
+        let mut count = self.width;
+        inputs.resize(count + hidden.len(), (0, 0.0));
+        for unit in (self.width as u32..).zip(hidden.iter().copied()) {
+            inputs[count] = unit;
+            count += usize::from(unit.1 > 0.0);
+        }
+        inputs.truncate(count);
         query.clone_from(&weights.output_bias);
         add_rows(&weights.output, inputs, query);
     }
@@ -158,21 +172,10 @@ pub fn add_rows(matrix: &[f32], rows: &[(u32, f32)], sum: &mut [f32]) {
     while at < sum.len() {
         at = match sum.len() - at {
             112 => block::<112>(matrix, rows, sum, at),
+            64 => block::<64>(matrix, rows, sum, at),
             96.. => block::<96>(matrix, rows, sum, at),
             32.. => block::<32>(matrix, rows, sum, at),
             _ => block::<LANES>(matrix, rows, sum, at),
         };
     }
-}
-
-/// The greatest of `scores`.
-#[multiversion(targets("x86_64+avx2"))]
-pub fn greatest(scores: &[f32]) -> f32 {
-    let ((chunks, rest), mut tops) = (scores.as_chunks::<LANES>(), [f32::MIN; LANES]);
-    for chunk in chunks {
-        (0..LANES).for_each(|lane| {
-            tops[lane] = if chunk[lane] > tops[lane] { chunk[lane] } else { tops[lane] }
-        });
-    }
-    tops.iter().chain(rest).copied().fold(f32::MIN, f32::max)
 }

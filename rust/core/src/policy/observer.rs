@@ -1,7 +1,8 @@
 //! All that the policy is told about a goal, in training and in search alike.
 
-use super::features::GoalFeatures;
+use super::features::{Consequent, GoalFeatures};
 use super::leads::Leads;
+use super::precedents::keys;
 use super::{Library, Neighbourhood, Precedent, Situation};
 use crate::term::{Context, Terms, Theory};
 
@@ -38,10 +39,12 @@ impl<'a> Observer<'a> {
     /// Finds the precedents for `situation`, and returns the distinct rows that it uses.
     pub fn observe(&mut self, terms: &Terms, situation: Situation) -> &[u32] {
         self.precedents.clear();
-        self.kinds = self.neighbourhood.precedents(terms, situation, &mut self.precedents);
+        let last = Consequent::of(self.theory, terms, situation.goal.term);
+        self.kinds =
+            self.neighbourhood.precedents(keys(terms, situation, last), &mut self.precedents);
         let leads = self.leads.find(self.theory, terms, situation.goal.term);
         self.evidence =
             std::array::from_fn(|rank| leads.get(rank).map_or(0.0, |lead| lead.1.evidence));
-        self.features.extract(self.theory, terms, situation, leads, self.kinds)
+        self.features.extract(self.theory, terms, (situation, last), leads, self.kinds)
     }
 }

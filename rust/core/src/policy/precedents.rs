@@ -5,15 +5,14 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Situation;
-use super::features::{last_consequent, shape_to};
+use super::features::{Consequent, shape_to};
 use crate::Ragged;
 use crate::hash::mix;
-use crate::term::{RuleId, TermId, Terms, Theory};
+use crate::term::{RuleId, TermId, Terms};
 
 const KEYS: usize = 12;
 /// How many kinds of precedent there are.
@@ -29,12 +28,14 @@ pub struct Precedent {
     pub strength: f32,
 }
 
-pub fn keys(theory: &Theory, terms: &Terms, situation: Situation) -> [u32; KEYS] {
+pub type Keys = [u32; KEYS];
+
+pub fn keys(terms: &Terms, situation: Situation, last: Consequent) -> Keys {
     let goal = situation.goal.term;
     let parent = situation.ancestry.key(1);
-    let (consequent, nesting) = last_consequent(theory, terms, goal);
+    let Consequent { term: consequent, nesting, shapes } = last;
     let marked = |shape| mix(shape, nesting.min(1));
-    let outline = |depth| marked(shape_to(terms, consequent, depth));
+    let outline = |depth: usize| marked(shapes[depth - 1]);
     let sides = terms.operands(consequent);
     let side =
         |side: Option<&TermId>| mix(outline(1), side.map_or(0, |&side| shape_to(terms, side, 3)));
@@ -59,7 +60,7 @@ fn strength(weight: f32) -> f32 {
     0.2 + 0.4 * weight.ln_1p()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Occurrence {
     key: u32,
     proof: RuleId,
@@ -87,9 +88,9 @@ pub struct Nearby {
 /// Where a key's rules are.
 #[derive(Clone, Default)]
 struct Ranges {
-    near: Range<usize>,
+    near: Range<u32>,
     /// Looked up when first wanted.
-    latest: Option<Range<usize>>,
+    latest: Option<Range<u32>>,
 }
 
 impl Precedents {
@@ -98,7 +99,8 @@ impl Precedents {
         for (proof, pairs) in (0..).map(RuleId).zip(by_proof.rows()) {
             occurrences.extend(pairs.iter().map(|&(key, rule)| Occurrence { key, proof, rule }));
         }
-        occurrences.par_sort_unstable();
+        // The sort is stable, so each key's occurrences stay in the order of their proofs.
+        radsort::sort_by_key(&mut occurrences, |at| at.key);
         let shift = 32 - (occurrences.len() / 2).max(2).ilog2();
         let mut buckets = vec![0; (1 << (32 - shift)) + 1];
         occurrences.iter().for_each(|at| buckets[(at.key >> shift) as usize + 1] += 1);
@@ -124,7 +126,7 @@ impl Precedents {
             nearby.rules.extend(same_key.chunk_by(|a, b| a.0 == b.0).map(|same| {
                 (RuleId(same[0].0 as u32), strength(same.iter().map(|pair| pair.1).sum()))
             }));
-            let ranges = Ranges { near: start..nearby.rules.len(), latest: None };
+            let ranges = Ranges { near: start as u32..nearby.rules.len() as u32, latest: None };
             nearby.ranges.insert((same_key[0].0 >> 32) as u32, ranges);
         }
         nearby
@@ -132,16 +134,20 @@ impl Precedents {
 
     /// Appends the precedents for `keys`, and returns a bit for each kind that has any.
     #[inline]
-    pub fn find(&self, keys: [u32; KEYS], nearby: &mut Nearby, out: &mut Vec<Precedent>) -> u64 {
+    pub fn find(&self, keys: Keys, nearby: &mut Nearby, out: &mut Vec<Precedent>) -> u64 {
         let (Nearby { before, ranges, rules }, mut kinds) = (nearby, 0);
         // All are fetched before any is used, so that their cache misses overlap.
-        let buckets = keys.map(|key| self.bucket(key));
-        for ((kind, key), bucket) in (0..).zip(keys).zip(buckets) {
-            let mut found = ranges.get(&key).cloned().unwrap_or_default();
-            if found.latest.is_none() {
+        let known = keys.map(|key| ranges.get(&key).cloned().unwrap_or_default());
+        let buckets: [_; KEYS] = std::array::from_fn(|kind| {
+            if known[kind].latest.is_some() { &[] } else { self.bucket(keys[kind]) }
+        });
+        let least = buckets.map(|bucket| bucket.first().map(|at| at.key));
+        for (kind, mut found) in (0..).zip(known) {
+            let (key, bucket) = (keys[kind as usize], buckets[kind as usize]);
+            if least[kind as usize].is_some_and(|least| least <= key) {
                 let start = rules.len();
                 latest(bucket, key, *before, rules);
-                found.latest = Some(start..rules.len());
+                found.latest = Some(start as u32..rules.len() as u32);
                 // Most keys without any precedent are never met again.
                 if rules.len() > start {
                     ranges.insert(key, found.clone());
@@ -151,11 +157,11 @@ impl Precedents {
                 [(kind, found.near), (kind + KEYS as u32, found.latest.unwrap_or_default())]
             {
                 kinds |= u64::from(!range.is_empty()) << kind;
-                out.extend(rules[range].iter().map(|&(rule, strength)| Precedent {
-                    rule,
-                    kind,
-                    strength,
-                }));
+                out.extend(
+                    rules[range.start as usize..range.end as usize]
+                        .iter()
+                        .map(|&(rule, strength)| Precedent { rule, kind, strength }),
+                );
             }
         }
         kinds

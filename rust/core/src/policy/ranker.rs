@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::network::{Scratch, greatest};
+use super::network::Scratch;
+use super::scores::{greatest, within};
 use super::vectors::Vectors;
 use super::{
     Appraisal, Library, Network, Observer, PRECEDENTS, Precedent, SUMMARY, Situation, TRAITS,
@@ -36,16 +37,24 @@ pub struct Policy {
     pub network: Arc<Network>,
 }
 
+#[derive(Clone, Copy)]
+struct Slot {
+    /// A rule's number among the vectors, or [`UNSEEN`].
+    row: u32,
+    /// The score from its precedents. It is zero between calls.
+    bonus: f32,
+}
+
+const UNSEEN: u32 = u32::MAX;
+
 /// The policy in the search for one theorem.
 pub struct Ranker<'a> {
     policy: &'a Policy,
     observer: Observer<'a>,
     /// The learned row and the traits of each rule met so far, after the one for hypotheses.
     vectors: Vectors,
-    /// By rule: its number in `vectors`, or zero if it has none yet.
-    rows: Vec<u32>,
-    /// By rule: the score from its precedents. All zero between calls.
-    bonus: Vec<f32>,
+    /// By rule.
+    slots: Vec<Slot>,
     scratch: Scratch,
     query: Vec<f32>,
     set: RuleSet,
@@ -58,15 +67,14 @@ pub struct Ranker<'a> {
 impl<'a> Ranker<'a> {
     pub fn new(policy: &'a Policy, context: &Context) -> Self {
         let Policy { library, network } = policy;
-        let count = library.end().index() + 1;
+        let mut slots = vec![Slot { row: UNSEEN, bonus: 0.0 }; library.end().index() + 1];
         let mut vectors = Vectors::new(TRAITS + network.rule_width());
-        vectors.push(&[0.0; TRAITS], network.hypothesis_row());
+        slots[library.end().index()].row = vectors.push(&[0.0; TRAITS], network.hypothesis_row());
         Self {
             policy,
             observer: Observer::new(library, context, network.rows()),
             vectors,
-            rows: vec![0; count],
-            bonus: vec![0.0; count],
+            slots,
             scratch: Scratch::default(),
             query: Vec::new(),
             set: RuleSet::default(),
@@ -85,23 +93,27 @@ impl<'a> Ranker<'a> {
         let (dense, sparse) = self.query.split_at(network.rule_width() + TRAITS);
 
         for &Precedent { rule, kind, strength } in &self.observer.precedents {
-            self.bonus[rule.index()] += sparse[kind as usize] * strength;
+            self.slots[rule.index()].bonus += sparse[kind as usize] * strength;
         }
         self.scores.clear();
-        self.scores.extend(rules.iter().map(|rule| self.bonus[rule.index()]));
-        self.observer
-            .precedents
-            .iter()
-            .for_each(|precedent| self.bonus[precedent.rule.index()] = 0.0);
+        self.scores.extend(rules.iter().map(|rule| self.slots[rule.index()].bonus));
+        for precedent in &self.observer.precedents {
+            self.slots[precedent.rule.index()].bonus = 0.0;
+        }
 
         self.listed.clear();
-        for &rule in rules {
-            let row = &mut self.rows[rule.index()];
-            if *row == 0 && rule != library.end() {
-                let learned = network.rule_row(library.theory[rule].key).unwrap_or_default();
-                *row = self.vectors.push(&self.observer.neighbourhood.traits(rule), learned);
+        self.listed.extend(rules.iter().map(|rule| self.slots[rule.index()].row));
+        if self.listed.contains(&UNSEEN) {
+            // All rows are looked up before any is used, so that their cache misses overlap.
+            let unseen = self.listed.iter_mut().zip(rules).filter(|(row, _)| **row == UNSEEN);
+            let unseen: Vec<_> = unseen
+                .map(|(row, &rule)| (row, rule, network.rule_row(library.theory[rule].key)))
+                .collect();
+            for (row, rule, learned) in unseen {
+                let traits = self.observer.neighbourhood.traits(rule);
+                *row = self.vectors.push(&traits, learned.unwrap_or_default());
+                self.slots[rule.index()].row = *row;
             }
-            self.listed.push(*row);
         }
         let (learned, traits) = dense.split_at(network.rule_width());
         self.vectors.add_products(&self.listed, traits, learned, &mut self.scores);
@@ -129,8 +141,7 @@ impl<'a> Ranker<'a> {
             return Appraisal::default();
         }
         let mut rules = std::mem::take(&mut self.rules);
-        rules.clear();
-        self.set.iter().for_each(|rule| rules.push(rule));
+        self.set.list(&mut rules);
         rules.push(library.end());
         self.score(context, situation, &rules);
         let start = out.len();
@@ -162,7 +173,7 @@ impl<'a> Ranker<'a> {
             let chance = (-cost).exp();
             entropy += chance * cost;
             if let Move::Rule(rule) = choice {
-                let own = self.vectors.get(self.rows[rule.index()]);
+                let own = self.vectors.get(self.slots[rule.index()].row);
                 traits.iter_mut().zip(own).for_each(|(mean, value)| *mean += chance * value);
             }
         }
@@ -203,11 +214,7 @@ impl<'a> Ranker<'a> {
         let (mut band, mut total) = (0.0..width + 1.0, 0.0);
         while !band.is_empty() {
             self.order.clear();
-            for (index, score) in (0..).zip(&self.scores) {
-                if band.contains(&(top - score)) {
-                    self.order.push(u64::from((top - score).to_bits()) << 32 | index);
-                }
-            }
+            within(&self.scores, top, &band, &mut self.order);
             self.order.sort_unstable();
             for &entry in &self.order {
                 let (rule, cost) =

@@ -36,14 +36,16 @@ pub fn next_hypothesis(
     }
     let mut best = (first, (0, 0));
     for (slot, hypothesis) in unsolved {
-        let (whole, open) = bindings.solid_size(terms, hypothesis, GOAL_SIZE);
-        if !open {
+        let (Bound { term, base }, _) = bindings.resolve(terms, hypothesis);
+        let size = |term| bindings.solid_size(terms, Bound::new(term, base), GOAL_SIZE);
+        let (before, (consequent, open)) = match theory.implication(terms, term) {
+            Some((antecedent, consequent)) => (Some(size(antecedent)), size(consequent)),
+            None => (None, size(term)),
+        };
+        if !open && before.is_none_or(|(_, open)| !open) {
             return Some(slot);
         }
-        let (Bound { term, base }, _) = bindings.resolve(terms, hypothesis);
-        let consequent = theory.implication(terms, term).map_or(whole, |(_, consequent)| {
-            bindings.solid_size(terms, Bound::new(consequent, base), GOAL_SIZE).0
-        });
+        let whole = consequent + before.map_or(0, |(size, _)| size + 1);
         if (consequent, whole) > best.1 {
             best = (slot, (consequent, whole));
         }

@@ -52,7 +52,7 @@ impl Similarity {
         let mut postings: Vec<_> = numbered
             .flat_map(|(id, own)| own.into_iter().map(move |feature| (feature, id)))
             .collect();
-        postings.par_sort_unstable();
+        radsort::sort_by_key(&mut postings, |posting| posting.0);
         let mut end = 0;
         let range = |same: &[(u32, RuleId)]| {
             end += same.len() as u32;

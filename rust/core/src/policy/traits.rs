@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::features::last_consequent;
-use super::precedents::{Nearby, keys};
-use super::{Library, Precedent, Situation};
-use crate::term::{Head, Rule, RuleId, TermId, Terms, Theory};
+use super::precedents::{Keys, Nearby};
+use super::{Library, Precedent};
+use crate::term::{Head, Rule, RuleId, TermId, Theory};
 
 /// How many traits a rule has.
 pub const TRAITS: usize = 24;
@@ -57,7 +57,7 @@ impl Profile {
             hypotheses: rule.hypotheses.iter().map(|&term| part(term)).collect(),
             consequent: part(last_consequent(theory, terms, rule.conclusion).0),
             size: terms[rule.conclusion].size,
-            unconstrained: theory.unconstrained(rule).len(),
+            unconstrained: rule.unconstrained.len(),
             has_conditions: !rule.disjoint.is_empty(),
         }
     }
@@ -213,15 +213,9 @@ impl<'a> Neighbourhood<'a> {
         self.library.similarity.rarity(key, self.theorem)
     }
 
-    /// Appends the precedents for `situation`, and returns a bit for each kind that has any.
+    /// Appends the precedents for `keys`, and returns a bit for each kind that has any.
     #[inline]
-    pub fn precedents(
-        &mut self,
-        terms: &Terms,
-        situation: Situation,
-        out: &mut Vec<Precedent>,
-    ) -> u64 {
-        let keys = keys(&self.library.theory, terms, situation);
+    pub fn precedents(&mut self, keys: Keys, out: &mut Vec<Precedent>) -> u64 {
         self.library.precedents.find(keys, &mut self.nearby, out)
     }
 }

@@ -22,9 +22,10 @@ impl Vectors {
     }
 
     /// Adds a vector, and returns its number.
-    pub fn push(&mut self, traits: &[f32], learned: &[f32]) -> u32 {
+    pub fn push(&mut self, traits: &[f32], learned: &[i16]) -> u32 {
         let start = self.entries.len();
-        self.entries.extend(traits.iter().chain(learned).map(|value| nearest(value * UNIT)));
+        self.entries.extend(traits.iter().copied().map(entry));
+        self.entries.extend_from_slice(learned);
         self.entries.resize(start + self.width, 0);
         (start / self.width) as u32
     }
@@ -54,8 +55,14 @@ impl Vectors {
     }
 }
 
+/// A value as an entry of a vector.
 #[inline]
-fn nearest(value: f32) -> i16 {
+pub fn entry(value: f32) -> i16 {
+    nearest(value * UNIT)
+}
+
+#[inline]
+pub fn nearest(value: f32) -> i16 {
     (value + 0.5_f32.copysign(value)) as i16
 }
 

@@ -10,14 +10,14 @@ use super::Stop;
 
 /// The share of the time that is kept for checking the proof and freeing the search.
 const RESERVE: f64 = 0.02;
-/// The most memory that one worker's search may hold.
-const MAX_BYTES: usize = 2 << 30;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
     /// CPU seconds over all threads.
     pub seconds: Option<f64>,
     pub passes: Option<u64>,
+    /// About how much memory the tree and one thread's tables may hold.
+    pub bytes: Option<usize>,
 }
 
 impl Budget {
@@ -26,6 +26,7 @@ impl Budget {
         Self {
             seconds: self.seconds.map(|seconds| seconds / parts as f64),
             passes: self.passes.map(|passes| passes.div_ceil(parts as u64)),
+            ..self
         }
     }
 
@@ -67,7 +68,7 @@ impl Meter {
     }
 
     pub fn note_memory(&self, bytes: usize) {
-        if bytes > MAX_BYTES {
+        if self.budget.bytes.is_some_and(|limit| bytes > limit) {
             self.out_of_memory.store(true, Relaxed);
         }
     }
@@ -84,6 +85,7 @@ impl Meter {
         Budget {
             seconds: self.budget.seconds.map(|limit| (limit - self.seconds()).max(0.0)),
             passes: self.budget.passes.map(|limit| limit.saturating_sub(self.passes())),
+            ..self.budget
         }
     }
 

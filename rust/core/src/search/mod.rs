@@ -4,9 +4,11 @@
 //! descending is not: `uct` is Holophrasm's, which asks a [`Guide`] in batches, and `effort`
 //! shares out the solver's work under the fast policy. `docs/search.md` has both.
 
+mod batch;
 mod budget;
 mod effort;
 mod guide;
+mod guided;
 mod last_step;
 mod node;
 mod outcome;
@@ -20,6 +22,7 @@ mod workers;
 
 pub use budget::Budget;
 pub use guide::{Goals, Guide, GuideError, Proposals};
+pub use guided::search_without_rounds;
 pub use node::{Blue, BlueId, BlueState, Phase, Red, RedId, Tally, Verdict};
 pub use outcome::{Finding, Outcome, Stop};
 pub use rounds::GuidedRun;

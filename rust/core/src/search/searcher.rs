@@ -106,16 +106,15 @@ impl<'a> Searcher<'a> {
         let (meter, outline, clock) =
             (Meter::new(budget), Outline::default(), Cell::new(self.clock));
         // A round's work grows exponentially, so passes count polls of the clock, not rounds.
-        let is_over = || {
+        let is_over = |bytes| {
             meter.count_passes(1);
+            meter.note_memory(bytes);
             self.team.is_spent(&meter, &clock)
         };
         let mut solver = Solver::new(self.team.policy, &outline, context.clone(), &is_over);
-        let found = (1..=MAX_ROUNDS).take_while(|_| !is_over()).find_map(|round| {
-            let found = solver.satisfy(rule, residue, BUDGET_STEP * round as f32);
-            meter.note_memory(solver.bytes());
-            found
-        });
+        let found = (1..=MAX_ROUNDS)
+            .take_while(|_| !is_over(0))
+            .find_map(|round| solver.satisfy(rule, residue, BUDGET_STEP * round as f32));
         let expanded = solver.expanded;
         drop(solver);
         meter.charge_since(clock.get());
@@ -151,13 +150,15 @@ impl Team<'_> {
         number: u32,
     ) -> u64 {
         let clock = Cell::new(ThreadTime::now());
-        let is_over = || self.is_spent(meter, &clock) || !tree[Tree::ROOT].is_open();
+        let is_over = |bytes: usize| {
+            meter.note_memory(bytes + tree.bytes());
+            self.is_spent(meter, &clock) || !tree[Tree::ROOT].is_open()
+        };
         let solver = Solver::new(self.policy, &tree.outline, context.clone(), &is_over);
         let mut worker = Worker::new(&self.policy.library.theory, tree, solver, number);
-        while !is_over() {
+        while !is_over(worker.solver.bytes()) {
             worker.pass();
             meter.count_passes(1);
-            meter.note_memory(worker.solver.bytes() + tree.bytes());
             if self.size > 1 {
                 worker.exchange(lemmas);
             }

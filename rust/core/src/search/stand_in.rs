@@ -48,8 +48,8 @@ impl Guide for StandIn<'_> {
     ) -> Result<Proposals, GuideError> {
         let (theory, mut proposals) = (self.theory, Proposals::default());
         for (question, (goal, theorem)) in goals.terms.rows().zip(theorems).enumerate() {
-            let free = theory.rule_id(theorem).map(|rule| theory.unconstrained(&theory[rule]));
-            let values = free.into_iter().flatten().map(|(_, sort)| self.subterm(goal, sort));
+            let free = theory.rule_id(theorem).map(|rule| &theory[rule].unconstrained);
+            let values = free.into_iter().flatten().map(|&(_, sort)| self.subterm(goal, sort));
             if let Some(values) = values.collect::<Option<Vec<_>>>() {
                 proposals.questions.push(question);
                 proposals.log_probabilities.push(0.0);

@@ -8,6 +8,7 @@
 
 use std::hash::BuildHasher;
 use std::ops::Index;
+use std::sync::atomic::AtomicUsize;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
@@ -29,6 +30,8 @@ pub struct Tree {
     blues: boxcar::Vec<Blue>,
     /// The heads of chains of shared goals, by hash.
     shared: Box<[AtomicU32]>,
+    /// How many tokens the goals have in all. Nothing is ordered by it, so loom need not see it.
+    tokens: AtomicUsize,
 }
 
 impl Tree {
@@ -40,6 +43,7 @@ impl Tree {
             reds: boxcar::Vec::new(),
             blues: boxcar::Vec::new(),
             shared: (0..BUCKETS).map(|_| AtomicU32::new(NONE)).collect(),
+            tokens: AtomicUsize::new(0),
         };
         tree.shared_goal(goal, None);
         tree
@@ -47,11 +51,12 @@ impl Tree {
 
     /// Roughly how much memory the nodes hold, with their goals and moves.
     pub fn bytes(&self) -> usize {
-        self.reds.count() * 2048 + self.blues.count() * 128
+        self.reds.count() * 2048 + self.blues.count() * 128 + self.tokens.load(Relaxed) * 4
     }
 
     /// A new goal with one parent. The caller gives it its payoff.
     pub fn add_goal(&self, goal: Box<[LabelId]>, parent: Option<(BlueId, u32)>) -> RedId {
+        self.tokens.fetch_add(goal.len(), Relaxed);
         RedId::new(self.reds.push(Red::new(goal, parent)))
     }
 

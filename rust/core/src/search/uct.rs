@@ -3,14 +3,16 @@
 //! A pass that needs the guide leaves a [`Question`] and keeps its virtual loss, so that other
 //! passes go elsewhere. It goes on from the same goal once the answer is in.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::last_step::Lookup;
+use super::last_step::LastStep;
 use super::{Blue, BlueId, BlueState, GuideError, Phase, RedId, Tree};
 use crate::database::LabelId;
 use crate::dataset::write_substitution;
-use crate::index::Index;
+use crate::index::{Index, Matcher, Unifier, Viable};
 use crate::policy::{Candidate, Move, size_limit};
 use crate::term::{Context, MAX_DEPTH, RuleId, TermId, Theory};
 
@@ -56,26 +58,32 @@ pub(super) struct Lane {
     pub questions: Vec<Question>,
     pub expanded: u64,
     terms: FxHashMap<RedId, TermId>,
-    lookup: Lookup,
+    viable: Viable,
+    unifier: Unifier,
+    matcher: Matcher,
+    last_step: LastStep,
 }
 
-/// A child's priority. `parent_visits` is the goal's count.
-fn priority(blue: &Blue, parent_visits: u32) -> f32 {
+/// A child's priority. `log_visits` is the log of its goal's count.
+fn priority(blue: &Blue, log_visits: f32) -> f32 {
     let tally = blue.tally();
     let visits = tally.visits.max(1) as f32;
     tally.payoff / (visits + GAMMA * blue.visitors() as f32)
         + BETA * (-blue.cost).exp() / visits
-        + ALPHA * ((parent_visits.max(1) as f32).ln() / visits).sqrt()
+        + ALPHA * (log_visits / visits).sqrt()
 }
 
 impl Lane {
     pub fn new(context: Context) -> Self {
         Self {
+            last_step: LastStep::new(&context),
             context,
             questions: Vec::new(),
             expanded: 0,
             terms: FxHashMap::default(),
-            lookup: Lookup::default(),
+            viable: Viable::default(),
+            unifier: Unifier::default(),
+            matcher: Matcher::default(),
         }
     }
 
@@ -102,11 +110,14 @@ impl Lane {
 
         let visits = node.tally().visits;
         let (mut open, mut live, mut barren) =
-            (SmallVec::<[_; 16]>::new(), node.moves_in_flight(), 0);
+            (SmallVec::<[_; 64]>::new(), node.moves_in_flight(), 0);
+        let log_visits = (visits.max(1) as f32).ln();
         let mut has_queue = node.next_move().is_some();
         for (id, blue) in tree.children(red) {
             let state = blue.state();
-            open.extend((state == BlueState::Open).then(|| (priority(blue, visits), id)));
+            if state == BlueState::Open {
+                open.push((priority(blue, log_visits), id));
+            }
             live += u32::from(matches!(state, BlueState::Claimed | BlueState::Open));
             barren += u32::from(state == BlueState::Barren);
             has_queue |= state == BlueState::Queued;
@@ -115,15 +126,17 @@ impl Lane {
             self.expand(scene, red);
             return true;
         }
-        open.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        open.into_iter().any(|(_, id)| {
+        // The first choice is nearly always free, so the others are not sorted.
+        let rank = |(priority, id): (f32, BlueId)| (priority.to_bits(), Reverse(id));
+        while let Some(best) = (0..open.len()).max_by_key(|&at| rank(open[at])) {
+            let (_, id) = open.swap_remove(best);
             tree[id].enter();
-            let went = tree.least_promising(id).is_some_and(|below| self.descend(scene, below));
-            if !went {
-                tree[id].leave();
+            if tree.least_promising(id).is_some_and(|below| self.descend(scene, below)) {
+                return true;
             }
-            went
-        })
+            tree[id].leave();
+        }
+        false
     }
 
     /// Opens the best entry of a goal's queue that is not circular, or asks the guide about it.
@@ -139,7 +152,7 @@ impl Lane {
                 (Some((number, Candidate { choice: Move::Rule(rule), cost })), _)
                     if node.claim_move(number) =>
                 {
-                    if !scene.theory.unconstrained(&scene.theory[rule]).is_empty() {
+                    if !scene.theory[rule].unconstrained.is_empty() {
                         return self.ask_substitutions(scene, red, rule, cost);
                     }
                     let id = tree.add_child(Blue::new(
@@ -191,8 +204,7 @@ impl Lane {
 
     fn close(&mut self, Scene { theory, index, tree }: Scene, red: RedId, term: TermId) {
         self.terms.insert(red, term);
-        if let Some(step) = self.lookup.last_step(theory, index, &self.context, &tree.outline, term)
-        {
+        if let Some(step) = self.last_step.find(theory, index, &self.context, &tree.outline, term) {
             tree[red].prove(step);
         }
     }
@@ -208,7 +220,7 @@ impl Lane {
     ) -> Result<Option<Vec<TermId>>, GuideError> {
         let (theory, goal) = (scene.theory, self.term(scene, red));
         let (rule, theorem) = (&theory[rule], theory[self.context.theorem].label);
-        let free = theory.unconstrained(rule);
+        let free = &rule.unconstrained;
         let terms =
             theory.read_tokens(&mut self.context.terms, free.iter().map(|free| free.1), values);
         let terms = terms.map_err(|cause| GuideError::Term {
@@ -220,7 +232,7 @@ impl Lane {
         }
         let values = free.iter().map(|free| free.0).zip(terms);
         let limit = size_limit(&self.context).min(MAX_DEPTH);
-        Ok(self.lookup.unifier.subgoals(&mut self.context, rule, goal, values, limit))
+        Ok(self.unifier.subgoals(&mut self.context, rule, goal, values, limit))
     }
 
     fn term(&mut self, scene: Scene, red: RedId) -> TermId {
@@ -231,20 +243,16 @@ impl Lane {
     }
 
     fn ask_theorems(&mut self, scene: Scene, red: RedId) {
-        let (goal, context) = (self.term(scene, red), &self.context);
-        let Lookup { set, matcher, .. } = &mut self.lookup;
-        scene.index.candidates(context, goal, set);
-        let candidates = set
-            .iter()
-            .filter(|&rule| matcher.apply(context, &scene.theory[rule], goal).is_some())
-            .collect();
+        let goal = self.term(scene, red);
+        self.viable.find(scene.theory, scene.index, &self.context, goal);
+        let candidates = self.viable.rules.clone();
         self.expanded += 1;
         self.questions.push(Question::Theorems { red, candidates, logits: Vec::new() });
     }
 
     fn ask_substitutions(&mut self, scene: Scene, red: RedId, rule: RuleId, cost: f32) {
         let goal = self.term(scene, red);
-        let values = self.lookup.matcher.apply(&self.context, &scene.theory[rule], goal);
+        let values = self.matcher.apply(&self.context, &scene.theory[rule], goal);
         let known = write_substitution(&self.context.terms, values.into_iter().flatten().copied());
         self.questions.push(Question::Substitutions {
             red,
@@ -261,14 +269,7 @@ impl Lane {
         for question in std::mem::take(&mut self.questions) {
             match question {
                 Question::Theorems { red, candidates, logits } => {
-                    let best = logits.iter().copied().fold(f32::MIN, f32::max);
-                    let candidate =
-                        |(rule, logit)| Candidate { choice: Move::Rule(rule), cost: best - logit };
-                    let mut moves: Vec<_> =
-                        candidates.into_iter().zip(logits).map(candidate).collect();
-                    moves.retain(|candidate| candidate.cost.is_finite());
-                    moves.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-                    tree[red].publish(moves.into());
+                    tree[red].publish(moves(&candidates, &logits));
                     self.expand(scene, red);
                 }
                 Question::Substitutions { red, rule, cost, proposals, .. } => {
@@ -322,6 +323,22 @@ impl Lane {
     }
 }
 
+/// The rules that have a chance, cheapest first and then in file order.
+fn moves(rules: &[RuleId], logits: &[f32]) -> Box<[Candidate]> {
+    let best = logits.iter().copied().fold(f32::MIN, f32::max);
+    let costs = logits.iter().map(|logit| (best - logit).abs()).zip(rules);
+    // Costs are not negative, so their bits sort as they do.
+    let mut keys: Vec<_> =
+        costs.map(|(cost, rule)| u64::from(cost.to_bits()) << 32 | u64::from(rule.0)).collect();
+    keys.sort_unstable();
+    keys.truncate(keys.partition_point(|&key| key >> 32 < f32::INFINITY.to_bits().into()));
+    let candidate = |&key: &u64| Candidate {
+        choice: Move::Rule(RuleId(key as u32)),
+        cost: f32::from_bits((key >> 32) as u32),
+    };
+    keys.iter().map(candidate).collect()
+}
+
 fn finish_opening(scene: Scene, blue: BlueId) {
     scene.tree.update_application(scene.theory, blue);
     scene.tree[blue].advance(BlueState::Open);
@@ -341,7 +358,7 @@ fn priority_follows_the_paper() {
     blue.tally
         .store(super::Tally { payoff: 3.0, visits: 4 }.pack(), super::atomic::Ordering::Relaxed);
     let bonus = 0.5 * 0.5 / 4.0 + (10_f32.ln() / 4.0).sqrt();
-    assert!((priority(&blue, 10) - (3.0 / 4.0 + bonus)).abs() < 1e-6);
+    assert!((priority(&blue, 10_f32.ln()) - (3.0 / 4.0 + bonus)).abs() < 1e-6);
     blue.enter();
-    assert!((priority(&blue, 10) - (3.0 / 7.0 + bonus)).abs() < 1e-6);
+    assert!((priority(&blue, 10_f32.ln()) - (3.0 / 7.0 + bonus)).abs() < 1e-6);
 }

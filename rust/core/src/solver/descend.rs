@@ -184,7 +184,7 @@ impl Solver<'_> {
         self.ticks += 1;
         if self.ticks >= self.next_poll {
             self.next_poll = self.ticks + POLL_TICKS;
-            self.stopped |= self.ticks > self.slice_end || (self.interrupted)();
+            self.stopped |= self.ticks > self.slice_end || (self.interrupted)(self.bytes());
         }
         self.stopped || self.table[id].proof.is_some()
     }

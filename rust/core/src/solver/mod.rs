@@ -59,19 +59,19 @@ pub struct Solver<'a> {
     slice_end: u64,
     /// Whether the current slice is unwinding.
     stopped: bool,
-    interrupted: &'a dyn Fn() -> bool,
+    interrupted: &'a dyn Fn(usize) -> bool,
 }
 
 /// Ranking one goal counts as this many ticks; trying a move or an answer counts as one.
 const GOAL_TICKS: u64 = 50;
 
 impl<'a> Solver<'a> {
-    /// `interrupted` is polled a few thousand times a second, and ends the slice.
+    /// `interrupted` is told [`Solver::bytes`] a few thousand times a second, and may end the slice.
     pub fn new(
         policy: &'a Policy,
         outline: &'a Outline,
         context: Context,
-        interrupted: &'a dyn Fn() -> bool,
+        interrupted: &'a dyn Fn(usize) -> bool,
     ) -> Self {
         let theory = &*policy.library.theory;
         Self {

@@ -69,11 +69,11 @@ impl Layer {
 
     #[inline]
     fn find(&self, hash: u64, head: Head, operands: &[TermId]) -> Option<TermId> {
-        let same = |&id: &TermId| {
+        self.table.iter_hash(hash).copied().find(|&id| {
             let node = self.node(id);
-            node.head == head && node.operands(&self.overflow).iter().eq(operands)
-        };
-        self.table.find(hash, same).copied()
+            let mut pairs = node.operands(&self.overflow).iter().zip(operands);
+            node.head == head && pairs.all(|(a, b)| a == b)
+        })
     }
 }
 

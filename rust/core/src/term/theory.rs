@@ -20,6 +20,7 @@ id_type! {
 }
 
 /// An assertion whose `i`-th mandatory variable is work variable `i`.
+#[derive(Default)]
 pub struct Rule {
     pub label: LabelId,
     pub conclusion: TermId,
@@ -27,6 +28,8 @@ pub struct Rule {
     pub hypotheses: Box<[TermId]>,
     /// Each variable's `$f` statement and work variable.
     pub variables: Box<[(LabelId, TermId)]>,
+    /// The number and sort of each variable that the conclusion does not hold.
+    pub unconstrained: Box<[(u32, Sort)]>,
     /// The `$d` pairs, by variable number.
     pub disjoint: Box<[(u16, u16)]>,
     /// A hash of the statement that ignores labels and the names of variables.
@@ -119,19 +122,6 @@ impl Theory {
     pub fn shorthands_for(&self, theorem: LabelId) -> impl Iterator<Item = &Rule> {
         let end = self.mathbox.map_or(theorem, |mathbox| mathbox.min(theorem));
         self.shorthands.iter().take_while(move |rule| rule.label < end)
-    }
-
-    /// The number and sort of each variable of `rule` that its conclusion does not hold.
-    pub fn unconstrained(&self, rule: &Rule) -> Vec<(u32, Sort)> {
-        let mut free = vec![true; rule.variables.len()];
-        self.terms.walk(rule.conclusion, &mut |_, node| {
-            if let Head::Work(_, number) = node.head {
-                free[usize::from(number)] = false;
-            }
-        });
-        let sort = |floating| self.grammar.variable_sort(&self.database, floating);
-        let numbered = (0..).zip(&rule.variables).filter(|&(number, _)| free[number as usize]);
-        numbered.map(|(number, &(floating, _))| (number, sort(floating))).collect()
     }
 
     /// The antecedent and consequent of `term`, if it is an implication.
@@ -260,13 +250,14 @@ fn read_rule(
         )
     };
     let pair = |&(a, b): &(Symbol, Symbol)| Some((number(a)? as u16, number(b)? as u16));
+    let hypotheses = essential.iter().map(|&h| parse(h, grammar.formula));
+    let numbered =
+        (0..).zip(&known).filter(|(_, entry)| !database[label].formula.contains(&entry.0));
     Ok(Rule {
         label,
-        hypotheses: essential
-            .iter()
-            .map(|&h| parse(h, grammar.formula))
-            .collect::<Result<_, _>>()?,
+        hypotheses: hypotheses.collect::<Result<_, _>>()?,
         conclusion: parse(label, sort)?,
+        unconstrained: numbered.map(|(number, entry)| (number, entry.1)).collect(),
         variables: floating.iter().zip(&known).map(|(&f, entry)| (f, entry.2)).collect(),
         disjoint: frame.disjoint.iter().filter_map(pair).collect(),
         key: 0,

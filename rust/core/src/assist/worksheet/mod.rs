@@ -134,8 +134,6 @@ impl Worksheet {
             };
             done = step.end();
         }
-        database
-            .extended(after, Source { path: self.source.path.clone(), text: text.into() })
-            .map(Some)
+        database.extended(after, Source::new(self.source.path.clone(), text.into())).map(Some)
     }
 }

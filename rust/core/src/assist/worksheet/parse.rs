@@ -33,7 +33,7 @@ impl Worksheet {
     /// Reads `text`, the content of the file at `path`.
     pub fn parse(path: &Path, text: String) -> Result<Self, Diagnostic> {
         let mut items = items(&text).into_iter();
-        let source = Source { path: path.to_owned(), text: text.clone().into() };
+        let source = Source::new(path.to_owned(), text.clone().into());
         let (steps, disjoint, after, proof, end) = Default::default();
         let mut sheet = Self { source, text, theorem: 0..0, after, steps, disjoint, proof, end };
         sheet.read_header(&items.next().unwrap_or_default())?;

@@ -1,0 +1,34 @@
+//! Scans of a goal's scores, which number in the thousands.
+
+use std::ops::Range;
+
+use multiversion::multiversion;
+
+use crate::term::bits;
+
+/// The greatest of `scores`.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub fn greatest(scores: &[f32]) -> f32 {
+    const LANES: usize = 16;
+    let ((chunks, rest), mut tops) = (scores.as_chunks::<LANES>(), [f32::MIN; LANES]);
+    for chunk in chunks {
+        (0..LANES).for_each(|lane| {
+            tops[lane] = if chunk[lane] > tops[lane] { chunk[lane] } else { tops[lane] }
+        });
+    }
+    tops.iter().chain(rest).fold(f32::MIN, |top, &score| if score > top { score } else { top })
+}
+
+/// Appends each score whose distance below `top` is in `band`, as the bits of that distance above
+/// its index.
+#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+pub fn within(scores: &[f32], top: f32, band: &Range<f32>, out: &mut Vec<u64>) {
+    let is_within = |score: f32| (top - score >= band.start) & (top - score < band.end);
+    let mut keep = |at: usize| out.push(u64::from((top - scores[at]).to_bits()) << 32 | at as u64);
+    let (chunks, rest) = scores.as_chunks::<32>();
+    for (number, chunk) in chunks.iter().enumerate() {
+        let mask = (0..32).fold(0, |mask, lane| mask | u32::from(is_within(chunk[lane])) << lane);
+        bits(mask.into()).for_each(|lane| keep(32 * number + lane));
+    }
+    (scores.len() - rest.len()..scores.len()).filter(|&at| is_within(scores[at])).for_each(keep);
+}
