@@ -264,7 +264,26 @@ class Beams:
         """By unfinished value: its prompt, its previous row, its last token, and the mask."""
 
     def advance(self, probabilities: Floats) -> None: ...
+    def decode(
+        self, decoder: Decoder, memory: tuple[Floats, Integers, Integers], first: Floats
+    ) -> None:
+        """Answer every frontier of this round. `first` is the state by prompt and layer."""
+
     def proposals(self) -> tuple[Integers, Floats, _Rows]: ...
+
+@final
+class Decoder:
+    """A copy of a generative network's decoder. A dense layer is its weights and its bias."""
+
+    def __new__(
+        cls,
+        embeddings: Floats,
+        layers: list[tuple[list[Floats], list[Floats]]],
+        query: list[Floats],
+        combine: list[Floats],
+        output: list[Floats],
+        gate: list[Floats] | None,
+    ) -> Self: ...
 
 @type_check_only
 class _Facts(TypedDict):

@@ -67,3 +67,18 @@ def test_remembered_hypotheses_change_no_answer(database, depth):
         np.testing.assert_allclose(
             advisor.payoffs(steps.goals(chosen)), expected[chosen], atol=1e-5
         )
+
+
+@pytest.mark.parametrize("name", ["tiny", "paper"])
+def test_the_cores_beam_search_equals_pytorchs(database, monkeypatch, name):
+    steps = Steps(database, "train")
+    chosen = np.flatnonzero(steps.are_generated)[:12]
+    rules = steps.rules[chosen]
+    known = mmcore.Ragged(*steps.corpus.constrained(chosen, rules))
+    question = steps.theorems[chosen], rules, known, 3
+    questions, scores, values = advisor_for(database, PRESETS[name]).proposals(*question)
+    monkeypatch.setattr(layers, "is_native", lambda tensor: False)
+    expected = advisor_for(database, PRESETS[name]).proposals(*question)
+    assert len(questions) >= 12 and np.array_equal(questions, expected[0])
+    np.testing.assert_allclose(scores, expected[1], atol=1e-3)
+    assert np.array_equal(values.values, expected[2].values)

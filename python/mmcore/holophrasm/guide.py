@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -9,9 +10,10 @@ import torch
 from mmcore._arrays import Floats, Integers, Ragged
 from mmcore._database import Database
 from mmcore._guide import Goals, Proposals
+from mmcore.holophrasm.decoding import Decoding
 from mmcore.holophrasm.layers import select
 from mmcore.holophrasm.model import Holophrasm, Reader
-from mmcore.holophrasm.tokens import Inputs, Sequences, distinct, pair
+from mmcore.holophrasm.tokens import Inputs, distinct, pair
 
 # How many theorems are encoded at a time.
 CHUNK = 1024
@@ -46,22 +48,13 @@ class Advisor:
         found: Floats = logits.cpu().numpy()[candidates.owners(), columns]
         return found
 
-    @torch.no_grad()
     def proposals(
         self, contexts: Integers, theorems: Integers, known: Ragged, width: int
     ) -> tuple[Integers, Floats, Ragged]:
         """The fields of `Proposals`, from a beam search of this width."""
-        network, applications = self.model.generative, (contexts, theorems, pair(known))
+        applications = contexts, theorems, pair(known)
         beams = self.reader.vocabulary.beams(applications, width, self._naming(known))
-        while (prompts := beams.next_round()) is not None:
-            memory, state = network.start(Inputs.of(prompts))
-            while (frontier := beams.frontier()) is not None:
-                examples, parents, previous, mask = frontier
-                prediction, state = network.decode(
-                    memory, examples, Sequences.of(previous), select(state, parents)
-                )
-                allowed = torch.from_numpy(mask).view(len(examples), -1).to(self.device)
-                beams.advance(prediction.probabilities(allowed).cpu().numpy().ravel())
+        self._decoding.finish(beams)
         questions, log_probabilities, values = beams.proposals()
         return questions, log_probabilities, Ragged(*values)
 
@@ -69,6 +62,10 @@ class Advisor:
     def payoffs(self, goals: Goals) -> Floats:
         found: Floats = self.model.payoff(self._inputs(goals)).sigmoid().cpu().numpy()
         return found
+
+    @cached_property
+    def _decoding(self) -> Decoding:
+        return Decoding(self.model.generative)
 
     def _inputs(self, goals: Goals) -> Inputs:
         naming = self._naming(goals.terms)
@@ -81,11 +78,7 @@ class Advisor:
 
 @dataclass(frozen=True)
 class NetworkGuide:
-    """A `Guide` with one beam width.
-
-    A batch stays on one thread. A beam search makes so many small calls that threads which share it
-    lose more to Python's lock than they gain.
-    """
+    """A `Guide` with one beam width."""
 
     advisor: Advisor
     beam: int

@@ -95,7 +95,7 @@ def _empty(*shape: int) -> Tensor:
     return torch.from_numpy(np.empty(shape, np.float32))
 
 
-def _flat(tensor: Tensor) -> Floats:
+def flat(tensor: Tensor) -> Floats:
     """A view, if the tensor is contiguous."""
     return tensor.detach().contiguous().view(-1).numpy()
 
@@ -103,20 +103,20 @@ def _flat(tensor: Tensor) -> Floats:
 class _Gru(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, feed: Feed, reverse: bool, *weights: Tensor) -> Tensor:
-        arrays = [_flat(weight) for weight in weights]
+        arrays = [flat(weight) for weight in weights]
         ctx.layer = arrays, feed.rows, feed.features.ravel(), feed.offsets, reverse
         ctx.shapes = [weight.shape for weight in weights]
         states = _empty(len(feed.rows), weights[-1].shape[1])
         gates = _empty(4 * states.numel() if any(w.requires_grad for w in weights) else 0)
-        _core.gru_forward(ctx.layer, _flat(states), _flat(gates))
+        _core.gru_forward(ctx.layer, flat(states), flat(gates))
         ctx.save_for_backward(states, gates)
         return states
 
     @staticmethod
     def backward(ctx: Any, pull: Tensor) -> tuple[Tensor | None, ...]:
-        states, gates = map(_flat, ctx.saved_tensors)
+        states, gates = map(flat, ctx.saved_tensors)
         gradients = [torch.zeros(shape) for shape in ctx.shapes]
-        _core.gru_backward(ctx.layer, states, gates, _flat(pull), list(map(_flat, gradients)))
+        _core.gru_backward(ctx.layer, states, gates, flat(pull), list(map(flat, gradients)))
         return None, None, *gradients
 
 
@@ -125,16 +125,16 @@ class _Attention(torch.autograd.Function):
     def forward(
         ctx: Any, layout: tuple[Integers, Integers, int], queries: Tensor, memory: Tensor
     ) -> tuple[Tensor, Tensor]:
-        ctx.layer = _flat(queries), _flat(memory), *layout
+        ctx.layer = flat(queries), flat(memory), *layout
         ctx.shapes = queries.shape, memory.shape
         averages, shares = torch.zeros(queries.shape), torch.zeros(len(queries), layout[2])
-        _core.attention_forward(ctx.layer, _flat(averages), _flat(shares))
+        _core.attention_forward(ctx.layer, flat(averages), flat(shares))
         return averages, shares
 
     @staticmethod
     def backward(ctx: Any, *pulls: Tensor) -> tuple[None, Tensor, Tensor]:
-        (averages, shares), (queries, memory) = map(_flat, pulls), map(torch.zeros, ctx.shapes)
-        _core.attention_backward(ctx.layer, averages, shares, _flat(queries), _flat(memory))
+        (averages, shares), (queries, memory) = map(flat, pulls), map(torch.zeros, ctx.shapes)
+        _core.attention_backward(ctx.layer, averages, shares, flat(queries), flat(memory))
         return None, queries, memory
 
 

@@ -1,10 +1,10 @@
 //! The native layers, over arrays that Python owns. Outputs are written in place.
 
-use mmcore::layers::{Attention, Gru, GruGradients, Stacked};
+use mmcore::layers::{self, Attention, Gru, GruGradients, Linear, Recurrence, Stacked};
 use numpy::{PyReadonlyArray4, PyReadonlyArrayDyn, PyReadwriteArray1, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 
-use crate::convert::{FloatsIn, IntegersIn};
+use crate::convert::{FloatsIn, IntegersIn, copied};
 
 type FloatsOut<'py> = PyReadwriteArray1<'py, f32>;
 
@@ -117,6 +117,39 @@ pub fn attention_backward(
     let (queries, memory) = (queries.as_slice_mut()?, memory.as_slice_mut()?);
     py.detach(|| layer.backward(averages, shares, queries, memory));
     Ok(())
+}
+
+/// The weights and bias of a `torch.nn.Linear`.
+type LinearIn<'py> = [FloatsIn<'py>; 2];
+
+#[pyclass(frozen, module = "mmcore._core")]
+pub struct Decoder(pub layers::Decoder);
+
+#[pymethods]
+impl Decoder {
+    #[new]
+    fn new(
+        embeddings: FloatsIn,
+        layers: Vec<(LinearIn, [FloatsIn; 3])>,
+        query: LinearIn,
+        combine: LinearIn,
+        output: LinearIn,
+        gate: Option<LinearIn>,
+    ) -> Self {
+        let linear = |[weights, bias]: LinearIn| Linear::new(&copied(&weights), &copied(&bias));
+        let recurrence = |(input, rest): (LinearIn, [FloatsIn; 3])| {
+            let [feature_weights, recurrent, recurrent_bias] = rest.each_ref().map(copied);
+            Recurrence { input: linear(input), feature_weights, recurrent, recurrent_bias }
+        };
+        Self(layers::Decoder {
+            embeddings: copied(&embeddings),
+            layers: layers.into_iter().map(recurrence).collect(),
+            query: linear(query),
+            combine: linear(combine),
+            output: linear(output),
+            gate: gate.map(linear),
+        })
+    }
 }
 
 #[pyfunction]

@@ -37,7 +37,7 @@ mod _core {
     use super::database::Database;
     #[pymodule_export]
     use super::layers::{
-        add_products, attention_backward, attention_forward, gru_backward, gru_forward,
+        Decoder, add_products, attention_backward, attention_forward, gru_backward, gru_forward,
     };
     #[pymodule_export]
     use super::layout;

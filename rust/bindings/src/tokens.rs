@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use mmcore::holophrasm::{self, Application, Inputs, Sequences, Targets};
+use mmcore::layers::Memory;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::convert::{Floats, FloatsIn, Integers, IntegersIn, Rows, RowsIn};
 use crate::convert::{integers, rows, rule_ids, well_formed_rows};
 use crate::database::Database;
+use crate::layers::Decoder;
 
 /// Tokens, features and offsets.
 type SequencesOut<'py> = (Integers<'py>, Floats<'py>, Integers<'py>);
@@ -128,6 +130,20 @@ impl Beams {
 
     fn advance(&mut self, probabilities: FloatsIn) -> PyResult<()> {
         self.0.advance(probabilities.as_slice()?);
+        Ok(())
+    }
+
+    fn decode(
+        &mut self,
+        py: Python<'_>,
+        decoder: &Decoder,
+        memory: (FloatsIn, IntegersIn, IntegersIn),
+        first: FloatsIn,
+    ) -> PyResult<()> {
+        let (vectors, tokens, first) =
+            (memory.0.as_slice()?, memory.1.as_slice()?, first.as_slice()?);
+        let memory = Memory { vectors, tokens, spans: memory.2.as_slice()?.as_chunks().0 };
+        py.detach(|| self.0.decode(&decoder.0, memory, first));
         Ok(())
     }
 

@@ -23,8 +23,9 @@ pub mod search;
 
 pub mod assist;
 
-pub mod holophrasm;
 pub mod layers;
+
+pub mod holophrasm;
 
 pub use ragged::Ragged;
 

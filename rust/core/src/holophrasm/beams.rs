@@ -2,7 +2,7 @@
 //!
 //! The caller holds the network. A round gives one more variable of each application a value: the
 //! caller encodes [`Beams::next_round`], then answers each [`Beams::frontier`] through
-//! [`Beams::advance`] until the frontier is empty.
+//! [`Beams::advance`] until the frontier is empty, or has [`Beams::decode`] do so.
 
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use super::sequences::{Cursor, Writer};
 use super::vocabulary::START;
 use super::{Application, Inputs, Sequences, Vocabulary};
 use crate::database::LabelId;
+use crate::layers::{Decoder, Memory, gather};
 use crate::search::Proposals;
 
 /// The most tokens in all the values of one proposal.
@@ -185,6 +186,24 @@ impl Beams {
                 so_far + entry.cursor.missing() + waiting.len() <= MAX_TOKENS
             };
             *entries = grown.filter(fits).collect();
+        }
+    }
+
+    /// Answers every frontier of this round. `first` is the decoder's state by prompt and layer.
+    pub fn decode(&mut self, decoder: &Decoder, memory: Memory, first: &[f32]) {
+        let (width, layers) = (decoder.width(), decoder.layers.len());
+        let of_layer = |layer| gather(first, width, (layer..first.len() / width).step_by(layers));
+        let mut states: Vec<_> = (0..layers).map(of_layer).collect();
+        loop {
+            let Frontier { prompts, parents, previous, mask } = self.frontier();
+            if prompts.is_empty() {
+                return;
+            }
+            for state in &mut states {
+                *state = gather(state, width, parents.iter().copied());
+            }
+            decoder.feed(&mut states, &previous.tokens, &previous.features);
+            self.advance(&decoder.predict(&states[layers - 1], &prompts, memory, &mask));
         }
     }
 

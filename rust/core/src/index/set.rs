@@ -19,7 +19,7 @@ impl RuleSet {
 
     /// The rules that are also in the bitset `other`.
     #[inline]
-    pub fn among(&self, other: &[u64]) -> impl Iterator<Item = RuleId> {
+    pub fn among(&self, other: impl Iterator<Item = u64>) -> impl Iterator<Item = RuleId> {
         members(self.words.iter().zip(other).map(|(ours, theirs)| ours & theirs))
     }
 

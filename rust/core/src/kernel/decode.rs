@@ -63,7 +63,8 @@ fn label_list(
     opening: Range<usize>,
 ) -> Result<Vec<LabelId>, Located> {
     let mandatory = &database[theorem].frame.hypotheses;
-    let mut labels = mandatory.to_vec();
+    let mut labels = Vec::with_capacity(mandatory.len() + 64);
+    labels.extend_from_slice(mandatory);
     while let Some(token) = lexer.token()? {
         let name = &lexer.text[token.clone()];
         if name == b")" {

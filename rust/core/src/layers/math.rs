@@ -75,6 +75,15 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sums.iter().sum()
 }
 
+#[inline(always)]
+pub fn sum(values: &[f32]) -> f32 {
+    let ((chunks, rest), mut sums) = (values.as_chunks::<LANES>(), [0.0_f32; LANES]);
+    for chunk in chunks {
+        sums = std::array::from_fn(|at| sums[at] + chunk[at]);
+    }
+    sums.iter().chain(rest).sum()
+}
+
 /// Within four parts in a million of the exponential, for arguments from -60 to 60.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {

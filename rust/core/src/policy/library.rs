@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::features::Consequent;
+use super::occurrences::Pair;
 use super::precedents::{Precedents, keys};
 use super::similarity::Similarity;
 use super::traits::Profile;
@@ -39,22 +40,19 @@ impl Library {
     ) -> Self {
         let rules = &theory.rules()[..end.index()];
         let read = |proof: RuleId| {
-            let mut pairs = Vec::new();
+            let (mut pairs, mut used) = (Vec::new(), Vec::new());
             if readable(proof) {
                 let mut context = Context::new(&theory, proof);
                 for Decision { situation, choice, .. } in replay(&theory, &mut context) {
                     let rule = if let Move::Rule(rule) = choice { rule } else { end };
                     let last = Consequent::of(&theory, &context.terms, situation.goal.term);
-                    pairs.extend(keys(&context.terms, situation, last).map(|key| (key, rule)));
+                    pairs.extend(
+                        keys(&context.terms, situation, last).map(|key| Pair::new(key, rule)),
+                    );
+                    used.extend((rule != end).then_some(rule));
                 }
             }
-            pairs.sort_unstable();
-            pairs.dedup();
-            let mut used: Vec<_> =
-                pairs.iter().map(|pair| pair.1).filter(|&rule| rule != end).collect();
-            used.sort_unstable();
-            used.dedup();
-            (pairs, used.as_slice().to_owned())
+            (distinct(pairs), distinct(used))
         };
         let (pairs, uses): (Vec<_>, Vec<_>) =
             (0..end.0).into_par_iter().map(RuleId).map(read).unzip();
@@ -69,7 +67,7 @@ impl Library {
             profiles: rules.par_iter().map(|rule| Profile::new(&theory, rule)).collect(),
             facts: rules.chunks(64).map(word).collect(),
             similarity: Similarity::new(&theory.terms, rules),
-            precedents: Precedents::new(pairs.into_iter().collect()),
+            precedents: Precedents::new(pairs),
             uses: uses.into_iter().collect(),
             users,
             theory,
@@ -83,4 +81,11 @@ impl Library {
     pub fn end(&self) -> RuleId {
         RuleId::new(self.profiles.len())
     }
+}
+
+/// The distinct items, sorted, and without the spare room of the vector.
+fn distinct<T: Copy + Ord>(mut items: Vec<T>) -> Box<[T]> {
+    items.sort_unstable();
+    items.dedup();
+    items.as_slice().into()
 }

@@ -12,6 +12,7 @@ mod leads;
 mod library;
 mod network;
 mod observer;
+mod occurrences;
 mod precedents;
 mod ranker;
 mod replay;

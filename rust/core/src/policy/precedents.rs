@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Situation;
 use super::features::{Consequent, shape_to};
-use crate::Ragged;
+use super::occurrences::{Occurrence, Occurrences, Pair};
 use crate::hash::mix;
 use crate::term::{RuleId, TermId, Terms};
 
@@ -60,22 +60,11 @@ fn strength(weight: f32) -> f32 {
     0.2 + 0.4 * weight.ln_1p()
 }
 
-#[derive(Clone, Copy)]
-struct Occurrence {
-    key: u32,
-    proof: RuleId,
-    rule: RuleId,
-}
-
 /// Every readable proof's pairs of key and rule.
 pub struct Precedents {
-    by_proof: Ragged<(u32, RuleId)>,
-    /// Sorted.
-    occurrences: Vec<Occurrence>,
-    /// Where each bucket of `occurrences` starts.
-    buckets: Vec<u32>,
-    /// A key's bucket is what is left of it after this shift.
-    shift: u32,
+    /// Each proof's are sorted.
+    by_proof: Vec<Box<[Pair]>>,
+    occurrences: Occurrences,
 }
 
 /// The same pairs as seen from one theorem, with their strengths.
@@ -94,18 +83,8 @@ struct Ranges {
 }
 
 impl Precedents {
-    pub fn new(by_proof: Ragged<(u32, RuleId)>) -> Self {
-        let mut occurrences = Vec::with_capacity(by_proof.values().len());
-        for (proof, pairs) in (0..).map(RuleId).zip(by_proof.rows()) {
-            occurrences.extend(pairs.iter().map(|&(key, rule)| Occurrence { key, proof, rule }));
-        }
-        // The sort is stable, so each key's occurrences stay in the order of their proofs.
-        radsort::sort_by_key(&mut occurrences, |at| at.key);
-        let shift = 32 - (occurrences.len() / 2).max(2).ilog2();
-        let mut buckets = vec![0; (1 << (32 - shift)) + 1];
-        occurrences.iter().for_each(|at| buckets[(at.key >> shift) as usize + 1] += 1);
-        (1..buckets.len()).for_each(|bucket| buckets[bucket] += buckets[bucket - 1]);
-        Self { by_proof, occurrences, buckets, shift }
+    pub fn new(by_proof: Vec<Box<[Pair]>>) -> Self {
+        Self { occurrences: Occurrences::new(&by_proof), by_proof }
     }
 
     pub fn nearby(
@@ -115,19 +94,19 @@ impl Precedents {
     ) -> Nearby {
         let mut pairs = Vec::new();
         for (proof, weight) in weighted_proofs {
-            let own = self.by_proof.row(proof.index()).iter();
-            pairs
-                .extend(own.map(|&(key, rule)| (u64::from(key) << 32 | u64::from(rule.0), weight)));
+            pairs.extend(self.by_proof[proof.index()].iter().map(|&pair| (pair, weight)));
         }
-        pairs.sort_unstable_by_key(|pair| (pair.0, pair.1.to_bits()));
+        pairs.sort_unstable_by_key(|&(pair, weight)| (pair, weight.to_bits()));
         let mut nearby = Nearby { before, ranges: FxHashMap::default(), rules: Vec::new() };
-        for same_key in pairs.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32) {
+        for same_key in pairs.chunk_by(|a, b| a.0.key() == b.0.key()) {
             let start = nearby.rules.len();
-            nearby.rules.extend(same_key.chunk_by(|a, b| a.0 == b.0).map(|same| {
-                (RuleId(same[0].0 as u32), strength(same.iter().map(|pair| pair.1).sum()))
-            }));
+            nearby.rules.extend(
+                same_key
+                    .chunk_by(|a, b| a.0 == b.0)
+                    .map(|same| (same[0].0.rule(), strength(same.iter().map(|pair| pair.1).sum()))),
+            );
             let ranges = Ranges { near: start as u32..nearby.rules.len() as u32, latest: None };
-            nearby.ranges.insert((same_key[0].0 >> 32) as u32, ranges);
+            nearby.ranges.insert(same_key[0].0.key(), ranges);
         }
         nearby
     }
@@ -139,12 +118,12 @@ impl Precedents {
         // All are fetched before any is used, so that their cache misses overlap.
         let known = keys.map(|key| ranges.get(&key).cloned().unwrap_or_default());
         let buckets: [_; KEYS] = std::array::from_fn(|kind| {
-            if known[kind].latest.is_some() { &[] } else { self.bucket(keys[kind]) }
+            if known[kind].latest.is_some() { &[] } else { self.occurrences.bucket(keys[kind]) }
         });
-        let least = buckets.map(|bucket| bucket.first().map(|at| at.key));
+        let first = buckets.map(|bucket| bucket.first().map(|at| at.proof));
         for (kind, mut found) in (0..).zip(known) {
             let (key, bucket) = (keys[kind as usize], buckets[kind as usize]);
-            if least[kind as usize].is_some_and(|least| least <= key) {
+            if first[kind as usize].is_some_and(|first| first < *before) {
                 let start = rules.len();
                 latest(bucket, key, *before, rules);
                 found.latest = Some(start as u32..rules.len() as u32);
@@ -166,17 +145,11 @@ impl Precedents {
         }
         kinds
     }
-
-    #[inline]
-    fn bucket(&self, key: u32) -> &[Occurrence] {
-        let bucket = (key >> self.shift) as usize;
-        &self.occurrences[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
-    }
 }
 
 fn latest(bucket: &[Occurrence], key: u32, before: RuleId, out: &mut Vec<(RuleId, f32)>) {
-    let earlier = &bucket[..bucket.partition_point(|at| (at.key, at.proof) < (key, before))];
-    let latest = earlier.iter().rev().take(LATEST).take_while(|at| at.key == key);
+    let earlier = &bucket[..bucket.partition_point(|at| at.proof < before)];
+    let latest = earlier.iter().rev().filter(|at| at.key == key).take(LATEST);
     let mut rules: SmallVec<[RuleId; LATEST]> = latest.map(|at| at.rule).collect();
     rules.sort_unstable();
     let weight = 12.0 / (rules.len() + 2) as f32;

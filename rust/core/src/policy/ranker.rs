@@ -136,7 +136,7 @@ impl<'a> Ranker<'a> {
         library.index.candidates(context, goal.term, &mut self.set);
         let closes = |&rule: &RuleId| unifier.applies(context, &library.theory[rule], goal);
         let facts = if goal.variables == 0 { &library.facts[..] } else { &[] };
-        if let Some(rule) = self.set.among(facts).find(closes) {
+        if let Some(rule) = self.set.among(facts.iter().copied()).find(closes) {
             out.push(Candidate { choice: Move::Rule(rule), cost: 0.0 });
             return Appraisal::default();
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Ancestry, Move, Situation};
 use crate::index::Goal;
 use crate::proof::{Outline, StepId, read_outline};
-use crate::term::{Bindings, Bound, Context, Terms, Theory};
+use crate::term::{Bindings, Bound, Context, Head, Terms, Theory};
 
 /// How many nodes a goal may have, unless the theorem itself needs more.
 const GOAL_SIZE: usize = 400;
@@ -104,6 +104,7 @@ impl Replay<'_> {
                     ancestry,
                 }
             });
+        let goal = situation.map_or(goal, |situation| self.restate(situation.goal));
         let Some(rule_id) = theory.rule_id(step.label) else {
             let index = self.context.hypotheses.iter().position(|h| h.0 == step.label)?;
             let open = situation.filter(|situation| situation.goal.variables > 0);
@@ -116,8 +117,10 @@ impl Replay<'_> {
 
         let rule = &theory[rule_id];
         let base = self.bindings.fresh(rule.variables.len());
-        self.conclusions[id.index()] = Some(Bound::new(rule.conclusion, base));
-        self.unify(Bound::new(rule.conclusion, base), goal).filter(|()| depth < MAX_DEPTH)?;
+        self.conclusions[id.index()] = Some(goal);
+        let conclusion = Bound::new(rule.conclusion, base);
+        (depth < MAX_DEPTH && self.bindings.unify_fresh(&self.context.terms, conclusion, goal))
+            .then_some(())?;
         let mut unsolved: SmallVec<[(usize, Bound); 8]> =
             rule.hypotheses.iter().map(|&term| Bound::new(term, base)).enumerate().collect();
         while let Some(slot) =
@@ -129,6 +132,27 @@ impl Replay<'_> {
             self.follow(*step.premises.get(slot)?, hypothesis, below, depth + 1)?;
         }
         Some(())
+    }
+
+    /// Lets the latest canonical `goal` stand for the term that it was made from. The steps below
+    /// then need not follow the chains of bindings that the steps above have left.
+    fn restate(&mut self, goal: Goal) -> Bound {
+        fn rename(bindings: &mut Bindings, terms: &Terms, variable: Bound) {
+            let Bound { term, base } = variable;
+            if let Head::Work(_, number) = terms[term].head {
+                let slot = bindings.renaming()[usize::from(number)];
+                if bindings.value(slot).is_none() {
+                    bindings.bind(slot, variable);
+                }
+            } else if terms[term].open {
+                for &operand in terms.operands(term) {
+                    rename(bindings, terms, Bound::new(operand, base));
+                }
+            }
+        }
+        let restated = Bound::new(goal.term, self.bindings.fresh(goal.variables));
+        rename(&mut self.bindings, &self.context.terms, restated);
+        restated
     }
 
     fn unify(&mut self, a: Bound, b: Bound) -> Option<()> {

@@ -52,7 +52,8 @@ impl Similarity {
         let mut postings: Vec<_> = numbered
             .flat_map(|(id, own)| own.into_iter().map(move |feature| (feature, id)))
             .collect();
-        radsort::sort_by_key(&mut postings, |posting| posting.0);
+        postings
+            .par_sort_unstable_by_key(|&(feature, id)| u64::from(feature) << 32 | u64::from(id.0));
         let mut end = 0;
         let range = |same: &[(u32, RuleId)]| {
             end += same.len() as u32;

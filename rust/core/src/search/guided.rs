@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::batch::{Asker, ask};
 use super::budget::Meter;
+use super::last_step::Prospects;
 use super::uct::{Lane, Scene};
 use super::{Budget, Guide, GuideError, Outcome, Stop, Tree};
 use crate::index::Index;
@@ -20,6 +21,7 @@ pub(super) type Prepare = dyn Fn(&mut Context) + Send + Sync;
 pub(super) struct Search {
     theorem: RuleId,
     tree: Tree,
+    prospects: Prospects,
     pub meter: Meter,
     lanes: Vec<Lane>,
 }
@@ -38,9 +40,10 @@ impl Search {
         prepare(&mut context);
         let tree = Tree::new(context.terms.tokens(context.goal));
         let mut lanes: Vec<_> = std::iter::repeat_n(context, team_size).map(Lane::new).collect();
-        lanes[0].start(Scene { theory, index, tree: &tree });
+        let prospects = Prospects::new(theorem);
+        lanes[0].start(Scene { theory, index, tree: &tree, prospects: &prospects });
         meter.charge_since(start);
-        Self { theorem, tree, meter, lanes }
+        Self { theorem, tree, prospects, meter, lanes }
     }
 
     pub fn askers(&mut self) -> impl Iterator<Item = Asker<'_>> {
@@ -65,8 +68,8 @@ impl Search {
         index: &Index,
         quota: usize,
     ) -> Result<bool, GuideError> {
-        let Self { tree, meter, lanes, .. } = self;
-        let scene = Scene { theory, index, tree };
+        let Self { tree, prospects, meter, lanes, .. } = self;
+        let scene = Scene { theory, index, tree, prospects };
         let run = |lane: &mut Lane| {
             let start = ThreadTime::now();
             let moved = advance(lane, scene, meter, quota);
@@ -79,7 +82,7 @@ impl Search {
 
     /// Has the kernel check the proof, if there is one, and frees the tree. That is charged too.
     pub fn finish(self, theory: &Theory, keeps_view: bool) -> Outcome {
-        let (Self { theorem, tree, meter, mut lanes }, start) = (self, ThreadTime::now());
+        let (Self { theorem, tree, meter, mut lanes, .. }, start) = (self, ThreadTime::now());
         let root = tree.result(&meter);
         let tree_goals = root.as_ref().map_or(0, |&root| tree.goals_used(theory, root));
         let proof =
@@ -105,8 +108,8 @@ pub fn search_without_rounds<G: Guide<Error: Send> + Send>(
     batch: usize,
 ) -> Result<Outcome, G::Error> {
     let mut search = Search::new(theory, index, theorem, budget, guides.len(), &|_| ());
-    let (Search { tree, meter, lanes, .. }, busy) = (&mut search, AtomicUsize::new(0));
-    let scene = Scene { theory, index, tree };
+    let (Search { tree, prospects, meter, lanes, .. }, busy) = (&mut search, AtomicUsize::new(0));
+    let scene = Scene { theory, index, tree, prospects };
     let work = |lane: &mut Lane, guide: &mut G| -> Result<(), G::Error> {
         let mut clock = ThreadTime::now();
         while !is_over(tree, meter) && advance(lane, scene, meter, batch)? {

@@ -1,19 +1,35 @@
 //! The last-step rule: close a goal at once if one rule derives it from the theorem's hypotheses.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::uct::Scene;
 use crate::database::LabelId;
-use crate::index::{Index, Matcher, RuleSet};
-use crate::proof::{Inference, Outline, StepId};
-use crate::term::{Context, Rule, RuleId, TermId, Theory};
+use crate::index::{Matcher, RuleSet};
+use crate::proof::{Inference, StepId};
+use crate::term::{Context, Rule, RuleId, TermId};
 
 /// How many hypotheses may be tried for one rule. Rules with many can match in too many ways.
 const MAX_TRIES: u32 = 2000;
 
-/// Looks for last steps in the search for one theorem.
-pub(super) struct LastStep {
-    /// The rules whose hypotheses have been tried against the theorem's, apart from any goal.
-    examined: Vec<u64>,
+/// What the threads of one search have found out about each rule, apart from any goal.
+pub(super) struct Prospects {
+    /// The rules whose hypotheses have been tried against the theorem's.
+    examined: Box<[AtomicU64]>,
     /// All rules but those that failed there. Most do, and are never looked at again.
-    hopeful: Vec<u64>,
+    hopeful: Box<[AtomicU64]>,
+}
+
+impl Prospects {
+    pub fn new(theorem: RuleId) -> Self {
+        let filled = |word| (0..theorem.0.div_ceil(64)).map(|_| AtomicU64::new(word)).collect();
+        Self { examined: filled(0), hopeful: filled(u64::MAX) }
+    }
+}
+
+/// One thread's buffers for finding last steps.
+#[derive(Default)]
+pub(super) struct LastStep {
     set: RuleSet,
     rules: Vec<RuleId>,
     matcher: Matcher,
@@ -23,31 +39,23 @@ pub(super) struct LastStep {
 }
 
 impl LastStep {
-    pub fn new(context: &Context) -> Self {
-        let words = context.theorem.index().div_ceil(64);
-        let (examined, hopeful) = (vec![0; words], vec![u64::MAX; words]);
-        let (set, rules, matcher, premises) = Default::default();
-        Self { examined, hopeful, set, rules, matcher, premises, tries: 0 }
-    }
-
     /// A proof of `goal` by a hypothesis, or by one rule from hypotheses.
     pub fn find(
         &mut self,
-        theory: &Theory,
-        index: &Index,
+        Scene { theory, index, tree, prospects }: Scene,
         context: &Context,
-        outline: &Outline,
         goal: TermId,
     ) -> Option<StepId> {
+        let outline = &tree.outline;
         if let Some(label) = context.hypothesis(goal) {
             return Some(outline.add_ground(label, &[]));
         }
         index.candidates(context, goal, &mut self.set);
         let mut rules = std::mem::take(&mut self.rules);
         rules.clear();
-        rules.extend(self.set.among(&self.hopeful));
+        rules.extend(self.set.among(prospects.hopeful.iter().map(|word| word.load(Relaxed))));
         let found = rules.iter().copied().find(|&id| {
-            self.is_hopeful(context, id, &theory[id])
+            self.is_hopeful(prospects, context, id, &theory[id])
                 && self.matcher.apply(context, &theory[id], goal).is_some()
                 && self.match_hypotheses(context, &theory[id])
         });
@@ -63,16 +71,23 @@ impl LastStep {
         }))
     }
 
-    fn is_hopeful(&mut self, context: &Context, id: RuleId, rule: &Rule) -> bool {
+    fn is_hopeful(
+        &mut self,
+        prospects: &Prospects,
+        context: &Context,
+        id: RuleId,
+        rule: &Rule,
+    ) -> bool {
         let (word, bit) = (id.index() / 64, 1 << (id.0 % 64));
-        if self.examined[word] & bit == 0 {
-            self.examined[word] |= bit;
+        if prospects.examined[word].load(Relaxed) & bit == 0 {
+            prospects.examined[word].fetch_or(bit, Relaxed);
             self.matcher.start(rule);
             if !self.match_hypotheses(context, rule) && self.tries <= MAX_TRIES {
-                self.hopeful[word] &= !bit;
+                prospects.hopeful[word].fetch_and(!bit, Relaxed);
+                return false;
             }
         }
-        self.hopeful[word] & bit != 0
+        true
     }
 
     fn match_hypotheses(&mut self, context: &Context, rule: &Rule) -> bool {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::last_step::LastStep;
+use super::last_step::{LastStep, Prospects};
 use super::{Blue, BlueId, BlueState, GuideError, Phase, RedId, Tree};
 use crate::database::LabelId;
 use crate::dataset::write_substitution;
@@ -50,6 +50,7 @@ pub(super) struct Scene<'a> {
     pub theory: &'a Theory,
     pub index: &'a Index,
     pub tree: &'a Tree,
+    pub prospects: &'a Prospects,
 }
 
 /// One thread's share of a tree.
@@ -76,7 +77,7 @@ fn priority(blue: &Blue, log_visits: f32) -> f32 {
 impl Lane {
     pub fn new(context: Context) -> Self {
         Self {
-            last_step: LastStep::new(&context),
+            last_step: LastStep::default(),
             context,
             questions: Vec::new(),
             expanded: 0,
@@ -202,10 +203,10 @@ impl Lane {
         true
     }
 
-    fn close(&mut self, Scene { theory, index, tree }: Scene, red: RedId, term: TermId) {
+    fn close(&mut self, scene: Scene, red: RedId, term: TermId) {
         self.terms.insert(red, term);
-        if let Some(step) = self.last_step.find(theory, index, &self.context, &tree.outline, term) {
-            tree[red].prove(step);
+        if let Some(step) = self.last_step.find(scene, &self.context, term) {
+            scene.tree[red].prove(step);
         }
     }
 
