@@ -28,7 +28,7 @@ lint: .venv/dev $(NATIVE)
 bench: .venv/dev $(NATIVE)
 	export SET_MM="$${SET_MM:-$$($(BIN)/mmcore fetch)}" \
 	&& cargo bench --locked -p mmcore-benches \
-	&& $(BIN)/python benches/speed.py "$$SET_MM" target/criterion
+	&& $(BIN)/python benches/speed.py "$$SET_MM" "$${BLINDED_MM:-$$SET_MM}" target
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

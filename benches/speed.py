@@ -1,56 +1,62 @@
 """Prints the table of speeds, each beside its baseline. `make bench` prepares and runs it.
 
-Usage: speed.py SET_MM CRITERION_FOLDER
+Usage: speed.py SET_MM BLINDED TARGET. BLINDED is set.mm, or a copy without its test proofs.
+TARGET is where `cargo bench` left its figures, and gets the test split's results, `bench.jsonl`.
 """
 
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 
+import numpy as np
+import psutil
 from copies import write_copies
 
 import mmcore
 
-REPEATS = 5
 OURS = (sys.executable, "-m", "mmcore")
 # What Holophrasm's own code does in a second, and the theorems of its passes.
 QUERIES, STAND_IN_PASSES, NETWORK_PASSES = 541, 130, 12.7
 THEOREMS = "qdass anabs5 mpanl1 r19.43 con2bid eqsstr3d con1b 3bitr4rd sbcex2 bibi12d"
-# Validation theorems whose stored proofs are far longer than any that the search finds.
+# How many validation theorems to take whose stored proofs are far longer than any that the search finds.
 HARD = 8
-SECONDS = 2.0
 
 
 def row(work: str, ours: str, baseline: str, ratio: float) -> None:
     print(f"| {work} | {ours} | {baseline} | {ratio:.2f} |", flush=True)
 
 
-def process(command: Sequence[object], repeats: int = REPEATS) -> tuple[float, float]:
-    """The median seconds and peak gigabytes of a whole process."""
-    costs = []
-    for _ in range(repeats):
-        start, nowhere = perf_counter(), subprocess.DEVNULL
-        with subprocess.Popen(list(map(str, command)), stdin=nowhere, stdout=nowhere) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            sys.exit(f"{command} failed")
-        costs.append((perf_counter() - start, usage.ru_maxrss / 1e6))
-    return median(cost[0] for cost in costs), median(cost[1] for cost in costs)
+def run(command: Sequence[object]) -> tuple[float, float]:
+    """The seconds and peak gigabytes of a whole process."""
+    start, nowhere = perf_counter(), subprocess.DEVNULL
+    with subprocess.Popen(list(map(str, command)), stdin=nowhere, stdout=nowhere) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return perf_counter() - start, usage.ru_maxrss * 1024e-9
+
+
+def in_turn(*works: Callable[[], tuple[float, float]], repeats: int = 5) -> list[list[float]]:
+    """The medians of what each work measures. Taking turns evens out the machine's drift."""
+    found = np.median([[work() for work in works] for _ in range(repeats)], axis=0)
+    return [list(map(float, medians)) for medians in found]
 
 
 def time_commands(path: Path) -> None:
-    reference, _ = process(["metamath", f'read "{path}"', "verify proof *", "exit"])
+    (reference, _), (verifying, _), (proving, size) = in_turn(
+        partial(run, ["metamath", f'read "{path}"', "verify proof *", "exit"]),
+        partial(run, [*OURS, "verify", path, "--threads", 2]),
+        partial(run, [*OURS, "prove", path, late_and_easy(path), "--threads", 2]),
+    )
     baseline = f"`metamath` verifies in {reference:.2f} s"
-    seconds, _ = process([*OURS, "verify", path, "--threads", 2])
-    row("`mmcore verify`, two threads", f"{seconds:.2f} s", baseline, reference / seconds)
-    seconds, size = process([*OURS, "prove", path, late_and_easy(path), "--threads", 2])
-    row("`mmcore prove`", f"{seconds:.2f} s, {size:.2f} GB", baseline, reference / seconds)
+    row("`mmcore verify`, two threads", f"{verifying:.2f} s", baseline, reference / verifying)
+    row("`mmcore prove`", f"{proving:.2f} s, {size:.2f} GB", baseline, reference / proving)
 
 
 def late_and_easy(path: Path) -> str:
@@ -60,10 +66,11 @@ def late_and_easy(path: Path) -> str:
 
 
 def time_copies(path: Path, folder: Path) -> None:
-    costs = []
+    works = []
     for count in 1, 10:
-        write_copies(path, count, folder / "copies.mm")
-        costs.append(process([*OURS, "verify", folder / "copies.mm", "--threads", 2], 3))
+        write_copies(path, count, folder / f"{count}.mm")
+        works.append(partial(run, [*OURS, "verify", folder / f"{count}.mm", "--threads", 2]))
+    costs = in_turn(*works, repeats=3)
     one, ten = (f"{seconds:.2f} s, {size:.2f} GB" for seconds, size in costs)
     row("`mmcore verify`, ten copies", ten, f"One copy, {one}", costs[0][0] / costs[1][0])
 
@@ -97,37 +104,60 @@ def time_networks(path: Path, folder: Path) -> None:
     row("Passes with the three networks", f"{rate:,.0f}/s", baseline, rate / NETWORK_PASSES)
 
 
-def default_rates(path: Path, threads: int) -> tuple[float, float]:
+def default_rates(prover: mmcore.Prover, hard: list[str]) -> tuple[float, float]:
     """Theorems a second with a thread for each, and goals a second with all in one tree."""
-    database = mmcore.Database(path, threads=threads)
-    prover, labels = mmcore.Prover(database, consult="train"), database.theorems("valid")
-    prover.prove(labels[-1], passes=1)
+    labels, start = prover.database.theorems("valid")[::24], perf_counter()
+    theorems = len(prover.prove(labels, passes=100)) / (perf_counter() - start)
     start = perf_counter()
-    theorems = len(prover.prove(labels[::24], passes=100)) / (perf_counter() - start)
-    long = [label for label in labels if len(database.steps(label).labels) > 200]
-    start, hard = perf_counter(), long[:: len(long) // HARD][:HARD]
-    goals = sum(prover.prove(label, time=SECONDS)[0].expanded for label in hard)
+    goals = sum(prover.prove(label, time=1.0)[0].expanded for label in hard)
     return theorems, goals / (perf_counter() - start)
 
 
 def time_default(path: Path) -> None:
+    provers = [mmcore.Prover(mmcore.Database(path, threads=n), consult="train") for n in (1, 2)]
+    database = provers[0].database
+    labels = database.theorems("valid")
+    long = [label for label in labels if len(database.steps(label).labels) > 200]
+    for prover in provers:
+        prover.prove(labels[-1], passes=1)
+    hard = long[:: len(long) // HARD][:HARD]
+    rates = in_turn(*(partial(default_rates, prover, hard) for prover in provers), repeats=3)
     works = "Theorems under the default model, two threads", "Its goals, two threads in one tree"
-    for work, one, two in zip(works, default_rates(path, 1), default_rates(path, 2), strict=True):
+    for work, one, two in zip(works, *rates, strict=True):
         row(work, f"{two:,.0f}/s", f"One thread, {one:,.0f}/s", two / one)
 
 
-def main(set_mm: str, criterion: str) -> None:
+def time_split(path: Path, results: Path) -> None:
+    """The whole test split, with the memory that its process holds as it goes."""
+    results.unlink(missing_ok=True)
+    settings = "--split", "test", "--time", "0.4", "--threads", "2", "--results", results
+    sizes = []
+    with psutil.Popen([*OURS, "evaluate", path, *settings], stdout=subprocess.DEVNULL) as child:
+        while child.poll() is None:
+            if results.exists() and results.stat().st_size and (size := child.memory_info().rss):
+                sizes.append(size / 1e9)
+            sleep(0.25)
+    if child.returncode:
+        sys.exit("the evaluation failed")
+    proved = [json.loads(line)["proof"] is not None for line in results.read_bytes().splitlines()]
+    peaks = ", ".join(f"{part.max():.2f}" for part in np.array_split(sizes, 5))
+    print(f"| Test theorems proved in 0.4 s | {np.mean(proved):.1%} of {len(proved):,} | | |")
+    print(f"| Peak memory in each fifth of that run | {peaks} GB | | |")
+
+
+def main(set_mm: str, blinded: str, target: str) -> None:
     path = Path(set_mm)
     print("| Work | mmcore | Baseline | Times as fast |\n|---|---|---|---|")
     with TemporaryDirectory() as folder:
         time_commands(path)
         time_copies(path, Path(folder))
-        report_core(Path(criterion))
+        report_core(Path(target) / "criterion")
         time_networks(path, Path(folder))
-        time_default(path)
+    time_default(path)
+    time_split(Path(blinded), Path(target) / "bench.jsonl")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) != 4:
         sys.exit(__doc__)
     main(*sys.argv[1:])

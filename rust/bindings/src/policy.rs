@@ -24,22 +24,22 @@ impl Network {
     #[new]
     fn new(tensors: &Bound<PyDict>, rule_keys: IntegersIn) -> PyResult<Self> {
         let take = |name: &str| match tensors.get_item(name)? {
-            Some(tensor) => Ok(copied(&tensor.extract::<FloatsIn>()?)),
+            Some(tensor) => Ok(tensor.extract::<FloatsIn>()?),
             None => Err(ModelError::new_err(format!("tensor `{name}` is missing"))),
         };
         let network = policy::Network::new(Weights {
-            embeddings: take("embeddings")?,
-            hidden: take("hidden")?,
-            hidden_bias: take("hidden_bias")?,
-            output: take("output")?,
-            output_bias: take("output_bias")?,
-            hypothesis: take("hypothesis")?,
-            rules: take("rules")?,
+            embeddings: take("embeddings")?.as_slice()?,
+            hidden: take("hidden")?.as_slice()?,
+            hidden_bias: take("hidden_bias")?.as_slice()?,
+            output: take("output")?.as_slice()?,
+            output_bias: take("output_bias")?.as_slice()?,
+            hypothesis: take("hypothesis")?.as_slice()?,
+            rules: take("rules")?.as_slice()?,
             rule_keys: copied(&rule_keys).into_iter().map(|key| key as u64).collect(),
             critic: Critic {
-                hidden: take("critic.hidden")?,
-                hidden_bias: take("critic.hidden_bias")?,
-                output: take("critic.output")?,
+                hidden: copied(&take("critic.hidden")?),
+                hidden_bias: copied(&take("critic.hidden_bias")?),
+                output: copied(&take("critic.output")?),
             },
         });
         Ok(Self(Arc::new(network.map_err(|error| ModelError::new_err(error.to_string()))?)))

@@ -59,12 +59,12 @@ static INDIFFERENT: LazyLock<Arc<Network>> = LazyLock::new(|| {
         output: zeros(2 * (width + 1)),
     };
     let weights = Weights {
-        embeddings: zeros(64 * width),
-        hidden: zeros(width * width),
-        hidden_bias: zeros(width),
-        output: zeros(2 * width * query),
-        output_bias: zeros(query),
-        hypothesis: zeros(width),
+        embeddings: &zeros(64 * width),
+        hidden: &zeros(width * width),
+        hidden_bias: &zeros(width),
+        output: &zeros(2 * width * query),
+        output_bias: &zeros(query),
+        hypothesis: &zeros(width),
         critic,
         ..Weights::default()
     };

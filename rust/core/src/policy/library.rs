@@ -63,11 +63,13 @@ impl Library {
         let word = |rules: &[Rule]| {
             rules.iter().rfold(0, |word, rule| word << 1 | u64::from(rule.hypotheses.is_empty()))
         };
+        let (similarity, precedents) =
+            rayon::join(|| Similarity::new(&theory.terms, rules), || Precedents::new(pairs));
         Self {
             profiles: rules.par_iter().map(|rule| Profile::new(&theory, rule)).collect(),
             facts: rules.chunks(64).map(word).collect(),
-            similarity: Similarity::new(&theory.terms, rules),
-            precedents: Precedents::new(pairs),
+            similarity,
+            precedents,
             uses: uses.into_iter().collect(),
             users,
             theory,

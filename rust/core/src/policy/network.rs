@@ -4,8 +4,6 @@
 //! each instruction set; the best one is picked at run time. No multiply-add is fused and the
 //! order of each sum is fixed, so all of them give the same bits.
 
-use std::mem::take;
-
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
@@ -18,21 +16,21 @@ const LANES: usize = 8;
 
 /// Row-major matrices, with each layer's input along the rows.
 #[derive(Default)]
-pub struct Weights {
+pub struct Weights<'a> {
     /// `[rows, width]`
-    pub embeddings: Vec<f32>,
+    pub embeddings: &'a [f32],
     /// `[width, hidden]`
-    pub hidden: Vec<f32>,
+    pub hidden: &'a [f32],
     /// `[hidden]`
-    pub hidden_bias: Vec<f32>,
+    pub hidden_bias: &'a [f32],
     /// `[width + hidden, query]`, where a query is `rule_width + TRAITS + PRECEDENTS` wide.
-    pub output: Vec<f32>,
+    pub output: &'a [f32],
     /// `[query]`
-    pub output_bias: Vec<f32>,
+    pub output_bias: &'a [f32],
     /// `[rule_width]`, the row for using a hypothesis.
-    pub hypothesis: Vec<f32>,
+    pub hypothesis: &'a [f32],
     /// `[keys, rule_width]`
-    pub rules: Vec<f32>,
+    pub rules: &'a [f32],
     /// The [`Rule::key`](crate::term::Rule::key) of each row of `rules`.
     pub rule_keys: Vec<u64>,
     pub critic: Critic,
@@ -43,9 +41,12 @@ pub struct Weights {
 pub struct ShapeError(&'static str);
 
 pub struct Network {
-    /// Without the three tensors below, which are kept in fixed point.
-    weights: Weights,
     embeddings: Embeddings,
+    hidden: Vec<f32>,
+    hidden_bias: Vec<f32>,
+    output: Vec<f32>,
+    output_bias: Vec<f32>,
+    critic: Critic,
     hypothesis: Vec<i16>,
     rules: Vec<i16>,
     width: usize,
@@ -53,7 +54,7 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(mut weights: Weights) -> Result<Self, ShapeError> {
+    pub fn new(weights: Weights) -> Result<Self, ShapeError> {
         let require = |holds: bool, tensor| holds.then_some(()).ok_or(ShapeError(tensor));
         let is_width = |width: usize| width > 0 && width.is_multiple_of(LANES);
         let (hidden, rule_width) = (weights.hidden_bias.len(), weights.hypothesis.len());
@@ -72,11 +73,19 @@ impl Network {
         require(is_width(units), "critic.hidden_bias")?;
         require(critic.hidden.len() == (width + hidden + SUMMARY) * units, "critic.hidden")?;
         require(critic.output.len() == 2 * (units + 1), "critic.output")?;
-        let rule_rows = weights.rule_keys.iter().copied().zip(0..).collect();
-        let embeddings = Embeddings::new(&take(&mut weights.embeddings));
-        let [hypothesis, rules] = [&mut weights.hypothesis, &mut weights.rules]
-            .map(|tensor| take(tensor).into_iter().map(entry).collect());
-        Ok(Self { weights, embeddings, hypothesis, rules, width, rule_rows })
+        let fixed = |tensor: &[f32]| tensor.iter().copied().map(entry).collect();
+        Ok(Self {
+            embeddings: Embeddings::new(weights.embeddings),
+            hidden: weights.hidden.into(),
+            hidden_bias: weights.hidden_bias.into(),
+            output: weights.output.into(),
+            output_bias: weights.output_bias.into(),
+            critic: weights.critic,
+            hypothesis: fixed(weights.hypothesis),
+            rules: fixed(weights.rules),
+            width,
+            rule_rows: weights.rule_keys.into_iter().zip(0..).collect(),
+        })
     }
 
     /// The size of the table of embeddings.
@@ -101,17 +110,16 @@ impl Network {
     /// Computes the query for a goal with these features.
     pub fn query(&self, features: &[u32], scratch: &mut Scratch, query: &mut Vec<f32>) {
         let Scratch { activations, inputs, .. } = scratch;
-        let weights = &self.weights;
         let scale = (features.len() as f32).sqrt().recip();
         activations.clear();
         activations.resize(self.width, 0.0);
-        activations.extend(&weights.hidden_bias);
+        activations.extend(&self.hidden_bias);
         let (embedded, hidden) = activations.split_at_mut(self.width);
 
         self.embeddings.sum(features, scale, embedded);
         inputs.clear();
         inputs.extend((0..).zip(embedded.iter().copied()));
-        add_rows(&weights.hidden, inputs, hidden);
+        add_rows(&self.hidden, inputs, hidden);
         // The ReLU: only the positive hidden units reach the output.
         let mut count = self.width;
         inputs.resize(count + hidden.len(), (0, 0.0));
@@ -120,15 +128,15 @@ impl Network {
             count += usize::from(unit.1 > 0.0);
         }
         inputs.truncate(count);
-        query.clone_from(&weights.output_bias);
-        add_rows(&weights.output, inputs, query);
+        query.clone_from(&self.output_bias);
+        add_rows(&self.output, inputs, query);
     }
 
     /// What the critic says of the goal of the latest query, given a summary of its ranking.
     pub fn appraise(&self, summary: &[f32; SUMMARY], scratch: &mut Scratch) -> Appraisal {
         let first = scratch.activations.len() as u32;
         scratch.inputs.extend((first..).zip(summary.iter().copied()));
-        self.weights.critic.appraise(&scratch.inputs, &mut scratch.units)
+        self.critic.appraise(&scratch.inputs, &mut scratch.units)
     }
 }
 

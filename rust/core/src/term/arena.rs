@@ -115,6 +115,18 @@ impl Terms {
         Self { frozen: Arc::clone(&self.frozen), tag: PRIVATE, ..Self::default() }
     }
 
+    /// Interns all terms of `other`, a new arena without rigid variables, and lists their ids here.
+    pub(super) fn absorb(&mut self, other: &Self) -> Vec<TermId> {
+        let (mut ids, mut operands) = (Vec::<TermId>::new(), Vec::new());
+        for node in &other.private.nodes {
+            operands.clear();
+            operands
+                .extend(node.operands(&other.private.overflow).iter().map(|id| ids[id.index()]));
+            ids.push(self.intern(node.head, node.key, &operands));
+        }
+        ids
+    }
+
     /// Roughly how much memory the private layer holds.
     pub fn bytes(&self) -> usize {
         self.private.nodes.len() * (size_of::<Node>() + 8)

@@ -11,6 +11,7 @@ pub mod conventions;
 mod disjoint;
 mod grammar;
 mod parser;
+mod rules;
 mod theory;
 mod tokens;
 

@@ -7,12 +7,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::conventions::MATHBOX;
-use super::grammar::signature;
 use super::parser::Parser;
+use super::rules::read_rules;
 use super::{Connectives, Glue, Grammar, Head, Numerals, Sort, TermId, Terms};
-use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Symbol};
+use crate::database::{Database, Diagnostic, Fault, LabelId};
 use crate::hash;
 use crate::id::id_type;
+
+/// How many assertions one thread parses at a time.
+const PART: usize = 2048;
 
 id_type! {
     /// An assertion of typecode `|-`. Ids follow file order.
@@ -62,20 +65,25 @@ impl Theory {
         let mut terms = Terms::default();
         let (mut rules, mut shorthands) = (Vec::new(), Vec::new());
         let mut rule_ids = vec![None; database.statement_count()];
-        for (label, statement) in database.statements().filter(|(_, s)| !s.is_hypothesis()) {
-            let mut read = |sort| read_rule(&database, &grammar, &parser, &mut terms, label, sort);
-            if statement.formula[0] == grammar.provable {
-                rule_ids[label.index()] = Some(RuleId::new(rules.len()));
-                rules.push(read(grammar.formula)?);
-            } else if let (Kind::Theorem, Some(sort)) =
-                (statement.kind, grammar.sort(statement.formula[0]))
-            {
-                shorthands.extend(read(sort).ok().filter(|rule| rule.hypotheses.is_empty()));
+        let assertions = database.statements().filter(|(_, statement)| !statement.is_hypothesis());
+        let labels: Vec<_> = assertions.map(|(label, _)| label).collect();
+        let read = |labels| read_rules(&database, &grammar, &parser, labels);
+        for part in labels.par_chunks(PART).map(read).collect::<Vec<_>>() {
+            let (own, read) = part?;
+            let ids = terms.absorb(&own);
+            for mut rule in read {
+                let variables = rule.variables.iter_mut().map(|variable| &mut variable.1);
+                for term in variables.chain(&mut rule.hypotheses).chain([&mut rule.conclusion]) {
+                    *term = ids[term.index()];
+                }
+                if database[rule.label].formula[0] == grammar.provable {
+                    rule_ids[rule.label.index()] = Some(RuleId::new(rules.len()));
+                    rules.push(rule);
+                } else {
+                    shorthands.push(rule);
+                }
             }
         }
-        rules
-            .par_iter_mut()
-            .for_each(|rule| rule.key = hash::text(&signature(&database, rule.label)));
 
         let constructors: FxHashMap<_, _> =
             grammar.constructors().map(|(label, constructor)| (constructor.key, label)).collect();
@@ -187,7 +195,7 @@ impl Theory {
         })
     }
 
-    /// The first rule with this [`signature`] and no `$d` condition.
+    /// The first rule with this [`signature`](super::grammar::signature) and no `$d` condition.
     pub fn find(&self, signature: &str) -> Option<RuleId> {
         self.by_key.get(&hash::text(signature)).copied()
     }
@@ -205,61 +213,4 @@ impl Index<RuleId> for Theory {
     fn index(&self, id: RuleId) -> &Rule {
         &self.rules[id.index()]
     }
-}
-
-fn read_rule(
-    database: &Database,
-    grammar: &Grammar,
-    parser: &Parser,
-    terms: &mut Terms,
-    label: LabelId,
-    sort: Sort,
-) -> Result<Rule, Diagnostic> {
-    let refuse =
-        |at: LabelId, cause| database.diagnose(database[at].label, Fault::UnusableGrammar(cause));
-    let frame = &database[label].frame;
-    let (floating, essential): (Vec<LabelId>, Vec<LabelId>) =
-        frame.hypotheses.iter().partition(|&&h| database[h].kind == Kind::Floating);
-    if floating.len() > usize::from(u16::MAX) {
-        return Err(refuse(label, "this statement has more than 65,535 variables"));
-    }
-    if let Some(&odd) = essential.iter().find(|&&h| database[h].formula[0] != grammar.provable) {
-        return Err(refuse(odd, "this hypothesis does not start with `|-`"));
-    }
-    let known: Vec<(Symbol, Sort, TermId)> = (0..)
-        .zip(&floating)
-        .map(|(i, &f)| {
-            let sort = grammar.variable_sort(database, f);
-            (database[f].formula[1], sort, grammar.work(terms, sort, i))
-        })
-        .collect();
-    let number = |symbol| known.iter().position(|entry| entry.0 == symbol);
-    let mut parse = |of: LabelId, sort| {
-        let symbols = &database[of].formula[1..];
-        let variable = |at: usize| {
-            let number = Some(symbols[at]).filter(|symbol| symbol.is_variable()).and_then(number);
-            number.map(|i| (known[i].1, known[i].2))
-        };
-        parser.parse((database, grammar), terms, (sort, symbols), label, variable).map_err(
-            |fault| match fault {
-                Fault::Unparsable { at, .. } => {
-                    database.diagnose(database.symbol_span(of, at + 1), fault)
-                }
-                _ => database.diagnose(database[of].label, fault),
-            },
-        )
-    };
-    let pair = |&(a, b): &(Symbol, Symbol)| Some((number(a)? as u16, number(b)? as u16));
-    let hypotheses = essential.iter().map(|&h| parse(h, grammar.formula));
-    let numbered =
-        (0..).zip(&known).filter(|(_, entry)| !database[label].formula.contains(&entry.0));
-    Ok(Rule {
-        label,
-        hypotheses: hypotheses.collect::<Result<_, _>>()?,
-        conclusion: parse(label, sort)?,
-        unconstrained: numbered.map(|(number, entry)| (number, entry.1)).collect(),
-        variables: floating.iter().zip(&known).map(|(&f, entry)| (f, entry.2)).collect(),
-        disjoint: frame.disjoint.iter().filter_map(pair).collect(),
-        key: 0,
-    })
 }
