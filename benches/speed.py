@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
@@ -24,7 +25,7 @@ OURS = (sys.executable, "-m", "mmcore")
 # What Holophrasm's own code does in a second, and the theorems of its passes.
 QUERIES, STAND_IN_PASSES, NETWORK_PASSES = 541, 130, 12.7
 THEOREMS = "qdass anabs5 mpanl1 r19.43 con2bid eqsstr3d con1b 3bitr4rd sbcex2 bibi12d"
-# How many validation theorems to take whose stored proofs are far longer than any that the search finds.
+# How many validation theorems with very long stored proofs are searched in one tree.
 HARD = 8
 
 
@@ -32,14 +33,20 @@ def row(work: str, ours: str, baseline: str, ratio: float) -> None:
     print(f"| {work} | {ours} | {baseline} | {ratio:.2f} |", flush=True)
 
 
-def run(command: Sequence[object]) -> tuple[float, float]:
+def _run(command: Sequence[object]) -> tuple[float, float]:
     """The seconds and peak gigabytes of a whole process."""
     start, nowhere = perf_counter(), subprocess.DEVNULL
     with subprocess.Popen(list(map(str, command)), stdin=nowhere, stdout=nowhere) as child:
         _, status, usage = os.wait4(child.pid, 0)
     if status:
-        sys.exit(f"{command} failed")
+        raise subprocess.CalledProcessError(status, child.args)
     return perf_counter() - start, usage.ru_maxrss * 1024e-9
+
+
+def run(command: Sequence[object]) -> tuple[float, float]:
+    """The same from a small process, since a child's peak starts at its parent's."""
+    with get_context("spawn").Pool(1) as launcher:
+        return launcher.apply(_run, [command])
 
 
 def in_turn(*works: Callable[[], tuple[float, float]], repeats: int = 5) -> list[list[float]]:

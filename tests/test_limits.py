@@ -107,11 +107,19 @@ def test_a_file_that_is_too_large(write):
     assert "large.mm takes the database past the limit" in found and "db.mm:1" in found
 
 
-def test_a_formula_that_is_too_deep_to_prove_still_verifies(write):
-    formula = "( p >\n" * 100_000 + "p" + " )\n" * 100_000
-    path = write(f"{BASE}deep $a |- {formula} $. t $p |- p $= ? $.")
+@pytest.mark.parametrize(
+    ("formula", "cause"),
+    [
+        ("( p >\n" * 20_000 + "p" + " )\n" * 20_000, "nested more than 2000 deep"),
+        ("( p >\n" * 100_000 + "p" + " )\n" * 100_000, "symbols of this formula are past"),
+        ("p\n" * 20_000, "steps of parsing this formula are past"),
+    ],
+    ids=["deep", "long", "ambiguous"],
+)
+def test_a_formula_that_is_too_much_to_prove_still_verifies(write, formula, cause):
+    path = write(f"{BASE}wj $a wff p q $. large $a |- {formula} $. t $p |- p $= ? $.")
     assert capped("verify", path).returncode == 3
-    assert "nested more than 2000 deep" in refusal("prove", path)
+    assert cause in refusal("prove", path)
 
 
 def test_many_errors_on_one_long_line(write):

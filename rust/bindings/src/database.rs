@@ -17,9 +17,14 @@ use crate::{DatabaseError, Error};
 pub struct Database {
     pub inner: Arc<database::Database>,
     pub threads: usize,
-    /// Parsed at first need, since verifying needs no grammar.
-    parsed: OnceLock<(Arc<Theory>, Arc<Index>)>,
-    etiquette: OnceLock<Arc<Etiquette>>,
+    /// Made at first need, since verifying needs no grammar.
+    parsed: OnceLock<Parsed>,
+}
+
+struct Parsed {
+    theory: Arc<Theory>,
+    index: Arc<Index>,
+    etiquette: Arc<Etiquette>,
 }
 
 fn refuse(diagnostic: Diagnostic) -> PyErr {
@@ -28,21 +33,11 @@ fn refuse(diagnostic: Diagnostic) -> PyErr {
 
 impl Database {
     pub fn of(inner: database::Database, threads: usize) -> Self {
-        Self {
-            inner: Arc::new(inner),
-            threads,
-            parsed: OnceLock::new(),
-            etiquette: OnceLock::new(),
-        }
+        Self { inner: Arc::new(inner), threads, parsed: OnceLock::new() }
     }
 
     pub fn etiquette(&self, py: Python<'_>) -> PyResult<Arc<Etiquette>> {
-        if let Some(etiquette) = self.etiquette.get() {
-            return Ok(Arc::clone(etiquette));
-        }
-        let (theory, _) = self.parsed(py)?;
-        let etiquette = parallel(py, self.threads, move || Ok(Arc::new(Etiquette::new(&theory))))?;
-        Ok(Arc::clone(self.etiquette.get_or_init(|| etiquette)))
+        Ok(Arc::clone(&self.parse(py)?.etiquette))
     }
 
     /// `proof`, or else the stored proof of `label`.
@@ -51,16 +46,22 @@ impl Database {
     }
 
     pub fn parsed(&self, py: Python<'_>) -> PyResult<(Arc<Theory>, Arc<Index>)> {
+        let Parsed { theory, index, .. } = self.parse(py)?;
+        Ok((Arc::clone(theory), Arc::clone(index)))
+    }
+
+    fn parse(&self, py: Python<'_>) -> PyResult<&Parsed> {
         if let Some(parsed) = self.parsed.get() {
-            return Ok(parsed.clone());
+            return Ok(parsed);
         }
         let inner = Arc::clone(&self.inner);
         let parsed = parallel(py, self.threads, move || {
-            let theory = Theory::new(inner).map_err(refuse)?;
-            let index = Index::new(&theory);
-            Ok((Arc::new(theory), Arc::new(index)))
+            let theory = Arc::new(Theory::new(inner).map_err(refuse)?);
+            let (index, etiquette) =
+                rayon::join(|| Index::new(&theory), || Etiquette::new(&theory));
+            Ok(Parsed { theory, index: Arc::new(index), etiquette: Arc::new(etiquette) })
         })?;
-        Ok(self.parsed.get_or_init(|| parsed).clone())
+        Ok(self.parsed.get_or_init(|| parsed))
     }
 
     fn names(&self, labels: impl IntoIterator<Item = LabelId>) -> Vec<&str> {

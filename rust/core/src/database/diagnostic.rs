@@ -100,7 +100,7 @@ fn stop(found: &Option<String>) -> String {
 
 impl Fault {
     /// Refuses a `count` of `what` that is past `limit`.
-    pub(super) fn cap(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
+    pub(crate) fn cap(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
         if count > limit { Err(Self::TooMany { what, limit }) } else { Ok(()) }
     }
 

@@ -27,20 +27,54 @@ impl Pair {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Occurrence {
-    pub key: u32,
-    pub proof: RuleId,
-    pub rule: RuleId,
+pub struct Occurrences {
+    shards: Vec<Shard>,
+    packing: Packing,
 }
 
-pub struct Occurrences(Vec<Shard>);
-
-/// A hash table whose buckets lie one after another.
+/// A hash table whose buckets lie one after another, each in the order of the proofs.
 struct Shard {
-    occurrences: Vec<Occurrence>,
+    entries: Vec<u64>,
     /// Where each bucket starts, for a power of two of them, and where the last ends.
     starts: Vec<u32>,
+}
+
+/// An entry holds a proof, a rule, and the lowest bits of a key, in that order from the top. A key's
+/// shard and bucket come from its highest bits, so that the three tell all keys apart.
+#[derive(Clone, Copy)]
+struct Packing {
+    id_bits: u32,
+}
+
+impl Packing {
+    fn key_bits(self) -> u32 {
+        (64 - 2 * self.id_bits).min(32)
+    }
+
+    fn low(self, key: u32) -> u64 {
+        u64::from(key) & ((1 << self.key_bits()) - 1)
+    }
+
+    fn entry(self, proof: RuleId, pair: Pair) -> u64 {
+        let ids = u64::from(proof.0) << self.id_bits | u64::from(pair.rule().0);
+        ids << self.key_bits() | self.low(pair.key())
+    }
+
+    fn rule(self, entry: u64) -> RuleId {
+        RuleId((entry >> self.key_bits() & ((1 << self.id_bits) - 1)) as u32)
+    }
+}
+
+/// The part of the table in which one key's occurrences lie, among those of a few others.
+#[derive(Clone, Copy, Default)]
+pub struct Bucket<'a> {
+    entries: &'a [u64],
+    /// The first entry. It is read early, so that the cache misses of several buckets overlap.
+    first: Option<u64>,
+}
+
+fn bucket_of(key: u32, buckets: usize) -> usize {
+    ((u64::from(key << SHARD_BITS) * buckets as u64) >> 32) as usize
 }
 
 fn shard_of(key: u32) -> usize {
@@ -48,8 +82,9 @@ fn shard_of(key: u32) -> usize {
 }
 
 impl Occurrences {
-    /// Each proof's pairs must be sorted.
+    /// Each proof's pairs must be sorted, and no rule's number may be above the number of proofs.
     pub fn new(by_proof: &[Box<[Pair]>]) -> Self {
+        let packing = Packing { id_bits: (by_proof.len() + 1).next_power_of_two().ilog2() };
         let bounds = |pairs: &[Pair]| {
             let mut bounds = [0; SHARDS + 1];
             pairs.iter().for_each(|pair| bounds[shard_of(pair.key()) + 1] += 1_u32);
@@ -61,37 +96,68 @@ impl Occurrences {
             let parts = by_proof.iter().zip(&bounds);
             let parts =
                 parts.map(|(pairs, at)| &pairs[at[number] as usize..at[number + 1] as usize]);
-            Shard::new(&parts.collect::<Vec<_>>())
+            Shard::new(&parts.collect::<Vec<_>>(), packing)
         };
-        Self((0..SHARDS).into_par_iter().map(shard).collect())
+        Self { shards: (0..SHARDS).into_par_iter().map(shard).collect(), packing }
     }
 
-    /// The occurrences of `key` among those of a few others, in the order of their proofs.
     #[inline]
-    pub fn bucket(&self, key: u32) -> &[Occurrence] {
-        let Shard { occurrences, starts } = &self.0[shard_of(key)];
-        let bucket = key as usize & (starts.len() - 2);
-        &occurrences[starts[bucket] as usize..starts[bucket + 1] as usize]
+    pub fn bucket(&self, key: u32) -> Bucket<'_> {
+        let Shard { entries, starts } = &self.shards[shard_of(key)];
+        let bucket = bucket_of(key, starts.len() - 1);
+        let entries = &entries[starts[bucket] as usize..starts[bucket + 1] as usize];
+        Bucket { entries, first: entries.first().copied() }
+    }
+
+    /// The rule of each occurrence of `key` in a proof before `before`, the latest first.
+    #[inline]
+    pub fn latest(&self, key: u32, bucket: Bucket, before: RuleId) -> impl Iterator<Item = RuleId> {
+        let (packing, end) = (self.packing, self.packing.entry(before, Pair(0)));
+        let count = match bucket.first {
+            Some(first) if first < end => bucket.entries.partition_point(|&entry| entry < end),
+            _ => 0,
+        };
+        let earlier = bucket.entries[..count].iter().rev();
+        let own = earlier.filter(move |&&entry| packing.low(entry as u32) == packing.low(key));
+        own.map(move |&entry| packing.rule(entry))
     }
 }
 
 impl Shard {
-    fn new(by_proof: &[&[Pair]]) -> Self {
+    fn new(by_proof: &[&[Pair]], packing: Packing) -> Self {
         let count: usize = by_proof.iter().map(|pairs| pairs.len()).sum();
-        let buckets = 1 << (count / 2).max(1).ilog2();
-        let bucket = |pair: &Pair| pair.key() as usize & (buckets - 1);
+        let needed = (32 - SHARD_BITS).saturating_sub(packing.key_bits());
+        let buckets = 1 << (count / 4).max(1).ilog2().max(needed);
         let mut starts = vec![0; buckets + 1];
-        by_proof.iter().copied().flatten().for_each(|pair| starts[bucket(pair)] += 1);
+        for pair in by_proof.iter().copied().flatten() {
+            starts[bucket_of(pair.key(), buckets)] += 1;
+        }
         (0..buckets).for_each(|bucket| starts[bucket + 1] += starts[bucket]);
-        let mut occurrences = vec![Occurrence::default(); count];
+        let mut entries = vec![0; count];
         for (proof, pairs) in by_proof.iter().enumerate().rev() {
-            for pair in pairs.iter().rev() {
-                let start = &mut starts[bucket(pair)];
+            for &pair in pairs.iter().rev() {
+                let start = &mut starts[bucket_of(pair.key(), buckets)];
                 *start -= 1;
-                let (key, proof, rule) = (pair.key(), RuleId::new(proof), pair.rule());
-                occurrences[*start as usize] = Occurrence { key, proof, rule };
+                entries[*start as usize] = packing.entry(RuleId::new(proof), pair);
             }
         }
-        Self { occurrences, starts }
+        Self { entries, starts }
+    }
+}
+
+#[test]
+fn lookups_equal_a_scan_even_where_an_entry_holds_only_part_of_its_key() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for proofs in [50, 300_000] {
+        // Keys that differ in one bit only.
+        let keys: Vec<u32> = (0..32).map(|bit| 0x1234_5678 ^ 1 << bit).collect();
+        let mut pair = || Pair::new(keys[random.usize(..32)], RuleId(random.u32(..=proofs)));
+        let by_proof: Vec<Box<[Pair]>> = (0..proofs).map(|_| [pair()].into()).collect();
+        let (table, before) = (Occurrences::new(&by_proof), RuleId(proofs - 9));
+        for &key in &keys {
+            let earlier = by_proof[..before.index()].iter().rev().map(|pairs| pairs[0]);
+            let scanned = earlier.filter(|pair| pair.key() == key).map(Pair::rule);
+            assert!(table.latest(key, table.bucket(key), before).eq(scanned));
+        }
     }
 }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Situation;
 use super::features::{Consequent, shape_to};
-use super::occurrences::{Occurrence, Occurrences, Pair};
+use super::occurrences::{Bucket, Occurrences, Pair};
 use crate::hash::mix;
 use crate::term::{RuleId, TermId, Terms};
 
@@ -117,15 +117,15 @@ impl Precedents {
         let (Nearby { before, ranges, rules }, mut kinds) = (nearby, 0);
         // All are fetched before any is used, so that their cache misses overlap.
         let known = keys.map(|key| ranges.get(&key).cloned().unwrap_or_default());
-        let buckets: [_; KEYS] = std::array::from_fn(|kind| {
-            if known[kind].latest.is_some() { &[] } else { self.occurrences.bucket(keys[kind]) }
+        let buckets: [_; KEYS] = std::array::from_fn(|kind| match known[kind].latest {
+            Some(_) => Bucket::default(),
+            None => self.occurrences.bucket(keys[kind]),
         });
-        let first = buckets.map(|bucket| bucket.first().map(|at| at.proof));
         for (kind, mut found) in (0..).zip(known) {
             let (key, bucket) = (keys[kind as usize], buckets[kind as usize]);
-            if first[kind as usize].is_some_and(|first| first < *before) {
+            if found.latest.is_none() {
                 let start = rules.len();
-                latest(bucket, key, *before, rules);
+                weigh(self.occurrences.latest(key, bucket, *before), rules);
                 found.latest = Some(start as u32..rules.len() as u32);
                 // Most keys without any precedent are never met again.
                 if rules.len() > start {
@@ -147,10 +147,9 @@ impl Precedents {
     }
 }
 
-fn latest(bucket: &[Occurrence], key: u32, before: RuleId, out: &mut Vec<(RuleId, f32)>) {
-    let earlier = &bucket[..bucket.partition_point(|at| at.proof < before)];
-    let latest = earlier.iter().rev().filter(|at| at.key == key).take(LATEST);
-    let mut rules: SmallVec<[RuleId; LATEST]> = latest.map(|at| at.rule).collect();
+/// Appends the distinct rules among a key's latest occurrences, with their strengths.
+fn weigh(occurrences: impl Iterator<Item = RuleId>, out: &mut Vec<(RuleId, f32)>) {
+    let mut rules: SmallVec<[RuleId; LATEST]> = occurrences.take(LATEST).collect();
     rules.sort_unstable();
     let weight = 12.0 / (rules.len() + 2) as f32;
     let runs = rules.chunk_by(|a, b| a == b);

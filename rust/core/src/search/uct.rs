@@ -180,16 +180,20 @@ impl Lane {
     fn open(&mut self, scene: Scene, id: BlueId) -> bool {
         let (tree, blue) = (scene.tree, &scene.tree[id]);
         let subgoals = self.subgoals(scene, blue.parent, blue.rule, &blue.values).ok().flatten();
-        let is_new = |subgoals: &Vec<TermId>| {
-            tree.lineage(blue.parent).all(|above| !subgoals.contains(&self.term(scene, above)))
+        let spelled = |terms: Vec<TermId>| -> Vec<_> {
+            terms.into_iter().map(|term| (term, self.context.terms.tokens(term))).collect()
         };
-        let Some(subgoals) = subgoals.filter(is_new) else {
+        let is_new = |subgoals: &Vec<(TermId, Box<[LabelId]>)>| {
+            let mut above = tree.lineage(blue.parent).map(|red| &tree[red].goal);
+            above.all(|goal| subgoals.iter().all(|subgoal| subgoal.1 != *goal))
+        };
+        let Some(subgoals) = subgoals.map(spelled).filter(is_new) else {
             blue.advance(BlueState::Dead);
             return false;
         };
         let mut reds = Vec::new();
-        for (slot, term) in (0..).zip(subgoals) {
-            let red = tree.add_goal(self.context.terms.tokens(term), Some((id, slot)));
+        for (slot, (term, tokens)) in (0..).zip(subgoals) {
+            let red = tree.add_goal(tokens, Some((id, slot)));
             self.close(scene, red, term);
             reds.push(red);
         }

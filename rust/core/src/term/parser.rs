@@ -12,6 +12,12 @@ use smallvec::SmallVec;
 use super::{Grammar, Head, MAX_DEPTH, Piece, Sort, TermId, Terms};
 use crate::database::{Database, Fault, LabelId, Symbol};
 
+/// The most symbols in a formula. set.mm's longest has about a tenth as many.
+const MAX_SYMBOLS: usize = 100_000;
+/// The most work on one formula. A usable grammar takes a few steps for each symbol, where one
+/// without brackets may take exponentially many.
+const MAX_STEPS: usize = 1 << 25;
+
 #[derive(Default)]
 struct State {
     operands: SmallVec<[(Sort, u32); 2]>,
@@ -47,6 +53,7 @@ struct Chart<'a> {
     operands: Vec<usize>,
     /// The operands of the axiom being matched.
     path: Vec<usize>,
+    steps: usize,
 }
 
 impl Parser {
@@ -92,6 +99,7 @@ impl Parser {
         before: LabelId,
         variable: impl Fn(usize) -> Option<(Sort, TermId)>,
     ) -> Result<TermId, Fault> {
+        Fault::cap(symbols.len(), MAX_SYMBOLS, "the symbols of this formula")?;
         let mut chart = Chart {
             parser: self,
             symbols,
@@ -100,8 +108,10 @@ impl Parser {
             starting: vec![0..0; symbols.len() + 1],
             operands: Vec::with_capacity(symbols.len() * 2),
             path: Vec::new(),
+            steps: 0,
         };
         (0..symbols.len()).rev().for_each(|at| chart.fill(at, variable(at)));
+        Fault::cap(chart.steps, MAX_STEPS, "the steps of parsing this formula")?;
         let is_whole = |phrase: &Phrase| phrase.sort == sort && phrase.span.end == symbols.len();
         let whole = chart.starting[0].clone().find(|&i| is_whole(&chart.phrases[i]));
         let Some(whole) = whole else {
@@ -145,6 +155,10 @@ impl Chart<'_> {
     /// Goes on matching axioms whose first pieces, up to `state`, cover `span`.
     fn extend(&mut self, state: u32, span: Range<usize>) {
         let parser = self.parser;
+        self.steps += 1;
+        if self.steps > MAX_STEPS {
+            return;
+        }
         for &(label, sort) in &parser.states[state as usize].complete {
             if label < self.before {
                 let from = self.operands.len();
@@ -156,6 +170,7 @@ impl Chart<'_> {
         if let Some(state) = parser.next(state, Piece::Constant(symbol)) {
             self.extend(state, span.start..span.end + 1);
         }
+        self.steps += self.starting[span.end].len();
         for phrase in self.starting[span.end].clone() {
             self.over_phrase(state, span.start, phrase);
         }
@@ -163,6 +178,7 @@ impl Chart<'_> {
 
     fn add(&mut self, sort: Sort, span: Range<usize>, origin: Origin) {
         let here = &mut self.starting[span.start];
+        self.steps += here.len();
         let mut rivals = self.phrases[here.clone()].iter_mut();
         if let Some(rival) = rivals.find(|phrase| phrase.sort == sort && phrase.span == span) {
             rival.ambiguous = true;

@@ -95,13 +95,16 @@ impl Theory {
     ) -> Result<TermId, TokenError> {
         let database = &*self.database;
         let &token = tokens.split_off_first().ok_or(TokenError::Unfinished)?;
+        let constructor = self.grammar.constructor(token);
         if depth > MAX_DEPTH {
             return Err(TokenError::TooDeep);
-        } else if self.token_sort(token)? != sort {
+        } else if constructor.map_or_else(|| self.token_sort(token), |known| Ok(known.sort))?
+            != sort
+        {
             let needed = database.symbol_name(self.grammar.typecode(sort)).to_owned();
             return Err(TokenError::WrongSort { label: database.label(token).to_owned(), needed });
         }
-        let Some(constructor) = self.grammar.constructor(token) else {
+        let Some(constructor) = constructor else {
             return Ok(self.grammar.rigid(database, terms, token));
         };
         let mut operands = SmallVec::<[TermId; 6]>::new();
