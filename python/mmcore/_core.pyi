@@ -24,6 +24,7 @@ __all__ = [
     "Beams",
     "Corpus",
     "Database",
+    "Decoder",
     "GuidedRun",
     "Library",
     "Network",
