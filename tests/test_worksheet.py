@@ -115,6 +115,7 @@ def test_a_written_step_binds_the_search_by_its_conditions(fill):
         ("2:: ", "2::equid", "does not unify with `equid`", 7),
         ("2:: ", "2::absent", "no assertion `absent`", 7),
         ("!3:?", "2:", "a name of its own", 8),
+        *(("!3:?", f"{name}:?", "a step's name may not", 8) for name in ("3,4", "?", "!!3", "!*3")),
         ("                    -> ps", "-> ps", "indent a line", 9),
         ("qed:2,3", "qed:2,4", "no earlier step", 10),
         ("qed:2,3", "qed:3,3", "do not fit the 2 hypotheses", 10),

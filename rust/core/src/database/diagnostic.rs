@@ -179,7 +179,7 @@ impl fmt::Display for Diagnostic {
             true => title.element(snippet.path(path)),
             false => {
                 let origin = Origin::path(path).line(place.line).char_column(place.column);
-                title.element(origin).element(snippet)
+                title.element(snippet).element(origin)
             }
         };
         out.write_str(&Renderer::plain().render(&[group]))

@@ -113,7 +113,12 @@ impl Worksheet {
         name.start += usize::from(self.word(&name).starts_with('!'));
         let is_hypothesis = self.word(&name).starts_with('h');
         name.start += usize::from(is_hypothesis);
-        if self.has_qed() {
+        // A filled worksheet writes the name without its marks, and in lists of hypotheses.
+        let text = self.word(&name);
+        if text == "?" || text.contains(',') || text.starts_with(['!', '*']) {
+            let rule = "a step's name may not be `?`, hold a comma, or start with `!` or `*`";
+            return Err(self.error(&name, rule));
+        } else if self.has_qed() {
             return Err(self.error(prefix, "no step may follow `qed`"));
         } else if name.is_empty()
             || self.steps.iter().any(|step| self.word(&step.name) == self.word(&name))
