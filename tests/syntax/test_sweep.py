@@ -9,7 +9,7 @@ import torch
 from click.testing import CliRunner
 
 from mmcore import syntax
-from mmcore.cli.syntax import commands
+from mmcore.cli.syntax import app
 from mmcore.errors import Error
 from mmcore.syntax._folder import Folder
 
@@ -29,11 +29,11 @@ def folder(finished, tmp_path):
 def test_the_commands_sweep_all_twelve_cells_and_report_them(tmp_path, tiny_flags):
     flags = [*tiny_flags, "--seeds=2", "--stack=2", "--jobs=1", "--device=cpu"]
     ran = CliRunner().invoke(
-        commands, ["run", "--output", str(tmp_path), *flags], catch_exceptions=False
+        app, ["run", "--output", str(tmp_path), *flags], catch_exceptions=False
     )
     assert "[24/24] agreement lstm-attention seed 1: test" in ran.output
 
-    shown = CliRunner().invoke(commands, ["report", str(tmp_path)], catch_exceptions=False)
+    shown = CliRunner().invoke(app, ["report", str(tmp_path)], catch_exceptions=False)
     assert (tmp_path / "report/report.md").read_text(encoding="utf-8") in shown.output
     assert "Networks: 24." in shown.output
     assert shown.output.count("\n## ") == 4

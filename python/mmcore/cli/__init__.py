@@ -33,7 +33,7 @@ class _Commands(click.Group):
         database.show,
         models.evaluate,
         models.train,
-        syntax.commands,
+        syntax.app,
     ],
     context_settings={"show_default": True},
 )

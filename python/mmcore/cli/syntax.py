@@ -22,11 +22,11 @@ def _setting(
 
 
 @click.group("syntax")
-def commands() -> None:
+def app() -> None:
     """Test whether recurrent networks learn hierarchical rules or linear ones."""
 
 
-@commands.command()
+@app.command()
 @click.option(
     "--output", "folder", type=PATH, required=True, help="Where to keep data, weights and scores."
 )
@@ -70,7 +70,7 @@ def run(folder: Path, tasks: tuple[str, ...], architectures: tuple[str, ...], **
     syntax.run(folder, settings, tasks=tasks or None, architectures=architectures or None, **rest)
 
 
-@commands.command()
+@app.command()
 @click.argument("folder", type=PATH)
 @click.option("--output", type=PATH, help="Where to write the report. Default: FOLDER/report.")
 def report(folder: Path, output: Path | None) -> None:
