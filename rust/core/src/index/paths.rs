@@ -133,7 +133,7 @@ impl Index {
         self.solid.len()
     }
 
-    /// The same. It calls `found` with the subterm at each position of the rules that are left.
+    /// As [`Index::candidates`], and calls `found` with the subterm at each position of those rules.
     pub(super) fn look_up(
         &self,
         context: &Context,

@@ -1,5 +1,5 @@
-//! A table from each key to the proofs and rules that it occurs with. set.mm gives it over ten
-//! million entries, and every run builds it anew.
+//! A table from each key to the proofs and rules that it occurs with. It has an entry for each
+//! distinct pair of key and rule in each proof, and every run builds it anew.
 
 use rayon::prelude::*;
 
