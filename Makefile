@@ -13,13 +13,13 @@ demo: $(NATIVE)
 
 test: lint
 	cargo test --locked
-	cargo test --locked --features loom --test loom
+	cargo test --locked -p mmcore --features loom --test loom
 	$(BIN)/pytest
 
 lint: .venv/dev $(NATIVE)
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	cargo clippy --locked --all-targets --features loom -- -D warnings
+	cargo clippy --locked -p mmcore --all-targets --features loom -- -D warnings
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -10,8 +10,9 @@ use mmcore::database::{Database, Kind};
 use mmcore::index::{Index, Viable};
 use mmcore::kernel;
 use mmcore::proof::Proof;
-use mmcore::search::{Budget, StandIn, search_without_rounds};
-use mmcore::term::{Context, RuleId, Theory};
+use mmcore::search::Budget;
+use mmcore::search::uct::{GuidedRun, StandIn};
+use mmcore::term::{Context, LemmaId, Theory};
 
 /// As in the Python module.
 #[global_allocator]
@@ -25,9 +26,9 @@ const THEOREMS: [&str; 10] = [
 const PASSES: u64 = 1000;
 const BATCH: usize = 16;
 
-fn rule(theory: &Theory, label: &str) -> RuleId {
+fn lemma(theory: &Theory, label: &str) -> LemmaId {
     let label = theory.database.lookup(label).expect("the database is the benchmark's set.mm");
-    theory.rule_id(label).expect("the label is a theorem's")
+    theory.lemma_id(label).expect("the label is a theorem's")
 }
 
 fn pool(threads: usize) -> rayon::ThreadPool {
@@ -60,12 +61,12 @@ fn verifying(criterion: &mut Criterion, path: &str) {
 
 /// One query for each step of every tenth proof, with the constrained substitutions.
 fn viability(criterion: &mut Criterion, theory: &Theory, index: &Index) {
-    let theorems = (0..rule(theory, "dfima2").0).map(RuleId);
+    let theorems = (0..lemma(theory, "dfima2").0).map(LemmaId);
     let theorems = theorems.filter(|&id| theory.database[theory[id].label].kind == Kind::Theorem);
     let goals = |id| {
         let mut context = Context::new(theory, id);
         let steps = Proof::stored(theory, &mut context).expect("set.mm verifies").steps.into_iter();
-        let applications = steps.filter(|step| theory.rule_id(step.label).is_some());
+        let applications = steps.filter(|step| theory.lemma_id(step.label).is_some());
         (context, applications.map(|step| step.conclusion).collect::<Vec<_>>())
     };
     let proofs: Vec<_> = theorems.step_by(10).map(goals).collect();
@@ -77,7 +78,7 @@ fn viability(criterion: &mut Criterion, theory: &Theory, index: &Index) {
         let mut viable = Viable::default();
         let query = |(context, goal)| {
             viable.find(theory, index, context, goal);
-            black_box(&viable).rules.len()
+            black_box(&viable).lemmas.len()
         };
         each.map(query).sum()
     };
@@ -89,30 +90,35 @@ fn viability(criterion: &mut Criterion, theory: &Theory, index: &Index) {
 }
 
 /// The time of one pass with stand-in networks, with all threads in one tree at a time.
-fn passes(criterion: &mut Criterion, theory: &Theory, index: &Index) {
+fn passes(criterion: &mut Criterion, theory: &Arc<Theory>, index: &Arc<Index>) {
     let mut group = criterion.benchmark_group("passes");
     group.throughput(Throughput::Elements(1));
     for threads in [1, 2] {
-        let pool = pool(threads);
         let workload = || {
             let (mut time, mut passes) = (Duration::ZERO, 0);
             for label in THEOREMS {
                 let budget = Budget { seconds: Some(6.0), passes: Some(PASSES), bytes: None };
-                let mut guides: Vec<_> =
-                    (0..threads).map(|seed| StandIn::new(theory, seed as u64)).collect();
-                let (theorem, start) = (rule(theory, label), Instant::now());
-                let outcome =
-                    search_without_rounds((theory, index), theorem, budget, &mut guides, BATCH);
-                passes += outcome.expect("the stand-in answers well").passes;
+                let (shared, theorems) = (Arc::clone(theory), vec![lemma(theory, label)]);
+                let mut run = GuidedRun::new(
+                    shared,
+                    Arc::clone(index),
+                    theorems,
+                    budget,
+                    pool(threads),
+                    BATCH * threads,
+                );
+                let (mut guide, start) = (StandIn::new(theory, 0), Instant::now());
+                while !run.is_finished() {
+                    let ended = run.round(&mut guide).expect("the stand-in answers well");
+                    passes += ended.iter().map(|outcome| outcome.passes).sum::<u64>();
+                }
                 time += start.elapsed();
             }
             time.as_secs_f64() / passes as f64
         };
         group.bench_function(format!("threads={threads}"), |bencher| {
             // An iteration is one pass. The workload is run whole, and its mean scaled.
-            bencher.iter_custom(|count| {
-                Duration::from_secs_f64(pool.install(workload) * count as f64)
-            });
+            bencher.iter_custom(|count| Duration::from_secs_f64(workload() * count as f64));
         });
     }
     group.finish();
@@ -125,7 +131,7 @@ fn all(criterion: &mut Criterion) {
     let theory = Theory::new(Arc::new(database)).unwrap_or_else(|error| panic!("{error}"));
     let index = Index::new(&theory);
     viability(criterion, &theory, &index);
-    passes(criterion, &theory, &index);
+    passes(criterion, &Arc::new(theory), &Arc::new(index));
 }
 
 criterion_group!(name = benches; config = Criterion::default().sample_size(20); targets = all);

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import mmcore
 from mmcore import _core
-from mmcore._model import load_model
+from mmcore.models.policy import load_model
 
 LONG = 40
 IMPROBABLE = 8.0

@@ -13,14 +13,14 @@ import numpy as np
 import torch
 
 import mmcore
-from mmcore._arrays import Integers, Ragged
-from mmcore._model import find_model
-from mmcore._torch import single_threaded
-from mmcore.holophrasm.guide import Advisor
-from mmcore.holophrasm.lessons import GenerativeLesson, PayoffLesson
-from mmcore.holophrasm.model import load_holophrasm
-from mmcore.holophrasm.presets import PRESETS
-from mmcore.holophrasm.steps import Steps
+from mmcore.models.holophrasm.guide import Advisor
+from mmcore.models.holophrasm.lessons import GenerativeLesson, PayoffLesson
+from mmcore.models.holophrasm.model import load_holophrasm
+from mmcore.models.holophrasm.presets import PRESETS
+from mmcore.models.holophrasm.steps import Steps
+from mmcore.models.policy import find_model
+from mmcore.support.arrays import Integers, Ragged
+from mmcore.support.devices import single_threaded
 
 SAMPLE = 4000
 BATCH = 100

@@ -8,7 +8,7 @@ import pytest
 
 import mmcore
 from mmcore import _cluster, _model
-from mmcore._budget import Budget
+from mmcore.models.budget import Budget
 
 
 def count(path):

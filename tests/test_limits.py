@@ -130,7 +130,7 @@ def test_many_errors_on_one_long_line(write):
 
 
 ENDLESS = """
-import sys, numpy, mmcore, mmcore._prover
+import sys, numpy, mmcore, mmcore.proving.prover
 
 class Indifferent:
     def theorems(self, goals, candidates):
@@ -140,7 +140,7 @@ class Indifferent:
     def payoffs(self, goals):
         return numpy.full(len(goals), 0.5)
 
-mmcore._prover.MEMORY = 30 << 20
+mmcore.proving.prover.MEMORY = 30 << 20
 model = Indifferent() if sys.argv[2] == "guide" else sys.argv[2]
 [result] = mmcore.Prover(mmcore.Database(sys.argv[1], threads=1), model).prove(time=600)
 print(result.proof, result.reason)

@@ -12,9 +12,9 @@ from safetensors.numpy import load_file, save_file
 
 import mmcore
 from mmcore import _model
-from mmcore._tensors import write_tensors
-from mmcore.networks.critic import Critic
-from mmcore.networks.policy import FastPolicy, Sizes
+from mmcore.models.networks.critic import Critic
+from mmcore.models.networks.policy import FastPolicy, Sizes
+from mmcore.support.tensors import write_tensors
 from mmcore.training.batches import Batches
 from mmcore.training.cache import Cache
 

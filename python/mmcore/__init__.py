@@ -33,27 +33,27 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from mmcore._arrays import Ragged
-    from mmcore._database import Database, Steps, Verification, Viable
-    from mmcore._demo import demo
-    from mmcore._evaluation import Evaluation, evaluate
-    from mmcore._fetch import fetch
-    from mmcore._guide import Goals, Guide, Proposals
-    from mmcore._prover import FilledWorksheet, Prover
-    from mmcore._results import Result
-    from mmcore._train import Epoch, train
+    from mmcore.database.database import Database, Steps, Verification, Viable
+    from mmcore.database.demo import demo
+    from mmcore.database.fetch import fetch
+    from mmcore.evaluation.evaluate import Evaluation, evaluate
+    from mmcore.models.guide import Goals, Guide, Proposals
+    from mmcore.proving.prover import FilledWorksheet, Prover
+    from mmcore.proving.result import Result
+    from mmcore.support.arrays import Ragged
+    from mmcore.training.train import Epoch, train
 else:
     # Each is imported at its first use, so that a command pays only for what it needs.
     _MODULES = {
-        "_arrays": ["Ragged"],
-        "_database": ["Database", "Steps", "Verification", "Viable"],
-        "_demo": ["demo"],
-        "_evaluation": ["Evaluation", "evaluate"],
-        "_fetch": ["fetch"],
-        "_guide": ["Goals", "Guide", "Proposals"],
-        "_prover": ["FilledWorksheet", "Prover"],
-        "_results": ["Result"],
-        "_train": ["Epoch", "train"],
+        "support.arrays": ["Ragged"],
+        "database.database": ["Database", "Steps", "Verification", "Viable"],
+        "database.demo": ["demo"],
+        "evaluation.evaluate": ["Evaluation", "evaluate"],
+        "database.fetch": ["fetch"],
+        "models.guide": ["Goals", "Guide", "Proposals"],
+        "proving.prover": ["FilledWorksheet", "Prover"],
+        "proving.result": ["Result"],
+        "training.train": ["Epoch", "train"],
     }
 
     def __getattr__(name: str) -> object:

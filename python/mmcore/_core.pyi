@@ -11,8 +11,8 @@ from typing import Literal, Self, TypeAlias, TypedDict, final, type_check_only
 import numpy as np
 from numpy.typing import NDArray
 
-from mmcore._arrays import Floats, Integers
-from mmcore._guide import Adapter
+from mmcore.models.guide import Adapter
+from mmcore.support.arrays import Floats, Integers
 
 __all__ = [
     "PRECEDENTS",

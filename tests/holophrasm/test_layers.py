@@ -8,12 +8,12 @@ import torch
 
 import mmcore
 from mmcore import _core
-from mmcore.holophrasm import layers
-from mmcore.holophrasm.guide import Advisor
-from mmcore.holophrasm.lessons import GenerativeLesson, PayoffLesson, RelevanceLesson
-from mmcore.holophrasm.model import Holophrasm
-from mmcore.holophrasm.presets import NETWORKS, PRESETS
-from mmcore.holophrasm.steps import Steps
+from mmcore.models.holophrasm import layers
+from mmcore.models.holophrasm.guide import Advisor
+from mmcore.models.holophrasm.lessons import GenerativeLesson, PayoffLesson, RelevanceLesson
+from mmcore.models.holophrasm.model import Holophrasm
+from mmcore.models.holophrasm.presets import NETWORKS, PRESETS
+from mmcore.models.holophrasm.steps import Steps
 
 
 def advisor_for(database, preset):

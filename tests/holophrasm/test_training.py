@@ -10,11 +10,11 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import mmcore
-from mmcore._model import HOLOPHRASM_FILE
-from mmcore._tensors import write_tensors
-from mmcore.holophrasm import trainer
-from mmcore.holophrasm.model import FORMAT
-from mmcore.holophrasm.presets import NETWORKS
+from mmcore.models.holophrasm import trainer
+from mmcore.models.holophrasm.model import FORMAT
+from mmcore.models.holophrasm.presets import NETWORKS
+from mmcore.models.policy import HOLOPHRASM_FILE
+from mmcore.support.tensors import write_tensors
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ import click
 
 import mmcore
 from mmcore import _core
-from mmcore._defaults import default_threads
-from mmcore._page import Section, numbered_steps, write_page
 from mmcore.cli import options
 from mmcore.cli.options import BAD_INPUT, INCOMPLETE, PATH
+from mmcore.proving.page import Section, numbered_steps, write_page
+from mmcore.support.defaults import default_threads
 
 # The most errors or labels that `verify` lists.
 LISTED = 20

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 import mmcore
-from mmcore._defaults import DEFAULT_EPOCHS
-from mmcore._progress import Bar
 from mmcore.cli import options
 from mmcore.cli.options import PATH
+from mmcore.support.defaults import DEFAULT_EPOCHS
+from mmcore.support.progress import Bar
 
 
 @click.command()

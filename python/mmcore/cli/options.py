@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mmcore._defaults import DEFAULT_BEAM, MAX_BEAM, MAX_THREADS
+from mmcore.support.defaults import DEFAULT_BEAM, MAX_BEAM, MAX_THREADS
 
 BAD_INPUT = 1
 INCOMPLETE = 3

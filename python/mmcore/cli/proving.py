@@ -7,16 +7,17 @@ from pathlib import Path
 import click
 
 import mmcore
-from mmcore._budget import Budget
-from mmcore._files import check_writable, write_atomically
-from mmcore._interrupts import deferred_interrupt
-from mmcore._progress import Bar
-from mmcore._results import Result, check_replaceable, write_results
-from mmcore._rewrite import check_in_root_file
 from mmcore.cli import options
 from mmcore.cli.options import PATH
 from mmcore.cli.reports import conclude, describe, describe_shortening
+from mmcore.database.rewrite import check_in_root_file
 from mmcore.errors import Error
+from mmcore.models.budget import Budget
+from mmcore.proving.result import Result
+from mmcore.proving.results_file import check_replaceable, write_results
+from mmcore.support.files import check_writable, write_atomically
+from mmcore.support.interrupts import deferred_interrupt
+from mmcore.support.progress import Bar
 
 _results = click.option("--results", type=PATH, help="Write the results as JSON Lines.")
 _output = click.option("--output", type=PATH, help="Write the input with the new proofs here.")

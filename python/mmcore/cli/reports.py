@@ -3,8 +3,8 @@
 import sys
 
 import mmcore
-from mmcore._results import Result
 from mmcore.cli.options import INCOMPLETE
+from mmcore.proving.result import Result
 
 
 def describe(result: Result) -> str:

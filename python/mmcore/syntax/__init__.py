@@ -7,7 +7,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mmcore._extras import require
+from mmcore.support.extras import require
 from mmcore.syntax._settings import Settings
 
 __all__ = ["Settings", "report", "run"]

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from mmcore._files import write_atomically
 from mmcore.errors import Error
+from mmcore.support.files import write_atomically
 
 Words = tuple[str, ...]
 

@@ -24,8 +24,8 @@ import safetensors.numpy
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 
-from mmcore._files import make_folder, write_atomically
 from mmcore.errors import Error
+from mmcore.support.files import make_folder, write_atomically
 from mmcore.syntax._corpus import Corpus, as_text, read_corpus, write_corpus
 from mmcore.syntax._measures import Scores
 from mmcore.syntax._settings import ARCHITECTURES, Cell, Settings

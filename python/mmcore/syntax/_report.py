@@ -5,7 +5,7 @@ import io
 import os
 from pathlib import Path
 
-from mmcore._files import make_folder, write_atomically
+from mmcore.support.files import make_folder, write_atomically
 from mmcore.syntax import _figures as figures
 from mmcore.syntax import _tables as tables
 from mmcore.syntax._folder import Folder

@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
-from mmcore._ray import RESUME, connected
-from mmcore._torch import choose_device, local_device, single_threaded
 from mmcore.errors import Error
+from mmcore.support.devices import choose_device, local_device, single_threaded
+from mmcore.support.ray import RESUME, connected
 from mmcore.syntax._backend import Backend, backend_for
 from mmcore.syntax._training import Checkpoint, Experiment
 

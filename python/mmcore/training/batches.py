@@ -9,9 +9,9 @@ import numpy as np
 import torch
 
 from mmcore import _core
-from mmcore._arrays import Ragged
-from mmcore._database import Database
-from mmcore.networks.policy import Batch
+from mmcore.database.database import Database
+from mmcore.models.networks.policy import Batch
+from mmcore.support.arrays import Ragged
 from mmcore.training.cache import Arrays, Cache
 
 # How many proofs are prepared ahead of the one in training.

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from mmcore._arrays import Floats
 from mmcore._core import SUMMARY
-from mmcore.networks.critic import Critic
+from mmcore.models.networks.critic import Critic
+from mmcore.support.arrays import Floats
 
 EPOCHS = 3
 BATCH = 512

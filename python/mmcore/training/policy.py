@@ -10,20 +10,20 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from mmcore._arrays import Floats
 from mmcore._core import SUMMARY
-from mmcore._database import Database
-from mmcore._interrupts import deferred_interrupt
-from mmcore._model import FILE_NAME, claim_folder, native_network, read_model, save_model
-from mmcore._tensors import check_settings, read_tensors, write_tensors
-from mmcore._train import Epoch
+from mmcore.database.database import Database
 from mmcore.errors import Error
-from mmcore.networks.critic import Critic
-from mmcore.networks.policy import FastPolicy, Sizes
+from mmcore.models.networks.critic import Critic
+from mmcore.models.networks.policy import FastPolicy, Sizes
+from mmcore.models.policy import FILE_NAME, claim_folder, native_network, read_model, save_model
+from mmcore.support.arrays import Floats
+from mmcore.support.interrupts import deferred_interrupt
+from mmcore.support.tensors import check_settings, read_tensors, write_tensors
 from mmcore.training.batches import Batches
 from mmcore.training.cache import Cache
 from mmcore.training.critic import fit_critic
 from mmcore.training.optimiser import RowAdagrad
+from mmcore.training.train import Epoch
 
 CHECKPOINT = "checkpoint.safetensors"
 FORMAT = "mmcore-policy-checkpoint"

@@ -1,9 +1,9 @@
 //! Between the core's vectors and NumPy's arrays. All integers cross as `int64`, as torch indexes.
 
 use mmcore::Ragged;
+use mmcore::arrays::UNCONSTRAINED;
 use mmcore::database::LabelId;
-use mmcore::dataset::UNCONSTRAINED;
-use mmcore::term::{RuleId, Theory};
+use mmcore::term::{LemmaId, Theory};
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -72,11 +72,11 @@ pub fn well_formed_rows(rows: &RowsIn) -> PyResult<Ragged<LabelId>> {
 }
 
 /// The assertions of typecode `|-` with these statement numbers.
-pub fn rule_ids(theory: &Theory, numbers: &IntegersIn) -> PyResult<Vec<RuleId>> {
-    let rule = |label: LabelId| {
+pub fn lemma_ids(theory: &Theory, numbers: &IntegersIn) -> PyResult<Vec<LemmaId>> {
+    let lemma = |label: LabelId| {
         let refusal =
             || format!("statement {} is not an assertion that starts with `|-`", label.widen());
-        theory.rule_id(label).ok_or_else(|| Error::new_err(refusal()))
+        theory.lemma_id(label).ok_or_else(|| Error::new_err(refusal()))
     };
-    tokens(numbers).into_iter().map(rule).collect()
+    tokens(numbers).into_iter().map(lemma).collect()
 }

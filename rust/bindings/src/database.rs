@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use mmcore::assist::{self, Etiquette};
 use mmcore::database::{self, Diagnostic, Kind, LabelId, Source};
 use mmcore::index::Index;
-use mmcore::term::{RuleId, Theory};
-use mmcore::{dataset, kernel};
+use mmcore::term::{LemmaId, Theory};
+use mmcore::{arrays, kernel};
 use pyo3::prelude::*;
 
 use crate::threads::{background, parallel};
@@ -27,8 +27,8 @@ struct Parsed {
     etiquette: Arc<Etiquette>,
 }
 
-fn refuse(diagnostic: Diagnostic) -> PyErr {
-    DatabaseError::new_err(diagnostic.to_string())
+fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
+    DatabaseError::new_err(mmcore::render(&diagnostic))
 }
 
 impl Database {
@@ -77,16 +77,16 @@ pub fn lookup(database: &database::Database, label: &str) -> PyResult<LabelId> {
 }
 
 /// The assertion of typecode `|-` with this label.
-pub fn rule(theory: &Theory, label: &str) -> PyResult<RuleId> {
-    let rule = theory.rule_id(lookup(&theory.database, label)?);
-    rule.ok_or_else(|| {
+pub fn lemma(theory: &Theory, label: &str) -> PyResult<LemmaId> {
+    let lemma = theory.lemma_id(lookup(&theory.database, label)?);
+    lemma.ok_or_else(|| {
         Error::new_err(format!("`{label}` is not an assertion that starts with `|-`"))
     })
 }
 
 /// The same if it is a `$p` statement.
-pub fn theorem(theory: &Theory, label: &str) -> PyResult<RuleId> {
-    let id = rule(theory, label)?;
+pub fn theorem(theory: &Theory, label: &str) -> PyResult<LemmaId> {
+    let id = lemma(theory, label)?;
     match theory.database[theory[id].label].kind {
         Kind::Theorem => Ok(id),
         _ => Err(Error::new_err(format!("`{label}` is an axiom, and has no proof"))),
@@ -162,7 +162,7 @@ impl Database {
     fn verify(&self, py: Python<'_>) -> PyResult<(usize, Vec<&str>, Vec<String>)> {
         let inner = Arc::clone(&self.inner);
         let report = parallel(py, self.threads, move || Ok(kernel::verify(&inner)))?;
-        let errors = report.errors.iter().map(Diagnostic::to_string).collect();
+        let errors = report.errors.iter().map(mmcore::render).collect();
         Ok((report.proofs, self.names(report.incomplete), errors))
     }
 
@@ -201,7 +201,7 @@ impl Database {
         max_tokens: usize,
     ) -> PyResult<Vec<(String, String, bool)>> {
         let (theory, _) = self.parsed(py)?;
-        let swaps = background(py, move || Ok(dataset::swaps(&theory, max_tokens)))?;
+        let swaps = background(py, move || Ok(arrays::swaps(&theory, max_tokens)))?;
         Ok(swaps.into_iter().map(|swap| (swap.formula, swap.swapped, swap.main_is_first)).collect())
     }
 }

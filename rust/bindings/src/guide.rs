@@ -2,7 +2,8 @@
 
 use mmcore::Ragged;
 use mmcore::database::LabelId;
-use mmcore::search::{self, Goals, Guide, Proposals};
+use mmcore::search::uct::{Goals, Guide, Proposals};
+use mmcore::search::{self};
 use pyo3::prelude::*;
 
 use crate::GuideError;
@@ -10,14 +11,14 @@ use crate::convert::{
     BAD_OFFSETS, FloatsIn, IntegersIn, RowsIn, copied, indices, integers, rows, token_rows,
 };
 
-/// It takes the GIL once for each batch. The object is a `mmcore._guide.Adapter`.
+/// It takes the GIL once for each batch. The object is a `mmcore.models.guide.Adapter`.
 pub struct PythonGuide<'a>(pub &'a Py<PyAny>);
 
 /// The guide's own exception, or one about its answer.
 pub struct Failure(pub PyErr);
 
-impl From<search::GuideError> for Failure {
-    fn from(error: search::GuideError) -> Self {
+impl From<search::uct::GuideError> for Failure {
+    fn from(error: search::uct::GuideError) -> Self {
         Self(GuideError::new_err(error.to_string()))
     }
 }

@@ -2,16 +2,15 @@
 //! `python/mmcore/_core.pyi` documents it.
 
 mod convert;
-mod corpus;
 mod database;
 mod guide;
-mod layers;
+mod holophrasm;
 mod policy;
 mod search;
 mod terms;
 mod threads;
-mod tokens;
 mod worksheet;
+mod writing;
 
 use pyo3::prelude::*;
 
@@ -24,46 +23,23 @@ pyo3::import_exception!(mmcore.errors, DatabaseError);
 pyo3::import_exception!(mmcore.errors, GuideError);
 pyo3::import_exception!(mmcore.errors, ModelError);
 
-#[pyfunction]
-fn layout(proof: &str, indent: usize) -> Vec<String> {
-    mmcore::proof::layout(proof, indent)
-}
-
 #[pymodule]
-mod _core {
-    #[pymodule_export]
-    use super::corpus::Corpus;
-    #[pymodule_export]
-    use super::database::Database;
-    #[pymodule_export]
-    use super::layers::{
-        Decoder, add_products, attention_backward, attention_forward, gru_backward, gru_forward,
-    };
-    #[pymodule_export]
-    use super::layout;
-    #[pymodule_export]
-    use super::policy::{Library, Network};
-    #[pymodule_export]
-    use super::search::{GuidedRun, Outcome, Plan, SolverRun};
-    #[pymodule_export]
-    use super::terms::Terms;
-    #[pymodule_export]
-    use super::threads::available_cores;
-    #[pymodule_export]
-    use super::tokens::{Beams, Vocabulary};
-    #[pymodule_export]
-    use super::worksheet::Worksheet;
+fn _core(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<database::Database>()?;
+    module.add_class::<policy::Library>()?;
+    module.add_class::<policy::Network>()?;
+    module.add_class::<search::GuidedRun>()?;
+    module.add_class::<search::Outcome>()?;
+    module.add_class::<search::Plan>()?;
+    module.add_class::<search::SolverRun>()?;
+    module.add_class::<terms::Terms>()?;
+    module.add_class::<worksheet::Worksheet>()?;
+    module.add_function(wrap_pyfunction!(threads::available_cores, module)?)?;
+    holophrasm::register(module)?;
+    writing::register(module)?;
 
-    #[pymodule_export]
-    const PRECEDENTS: usize = mmcore::policy::PRECEDENTS;
-    #[pymodule_export]
-    const SPECIAL_TOKENS: usize = mmcore::holophrasm::SPECIAL;
-    #[pymodule_export]
-    const SUMMARY: usize = mmcore::policy::SUMMARY;
-    #[pymodule_export]
-    const TRAITS: usize = mmcore::policy::TRAITS;
-    #[pymodule_export]
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
-    #[pymodule_export]
-    const WIDTH_STEP: usize = mmcore::layers::WIDTH_STEP;
+    module.add("PRECEDENTS", mmcore::policy::PRECEDENTS)?;
+    module.add("SUMMARY", mmcore::policy::SUMMARY)?;
+    module.add("TRAITS", mmcore::policy::TRAITS)?;
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))
 }

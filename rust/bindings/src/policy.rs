@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use mmcore::dataset::{self, Decisions, Reviews, Sampling};
+use mmcore::policy::examples::{self, Decisions, Sampling};
 use mmcore::policy::{self, Critic, Policy, Weights};
-use mmcore::term::{Context, RuleId};
+use mmcore::solver::CriticExamples;
+use mmcore::term::{Context, LemmaId};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
@@ -34,7 +35,7 @@ impl Network {
             output: take("output")?.as_slice()?,
             output_bias: take("output_bias")?.as_slice()?,
             hypothesis: take("hypothesis")?.as_slice()?,
-            rules: take("rules")?.as_slice()?,
+            lemmas: take("rules")?.as_slice()?,
             rule_keys: copied(&rule_keys).into_iter().map(|key| key as u64).collect(),
             critic: Critic {
                 hidden: copied(&take("critic.hidden")?),
@@ -51,7 +52,7 @@ pub struct Library(pub Arc<policy::Library>);
 
 impl Library {
     /// The theorem with this label, which the library must cover.
-    pub fn target(&self, label: &str) -> PyResult<RuleId> {
+    pub fn target(&self, label: &str) -> PyResult<LemmaId> {
         let covered = Some(theorem(&self.0.theory, label)?).filter(|&id| id < self.0.end());
         covered.ok_or_else(|| Error::new_err(format!("the library ends before `{label}`")))
     }
@@ -68,8 +69,8 @@ impl Library {
         threads: usize,
     ) -> PyResult<Self> {
         let (theory, index) = database.parsed(py)?;
-        let end = RuleId(theorem(&theory, last)?.0 + 1);
-        let mut admitted = vec![false; theory.rules().len()];
+        let end = LemmaId(theorem(&theory, last)?.0 + 1);
+        let mut admitted = vec![false; theory.lemmas().len()];
         for label in readable {
             admitted[theorem(&theory, &label)?.index()] = true;
         }
@@ -82,7 +83,7 @@ impl Library {
         let target = self.target(label)?;
         let policy = Policy { library: Arc::clone(&self.0), network: Arc::clone(&network.0) };
         background(py, move || {
-            let steps = dataset::trace(&policy, Context::new(&policy.library.theory, target));
+            let steps = examples::trace(&policy, Context::new(&policy.library.theory, target));
             Ok(steps.into_iter().map(|s| (s.depth, s.goal, s.label, s.cost)).collect())
         })
     }
@@ -97,10 +98,11 @@ impl Library {
     ) -> PyResult<Bound<'py, PyDict>> {
         let target = self.target(label)?;
         let policy = Policy { library: Arc::clone(&self.0), network: Arc::clone(&network.0) };
-        let Reviews { inputs, log_odds, taken, weights, costs } = background(py, move || {
-            let context = Context::new(&policy.library.theory, target);
-            Ok(Reviews::new(&policy, context, Sampling { most, seed }))
-        })?;
+        let CriticExamples { inputs, log_odds, taken, weights, costs } =
+            background(py, move || {
+                let context = Context::new(&policy.library.theory, target);
+                Ok(CriticExamples::new(&policy, context, Sampling { most, seed }))
+            })?;
         let columns = [
             ("inputs", inputs),
             ("log_odds", log_odds),
@@ -134,7 +136,7 @@ impl Library {
         })?;
         let out = PyDict::new(py);
         out.set_item("features", self::rows(py, decisions.features))?;
-        out.set_item("rules", integers(py, decisions.rules.iter().map(|rule| rule.0)))?;
+        out.set_item("rules", integers(py, decisions.lemmas.iter().map(|lemma| lemma.0)))?;
         out.set_item("traits", decisions.traits.into_pyarray(py))?;
         out.set_item("open", self::rows(py, decisions.open))?;
         out.set_item("precedents", integers(py, decisions.precedents.into_flattened()))?;

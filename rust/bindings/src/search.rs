@@ -8,8 +8,9 @@ use mmcore::assist::{self, Etiquette, Restrictions};
 use mmcore::database::Symbol;
 use mmcore::kernel;
 use mmcore::policy::Policy;
-use mmcore::search::{self, Budget, Finding, Schedule, Searcher, Stop};
-use mmcore::term::{Context, RuleId, Theory};
+use mmcore::search::best_first::{Schedule, Searcher};
+use mmcore::search::{self, Budget, Finding, Stop};
+use mmcore::term::{Context, LemmaId, Theory};
 use pyo3::prelude::*;
 
 use crate::database::{Database, lookup, theorem};
@@ -130,7 +131,7 @@ impl Plan {
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct SolverRun {
     theory: Arc<Theory>,
-    run: Mutex<search::SolverRun>,
+    run: Mutex<search::best_first::SolverRun>,
 }
 
 /// A job by name, or a worksheet.
@@ -141,7 +142,7 @@ enum Task {
 }
 
 impl Task {
-    fn run(&self, searcher: &mut Searcher, plan: &Plan, theorem: RuleId) -> Finding {
+    fn run(&self, searcher: &mut Searcher, plan: &Plan, theorem: LemmaId) -> Finding {
         let (theory, label) = (searcher.theory, searcher.theory[theorem].label);
         let name = match self {
             Self::Named(name) => name.as_str(),
@@ -182,9 +183,12 @@ impl SolverRun {
         let theorems = labels.iter().map(|label| library.target(label)).collect::<PyResult<_>>()?;
         let policy = Policy { library: Arc::clone(&library.0), network: Arc::clone(&network.0) };
         let schedule = plan.get().schedule;
-        let run = search::SolverRun::start(policy, theorems, schedule, move |searcher, theorem| {
-            task.run(searcher, plan.get(), theorem)
-        });
+        let run = search::best_first::SolverRun::start(
+            policy,
+            theorems,
+            schedule,
+            move |searcher, theorem| task.run(searcher, plan.get(), theorem),
+        );
         Ok(Self { theory: Arc::clone(&library.0.theory), run: Mutex::new(run.map_err(refused)?) })
     }
 
@@ -208,7 +212,7 @@ impl SolverRun {
 #[pyclass(module = "mmcore._core")]
 pub struct GuidedRun {
     theory: Arc<Theory>,
-    run: Option<search::GuidedRun>,
+    run: Option<search::uct::GuidedRun>,
     guide: Py<PyAny>,
 }
 
@@ -227,7 +231,7 @@ impl GuidedRun {
             labels.iter().map(|label| theorem(&theory, label)).collect::<PyResult<_>>()?;
         let (Schedule { budget, threads, keeps_views }, shared) =
             (plan.get().schedule, Arc::clone(&theory));
-        let run = search::GuidedRun::new(
+        let run = search::uct::GuidedRun::new(
             Arc::clone(&theory),
             index,
             theorems,

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use mmcore::arrays::{self, Steps, Viability};
 use mmcore::database::{self, Kind, LabelId};
-use mmcore::dataset::{self, Steps, Viability};
 use mmcore::index::Index;
 use mmcore::term::{Theory, TokenError};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::convert::{self, BAD_OFFSETS, Integers, IntegersIn, Rows, RowsIn, integers, rows};
-use crate::database::{Database, rule, theorem};
+use crate::database::{Database, lemma, theorem};
 use crate::threads::background;
 use crate::{DatabaseError, Error};
 
@@ -50,12 +50,17 @@ impl Terms {
 
     fn rule_keys<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let theory = Arc::clone(&self.theory);
-        Ok(theory.rules().iter().map(|rule| rule.key as i64).collect::<Vec<_>>().into_pyarray(py))
+        Ok(theory
+            .lemmas()
+            .iter()
+            .map(|lemma| lemma.key as i64)
+            .collect::<Vec<_>>()
+            .into_pyarray(py))
     }
 
     fn parse<'py>(&self, py: Python<'py>, context: &str, text: String) -> PyResult<Integers<'py>> {
         let theory = Arc::clone(&self.theory);
-        let context = theory[rule(&theory, context)?].label;
+        let context = theory[lemma(&theory, context)?].label;
         let tokens = background(py, move || {
             let mut terms = theory.terms.branch();
             let term = theory.parse(&mut terms, context, &text);
@@ -81,7 +86,7 @@ impl Terms {
     ) -> PyResult<(Rows<'py>, Rows<'py>)> {
         let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
         let goals = convert::token_rows(&goals).ok_or_else(|| Error::new_err(BAD_OFFSETS))?;
-        let contexts = convert::tokens(&contexts).into_iter().map(|label| theory.rule_id(label));
+        let contexts = convert::tokens(&contexts).into_iter().map(|label| theory.lemma_id(label));
         let contexts =
             contexts.collect::<Option<Vec<_>>>().filter(|all| all.len() == goals.rows().len());
         let contexts = contexts.ok_or_else(|| {
@@ -119,7 +124,7 @@ impl Terms {
         let (theory, [a, b, variables]) =
             (Arc::clone(&self.theory), [a, b, variables].map(|array| convert::tokens(&array)));
         let values = background(py, move || {
-            dataset::unify(&theory, [&a, &b], &variables).map_err(malformed)
+            arrays::unify(&theory, [&a, &b], &variables).map_err(malformed)
         })?;
         Ok(values.map(|values| rows(py, values)))
     }
@@ -134,9 +139,9 @@ impl Terms {
     ) -> PyResult<Option<Rows<'py>>> {
         let (theory, [goal, values]) =
             (Arc::clone(&self.theory), [goal, values].map(|array| convert::tokens(&array)));
-        let (context, rule) = (rule(&theory, context)?, rule(&theory, label)?);
+        let (context, lemma) = (lemma(&theory, context)?, lemma(&theory, label)?);
         let goals = background(py, move || {
-            dataset::apply(&theory, context, rule, &goal, &values).map_err(malformed)
+            arrays::apply(&theory, context, lemma, &goal, &values).map_err(malformed)
         })?;
         Ok(goals.map(|goals| rows(py, goals)))
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mmcore::assist::{self, Sheet};
+use mmcore::assist::worksheet::{self, Sheet};
 use mmcore::database::Diagnostic;
 use pyo3::prelude::*;
 
@@ -21,15 +21,15 @@ pub struct Worksheet {
     database: Py<Database>,
 }
 
-fn refuse(diagnostic: Diagnostic) -> PyErr {
-    Error::new_err(diagnostic.to_string())
+fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
+    Error::new_err(mmcore::render(&diagnostic))
 }
 
 #[pymethods]
 impl Worksheet {
     #[new]
     fn new(py: Python<'_>, database: Py<Database>, path: PathBuf, text: String) -> PyResult<Self> {
-        let worksheet = Arc::new(assist::Worksheet::parse(&path, text).map_err(refuse)?);
+        let worksheet = Arc::new(worksheet::Worksheet::parse(&path, text).map_err(refuse)?);
         let (inner, threads) = (Arc::clone(&database.get().inner), database.get().threads);
         let (theorem, shared) = (worksheet.theorem().to_owned(), Arc::clone(&worksheet));
         let database = match background(py, move || shared.extend(&inner).map_err(refuse))? {

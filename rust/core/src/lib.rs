@@ -1,11 +1,10 @@
-//! The core of mmcore. Each module uses only those listed before it in `docs/architecture.md`.
+//! The core of mmcore. Each module uses only those that are declared before it here.
 
-mod hash;
-mod id;
+pub use mmcore_kernel::{self as kernel, database};
+
+pub mod hash;
 mod ragged;
-
-pub mod database;
-pub mod kernel;
+mod render;
 
 pub mod term;
 
@@ -13,21 +12,18 @@ pub mod proof;
 
 pub mod index;
 
+pub mod arrays;
+
 pub mod policy;
 
 pub mod solver;
-
-pub mod dataset;
 
 pub mod search;
 
 pub mod assist;
 
-pub mod layers;
-
-pub mod holophrasm;
-
 pub use ragged::Ragged;
+pub use render::render;
 
 /// The stack that a thread needs to walk the largest terms and proofs that the limits admit.
 pub const STACK_SIZE: usize = 256 << 20;

@@ -5,10 +5,10 @@ mod common;
 use std::collections::{BTreeMap, BTreeSet};
 
 use common::strategies::{formula, seeded};
-use common::{LOGIC, rule, theory};
+use common::{LOGIC, lemma, theory};
 use mmcore::database::LabelId;
-use mmcore::index::{Goal, Index, RuleSet, Unifier, Viable};
-use mmcore::term::{Context, Head, RuleId, TermId, Terms, Theory};
+use mmcore::index::{Goal, Index, LemmaSet, Unifier, Viable};
+use mmcore::term::{Context, Head, LemmaId, TermId, Terms, Theory};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -28,7 +28,7 @@ fn matches(
     }
 }
 
-fn scan(theory: &Theory, context: &Context, goal: TermId) -> Vec<(RuleId, Vec<Option<TermId>>)> {
+fn scan(theory: &Theory, context: &Context, goal: TermId) -> Vec<(LemmaId, Vec<Option<TermId>>)> {
     let (database, own) = (&theory.database, &theory[context.theorem]);
     let variables = |term: Option<&TermId>| -> BTreeSet<LabelId> {
         let tokens = term.into_iter().flat_map(|&term| context.terms.tokens(term));
@@ -42,28 +42,28 @@ fn scan(theory: &Theory, context: &Context, goal: TermId) -> Vec<(RuleId, Vec<Op
                 || is_dummy(b)
                 || database[own.label].frame.disjoint.contains(&(x.min(y), x.max(y))))
     };
-    let viable = |id: RuleId| {
-        let (rule, mut values) = (&theory[id], BTreeMap::new());
-        let fits = matches(&context.terms, rule.conclusion, goal, &mut values)
-            && rule.disjoint.iter().all(|(x, y)| {
+    let viable = |id: LemmaId| {
+        let (lemma, mut values) = (&theory[id], BTreeMap::new());
+        let fits = matches(&context.terms, lemma.conclusion, goal, &mut values)
+            && lemma.disjoint.iter().all(|(x, y)| {
                 let (left, right) = (variables(values.get(x)), variables(values.get(y)));
                 left.iter().all(|&a| right.iter().all(|&b| apart(a, b)))
             });
         let substitution =
-            (0..rule.variables.len() as u16).map(|number| values.get(&number).copied());
+            (0..lemma.variables.len() as u16).map(|number| values.get(&number).copied());
         fits.then(|| (id, substitution.collect()))
     };
-    (0..context.theorem.0).map(RuleId).filter_map(viable).collect()
+    (0..context.theorem.0).map(LemmaId).filter_map(viable).collect()
 }
 
 /// Assertions `r0`, `r1`, ... with random conclusions and `$d` conditions.
 fn library() -> impl Strategy<Value = String> {
     let disjoint =
         select(&["", "", "$d x ph $.", "$d x y $.", "$d x y A ps $.", "$d ph ps $."][..]);
-    vec((disjoint, formula()), 150).prop_map(|rules| {
+    vec((disjoint, formula()), 150).prop_map(|lemmas| {
         let block =
             |(i, (disjoint, formula))| format!("${{ {disjoint} r{i} $a |- {formula} $. $}}\n");
-        LOGIC.to_owned() + &rules.into_iter().enumerate().map(block).collect::<String>()
+        LOGIC.to_owned() + &lemmas.into_iter().enumerate().map(block).collect::<String>()
     })
 }
 
@@ -71,32 +71,32 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, ..seeded() })]
 
     #[test]
-    fn viable_rules_are_those_of_a_linear_scan(text in library(), at in 0..150, goals in vec(formula(), 20)) {
+    fn viable_lemmas_are_those_of_a_linear_scan(text in library(), at in 0..150, goals in vec(formula(), 20)) {
         let theory = theory(&text);
-        let (index, mut context) = (Index::new(&theory), Context::new(&theory, rule(&theory, &format!("r{at}"))));
+        let (index, mut context) = (Index::new(&theory), Context::new(&theory, lemma(&theory, &format!("r{at}"))));
         let (mut viable, mut unifier) = (Viable::default(), Unifier::default());
         for goal in goals {
             let goal = theory.parse(&mut context.terms, theory[context.theorem].label, &goal).unwrap();
             viable.find(&theory, &index, &context, goal);
-            let found = viable.rules.iter().copied().zip(viable.substitutions.rows().map(<[_]>::to_vec));
+            let found = viable.lemmas.iter().copied().zip(viable.substitutions.rows().map(<[_]>::to_vec));
             prop_assert_eq!(found.collect::<Vec<_>>(), scan(&theory, &context, goal));
             // A spare work variable sends the goal through unification.
-            let unifies = |&id: &RuleId| unifier.applies(&context, &theory[id], Goal { term: goal, variables: 1 });
-            prop_assert_eq!(&(0..context.theorem.0).map(RuleId).filter(unifies).collect::<Vec<_>>(), &viable.rules);
+            let unifies = |&id: &LemmaId| unifier.applies(&context, &theory[id], Goal { term: goal, variables: 1 });
+            prop_assert_eq!(&(0..context.theorem.0).map(LemmaId).filter(unifies).collect::<Vec<_>>(), &viable.lemmas);
         }
     }
 
     #[test]
-    fn no_rule_that_unifies_with_an_open_goal_is_missed(text in library()) {
+    fn no_lemma_that_unifies_with_an_open_goal_is_missed(text in library()) {
         let theory = theory(&text);
-        let (index, context) = (Index::new(&theory), Context::new(&theory, rule(&theory, "r149")));
-        let (mut set, mut unifier) = (RuleSet::default(), Unifier::default());
-        for pattern in theory.rules() {
+        let (index, context) = (Index::new(&theory), Context::new(&theory, lemma(&theory, "r149")));
+        let (mut set, mut unifier) = (LemmaSet::default(), Unifier::default());
+        for pattern in theory.lemmas() {
             let goal = Goal { term: pattern.conclusion, variables: pattern.variables.len() };
             index.candidates(&context, goal.term, &mut set);
             let listed: Vec<_> = set.iter().collect();
             prop_assert!(listed.iter().all(|&id| id < context.theorem));
-            for id in (0..context.theorem.0).map(RuleId) {
+            for id in (0..context.theorem.0).map(LemmaId) {
                 prop_assert!(listed.contains(&id) || !unifier.applies(&context, &theory[id], goal));
             }
         }

@@ -7,12 +7,14 @@ use std::sync::{Arc, LazyLock};
 
 use loom::thread;
 use mmcore::database::LabelId;
-use mmcore::policy::{Candidate, Move};
-use mmcore::search::{Blue, BlueId, BlueState, RedId, Tally, Tree, Verdict};
-use mmcore::term::{RuleId, Theory};
+use mmcore::policy::{Move, RankedMove};
+use mmcore::search::tree::{
+    ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Status, Tally, Tree,
+};
+use mmcore::term::{LemmaId, Theory};
 
 static THEORY: LazyLock<Arc<Theory>> = LazyLock::new(|| common::theory(common::LOGIC));
-const ROOT: RedId = Tree::ROOT;
+const ROOT: GoalNodeId = Tree::ROOT;
 
 /// Checks every interleaving of `work(tree, state, 0)` and `work(tree, state, 1)`.
 fn race<S: Clone + 'static, T: 'static>(
@@ -35,43 +37,44 @@ fn goal(token: u32) -> Box<[LabelId]> {
     [LabelId(token)].into()
 }
 
-fn rank(tree: &Tree, red: RedId, moves: usize) {
-    assert!(tree[red].claim_ranking());
-    tree[red].publish(vec![Candidate { choice: Move::Rule(RuleId(0)), cost: 0.0 }; moves].into());
+fn rank(tree: &Tree, node_id: GoalNodeId, moves: usize) {
+    assert!(tree[node_id].claim_ranking());
+    tree[node_id]
+        .publish(vec![RankedMove { choice: Move::Lemma(LemmaId(0)), cost: 0.0 }; moves].into());
 }
 
-fn child(tree: &Tree, state: BlueState) -> BlueId {
-    tree.add_child(Blue::new(ROOT, RuleId(0), 0.0, Box::default(), state))
+fn child(tree: &Tree, state: ApplicationState) -> ApplicationId {
+    tree.add_child(ApplicationNode::new(ROOT, LemmaId(0), 0.0, Box::default(), state))
 }
 
 /// Opens the root's next move, with `count` goals.
-fn open(tree: &Tree, count: u32) -> Vec<RedId> {
+fn open(tree: &Tree, count: u32) -> Vec<GoalNodeId> {
     assert!(tree[ROOT].claim_move(tree[ROOT].next_move().unwrap().0));
-    let blue = child(tree, BlueState::Open);
+    let application = child(tree, ApplicationState::Open);
     tree[ROOT].finish_move();
-    let reds: Vec<_> =
-        (0..count).map(|slot| tree.add_goal(goal(slot + 1), Some((blue, slot)))).collect();
-    tree[blue].set_goals(reds.clone().into());
-    reds
+    let goal_nodes: Vec<_> =
+        (0..count).map(|slot| tree.add_goal(goal(slot + 1), Some((application, slot)))).collect();
+    tree[application].set_goals(goal_nodes.clone().into());
+    goal_nodes
 }
 
-fn two_children(tree: &Tree) -> Vec<RedId> {
+fn two_children(tree: &Tree) -> Vec<GoalNodeId> {
     rank(tree, ROOT, 2);
     [open(tree, 1), open(tree, 1)].concat()
 }
 
 /// Lets a goal die for want of moves.
-fn starve(tree: &Tree, red: RedId) {
-    tree[red].value(0.0);
-    rank(tree, red, 0);
-    tree.settle_goal(red);
-    tree.settle_application(&THEORY, tree[red].parent.unwrap().0);
+fn starve(tree: &Tree, node_id: GoalNodeId) {
+    tree[node_id].value(0.0);
+    rank(tree, node_id, 0);
+    tree.settle_goal(node_id);
+    tree.settle_application(&THEORY, tree[node_id].parent.unwrap().0);
     tree.settle_goal(ROOT);
 }
 
-fn prove(tree: &Tree, red: RedId) {
-    tree[red].prove(tree.outline.add_ground(LabelId(0), &[]));
-    tree.settle_application(&THEORY, tree[red].parent.unwrap().0);
+fn prove(tree: &Tree, node_id: GoalNodeId) {
+    tree[node_id].prove(tree.outline.add_ground(LabelId(0), &[]));
+    tree.settle_application(&THEORY, tree[node_id].parent.unwrap().0);
     tree.settle_goal(ROOT);
 }
 
@@ -84,12 +87,12 @@ fn one_thread_wins_each_claim() {
         |_, (), [a, b]| assert_ne!(a, b),
     );
     race(
-        |tree| child(tree, BlueState::Queued),
+        |tree| child(tree, ApplicationState::Queued),
         |tree, id, _| tree[id].claim(),
         |_, _, [a, b]| assert_ne!(a, b),
     );
     race(
-        |tree| child(tree, BlueState::Open),
+        |tree| child(tree, ApplicationState::Open),
         |tree, id, _| tree[id].enter_alone(),
         |_, _, [a, b]| assert_ne!(a, b),
     );
@@ -99,7 +102,7 @@ fn one_thread_wins_each_claim() {
 fn no_child_is_lost() {
     race(
         |_| (),
-        |tree, (), _| child(tree, BlueState::Open),
+        |tree, (), _| child(tree, ApplicationState::Open),
         |tree, (), _| assert_eq!(tree.children(ROOT).count(), 2),
     );
 }
@@ -117,9 +120,9 @@ fn equal_goals_share_one_node() {
 #[test]
 fn a_dead_application_stays_dead() {
     race(
-        |tree| child(tree, BlueState::Claimed),
-        |tree, id, me| tree[id].advance([BlueState::Open, BlueState::Dead][me]),
-        |tree, id, _| assert_eq!(tree[id].state(), BlueState::Dead),
+        |tree| child(tree, ApplicationState::Claimed),
+        |tree, id, me| tree[id].advance([ApplicationState::Open, ApplicationState::Dead][me]),
+        |tree, id, _| assert_eq!(tree[id].state(), ApplicationState::Dead),
     );
 }
 
@@ -130,8 +133,8 @@ fn sibling_proofs_prove_the_parent() {
             rank(tree, ROOT, 1);
             open(tree, 2)
         },
-        |tree, reds, me| prove(tree, reds[me]),
-        |tree, _, _| assert!(matches!(tree[ROOT].verdict(), Verdict::Proved(_))),
+        |tree, goal_nodes, me| prove(tree, goal_nodes[me]),
+        |tree, _, _| assert!(matches!(tree[ROOT].status(), Status::Proved(_))),
     );
 }
 
@@ -139,8 +142,8 @@ fn sibling_proofs_prove_the_parent() {
 fn sibling_deaths_kill_the_parent() {
     race(
         two_children,
-        |tree, reds, me| starve(tree, reds[me]),
-        |tree, _, _| assert_eq!(tree[ROOT].verdict(), Verdict::Dead),
+        |tree, goal_nodes, me| starve(tree, goal_nodes[me]),
+        |tree, _, _| assert_eq!(tree[ROOT].status(), Status::Dead),
     );
 }
 
@@ -148,8 +151,8 @@ fn sibling_deaths_kill_the_parent() {
 fn a_death_never_hides_a_proof() {
     race(
         two_children,
-        |tree, reds, me| [starve, prove][me](tree, reds[me]),
-        |tree, _, _| assert!(matches!(tree[ROOT].verdict(), Verdict::Proved(_))),
+        |tree, goal_nodes, me| [starve, prove][me](tree, goal_nodes[me]),
+        |tree, _, _| assert!(matches!(tree[ROOT].status(), Status::Proved(_))),
     );
 }
 
@@ -160,7 +163,7 @@ fn a_goal_lives_while_a_move_is_in_flight() {
             rank(tree, ROOT, 2);
             open(tree, 1)[0]
         },
-        |tree, red, me| if me == 0 { starve(tree, red) } else { drop(open(tree, 1)) },
+        |tree, node_id, me| if me == 0 { starve(tree, node_id) } else { drop(open(tree, 1)) },
         |tree, _, _| assert!(tree[ROOT].is_open()),
     );
 }
@@ -169,9 +172,9 @@ fn a_goal_lives_while_a_move_is_in_flight() {
 fn racing_updates_leave_the_right_tally() {
     race(
         two_children,
-        |tree, reds, me| {
-            tree[reds[me]].value([0.25, 0.5][me]);
-            tree.propagate(&THEORY, reds[me]);
+        |tree, goal_nodes, me| {
+            tree[goal_nodes[me]].value([0.25, 0.5][me]);
+            tree.propagate(&THEORY, goal_nodes[me]);
         },
         |tree, _, _| assert_eq!(tree[ROOT].tally(), Tally { payoff: 0.75, visits: 3 }),
     );

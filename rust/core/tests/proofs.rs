@@ -2,13 +2,13 @@
 
 mod common;
 
-use common::{LOGIC, rule, theory};
+use common::{LOGIC, lemma, theory};
 use mmcore::database::Fault;
 use mmcore::kernel;
 use mmcore::proof::{Certificate, Outline, Proof, ProofError, certify, read_outline};
 use mmcore::term::{Context, Theory};
 
-/// Certifies a chain of rules, each of which proves the only hypothesis of the next.
+/// Certifies a chain of lemmas, each of which proves the only hypothesis of the next.
 fn certify_chain(
     theory: &Theory,
     theorem: &str,
@@ -19,13 +19,13 @@ fn certify_chain(
         Some(outline.add_ground(theory.database.lookup(label).unwrap(), below.as_slice()))
     };
     let root = labels.iter().fold(None, add).unwrap();
-    certify(theory, &mut Context::new(theory, rule(theory, theorem)), &outline, root)
+    certify(theory, &mut Context::new(theory, lemma(theory, theorem)), &outline, root)
 }
 
 #[test]
 fn a_stored_proof_gives_its_distinct_steps() {
     let theory = theory(LOGIC);
-    let mut context = Context::new(&theory, rule(&theory, "swap"));
+    let mut context = Context::new(&theory, lemma(&theory, "swap"));
     let steps = Proof::stored(&theory, &mut context).unwrap().steps;
     let shown: Vec<_> =
         steps.iter().map(|step| (theory.database.label(step.label), &step.premises[..])).collect();
@@ -38,13 +38,13 @@ fn a_stored_proof_gives_its_distinct_steps() {
 fn stored_proofs_survive_the_trip_through_an_outline() {
     let theory = theory(LOGIC);
     for label in ["swap", "chain", "allequal"] {
-        let mut context = Context::new(&theory, rule(&theory, label));
+        let mut context = Context::new(&theory, lemma(&theory, label));
         let (outline, root) = read_outline(&theory, context.theorem).unwrap();
         let stored = Proof::stored(&theory, &mut context).unwrap();
         let certificate = certify(&theory, &mut context, &outline, root).unwrap();
         assert_eq!(certificate.text, stored.compressed(&theory, &context));
     }
-    assert!(read_outline(&theory, rule(&theory, "rotate")).is_none());
+    assert!(read_outline(&theory, lemma(&theory, "rotate")).is_none());
 }
 
 #[test]

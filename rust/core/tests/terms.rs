@@ -5,7 +5,7 @@ mod common;
 use std::sync::Arc;
 
 use common::strategies::{formula, seeded};
-use common::{LOGIC, read, rule, theory};
+use common::{LOGIC, lemma, read, theory};
 use mmcore::term::{Bindings, Bound, Context, Theory};
 use proptest::prelude::*;
 
@@ -44,18 +44,18 @@ fn left_recursion_and_a_named_sort() {
          nm $f num m $. nn $f num n $. zero $a num 0 $. next $a num m ' $. less $a claim n < m $.
          grow $a |- 0 ' < m ' ' $.",
     );
-    let context = Context::new(&theory, rule(&theory, "grow"));
+    let context = Context::new(&theory, lemma(&theory, "grow"));
     let labels: Vec<_> =
         context.terms.tokens(context.goal).iter().map(|&t| theory.database.label(t)).collect();
     assert_eq!(labels, ["less", "next", "zero", "next", "next", "nm"]);
 }
 
 #[test]
-fn a_rule_key_ignores_labels_and_the_names_of_variables() {
+fn a_lemma_key_ignores_labels_and_the_names_of_variables() {
     let theory = theory(&format!(
         "{LOGIC} a $a |- ( th -> ( ch -> th ) ) $. b $a |- ( th -> ( ch -> ch ) ) $."
     ));
-    let key = |label| theory[rule(&theory, label)].key;
+    let key = |label| theory[lemma(&theory, label)].key;
     assert_eq!(key("a"), key("weaken"));
     assert_ne!(key("b"), key("weaken"));
 }
@@ -63,7 +63,7 @@ fn a_rule_key_ignores_labels_and_the_names_of_variables() {
 #[test]
 fn a_variable_does_not_unify_with_a_term_that_holds_it() {
     let theory = theory(LOGIC);
-    let conclusion = |label| theory[rule(&theory, label)].conclusion;
+    let conclusion = |label| theory[lemma(&theory, label)].conclusion;
     let mut bindings = Bindings::default();
     let (a, b) = (
         Bound::new(conclusion("id"), bindings.fresh(1)),
@@ -94,8 +94,8 @@ proptest! {
         let theory = theory(&format!("{LOGIC} a $a |- {a} $. b $a |- {b} $."));
         let (mut terms, mut bindings) = (theory.terms.branch(), Bindings::default());
         let [a, b] = ["a", "b"].map(|label| {
-            let rule = &theory[rule(&theory, label)];
-            Bound::new(rule.conclusion, bindings.fresh(rule.variables.len()))
+            let lemma = &theory[lemma(&theory, label)];
+            Bound::new(lemma.conclusion, bindings.fresh(lemma.variables.len()))
         });
         let (before, mark) = (bindings.canonical(&mut terms, a, 10_000), bindings.mark());
         let unified = bindings.unify(&terms, a, b);

@@ -5,24 +5,22 @@ mod common;
 
 use std::sync::Arc;
 
-use common::{LOGIC, rule, theory};
+use common::{LOGIC, lemma, theory};
 use mmcore::Ragged;
 use mmcore::database::LabelId;
 use mmcore::index::Index;
-use mmcore::search::{
-    Budget, Goals, Guide, GuideError, GuidedRun, Outcome, Proposals, StandIn, Stop,
-    search_without_rounds,
-};
+use mmcore::search::uct::{Goals, Guide, GuideError, GuidedRun, Proposals, StandIn};
+use mmcore::search::{Budget, Outcome, Stop};
 use mmcore::term::Theory;
 
-/// Ranks rules in file order, and gives the payoff 0.9 to the goals in `promising`, 0.1 to others.
+/// Ranks lemmas in file order, and gives the payoff 0.9 to the goals in `promising`, 0.1 to others.
 #[derive(Default)]
 struct Script<'a> {
     labels: Vec<String>,
     promising: &'a [&'a str],
     /// Atoms proposed for every unconstrained variable, with their log probabilities.
     values: Vec<(LabelId, f32)>,
-    /// The atoms in each batch that asked for rules, and for payoffs.
+    /// The atoms in each batch that asked for lemmas, and for payoffs.
     ranked: Vec<Vec<String>>,
     valued: Vec<Vec<String>>,
 }
@@ -73,19 +71,19 @@ impl Guide for Script<'_> {
     }
 }
 
-/// A theory of atoms `a` to `z`. A rule `"a:bc"` derives `a` from `b` and `c`; `?` is a variable.
+/// A theory of atoms `a` to `z`. A lemma `"a:bc"` derives `a` from `b` and `c`; `?` is a variable.
 /// The theorem `goal` claims `a`, from the hypothesis `z`.
-fn atoms(rules: &[&str]) -> Arc<Theory> {
+fn atoms(lemmas: &[&str]) -> Arc<Theory> {
     let mut text = String::from("$c |- wff $. $v P $. vP $f wff P $.");
     ('a'..='z').for_each(|atom| text += &format!(" $c {atom} $. w{atom} $a wff {atom} $."));
-    for (i, rule) in rules.iter().enumerate() {
-        let rule = rule.replace('?', "P");
-        let premises: String = rule[2..]
+    for (i, lemma) in lemmas.iter().enumerate() {
+        let lemma = lemma.replace('?', "P");
+        let premises: String = lemma[2..]
             .chars()
             .enumerate()
             .map(|(j, atom)| format!("r{i}.{j} $e |- {atom} $. "))
             .collect();
-        text += &format!(" ${{ {premises} r{i} $a |- {} $. $}}", &rule[..1]);
+        text += &format!(" ${{ {premises} r{i} $a |- {} $. $}}", &lemma[..1]);
     }
     theory(&(text + " ${ given $e |- z $. goal $p |- a $= ? $. $}"))
 }
@@ -104,7 +102,7 @@ fn run(
 ) -> Vec<Outcome> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let (index, theorems) =
-        (Arc::new(Index::new(theory)), labels.iter().map(|label| rule(theory, label)).collect());
+        (Arc::new(Index::new(theory)), labels.iter().map(|label| lemma(theory, label)).collect());
     let (mut run, mut outcomes) =
         (GuidedRun::new(Arc::clone(theory), index, theorems, budget, pool, batch), Vec::new());
     while !run.is_finished() {
@@ -172,7 +170,7 @@ fn a_dead_branch_makes_room_for_the_next() {
 }
 
 #[test]
-fn substitutions_are_opened_by_value_and_a_rule_without_any_is_a_dummy() {
+fn substitutions_are_opened_by_value_and_a_lemma_without_any_is_a_dummy() {
     let theory = atoms(&["a:?y", "y:x", "x:z"]);
     let atom = |label| theory.database.lookup(label).unwrap();
     let mut guide = Script {
@@ -189,8 +187,8 @@ fn substitutions_are_opened_by_value_and_a_rule_without_any_is_a_dummy() {
 fn passes_that_wait_send_the_next_ones_elsewhere() {
     // A binary tree of alternatives, in which every atom stands once.
     let atom = |number: u8| char::from(b'a' + number - 1);
-    let rules: Vec<_> = (2..=25).map(|n| format!("{}:{}", atom(n / 2), atom(n))).collect();
-    let theory = atoms(&rules.iter().map(String::as_str).collect::<Vec<_>>());
+    let lemmas: Vec<_> = (2..=25).map(|n| format!("{}:{}", atom(n / 2), atom(n))).collect();
+    let theory = atoms(&lemmas.iter().map(String::as_str).collect::<Vec<_>>());
     let mut guide = script(&theory);
     run(&theory, &["goal"], &mut guide, passes(100), (1, 4));
     assert!(guide.ranked.iter().any(|batch| batch.len() > 1), "{:?}", guide.ranked);
@@ -201,27 +199,10 @@ fn passes_that_wait_send_the_next_ones_elsewhere() {
 
 #[test]
 fn threads_share_a_tree_and_prove_only_what_is_true() {
-    only_what_is_true_is_proved(|theory, budget| {
-        run(theory, &["t"], &mut StandIn::new(theory, 1), budget, (4, 16)).remove(0)
-    });
-}
-
-#[test]
-fn so_do_threads_that_ask_guides_of_their_own() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
-    only_what_is_true_is_proved(|theory, budget| {
-        let (index, theorem) = (Index::new(theory), rule(theory, "t"));
-        let mut guides: Vec<_> = (0..4).map(|seed| StandIn::new(theory, seed)).collect();
-        pool.install(|| search_without_rounds((theory, &index), theorem, budget, &mut guides, 4))
-            .unwrap()
-    });
-}
-
-fn only_what_is_true_is_proved(search: impl Fn(&Arc<Theory>, Budget) -> Outcome) {
     let search = |statement: &str| {
         let theory = theory(&format!("{LOGIC} t $p |- {statement} $= ? $."));
         let budget = Budget { seconds: Some(600.0), passes: Some(1500), bytes: None };
-        search(&theory, budget).finding.proof
+        run(&theory, &["t"], &mut StandIn::new(&theory, 1), budget, (4, 16)).remove(0).finding.proof
     };
     assert!(search("A. x A. z A. y x = x").is_ok());
     for statement in ["F.", "-. x = x", "-. A. x x = y", "( x = y -> A. x x = y )"] {

@@ -6,11 +6,12 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use mmcore::assist;
-use mmcore::database::Database;
+use mmcore::database::{Database, Diagnostic};
 use mmcore::index::Index;
 use mmcore::policy::{Critic, Library, Network, PRECEDENTS, Policy, SUMMARY, TRAITS, Weights};
-use mmcore::search::{Budget, Finding, Schedule, Searcher, SolverRun, Stop};
-use mmcore::term::{Context, RuleId, Theory};
+use mmcore::search::best_first::{Schedule, Searcher, SolverRun};
+use mmcore::search::{Budget, Finding, Stop};
+use mmcore::term::{Context, LemmaId, Theory};
 
 /// The tests' fragment of predicate logic.
 pub static LOGIC: LazyLock<Arc<Theory>> = LazyLock::new(|| {
@@ -18,9 +19,14 @@ pub static LOGIC: LazyLock<Arc<Theory>> = LazyLock::new(|| {
     parsed(Database::from_text(Path::new("logic.mm"), text.into()).unwrap()).unwrap()
 });
 
-/// The value, if there is one. An error is rendered, since that reads the input too.
-pub fn shown<T>(result: Result<T, impl Display>) -> Option<T> {
+/// The value, if there is one. An error is turned into text, since that reads the input too.
+pub fn described<T>(result: Result<T, impl Display>) -> Option<T> {
     result.map_err(|error| black_box(error.to_string())).ok()
+}
+
+/// The same for an error with a place.
+pub fn shown<T>(result: Result<T, Diagnostic<impl Display>>) -> Option<T> {
+    result.map_err(|error| black_box(mmcore::render(&error))).ok()
 }
 
 pub fn parsed(database: Database) -> Option<Arc<Theory>> {
@@ -30,11 +36,11 @@ pub fn parsed(database: Database) -> Option<Arc<Theory>> {
 /// What `task` finds in a few passes, under a policy that favours no move.
 pub fn search(
     theory: &Arc<Theory>,
-    theorem: RuleId,
+    theorem: LemmaId,
     task: impl Fn(&mut Searcher) -> Finding + Send + Sync + 'static,
 ) -> Finding {
     let index = Arc::new(Index::new(theory));
-    let library = Library::new(Arc::clone(theory), index, RuleId(theorem.0 + 1), |_| true);
+    let library = Library::new(Arc::clone(theory), index, LemmaId(theorem.0 + 1), |_| true);
     let policy = Policy { library: Arc::new(library), network: Arc::clone(&INDIFFERENT) };
     let budget = Budget { seconds: None, passes: Some(8), bytes: None };
     let schedule = Schedule { budget, threads: 1, keeps_views: true };
@@ -43,7 +49,7 @@ pub fn search(
 }
 
 /// Fills the gaps in the stored proof of `theorem`.
-pub fn complete(theory: &Arc<Theory>, theorem: RuleId) -> Result<(), Stop> {
+pub fn complete(theory: &Arc<Theory>, theorem: LemmaId) -> Result<(), Stop> {
     let context = Context::new(theory, theorem);
     search(theory, theorem, move |searcher| assist::complete(searcher, context.clone()))
         .proof

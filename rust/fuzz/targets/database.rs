@@ -8,8 +8,8 @@ use mmcore::assist::Etiquette;
 use mmcore::database::{Database, Kind};
 use mmcore::kernel;
 use mmcore::proof::Proof;
-use mmcore::term::{Context, RuleId};
-use mmcore_fuzz::{complete, parsed, shown};
+use mmcore::term::{Context, LemmaId};
+use mmcore_fuzz::{complete, described, parsed, shown};
 
 fuzz_target!(|text: &[u8]| {
     check(text);
@@ -26,13 +26,13 @@ fn check(text: &[u8]) -> Option<()> {
     }
     let theory = parsed(database)?;
     Etiquette::new(&theory);
-    let rules = (0..theory.rules().len()).map(RuleId::new);
-    let mut theorems = rules.filter(|&id| theory.database[theory[id].label].kind == Kind::Theorem);
+    let lemmas = (0..theory.lemmas().len()).map(LemmaId::new);
+    let mut theorems = lemmas.filter(|&id| theory.database[theory[id].label].kind == Kind::Theorem);
     for theorem in theorems.clone() {
         let mut context = Context::new(&theory, theorem);
-        if let Some(proof) = shown(Proof::stored(&theory, &mut context)) {
+        if let Some(proof) = described(Proof::stored(&theory, &mut context)) {
             shown(proof.certify(&theory, &context));
         }
     }
-    shown(complete(&theory, theorems.next_back()?))
+    described(complete(&theory, theorems.next_back()?))
 }

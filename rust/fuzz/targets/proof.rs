@@ -7,7 +7,7 @@ use libfuzzer_sys::fuzz_target;
 use mmcore::kernel::{self, Verdict};
 use mmcore::proof::{Draft, ProofError, layout};
 use mmcore::term::Context;
-use mmcore_fuzz::{LOGIC, shown};
+use mmcore_fuzz::{LOGIC, described};
 
 fuzz_target!(|text: &str| {
     check(text);
@@ -16,9 +16,9 @@ fuzz_target!(|text: &str| {
 fn check(text: &str) -> Option<()> {
     let (theory, (label, text)) = (&**LOGIC, text.split_once(' ')?);
     let label = theory.database.lookup(label)?;
-    let verdict = shown(kernel::check(&theory.database, label, text, &[]))?;
+    let verdict = described(kernel::check(&theory.database, label, text, &[]))?;
     mmcore::assist::size(text.as_bytes());
-    let mut context = Context::new(theory, theory.rule_id(label)?);
+    let mut context = Context::new(theory, theory.lemma_id(label)?);
     let rewritten = Draft::read(theory, &mut context, text.as_bytes())
         .and_then(|(mut draft, root)| draft.finish(theory, &mut context, root))
         .and_then(|proof| proof.certify(theory, &context));

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use libfuzzer_sys::fuzz_target;
-use mmcore::assist::{Sheet, Worksheet};
+use mmcore::assist::worksheet::{Sheet, Worksheet, WorksheetFault};
 use mmcore::database::Diagnostic;
 use mmcore::term::Theory;
 use mmcore_fuzz::{LOGIC, search, shown};
@@ -21,10 +21,10 @@ fuzz_target!(|text: &str| {
     }
 });
 
-fn read(text: &str) -> Result<(Arc<Theory>, Sheet), Diagnostic> {
+fn read(text: &str) -> Result<(Arc<Theory>, Sheet), Diagnostic<WorksheetFault>> {
     let worksheet = Worksheet::parse(Path::new("fuzz.mmp"), text.into())?;
     let theory = match worksheet.extend(&LOGIC.database)? {
-        Some(database) => Arc::new(Theory::new(Arc::new(database))?),
+        Some(database) => Arc::new(Theory::new(Arc::new(database)).map_err(Diagnostic::widen)?),
         None => Arc::clone(&LOGIC),
     };
     let sheet = Sheet::new(&theory, Arc::new(worksheet))?;

@@ -1,14 +1,15 @@
 //! Closes the gaps of a draft, and keeps the steps that are there.
 
 use crate::proof::{Draft, LineId, MAX_NODES, ProofError};
-use crate::search::{Budget, Finding, Searcher, Stop};
-use crate::term::{Context, Rule};
+use crate::search::best_first::Searcher;
+use crate::search::{Budget, Finding, Stop};
+use crate::term::{Context, Lemma};
 
 /// The most lines that one search is offered as lemmas; the last ones are taken.
-const MAX_LEMMAS: usize = 64;
+const MAX_OFFERED: usize = 64;
 
 /// The lines that a gap may be proved from.
-pub(super) struct Lemmas<'a> {
+pub(super) struct Offered<'a> {
     pub of: &'a dyn Fn(LineId) -> Vec<LineId>,
     /// Whether they will do as a last resort while unproved. None may then depend on the gap.
     pub even_unproved: bool,
@@ -22,8 +23,8 @@ pub fn complete(searcher: &mut Searcher, mut context: Context) -> Finding {
         Err(error) => return Err(error.into()).into(),
     };
     let written = draft.below(&[root]);
-    let lemmas = Lemmas { of: &|_| written.clone(), even_unproved: false };
-    let proof = fill(searcher, &mut context, &mut draft, &[root], &lemmas)
+    let known_lines = Offered { of: &|_| written.clone(), even_unproved: false };
+    let proof = fill(searcher, &mut context, &mut draft, &[root], &known_lines)
         .and_then(|()| Ok(draft.finish(theory, &mut context, root)?.certify(theory, &context)?));
     Finding { gaps: spell_gaps(searcher, &mut context, &mut draft, &[root]), ..proof.into() }
 }
@@ -50,7 +51,7 @@ pub(super) fn fill(
     context: &mut Context,
     draft: &mut Draft,
     roots: &[LineId],
-    lemmas: &Lemmas,
+    known_lines: &Offered,
 ) -> Result<(), Stop> {
     let mut failure = Ok(());
     for is_last in [false, true] {
@@ -64,8 +65,8 @@ pub(super) fn fill(
             let budget =
                 searcher.remaining()?.divided((groups.len() + 1) * if is_last { 1 } else { 4 });
             let settled = draft.settled(roots);
-            let mut offered = (lemmas.of)(group[0]);
-            offered.retain(|line| settled[line.index()] || is_last && lemmas.even_unproved);
+            let mut offered = (known_lines.of)(group[0]);
+            offered.retain(|line| settled[line.index()] || is_last && known_lines.even_unproved);
             failure =
                 close(searcher, context, draft, (&group, roots), &offered, budget).and(failure);
         }
@@ -93,24 +94,24 @@ fn groups(context: &Context, draft: &Draft, gaps: &[LineId]) -> Vec<Vec<LineId>>
     groups.into_iter().map(|group| group.0).collect()
 }
 
-/// Closes `gaps`, which lie below `roots`, in one search that may cite the ground lines of `lemmas`.
+/// Closes `gaps`, which lie below `roots`, in one search that may cite the ground lines of `known_lines`.
 pub(super) fn close(
     searcher: &mut Searcher,
     context: &mut Context,
     draft: &mut Draft,
     (gaps, roots): (&[LineId], &[LineId]),
-    lemmas: &[LineId],
+    known_lines: &[LineId],
     budget: Budget,
 ) -> Result<(), Stop> {
     let (theory, mut stated) = (searcher.theory, context.hypotheses.clone());
-    let limit = stated.len() + MAX_LEMMAS;
-    for &line in lemmas.iter().rev() {
+    let limit = stated.len() + MAX_OFFERED;
+    for &line in known_lines.iter().rev() {
         let term = draft.formula(context, line)?;
         if stated.len() < limit
             && !context.terms[term].open
             && stated.iter().all(|known| known.1 != term)
         {
-            stated.push((Draft::lemma_label(theory, line), term));
+            stated.push((Draft::line_label(theory, line), term));
         }
     }
     let formulas: Vec<_> = gaps.iter().map(|&gap| draft[gap].formula).collect();
@@ -128,12 +129,12 @@ pub(super) fn close(
         // The written steps' `$d` conditions bind the work variables that the gaps share with them.
         let residue =
             draft.conditions(theory, &draft.below(roots)).residue(0, context, &draft.bindings);
-        let together = Rule {
+        let together = Lemma {
             label: theory[context.theorem].label,
             conclusion: context.goal,
             hypotheses: goals.into(),
             variables: vec![Default::default(); draft.bindings.renaming().len()].into(),
-            ..Rule::default()
+            ..Lemma::default()
         };
         let (outline, step) = searcher.satisfy(&local, &together, &residue, budget)?;
         let steps = outline[step].premises.to_vec();

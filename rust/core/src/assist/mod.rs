@@ -1,18 +1,18 @@
 //! The jobs that a search does for one theorem: prove it, fill its gaps, shorten it, or finish a
 //! worksheet for it, under the rules that set.mm sets its contributors.
 
-mod etiquette;
 mod fill;
+mod restrictions;
 mod shorten;
-mod worksheet;
+pub mod worksheet;
 
-pub use etiquette::{Etiquette, Restrictions};
 pub use fill::complete;
+pub use restrictions::{Etiquette, Restrictions};
 pub use shorten::{shorten, size};
-pub use worksheet::{Sheet, Worksheet};
 
 use crate::proof::{Certificate, certify};
-use crate::search::{Searcher, Stop};
+use crate::search::Stop;
+use crate::search::best_first::Searcher;
 use crate::term::Context;
 
 /// Proves the context's theorem afresh. It reads nothing of the stored proof.

@@ -3,7 +3,8 @@
 use super::fill::close;
 use crate::database::lexer::Lexer;
 use crate::proof::{Certificate, Draft, LineId, ProofError, Reason};
-use crate::search::{Budget, Searcher, Stop};
+use crate::search::best_first::Searcher;
+use crate::search::{Budget, Stop};
 use crate::term::Context;
 
 /// The passes that each search gets in the first sweep over the steps. Later sweeps multiply them.
@@ -17,7 +18,7 @@ enum Approach {
     /// From the other steps, without its own premises.
     SkipPremises,
     /// From all other steps, without the assertion that it applies.
-    OtherRule,
+    OtherLemma,
 }
 
 /// The bytes of a compressed proof on one line; `None` for a normal one.
@@ -63,7 +64,7 @@ pub fn shorten(searcher: &mut Searcher, mut context: Context) -> Result<Certific
 fn attempts(draft: &Draft, root: LineId) -> Vec<(LineId, Approach)> {
     let has_premises = |&line: &LineId| matches!(&draft[line].reason, Reason::Cite { premises, .. } if !premises.is_empty());
     let steps = draft.below(&[root]).into_iter().rev().filter(has_premises);
-    steps.flat_map(|line| [(line, Approach::SkipPremises), (line, Approach::OtherRule)]).collect()
+    steps.flat_map(|line| [(line, Approach::SkipPremises), (line, Approach::OtherLemma)]).collect()
 }
 
 fn replace(
@@ -78,20 +79,19 @@ fn replace(
     let Reason::Cite { label, premises, .. } = draft[line].reason.clone() else {
         return Err(ProofError::Incomplete.into());
     };
-    let mut lemmas = draft.below(&[root]);
+    let mut known_lines = draft.below(&[root]);
     draft.reopen(line);
-    let settled = draft.settled(&lemmas);
-    lemmas.retain(|lemma| {
-        settled[lemma.index()] && matches!(draft[*lemma].reason, Reason::Cite { .. })
+    let settled = draft.settled(&known_lines);
+    known_lines.retain(|known_line| {
+        settled[known_line.index()] && matches!(draft[*known_line].reason, Reason::Cite { .. })
     });
     match approach {
-        Approach::SkipPremises => {
-            lemmas.retain(|lemma| premises.iter().all(|&own| draft.sources(own) != [*lemma]))
-        }
-        Approach::OtherRule => {
-            theory.rule_id(label).into_iter().for_each(|rule| context.forbid(rule))
+        Approach::SkipPremises => known_lines
+            .retain(|known_line| premises.iter().all(|&own| draft.sources(own) != [*known_line])),
+        Approach::OtherLemma => {
+            theory.lemma_id(label).into_iter().for_each(|lemma| context.forbid(lemma))
         }
     }
-    close(searcher, &mut context, &mut draft, (&[line], &[root]), &lemmas, budget)?;
+    close(searcher, &mut context, &mut draft, (&[line], &[root]), &known_lines, budget)?;
     Ok(draft.finish(theory, &mut context, root)?.certify(theory, &context)?)
 }

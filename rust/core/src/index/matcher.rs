@@ -1,8 +1,8 @@
-//! Applies rules to ground terms, which needs none of unification's machinery.
+//! Applies lemmas to ground terms, which needs none of unification's machinery.
 
-use crate::term::{Context, Head, Rule, TermId, Terms};
+use crate::term::{Context, Head, Lemma, TermId, Terms};
 
-/// The values of one rule's variables.
+/// The values of one lemma's variables.
 #[derive(Default)]
 pub struct Matcher {
     values: Vec<Option<TermId>>,
@@ -11,26 +11,26 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    /// Takes up `rule`, with all its variables free.
+    /// Takes up `lemma`, with all its variables free.
     #[inline]
-    pub fn start(&mut self, rule: &Rule) {
+    pub fn start(&mut self, lemma: &Lemma) {
         self.undo(0);
-        if self.values.len() < rule.variables.len() {
-            self.values.resize(rule.variables.len(), None);
+        if self.values.len() < lemma.variables.len() {
+            self.values.resize(lemma.variables.len(), None);
         }
     }
 
-    /// If `rule` applies to `goal`: the value of each variable, or `None` where that leaves it free.
+    /// If `lemma` applies to `goal`: the value of each variable, or `None` where that leaves it free.
     #[inline]
     pub fn apply(
         &mut self,
         context: &Context,
-        rule: &Rule,
+        lemma: &Lemma,
         goal: TermId,
     ) -> Option<&[Option<TermId>]> {
-        self.start(rule);
-        (self.fit(&context.terms, rule.conclusion, goal) && self.keeps_apart(context, rule))
-            .then(|| &self.values[..rule.variables.len()])
+        self.start(lemma);
+        (self.fit(&context.terms, lemma.conclusion, goal) && self.keeps_apart(context, lemma))
+            .then(|| &self.values[..lemma.variables.len()])
     }
 
     /// Gives further variables the values that make `pattern` into `term`, if there are any.
@@ -57,13 +57,13 @@ impl Matcher {
         pairs.all(|(&pattern, &term)| self.fit(terms, pattern, term))
     }
 
-    /// Whether the values so far meet the `$d` conditions of `rule`.
+    /// Whether the values so far meet the `$d` conditions of `lemma`.
     #[inline]
-    pub fn keeps_apart(&self, context: &Context, rule: &Rule) -> bool {
+    pub fn keeps_apart(&self, context: &Context, lemma: &Lemma) -> bool {
         let rigid = |number: u16| {
             self.values[usize::from(number)].map_or(0, |value| context.terms[value].rigid)
         };
-        rule.disjoint.iter().all(|&(a, b)| rigid(b) & !context.disjoint_from(rigid(a)) == 0)
+        lemma.disjoint.iter().all(|&(a, b)| rigid(b) & !context.disjoint_from(rigid(a)) == 0)
     }
 
     /// How many variables have values.

@@ -11,6 +11,6 @@ mod viable;
 
 pub use matcher::Matcher;
 pub use paths::Index;
-pub use set::RuleSet;
+pub use set::LemmaSet;
 pub use unifier::{Checkpoint, Goal, Unifier};
 pub use viable::Viable;

@@ -1,22 +1,22 @@
 //! An index of conclusions by path.
 //!
-//! For each position in a conclusion it knows which rules have a constructor there, and which
+//! For each position in a conclusion it knows which lemmas have a constructor there, and which
 //! one. A goal strikes out those that disagree with it. Work variables in the goal cost nothing
 //! here, whereas a discrimination tree would have to skip over every subterm below them.
 
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use super::RuleSet;
+use super::LemmaSet;
 use crate::Ragged;
-use crate::term::{Context, Head, Rule, RuleId, TermId, Terms, Theory};
+use crate::term::{Context, Head, Lemma, LemmaId, TermId, Terms, Theory};
 
 /// How many levels of a conclusion are indexed.
 const DEPTH: usize = 7;
 /// The position of a conclusion itself. Position zero stands for none.
 const ROOT: usize = 1;
 
-/// The non-zero words of a bitset of rules, in order.
+/// The non-zero words of a bitset of lemmas, in order.
 #[derive(Default)]
 struct Sparse {
     places: Vec<u32>,
@@ -34,8 +34,8 @@ impl Sparse {
         }
     }
 
-    fn push(&mut self, rule: RuleId) {
-        let (place, bit) = (rule.0 / 64, 1 << (rule.0 % 64));
+    fn push(&mut self, lemma: LemmaId) {
+        let (place, bit) = (lemma.0 / 64, 1 << (lemma.0 % 64));
         match self.words.last_mut() {
             Some(word) if self.places.last() == Some(&place) => *word |= bit,
             _ => {
@@ -52,23 +52,23 @@ impl Sparse {
     }
 }
 
-/// The rules with one constructor at one position.
+/// The lemmas with one constructor at one position.
 struct Branch {
-    rules: Sparse,
+    lemmas: Sparse,
     /// The position of its first operand; the others follow.
     operands: usize,
 }
 
 #[derive(Default)]
 pub struct Index {
-    /// By position: the rules with any constructor there.
+    /// By position: the lemmas with any constructor there.
     solid: Vec<Sparse>,
     branches: FxHashMap<(usize, Head), Branch>,
-    /// By rule: the first position of each variable.
+    /// By lemma: the first position of each variable.
     pub(super) variables: Ragged<u32>,
-    /// By rule: pairs of positions that hold the same variable.
+    /// By lemma: pairs of positions that hold the same variable.
     pub(super) repeats: Ragged<[u32; 2]>,
-    /// By rule: whether the two above decide if it applies. It is indexed whole, and has no `$d`.
+    /// By lemma: whether the two above decide if it applies. It is indexed whole, and has no `$d`.
     pub(super) is_decided: Vec<bool>,
 }
 
@@ -76,18 +76,18 @@ impl Index {
     pub fn new(theory: &Theory) -> Self {
         let mut index = Self::default();
         index.solid.resize_with(ROOT + 1, Sparse::default);
-        theory.rules().iter().for_each(|rule| index.push(&theory.terms, rule));
+        theory.lemmas().iter().for_each(|lemma| index.push(&theory.terms, lemma));
         let sets =
-            index.branches.values_mut().map(|branch| &mut branch.rules).chain(&mut index.solid);
-        sets.for_each(|set| set.finish(theory.rules().len() / 64 + 1));
+            index.branches.values_mut().map(|branch| &mut branch.lemmas).chain(&mut index.solid);
+        sets.for_each(|set| set.finish(theory.lemmas().len() / 64 + 1));
         index
     }
 
-    fn push(&mut self, terms: &Terms, rule: &Rule) {
-        let (mut first, mut repeats) = (vec![0; rule.variables.len()], Vec::new());
-        let mut is_decided = rule.disjoint.is_empty();
-        let id = RuleId::new(self.is_decided.len());
-        self.insert(terms, id, (rule.conclusion, ROOT), DEPTH, &mut |head, position| match head {
+    fn push(&mut self, terms: &Terms, lemma: &Lemma) {
+        let (mut first, mut repeats) = (vec![0; lemma.variables.len()], Vec::new());
+        let mut is_decided = lemma.disjoint.is_empty();
+        let id = LemmaId::new(self.is_decided.len());
+        self.insert(terms, id, (lemma.conclusion, ROOT), DEPTH, &mut |head, position| match head {
             Head::Work(_, number) => match &mut first[usize::from(number)] {
                 free @ 0 => *free = position as u32,
                 earlier => repeats.push([*earlier, position as u32]),
@@ -103,7 +103,7 @@ impl Index {
     fn insert(
         &mut self,
         terms: &Terms,
-        rule: RuleId,
+        lemma: LemmaId,
         (term, position): (TermId, usize),
         depth: usize,
         stop: &mut impl FnMut(Head, usize),
@@ -112,20 +112,20 @@ impl Index {
         if depth == 0 || matches!(head, Head::Work(..)) {
             return stop(head, position);
         }
-        self.solid[position].push(rule);
+        self.solid[position].push(lemma);
         let branch = self.branches.entry((position, head)).or_insert_with(|| {
             let first = self.solid.len();
             self.solid.resize_with(first + operands.len(), Sparse::default);
-            Branch { rules: Sparse::default(), operands: first }
+            Branch { lemmas: Sparse::default(), operands: first }
         });
-        branch.rules.push(rule);
+        branch.lemmas.push(lemma);
         for (position, &operand) in (branch.operands..).zip(operands) {
-            self.insert(terms, rule, (operand, position), depth - 1, stop);
+            self.insert(terms, lemma, (operand, position), depth - 1, stop);
         }
     }
 
-    /// Sets `set` to rules that `context` may use, among them all whose conclusion unifies with `goal`.
-    pub fn candidates(&self, context: &Context, goal: TermId, set: &mut RuleSet) {
+    /// Sets `set` to lemmas that `context` may use, among them all whose conclusion unifies with `goal`.
+    pub fn candidates(&self, context: &Context, goal: TermId, set: &mut LemmaSet) {
         self.look_up(context, goal, set, &mut |_, _| ());
     }
 
@@ -133,12 +133,12 @@ impl Index {
         self.solid.len()
     }
 
-    /// As [`Index::candidates`], and calls `found` with the subterm at each position of those rules.
+    /// As [`Index::candidates`], and calls `found` with the subterm at each position of those lemmas.
     pub(super) fn look_up(
         &self,
         context: &Context,
         goal: TermId,
-        set: &mut RuleSet,
+        set: &mut LemmaSet,
         found: &mut impl FnMut(usize, TermId),
     ) {
         set.words.clear();
@@ -156,7 +156,7 @@ impl Index {
         terms: &Terms,
         term: TermId,
         position: usize,
-        set: &mut RuleSet,
+        set: &mut LemmaSet,
         found: &mut impl FnMut(usize, TermId),
     ) {
         found(position, term);
@@ -164,16 +164,16 @@ impl Index {
         if matches!(head, Head::Work(..)) || solid.words.is_empty() {
             return;
         }
-        let RuleSet { words, kept } = set;
+        let LemmaSet { words, kept } = set;
         let branch = self.branches.get(&(position, head));
         let mut any = 0;
-        if let Some(branch) = branch.filter(|branch| !branch.rules.dense.is_empty()) {
-            any = keep(words, &solid.dense, &branch.rules.dense);
+        if let Some(branch) = branch.filter(|branch| !branch.lemmas.dense.is_empty()) {
+            any = keep(words, &solid.dense, &branch.lemmas.dense);
         } else {
             kept.clear();
             if let Some(branch) = branch {
                 kept.extend(
-                    branch.rules.below(words.len()).map(|(at, word)| (at, words[at] & word)),
+                    branch.lemmas.below(words.len()).map(|(at, word)| (at, words[at] & word)),
                 );
             }
             if solid.dense.is_empty() {
@@ -186,7 +186,7 @@ impl Index {
                 any |= word;
             }
         }
-        // Only the rules just kept have anything below this position.
+        // Only the lemmas just kept have anything below this position.
         if let Some(branch) = branch.filter(|_| any != 0) {
             for (position, &operand) in (branch.operands..).zip(terms.operands(term)) {
                 self.narrow(terms, operand, position, set, found);
@@ -195,7 +195,7 @@ impl Index {
     }
 }
 
-/// Strikes out the rules of `solid` that are not in `branch`. Non-zero if any in `branch` is left.
+/// Strikes out the lemmas of `solid` that are not in `branch`. Non-zero if any in `branch` is left.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn keep(words: &mut [u64], solid: &[u64], branch: &[u64]) -> u64 {
     words.iter_mut().zip(solid).zip(branch).fold(0, |any, ((word, solid), branch)| {

@@ -1,55 +1,55 @@
-//! Bitsets of rules.
+//! Bitsets of lemmas.
 
 use multiversion::multiversion;
 
-use crate::term::{RuleId, bits};
+use crate::term::{LemmaId, bits};
 
-/// A set of rules, with room to compute the next one.
+/// A set of lemmas, with room to compute the next one.
 #[derive(Default)]
-pub struct RuleSet {
+pub struct LemmaSet {
     pub(super) words: Vec<u64>,
     pub(super) kept: Vec<(usize, u64)>,
 }
 
-impl RuleSet {
+impl LemmaSet {
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = RuleId> {
+    pub fn iter(&self) -> impl Iterator<Item = LemmaId> {
         members(self.words.iter().copied())
     }
 
-    /// The rules that are also in the bitset `other`.
+    /// The lemmas that are also in the bitset `other`.
     #[inline]
-    pub fn among(&self, other: impl Iterator<Item = u64>) -> impl Iterator<Item = RuleId> {
+    pub fn among(&self, other: impl Iterator<Item = u64>) -> impl Iterator<Item = LemmaId> {
         members(self.words.iter().zip(other).map(|(ours, theirs)| ours & theirs))
     }
 
-    /// Makes `rules` the list of all members, which is quicker than collecting them.
-    pub fn list(&self, rules: &mut Vec<RuleId>) {
-        list(&self.words, rules);
+    /// Makes `lemmas` the list of all members, which is quicker than collecting them.
+    pub fn list(&self, lemmas: &mut Vec<LemmaId>) {
+        list(&self.words, lemmas);
     }
 }
 
 #[inline]
-fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = RuleId> {
+fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = LemmaId> {
     (0_u32..)
         .zip(words)
-        .flat_map(|(place, word)| bits(word).map(move |bit| RuleId(place * 64 + bit as u32)))
+        .flat_map(|(place, word)| bits(word).map(move |bit| LemmaId(place * 64 + bit as u32)))
 }
 
 /// Writes whole groups of members and lets the next word overwrite the surplus, because a branch
 /// for each member would often be mispredicted.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn list(words: &[u64], rules: &mut Vec<RuleId>) {
+fn list(words: &[u64], lemmas: &mut Vec<LemmaId>) {
     const GROUP: usize = 4;
     let total: usize = words.iter().map(|word| word.count_ones() as usize).sum();
-    rules.resize(total + GROUP, RuleId(0));
+    lemmas.resize(total + GROUP, LemmaId(0));
     let mut start = 0;
     for (place, mut word) in (0_u32..).zip(words.iter().copied()) {
         let mut at = start;
         start += word.count_ones() as usize;
         loop {
-            for rule in &mut rules[at..at + GROUP] {
-                *rule = RuleId(place * 64 + word.trailing_zeros());
+            for lemma in &mut lemmas[at..at + GROUP] {
+                *lemma = LemmaId(place * 64 + word.trailing_zeros());
                 word &= word.wrapping_sub(1);
             }
             at += GROUP;
@@ -58,5 +58,5 @@ fn list(words: &[u64], rules: &mut Vec<RuleId>) {
             }
         }
     }
-    rules.truncate(total);
+    lemmas.truncate(total);
 }

@@ -1,7 +1,7 @@
-//! Applies rules to goals: unification and `$d` together.
+//! Applies lemmas to goals: unification and `$d` together.
 
 use super::Matcher;
-use crate::term::{Bindings, Bound, Conditions, Context, Mark, Rule, TermId};
+use crate::term::{Bindings, Bound, Conditions, Context, Lemma, Mark, TermId};
 
 /// A term whose work variables are numbered from zero.
 #[derive(Clone, Copy, Debug)]
@@ -48,28 +48,28 @@ impl Unifier {
         Bound::new(goal.term, self.bindings.fresh(goal.variables))
     }
 
-    /// Unifies the conclusion of `rule` with `goal`, and adds its conditions. If they hold, returns
-    /// the slot of the rule's first variable. The caller undoes this either way.
+    /// Unifies the conclusion of `lemma` with `goal`, and adds its conditions. If they hold, returns
+    /// the slot of the lemma's first variable. The caller undoes this either way.
     #[inline]
-    pub fn apply(&mut self, context: &Context, rule: &Rule, goal: Bound) -> Option<u32> {
-        let base = self.bindings.fresh(rule.variables.len());
-        if !self.bindings.unify_fresh(&context.terms, Bound::new(rule.conclusion, base), goal) {
+    pub fn apply(&mut self, context: &Context, lemma: &Lemma, goal: Bound) -> Option<u32> {
+        let base = self.bindings.fresh(lemma.variables.len());
+        if !self.bindings.unify_fresh(&context.terms, Bound::new(lemma.conclusion, base), goal) {
             return None;
         }
         let from = self.conditions.height();
-        self.conditions.add_rule(rule, base);
+        self.conditions.add_lemma(lemma, base);
         self.conditions.hold(from, context, &self.bindings).then_some(base)
     }
 
-    /// Whether `rule` applies to `goal`.
+    /// Whether `lemma` applies to `goal`.
     #[inline]
-    pub fn applies(&mut self, context: &Context, rule: &Rule, goal: Goal) -> bool {
+    pub fn applies(&mut self, context: &Context, lemma: &Lemma, goal: Goal) -> bool {
         if goal.variables == 0 {
-            return self.matcher.apply(context, rule, goal.term).is_some();
+            return self.matcher.apply(context, lemma, goal.term).is_some();
         }
         let checkpoint = self.checkpoint();
         let goal = self.open(goal);
-        let applies = self.apply(context, rule, goal).is_some();
+        let applies = self.apply(context, lemma, goal).is_some();
         self.undo(checkpoint);
         applies
     }
@@ -84,25 +84,25 @@ impl Unifier {
         matches
     }
 
-    /// The hypotheses of `rule` at the ground `goal`, given `values` for some of its unconstrained
+    /// The hypotheses of `lemma` at the ground `goal`, given `values` for some of its unconstrained
     /// variables. `None` if it does not apply, or if a hypothesis would pass `limit` nodes.
     pub fn subgoals(
         &mut self,
         context: &mut Context,
-        rule: &Rule,
+        lemma: &Lemma,
         goal: TermId,
         values: impl IntoIterator<Item = (u32, TermId)>,
         limit: usize,
     ) -> Option<Vec<TermId>> {
         let checkpoint = self.checkpoint();
-        let subgoals = self.apply(context, rule, Bound::ground(goal)).and_then(|base| {
+        let subgoals = self.apply(context, lemma, Bound::ground(goal)).and_then(|base| {
             values
                 .into_iter()
                 .for_each(|(number, term)| self.bindings.bind(base + number, Bound::ground(term)));
             self.conditions.hold(checkpoint.conditions, context, &self.bindings).then_some(())?;
             let value =
                 |&term| self.bindings.canonical(&mut context.terms, Bound::new(term, base), limit);
-            rule.hypotheses.iter().map(value).collect()
+            lemma.hypotheses.iter().map(value).collect()
         });
         self.undo(checkpoint);
         subgoals

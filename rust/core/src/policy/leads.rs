@@ -9,14 +9,14 @@ use smallvec::SmallVec;
 use super::Neighbourhood;
 use super::features::last_consequent;
 use crate::hash::mix;
-use crate::term::{Bindings, Bound, Context, Head, Rule, TermId, Terms, Theory};
+use crate::term::{Bindings, Bound, Context, Head, Lemma, TermId, Terms, Theory};
 
 /// How many leads a subterm keeps, and how many a goal does.
 const PER_SUBTERM: usize = 3;
 const PER_GOAL: usize = 8;
 /// A fit must be this specific, in nats, and counts for at most the other.
-const VAGUE: f32 = 1.5;
-const EXACT: f32 = 14.0;
+const MIN_FIT: f32 = 1.5;
+const MAX_FIT: f32 = 14.0;
 /// What agreement on a variable of the theorem is worth; and on a repeated one of the lemma.
 const RIGID: f32 = 1.5;
 const REPEATED: f32 = 0.7;
@@ -36,25 +36,25 @@ struct Part {
 /// The parts with one head.
 #[derive(Default)]
 struct Parts {
-    glimpses: Vec<Glimpse>,
+    fingerprints: Vec<Fingerprint>,
     parts: Vec<Part>,
 }
 
 /// A byte of the head at each of eight places below a term's own, to rule out most fits at once.
 #[derive(Clone, Copy, Default)]
-struct Glimpse {
+struct Fingerprint {
     heads: u64,
     /// The bytes that are known: those not at or below a work variable.
     known: u64,
 }
 
-impl Glimpse {
+impl Fingerprint {
     fn of(terms: &Terms, term: TermId) -> Self {
-        let mut glimpse = Self::default();
+        let mut fingerprint = Self::default();
         let mut note = |place: usize, term: TermId| {
             if !matches!(terms[term].head, Head::Work(..)) {
-                glimpse.heads |= u64::from(terms[term].key as u8) << (8 * place);
-                glimpse.known |= 0xFF << (8 * place);
+                fingerprint.heads |= u64::from(terms[term].key as u8) << (8 * place);
+                fingerprint.known |= 0xFF << (8 * place);
             }
         };
         for (operand, places) in
@@ -63,7 +63,7 @@ impl Glimpse {
             let below = [operand].into_iter().chain(terms.operands(*operand).iter().rev());
             places.iter().zip(below).for_each(|(&place, &term)| note(place, term));
         }
-        glimpse
+        fingerprint
     }
 
     fn may_fit(self, other: Self) -> bool {
@@ -97,8 +97,8 @@ impl Leads {
         let mut terms = context.terms.clone();
         let mut lemmas: Vec<_> =
             context.hypotheses.iter().map(|&(_, term)| (term, HYPOTHESIS, 0)).collect();
-        for &(rule, weight) in neighbourhood.likely() {
-            let fixed = fix_variables(&theory[rule], context, &mut terms);
+        for &(lemma, weight) in neighbourhood.likely() {
+            let fixed = fix_variables(&theory[lemma], context, &mut terms);
             lemmas.extend(fixed.map(|(term, needs)| (term, weight.ln(), 1 + u32::from(needs))));
         }
         let (mut parts, mut worth) = (FxHashMap::<_, Parts>::default(), FxHashMap::default());
@@ -115,14 +115,15 @@ impl Leads {
             });
             let antecedent = theory.implication(&terms, term).map(|sides| sides.0);
             let form = mix(kind, antecedent.map_or(0, |term| bracketing(theory, &terms, term, 3)));
-            if total >= VAGUE {
+            if total >= MIN_FIT {
                 sites(theory, &terms, term, &mut |term, site| {
                     let lead = Lead { evidence, site, form, lemma };
                     let ceiling =
                         *ceilings.entry(term).or_insert_with(|| ceiling(&terms, &worth, term));
-                    if ceiling >= VAGUE {
-                        let Parts { glimpses, parts } = parts.entry(terms[term].head).or_default();
-                        glimpses.push(Glimpse::of(&terms, term));
+                    if ceiling >= MIN_FIT {
+                        let Parts { fingerprints, parts } =
+                            parts.entry(terms[term].head).or_default();
+                        fingerprints.push(Fingerprint::of(&terms, term));
                         parts.push(Part { term, lead, ceiling });
                     }
                 });
@@ -156,20 +157,22 @@ impl Leads {
 
     fn fitting(&self, terms: &Terms, term: TermId) -> SmallVec<[Lead; PER_SUBTERM]> {
         let (mut best, mut bound) = (SmallVec::<[Lead; PER_SUBTERM]>::new(), SmallVec::new());
-        let Some(Parts { glimpses, parts }) = self.parts.get(&terms[term].head) else {
+        let Some(Parts { fingerprints, parts }) = self.parts.get(&terms[term].head) else {
             return best;
         };
-        let glimpse = Glimpse::of(terms, term);
-        for (_, part) in glimpses.iter().zip(parts).filter(|(other, _)| other.may_fit(glimpse)) {
+        let fingerprint = Fingerprint::of(terms, term);
+        for (_, part) in
+            fingerprints.iter().zip(parts).filter(|(other, _)| other.may_fit(fingerprint))
+        {
             let most = part.lead.evidence + part.ceiling;
             if best.get(PER_SUBTERM - 1).is_some_and(|last| last.evidence >= most) {
                 continue;
             }
             bound.clear();
             let Some(fit) = self.fit(part.term, terms, term, &mut bound) else { continue };
-            let evidence = part.lead.evidence + fit.min(EXACT);
+            let evidence = part.lead.evidence + fit.min(MAX_FIT);
             let place = best.partition_point(|other| other.evidence >= evidence);
-            if fit >= VAGUE && place < PER_SUBTERM {
+            if fit >= MIN_FIT && place < PER_SUBTERM {
                 best.truncate(PER_SUBTERM - 1);
                 best.insert(place, Lead { evidence, ..part.lead });
             }
@@ -214,18 +217,18 @@ fn ceiling(terms: &Terms, worth: &FxHashMap<u32, f32>, pattern: TermId) -> f32 {
         Head::Work(..) => seen.push(term),
         _ => total += worth[&node.key],
     });
-    total.min(EXACT)
+    total.min(MAX_FIT)
 }
 
-/// The conclusion of `rule`, once its hypotheses have been matched with the theorem's where they
+/// The conclusion of `lemma`, once its hypotheses have been matched with the theorem's where they
 /// can be; and whether any is left. This is what ties `B` to ``( Base ` R )``.
-fn fix_variables(rule: &Rule, context: &Context, terms: &mut Terms) -> Option<(TermId, bool)> {
+fn fix_variables(lemma: &Lemma, context: &Context, terms: &mut Terms) -> Option<(TermId, bool)> {
     let (mut bindings, mut needs) = (Bindings::default(), false);
-    if rule.hypotheses.is_empty() || context.hypotheses.is_empty() {
-        return Some((rule.conclusion, !rule.hypotheses.is_empty()));
+    if lemma.hypotheses.is_empty() || context.hypotheses.is_empty() {
+        return Some((lemma.conclusion, !lemma.hypotheses.is_empty()));
     }
-    bindings.fresh(rule.variables.len());
-    for &hypothesis in &rule.hypotheses {
+    bindings.fresh(lemma.variables.len());
+    for &hypothesis in &lemma.hypotheses {
         let mut has_constant = false;
         terms.walk(hypothesis, &mut |_, node| has_constant |= node.size == 1 && !node.open);
         let is_stated = |&(_, stated): &(_, TermId)| {
@@ -238,7 +241,7 @@ fn fix_variables(rule: &Rule, context: &Context, terms: &mut Terms) -> Option<(T
         };
         needs |= !(has_constant && context.hypotheses.iter().any(is_stated));
     }
-    Some((bindings.canonical(terms, Bound::new(rule.conclusion, 0), 1000)?, needs))
+    Some((bindings.canonical(terms, Bound::new(lemma.conclusion, 0), 1000)?, needs))
 }
 
 fn bracketing(theory: &Theory, terms: &Terms, term: TermId, depth: u32) -> u32 {

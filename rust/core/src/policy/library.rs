@@ -12,7 +12,7 @@ use super::traits::Profile;
 use super::{Decision, Move, replay};
 use crate::Ragged;
 use crate::index::Index;
-use crate::term::{Context, Rule, RuleId, Theory};
+use crate::term::{Context, Lemma, LemmaId, Theory};
 
 /// This is the only place where a search meets stored proofs, and every lookup in it is bounded
 /// by the theorem being proved.
@@ -20,14 +20,14 @@ pub struct Library {
     pub theory: Arc<Theory>,
     pub index: Arc<Index>,
     pub(super) profiles: Vec<Profile>,
-    /// A bitset of the rules without hypotheses.
+    /// A bitset of the lemmas without hypotheses.
     pub(super) facts: Vec<u64>,
     pub(super) similarity: Similarity,
     pub(super) precedents: Precedents,
-    /// By proof: the distinct rules that it applies.
-    pub(super) uses: Ragged<RuleId>,
-    /// By rule: the proofs that apply it, in order.
-    pub(super) users: Vec<Vec<RuleId>>,
+    /// By proof: the distinct lemmas that it applies.
+    pub(super) uses: Ragged<LemmaId>,
+    /// By lemma: the proofs that apply it, in order.
+    pub(super) users: Vec<Vec<LemmaId>>,
 }
 
 impl Library {
@@ -35,39 +35,39 @@ impl Library {
     pub fn new(
         theory: Arc<Theory>,
         index: Arc<Index>,
-        end: RuleId,
-        readable: impl Fn(RuleId) -> bool + Sync,
+        end: LemmaId,
+        readable: impl Fn(LemmaId) -> bool + Sync,
     ) -> Self {
-        let rules = &theory.rules()[..end.index()];
-        let read = |proof: RuleId| {
+        let lemmas = &theory.lemmas()[..end.index()];
+        let read = |proof: LemmaId| {
             let (mut pairs, mut used) = (Vec::new(), Vec::new());
             if readable(proof) {
                 let mut context = Context::new(&theory, proof);
                 for Decision { situation, choice, .. } in replay(&theory, &mut context) {
-                    let rule = if let Move::Rule(rule) = choice { rule } else { end };
+                    let lemma = if let Move::Lemma(lemma) = choice { lemma } else { end };
                     let last = Consequent::of(&theory, &context.terms, situation.goal.term);
                     pairs.extend(
-                        keys(&context.terms, situation, last).map(|key| Pair::new(key, rule)),
+                        keys(&context.terms, situation, last).map(|key| Pair::new(key, lemma)),
                     );
-                    used.extend((rule != end).then_some(rule));
+                    used.extend((lemma != end).then_some(lemma));
                 }
             }
             (distinct(pairs), distinct(used))
         };
         let (pairs, uses): (Vec<_>, Vec<_>) =
-            (0..end.0).into_par_iter().map(RuleId).map(read).unzip();
-        let mut users = vec![Vec::new(); rules.len()];
-        for (proof, used) in (0..).map(RuleId).zip(&uses) {
-            used.iter().for_each(|rule| users[rule.index()].push(proof));
+            (0..end.0).into_par_iter().map(LemmaId).map(read).unzip();
+        let mut users = vec![Vec::new(); lemmas.len()];
+        for (proof, used) in (0..).map(LemmaId).zip(&uses) {
+            used.iter().for_each(|lemma| users[lemma.index()].push(proof));
         }
-        let word = |rules: &[Rule]| {
-            rules.iter().rfold(0, |word, rule| word << 1 | u64::from(rule.hypotheses.is_empty()))
+        let word = |lemmas: &[Lemma]| {
+            lemmas.iter().rfold(0, |word, lemma| word << 1 | u64::from(lemma.hypotheses.is_empty()))
         };
         let (similarity, precedents) =
-            rayon::join(|| Similarity::new(&theory.terms, rules), || Precedents::new(pairs));
+            rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(pairs));
         Self {
-            profiles: rules.par_iter().map(|rule| Profile::new(&theory, rule)).collect(),
-            facts: rules.chunks(64).map(word).collect(),
+            profiles: lemmas.par_iter().map(|lemma| Profile::new(&theory, lemma)).collect(),
+            facts: lemmas.chunks(64).map(word).collect(),
             similarity,
             precedents,
             uses: uses.into_iter().collect(),
@@ -80,8 +80,8 @@ impl Library {
     /// The first theorem that this library does not cover. In scores and precedents, this id
     /// stands for using a hypothesis.
     #[inline]
-    pub fn end(&self) -> RuleId {
-        RuleId::new(self.profiles.len())
+    pub fn end(&self) -> LemmaId {
+        LemmaId::new(self.profiles.len())
     }
 }
 

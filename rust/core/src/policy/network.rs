@@ -1,4 +1,4 @@
-//! The policy's arithmetic. `python/mmcore/networks/policy.py` defines the same function.
+//! The policy's arithmetic. `python/mmcore/models/networks/policy.py` defines the same function.
 //!
 //! The loops are written over fixed-width lanes so that the compiler vectorises them, once for
 //! each instruction set; the best one is picked at run time. No multiply-add is fused and the
@@ -23,15 +23,15 @@ pub struct Weights<'a> {
     pub hidden: &'a [f32],
     /// `[hidden]`
     pub hidden_bias: &'a [f32],
-    /// `[width + hidden, query]`, where a query is `rule_width + TRAITS + PRECEDENTS` wide.
+    /// `[width + hidden, query]`, where a query is `lemma_width + TRAITS + PRECEDENTS` wide.
     pub output: &'a [f32],
     /// `[query]`
     pub output_bias: &'a [f32],
-    /// `[rule_width]`, the row for using a hypothesis.
+    /// `[lemma_width]`, the row for using a hypothesis.
     pub hypothesis: &'a [f32],
-    /// `[keys, rule_width]`
-    pub rules: &'a [f32],
-    /// The [`Rule::key`](crate::term::Rule::key) of each row of `rules`.
+    /// `[keys, lemma_width]`
+    pub lemmas: &'a [f32],
+    /// The [`Lemma::key`](crate::term::Lemma::key) of each row of `lemmas`.
     pub rule_keys: Vec<u64>,
     pub critic: Critic,
 }
@@ -48,19 +48,19 @@ pub struct Network {
     output_bias: Vec<f32>,
     critic: Critic,
     hypothesis: Vec<i16>,
-    rules: Vec<i16>,
+    lemmas: Vec<i16>,
     width: usize,
-    rule_rows: FxHashMap<u64, usize>,
+    lemma_rows: FxHashMap<u64, usize>,
 }
 
 impl Network {
     pub fn new(weights: Weights) -> Result<Self, ShapeError> {
         let require = |holds: bool, tensor| holds.then_some(()).ok_or(ShapeError(tensor));
         let is_width = |width: usize| width > 0 && width.is_multiple_of(LANES);
-        let (hidden, rule_width) = (weights.hidden_bias.len(), weights.hypothesis.len());
-        let query = rule_width + TRAITS + PRECEDENTS;
+        let (hidden, lemma_width) = (weights.hidden_bias.len(), weights.hypothesis.len());
+        let query = lemma_width + TRAITS + PRECEDENTS;
         require(is_width(hidden), "hidden_bias")?;
-        require(is_width(rule_width), "hypothesis")?;
+        require(is_width(lemma_width), "hypothesis")?;
         let width = weights.hidden.len() / hidden;
         require(is_width(width) && weights.hidden.len() == width * hidden, "hidden")?;
         let rows = weights.embeddings.len() / width;
@@ -68,7 +68,7 @@ impl Network {
         require(whole && rows >= 64 && rows.is_power_of_two(), "embeddings")?;
         require(weights.output.len() == (width + hidden) * query, "output")?;
         require(weights.output_bias.len() == query, "output_bias")?;
-        require(weights.rules.len() == weights.rule_keys.len() * rule_width, "rules")?;
+        require(weights.lemmas.len() == weights.rule_keys.len() * lemma_width, "rules")?;
         let (critic, units) = (&weights.critic, weights.critic.hidden_bias.len());
         require(is_width(units), "critic.hidden_bias")?;
         require(critic.hidden.len() == (width + hidden + SUMMARY) * units, "critic.hidden")?;
@@ -82,9 +82,9 @@ impl Network {
             output_bias: weights.output_bias.into(),
             critic: weights.critic,
             hypothesis: fixed(weights.hypothesis),
-            rules: fixed(weights.rules),
+            lemmas: fixed(weights.lemmas),
             width,
-            rule_rows: weights.rule_keys.into_iter().zip(0..).collect(),
+            lemma_rows: weights.rule_keys.into_iter().zip(0..).collect(),
         })
     }
 
@@ -93,7 +93,7 @@ impl Network {
         self.embeddings.count() / self.width
     }
 
-    pub fn rule_width(&self) -> usize {
+    pub fn lemma_width(&self) -> usize {
         self.hypothesis.len()
     }
 
@@ -101,10 +101,10 @@ impl Network {
         &self.hypothesis
     }
 
-    /// The learned row of the rule with this key, if training saw it.
-    pub fn rule_row(&self, key: u64) -> Option<&[i16]> {
-        let width = self.rule_width();
-        self.rule_rows.get(&key).map(|&row| &self.rules[row * width..][..width])
+    /// The learned row of the lemma with this key, if training saw it.
+    pub fn lemma_row(&self, key: u64) -> Option<&[i16]> {
+        let width = self.lemma_width();
+        self.lemma_rows.get(&key).map(|&row| &self.lemmas[row * width..][..width])
     }
 
     /// Computes the query for a goal with these features.

@@ -9,7 +9,7 @@ use crate::term::{Context, Terms, Theory};
 /// Observes the goals of one theorem.
 pub struct Observer<'a> {
     pub neighbourhood: Neighbourhood<'a>,
-    /// Those of the latest goal, whether or not their rules apply.
+    /// Those of the latest goal, whether or not their lemmas apply.
     pub precedents: Vec<Precedent>,
     /// A bit for each kind of precedent among them.
     pub kinds: u64,

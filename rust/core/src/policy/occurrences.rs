@@ -1,29 +1,29 @@
-//! A table from each key to the proofs and rules that it occurs with. It has an entry for each
-//! distinct pair of key and rule in each proof, and every run builds it anew.
+//! A table from each key to the proofs and lemmas that it occurs with. It has an entry for each
+//! distinct pair of key and lemma in each proof, and every run builds it anew.
 
 use rayon::prelude::*;
 
-use crate::term::RuleId;
+use crate::term::LemmaId;
 
 /// The top bits of a key choose a shard. Each is built on its own, and mostly within the cache.
 const SHARD_BITS: u32 = 5;
 const SHARDS: usize = 1 << SHARD_BITS;
 
-/// A key above a rule.
+/// A key above a lemma.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pair(u64);
 
 impl Pair {
-    pub fn new(key: u32, rule: RuleId) -> Self {
-        Self(u64::from(key) << 32 | u64::from(rule.0))
+    pub fn new(key: u32, lemma: LemmaId) -> Self {
+        Self(u64::from(key) << 32 | u64::from(lemma.0))
     }
 
     pub fn key(self) -> u32 {
         (self.0 >> 32) as u32
     }
 
-    pub fn rule(self) -> RuleId {
-        RuleId(self.0 as u32)
+    pub fn lemma(self) -> LemmaId {
+        LemmaId(self.0 as u32)
     }
 }
 
@@ -39,7 +39,7 @@ struct Shard {
     starts: Vec<u32>,
 }
 
-/// An entry holds a proof, a rule, and the lowest bits of a key, in that order from the top. A key's
+/// An entry holds a proof, a lemma, and the lowest bits of a key, in that order from the top. A key's
 /// shard and bucket come from its highest bits, so that the three tell all keys apart.
 #[derive(Clone, Copy)]
 struct Packing {
@@ -55,13 +55,13 @@ impl Packing {
         u64::from(key) & ((1 << self.key_bits()) - 1)
     }
 
-    fn entry(self, proof: RuleId, pair: Pair) -> u64 {
-        let ids = u64::from(proof.0) << self.id_bits | u64::from(pair.rule().0);
+    fn entry(self, proof: LemmaId, pair: Pair) -> u64 {
+        let ids = u64::from(proof.0) << self.id_bits | u64::from(pair.lemma().0);
         ids << self.key_bits() | self.low(pair.key())
     }
 
-    fn rule(self, entry: u64) -> RuleId {
-        RuleId((entry >> self.key_bits() & ((1 << self.id_bits) - 1)) as u32)
+    fn lemma(self, entry: u64) -> LemmaId {
+        LemmaId((entry >> self.key_bits() & ((1 << self.id_bits) - 1)) as u32)
     }
 }
 
@@ -82,7 +82,7 @@ fn shard_of(key: u32) -> usize {
 }
 
 impl Occurrences {
-    /// Each proof's pairs must be sorted, and no rule's number may be above the number of proofs.
+    /// Each proof's pairs must be sorted, and no lemma's number may be above the number of proofs.
     pub fn new(by_proof: &[Box<[Pair]>]) -> Self {
         let packing = Packing { id_bits: (by_proof.len() + 1).next_power_of_two().ilog2() };
         let bounds = |pairs: &[Pair]| {
@@ -109,9 +109,14 @@ impl Occurrences {
         Bucket { entries, first: entries.first().copied() }
     }
 
-    /// The rule of each occurrence of `key` in a proof before `before`, the latest first.
+    /// The lemma of each occurrence of `key` in a proof before `before`, the latest first.
     #[inline]
-    pub fn latest(&self, key: u32, bucket: Bucket, before: RuleId) -> impl Iterator<Item = RuleId> {
+    pub fn latest(
+        &self,
+        key: u32,
+        bucket: Bucket,
+        before: LemmaId,
+    ) -> impl Iterator<Item = LemmaId> {
         let (packing, end) = (self.packing, self.packing.entry(before, Pair(0)));
         let count = match bucket.first {
             Some(first) if first < end => bucket.entries.partition_point(|&entry| entry < end),
@@ -119,7 +124,7 @@ impl Occurrences {
         };
         let earlier = bucket.entries[..count].iter().rev();
         let own = earlier.filter(move |&&entry| packing.low(entry as u32) == packing.low(key));
-        own.map(move |&entry| packing.rule(entry))
+        own.map(move |&entry| packing.lemma(entry))
     }
 }
 
@@ -138,7 +143,7 @@ impl Shard {
             for &pair in pairs.iter().rev() {
                 let start = &mut starts[bucket_of(pair.key(), buckets)];
                 *start -= 1;
-                entries[*start as usize] = packing.entry(RuleId::new(proof), pair);
+                entries[*start as usize] = packing.entry(LemmaId::new(proof), pair);
             }
         }
         Self { entries, starts }
@@ -151,12 +156,12 @@ fn lookups_equal_a_scan_even_where_an_entry_holds_only_part_of_its_key() {
     for proofs in [50, 300_000] {
         // Keys that differ in one bit only.
         let keys: Vec<u32> = (0..32).map(|bit| 0x1234_5678 ^ 1 << bit).collect();
-        let mut pair = || Pair::new(keys[random.usize(..32)], RuleId(random.u32(..=proofs)));
+        let mut pair = || Pair::new(keys[random.usize(..32)], LemmaId(random.u32(..=proofs)));
         let by_proof: Vec<Box<[Pair]>> = (0..proofs).map(|_| [pair()].into()).collect();
-        let (table, before) = (Occurrences::new(&by_proof), RuleId(proofs - 9));
+        let (table, before) = (Occurrences::new(&by_proof), LemmaId(proofs - 9));
         for &key in &keys {
             let earlier = by_proof[..before.index()].iter().rev().map(|pairs| pairs[0]);
-            let scanned = earlier.filter(|pair| pair.key() == key).map(Pair::rule);
+            let scanned = earlier.filter(|pair| pair.key() == key).map(Pair::lemma);
             assert!(table.latest(key, table.bucket(key), before).eq(scanned));
         }
     }

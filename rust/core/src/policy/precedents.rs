@@ -1,4 +1,4 @@
-//! Which rules earlier proofs applied at goals like the present one.
+//! Which lemmas earlier proofs applied at goals like the present one.
 //!
 //! A goal has several keys, from loose to exact. Each key is looked up twice: in the proofs near
 //! the theorem, and among its latest occurrences anywhere before it.
@@ -12,7 +12,7 @@ use super::Situation;
 use super::features::{Consequent, shape_to};
 use super::occurrences::{Bucket, Occurrences, Pair};
 use crate::hash::mix;
-use crate::term::{RuleId, TermId, Terms};
+use crate::term::{LemmaId, TermId, Terms};
 
 const KEYS: usize = 12;
 /// How many kinds of precedent there are.
@@ -20,10 +20,10 @@ pub const PRECEDENTS: usize = 2 * KEYS;
 /// How many of a key's latest occurrences count.
 const LATEST: usize = 24;
 
-/// Evidence of one kind for one rule.
+/// Evidence of one kind for one lemma.
 #[derive(Clone, Copy, Debug)]
 pub struct Precedent {
-    pub rule: RuleId,
+    pub lemma: LemmaId,
     pub kind: u32,
     pub strength: f32,
 }
@@ -60,7 +60,7 @@ fn strength(weight: f32) -> f32 {
     0.2 + 0.4 * weight.ln_1p()
 }
 
-/// Every readable proof's pairs of key and rule.
+/// Every readable proof's pairs of key and lemma.
 pub struct Precedents {
     /// Each proof's are sorted.
     by_proof: Vec<Box<[Pair]>>,
@@ -69,12 +69,12 @@ pub struct Precedents {
 
 /// The same pairs as seen from one theorem, with their strengths.
 pub struct Nearby {
-    before: RuleId,
+    before: LemmaId,
     ranges: FxHashMap<u32, Ranges>,
-    rules: Vec<(RuleId, f32)>,
+    lemmas: Vec<(LemmaId, f32)>,
 }
 
-/// Where a key's rules are.
+/// Where a key's lemmas are.
 #[derive(Clone, Default)]
 struct Ranges {
     near: Range<u32>,
@@ -89,23 +89,23 @@ impl Precedents {
 
     pub fn nearby(
         &self,
-        before: RuleId,
-        weighted_proofs: impl Iterator<Item = (RuleId, f32)>,
+        before: LemmaId,
+        weighted_proofs: impl Iterator<Item = (LemmaId, f32)>,
     ) -> Nearby {
         let mut pairs = Vec::new();
         for (proof, weight) in weighted_proofs {
             pairs.extend(self.by_proof[proof.index()].iter().map(|&pair| (pair, weight)));
         }
         pairs.sort_unstable_by_key(|&(pair, weight)| (pair, weight.to_bits()));
-        let mut nearby = Nearby { before, ranges: FxHashMap::default(), rules: Vec::new() };
+        let mut nearby = Nearby { before, ranges: FxHashMap::default(), lemmas: Vec::new() };
         for same_key in pairs.chunk_by(|a, b| a.0.key() == b.0.key()) {
-            let start = nearby.rules.len();
-            nearby.rules.extend(
-                same_key
-                    .chunk_by(|a, b| a.0 == b.0)
-                    .map(|same| (same[0].0.rule(), strength(same.iter().map(|pair| pair.1).sum()))),
+            let start = nearby.lemmas.len();
+            nearby.lemmas.extend(
+                same_key.chunk_by(|a, b| a.0 == b.0).map(|same| {
+                    (same[0].0.lemma(), strength(same.iter().map(|pair| pair.1).sum()))
+                }),
             );
-            let ranges = Ranges { near: start as u32..nearby.rules.len() as u32, latest: None };
+            let ranges = Ranges { near: start as u32..nearby.lemmas.len() as u32, latest: None };
             nearby.ranges.insert(same_key[0].0.key(), ranges);
         }
         nearby
@@ -114,7 +114,7 @@ impl Precedents {
     /// Appends the precedents for `keys`, and returns a bit for each kind that has any.
     #[inline]
     pub fn find(&self, keys: Keys, nearby: &mut Nearby, out: &mut Vec<Precedent>) -> u64 {
-        let (Nearby { before, ranges, rules }, mut kinds) = (nearby, 0);
+        let (Nearby { before, ranges, lemmas }, mut kinds) = (nearby, 0);
         // All are fetched before any is used, so that their cache misses overlap.
         let known = keys.map(|key| ranges.get(&key).cloned().unwrap_or_default());
         let buckets: [_; KEYS] = std::array::from_fn(|kind| match known[kind].latest {
@@ -124,11 +124,11 @@ impl Precedents {
         for (kind, mut found) in (0..).zip(known) {
             let (key, bucket) = (keys[kind as usize], buckets[kind as usize]);
             if found.latest.is_none() {
-                let start = rules.len();
-                weigh(self.occurrences.latest(key, bucket, *before), rules);
-                found.latest = Some(start as u32..rules.len() as u32);
+                let start = lemmas.len();
+                weigh(self.occurrences.latest(key, bucket, *before), lemmas);
+                found.latest = Some(start as u32..lemmas.len() as u32);
                 // Most keys without any precedent are never met again.
-                if rules.len() > start {
+                if lemmas.len() > start {
                     ranges.insert(key, found.clone());
                 }
             }
@@ -137,9 +137,9 @@ impl Precedents {
             {
                 kinds |= u64::from(!range.is_empty()) << kind;
                 out.extend(
-                    rules[range.start as usize..range.end as usize]
+                    lemmas[range.start as usize..range.end as usize]
                         .iter()
-                        .map(|&(rule, strength)| Precedent { rule, kind, strength }),
+                        .map(|&(lemma, strength)| Precedent { lemma, kind, strength }),
                 );
             }
         }
@@ -147,11 +147,11 @@ impl Precedents {
     }
 }
 
-/// Appends the distinct rules among a key's latest occurrences, with their strengths.
-fn weigh(occurrences: impl Iterator<Item = RuleId>, out: &mut Vec<(RuleId, f32)>) {
-    let mut rules: SmallVec<[RuleId; LATEST]> = occurrences.take(LATEST).collect();
-    rules.sort_unstable();
-    let weight = 12.0 / (rules.len() + 2) as f32;
-    let runs = rules.chunk_by(|a, b| a == b);
+/// Appends the distinct lemmas among a key's latest occurrences, with their strengths.
+fn weigh(occurrences: impl Iterator<Item = LemmaId>, out: &mut Vec<(LemmaId, f32)>) {
+    let mut lemmas: SmallVec<[LemmaId; LATEST]> = occurrences.take(LATEST).collect();
+    lemmas.sort_unstable();
+    let weight = 12.0 / (lemmas.len() + 2) as f32;
+    let runs = lemmas.chunk_by(|a, b| a == b);
     out.extend(runs.map(|same| (same[0], strength(weight * same.len() as f32))));
 }

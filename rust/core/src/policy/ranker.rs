@@ -8,8 +8,8 @@ use super::vectors::Vectors;
 use super::{
     Appraisal, Library, Network, Observer, PRECEDENTS, Precedent, SUMMARY, Situation, TRAITS,
 };
-use crate::index::{Goal, RuleSet, Unifier};
-use crate::term::{Context, RuleId, bits};
+use crate::index::{Goal, LemmaSet, Unifier};
+use crate::term::{Context, LemmaId, bits};
 
 /// The most moves that a goal keeps.
 const KEPT: usize = 400;
@@ -20,13 +20,13 @@ const NEGLIGIBLE: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
-    Rule(RuleId),
+    Lemma(LemmaId),
     /// A hypothesis of the theorem, by its place in the context.
     Hypothesis(u32),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
+pub struct RankedMove {
     pub choice: Move,
     /// The negative log probability.
     pub cost: f32,
@@ -39,7 +39,7 @@ pub struct Policy {
 
 #[derive(Clone, Copy)]
 struct Slot {
-    /// A rule's number among the vectors, or [`UNSEEN`].
+    /// A lemma's number among the vectors, or [`UNSEEN`].
     row: u32,
     /// The score from its precedents. It is zero between calls.
     bonus: f32,
@@ -51,14 +51,14 @@ const UNSEEN: u32 = u32::MAX;
 pub struct Ranker<'a> {
     policy: &'a Policy,
     observer: Observer<'a>,
-    /// The learned row and the traits of each rule met so far, after the one for hypotheses.
+    /// The learned row and the traits of each lemma met so far, after the one for hypotheses.
     vectors: Vectors,
-    /// By rule.
+    /// By lemma.
     slots: Vec<Slot>,
     scratch: Scratch,
     query: Vec<f32>,
-    set: RuleSet,
-    rules: Vec<RuleId>,
+    set: LemmaSet,
+    lemmas: Vec<LemmaId>,
     listed: Vec<u32>,
     scores: Vec<f32>,
     order: Vec<u64>,
@@ -68,7 +68,7 @@ impl<'a> Ranker<'a> {
     pub fn new(policy: &'a Policy, context: &Context) -> Self {
         let Policy { library, network } = policy;
         let mut slots = vec![Slot { row: UNSEEN, bonus: 0.0 }; library.end().index() + 1];
-        let mut vectors = Vectors::new(TRAITS + network.rule_width());
+        let mut vectors = Vectors::new(TRAITS + network.lemma_width());
         slots[library.end().index()].row = vectors.push(&[0.0; TRAITS], network.hypothesis_row());
         Self {
             policy,
@@ -77,45 +77,45 @@ impl<'a> Ranker<'a> {
             slots,
             scratch: Scratch::default(),
             query: Vec::new(),
-            set: RuleSet::default(),
-            rules: Vec::new(),
+            set: LemmaSet::default(),
+            lemmas: Vec::new(),
             listed: Vec::new(),
             scores: Vec::new(),
             order: Vec::new(),
         }
     }
 
-    /// The scores of `rules` in `situation`. [`Library::end`] stands for using a hypothesis.
-    pub fn score(&mut self, context: &Context, situation: Situation, rules: &[RuleId]) -> &[f32] {
+    /// The scores of `lemmas` in `situation`. [`Library::end`] stands for using a hypothesis.
+    pub fn score(&mut self, context: &Context, situation: Situation, lemmas: &[LemmaId]) -> &[f32] {
         let Policy { library, network } = self.policy;
         let features = self.observer.observe(&context.terms, situation);
         network.query(features, &mut self.scratch, &mut self.query);
-        let (dense, sparse) = self.query.split_at(network.rule_width() + TRAITS);
+        let (dense, sparse) = self.query.split_at(network.lemma_width() + TRAITS);
 
-        for &Precedent { rule, kind, strength } in &self.observer.precedents {
-            self.slots[rule.index()].bonus += sparse[kind as usize] * strength;
+        for &Precedent { lemma, kind, strength } in &self.observer.precedents {
+            self.slots[lemma.index()].bonus += sparse[kind as usize] * strength;
         }
         self.scores.clear();
-        self.scores.extend(rules.iter().map(|rule| self.slots[rule.index()].bonus));
+        self.scores.extend(lemmas.iter().map(|lemma| self.slots[lemma.index()].bonus));
         for precedent in &self.observer.precedents {
-            self.slots[precedent.rule.index()].bonus = 0.0;
+            self.slots[precedent.lemma.index()].bonus = 0.0;
         }
 
         self.listed.clear();
-        self.listed.extend(rules.iter().map(|rule| self.slots[rule.index()].row));
+        self.listed.extend(lemmas.iter().map(|lemma| self.slots[lemma.index()].row));
         if self.listed.contains(&UNSEEN) {
             // All rows are looked up before any is used, so that their cache misses overlap.
-            let unseen = self.listed.iter_mut().zip(rules).filter(|(row, _)| **row == UNSEEN);
+            let unseen = self.listed.iter_mut().zip(lemmas).filter(|(row, _)| **row == UNSEEN);
             let unseen: Vec<_> = unseen
-                .map(|(row, &rule)| (row, rule, network.rule_row(library.theory[rule].key)))
+                .map(|(row, &lemma)| (row, lemma, network.lemma_row(library.theory[lemma].key)))
                 .collect();
-            for (row, rule, learned) in unseen {
-                let traits = self.observer.neighbourhood.traits(rule);
+            for (row, lemma, learned) in unseen {
+                let traits = self.observer.neighbourhood.traits(lemma);
                 *row = self.vectors.push(&traits, learned.unwrap_or_default());
-                self.slots[rule.index()].row = *row;
+                self.slots[lemma.index()].row = *row;
             }
         }
-        let (learned, traits) = dense.split_at(network.rule_width());
+        let (learned, traits) = dense.split_at(network.lemma_width());
         self.vectors.add_products(&self.listed, traits, learned, &mut self.scores);
         &self.scores
     }
@@ -123,30 +123,30 @@ impl<'a> Ranker<'a> {
     /// Appends the moves at a goal to `out`, cheapest first: at least those that cost at most
     /// `horizon`. An improbable one may fail to apply.
     ///
-    /// If a rule without hypotheses proves a ground goal, that is the only move, and it is free.
+    /// If a lemma without hypotheses proves a ground goal, that is the only move, and it is free.
     pub fn rank(
         &mut self,
         context: &Context,
         unifier: &mut Unifier,
         situation: Situation,
         horizon: f32,
-        out: &mut Vec<Candidate>,
+        out: &mut Vec<RankedMove>,
     ) -> Appraisal {
         let (library, goal) = (&*self.policy.library, situation.goal);
         library.index.candidates(context, goal.term, &mut self.set);
-        let closes = |&rule: &RuleId| unifier.applies(context, &library.theory[rule], goal);
+        let closes = |&lemma: &LemmaId| unifier.applies(context, &library.theory[lemma], goal);
         let facts = if goal.variables == 0 { &library.facts[..] } else { &[] };
-        if let Some(rule) = self.set.among(facts.iter().copied()).find(closes) {
-            out.push(Candidate { choice: Move::Rule(rule), cost: 0.0 });
+        if let Some(lemma) = self.set.among(facts.iter().copied()).find(closes) {
+            out.push(RankedMove { choice: Move::Lemma(lemma), cost: 0.0 });
             return Appraisal::default();
         }
-        let mut rules = std::mem::take(&mut self.rules);
-        self.set.list(&mut rules);
-        rules.push(library.end());
-        self.score(context, situation, &rules);
+        let mut lemmas = std::mem::take(&mut self.lemmas);
+        self.set.list(&mut lemmas);
+        lemmas.push(library.end());
+        self.score(context, situation, &lemmas);
         let start = out.len();
-        let log_total = self.select(context, unifier, goal, &rules, horizon, out);
-        self.rules = rules;
+        let log_total = self.select(context, unifier, goal, &lemmas, horizon, out);
+        self.lemmas = lemmas;
         let summary = self.summarise(context, goal, &out[start..], log_total);
         out.truncate(start + out[start..].partition_point(|candidate| candidate.cost <= horizon));
         self.policy.network.appraise(&summary, &mut self.scratch)
@@ -162,18 +162,18 @@ impl<'a> Ranker<'a> {
         &self,
         context: &Context,
         goal: Goal,
-        moves: &[Candidate],
+        moves: &[RankedMove],
         log_total: f32,
     ) -> [f32; SUMMARY] {
         let (mut summary, mut entropy) = ([0.0; SUMMARY], 0.0);
         let (traits, rest) = summary.split_at_mut(TRAITS);
         let (kinds, scalars) = rest.split_at_mut(PRECEDENTS);
         let likely = &moves[..moves.partition_point(|candidate| candidate.cost < NEGLIGIBLE)];
-        for &Candidate { choice, cost } in likely {
+        for &RankedMove { choice, cost } in likely {
             let chance = (-cost).exp();
             entropy += chance * cost;
-            if let Move::Rule(rule) = choice {
-                let own = self.vectors.get(self.slots[rule.index()].row);
+            if let Move::Lemma(lemma) = choice {
+                let own = self.vectors.get(self.slots[lemma.index()].row);
                 traits.iter_mut().zip(own).for_each(|(mean, value)| *mean += chance * value);
             }
         }
@@ -204,37 +204,37 @@ impl<'a> Ranker<'a> {
         context: &Context,
         unifier: &mut Unifier,
         goal: Goal,
-        rules: &[RuleId],
+        lemmas: &[LemmaId],
         horizon: f32,
-        out: &mut Vec<Candidate>,
+        out: &mut Vec<RankedMove>,
     ) -> f32 {
         let (library, start) = (&*self.policy.library, out.len());
         let (top, width) = (greatest(&self.scores), horizon.clamp(NEGLIGIBLE, HOPELESS));
-        // The top score may belong to a rule that does not unify, so one band may not be enough.
+        // The top score may belong to a lemma that does not unify, so one band may not be enough.
         let (mut band, mut total) = (0.0..width + 1.0, 0.0);
         while !band.is_empty() {
             self.order.clear();
             within(&self.scores, top, &band, &mut self.order);
             self.order.sort_unstable();
             for &entry in &self.order {
-                let (rule, cost) =
-                    (rules[entry as u32 as usize], f32::from_bits((entry >> 32) as u32));
+                let (lemma, cost) =
+                    (lemmas[entry as u32 as usize], f32::from_bits((entry >> 32) as u32));
                 let (before, behind) =
                     (out.len(), out.get(start).map_or(0.0, |best| cost - best.cost));
                 if behind > width || before - start >= KEPT {
                     break;
-                } else if rule == library.end() {
+                } else if lemma == library.end() {
                     let numbered = (0..).zip(&context.hypotheses);
                     let fitting =
                         numbered.filter(|(_, stated)| unifier.matches(context, goal, stated.1));
                     out.extend(
                         fitting
-                            .map(|(index, _)| Candidate { choice: Move::Hypothesis(index), cost }),
+                            .map(|(index, _)| RankedMove { choice: Move::Hypothesis(index), cost }),
                     );
                 } else if behind > NEGLIGIBLE
-                    || unifier.applies(context, &library.theory[rule], goal)
+                    || unifier.applies(context, &library.theory[lemma], goal)
                 {
-                    out.push(Candidate { choice: Move::Rule(rule), cost });
+                    out.push(RankedMove { choice: Move::Lemma(lemma), cost });
                 }
                 if behind <= NEGLIGIBLE {
                     total += (out.len() - before) as f32 * (-cost).exp();

@@ -105,30 +105,30 @@ impl Replay<'_> {
                 }
             });
         let goal = situation.map_or(goal, |situation| self.restate(situation.goal));
-        let Some(rule_id) = theory.rule_id(step.label) else {
+        let Some(lemma_id) = theory.lemma_id(step.label) else {
             let index = self.context.hypotheses.iter().position(|h| h.0 == step.label)?;
             let open = situation.filter(|situation| situation.goal.variables > 0);
             let choice = Move::Hypothesis(index as u32);
             self.decisions.extend(open.map(|situation| Decision { situation, choice, depth }));
             return self.unify(Bound::ground(self.context.hypotheses[index].1), goal);
         };
-        let choice = Move::Rule(rule_id);
+        let choice = Move::Lemma(lemma_id);
         self.decisions.extend(situation.map(|situation| Decision { situation, choice, depth }));
 
-        let rule = &theory[rule_id];
-        let base = self.bindings.fresh(rule.variables.len());
+        let lemma = &theory[lemma_id];
+        let base = self.bindings.fresh(lemma.variables.len());
         self.conclusions[id.index()] = Some(goal);
-        let conclusion = Bound::new(rule.conclusion, base);
+        let conclusion = Bound::new(lemma.conclusion, base);
         (depth < MAX_DEPTH && self.bindings.unify_fresh(&self.context.terms, conclusion, goal))
             .then_some(())?;
         let mut unsolved: SmallVec<[(usize, Bound); 8]> =
-            rule.hypotheses.iter().map(|&term| Bound::new(term, base)).enumerate().collect();
+            lemma.hypotheses.iter().map(|&term| Bound::new(term, base)).enumerate().collect();
         while let Some(slot) =
             next_hypothesis(theory, &self.context.terms, &self.bindings, unsolved.iter().copied())
         {
             unsolved.retain(|entry| entry.0 != slot);
-            let below = ancestry.below(theory, rule_id, slot);
-            let hypothesis = Bound::new(rule.hypotheses[slot], base);
+            let below = ancestry.below(theory, lemma_id, slot);
+            let hypothesis = Bound::new(lemma.hypotheses[slot], base);
             self.follow(*step.premises.get(slot)?, hypothesis, below, depth + 1)?;
         }
         Some(())

@@ -7,21 +7,21 @@ use rustc_hash::FxHashMap;
 
 use super::features::shape_to;
 use crate::hash::mix;
-use crate::term::{Head, Rule, RuleId, TermId, Terms};
+use crate::term::{Head, Lemma, LemmaId, TermId, Terms};
 
 /// Features that more than this share of the statements have say too little to be worth a scan.
 const COMMON: f32 = 0.25;
 
 pub struct Similarity {
-    /// For each feature, where the rules that have it are in `holders`. They are in order.
+    /// For each feature, where the lemmas that have it are in `holders`. They are in order.
     ranges: FxHashMap<u32, Range<u32>>,
-    holders: Vec<RuleId>,
-    /// By rule: one over the root of its number of features, smoothed.
+    holders: Vec<LemmaId>,
+    /// By lemma: one over the root of its number of features, smoothed.
     scales: Vec<f32>,
 }
 
 /// Constructors alone, with their operands' heads, and by path; and whole subterms.
-fn features(terms: &Terms, rule: &Rule) -> Vec<u32> {
+fn features(terms: &Terms, lemma: &Lemma) -> Vec<u32> {
     fn visit(terms: &Terms, term: TermId, path: Option<(u32, u32)>, found: &mut Vec<u32>) {
         let node = &terms[term];
         if let Head::Constructor(_) = node.head {
@@ -37,25 +37,25 @@ fn features(terms: &Terms, rule: &Rule) -> Vec<u32> {
         }
     }
     let mut found = Vec::new();
-    visit(terms, rule.conclusion, Some((0, 0)), &mut found);
-    rule.hypotheses.iter().for_each(|&term| visit(terms, term, Some((1, 0)), &mut found));
+    visit(terms, lemma.conclusion, Some((0, 0)), &mut found);
+    lemma.hypotheses.iter().for_each(|&term| visit(terms, term, Some((1, 0)), &mut found));
     found.sort_unstable();
     found.dedup();
     found
 }
 
 impl Similarity {
-    pub fn new(terms: &Terms, rules: &[Rule]) -> Self {
-        let features: Vec<_> = rules.par_iter().map(|rule| features(terms, rule)).collect();
+    pub fn new(terms: &Terms, lemmas: &[Lemma]) -> Self {
+        let features: Vec<_> = lemmas.par_iter().map(|lemma| features(terms, lemma)).collect();
         let scales = features.iter().map(|own| (own.len() as f32 + 4.0).sqrt().recip()).collect();
-        let numbered = (0..).map(RuleId).zip(features);
+        let numbered = (0..).map(LemmaId).zip(features);
         let mut postings: Vec<_> = numbered
             .flat_map(|(id, own)| own.into_iter().map(move |feature| (feature, id)))
             .collect();
         postings
             .par_sort_unstable_by_key(|&(feature, id)| u64::from(feature) << 32 | u64::from(id.0));
         let mut end = 0;
-        let range = |same: &[(u32, RuleId)]| {
+        let range = |same: &[(u32, LemmaId)]| {
             end += same.len() as u32;
             (same[0].0, end - same.len() as u32..end)
         };
@@ -63,21 +63,21 @@ impl Similarity {
         Self { ranges, holders: postings.iter().map(|posting| posting.1).collect(), scales }
     }
 
-    fn holders(&self, feature: u32, before: RuleId) -> &[RuleId] {
+    fn holders(&self, feature: u32, before: LemmaId) -> &[LemmaId] {
         let Range { start, end } = self.ranges.get(&feature).cloned().unwrap_or_default();
         let all = &self.holders[start as usize..end as usize];
         &all[..all.partition_point(|&holder| holder < before)]
     }
 
     /// How rare a constructor is among the statements before `before`.
-    pub fn rarity(&self, key: u32, before: RuleId) -> f32 {
+    pub fn rarity(&self, key: u32, before: LemmaId) -> f32 {
         ((before.0 + 1) as f32 / (self.holders(key, before).len() + 1) as f32).ln()
     }
 
-    /// For each rule before `id`, the summed rarity of the features that it shares with `rule`.
-    pub fn scores(&self, terms: &Terms, id: RuleId, rule: &Rule) -> Vec<f32> {
+    /// For each lemma before `id`, the summed rarity of the features that it shares with `lemma`.
+    pub fn scores(&self, terms: &Terms, id: LemmaId, lemma: &Lemma) -> Vec<f32> {
         let mut scores = vec![0.0; id.index()];
-        for feature in features(terms, rule) {
+        for feature in features(terms, lemma) {
             let holders = self.holders(feature, id);
             let share = holders.len() as f32 / id.0 as f32;
             if share < COMMON || holders.len() < 1000 {

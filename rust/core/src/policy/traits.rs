@@ -1,4 +1,4 @@
-//! What is known about each rule in the search for one theorem, before any goal is seen.
+//! What is known about each lemma in the search for one theorem, before any goal is seen.
 
 use std::cmp::Reverse;
 
@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::features::last_consequent;
 use super::precedents::{Keys, Nearby};
 use super::{Library, Precedent};
-use crate::term::{Head, Rule, RuleId, TermId, Theory};
+use crate::term::{Head, Lemma, LemmaId, TermId, Theory};
 
-/// How many traits a rule has.
+/// How many traits a lemma has.
 pub const TRAITS: usize = 24;
 /// How many of the most similar statements, and of the latest proofs, count as near.
 const SIMILAR: usize = 40;
@@ -22,7 +22,7 @@ const FADING: [f32; 2] = [15.0, 300.0];
 /// A subterm's shape and size.
 type Part = (u32, u16);
 
-/// The part of a rule's traits that no theorem changes.
+/// The part of a lemma's traits that no theorem changes.
 pub struct Profile {
     constructors: Box<[u32]>,
     /// Its distinct compound subterms, largest first.
@@ -35,11 +35,11 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn new(theory: &Theory, rule: &Rule) -> Self {
+    pub fn new(theory: &Theory, lemma: &Lemma) -> Self {
         let terms = &theory.terms;
         let part = |term: TermId| (terms[term].shape, terms[term].size);
         let (mut constructors, mut parts) = (Vec::new(), Vec::new());
-        for &term in rule.hypotheses.iter().chain([&rule.conclusion]) {
+        for &term in lemma.hypotheses.iter().chain([&lemma.conclusion]) {
             terms.walk(term, &mut |term, node| {
                 if let Head::Constructor(_) = node.head {
                     constructors.push(node.key);
@@ -54,16 +54,16 @@ impl Profile {
         Self {
             constructors: constructors.as_slice().into(),
             parts: parts.as_slice().into(),
-            hypotheses: rule.hypotheses.iter().map(|&term| part(term)).collect(),
-            consequent: part(last_consequent(theory, terms, rule.conclusion).0),
-            size: terms[rule.conclusion].size,
-            unconstrained: rule.unconstrained.len(),
-            has_conditions: !rule.disjoint.is_empty(),
+            hypotheses: lemma.hypotheses.iter().map(|&term| part(term)).collect(),
+            consequent: part(last_consequent(theory, terms, lemma.conclusion).0),
+            size: terms[lemma.conclusion].size,
+            unconstrained: lemma.unconstrained.len(),
+            has_conditions: !lemma.disjoint.is_empty(),
         }
     }
 }
 
-/// How much a rule was used near the theorem.
+/// How much a lemma was used near the theorem.
 #[derive(Clone, Copy, Default)]
 struct Usage {
     recent: [f32; 2],
@@ -76,11 +76,11 @@ struct Usage {
 /// The earlier statements and proofs as seen from one theorem.
 pub struct Neighbourhood<'a> {
     library: &'a Library,
-    theorem: RuleId,
-    /// By rule, relative to the best.
+    theorem: LemmaId,
+    /// By lemma, relative to the best.
     similarity: Vec<f32>,
     usage: Vec<Usage>,
-    likely: Vec<(RuleId, f32)>,
+    likely: Vec<(LemmaId, f32)>,
     nearby: Nearby,
     parts: FxHashSet<u32>,
     /// For each constructor met so far: its rarity, and whether the theorem has it.
@@ -88,56 +88,57 @@ pub struct Neighbourhood<'a> {
 }
 
 impl<'a> Neighbourhood<'a> {
-    pub fn new(library: &'a Library, theorem: RuleId) -> Self {
+    pub fn new(library: &'a Library, theorem: LemmaId) -> Self {
         let theory = &*library.theory;
         let mut similarity = library.similarity.scores(&theory.terms, theorem, &theory[theorem]);
         let best = similarity.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         similarity.iter_mut().for_each(|score| *score /= best);
 
-        let earlier = || (0..theorem.0).rev().map(RuleId);
-        let uses = |proof: RuleId| library.uses.row(proof.index());
-        let mut ranked: Vec<_> = earlier().filter(|rule| similarity[rule.index()] > 0.0).collect();
-        let order = |rule: &RuleId| Reverse((similarity[rule.index()].to_bits(), *rule));
+        let earlier = || (0..theorem.0).rev().map(LemmaId);
+        let uses = |proof: LemmaId| library.uses.row(proof.index());
+        let mut ranked: Vec<_> =
+            earlier().filter(|lemma| similarity[lemma.index()] > 0.0).collect();
+        let order = |lemma: &LemmaId| Reverse((similarity[lemma.index()].to_bits(), *lemma));
         if ranked.len() > 2 * SIMILAR {
             ranked.select_nth_unstable_by_key(2 * SIMILAR, order);
             ranked.truncate(2 * SIMILAR);
         }
         ranked.sort_unstable_by_key(order);
         let weights = |scale: f32| (2..).map(move |rank| scale / rank as f32);
-        let has_proof = |&proof: &RuleId| !uses(proof).is_empty();
+        let has_proof = |&proof: &LemmaId| !uses(proof).is_empty();
         let similar = || ranked.iter().copied().filter(has_proof).take(SIMILAR).zip(weights(6.0));
         let latest = earlier().filter(has_proof).take(LATEST).zip(weights(3.0));
 
         let mut usage = vec![Usage::default(); theorem.index()];
-        for (rule, weight) in ranked.iter().zip(weights(6.0)) {
-            usage[rule.index()].as_similar = weight;
+        for (lemma, weight) in ranked.iter().zip(weights(6.0)) {
+            usage[lemma.index()].as_similar = weight;
         }
         for (rank, (proof, weight)) in similar().enumerate() {
-            for rule in uses(proof) {
-                usage[rule.index()].by_similar += weight;
-                usage[rule.index()].by_closest +=
+            for lemma in uses(proof) {
+                usage[lemma.index()].by_similar += weight;
+                usage[lemma.index()].by_closest +=
                     if rank < 3 { similarity[proof.index()] } else { 0.0 };
             }
         }
         for (distance, proof) in earlier().take(5 * FADING[1] as usize).enumerate() {
             let [near, far] = FADING.map(|length| (-(distance as f32 / length).min(30.0)).exp());
-            for rule in uses(proof) {
-                let recent = &mut usage[rule.index()].recent;
+            for lemma in uses(proof) {
+                let recent = &mut usage[lemma.index()].recent;
                 *recent = [recent[0] + near, recent[1] + far];
             }
         }
 
-        let weigh = |(distance, rule): (usize, RuleId)| {
-            let (usage, similarity) = (usage[rule.index()], similarity[rule.index()]);
+        let weigh = |(distance, lemma): (usize, LemmaId)| {
+            let (usage, similarity) = (usage[lemma.index()], similarity[lemma.index()]);
             let used = 0.2 * usage.by_similar + 0.2 * usage.recent[0] + 0.005 * usage.recent[1];
             let near =
                 0.5 * usage.as_similar + similarity * similarity + 2.0 / (distance + 2) as f32;
-            Some((rule, used.min(1.5) + near)).filter(|likely| likely.1 > 0.02)
+            Some((lemma, used.min(1.5) + near)).filter(|likely| likely.1 > 0.02)
         };
         let mut likely: Vec<_> = earlier().enumerate().filter_map(weigh).collect();
         if likely.len() > LIKELY {
-            likely.select_nth_unstable_by_key(LIKELY, |&(rule, weight)| {
-                Reverse((weight.to_bits(), rule))
+            likely.select_nth_unstable_by_key(LIKELY, |&(lemma, weight)| {
+                Reverse((weight.to_bits(), lemma))
             });
             likely.truncate(LIKELY);
             likely.sort_unstable_by_key(|likely| Reverse(likely.0));
@@ -157,13 +158,13 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
-    /// The traits of an earlier rule. Stored weights depend on their order and scale.
-    pub fn traits(&mut self, rule: RuleId) -> [f32; TRAITS] {
+    /// The traits of an earlier lemma. Stored weights depend on their order and scale.
+    pub fn traits(&mut self, lemma: LemmaId) -> [f32; TRAITS] {
         let (library, theorem) = (self.library, self.theorem);
-        let (profile, own) = (&library.profiles[rule.index()], &library.profiles[theorem.index()]);
-        let usage = self.usage[rule.index()];
-        let uses = library.users[rule.index()].partition_point(|&proof| proof < theorem) as f32;
-        let distance = (theorem.0 - rule.0) as f32;
+        let (profile, own) = (&library.profiles[lemma.index()], &library.profiles[theorem.index()]);
+        let usage = self.usage[lemma.index()];
+        let uses = library.users[lemma.index()].partition_point(|&proof| proof < theorem) as f32;
+        let distance = (theorem.0 - lemma.0) as f32;
 
         let (mut shared, mut missing) = (0.0_f32, 0.0_f32);
         for &key in &profile.constructors {
@@ -185,7 +186,7 @@ impl<'a> Neighbourhood<'a> {
             usage.by_similar.ln_1p(),
             usage.by_closest / 2.0,
             usage.as_similar.ln_1p(),
-            2.0 * self.similarity[rule.index()],
+            2.0 * self.similarity[lemma.index()],
             distance.ln() / 5.0,
             (-(distance / 10.0).min(30.0)).exp(),
             shared.ln_1p() / 2.0,
@@ -204,7 +205,7 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// The lemmas that a proof is most likely to use, with their weights.
-    pub fn likely(&self) -> &[(RuleId, f32)] {
+    pub fn likely(&self) -> &[(LemmaId, f32)] {
         &self.likely
     }
 

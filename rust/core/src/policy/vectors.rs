@@ -1,4 +1,4 @@
-//! Each rule's learned row and traits, in fixed point.
+//! Each lemma's learned row and traits, in fixed point.
 //!
 //! Scoring reads hundreds of these for every goal, so it is bound by their size. Integer sums also
 //! come out the same in any order, and so on any processor.

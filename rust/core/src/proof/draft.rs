@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::dummies::{Application, fix_variables};
 use super::{Outline, Proof, ProofError, Step, StepId};
 use crate::database::{Fault, LabelId};
-use crate::id::id_type;
+use crate::kernel::id_type;
 use crate::term::{Bindings, Bound, Conditions, Context, TermId, Theory};
 
 /// The most nodes in one formula of a proof.
@@ -81,10 +81,10 @@ impl Draft {
         gap: LineId,
         label: LabelId,
     ) -> Result<Vec<LineId>, ProofError> {
-        let (conclusion, hypotheses, base) = match theory.rule_id(label).map(|id| &theory[id]) {
+        let (conclusion, hypotheses, base) = match theory.lemma_id(label).map(|id| &theory[id]) {
             _ if self.lines.len() > MAX_LINES => return Err(ProofError::TooLarge),
-            Some(rule) => {
-                (rule.conclusion, &*rule.hypotheses, self.bindings.fresh(rule.variables.len()))
+            Some(lemma) => {
+                (lemma.conclusion, &*lemma.hypotheses, self.bindings.fresh(lemma.variables.len()))
             }
             None => {
                 let stated = context.hypotheses.iter().find(|stated| stated.0 == label);
@@ -106,7 +106,7 @@ impl Draft {
     }
 
     /// The label by which a search cites `line` as if it were a hypothesis.
-    pub fn lemma_label(theory: &Theory, line: LineId) -> LabelId {
+    pub fn line_label(theory: &Theory, line: LineId) -> LabelId {
         LabelId::new(theory.database.statement_count() + line.index())
     }
 
@@ -122,8 +122,8 @@ impl Draft {
         let (mut pending, mut shared) = (vec![(gap, root)], FxHashMap::default());
         while let Some((gap, id)) = pending.pop() {
             let inference = &outline[id];
-            let lemma = inference.label.index().checked_sub(theory.database.statement_count());
-            if let Some(line) = lemma.map(LineId::new).or(shared.get(&id).copied()) {
+            let known_line = inference.label.index().checked_sub(theory.database.statement_count());
+            if let Some(line) = known_line.map(LineId::new).or(shared.get(&id).copied()) {
                 self.link(context, gap, line)?;
                 continue;
             }
@@ -189,16 +189,16 @@ impl Draft {
 
     fn application<'a>(&self, theory: &'a Theory, line: LineId) -> Option<Application<'a>> {
         let Reason::Cite { label, base, .. } = self[line].reason else { return None };
-        Some(Application { rule: &theory[theory.rule_id(label)?], base })
+        Some(Application { lemma: &theory[theory.lemma_id(label)?], base })
     }
 
     /// The `$d` conditions of the assertions that `lines` cite.
     pub fn conditions(&self, theory: &Theory, lines: &[LineId]) -> Conditions {
         let mut conditions = Conditions::default();
-        for Application { rule, base } in
+        for Application { lemma, base } in
             lines.iter().filter_map(|&line| self.application(theory, line))
         {
-            conditions.add_rule(rule, base);
+            conditions.add_lemma(lemma, base);
         }
         conditions
     }
@@ -225,17 +225,17 @@ impl Draft {
             values.into_iter().map(|own| own.into_iter().map(|f| (f, bit(f))).collect()).collect();
         let name =
             |floating: LabelId| database.symbol_name(database[floating].formula[1]).to_owned();
-        application.rule.disjoint.iter().find_map(|&(x, y)| {
+        application.lemma.disjoint.iter().find_map(|&(x, y)| {
             let sides = [x, y].map(usize::from);
             let mut pairs = values[sides[0]]
                 .iter()
                 .flat_map(|&a| values[sides[1]].iter().map(move |&b| (a, b)));
             let ((a, _), (b, _)) = pairs.find(|(a, b)| context.disjoint_from(a.1) & b.1 == 0)?;
-            let label = database.label(application.rule.label).to_owned();
+            let label = database.label(application.lemma.label).to_owned();
             Some(match a == b {
                 true => Fault::SharedVariable {
                     label,
-                    pair: sides.map(|side| name(application.rule.variables[side].0)),
+                    pair: sides.map(|side| name(application.lemma.variables[side].0)),
                     shared: name(a),
                 },
                 false => Fault::MissingDisjoint { label, pair: [a, b].map(name) },

@@ -4,18 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{MAX_NODES, Proof, ProofError};
 use crate::database::{LabelId, Symbol};
-use crate::term::{Bindings, Bound, Context, Head, Rule, Sort, TermId, Terms, Theory};
+use crate::term::{Bindings, Bound, Context, Head, Lemma, Sort, TermId, Terms, Theory};
 
-/// A rule whose variables start at slot `base`.
+/// A lemma whose variables start at slot `base`.
 #[derive(Clone, Copy)]
 pub struct Application<'a> {
-    pub rule: &'a Rule,
+    pub lemma: &'a Lemma,
     pub base: u32,
 }
 
 impl Application<'_> {
     pub fn variables(self) -> impl Iterator<Item = Bound> {
-        self.rule.variables.iter().map(move |&(_, term)| Bound::new(term, self.base))
+        self.lemma.variables.iter().map(move |&(_, term)| Bound::new(term, self.base))
     }
 }
 
@@ -47,7 +47,7 @@ pub fn fix_variables(
             collect(&context.terms, bindings, value, &mut found, &mut free);
             values.push(found);
         }
-        for (a, b) in application.rule.disjoint.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
+        for (a, b) in application.lemma.disjoint.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
             for &variable in &values[usize::from(a)] {
                 if let Variable::Free(slot) = variable {
                     conflicts.entry(slot).or_default().extend(&values[usize::from(b)]);
@@ -134,10 +134,10 @@ impl Proof {
         };
         let mut pairs = BTreeSet::new();
         for step in &self.steps {
-            let rule = theory.rule_id(step.label).map(|id| &theory[id]);
-            let Some(rule) = rule.filter(|rule| !rule.disjoint.is_empty()) else { continue };
+            let lemma = theory.lemma_id(step.label).map(|id| &theory[id]);
+            let Some(lemma) = lemma.filter(|lemma| !lemma.disjoint.is_empty()) else { continue };
             let values: Vec<_> = step.substitution.iter().map(variables).collect();
-            for &(x, y) in &rule.disjoint {
+            for &(x, y) in &lemma.disjoint {
                 for &a in &values[usize::from(x)] {
                     pairs.extend(values[usize::from(y)].iter().map(|&b| [a.min(b), a.max(b)]));
                 }

@@ -80,7 +80,7 @@ impl Proof {
     pub fn certify(&self, theory: &Theory, context: &Context) -> Result<Certificate, ProofError> {
         let text = self.compressed(theory, context);
         let (disjoint, declared) = self.disjoint_pairs(theory, context);
-        let steps = self.steps.iter().filter(|step| theory.rule_id(step.label).is_some()).count();
+        let steps = self.steps.iter().filter(|step| theory.lemma_id(step.label).is_some()).count();
         match kernel::check(&theory.database, theory[context.theorem].label, &text, &disjoint)? {
             Verdict::Complete => Ok(Certificate { text, disjoint, declared, steps }),
             Verdict::Incomplete => Err(ProofError::Incomplete),

@@ -5,7 +5,7 @@ use std::ops::Index;
 use smallvec::SmallVec;
 
 use crate::database::LabelId;
-use crate::id::id_type;
+use crate::kernel::id_type;
 
 id_type! {
     /// An inference in an [`Outline`].

@@ -5,13 +5,13 @@ use smallvec::SmallVec;
 use super::{Draft, LineId, Outline, Proof, ProofError, Reason, StepId};
 use crate::database::{Kind, LabelId};
 use crate::kernel::{self, Op};
-use crate::term::{Bound, Context, Head, RuleId, Theory};
+use crate::term::{Bound, Context, Head, LemmaId, Theory};
 
 /// Runs `text` as a proof of `theorem` on a stack of values, which `cite` makes from each label and
 /// its arguments. A `?` is `unknown`. `None` if the proof is malformed, or if `cite` gives up.
 fn fold<T: Copy>(
     theory: &Theory,
-    (theorem, text): (RuleId, &[u8]),
+    (theorem, text): (LemmaId, &[u8]),
     unknown: Option<T>,
     mut cite: impl FnMut(LabelId, &[T]) -> Option<T>,
 ) -> Option<T> {
@@ -39,17 +39,17 @@ fn fold<T: Copy>(
     stack.pop().filter(|_| decoded.is_ok() && whole && stack.is_empty())
 }
 
-fn stored_text(theory: &Theory, theorem: RuleId) -> &[u8] {
+fn stored_text(theory: &Theory, theorem: LemmaId) -> &[u8] {
     theory.database.bytes(theory.database[theory[theorem].label].proof)
 }
 
 fn is_logical(theory: &Theory, label: LabelId) -> bool {
-    theory.rule_id(label).is_some() || theory.database[label].kind == Kind::Essential
+    theory.lemma_id(label).is_some() || theory.database[label].kind == Kind::Essential
 }
 
 /// The logical steps of a complete stored proof, shared where the proof reuses them. It is quick,
 /// because it builds no term and verifies nothing.
-pub fn read_outline(theory: &Theory, theorem: RuleId) -> Option<(Outline, StepId)> {
+pub fn read_outline(theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
     let (outline, text) = (Outline::default(), stored_text(theory, theorem));
     let root = fold(theory, (theorem, text), None, |label, arguments: &[Option<StepId>]| {
         Some(is_logical(theory, label).then(|| {
@@ -110,7 +110,7 @@ impl Draft {
         let Reason::Cite { base, .. } = self[line].reason else {
             unreachable!("it was just cited")
         };
-        let mut variables = theory.rule_id(label).into_iter().flat_map(|id| &theory[id].variables);
+        let mut variables = theory.lemma_id(label).into_iter().flat_map(|id| &theory[id].variables);
         for (&hypothesis, &argument) in
             theory.database[label].frame.hypotheses.iter().zip(arguments)
         {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Proof;
 use crate::database::{Kind, LabelId};
-use crate::term::{Bindings, Bound, Context, Head, Rule, TermId, Terms, Theory};
+use crate::term::{Bindings, Bound, Context, Head, Lemma, TermId, Terms, Theory};
 
 /// A label applied to earlier entries: a syntax step or a logical one.
 struct Entry {
@@ -18,7 +18,7 @@ struct Entry {
 struct Graph<'a> {
     theory: &'a Theory,
     terms: &'a Terms,
-    shorthands: Vec<&'a Rule>,
+    shorthands: Vec<&'a Lemma>,
     entries: Vec<Entry>,
     by_term: FxHashMap<TermId, usize>,
 }
@@ -113,21 +113,21 @@ impl Graph<'_> {
 
     /// The same through a syntax theorem that stands for several constructors.
     fn shorthand(&self, term: TermId) -> Option<(LabelId, Vec<TermId>)> {
-        self.shorthands.iter().find_map(|rule| {
-            let pattern = &self.terms[rule.conclusion];
+        self.shorthands.iter().find_map(|lemma| {
+            let pattern = &self.terms[lemma.conclusion];
             let saves =
-                usize::from(pattern.size) > rule.variables.len() + 1 && rule.disjoint.is_empty();
+                usize::from(pattern.size) > lemma.variables.len() + 1 && lemma.disjoint.is_empty();
             if !saves || pattern.head != self.terms[term].head {
                 return None;
             }
             let mut bindings = Bindings::default();
-            bindings.fresh(rule.variables.len());
+            bindings.fresh(lemma.variables.len());
             bindings
-                .unify(self.terms, Bound::new(rule.conclusion, 0), Bound::ground(term))
+                .unify(self.terms, Bound::new(lemma.conclusion, 0), Bound::ground(term))
                 .then_some(())?;
             let values =
-                (0..rule.variables.len() as u32).map(|slot| Some(bindings.value(slot)?.term));
-            Some((rule.label, values.collect::<Option<_>>()?))
+                (0..lemma.variables.len() as u32).map(|slot| Some(bindings.value(slot)?.term));
+            Some((lemma.label, values.collect::<Option<_>>()?))
         })
     }
 }

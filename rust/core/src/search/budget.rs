@@ -6,10 +6,34 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
-use super::Stop;
+use crate::proof::ProofError;
 
 /// The share of the time that is kept for checking the proof and freeing the search.
 const RESERVE: f64 = 0.02;
+
+/// Why there is no proof.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("out of time")]
+    Time,
+    #[error("out of passes")]
+    Passes,
+    #[error("out of memory")]
+    Memory,
+    #[error("no move is left to try")]
+    Exhausted,
+    #[error("no shorter proof was found")]
+    NoShorter,
+    #[error("its comment discourages changing the proof")]
+    Protected,
+    #[error("interrupted")]
+    Interrupted,
+    /// A proof was found under more `$d` conditions than the theorem has.
+    #[error("it follows once you add {0}")]
+    MissingDisjoint(String),
+    #[error(transparent)]
+    Unwritable(#[from] ProofError),
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
@@ -40,7 +64,7 @@ impl Budget {
 
 /// The running costs of one theorem. All its threads add to them.
 #[derive(Default)]
-pub(super) struct Meter {
+pub(crate) struct Meter {
     budget: Budget,
     nanoseconds: AtomicU64,
     passes: AtomicU64,

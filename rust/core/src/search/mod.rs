@@ -1,38 +1,17 @@
-//! The lock-free tree of goals and applications, and the two ways of growing it.
+//! The lock-free tree of goals and applications, and the two rules for growing it.
 //!
-//! The nodes, their states and the way that proofs and deaths move up are common. The rule for
-//! descending is not: `uct` is Holophrasm's, which asks a [`Guide`] in batches, and `effort`
-//! shares out the solver's work under the fast policy. `docs/search.md` has both.
+//! [`tree`] has the nodes, and the way that proofs and failures move up through them. [`best_first`]
+//! shares out the solver's work under the default model. [`uct`] is Holophrasm's rule, which asks a
+//! guide in batches. `docs/search.md` describes all three.
 
-mod batch;
 mod budget;
-mod effort;
-mod guide;
-mod guided;
-mod last_step;
-mod node;
+
+pub mod tree;
+
 mod outcome;
-mod rounds;
-mod searcher;
-mod stand_in;
-mod tree;
-mod uct;
-mod view;
-mod workers;
 
-pub use budget::Budget;
-pub use guide::{Goals, Guide, GuideError, Proposals};
-pub use guided::search_without_rounds;
-pub use node::{Blue, BlueId, BlueState, Phase, Red, RedId, Tally, Verdict};
-pub use outcome::{Finding, Outcome, Stop};
-pub use rounds::GuidedRun;
-pub use searcher::Searcher;
-pub use stand_in::StandIn;
-pub use tree::Tree;
-pub use view::NodeView;
-pub use workers::{Schedule, SolverRun};
+pub mod best_first;
+pub mod uct;
 
-#[cfg(feature = "loom")]
-use loom::sync::atomic;
-#[cfg(not(feature = "loom"))]
-use std::sync::atomic;
+pub use budget::{Budget, Stop};
+pub use outcome::{Finding, Outcome};

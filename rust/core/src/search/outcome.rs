@@ -1,28 +1,10 @@
 //! How the search for one theorem ended.
 
+use super::Stop;
 use super::budget::Meter;
-use super::{NodeView, Tree, Verdict};
-use crate::proof::{Certificate, ProofError, StepId};
-use crate::term::RuleId;
-
-/// Why there is no proof.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stop {
-    #[error("out of time")]
-    Time,
-    #[error("out of passes")]
-    Passes,
-    #[error("out of memory")]
-    Memory,
-    #[error("no move is left to try")]
-    Exhausted,
-    #[error("no shorter proof was found")]
-    NoShorter,
-    #[error("its comment discourages changing the proof")]
-    Protected,
-    #[error(transparent)]
-    Unwritable(#[from] ProofError),
-}
+use super::tree::{NodeView, Status, Tree};
+use crate::proof::{Certificate, StepId};
+use crate::term::LemmaId;
 
 /// What the work on one theorem gave.
 #[derive(Clone, Debug)]
@@ -42,7 +24,7 @@ impl From<Result<Certificate, Stop>> for Finding {
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    pub theorem: RuleId,
+    pub theorem: LemmaId,
     pub finding: Finding,
     pub seconds: f64,
     pub passes: u64,
@@ -56,11 +38,11 @@ pub struct Outcome {
 
 impl Tree {
     /// The proof of the root of a search that has ended, or why there is none.
-    pub(super) fn result(&self, meter: &Meter) -> Result<StepId, Stop> {
-        match self[Self::ROOT].verdict() {
-            Verdict::Proved(root) => Ok(root),
-            Verdict::Open => Err(meter.spent().unwrap_or(Stop::Exhausted)),
-            Verdict::Dead => Err(Stop::Exhausted),
+    pub(crate) fn result(&self, meter: &Meter) -> Result<StepId, Stop> {
+        match self[Self::ROOT].status() {
+            Status::Proved(root) => Ok(root),
+            Status::Open => Err(meter.spent().unwrap_or(Stop::Exhausted)),
+            Status::Dead => Err(Stop::Exhausted),
         }
     }
 }

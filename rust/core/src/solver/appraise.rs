@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 use super::table::Table;
 use super::{GoalId, Solver};
 use crate::index::Goal;
-use crate::policy::{Appraisal, Candidate, Move, Situation, next_hypothesis};
-use crate::term::{Bound, RuleId};
+use crate::policy::{Appraisal, Move, RankedMove, Situation, next_hypothesis};
+use crate::term::{Bound, LemmaId};
 
 /// What a move leaves to prove first.
-pub enum Sequel {
+pub enum FirstSubgoal {
     /// It does not apply, or it leads back to its own goal.
     Failure,
     /// Every hypothesis is proved already.
@@ -20,24 +20,24 @@ pub enum Sequel {
 
 impl Solver<'_> {
     /// The cost of `candidate` at `goal` after a look at its sequel, which may get about `budget`.
-    pub fn appraise(&mut self, goal: GoalId, candidate: Candidate, budget: f32) -> f32 {
-        match self.sequel(goal, candidate.choice, budget) {
-            Sequel::Failure => f32::INFINITY,
-            Sequel::Nothing if self.table[goal].goal.variables == 0 => 0.0,
-            Sequel::Nothing => candidate.cost,
-            Sequel::Goal(subgoal) => self.table[subgoal].appraisal.correct(candidate.cost),
+    pub fn appraise(&mut self, goal: GoalId, candidate: RankedMove, budget: f32) -> f32 {
+        match self.first_subgoal(goal, candidate.choice, budget) {
+            FirstSubgoal::Failure => f32::INFINITY,
+            FirstSubgoal::Nothing if self.table[goal].goal.variables == 0 => 0.0,
+            FirstSubgoal::Nothing => candidate.cost,
+            FirstSubgoal::Goal(subgoal) => self.table[subgoal].appraisal.correct(candidate.cost),
         }
     }
 
-    pub fn sequel(&mut self, goal: GoalId, choice: Move, budget: f32) -> Sequel {
-        let Move::Rule(rule) = choice else { return Sequel::Nothing };
+    pub fn first_subgoal(&mut self, goal: GoalId, choice: Move, budget: f32) -> FirstSubgoal {
+        let Move::Lemma(lemma) = choice else { return FirstSubgoal::Nothing };
         let checkpoint = self.unifier.checkpoint();
-        let sequel = self.first_open(goal, rule, budget);
+        let sequel = self.first_open(goal, lemma, budget);
         self.unifier.undo(checkpoint);
-        sequel.unwrap_or(Sequel::Failure)
+        sequel.unwrap_or(FirstSubgoal::Failure)
     }
 
-    fn first_open(&mut self, goal: GoalId, id: RuleId, budget: f32) -> Option<Sequel> {
+    fn first_open(&mut self, goal: GoalId, id: LemmaId, budget: f32) -> Option<FirstSubgoal> {
         let (theory, instance) = (self.theory, self.unifier.open(self.table[goal].goal));
         let base = self.unifier.apply(&self.context, &theory[id], instance)?;
         let bound = |slot: usize| Bound::new(theory[id].hypotheses[slot], base);
@@ -47,7 +47,7 @@ impl Solver<'_> {
             let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
             let Some(slot) = next_hypothesis(theory, terms, bindings, unsolved.iter().copied())
             else {
-                return Some(Sequel::Nothing);
+                return Some(FirstSubgoal::Nothing);
             };
             let term = bindings.canonical(terms, bound(slot), self.size_limit)?;
             let subgoal = self.table.id(Goal { term, variables: bindings.renaming().len() });
@@ -57,7 +57,7 @@ impl Solver<'_> {
             }
             if self.table[subgoal].proof.is_none() {
                 let is_circular = subgoal == goal && self.table[goal].goal.variables == 0;
-                return (!is_circular).then_some(Sequel::Goal(subgoal));
+                return (!is_circular).then_some(FirstSubgoal::Goal(subgoal));
             }
             unsolved.retain(|entry| entry.0 != slot);
         }

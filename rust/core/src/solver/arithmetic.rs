@@ -378,8 +378,8 @@ impl Calculator<'_> {
                 signature.extend([" ", if word == "&" { "|-" } else { word }]);
             }
         }
-        let rule = self.theory.find(&signature).filter(|&rule| self.context.may_use(rule))?;
-        let (label, premises) = (self.theory[rule].label, premises.into());
+        let lemma = self.theory.find(&signature).filter(|&lemma| self.context.may_use(lemma))?;
+        let (label, premises) = (self.theory[lemma].label, premises.into());
         Some(self.outline.add(Inference { label, premises, shared: true, goal: None }))
     }
 }

@@ -8,9 +8,9 @@ use super::arithmetic::{Calculator, numeral};
 use super::table::Entry;
 use super::{GOAL_TICKS, GoalId, Solver};
 use crate::index::Goal;
-use crate::policy::{Candidate, Move, Situation, next_hypothesis};
+use crate::policy::{Move, RankedMove, Situation, next_hypothesis};
 use crate::proof::{Inference, StepId};
-use crate::term::{Apart, Bound, Head, Rule, RuleId};
+use crate::term::{Bound, Disjointness, Head, Lemma, LemmaId};
 
 /// Added to the cost of every step, so that certain steps do not chain without end.
 const STEP_COST: f32 = 0.1;
@@ -25,14 +25,14 @@ const FORESIGHT: f32 = 4.5;
 const MAX_DEPTH: u32 = 40;
 const POLL_TICKS: u64 = 500;
 
-/// A rule being applied to a goal.
+/// A lemma being applied to a goal.
 struct Frame<'r> {
     goal: GoalId,
     /// The goal, with the slots of its work variables.
     instance: Bound,
-    rule: &'r Rule,
-    /// `None` for a rule that only groups some goals.
-    id: Option<RuleId>,
+    lemma: &'r Lemma,
+    /// `None` for a lemma that only groups some goals.
+    id: Option<LemmaId>,
     base: u32,
     /// Where this frame's `$d` conditions start.
     conditions: usize,
@@ -67,9 +67,9 @@ impl Solver<'_> {
                 self.ranker.rank(&self.context, &mut self.unifier, situation, horizon, out);
             (self.table[id].appraisal, self.latest) = (appraisal, Some(id));
             self.appraised.resize(self.candidates.len(), f32::NAN);
-            if let [only @ Candidate { choice: Move::Rule(rule), .. }] = self.candidates[start..]
+            if let [only @ RankedMove { choice: Move::Lemma(lemma), .. }] = self.candidates[start..]
                 && goal.variables == 0
-                && self.theory[rule].hypotheses.is_empty()
+                && self.theory[lemma].hypotheses.is_empty()
             {
                 self.attempt(id, only, 0.0, 0);
             }
@@ -125,19 +125,24 @@ impl Solver<'_> {
         Some(())
     }
 
-    /// Tries to prove all the hypotheses of `rule` together, where its variables must keep
-    /// `residue`. The step returned cites `rule`, whose conclusion must be ground and is not proved.
-    pub fn satisfy(&mut self, rule: &Rule, residue: &[Apart], budget: f32) -> Option<StepId> {
+    /// Tries to prove all the hypotheses of `lemma` together, where its variables must keep
+    /// `residue`. The step returned cites `lemma`, whose conclusion must be ground and is not proved.
+    pub fn satisfy(
+        &mut self,
+        lemma: &Lemma,
+        residue: &[Disjointness],
+        budget: f32,
+    ) -> Option<StepId> {
         let (goal, checkpoint) =
-            (self.table.apart(Goal::ground(rule.conclusion)), self.unifier.checkpoint());
+            (self.table.apart(Goal::ground(lemma.conclusion)), self.unifier.checkpoint());
         let (instance, base) =
-            (Bound::ground(rule.conclusion), self.unifier.bindings.fresh(rule.variables.len()));
+            (Bound::ground(lemma.conclusion), self.unifier.bindings.fresh(lemma.variables.len()));
         self.unifier.conditions.add_residue(residue, base);
         let (premises, conditions) =
-            (smallvec![None; rule.hypotheses.len()], checkpoint.conditions);
+            (smallvec![None; lemma.hypotheses.len()], checkpoint.conditions);
         (self.stopped, self.slice_end) = (false, u64::MAX);
         let mut frame =
-            Frame { goal, instance, rule, id: None, base, conditions, premises, depth: 0 };
+            Frame { goal, instance, lemma, id: None, base, conditions, premises, depth: 0 };
         self.solve_rest(&mut frame, budget, 0.0);
         self.unifier.undo(checkpoint);
         self.proof(goal)
@@ -166,7 +171,7 @@ impl Solver<'_> {
             }
             let cost = self.appraised[index];
             if cost <= room {
-                self.attempt(id, Candidate { cost, ..candidate }, room - cost, depth);
+                self.attempt(id, RankedMove { cost, ..candidate }, room - cost, depth);
             }
         }
         let entry = &mut self.table[id];
@@ -190,7 +195,7 @@ impl Solver<'_> {
     }
 
     /// Tries one move at a goal. Its hypotheses share `budget`.
-    pub(super) fn attempt(&mut self, id: GoalId, candidate: Candidate, budget: f32, depth: u32) {
+    pub(super) fn attempt(&mut self, id: GoalId, candidate: RankedMove, budget: f32, depth: u32) {
         let (goal, cost) = (self.table[id].goal, candidate.cost + STEP_COST);
         match candidate.choice {
             Move::Hypothesis(index) => {
@@ -198,17 +203,17 @@ impl Solver<'_> {
                 let step = || self.outline.add_ground(label, &[]);
                 self.table.answer(id, Goal::ground(term), Box::default(), cost, step);
             }
-            Move::Rule(rule_id) => {
-                let (rule, checkpoint) = (&self.theory[rule_id], self.unifier.checkpoint());
+            Move::Lemma(lemma_id) => {
+                let (lemma, checkpoint) = (&self.theory[lemma_id], self.unifier.checkpoint());
                 let instance = self.unifier.open(goal);
-                if let Some(base) = self.unifier.apply(&self.context, rule, instance) {
+                if let Some(base) = self.unifier.apply(&self.context, lemma, instance) {
                     let (premises, conditions) =
-                        (smallvec![None; rule.hypotheses.len()], checkpoint.conditions);
+                        (smallvec![None; lemma.hypotheses.len()], checkpoint.conditions);
                     let mut frame = Frame {
                         goal: id,
                         instance,
-                        rule,
-                        id: Some(rule_id),
+                        lemma,
+                        id: Some(lemma_id),
                         base,
                         conditions,
                         premises,
@@ -223,7 +228,7 @@ impl Solver<'_> {
 
     /// Solves the frame's remaining hypotheses in every way that `budget` allows.
     fn solve_rest(&mut self, frame: &mut Frame, budget: f32, cost: f32) {
-        let hypotheses = &frame.rule.hypotheses;
+        let hypotheses = &frame.lemma.hypotheses;
         let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
         let bound = |slot: usize| Bound::new(hypotheses[slot], frame.base);
         let unsolved = (0..hypotheses.len()).filter(|&slot| frame.premises[slot].is_none());
@@ -234,8 +239,8 @@ impl Solver<'_> {
         let hypothesis = bound(slot);
         let Some(term) = bindings.canonical(terms, hypothesis, self.size_limit) else { return };
         let subgoal = self.table.id(Goal { term, variables: bindings.renaming().len() });
-        if let Some(rule) = frame.id {
-            self.adopt(subgoal, self.table[frame.goal].ancestry.below(self.theory, rule, slot));
+        if let Some(lemma) = frame.id {
+            self.adopt(subgoal, self.table[frame.goal].ancestry.below(self.theory, lemma, slot));
         }
         self.search(subgoal, budget, frame.depth + 1);
 
@@ -281,7 +286,7 @@ impl Solver<'_> {
         let residue = self.unifier.conditions.residue(frame.conditions, &self.context, bindings);
         self.table.answer(frame.goal, instance, residue, cost.max(0.0), || {
             self.outline.add(Inference {
-                label: frame.rule.label,
+                label: frame.lemma.label,
                 premises: frame.premises.iter().flatten().copied().collect(),
                 shared: instance.variables == 0,
                 goal: None,

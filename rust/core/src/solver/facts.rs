@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::proof::{Outline, StepId};
-use crate::term::{Context, RuleId, TermId, Theory};
+use crate::term::{Context, LemmaId, TermId, Theory};
 
 /// The most facts kept for one antecedent.
 const MAX_FACTS: usize = 200;
@@ -33,8 +33,8 @@ fn derive(
     antecedent: TermId,
 ) -> Vec<(TermId, StepId)> {
     let (terms, glue) = (&context.terms, &theory.glue);
-    let usable = |rule: Option<RuleId>| {
-        rule.filter(|&rule| context.may_use(rule)).map(|rule| theory[rule].label)
+    let usable = |lemma: Option<LemmaId>| {
+        lemma.filter(|&lemma| context.may_use(lemma)).map(|lemma| theory[lemma].label)
     };
     let Some(identity) = usable(glue.identity) else { return Vec::new() };
     let mut facts = vec![(antecedent, outline.add_ground(identity, &[]))];
@@ -47,12 +47,12 @@ fn derive(
         };
         if theory.connectives.is_conjunction(terms[fact].head) {
             let conjuncts = terms.operands(fact);
-            let rules = if conjuncts.len() == 2 { &glue.conjunct[..] } else { &glue.conjunct3 };
-            for (&conjunct, &rule) in conjuncts.iter().zip(rules) {
-                if let Some(rule) = usable(rule.direct).filter(|_| fact == antecedent) {
-                    learn(conjunct, &|| outline.add_ground(rule, &[]));
-                } else if let Some(rule) = usable(rule.implied) {
-                    learn(conjunct, &|| outline.add_ground(rule, &[step]));
+            let lemmas = if conjuncts.len() == 2 { &glue.conjunct[..] } else { &glue.conjunct3 };
+            for (&conjunct, &lemma) in conjuncts.iter().zip(lemmas) {
+                if let Some(lemma) = usable(lemma.direct).filter(|_| fact == antecedent) {
+                    learn(conjunct, &|| outline.add_ground(lemma, &[]));
+                } else if let Some(lemma) = usable(lemma.implied) {
+                    learn(conjunct, &|| outline.add_ground(lemma, &[step]));
                 }
             }
         }

@@ -3,15 +3,17 @@
 //! Where Holophrasm guesses the substitutions that a conclusion leaves open, the solver leaves
 //! them as work variables and lets the proofs of the hypotheses fill them in. Each worker owns
 //! one solver. The tree in `search` decides where it works, one slice at a time.
-//! `docs/search.md` gives the rules and their reasons.
+//! `docs/search.md` gives the lemmas and their reasons.
 
 mod appraise;
 mod arithmetic;
+mod critic_examples;
 mod descend;
 mod facts;
 mod table;
 
-pub use appraise::Sequel;
+pub use appraise::FirstSubgoal;
+pub use critic_examples::CriticExamples;
 pub use table::GoalId;
 
 use arithmetic::Calculations;
@@ -19,11 +21,11 @@ use facts::Facts;
 use table::{AnswerId, Table};
 
 use crate::index::{Goal, Unifier};
-use crate::policy::{Ancestry, Candidate, Policy, Ranker, size_limit};
+use crate::policy::{Ancestry, Policy, RankedMove, Ranker, size_limit};
 use crate::proof::{Outline, StepId};
-use crate::term::{Context, RuleId, TermId, Theory};
+use crate::term::{Context, LemmaId, TermId, Theory};
 
-/// What a rule asks for in order to prove a ground goal.
+/// What a lemma asks for in order to prove a ground goal.
 pub enum Subgoals {
     /// It does not apply.
     None,
@@ -45,7 +47,7 @@ pub struct Solver<'a> {
     table: Table,
     facts: Facts,
     calculations: Calculations,
-    candidates: Vec<Candidate>,
+    candidates: Vec<RankedMove>,
     /// By candidate: its corrected cost, or NaN until that is wanted.
     appraised: Vec<f32>,
     /// The goal that was ranked last.
@@ -107,7 +109,7 @@ impl<'a> Solver<'a> {
     pub fn bytes(&self) -> usize {
         self.context.terms.bytes()
             + self.table.bytes()
-            + self.candidates.len() * (size_of::<Candidate>() + 4)
+            + self.candidates.len() * (size_of::<RankedMove>() + 4)
     }
 
     pub fn ground_goal(&mut self, term: TermId) -> GoalId {
@@ -140,14 +142,14 @@ impl<'a> Solver<'a> {
     }
 
     /// The moves at `goal`, cheapest first. Finding them may prove it outright.
-    pub fn moves(&mut self, goal: GoalId) -> &[Candidate] {
+    pub fn moves(&mut self, goal: GoalId) -> &[RankedMove] {
         let range = self.expand(goal, f32::INFINITY);
         &self.candidates[range.start as usize..range.end as usize]
     }
 
-    pub fn subgoals(&mut self, goal: GoalId, rule: RuleId) -> Subgoals {
-        let (rule, goal) = (&self.theory[rule], self.term(goal));
-        let subgoals = self.unifier.subgoals(&mut self.context, rule, goal, [], self.size_limit);
+    pub fn subgoals(&mut self, goal: GoalId, lemma: LemmaId) -> Subgoals {
+        let (lemma, goal) = (&self.theory[lemma], self.term(goal));
+        let subgoals = self.unifier.subgoals(&mut self.context, lemma, goal, [], self.size_limit);
         let terms = &self.context.terms;
         match subgoals {
             None => Subgoals::None,
@@ -158,7 +160,7 @@ impl<'a> Solver<'a> {
 
     /// Tries to prove `goal` by `candidate`, giving its hypotheses `budget`, for at most `work`.
     /// Returns whether the budget was searched in full; if not, the next slice goes on from here.
-    pub fn slice(&mut self, goal: GoalId, candidate: Candidate, budget: f32, work: f64) -> bool {
+    pub fn slice(&mut self, goal: GoalId, candidate: RankedMove, budget: f32, work: f64) -> bool {
         self.stopped = false;
         self.slice_end = self.ticks + (work * GOAL_TICKS as f64) as u64;
         self.attempt(goal, candidate, budget, 0);

@@ -5,11 +5,11 @@ use std::ops::{Index, IndexMut, Range};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::id::id_type;
 use crate::index::Goal;
+use crate::kernel::id_type;
 use crate::policy::{Ancestry, Appraisal};
 use crate::proof::StepId;
-use crate::term::{Apart, TermId};
+use crate::term::{Disjointness, TermId};
 
 /// The most answers that a goal keeps.
 const MAX_ANSWERS: usize = 2000;
@@ -27,7 +27,7 @@ id_type! {
 pub struct Answer {
     pub instance: Goal,
     /// The `$d` conditions on the instance's work variables. They are part of its identity.
-    pub residue: Box<[Apart]>,
+    pub residue: Box<[Disjointness]>,
     pub cost: f32,
     pub step: StepId,
 }
@@ -105,7 +105,7 @@ impl Table {
         &mut self,
         id: GoalId,
         instance: Goal,
-        residue: Box<[Apart]>,
+        residue: Box<[Disjointness]>,
         cost: f32,
         step: impl FnOnce() -> StepId,
     ) {

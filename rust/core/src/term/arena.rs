@@ -11,7 +11,7 @@ use rustc_hash::FxHasher;
 
 use crate::database::LabelId;
 use crate::hash::mix;
-use crate::id::id_type;
+use crate::kernel::id_type;
 
 id_type! {
     /// A term. The top bit marks the private layer.

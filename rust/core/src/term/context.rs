@@ -1,29 +1,29 @@
 //! The theorem being proved, as a search sees it: its statement, and nothing of its proof.
 
-use super::{Bindings, Bound, RuleId, TermId, Terms, Theory, bits};
+use super::{Bindings, Bound, LemmaId, TermId, Terms, Theory, bits};
 use crate::database::{Kind, LabelId};
 
 #[derive(Clone)]
 pub struct Context {
-    /// The theorem. Every earlier rule may be used, unless it is forbidden.
-    pub theorem: RuleId,
+    /// The theorem. Every earlier lemma may be used, unless it is forbidden.
+    pub theorem: LemmaId,
     /// Its statement and all that the search builds.
     pub terms: Terms,
     pub goal: TermId,
     pub hypotheses: Vec<(LabelId, TermId)>,
-    /// A bitset of the forbidden rules; it may end early.
+    /// A bitset of the forbidden lemmas; it may end early.
     pub forbidden: Vec<u64>,
     /// By bit of [`Node::rigid`](super::Node::rigid): the bits that it is disjoint from.
     disjoint: [u64; 64],
 }
 
 impl Context {
-    pub fn new(theory: &Theory, theorem: RuleId) -> Self {
-        let (database, rule) = (&*theory.database, &theory[theorem]);
+    pub fn new(theory: &Theory, theorem: LemmaId) -> Self {
+        let (database, lemma) = (&*theory.database, &theory[theorem]);
         let mut terms = theory.terms.branch();
         let mut bindings = Bindings::default();
-        bindings.fresh(rule.variables.len());
-        for (slot, &(floating, _)) in (0..).zip(&rule.variables) {
+        bindings.fresh(lemma.variables.len());
+        for (slot, &(floating, _)) in (0..).zip(&lemma.variables) {
             bindings
                 .bind(slot, Bound::ground(theory.grammar.rigid(database, &mut terms, floating)));
         }
@@ -31,17 +31,17 @@ impl Context {
             let fixed = bindings.canonical(&mut terms, Bound::new(pattern, 0), usize::MAX);
             fixed.expect("there is no limit, and no work variable is left")
         };
-        let labels = database[rule.label].frame.hypotheses.iter().copied();
+        let labels = database[lemma.label].frame.hypotheses.iter().copied();
         let labels = labels.filter(|&label| database[label].kind == Kind::Essential);
-        let hypotheses = labels.zip(rule.hypotheses.iter().map(|&pattern| fix(pattern))).collect();
-        let goal = fix(rule.conclusion);
+        let hypotheses = labels.zip(lemma.hypotheses.iter().map(|&pattern| fix(pattern))).collect();
+        let goal = fix(lemma.conclusion);
 
-        let count = rule.variables.len();
+        let count = lemma.variables.len();
         let dummies = u64::MAX.checked_shl(count as u32).unwrap_or(0);
         let mut disjoint =
             std::array::from_fn(|bit| if bit < count { dummies } else { !(1 << bit) });
         // The last bit may stand for several variables, so it is declared disjoint from none.
-        for &(a, b) in rule.disjoint.iter().filter(|&&(a, b)| a.max(b) < 63) {
+        for &(a, b) in lemma.disjoint.iter().filter(|&&(a, b)| a.max(b) < 63) {
             disjoint[usize::from(a)] |= 1 << b;
             disjoint[usize::from(b)] |= 1 << a;
         }
@@ -49,14 +49,14 @@ impl Context {
     }
 
     #[inline]
-    pub fn may_use(&self, rule: RuleId) -> bool {
-        let word = self.forbidden.get(rule.index() / 64).unwrap_or(&0);
-        rule < self.theorem && word >> (rule.0 % 64) & 1 == 0
+    pub fn may_use(&self, lemma: LemmaId) -> bool {
+        let word = self.forbidden.get(lemma.index() / 64).unwrap_or(&0);
+        lemma < self.theorem && word >> (lemma.0 % 64) & 1 == 0
     }
 
-    pub fn forbid(&mut self, rule: RuleId) {
-        self.forbidden.resize(self.forbidden.len().max(rule.index() / 64 + 1), 0);
-        self.forbidden[rule.index() / 64] |= 1 << (rule.0 % 64);
+    pub fn forbid(&mut self, lemma: LemmaId) {
+        self.forbidden.resize(self.forbidden.len().max(lemma.index() / 64 + 1), 0);
+        self.forbidden[lemma.index() / 64] |= 1 << (lemma.0 % 64);
     }
 
     /// The rigid variables that are disjoint from all of `rigid`.

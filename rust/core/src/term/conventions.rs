@@ -3,7 +3,7 @@
 //!
 //! Statements are given by signature (see [`signature`](super::grammar::signature)), not by label.
 
-use super::{Head, RuleId};
+use super::{Head, LemmaId};
 
 /// The typecode of provable statements.
 pub const PROVABLE: &str = "|-";
@@ -69,34 +69,34 @@ impl Numerals {
     }
 }
 
-/// The rules that take an antecedent apart.
+/// The lemmas that take an antecedent apart.
 #[derive(Clone, Copy, Default)]
 pub struct Glue {
-    pub identity: Option<RuleId>,
-    pub syllogism: Option<RuleId>,
+    pub identity: Option<LemmaId>,
+    pub syllogism: Option<LemmaId>,
     pub conjunct: [Projection; 2],
     pub conjunct3: [Projection; 3],
 }
 
-/// The rules that take one conjunct out of a conjunction.
+/// The lemmas that take one conjunct out of a conjunction.
 #[derive(Clone, Copy, Default)]
 pub struct Projection {
     /// Where the conjunction is the antecedent.
-    pub direct: Option<RuleId>,
+    pub direct: Option<LemmaId>,
     /// Where the antecedent implies it.
-    pub implied: Option<RuleId>,
+    pub implied: Option<LemmaId>,
 }
 
 impl Glue {
-    pub(super) fn find(rule: impl Fn(&str) -> Option<RuleId>) -> Self {
+    pub(super) fn find(lemma: impl Fn(&str) -> Option<LemmaId>) -> Self {
         let part = |count: u32, n: u32| {
             let whole = |first: u32| {
                 let conjuncts: Vec<_> = (first..first + count).map(|n| format!("wff{n}")).collect();
                 conjuncts.join(r" /\ ")
             };
             Projection {
-                direct: rule(&format!("|- ( ( {} ) -> wff{n} )", whole(0))),
-                implied: rule(&format!(
+                direct: lemma(&format!("|- ( ( {} ) -> wff{n} )", whole(0))),
+                implied: lemma(&format!(
                     "|- ( wff0 -> ( {} ) ) |- ( wff0 -> wff{} )",
                     whole(1),
                     n + 1
@@ -104,8 +104,8 @@ impl Glue {
             }
         };
         Self {
-            identity: rule("|- ( wff0 -> wff0 )"),
-            syllogism: rule("|- ( wff0 -> wff1 ) |- ( wff1 -> wff2 ) |- ( wff0 -> wff2 )"),
+            identity: lemma("|- ( wff0 -> wff0 )"),
+            syllogism: lemma("|- ( wff0 -> wff1 ) |- ( wff1 -> wff2 ) |- ( wff0 -> wff2 )"),
             conjunct: [0, 1].map(|n| part(2, n)),
             conjunct3: [0, 1, 2].map(|n| part(3, n)),
         }

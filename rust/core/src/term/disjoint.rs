@@ -5,11 +5,11 @@
 
 use smallvec::SmallVec;
 
-use super::{Bindings, Context, Rule};
+use super::{Bindings, Context, Lemma};
 
 /// What one work variable of a term must stay disjoint from, whatever it is later bound to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Apart {
+pub struct Disjointness {
     pub rigid: u64,
     /// The term's other work variables, by number.
     pub work: u64,
@@ -63,16 +63,16 @@ impl Conditions {
         self.0.truncate(height);
     }
 
-    /// Adds the conditions of `rule`, whose variables start at slot `base`.
+    /// Adds the conditions of `lemma`, whose variables start at slot `base`.
     #[inline]
-    pub fn add_rule(&mut self, rule: &Rule, base: u32) {
+    pub fn add_lemma(&mut self, lemma: &Lemma, base: u32) {
         let slot = |variable: u16| base + u32::from(variable);
-        self.0.extend(rule.disjoint.iter().map(|&(a, b)| (slot(a), Other::Slot(slot(b)))));
+        self.0.extend(lemma.disjoint.iter().map(|&(a, b)| (slot(a), Other::Slot(slot(b)))));
     }
 
     /// Adds conditions made by [`Conditions::residue`], for a term whose variables start at `base`.
     #[inline]
-    pub fn add_residue(&mut self, residue: &[Apart], base: u32) {
+    pub fn add_residue(&mut self, residue: &[Disjointness], base: u32) {
         for (slot, apart) in (base..).zip(residue) {
             self.0.extend((apart.rigid != 0).then_some((slot, Other::Rigid(apart.rigid))));
             self.0.extend(bits(apart.work).map(|other| (slot, Other::Slot(base + other as u32))));
@@ -95,7 +95,12 @@ impl Conditions {
 
     /// What the conditions from height `from` up still ask of each work variable of the latest
     /// [`Bindings::canonical`] term; empty if nothing. Other work variables can become dummies.
-    pub fn residue(&self, from: usize, context: &Context, bindings: &Bindings) -> Box<[Apart]> {
+    pub fn residue(
+        &self,
+        from: usize,
+        context: &Context,
+        bindings: &Bindings,
+    ) -> Box<[Disjointness]> {
         let renaming = bindings.renaming();
         if renaming.is_empty() || from == self.0.len() {
             return Box::default();
@@ -104,9 +109,9 @@ impl Conditions {
             let Variables { rigid, work } = Variables::of(context, bindings, side);
             let kept =
                 work.iter().filter_map(|slot| renaming.iter().position(|other| other == slot));
-            Apart { rigid, work: kept.fold(0, |all, number| all | 1 << number) }
+            Disjointness { rigid, work: kept.fold(0, |all, number| all | 1 << number) }
         };
-        let mut residue = vec![Apart::default(); renaming.len()];
+        let mut residue = vec![Disjointness::default(); renaming.len()];
         for &(slot, other) in &self.0[from..] {
             let (left, right) = (renamed(Other::Slot(slot)), renamed(other));
             for (this, that) in [(left, right), (right, left)] {
@@ -116,7 +121,7 @@ impl Conditions {
                 }
             }
         }
-        if residue.iter().all(|&apart| apart == Apart::default()) {
+        if residue.iter().all(|&apart| apart == Disjointness::default()) {
             residue.clear();
         }
         residue.into()

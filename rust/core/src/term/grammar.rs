@@ -5,8 +5,8 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::conventions::{FORMULA, PROVABLE};
-use super::{Head, Sort, TermId, Terms};
-use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Symbol};
+use super::{Head, Sort, SyntaxFault, TermId, Terms};
+use crate::database::{Database, Diagnostic, Kind, LabelId, Symbol};
 use crate::hash::{self, mix};
 
 /// The most operands that a constructor may have.
@@ -39,8 +39,8 @@ pub struct Grammar {
 }
 
 impl Grammar {
-    pub(super) fn read(database: &Database) -> Result<Self, Diagnostic> {
-        let missing = |cause| Diagnostic::nowhere(Fault::UnusableGrammar(cause));
+    pub(super) fn read(database: &Database) -> Result<Self, Diagnostic<SyntaxFault>> {
+        let missing = |cause| Diagnostic::nowhere(SyntaxFault::UnusableGrammar(cause));
         let provable =
             database.symbol(PROVABLE).ok_or_else(|| missing("it has no typecode `|-`"))?;
         // Typecodes that are parsed as another one make claims, so their axioms are not syntax.
@@ -68,7 +68,7 @@ impl Grammar {
                 _ => Ok(()),
             };
             added.map_err(|cause| {
-                database.diagnose(statement.label, Fault::UnusableGrammar(cause))
+                database.diagnose(statement.label, SyntaxFault::UnusableGrammar(cause))
             })?;
         }
         Ok(grammar)

@@ -9,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Grammar, Head, MAX_DEPTH, Piece, Sort, TermId, Terms};
+use super::{Grammar, Head, MAX_DEPTH, Piece, Sort, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Fault, LabelId, Symbol};
 
 /// The most symbols in a formula. set.mm's longest has about a tenth as many.
@@ -98,7 +98,7 @@ impl Parser {
         (sort, symbols): (Sort, &[Symbol]),
         before: LabelId,
         variable: impl Fn(usize) -> Option<(Sort, TermId)>,
-    ) -> Result<TermId, Fault> {
+    ) -> Result<TermId, SyntaxFault> {
         Fault::cap(symbols.len(), MAX_SYMBOLS, "the symbols of this formula")?;
         let mut chart = Chart {
             parser: self,
@@ -117,7 +117,7 @@ impl Parser {
         let Some(whole) = whole else {
             let at = chart.reach(grammar, sort, 0, &mut FxHashMap::default());
             let name = |symbol| database.symbol_name(symbol).to_owned();
-            return Err(Fault::Unparsable {
+            return Err(SyntaxFault::Unparsable {
                 sort: name(grammar.typecode(sort)),
                 at,
                 found: symbols.get(at).copied().map(name),
@@ -240,11 +240,11 @@ impl Chart<'_> {
         grammar: &Grammar,
         terms: &mut Terms,
         depth: usize,
-    ) -> Result<TermId, Fault> {
+    ) -> Result<TermId, SyntaxFault> {
         match &self.phrases[phrase] {
-            _ if depth > MAX_DEPTH => Err(Fault::TooDeep(MAX_DEPTH)),
+            _ if depth > MAX_DEPTH => Err(SyntaxFault::TooDeep(MAX_DEPTH)),
             Phrase { ambiguous: true, span, .. } => {
-                Err(Fault::Ambiguous(database.spell(&self.symbols[span.clone()])))
+                Err(SyntaxFault::Ambiguous(database.spell(&self.symbols[span.clone()])))
             }
             Phrase { origin: Origin::Variable(term), .. } => Ok(*term),
             Phrase { origin: Origin::Axiom(label, listed), .. } => {

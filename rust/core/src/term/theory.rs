@@ -7,24 +7,24 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::conventions::MATHBOX;
+use super::lemmas::read_lemmas;
 use super::parser::Parser;
-use super::rules::read_rules;
-use super::{Connectives, Glue, Grammar, Head, Numerals, Sort, TermId, Terms};
+use super::{Connectives, Glue, Grammar, Head, Numerals, Sort, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Fault, LabelId};
 use crate::hash;
-use crate::id::id_type;
+use crate::kernel::id_type;
 
 /// How many assertions one thread parses at a time.
 const PART: usize = 2048;
 
 id_type! {
     /// An assertion of typecode `|-`. Ids follow file order.
-    RuleId
+    LemmaId
 }
 
 /// An assertion whose `i`-th mandatory variable is work variable `i`.
 #[derive(Default)]
-pub struct Rule {
+pub struct Lemma {
     pub label: LabelId,
     pub conclusion: TermId,
     /// The `$e` hypotheses.
@@ -47,40 +47,40 @@ pub struct Theory {
     pub connectives: Connectives,
     pub glue: Glue,
     pub numerals: Numerals,
-    rules: Vec<Rule>,
+    lemmas: Vec<Lemma>,
     /// Syntax theorems such as `weq`, which are not part of the grammar.
-    shorthands: Vec<Rule>,
+    shorthands: Vec<Lemma>,
     /// By label.
-    rule_ids: Vec<Option<RuleId>>,
-    by_key: FxHashMap<u64, RuleId>,
+    lemma_ids: Vec<Option<LemmaId>>,
+    by_key: FxHashMap<u64, LemmaId>,
     mathbox: Option<LabelId>,
     parser: Parser,
 }
 
 impl Theory {
     /// Parses every assertion. Fails if one has no parse tree, or more than one.
-    pub fn new(database: Arc<Database>) -> Result<Self, Diagnostic> {
+    pub fn new(database: Arc<Database>) -> Result<Self, Diagnostic<SyntaxFault>> {
         let grammar = Grammar::read(&database)?;
         let parser = Parser::new(&grammar);
         let mut terms = Terms::default();
-        let (mut rules, mut shorthands) = (Vec::new(), Vec::new());
-        let mut rule_ids = vec![None; database.statement_count()];
+        let (mut lemmas, mut shorthands) = (Vec::new(), Vec::new());
+        let mut lemma_ids = vec![None; database.statement_count()];
         let assertions = database.statements().filter(|(_, statement)| !statement.is_hypothesis());
         let labels: Vec<_> = assertions.map(|(label, _)| label).collect();
-        let read = |labels| read_rules(&database, &grammar, &parser, labels);
+        let read = |labels| read_lemmas(&database, &grammar, &parser, labels);
         for part in labels.par_chunks(PART).map(read).collect::<Vec<_>>() {
             let (own, read) = part?;
             let ids = terms.absorb(&own);
-            for mut rule in read {
-                let variables = rule.variables.iter_mut().map(|variable| &mut variable.1);
-                for term in variables.chain(&mut rule.hypotheses).chain([&mut rule.conclusion]) {
+            for mut lemma in read {
+                let variables = lemma.variables.iter_mut().map(|variable| &mut variable.1);
+                for term in variables.chain(&mut lemma.hypotheses).chain([&mut lemma.conclusion]) {
                     *term = ids[term.index()];
                 }
-                if database[rule.label].formula[0] == grammar.provable {
-                    rule_ids[rule.label.index()] = Some(RuleId::new(rules.len()));
-                    rules.push(rule);
+                if database[lemma.label].formula[0] == grammar.provable {
+                    lemma_ids[lemma.label.index()] = Some(LemmaId::new(lemmas.len()));
+                    lemmas.push(lemma);
                 } else {
-                    shorthands.push(rule);
+                    shorthands.push(lemma);
                 }
             }
         }
@@ -91,9 +91,10 @@ impl Theory {
             constructors.get(&(hash::text(text) as u32)).copied().map(Head::Constructor)
         };
         let connectives = Connectives::find(constructor);
-        let numbered = rules.iter().enumerate().rev().filter(|(_, rule)| rule.disjoint.is_empty());
+        let numbered =
+            lemmas.iter().enumerate().rev().filter(|(_, lemma)| lemma.disjoint.is_empty());
         let by_key: FxHashMap<_, _> =
-            numbered.map(|(id, rule)| (rule.key, RuleId::new(id))).collect();
+            numbered.map(|(id, lemma)| (lemma.key, LemmaId::new(id))).collect();
         let glue = Glue::find(|text| by_key.get(&hash::text(text)).copied());
         let numerals = Numerals::find(constructor);
         Ok(Self {
@@ -105,31 +106,31 @@ impl Theory {
             glue,
             numerals,
             by_key,
-            rules,
+            lemmas,
             shorthands,
-            rule_ids,
+            lemma_ids,
             parser,
         })
     }
 
-    pub fn rules(&self) -> &[Rule] {
-        &self.rules
+    pub fn lemmas(&self) -> &[Lemma] {
+        &self.lemmas
     }
 
     #[inline]
-    pub fn rule_id(&self, label: LabelId) -> Option<RuleId> {
-        self.rule_ids.get(label.index()).copied().flatten()
+    pub fn lemma_id(&self, label: LabelId) -> Option<LemmaId> {
+        self.lemma_ids.get(label.index()).copied().flatten()
     }
 
     /// The syntax theorem with this label.
-    pub fn shorthand(&self, label: LabelId) -> Option<&Rule> {
-        self.shorthands.iter().find(|rule| rule.label == label)
+    pub fn shorthand(&self, label: LabelId) -> Option<&Lemma> {
+        self.shorthands.iter().find(|lemma| lemma.label == label)
     }
 
     /// The syntax theorems that a new proof of `theorem` should use: none from a mathbox.
-    pub fn shorthands_for(&self, theorem: LabelId) -> impl Iterator<Item = &Rule> {
+    pub fn shorthands_for(&self, theorem: LabelId) -> impl Iterator<Item = &Lemma> {
         let end = self.mathbox.map_or(theorem, |mathbox| mathbox.min(theorem));
-        self.shorthands.iter().take_while(move |rule| rule.label < end)
+        self.shorthands.iter().take_while(move |lemma| lemma.label < end)
     }
 
     /// The antecedent and consequent of `term`, if it is an implication.
@@ -140,7 +141,12 @@ impl Theory {
     }
 
     /// Parses a formula, given without its typecode, with the notation and variables of `theorem`.
-    pub fn parse(&self, terms: &mut Terms, theorem: LabelId, text: &str) -> Result<TermId, Fault> {
+    pub fn parse(
+        &self,
+        terms: &mut Terms,
+        theorem: LabelId,
+        text: &str,
+    ) -> Result<TermId, SyntaxFault> {
         let words: Vec<_> = text.split_whitespace().collect();
         self.parse_words(terms, theorem, &words, |_, _| None).map_err(|(_, fault)| fault)
     }
@@ -153,7 +159,7 @@ impl Theory {
         theorem: LabelId,
         words: &[&str],
         mut work: impl FnMut(&mut Terms, &str) -> Option<(Sort, TermId)>,
-    ) -> Result<TermId, (usize, Fault)> {
+    ) -> Result<TermId, (usize, SyntaxFault)> {
         let (database, grammar) = (&*self.database, &self.grammar);
         let (mut symbols, mut variables) = (Vec::new(), Vec::new());
         for (at, &word) in words.iter().enumerate() {
@@ -161,7 +167,8 @@ impl Theory {
                 Some(symbol) if symbol.is_variable() => {
                     let mut active = database.active_floating(theorem);
                     let floating = active.find(|&label| database[label].formula[1] == symbol);
-                    let floating = floating.ok_or_else(|| (at, Fault::Untyped(word.into())))?;
+                    let floating =
+                        floating.ok_or_else(|| (at, Fault::Untyped(word.into()).into()))?;
                     (
                         symbol,
                         Some((
@@ -173,7 +180,7 @@ impl Theory {
                 Some(symbol) => (symbol, None),
                 None => {
                     let variable = work(terms, word)
-                        .ok_or_else(|| (at, Fault::UndeclaredSymbol(word.into())))?;
+                        .ok_or_else(|| (at, Fault::UndeclaredSymbol(word.into()).into()))?;
                     (grammar.typecode(variable.0), Some(variable))
                 }
             };
@@ -188,15 +195,16 @@ impl Theory {
             |at| variables[at],
         );
         parsed.map_err(|fault| match fault {
-            Fault::Unparsable { sort, at, .. } => {
-                (at, Fault::Unparsable { sort, at, found: words.get(at).map(|&word| word.into()) })
-            }
+            SyntaxFault::Unparsable { sort, at, .. } => (
+                at,
+                SyntaxFault::Unparsable { sort, at, found: words.get(at).map(|&word| word.into()) },
+            ),
             _ => (0, fault),
         })
     }
 
-    /// The first rule with this [`signature`](super::grammar::signature) and no `$d` condition.
-    pub fn find(&self, signature: &str) -> Option<RuleId> {
+    /// The first lemma with this [`signature`](super::grammar::signature) and no `$d` condition.
+    pub fn find(&self, signature: &str) -> Option<LemmaId> {
         self.by_key.get(&hash::text(signature)).copied()
     }
 
@@ -206,11 +214,11 @@ impl Theory {
     }
 }
 
-impl Index<RuleId> for Theory {
-    type Output = Rule;
+impl Index<LemmaId> for Theory {
+    type Output = Lemma;
 
     #[inline]
-    fn index(&self, id: RuleId) -> &Rule {
-        &self.rules[id.index()]
+    fn index(&self, id: LemmaId) -> &Lemma {
+        &self.lemmas[id.index()]
     }
 }

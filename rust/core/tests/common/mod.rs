@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mmcore::database::{Database, Diagnostic};
-use mmcore::term::{RuleId, Theory};
+use mmcore::term::{LemmaId, Theory};
 
 pub const LOGIC: &str = include_str!("../../../../tests/fixtures/logic.mm");
 
@@ -17,8 +17,8 @@ pub fn theory(text: &str) -> Arc<Theory> {
     Arc::new(Theory::new(Arc::new(read(text).unwrap())).unwrap())
 }
 
-pub fn rule(theory: &Theory, label: &str) -> RuleId {
-    theory.rule_id(theory.database.lookup(label).unwrap()).unwrap()
+pub fn lemma(theory: &Theory, label: &str) -> LemmaId {
+    theory.lemma_id(theory.database.lookup(label).unwrap()).unwrap()
 }
 
 pub mod strategies {

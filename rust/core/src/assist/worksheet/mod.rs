@@ -12,7 +12,16 @@ use std::ops::Range;
 pub use sheet::Sheet;
 
 use crate::database::{Database, Diagnostic, Fault, Source, Span};
+use crate::term::SyntaxFault;
 use crate::term::conventions::MATHBOX_HEADER;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum WorksheetFault {
+    #[error(transparent)]
+    Syntax(#[from] SyntaxFault),
+    #[error("{0}")]
+    Other(String),
+}
 
 /// Some bytes of the worksheet.
 type Word = Range<usize>;
@@ -59,7 +68,11 @@ impl Worksheet {
         &self.text[word.clone()]
     }
 
-    fn fault(&self, at: &Word, fault: Fault) -> Diagnostic {
+    fn fault(&self, at: &Word, fault: impl Into<SyntaxFault>) -> Diagnostic<WorksheetFault> {
+        self.diagnose(at, WorksheetFault::Syntax(fault.into()))
+    }
+
+    fn diagnose(&self, at: &Word, fault: WorksheetFault) -> Diagnostic<WorksheetFault> {
         Diagnostic::at(
             &self.source,
             Span { file: 0, start: at.start as u32, end: at.end as u32 },
@@ -67,8 +80,8 @@ impl Worksheet {
         )
     }
 
-    fn error(&self, at: &Word, message: impl Into<String>) -> Diagnostic {
-        self.fault(at, Fault::Worksheet(message.into()))
+    fn error(&self, at: &Word, message: impl Into<String>) -> Diagnostic<WorksheetFault> {
+        self.diagnose(at, WorksheetFault::Other(message.into()))
     }
 
     /// The label of a hypothesis of a new theorem.
@@ -80,7 +93,10 @@ impl Worksheet {
     }
 
     /// `database` with the worksheet's theorem in its place; `None` if it is there already.
-    pub fn extend(&self, database: &Database) -> Result<Option<Database>, Diagnostic> {
+    pub fn extend(
+        &self,
+        database: &Database,
+    ) -> Result<Option<Database>, Diagnostic<WorksheetFault>> {
         if database.lookup(self.theorem()).is_some() {
             return Ok(None);
         }
@@ -134,6 +150,9 @@ impl Worksheet {
             };
             done = step.end();
         }
-        database.extended(after, Source::new(self.source.path.clone(), text.into())).map(Some)
+        database
+            .extended(after, Source::new(self.source.path.clone(), text.into()))
+            .map(Some)
+            .map_err(|error| error.widen::<SyntaxFault>().widen())
     }
 }

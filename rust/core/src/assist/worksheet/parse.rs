@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Step, Word, Worksheet};
+use super::{Step, Word, Worksheet, WorksheetFault};
 use crate::database::{Diagnostic, Source};
 
 /// The words of each item. An item starts in the first column, and indented lines continue it.
@@ -31,7 +31,7 @@ fn split(text: &str, word: &Word, separator: char) -> Vec<Word> {
 
 impl Worksheet {
     /// Reads `text`, the content of the file at `path`.
-    pub fn parse(path: &Path, text: String) -> Result<Self, Diagnostic> {
+    pub fn parse(path: &Path, text: String) -> Result<Self, Diagnostic<WorksheetFault>> {
         let mut items = items(&text).into_iter();
         let source = Source::new(path.to_owned(), text.clone().into());
         let (steps, disjoint, after, proof, end) = Default::default();
@@ -71,13 +71,13 @@ impl Worksheet {
         self.steps.last().is_some_and(|step| self.word(&step.name) == "qed" && !step.is_hypothesis)
     }
 
-    fn refuse_keywords(&self, words: &[Word]) -> Result<(), Diagnostic> {
+    fn refuse_keywords(&self, words: &[Word]) -> Result<(), Diagnostic<WorksheetFault>> {
         let keyword = words.iter().find(|word| self.word(word).contains('$'));
         keyword
             .map_or(Ok(()), |word| Err(self.error(word, "`$` may not stand here in a worksheet")))
     }
 
-    fn read_header(&mut self, words: &[Word]) -> Result<(), Diagnostic> {
+    fn read_header(&mut self, words: &[Word]) -> Result<(), Diagnostic<WorksheetFault>> {
         let field = |name: &str| {
             let word = words.iter().find(|word| self.word(word).starts_with(name))?;
             Some(word.start + name.len()..word.end)
@@ -93,7 +93,11 @@ impl Worksheet {
         self.refuse_keywords(std::slice::from_ref(&self.theorem))
     }
 
-    fn read_step(&self, prefix: &Word, formula: &[Word]) -> Result<Step, Diagnostic> {
+    fn read_step(
+        &self,
+        prefix: &Word,
+        formula: &[Word],
+    ) -> Result<Step, Diagnostic<WorksheetFault>> {
         let none = prefix.end..prefix.end;
         let (mut name, hypotheses, reference) = match &split(&self.text, prefix, ':')[..] {
             [name, hypotheses, reference] => (name.clone(), hypotheses.clone(), reference.clone()),
@@ -116,8 +120,8 @@ impl Worksheet {
         // A filled worksheet writes the name without its marks, and in lists of hypotheses.
         let text = self.word(&name);
         if text == "?" || text.contains(',') || text.starts_with(['!', '*']) {
-            let rule = "a step's name may not be `?`, hold a comma, or start with `!` or `*`";
-            return Err(self.error(&name, rule));
+            let lemma = "a step's name may not be `?`, hold a comma, or start with `!` or `*`";
+            return Err(self.error(&name, lemma));
         } else if self.has_qed() {
             return Err(self.error(prefix, "no step may follow `qed`"));
         } else if name.is_empty()

@@ -134,7 +134,7 @@ impl Printer<'_> {
         };
         let reason = &self.sheet.draft[line].reason;
         let is_hypothesis =
-            matches!(*reason, Reason::Cite { label, .. } if self.theory.rule_id(label).is_none());
+            matches!(*reason, Reason::Cite { label, .. } if self.theory.lemma_id(label).is_none());
         let text =
             self.wrapped(self.prefix(&name, line, is_hypothesis), &formula, column) + self.newline;
         self.note(line, name, formula);

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Step, Word, Worksheet};
-use crate::assist::fill::{Lemmas, fill, spell_gaps};
+use super::{Step, Word, Worksheet, WorksheetFault};
+use crate::assist::fill::{Offered, fill, spell_gaps};
 use crate::database::{Diagnostic, Fault, Kind, LabelId};
 use crate::proof::{Draft, LineId};
-use crate::search::{Finding, Searcher};
+use crate::search::Finding;
+use crate::search::best_first::Searcher;
 use crate::term::{Bound, Context, PROVABLE, TermId, Terms, Theory};
 
 /// How many ways of ordering a step's hypotheses are tried.
@@ -30,12 +31,15 @@ pub struct Sheet {
 
 impl Sheet {
     /// Unifies the steps of `worksheet`, whose theorem must be in `theory`.
-    pub fn new(theory: &Theory, worksheet: Arc<Worksheet>) -> Result<Self, Diagnostic> {
+    pub fn new(
+        theory: &Theory,
+        worksheet: Arc<Worksheet>,
+    ) -> Result<Self, Diagnostic<WorksheetFault>> {
         let database = &*theory.database;
         let label = database
             .lookup(worksheet.theorem())
             .filter(|&label| database[label].kind == Kind::Theorem);
-        let theorem = label.and_then(|label| theory.rule_id(label));
+        let theorem = label.and_then(|label| theory.lemma_id(label));
         let theorem = theorem.ok_or_else(|| {
             worksheet.error(&worksheet.theorem, "this is not a theorem that starts with `|-`")
         })?;
@@ -85,7 +89,11 @@ impl Sheet {
         Ok(sheet)
     }
 
-    fn read_formula(&mut self, theory: &Theory, step: &Step) -> Result<LineId, Diagnostic> {
+    fn read_formula(
+        &mut self,
+        theory: &Theory,
+        step: &Step,
+    ) -> Result<LineId, Diagnostic<WorksheetFault>> {
         let worksheet = &*self.worksheet;
         let Some((typecode, body)) = step.formula.split_first() else {
             return Ok(self.draft.add_unknown(theory, &mut self.context));
@@ -124,7 +132,7 @@ impl Sheet {
         theory: &Theory,
         step: &Step,
         line: LineId,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<(), Diagnostic<WorksheetFault>> {
         let worksheet = Arc::clone(&self.worksheet);
         let earlier = |word: &Word| {
             let mut steps = worksheet.steps.iter().zip(&self.lines);
@@ -160,7 +168,7 @@ impl Sheet {
         theory: &Theory,
         step: &Step,
         line: LineId,
-    ) -> Result<Option<LabelId>, Diagnostic> {
+    ) -> Result<Option<LabelId>, Diagnostic<WorksheetFault>> {
         let (worksheet, database) = (&*self.worksheet, &*theory.database);
         let name = worksheet.word(&step.reference);
         let own = self.context.hypotheses.iter().find(|stated| database.label(stated.0) == name);
@@ -179,8 +187,8 @@ impl Sheet {
             return Ok(None);
         }
         let label = database.lookup(name);
-        match label.map(|label| theory.rule_id(label)) {
-            Some(Some(rule)) if rule < self.context.theorem => Ok(label),
+        match label.map(|label| theory.lemma_id(label)) {
+            Some(Some(lemma)) if lemma < self.context.theorem => Ok(label),
             Some(Some(_)) => Err(worksheet.fault(&step.reference, Fault::LaterLabel(name.into()))),
             _ => Err(worksheet.error(
                 &step.reference,
@@ -215,7 +223,7 @@ impl Sheet {
             |gap| lines[..own_gaps.iter().position(|own| own.contains(&gap)).unwrap_or(0)].to_vec();
         let (context, draft, qed) = (&mut self.context, &mut self.draft, lines[lines.len() - 1]);
         let filled =
-            fill(searcher, context, draft, &lines, &Lemmas { of: &before, even_unproved: true });
+            fill(searcher, context, draft, &lines, &Offered { of: &before, even_unproved: true });
         // A step that `qed` does not need may stay open.
         let filled =
             filled.or_else(|stop| if draft.gaps(&[qed]).is_empty() { Ok(()) } else { Err(stop) });

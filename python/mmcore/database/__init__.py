@@ -1,0 +1,1 @@
+"""A Metamath database: reading it, and writing proofs into it."""

@@ -1,0 +1,216 @@
+"""A Metamath database: its statements, its verification, and its terms as arrays."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mmcore import _core
+from mmcore.database.rewrite import NewProof
+from mmcore.database.saving import save_proofs
+from mmcore.errors import Error
+from mmcore.support.arrays import Integers, Ragged, integers
+from mmcore.support.defaults import MAX_THREADS, default_threads
+from mmcore.support.files import StrPath
+
+SPLITS = ("train", "valid", "test")
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What the kernel found. The database is sound if `errors` is empty."""
+
+    proofs: int
+    incomplete: tuple[str, ...]
+    """The labels of the theorems whose proof holds a `?`."""
+    errors: tuple[str, ...]
+    """One report for each faulty proof, with its file, line and source."""
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """The distinct logical steps of a proof, each after its premises. The last is the theorem."""
+
+    labels: Integers
+    """The number of the assertion that a step applies, or of the hypothesis that it cites."""
+    goals: Ragged
+    """The tokens of what it proves."""
+    substitutions: Ragged
+    """One term after another, for each of the assertion's `Database.variables`."""
+    premises: Ragged
+    """The steps that prove the assertion's hypotheses."""
+
+
+@dataclass(frozen=True, eq=False)
+class Viable:
+    """The assertions that apply to each of a batch of goals."""
+
+    theorems: Ragged
+    """By goal: the assertions' numbers, in file order."""
+    substitutions: Ragged
+    """By value of `theorems`: as in `Steps`, with -1 for each unconstrained variable."""
+
+
+class Database:
+    """A database that has been read and checked for form. Its proofs are checked by `verify`.
+
+    Statements are numbered in file order. A term is an array of *tokens* in pre-order, each the
+    number of a syntax axiom or of a variable's `$f` statement.
+
+    `threads` limits all work on this database; the default is every available core.
+    """
+
+    def __init__(self, path: StrPath, *, threads: int | None = None) -> None:
+        self.path = Path(path)
+        self.threads = default_threads() if threads is None else threads
+        if not 1 <= self.threads <= MAX_THREADS:
+            raise Error(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
+        self._core = _core.Database(self.path, self.threads)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """Each statement's label, by number."""
+        return tuple(self._core.labels())
+
+    def number(self, label: str) -> int:
+        """The place of `label` in `labels`."""
+        if label not in self._numbers:
+            raise Error(f"{self.path} has no statement labelled `{label}`")
+        return self._numbers[label]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {label: number for number, label in enumerate(self.labels)}
+
+    def theorems(self, split: str | None = None) -> list[str]:
+        """The `$p` statements of typecode `|-` in file order: all, or one benchmark split."""
+        if split is not None and split not in SPLITS:
+            raise Error(f"the split must be train, valid or test, not `{split}`")
+        labels = self._core.theorems(open_only=False)
+        return [label for label in labels if split is None or _split_of(label) == split]
+
+    def open_theorems(self) -> list[str]:
+        """The theorems whose proof holds a `?`."""
+        return self._core.theorems(open_only=True)
+
+    def formula(self, label: str) -> str:
+        """What a statement says, typecode first."""
+        return self._core.formula(label)
+
+    def hypotheses(self, label: str) -> list[str]:
+        """The labels of an assertion's `$e` hypotheses."""
+        return self._core.hypotheses(label, floating=False)
+
+    def variables(self, label: str) -> list[str]:
+        """The labels of an assertion's mandatory `$f` hypotheses."""
+        return self._core.hypotheses(label, floating=True)
+
+    def axioms(self, label: str, proof: str | None = None) -> list[str]:
+        """The `ax-` statements that a theorem's stored proof, or else `proof`, depends on."""
+        return self._core.axioms(label, proof)
+
+    def verify(self) -> Verification:
+        """Check every proof."""
+        proofs, incomplete, errors = self._core.verify()
+        return Verification(proofs, tuple(incomplete), tuple(errors))
+
+    @cached_property
+    def arities(self) -> Integers:
+        """By statement: how many operands it takes as a token, or -1 if it is not a token."""
+        return self._terms.arities()
+
+    def parse(self, formula: str, *, context: str) -> Integers:
+        """The tokens of a formula, with or without its `|-`, in the scope of theorem `context`."""
+        return self._terms.parse(context, formula.lstrip().removeprefix("|- "))
+
+    def spell(self, tokens: ArrayLike) -> str:
+        """One term as text, without a typecode."""
+        return self._terms.spell(integers(tokens))
+
+    def substitute(self, term: ArrayLike, values: Mapping[int, ArrayLike]) -> Integers:
+        """`term` with variables replaced all at once. The keys are the numbers of their `$f`."""
+        self._typecode(term)
+        for variable, value in values.items():
+            if not self._is_variable(variable) or self._typecode([variable]) != self._typecode(
+                value
+            ):
+                raise Error(f"`{self.spell(value)}` cannot stand for token {variable}")
+        return np.concatenate(
+            [integers(values.get(token, token)) for token in integers(term).tolist()]
+        )
+
+    def unify(
+        self, a: ArrayLike, b: ArrayLike, variables: Iterable[int]
+    ) -> dict[int, Integers] | None:
+        """The most general values for `variables` that make two terms equal, if there are any.
+
+        Other variables are constants, and one that stays free is its own value.
+        """
+        free = list(dict.fromkeys(map(int, variables)))
+        if not all(map(self._is_variable, free)):
+            raise Error("the variables to unify must be the numbers of $f statements")
+        values = self._terms.unify(integers(a), integers(b), integers(free))
+        return None if values is None else dict(zip(free, Ragged(*values), strict=True))
+
+    def apply(
+        self, label: str, goal: ArrayLike, values: Iterable[ArrayLike] = (), *, context: str
+    ) -> Ragged | None:
+        """The goals left by applying an assertion to `goal`; `None` if it does not apply.
+
+        `values` has a term for each of its `variables` that its conclusion does not hold.
+        """
+        goals = self._terms.apply(context, label, integers(goal), Ragged.from_rows(values).values)
+        return None if goals is None else Ragged(*goals)
+
+    def steps(self, label: str) -> Steps:
+        """The stored proof of a theorem."""
+        return self._steps(label, None)
+
+    def _steps(self, label: str, proof: str | None) -> Steps:
+        labels, goals, substitutions, premises = self._terms.steps(label, proof)
+        return Steps(labels, Ragged(*goals), Ragged(*substitutions), Ragged(*premises))
+
+    def viable(self, contexts: ArrayLike, goals: Ragged) -> Viable:
+        """For each goal, the earlier assertions whose conclusion matches it and whose `$d` hold.
+
+        `contexts` has, for each goal, the number of the theorem in whose proof it stands.
+        """
+        rows = integers(goals.values), integers(goals.offsets)
+        theorems, substitutions = self._terms.viable(integers(contexts), rows)
+        return Viable(Ragged(*theorems), Ragged(*substitutions))
+
+    def write(self, path: StrPath, results: Iterable[NewProof]) -> None:
+        """Write the root file with the proofs of `results` in place of the stored ones."""
+        save_proofs(self._core, Path(path), results)
+
+    @cached_property
+    def _terms(self) -> _core.Terms:
+        return _core.Terms(self._core)
+
+    def _is_variable(self, token: int) -> bool:
+        return 0 <= token < len(self.labels) and self._terms.is_variable(token)
+
+    def _typecode(self, term: ArrayLike) -> str:
+        self.spell(term)
+        return self.formula(self.labels[integers(term)[0]]).split()[0]
+
+    def _around(self, core: _core.Database) -> "Database":
+        """A database with the same file and threads, and other content."""
+        other = object.__new__(Database)
+        other.path, other.threads, other._core = self.path, self.threads, core
+        return other
+
+    def _digest(self) -> str:
+        digest = hashlib.sha256()
+        for _, text in self._core.sources():
+            digest.update(text)
+        return digest.hexdigest()
+
+
+def _split_of(label: str) -> str:
+    residue = int.from_bytes(hashlib.sha256(label.encode()).digest()) % 10
+    return {0: "test", 1: "valid"}.get(residue, "train")

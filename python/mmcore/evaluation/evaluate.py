@@ -1,0 +1,109 @@
+"""The benchmark: a model's pass rate on a split of a database."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import perf_counter
+
+from mmcore.database.database import Database
+from mmcore.errors import Error
+from mmcore.evaluation.cluster import Job, prove_on_cluster
+from mmcore.models.budget import Budget
+from mmcore.models.guide import Guide
+from mmcore.models.policy import Model
+from mmcore.proving.prover import Prover
+from mmcore.proving.result import Result
+from mmcore.proving.results_file import ResultsLog
+from mmcore.support.files import StrPath
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The results for a sample of theorems, in file order."""
+
+    results: tuple[Result, ...]
+    loading_seconds: float
+    """Wall time spent on the weights, the grammar and the library, and charged to no theorem."""
+
+    @property
+    def proved(self) -> int:
+        return sum(result.proof is not None for result in self.results)
+
+    @property
+    def rate(self) -> float:
+        return self.proved / len(self.results)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson interval of the rate."""
+        count, spread = len(self.results), 1.96**2 / len(self.results)
+        half = 1.96 * math.sqrt((self.rate * (1 - self.rate) + spread / 4) / count)
+        centre = self.rate + spread / 2
+        return max(0.0, (centre - half) / (1 + spread)), min(1.0, (centre + half) / (1 + spread))
+
+
+def evaluate(
+    database: Database,
+    split: str,
+    results: StrPath,
+    *,
+    every: int = 1,
+    time: float | None = None,
+    passes: int | None = None,
+    model: StrPath | Guide = "default",
+    beams: Iterable[int] = (),
+    ray: str | None = None,
+    progress: Callable[[int, int, int], object] | None = None,
+) -> Evaluation:
+    """Try every `every`-th theorem of `split`, and log each result to the file `results`.
+
+    A file made with the same settings is continued, and any other is refused. The model consults
+    only training proofs; `beams` are as for `Prover`. `progress` is given the numbers proved,
+    tried and to try in all.
+
+    `ray` is the address of a Ray cluster to do the searches on, or `"auto"` for the running one.
+    """
+    budget = Budget.of(time, passes)
+    if every < 1:
+        raise Error(f"every must be at least 1, not {every}")
+    sample = database.theorems(split)[::every]
+    if not sample:
+        raise Error(f"{database.path} has no theorem in the {split} split")
+
+    start = perf_counter()
+    prover = Prover(database, model, consult="train", rules=False, beams=beams)
+    weights = prover._model.path if isinstance(prover._model, Model) else None
+    if ray is not None and weights is None:
+        raise Error("a Ray cluster needs the default kind of model")
+    database._core.check_targets(sample)
+    settings = prover._settings(budget) | {"split": split, "every": every}
+    log = ResultsLog(Path(results), settings, sample)
+    remaining = [label for label in sample if label not in log.results]
+    if ray is None:
+        prover._prepare(remaining)
+    loading_seconds = perf_counter() - start
+    proved = sum(result.proof is not None for result in log.results.values())
+
+    def report() -> None:
+        if progress is not None:
+            progress(proved, len(log.results), len(sample))
+
+    def keep(result: Result) -> None:
+        nonlocal proved
+        if budget.time is not None and result.seconds > budget.time:
+            result = replace(
+                result, proof=None, disjoint=(), reason="out of time", steps=0, tree_goals=0
+            )
+        log.add(result)
+        proved += result.proof is not None
+        report()
+
+    report()
+    if ray is not None and weights is not None and remaining:
+        prove_on_cluster(ray, Job.of(database, weights, remaining, budget), keep)
+    else:
+        prover.prove(
+            remaining, time=budget.time, passes=budget.passes, keep_steps=False, on_result=keep
+        )
+    return Evaluation(tuple(log.results[label] for label in sample), loading_seconds)

@@ -1,0 +1,57 @@
+"""The steps of a split's stored proofs, and how an epoch draws from them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mmcore import _core
+from mmcore.database.database import Database
+from mmcore.models.guide import Goals
+from mmcore.support.arrays import Integers, Ragged
+
+# The shipped preset leaves out steps and hypotheses with more tokens than these.
+LONGEST_STEP = 300
+LONGEST_CONTEXT = 600
+# It draws about this many tokens from a proof in an epoch, so that long proofs do not crowd out
+# the short ones, which are those that a search can hope to find.
+PROOF_TOKENS = 600
+# A step that the last-step rule finds unaided is drawn this much less often.
+LAST_STEP_SHARE = 0.25
+
+
+class Steps:
+    """The distinct steps that apply an assertion. The arrays have an entry for each."""
+
+    def __init__(self, database: Database, split: str) -> None:
+        self.corpus = _core.Corpus(database._core, database.theorems(split))
+        facts = self.corpus.facts()
+        self.theorems, self.rules = facts["theorems"], facts["rules"]
+        self.goal_sizes, self.context_sizes = facts["goal_sizes"], facts["context_sizes"]
+        self.prompt_sizes = facts["premises_sizes"] + facts["values_sizes"]
+        self.are_generated = facts["values_sizes"] > 0
+        self.repeats, self.are_last = facts["repeats"], facts["are_last"]
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def goals(self, steps: Integers) -> Goals:
+        return Goals(self.theorems[steps], Ragged(*self.corpus.goals(steps)))
+
+    def drawn_by_weight(
+        self, weights: NDArray[np.float64], random: np.random.Generator
+    ) -> Integers:
+        """As many steps as have a weight, each about as often as its weight asks, shuffled."""
+        count = np.count_nonzero(weights)
+        marks = (np.arange(count) + random.random()) * weights.sum() / max(count, 1)
+        steps = np.searchsorted(np.cumsum(weights), marks, side="right")
+        return random.permutation(steps[steps < len(self)])
+
+    def drawn_by_proof(
+        self, eligible: NDArray[np.bool_], sizes: Integers, random: np.random.Generator
+    ) -> Integers:
+        """A sample of each proof's short steps. They stay together, to share their context."""
+        is_short = (sizes <= LONGEST_STEP) & (self.context_sizes <= LONGEST_CONTEXT)
+        chances = np.where(self.are_last, LAST_STEP_SHARE, 1.0) * (eligible & is_short)
+        tokens = np.bincount(self.theorems, chances * sizes)
+        chances *= PROOF_TOKENS / np.maximum(tokens, PROOF_TOKENS)[self.theorems]
+        steps = np.flatnonzero(random.random(len(self)) < chances)
+        return steps[np.argsort(random.random(len(tokens))[self.theorems[steps]], kind="stable")]

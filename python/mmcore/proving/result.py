@@ -1,0 +1,48 @@
+"""How the search for one theorem ended."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from mmcore import _core
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """How the search for one theorem ended."""
+
+    label: str
+    proof: str | None
+    """A compressed proof that the kernel has accepted."""
+    disjoint: tuple[tuple[str, str], ...]
+    """The `$d` pairs that its dummy variables need."""
+    reason: str | None
+    """Why there is no proof."""
+    gaps: tuple[str, ...]
+    """The formulas of the steps that stay open, where a partial proof was given."""
+    seconds: float
+    """CPU time over all threads."""
+    passes: int
+    """Descents from the root of the tree."""
+    expanded: int
+    """Goals whose moves were ranked."""
+    steps: int
+    """Distinct steps of the proof that apply an assertion."""
+    tree_goals: int
+    """Goals of the tree, below the root, that the proof passes through."""
+    rests_on: tuple[str, ...] = ()
+    """The theorems without a complete proof that this proof depends on, directly or not."""
+    settings_digest: str = ""
+    """Identifies the constants of the search. It is empty in rows that did not record it."""
+
+
+def from_outcome(outcome: _core.Outcome) -> Result:
+    names = (field.name for field in fields(Result))
+    return from_values({name: getattr(outcome, name) for name in names if hasattr(outcome, name)})
+
+
+def from_values(values: dict[str, Any]) -> Result:
+    """A result from its fields, where lists may stand for tuples."""
+    values["disjoint"] = tuple(map(tuple, values["disjoint"]))
+    values["gaps"] = tuple(values["gaps"])
+    values["rests_on"] = tuple(values.get("rests_on", ()))
+    return Result(**values)

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of Metamath: files, signals, progress, arrays and devices."""

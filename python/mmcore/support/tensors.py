@@ -1,0 +1,61 @@
+"""Safetensors files that carry a format name, a version and a checksum."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from mmcore.errors import Error, ModelError
+from mmcore.support.files import write_atomically
+
+Tensors = Mapping[str, NDArray[Any]]
+
+
+def write_tensors(
+    path: Path, tensors: Tensors, name: str, version: int, metadata: Mapping[str, str]
+) -> None:
+    tensors = {key: np.ascontiguousarray(tensor) for key, tensor in tensors.items()}
+    header = {"format": name, "version": str(version), "checksum": _checksum(tensors)}
+    write_atomically(path, save(tensors, {**metadata, **header}))
+
+
+def read_tensors(
+    path: Path, name: str, version: int
+) -> tuple[dict[str, NDArray[Any]], dict[str, str]]:
+    try:
+        with safe_open(path, framework="numpy") as file:
+            metadata = file.metadata() or {}
+            if metadata.get("format") != name:
+                raise ModelError(f"{path} is not in the format {name}")
+            if (found := metadata.get("version")) != str(version):
+                raise ModelError(f"{path} has format version {found}; this release reads {version}")
+            tensors = {key: file.get_tensor(key) for key in file.offset_keys()}
+    except (OSError, SafetensorError, TypeError) as error:
+        raise ModelError(f"{path} is damaged or unreadable: {error}") from error
+    if metadata.get("checksum") != _checksum(tensors):
+        raise ModelError(f"{path} is damaged: its tensors do not match its checksum")
+    return tensors, metadata
+
+
+def check_settings(path: Path, stored: str, settings: Mapping[str, object]) -> None:
+    """Refuse to go on from a checkpoint whose settings, `stored` as JSON, are others."""
+    old = json.loads(stored)
+    for name, value in json.loads(json.dumps(settings)).items():
+        if old[name] != value:
+            raise Error(
+                f"{path} was made with {name} {old[name]}, not {value}; give another folder"
+            )
+
+
+def _checksum(tensors: Tensors) -> str:
+    digest = hashlib.sha256()
+    for key in sorted(tensors):
+        digest.update(f"{key} {tensors[key].dtype} {tensors[key].shape}".encode())
+        digest.update(tensors[key].data)
+    return digest.hexdigest()

@@ -1,0 +1,9 @@
+//! Terms, proofs and viable lemmas as flat arrays of tokens, which is how Python sees them.
+
+mod operations;
+mod steps;
+mod swaps;
+
+pub use operations::{apply, unify};
+pub use steps::{Steps, UNCONSTRAINED, Viability, write_substitution};
+pub use swaps::{Swap, swaps};

@@ -1,0 +1,87 @@
+//! Ground proof steps and viable lemmas, with their terms as tokens.
+
+use crate::Ragged;
+use crate::database::LabelId;
+use crate::index::{Index, Viable};
+use crate::proof::{Draft, ProofError};
+use crate::term::{Context, LemmaId, TermId, Terms, Theory, TokenError};
+
+/// The token that stands for the value of a variable that has none yet. It is -1 as an `i32`.
+pub const UNCONSTRAINED: LabelId = LabelId(u32::MAX);
+
+/// The tokens of a lemma's variables, one term after another.
+pub fn write_substitution(
+    terms: &Terms,
+    values: impl IntoIterator<Item = Option<TermId>>,
+) -> Vec<LabelId> {
+    let mut tokens = Vec::new();
+    for value in values {
+        match value {
+            Some(term) => terms.write_tokens(term, &mut tokens),
+            None => tokens.push(UNCONSTRAINED),
+        }
+    }
+    tokens
+}
+
+/// The distinct logical steps of one proof, each after its premises.
+#[derive(Default)]
+pub struct Steps {
+    pub labels: Vec<LabelId>,
+    pub goals: Ragged<LabelId>,
+    pub substitutions: Ragged<LabelId>,
+    pub premises: Ragged<u32>,
+}
+
+impl Steps {
+    /// The stored proof of `theorem`, or else `text`, a proof of it that the kernel has accepted.
+    pub fn of(theory: &Theory, theorem: LemmaId, text: Option<&str>) -> Result<Self, ProofError> {
+        let mut context = Context::new(theory, theorem);
+        let (mut draft, root) = match text {
+            Some(text) => Draft::read(theory, &mut context, text.as_bytes())?,
+            None => Draft::stored(theory, &mut context)?,
+        };
+        let mut out = Self::default();
+        for step in draft.finish(theory, &mut context, root)?.steps {
+            out.labels.push(step.label);
+            out.goals.push(context.terms.tokens(step.conclusion));
+            out.substitutions
+                .push(write_substitution(&context.terms, step.substitution.into_iter().map(Some)));
+            out.premises.push(step.premises.into_iter().map(|premise| premise as u32));
+        }
+        Ok(out)
+    }
+}
+
+/// The viable lemmas for a batch of goals.
+#[derive(Default)]
+pub struct Viability {
+    /// By goal.
+    pub theorems: Ragged<LabelId>,
+    /// By entry of `theorems`.
+    pub substitutions: Ragged<LabelId>,
+}
+
+impl Viability {
+    /// Each goal comes with the theorem in whose proof it stands. An error comes with its goal's number.
+    pub fn of<'a>(
+        theory: &Theory,
+        index: &Index,
+        goals: impl Iterator<Item = (LemmaId, &'a [LabelId])>,
+    ) -> Result<Self, (usize, TokenError)> {
+        let (mut out, mut current) = (Self::default(), None::<Context>);
+        let mut viable = Viable::default();
+        for (number, (theorem, tokens)) in goals.enumerate() {
+            current.take_if(|context| context.theorem != theorem);
+            let context = current.get_or_insert_with(|| Context::new(theory, theorem));
+            let goal =
+                theory.read_goal(&mut context.terms, tokens).map_err(|error| (number, error))?;
+            viable.find(theory, index, context, goal);
+            out.theorems.push(viable.lemmas.iter().map(|&lemma| theory[lemma].label));
+            for values in viable.substitutions.rows() {
+                out.substitutions.push(write_substitution(&context.terms, values.iter().copied()));
+            }
+        }
+        Ok(out)
+    }
+}

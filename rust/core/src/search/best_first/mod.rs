@@ -1,0 +1,8 @@
+//! The default model's search: a best-first rule for the tree, with the solver at its leaves.
+
+mod run;
+mod searcher;
+mod worker;
+
+pub use run::{Schedule, SolverRun};
+pub use searcher::Searcher;

@@ -1,0 +1,87 @@
+//! Runs the default model on background threads, over many theorems or within one.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+use std::{io, thread};
+
+use super::Searcher;
+use crate::STACK_SIZE;
+use crate::policy::Policy;
+use crate::search::{Budget, Finding, Outcome};
+use crate::term::LemmaId;
+
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    /// For each theorem.
+    pub budget: Budget,
+    pub threads: usize,
+    /// Whether outcomes show their trees.
+    pub keeps_views: bool,
+}
+
+/// Searches in progress. Dropping it stops them.
+pub struct SolverRun {
+    outcomes: Receiver<Outcome>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl SolverRun {
+    /// Starts `task` on each of `theorems`, which the policy's library must cover. With fewer
+    /// theorems than threads, several threads share each tree.
+    pub fn start(
+        policy: Policy,
+        theorems: Vec<LemmaId>,
+        schedule: Schedule,
+        task: impl Fn(&mut Searcher, LemmaId) -> Finding + Send + Sync + 'static,
+    ) -> io::Result<Self> {
+        let Schedule { budget, threads, keeps_views } = schedule;
+        let (team_size, teams) =
+            (budget.team_size(threads, theorems.len()), threads.min(theorems.len()));
+        let (sender, outcomes) = mpsc::channel();
+        let run = Self { outcomes, cancelled: Arc::default() };
+        let (next, cancelled) = (AtomicUsize::new(0), Arc::clone(&run.cancelled));
+        let work = Arc::new(move || {
+            while let Some(&theorem) = theorems.get(next.fetch_add(1, Relaxed)) {
+                let mut searcher =
+                    Searcher::new(&policy, budget, team_size, keeps_views, &cancelled);
+                let finding = task(&mut searcher, theorem);
+                if cancelled.load(Relaxed)
+                    || sender.send(searcher.finish(theorem, finding)).is_err()
+                {
+                    break;
+                }
+            }
+        });
+        for work in std::iter::repeat_n(work, teams) {
+            thread::Builder::new().stack_size(STACK_SIZE).spawn(move || work())?;
+        }
+        Ok(run)
+    }
+
+    /// The next search to end, if one does within `timeout`.
+    pub fn wait(&self, timeout: Duration) -> Result<Outcome, RecvTimeoutError> {
+        self.outcomes.recv_timeout(timeout)
+    }
+
+    /// Stops all searches. The outcomes of those that had ended can still be fetched.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+}
+
+impl Iterator for SolverRun {
+    type Item = Outcome;
+
+    fn next(&mut self) -> Option<Outcome> {
+        self.outcomes.recv().ok()
+    }
+}
+
+impl Drop for SolverRun {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}

@@ -1,0 +1,177 @@
+//! The default model's searches for one theorem, which all draw on its budget.
+
+use std::cell::Cell;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+use super::worker::{SharedProofs, Worker};
+use crate::STACK_SIZE;
+use crate::policy::Policy;
+use crate::proof::{Outline, StepId};
+use crate::search::budget::Meter;
+use crate::search::tree::{NodeView, Tree};
+use crate::search::{Budget, Finding, Outcome, Stop};
+use crate::solver::Solver;
+use crate::term::{Context, Disjointness, Lemma, LemmaId, Theory};
+
+/// How far each round of [`Searcher::satisfy`] raises its budget, and how many there can be.
+const BUDGET_STEP: f32 = 0.7;
+const MAX_ROUNDS: u32 = 40;
+
+pub struct Searcher<'a> {
+    pub theory: &'a Theory,
+    team: Team<'a>,
+    meter: Meter,
+    /// Up to when this thread has been charged.
+    clock: ThreadTime,
+    expanded: u64,
+    tree_goals: usize,
+    view: Option<Vec<NodeView>>,
+}
+
+/// What the threads in one tree have in common.
+#[derive(Clone, Copy)]
+struct Team<'a> {
+    policy: &'a Policy,
+    size: usize,
+    cancelled: &'a AtomicBool,
+}
+
+impl<'a> Searcher<'a> {
+    pub(super) fn new(
+        policy: &'a Policy,
+        budget: Budget,
+        team_size: usize,
+        keeps_view: bool,
+        cancelled: &'a AtomicBool,
+    ) -> Self {
+        Self {
+            theory: &policy.library.theory,
+            team: Team { policy, size: team_size, cancelled },
+            meter: Meter::new(budget),
+            clock: ThreadTime::now(),
+            expanded: 0,
+            tree_goals: 0,
+            view: keeps_view.then(Vec::new),
+        }
+    }
+
+    /// What is left of the theorem's budget, unless nothing is.
+    pub fn remaining(&mut self) -> Result<Budget, Stop> {
+        self.clock = self.meter.charge_since(self.clock);
+        let stop = self.meter.spent().or(self.team.cancelled.load(Relaxed).then_some(Stop::Time));
+        stop.map_or(Ok(self.meter.remaining()), Err)
+    }
+
+    /// Grows a tree for the context's goal within `budget`, and returns its proof.
+    pub fn prove(&mut self, context: &Context, budget: Budget) -> Result<(Outline, StepId), Stop> {
+        self.clock = self.meter.charge_since(self.clock);
+        let (meter, shared) = (Meter::new(budget), SharedProofs::new());
+        let tree = Tree::new(context.terms.tokens(context.goal));
+        let team = self.team;
+        let work = |number| team.work(context, &tree, &meter, &shared, number);
+        let expanded = thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            let builder = || thread::Builder::new().stack_size(STACK_SIZE);
+            let spawn = |number| builder().spawn_scoped(scope, move || work(number)).ok();
+            let others: Vec<_> = (1..team.size as u32).filter_map(spawn).collect();
+            work(0)
+                + others
+                    .into_iter()
+                    .map(|other| other.join().expect("a worker panicked"))
+                    .sum::<u64>()
+        });
+        self.absorb(&meter, expanded);
+        if let Some(view) = &mut self.view {
+            view.extend(tree.view(self.theory));
+        }
+        let root = tree.result(&meter)?;
+        self.tree_goals += tree.goals_used(self.theory, root);
+        Ok((tree.outline, root))
+    }
+
+    /// Proves the hypotheses of `lemma` together, as [`Solver::satisfy`] does, within `budget`.
+    /// They hold work variables, so there is no tree: the solver deepens.
+    pub fn satisfy(
+        &mut self,
+        context: &Context,
+        lemma: &Lemma,
+        residue: &[Disjointness],
+        budget: Budget,
+    ) -> Result<(Outline, StepId), Stop> {
+        self.clock = self.meter.charge_since(self.clock);
+        let (meter, outline, clock) =
+            (Meter::new(budget), Outline::default(), Cell::new(self.clock));
+        // A round's work grows exponentially, so passes count polls of the clock, not rounds.
+        let is_over = |bytes| {
+            meter.count_passes(1);
+            meter.note_memory(bytes);
+            self.team.is_spent(&meter, &clock)
+        };
+        let mut solver = Solver::new(self.team.policy, &outline, context.clone(), &is_over);
+        let found = (1..=MAX_ROUNDS)
+            .take_while(|_| !is_over(0))
+            .find_map(|round| solver.satisfy(lemma, residue, BUDGET_STEP * round as f32));
+        let expanded = solver.expanded;
+        drop(solver);
+        meter.charge_since(clock.get());
+        self.absorb(&meter, expanded);
+        found.map(|step| (outline, step)).ok_or(meter.spent().unwrap_or(Stop::Exhausted))
+    }
+
+    /// Takes over the costs of one search, which include this thread's.
+    fn absorb(&mut self, meter: &Meter, expanded: u64) {
+        self.meter.charge(Duration::from_secs_f64(meter.seconds()));
+        self.meter.count_passes(meter.passes());
+        self.expanded += expanded;
+        self.clock = ThreadTime::now();
+    }
+
+    pub(super) fn finish(self, theorem: LemmaId, finding: Finding) -> Outcome {
+        let Self { meter, expanded, view, .. } = self;
+        meter.charge_since(self.clock);
+        let tree_goals = if finding.proof.is_ok() { self.tree_goals } else { 0 };
+        let (seconds, passes, view) = (meter.seconds(), meter.passes(), view.unwrap_or_default());
+        Outcome { theorem, finding, seconds, passes, expanded, tree_goals, view }
+    }
+}
+
+impl Team<'_> {
+    /// Makes passes until the search ends, and returns how many goals this thread ranked.
+    fn work(
+        &self,
+        context: &Context,
+        tree: &Tree,
+        meter: &Meter,
+        shared: &SharedProofs,
+        number: u32,
+    ) -> u64 {
+        let clock = Cell::new(ThreadTime::now());
+        let is_over = |bytes: usize| {
+            meter.note_memory(bytes + tree.bytes());
+            self.is_spent(meter, &clock) || !tree[Tree::ROOT].is_open()
+        };
+        let solver = Solver::new(self.policy, &tree.outline, context.clone(), &is_over);
+        let mut worker = Worker::new(&self.policy.library.theory, tree, solver, number);
+        while !is_over(worker.solver.bytes()) {
+            worker.pass();
+            meter.count_passes(1);
+            if self.size > 1 {
+                worker.exchange(shared);
+            }
+        }
+        let expanded = worker.solver.expanded;
+        drop(worker);
+        meter.charge_since(clock.get());
+        expanded
+    }
+
+    fn is_spent(&self, meter: &Meter, clock: &Cell<ThreadTime>) -> bool {
+        clock.set(meter.charge_since(clock.get()));
+        meter.spent().is_some() || self.cancelled.load(Relaxed)
+    }
+}

@@ -1,0 +1,252 @@
+//! The default model's rule for descending: go where cost plus the log of the work done is least.
+//!
+//! So each move gets work in proportion to its probability. Goals are shared by term, and a pass
+//! ends by giving the solver one slice at a leaf.
+
+use rustc_hash::FxHashMap;
+
+use crate::database::LabelId;
+use crate::policy::{Ancestry, Move, RankedMove};
+use crate::proof::StepId;
+use crate::search::tree::atomic::Ordering::Relaxed;
+use crate::search::tree::{
+    ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Status, Tree,
+};
+use crate::solver::{GoalId, Solver, Subgoals};
+use crate::term::{LemmaId, Theory};
+
+const MAX_DEPTH: usize = 30;
+/// A leaf's first budget, and how much each finished slice adds.
+const FIRST_BUDGET: f32 = 1.0;
+const BUDGET_STEP: f32 = 0.7;
+/// A slice may do this much work, and as much again for each of its leaf's that was cut short. So
+/// a slice that resumes gets past the part that it repeats.
+const SLICE_WORK: f64 = 1000.0;
+/// The work that any pass counts as.
+const PASS_WORK: f32 = 0.05;
+/// Added to the cost of a leaf that another worker knows, since its search would start afresh.
+const FOREIGN_COST: f32 = 1.0;
+
+/// Ground goals that one worker's solver has proved, for the others to take up.
+pub(super) type SharedProofs = boxcar::Vec<(Box<[LabelId]>, StepId)>;
+
+/// One thread in a tree. Its tables of open goals are its own: a goal that is in progress on
+/// another thread is no cycle.
+pub(super) struct Worker<'a> {
+    pub solver: Solver<'a>,
+    theory: &'a Theory,
+    tree: &'a Tree,
+    number: u32,
+    goals: FxHashMap<GoalNodeId, GoalId>,
+    proofs_read: usize,
+}
+
+enum Next {
+    Down(ApplicationId, GoalNodeId),
+    /// The pass has worked on a leaf, or has met an application with nothing left to prove.
+    End(ApplicationId),
+    /// The goal is closed, or other threads hold all that can be done at it.
+    Nothing,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(theory: &'a Theory, tree: &'a Tree, solver: Solver<'a>, number: u32) -> Self {
+        Self { solver, theory, tree, number, goals: FxHashMap::default(), proofs_read: 0 }
+    }
+
+    /// Descends from the root once.
+    pub fn pass(&mut self) {
+        let (tree, start) = (self.tree, self.solver.work());
+        let (mut node_id, mut path, mut is_cycle) = (Tree::ROOT, Vec::new(), false);
+        loop {
+            let Some(goal) = self
+                .goal(node_id)
+                .filter(|&goal| !*self.solver.on_path(goal) && path.len() < MAX_DEPTH)
+            else {
+                is_cycle = true;
+                break;
+            };
+            *self.solver.on_path(goal) = true;
+            let next = self.visit(node_id, goal);
+            let (Next::Down(application, _) | Next::End(application)) = next else {
+                path.push((node_id, goal, None));
+                break;
+            };
+            path.push((node_id, goal, Some(application)));
+            let Next::Down(_, below) = next else { break };
+            node_id = below;
+        }
+
+        let work = (self.solver.work() - start) as f32 + PASS_WORK;
+        for (node_id, goal, application) in path.into_iter().rev() {
+            *self.solver.on_path(goal) = false;
+            if let Some(application) = application {
+                tree.settle_application(self.theory, application);
+                self.record(&tree[application], work, std::mem::take(&mut is_cycle));
+                tree[application].leave();
+            }
+            tree.settle_goal(node_id);
+            self.reconcile(node_id, goal);
+        }
+    }
+
+    /// The solver's id for a goal of the tree; `None` if it is nested too deep to read.
+    fn goal(&mut self, node_id: GoalNodeId) -> Option<GoalId> {
+        if let Some(&goal) = self.goals.get(&node_id) {
+            return Some(goal);
+        }
+        let term =
+            self.theory.read_goal(&mut self.solver.context.terms, &self.tree[node_id].goal).ok()?;
+        let goal = self.solver.ground_goal(term);
+        self.solver.adopt(goal, self.ancestry(node_id));
+        Some(*self.goals.entry(node_id).or_insert(goal))
+    }
+
+    fn ancestry(&self, node_id: GoalNodeId) -> Ancestry {
+        self.tree[node_id].parent.map_or(Ancestry::ROOT, |(application, slot)| {
+            let ApplicationNode { parent, lemma, .. } = self.tree[application];
+            self.ancestry(parent).below(self.theory, lemma, slot as usize)
+        })
+    }
+
+    /// Lets the tree and the solver each learn a proof that only the other has.
+    fn reconcile(&mut self, node_id: GoalNodeId, goal: GoalId) {
+        match (self.tree[node_id].status(), self.solver.proof(goal)) {
+            (Status::Proved(step), None) => self.solver.learn(goal, step),
+            (Status::Open, Some(step)) => self.tree[node_id].prove(step),
+            _ => {}
+        }
+    }
+
+    fn visit(&mut self, node_id: GoalNodeId, goal: GoalId) -> Next {
+        let tree = self.tree;
+        if self.solver.proof(goal).is_none() && tree[node_id].claim_ranking() {
+            let moves = self.solver.moves(goal).into();
+            // A goal without moves would count as dead, so an outright proof goes first.
+            self.reconcile(node_id, goal);
+            tree[node_id].publish(moves);
+        }
+        self.reconcile(node_id, goal);
+        let Some(id) = tree[node_id].is_open().then(|| self.choose(node_id, goal)).flatten() else {
+            return Next::Nothing;
+        };
+        let application = &tree[id];
+        if let Some(goals) = application.goals() {
+            application.enter();
+            return goals
+                .iter()
+                .find(|&&below| tree[below].is_open())
+                .map_or(Next::End(id), |&below| Next::Down(id, below));
+        } else if !application.enter_alone() {
+            return Next::Nothing;
+        }
+        let budget = FIRST_BUDGET + BUDGET_STEP * application.effort.progress.load(Relaxed) as f32;
+        let candidate =
+            RankedMove { choice: Move::Lemma(application.lemma), cost: application.cost };
+        application.effort.worker.store(self.number, Relaxed);
+        let limit = SLICE_WORK * f64::from(1 + application.effort.cuts.load(Relaxed));
+        let finished = self.solver.slice(goal, candidate, budget, limit);
+        let counter =
+            if finished { &application.effort.progress } else { &application.effort.cuts };
+        counter.fetch_add(1, Relaxed);
+        Next::End(id)
+    }
+
+    /// The child with the least priority. It opens the next move if that is the one.
+    fn choose(&mut self, node_id: GoalNodeId, goal: GoalId) -> Option<ApplicationId> {
+        let priorities = self.tree.children(node_id).filter_map(|(id, application)| {
+            let (visitors, is_leaf) = (application.visitors(), application.goals().is_none());
+            let is_foreign = is_leaf && application.effort.worker.load(Relaxed) != self.number;
+            // The virtual loss: each pass below is expected to do as much work again.
+            let expected = (1.0 + work(application)) * (1 + visitors) as f32;
+            let priority =
+                application.cost + expected.ln() + if is_foreign { FOREIGN_COST } else { 0.0 };
+            (application.state() == ApplicationState::Open && !(is_leaf && visitors > 0))
+                .then_some((priority, id))
+        });
+        let best = priorities.min_by(|a, b| a.0.total_cmp(&b.0));
+        while let Some((number, RankedMove { choice, cost })) = self.tree[node_id].next_move() {
+            if best.is_some_and(|(priority, _)| priority <= cost) {
+                break;
+            } else if self.tree[node_id].claim_move(number) {
+                let opened = if let Move::Lemma(lemma) = choice {
+                    let cost =
+                        self.solver.appraise(goal, RankedMove { choice, cost }, FIRST_BUDGET);
+                    self.open(node_id, goal, lemma, cost)
+                } else {
+                    None
+                };
+                self.tree[node_id].finish_move();
+                if opened.is_some() {
+                    return opened;
+                }
+            }
+        }
+        best.map(|(_, id)| id)
+    }
+
+    fn open(
+        &mut self,
+        node_id: GoalNodeId,
+        goal: GoalId,
+        lemma: LemmaId,
+        cost: f32,
+    ) -> Option<ApplicationId> {
+        let subgoals = match self.solver.subgoals(goal, lemma) {
+            _ if cost.is_infinite() => return None,
+            Subgoals::None => return None,
+            Subgoals::Ground(subgoals) => Some(subgoals),
+            Subgoals::Open => None,
+        };
+        let id = self.tree.add_child(ApplicationNode::new(
+            node_id,
+            lemma,
+            cost,
+            Box::default(),
+            ApplicationState::Claimed,
+        ));
+        if let Some(subgoals) = subgoals {
+            let tokens = subgoals.into_iter().map(|term| self.solver.context.terms.tokens(term));
+            let goals = tokens
+                .zip(0..)
+                .map(|(tokens, slot)| self.tree.shared_goal(tokens, Some((id, slot))));
+            self.tree[id].set_goals(goals.collect());
+        }
+        self.tree[id].effort.worker.store(self.number, Relaxed);
+        self.tree[id].advance(ApplicationState::Open);
+        Some(id)
+    }
+
+    /// Adds a pass's work to an application. It starts afresh when a goal has been proved.
+    fn record(&self, application: &ApplicationNode, spent: f32, is_cycle: bool) {
+        let closed = application.goals().map(|goals| {
+            goals.iter().filter(|&&node_id| !self.tree[node_id].is_open()).count() as u32
+        });
+        let total = match closed {
+            Some(closed) if application.effort.progress.fetch_max(closed, Relaxed) < closed => 0.0,
+            _ if is_cycle => (2.0 * (work(application) + spent) + 1.0).min(f32::MAX / 4.0),
+            _ => work(application) + spent,
+        };
+        application.effort.passes.fetch_add(1, Relaxed);
+        application.effort.work.store(total.to_bits(), Relaxed);
+    }
+
+    /// Hands on the ground goals proved since the last call, and takes up those of the others.
+    pub fn exchange(&mut self, shared: &SharedProofs) {
+        for goal in std::mem::take(&mut self.solver.proved) {
+            let tokens = self.solver.context.terms.tokens(self.solver.term(goal));
+            self.solver.proof(goal).map(|step| shared.push((tokens, step)));
+        }
+        while let Some((tokens, step)) = shared.get(self.proofs_read) {
+            if let Ok(term) = self.theory.read_goal(&mut self.solver.context.terms, tokens) {
+                let goal = self.solver.ground_goal(term);
+                self.solver.learn(goal, *step);
+            }
+            self.proofs_read += 1;
+        }
+    }
+}
+
+fn work(application: &ApplicationNode) -> f32 {
+    f32::from_bits(application.effort.work.load(Relaxed))
+}

@@ -1,0 +1,262 @@
+//! The nodes of one search, and how proofs, deaths and payoffs move up through them.
+//!
+//! Nodes live in append-only arenas that take no lock, and are all freed with the tree. Goals are
+//! kept as tokens, since each worker interns terms in an arena of its own.
+//!
+//! Two threads may change sibling nodes at once, and each then reads the other's to update their
+//! parent. A `SeqCst` fence between the write and the read makes at least one of them see both.
+
+mod node;
+mod view;
+
+use std::hash::BuildHasher;
+use std::ops::Index;
+use std::sync::atomic::AtomicUsize;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
+
+use atomic::Ordering::{AcqRel, Acquire, Relaxed, SeqCst};
+use atomic::{AtomicU32, AtomicU64, fence};
+use node::NONE;
+pub use node::{
+    ApplicationId, ApplicationNode, ApplicationState, GoalNode, GoalNodeId, Phase, Status, Tally,
+};
+pub use view::NodeView;
+
+use crate::database::LabelId;
+use crate::proof::{Inference, Outline, StepId};
+use crate::term::Theory;
+
+#[cfg(feature = "loom")]
+pub(super) use loom::sync::atomic;
+#[cfg(not(feature = "loom"))]
+pub(super) use std::sync::atomic;
+
+const BUCKETS: usize = if cfg!(feature = "loom") { 1 } else { 4096 };
+
+pub struct Tree {
+    /// The steps of every proof that the tree or its solvers have found.
+    pub outline: Outline,
+    goal_nodes: boxcar::Vec<GoalNode>,
+    applications: boxcar::Vec<ApplicationNode>,
+    /// The heads of chains of shared goals, by hash.
+    shared: Box<[AtomicU32]>,
+    /// How many tokens the goals have in all. Nothing is ordered by it, so loom need not see it.
+    tokens: AtomicUsize,
+}
+
+impl Tree {
+    pub const ROOT: GoalNodeId = GoalNodeId(0);
+
+    pub fn new(goal: Box<[LabelId]>) -> Self {
+        let tree = Self {
+            outline: Outline::default(),
+            goal_nodes: boxcar::Vec::new(),
+            applications: boxcar::Vec::new(),
+            shared: (0..BUCKETS).map(|_| AtomicU32::new(NONE)).collect(),
+            tokens: AtomicUsize::new(0),
+        };
+        tree.shared_goal(goal, None);
+        tree
+    }
+
+    /// Roughly how much memory the nodes hold, with their goals and moves.
+    pub fn bytes(&self) -> usize {
+        self.goal_nodes.count() * 2048
+            + self.applications.count() * 128
+            + self.tokens.load(Relaxed) * 4
+    }
+
+    /// A new goal with one parent. The caller gives it its payoff.
+    pub fn add_goal(
+        &self,
+        goal: Box<[LabelId]>,
+        parent: Option<(ApplicationId, u32)>,
+    ) -> GoalNodeId {
+        self.tokens.fetch_add(goal.len(), Relaxed);
+        GoalNodeId::new(self.goal_nodes.push(GoalNode::new(goal, parent)))
+    }
+
+    /// The one shared node for `goal`. A new one has a payoff of zero.
+    pub fn shared_goal(
+        &self,
+        goal: Box<[LabelId]>,
+        parent: Option<(ApplicationId, u32)>,
+    ) -> GoalNodeId {
+        let bucket = &self.shared[FxBuildHasher.hash_one(&goal) as usize % self.shared.len()];
+        let find = |head, goal: &[LabelId]| {
+            let mut chain = chain(head, |id| &self[GoalNodeId(id)].next_shared).map(GoalNodeId);
+            chain.find(|&id| *self[id].goal == *goal)
+        };
+        let mut head = bucket.load(Acquire);
+        if let Some(known) = find(head, &goal) {
+            return known;
+        }
+        let id = self.add_goal(goal, parent);
+        self[id].value(0.0);
+        loop {
+            self[id].next_shared.store(head, Relaxed);
+            match bucket.compare_exchange(head, id.0, AcqRel, Acquire) {
+                Ok(_) => return id,
+                Err(newer) => head = newer,
+            }
+            if let Some(known) = find(head, &self[id].goal) {
+                return known;
+            }
+        }
+    }
+
+    /// Links `application` in below its parent.
+    pub fn add_child(&self, application: ApplicationNode) -> ApplicationId {
+        let id = ApplicationId::new(self.applications.push(application));
+        let children = &self[self[id].parent].children;
+        let mut head = children.load(Acquire);
+        loop {
+            self[id].sibling.store(head, Relaxed);
+            match children.compare_exchange(head, id.0, AcqRel, Acquire) {
+                Ok(_) => return id,
+                Err(newer) => head = newer,
+            }
+        }
+    }
+
+    /// A goal's children in every state, newest first.
+    #[inline]
+    pub fn children(
+        &self,
+        node_id: GoalNodeId,
+    ) -> impl Iterator<Item = (ApplicationId, &ApplicationNode)> {
+        let head = self[node_id].children.load(Acquire);
+        chain(head, |id| &self[ApplicationId(id)].sibling)
+            .map(|id| (ApplicationId(id), &self[ApplicationId(id)]))
+    }
+
+    /// `node_id`, then the goals above it by way of first parents.
+    pub fn lineage(&self, node_id: GoalNodeId) -> impl Iterator<Item = GoalNodeId> {
+        std::iter::successors(Some(node_id), |&node_id| {
+            self[node_id].parent.map(|(application, _)| self[application].parent)
+        })
+    }
+
+    /// The unproved goal of `application` with the lowest average payoff.
+    pub fn least_promising(&self, application: ApplicationId) -> Option<GoalNodeId> {
+        let open =
+            self[application].goals()?.iter().copied().filter(|&node_id| self[node_id].is_open());
+        open.min_by(|&a, &b| self[a].tally().average().total_cmp(&self[b].tally().average()))
+    }
+
+    /// Kills `application` if one of its goals is dead, and proves its parent if all are proved.
+    pub fn settle_application(&self, theory: &Theory, id: ApplicationId) {
+        fence(SeqCst);
+        let (application, mut premises) = (&self[id], SmallVec::new());
+        let Some(goals) = application.goals() else { return };
+        for &goal in goals {
+            match self[goal].status() {
+                Status::Open => {}
+                Status::Proved(step) => premises.push(step),
+                Status::Dead => return application.advance(ApplicationState::Dead),
+            }
+        }
+        let parent = &self[application.parent];
+        if premises.len() == goals.len() && parent.is_open() {
+            let (label, goal) = (theory[application.lemma].label, Some(parent.goal.clone()));
+            parent.prove(self.outline.add(Inference { label, premises, shared: true, goal }));
+        }
+    }
+
+    /// Kills `node_id` if it has no live child and can get no other.
+    pub fn settle_goal(&self, node_id: GoalNodeId) {
+        fence(SeqCst);
+        if self[node_id].is_exhausted()
+            && self
+                .children(node_id)
+                .all(|(_, application)| application.state() >= ApplicationState::Barren)
+        {
+            self[node_id].kill();
+        }
+    }
+
+    /// Brings `node_id` and all above it up to date with their children: statuss, then tallies.
+    pub fn propagate(&self, theory: &Theory, node_id: GoalNodeId) {
+        for node_id in self.lineage(node_id) {
+            self.settle_goal(node_id);
+            refresh(&self[node_id].tally, || {
+                let counted = self
+                    .children(node_id)
+                    .filter(|(_, application)| application.state() != ApplicationState::Dead);
+                counted.map(|(_, application)| application.tally()).fold(
+                    self[node_id].own_tally(),
+                    |sum, tally| Tally {
+                        payoff: sum.payoff + tally.payoff,
+                        visits: sum.visits + tally.visits,
+                    },
+                )
+            });
+            if let Some((application, _)) = self[node_id].parent {
+                self.update_application(theory, application);
+            }
+        }
+    }
+
+    /// Settles `application`, and gives it the tally of its least promising goal.
+    pub fn update_application(&self, theory: &Theory, application: ApplicationId) {
+        self.settle_application(theory, application);
+        let worst = || {
+            self.least_promising(application)
+                .map(|node_id| self[node_id].tally())
+                .unwrap_or_default()
+        };
+        refresh(&self[application].tally, worst);
+    }
+
+    /// How many goals below the root lend their proof to the one at `root`, hypotheses aside.
+    pub fn goals_used(&self, theory: &Theory, root: StepId) -> usize {
+        let (mut used, mut pending) = (FxHashSet::default(), vec![root]);
+        while let Some(step) = pending.pop() {
+            pending.extend(
+                self.outline[step].premises.iter().filter(|&&premise| used.insert(premise)),
+            );
+        }
+        let applies_lemma = |step: StepId| theory.lemma_id(self.outline[step].label).is_some();
+        let lends = |node_id: &GoalNode| matches!(node_id.status(), Status::Proved(step) if used.contains(&step) && applies_lemma(step));
+        self.goal_nodes.iter().filter(|(_, node_id)| lends(node_id)).count()
+    }
+}
+
+/// The ids in a linked list.
+#[inline]
+fn chain<'a>(head: u32, next: impl Fn(u32) -> &'a AtomicU32) -> impl Iterator<Item = u32> {
+    let some = |id| Some(id).filter(|&id| id != NONE);
+    std::iter::successors(some(head), move |&id| some(next(id).load(Relaxed)))
+}
+
+/// Stores what `compute` gives, and again if that went stale meanwhile. So the last store is right.
+fn refresh(cell: &AtomicU64, compute: impl Fn() -> Tally) {
+    let mut tally = compute().pack();
+    loop {
+        cell.swap(tally, AcqRel);
+        fence(SeqCst);
+        if std::mem::replace(&mut tally, compute().pack()) == tally {
+            return;
+        }
+    }
+}
+
+impl Index<GoalNodeId> for Tree {
+    type Output = GoalNode;
+
+    #[inline]
+    fn index(&self, id: GoalNodeId) -> &GoalNode {
+        &self.goal_nodes[id.index()]
+    }
+}
+
+impl Index<ApplicationId> for Tree {
+    type Output = ApplicationNode;
+
+    #[inline]
+    fn index(&self, id: ApplicationId) -> &ApplicationNode {
+        &self.applications[id.index()]
+    }
+}

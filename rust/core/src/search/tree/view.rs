@@ -1,0 +1,77 @@
+//! A finished tree as plain data, for people to look at.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::atomic::Ordering::Relaxed;
+use super::{ApplicationState, GoalNodeId, Status, Tree};
+use crate::term::Theory;
+
+/// The most nodes of one tree that are shown. Those nearest the root come first.
+const MAX_NODES: usize = 50_000;
+
+#[derive(Clone, Debug)]
+pub struct NodeView {
+    /// How many nodes before this one its parent is; zero for a root.
+    pub up: usize,
+    /// A goal's formula, or an application's label.
+    pub text: String,
+    pub state: &'static str,
+    pub visits: u32,
+    /// The average payoff, under a guide.
+    pub payoff: Option<f32>,
+    /// An application's prior; a goal has none.
+    pub prior: Option<f32>,
+}
+
+impl Tree {
+    pub(crate) fn view(&self, theory: &Theory) -> Vec<NodeView> {
+        let (mut nodes, mut terms) = (Vec::<NodeView>::new(), theory.terms.branch());
+        let (mut pending, mut seen) = (VecDeque::from([(Self::ROOT, 0)]), FxHashSet::default());
+        let is_proved = |&node_id: &GoalNodeId| matches!(self[node_id].status(), Status::Proved(_));
+        while let Some((node_id, parent)) = pending.pop_front().filter(|_| nodes.len() < MAX_NODES)
+        {
+            let (here, tally, is_new) = (nodes.len(), self[node_id].tally(), seen.insert(node_id));
+            let mut children: Vec<_> =
+                self.children(node_id).map(|(_, application)| application).collect();
+            children.retain(|application| application.state() != ApplicationState::Queued);
+            children.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+            let passes: u32 =
+                children.iter().map(|application| application.effort.passes.load(Relaxed)).sum();
+            let term = theory.read_goal(&mut terms, &self[node_id].goal);
+            nodes.push(NodeView {
+                up: here - parent,
+                text: term
+                    .map_or_else(|error| error.to_string(), |term| theory.spell(&terms, term)),
+                state: match self[node_id].status() {
+                    Status::Proved(_) => "proved",
+                    Status::Dead => "dead",
+                    Status::Open if is_new => "open",
+                    Status::Open => "repeated",
+                },
+                visits: passes.max(tally.visits),
+                payoff: (tally.payoff > 0.0).then(|| tally.average()),
+                prior: None,
+            });
+            for application in children.into_iter().filter(|_| is_new) {
+                let (tally, goals) = (application.tally(), application.goals());
+                pending.extend(goals.into_iter().flatten().map(|&below| (below, nodes.len())));
+                nodes.push(NodeView {
+                    up: nodes.len() - here,
+                    text: theory.database.label(theory[application.lemma].label).to_owned(),
+                    state: match goals {
+                        _ if application.state() >= ApplicationState::Barren => "dead",
+                        None => "solver",
+                        Some(goals) if goals.iter().all(is_proved) => "proved",
+                        Some(_) => "open",
+                    },
+                    visits: application.effort.passes.load(Relaxed).max(tally.visits),
+                    payoff: (tally.payoff > 0.0).then(|| tally.average()),
+                    prior: Some((-application.cost).exp()),
+                });
+            }
+        }
+        nodes
+    }
+}

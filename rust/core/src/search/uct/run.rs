@@ -1,0 +1,110 @@
+//! Runs the paper's search in rounds: all threads make passes, then the guide answers them all.
+//!
+//! The guide runs on the caller's thread, and its batches gather the questions of every thread
+//! and theorem in progress.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use cpu_time::ProcessTime;
+use rayon::prelude::*;
+
+use super::batch::ask;
+use super::search::{Prepare, Search};
+use super::{Guide, GuideError};
+use crate::index::Index;
+use crate::search::{Budget, Outcome};
+use crate::term::{Context, LemmaId, Theory};
+
+/// The most theorems in progress. More would hold more trees, and lose more work to a kill.
+const BREADTH: usize = 64;
+
+pub struct GuidedRun {
+    theory: Arc<Theory>,
+    index: Arc<Index>,
+    pool: rayon::ThreadPool,
+    budget: Budget,
+    batch: usize,
+    team_size: usize,
+    keeps_views: bool,
+    prepare: Box<Prepare>,
+    waiting: VecDeque<LemmaId>,
+    active: Vec<Search>,
+}
+
+impl GuidedRun {
+    /// About `batch` passes wait for the guide at a time, spread over up to 64 theorems.
+    pub fn new(
+        theory: Arc<Theory>,
+        index: Arc<Index>,
+        theorems: Vec<LemmaId>,
+        budget: Budget,
+        pool: rayon::ThreadPool,
+        batch: usize,
+    ) -> Self {
+        let team_size = budget.team_size(pool.current_num_threads(), theorems.len());
+        let (batch, waiting) = (batch.max(1), theorems.into());
+        Self {
+            theory,
+            index,
+            pool,
+            budget,
+            batch,
+            team_size,
+            keeps_views: false,
+            prepare: Box::new(|_| ()),
+            waiting,
+            active: Vec::new(),
+        }
+    }
+
+    /// Has each outcome show its tree.
+    pub fn with_views(self, keeps_views: bool) -> Self {
+        Self { keeps_views, ..self }
+    }
+
+    /// Lets `prepare` forbid lemmas to each search.
+    pub fn preparing(self, prepare: impl Fn(&mut Context) + Send + Sync + 'static) -> Self {
+        Self { prepare: Box::new(prepare), ..self }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.waiting.is_empty() && self.active.is_empty()
+    }
+
+    /// Runs one round, and returns the searches that ended in it. An error ends the whole run.
+    pub fn round<G: Guide>(&mut self, guide: &mut G) -> Result<Vec<Outcome>, G::Error> {
+        let ended = self.ask(guide).and_then(|()| Ok(self.advance()?));
+        if ended.is_err() {
+            self.waiting.clear();
+            self.active.clear();
+        }
+        ended
+    }
+
+    fn advance(&mut self) -> Result<Vec<Outcome>, GuideError> {
+        let Self { theory, index, pool, active, budget, team_size, keeps_views, prepare, .. } =
+            self;
+        let room = (self.batch.min(BREADTH) - active.len()).min(self.waiting.len());
+        let admitted: Vec<_> = self.waiting.drain(..room).collect();
+        let quota = self.batch.div_ceil(((active.len() + room) * *team_size).max(1));
+        pool.install(|| {
+            let start = |theorem| Search::new(theory, index, theorem, *budget, *team_size, prepare);
+            active.par_extend(admitted.into_par_iter().map(start));
+            let going = active.par_iter_mut().map(|search| search.advance(theory, index, quota));
+            let mut going = going.collect::<Result<Vec<_>, _>>()?.into_iter();
+            let ended: Vec<_> = active.extract_if(.., |_| going.next() == Some(false)).collect();
+            Ok(ended.into_par_iter().map(|search| search.finish(theory, *keeps_views)).collect())
+        })
+    }
+
+    /// Puts all open questions to the guide. Its CPU time is divided evenly among them.
+    fn ask<G: Guide>(&mut self, guide: &mut G) -> Result<(), G::Error> {
+        let start = ProcessTime::now();
+        let mut askers: Vec<_> = self.active.iter_mut().flat_map(Search::askers).collect();
+        let total = ask(&self.theory, guide, &mut askers)?;
+        let share = start.elapsed() / total.max(1);
+        self.active.iter().for_each(|search| search.meter.charge(share * search.waiting() as u32));
+        Ok(())
+    }
+}

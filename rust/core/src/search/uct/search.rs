@@ -1,0 +1,122 @@
+//! One theorem's search under a guide: its tree, and a worker for each thread in it.
+
+use cpu_time::ThreadTime;
+use rayon::prelude::*;
+
+use super::GuideError;
+use super::batch::Asker;
+use super::last_step::LastStepCache;
+use super::worker::{Shared, Worker};
+use crate::index::Index;
+use crate::proof::certify;
+use crate::search::budget::Meter;
+use crate::search::tree::Tree;
+use crate::search::{Budget, Outcome, Stop};
+use crate::term::{Context, LemmaId, Theory};
+
+/// Adjusts a theorem's context before its search starts.
+pub(super) type Prepare = dyn Fn(&mut Context) + Send + Sync;
+
+pub(super) struct Search {
+    theorem: LemmaId,
+    tree: Tree,
+    last_steps: LastStepCache,
+    pub meter: Meter,
+    workers: Vec<Worker>,
+}
+
+impl Search {
+    pub fn new(
+        theory: &Theory,
+        index: &Index,
+        theorem: LemmaId,
+        budget: Budget,
+        team_size: usize,
+        prepare: &Prepare,
+    ) -> Self {
+        let (start, meter) = (ThreadTime::now(), Meter::new(budget));
+        let mut context = Context::new(theory, theorem);
+        prepare(&mut context);
+        let tree = Tree::new(context.terms.tokens(context.goal));
+        let mut workers: Vec<_> =
+            std::iter::repeat_n(context, team_size).map(Worker::new).collect();
+        let last_steps = LastStepCache::new(theorem);
+        workers[0].start(Shared { theory, index, tree: &tree, last_steps: &last_steps });
+        meter.charge_since(start);
+        Self { theorem, tree, last_steps, meter, workers }
+    }
+
+    pub fn askers(&mut self) -> impl Iterator<Item = Asker<'_>> {
+        let Self { theorem, tree, workers, .. } = self;
+        workers.iter_mut().map(|worker| Asker {
+            theorem: *theorem,
+            tree,
+            questions: &mut worker.questions,
+        })
+    }
+
+    /// How many passes wait for an answer.
+    pub fn waiting(&self) -> usize {
+        self.workers.iter().map(|worker| worker.questions.len()).sum()
+    }
+
+    /// Resumes the answered passes, and makes new ones until `quota` wait in each worker. Returns
+    /// whether the search goes on.
+    pub fn advance(
+        &mut self,
+        theory: &Theory,
+        index: &Index,
+        quota: usize,
+    ) -> Result<bool, GuideError> {
+        let Self { tree, last_steps, meter, workers, .. } = self;
+        let shared = Shared { theory, index, tree, last_steps };
+        let run = |worker: &mut Worker| {
+            let start = ThreadTime::now();
+            let moved = advance(worker, shared, meter, quota);
+            meter.charge_since(start);
+            moved
+        };
+        let moved = workers.par_iter_mut().map(run).try_reduce(|| false, |a, b| Ok(a | b))?;
+        Ok(moved && !is_over(tree, meter))
+    }
+
+    /// Has the kernel check the proof, if there is one, and frees the tree. That is charged too.
+    pub fn finish(self, theory: &Theory, keeps_view: bool) -> Outcome {
+        let (Self { theorem, tree, meter, mut workers, .. }, start) = (self, ThreadTime::now());
+        let root = tree.result(&meter);
+        let tree_goals = root.as_ref().map_or(0, |&root| tree.goals_used(theory, root));
+        let proof = root
+            .and_then(|root| Ok(certify(theory, &mut workers[0].context, &tree.outline, root)?));
+        let view = if keeps_view { tree.view(theory) } else { Vec::new() };
+        let expanded = workers.into_iter().map(|worker| worker.expanded).sum();
+        drop(tree);
+        meter.charge_since(start);
+        let (seconds, passes) = (meter.seconds(), meter.passes());
+        Outcome { theorem, finding: proof.into(), seconds, passes, expanded, tree_goals, view }
+    }
+}
+
+/// Resumes a worker's answered passes, and makes new ones until `quota` wait. False if it did neither.
+fn advance(
+    worker: &mut Worker,
+    shared: Shared,
+    meter: &Meter,
+    quota: usize,
+) -> Result<bool, GuideError> {
+    let mut moved = !worker.questions.is_empty();
+    worker.resume(shared)?;
+    for _ in worker.questions.len()..quota {
+        if meter.spent().is_some() || !worker.pass(shared) {
+            break;
+        }
+        meter.count_passes(1);
+        moved = true;
+    }
+    meter.note_memory(worker.context.terms.bytes() + shared.tree.bytes());
+    Ok(moved)
+}
+
+/// The last passes of a budget in passes still get their answers.
+fn is_over(tree: &Tree, meter: &Meter) -> bool {
+    !tree[Tree::ROOT].is_open() || meter.spent().is_some_and(|stop| stop != Stop::Passes)
+}

@@ -1,0 +1,25 @@
+//! Why a formula has no parse tree.
+
+use crate::database::Fault;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SyntaxFault {
+    /// A fault that needs no grammar to be seen, such as an undeclared symbol.
+    #[error(transparent)]
+    Database(#[from] Fault),
+    #[error("the prover cannot use this grammar: {0}")]
+    UnusableGrammar(&'static str),
+    /// `at` counts the symbols that do parse.
+    #[error("no earlier syntax axioms parse this formula as `{sort}`: {}", stop(found))]
+    Unparsable { sort: String, at: usize, found: Option<String> },
+    #[error("the grammar is ambiguous: `{0}` has more than one parse tree")]
+    Ambiguous(String),
+    #[error("this formula is nested more than {0} deep")]
+    TooDeep(usize),
+}
+
+fn stop(found: &Option<String>) -> String {
+    found
+        .as_ref()
+        .map_or("it ends too early".into(), |symbol| format!("`{symbol}` cannot come here"))
+}
