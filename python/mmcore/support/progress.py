@@ -3,17 +3,22 @@
 from time import monotonic
 from typing import Self
 
+# The seconds between two lines in a log.
 LOG_INTERVAL = 30.0
+# The time left is estimated from this many seconds, since one step of a long job can take minutes.
+ESTIMATE_PERIOD = 3600.0
 
 
 class Bar:
+    """Shows how much of a job is done. Use it as a context manager."""
+
     def __init__(self, title: str, *, visible: bool = True) -> None:
-        # Commands without a bar should not wait for these.
+        # Importing these is slow, and commands without a bar should not wait for it.
         from rich import progress
         from rich.console import Console
 
         self._title, self._visible = title, visible
-        self._console = Console(stderr=True, markup=False, highlight=False)
+        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
         self._progress = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
@@ -21,6 +26,7 @@ class Bar:
             progress.TimeRemainingColumn(),
             console=self._console,
             transient=True,
+            speed_estimate_period=ESTIMATE_PERIOD,
             # Where both streams are the terminal, what is printed goes above the bar.
             redirect_stdout=Console().is_terminal,
             disable=not (visible and self._console.is_terminal),
@@ -37,12 +43,18 @@ class Bar:
             self._progress.stop()
 
     def show(self, done: int, total: int, note: str = "") -> None:
+        """Move the bar. Its text is the title, the two numbers, and then `note`."""
         text = f"{self._title} {done:,} of {total:,}{note}"
         self._progress.update(self._task, completed=done, total=total or None, description=text)
         is_due = monotonic() - self._logged > LOG_INTERVAL
         if self._visible and not self._console.is_terminal and is_due:
             self._logged = monotonic()
-            self._console.print(text)
+            self.say(text)
+
+    def say(self, line: str) -> None:
+        """Write a line that stays: above the bar on a terminal, and at once in a log."""
+        if self._visible:
+            self._console.print(line, soft_wrap=True)
 
 
 class DownloadBar(Bar):

@@ -26,19 +26,21 @@ def write_tensors(
 
 
 def read_tensors(
-    path: Path, name: str, version: int
+    path: Path, name: str, version: int, *, accepts_bare: bool = False
 ) -> tuple[dict[str, NDArray[Any]], dict[str, str]]:
+    """The tensors and the header. A bare file has a version, but no format name or checksum."""
     try:
         with safe_open(path, framework="numpy") as file:
             metadata = file.metadata() or {}
-            if metadata.get("format") != name:
+            is_bare = accepts_bare and metadata.keys() == {"version"}
+            if not is_bare and metadata.get("format") != name:
                 raise ModelError(f"{path} is not in the format {name}")
             if (found := metadata.get("version")) != str(version):
                 raise ModelError(f"{path} has format version {found}; this release reads {version}")
             tensors = {key: file.get_tensor(key) for key in file.offset_keys()}
     except (OSError, SafetensorError, TypeError) as error:
         raise ModelError(f"{path} is damaged or unreadable: {error}") from error
-    if metadata.get("checksum") != _checksum(tensors):
+    if not is_bare and metadata.get("checksum") != _checksum(tensors):
         raise ModelError(f"{path} is damaged: its tensors do not match its checksum")
     return tensors, metadata
 
