@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from mmcore.errors import Error
+from mmcore.support.numbers import seconds, whole_number
 
 DEFAULT_TIME = 10.0
 # About how many bytes one thread of a search may hold.
@@ -12,15 +12,16 @@ MEMORY = 2 << 30
 
 @dataclass(frozen=True)
 class Budget:
+    """CPU seconds and passes. A search ends at the first limit; `None` is no limit."""
+
     time: float | None
     passes: int | None
 
     @classmethod
     def of(cls, time: float | None, passes: int | None) -> "Budget":
-        if time is not None and not 0 < time < math.inf:
-            raise Error(f"time must be a positive number of seconds, not {time}")
-        if passes is not None and not 0 < passes < 2**63:
-            raise Error(f"passes must be a positive whole number, not {passes}")
+        """The budget for a caller's arguments, which are checked here."""
+        time = None if time is None else seconds("time", time)
+        passes = None if passes is None else whole_number("passes", passes)
         return cls(DEFAULT_TIME if time is None and passes is None else time, passes)
 
     def split(self, share: float) -> tuple["Budget", "Budget"]:

@@ -7,7 +7,11 @@ from pathlib import Path
 
 import mmcore
 from mmcore import _core
-from mmcore.support.files import write_atomically
+from mmcore.errors import Error
+from mmcore.support.files import check_output, write_atomically
+
+# Every page that any release wrote starts with the first of these, and holds the others.
+_MARKS = b"<!doctype html>", b"<title>mmcore</title>", b'<script type="application/json" id="data">'
 
 Row = tuple[str, str, str, str]
 """A step's number, premises, label and formula."""
@@ -48,7 +52,20 @@ def numbered_steps(database: "mmcore.Database", label: str, proof: str | None) -
     ]
 
 
+def check_page(path: Path, database: "mmcore.Database") -> None:
+    """Refuse a page that would replace a file of `database`, or anything but an earlier page."""
+    _check(path, [source for source, _ in database._core.sources()])
+
+
+def _check(path: Path, inputs: list[Path]) -> None:
+    old = check_output(path, inputs)
+    if old and not (old.startswith(_MARKS[0]) and all(mark in old for mark in _MARKS)):
+        raise Error(f"will not replace {path}: it is not a page that mmcore wrote")
+
+
 def write_page(path: Path, sections: list[Section]) -> None:
+    """Write the page, unless something else has been saved at `path` since `check_page`."""
+    _check(path, [])
     # The page inserts all data as text. Without `<`, none of it can end the script that holds it.
     data = json.dumps([vars(section) for section in sections]).replace("<", "\\u003c")
     template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")

@@ -1,43 +1,107 @@
-"""Reading text, and writing files so that a failure or a kill leaves the old content whole."""
+"""Reading files, and writing them so that a failure or a kill leaves the old content whole."""
 
 import os
 import shutil
 import tempfile
+from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 from mmcore.errors import Error
+from mmcore.support.interrupts import deferred_interrupt
 
 StrPath = str | os.PathLike[str]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}") from error
 
 
 def read_text(path: Path) -> str:
     """The text of a UTF-8 file, with its line ends as they are."""
     try:
-        return path.read_bytes().decode("utf-8-sig")
-    except OSError as error:
-        raise Error(f"cannot read {path}: {error.strerror}") from error
+        return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise Error(f"cannot read {path}: save it as UTF-8 ({error})") from error
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` by `content` in one step, keeping its permissions and any link to it."""
-    check_writable(path)
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+def holds(path: Path, content: bytes) -> bool:
+    """Whether `path` is a regular file with exactly this content."""
     try:
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        is_same_size = path.is_file() and path.stat().st_size == len(content)
+        return is_same_size and path.read_bytes() == content
+    except OSError:
+        return False
+
+
+def same_file(a: Path, b: Path) -> bool:
+    """Whether two paths name one file, through links of either kind. It need not exist."""
+    try:
+        return a.samefile(b)
+    except OSError:
+        return os.path.realpath(a) == os.path.realpath(b)
+
+
+def write_atomically(path: Path, content: bytes, *, expected: bytes | None = None) -> bool:
+    """Replace `path` by `content` in one step, keeping its permissions and symbolic links to it.
+
+    A file that has this content already is not touched. If the file should hold `expected`, and at
+    the last moment does not, it is left alone and the answer is false.
+    """
+    if holds(path, content):
+        return True
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".mmcore-{os.urandom(8).hex()}.tmp")
+    try:
+        with deferred_interrupt():
+            try:
+                _create(draft, content)
+                if target.exists():
+                    shutil.copymode(target, draft)
+                if expected is not None and not holds(target, expected):
+                    return False
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from error
+    return True
+
+
+def write_beside(path: Path, tag: str, content: bytes) -> Path:
+    """Write a new file, such as `set.TAG-1.mm` for `set.mm`, and return its path.
+
+    It goes into the folder for temporary files if the folder of `path` will not take it.
+    """
+    for folder in path.parent, Path(tempfile.gettempdir()):
+        for number in count(1):
+            new = folder / f"{path.stem}.{tag}-{number}{path.suffix}"
+            try:
+                _create(new, content)
+            except FileExistsError:
+                continue
+            except OSError as error:
+                cause = error.strerror
+                break
+            return new
+    raise Error(f"cannot write a file beside {path}: {cause}")
+
+
+def _create(path: Path, content: bytes) -> None:
+    """Write a file that does not exist yet, wholly or not at all."""
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def check_writable(path: Path) -> None:
@@ -47,9 +111,22 @@ def check_writable(path: Path) -> None:
             raise Error(f"cannot write {path}: it is not a regular file")
         if path.exists():
             path.open("ab").close()
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from error
+
+
+def check_output(path: Path, inputs: Iterable[Path]) -> bytes:
+    """Refuse an output that cannot be written, or is one of `inputs`. Return what it holds now.
+
+    The caller must still refuse content that is not its own earlier output.
+    """
+    for source in inputs:
+        if same_file(path, source):
+            name = "it" if path == source else f"it is {source}, and that"
+            raise Error(f"will not replace {path}: {name} is an input of this run")
+    check_writable(path)
+    return read_bytes(path) if path.exists() else b""
 
 
 def make_folder(path: Path) -> None:
