@@ -6,7 +6,7 @@ A pair of arrays is the values and offsets of a `Ragged`. Arrays have one dimens
 
 from os import PathLike
 from pathlib import Path
-from typing import Literal, Self, TypeAlias, TypedDict, final, type_check_only
+from typing import Self, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,10 +26,12 @@ __all__ = [
     "Database",
     "Decoder",
     "GuidedRun",
+    "Job",
     "Library",
     "Network",
     "Outcome",
     "Plan",
+    "Restrictor",
     "SolverRun",
     "Terms",
     "Vocabulary",
@@ -61,8 +63,13 @@ class Database:
     def __new__(cls, path: str | PathLike[str], threads: int, text: bytes | None = None) -> Self:
         """Read `path`, or `text` as if it stood there."""
 
-    def extended(self, path: str | PathLike[str], text: str) -> Database:
-        """This database with `text` after it. Errors in `text` name `path`."""
+    def with_theorem(self, path: str | PathLike[str], text: str) -> Database:
+        """An overlay with the one theorem that `text` states at its end. Errors name `path`."""
+
+    def number(self, label: str) -> int | None: ...
+    def is_symbol(self, name: str) -> bool: ...
+    def why_left_out(self, label: str) -> str | None:
+        """The reason, if the grammar cannot use this assertion."""
 
     def sources(self) -> list[tuple[Path, bytes]]:
         """The root file, then those that it includes."""
@@ -140,9 +147,12 @@ class _Decisions(TypedDict):
 
 @final
 class Library:
-    def __new__(cls, database: Database, last: str, readable: list[str], threads: int) -> Self:
-        """Covers the theorems up to `last`, and reads only the proofs of `readable`."""
+    def __new__(
+        cls, database: Database, last: str | None, readable: list[str], threads: int
+    ) -> Self:
+        """Covers the theorems up to `last`, or all, and reads only the proofs of `readable`."""
 
+    def covers(self, database: Database, label: str) -> bool: ...
     def decisions(
         self, label: str, rows: int, most: int, seed: int, network: Network | None = None
     ) -> _Decisions: ...
@@ -167,6 +177,8 @@ class Outcome:
         """The `$d` pairs that the proof needs among the theorem's own variables."""
 
     @property
+    def rests_on(self) -> list[str]: ...
+    @property
     def gaps(self) -> list[str]: ...
     @property
     def worksheet(self) -> str | None: ...
@@ -188,27 +200,51 @@ class Outcome:
         """This outcome, with the costs of an earlier attempt added."""
 
 @final
+class Job:
+    """What to do for each theorem."""
+
+    @staticmethod
+    def prove() -> Job:
+        """Search afresh, and read nothing of the stored proof."""
+
+    @staticmethod
+    def complete() -> Job:
+        """Fill the gaps of the stored proof, or search afresh if it has none."""
+
+    @staticmethod
+    def shorten() -> Job: ...
+    @staticmethod
+    def worksheet(worksheet: Worksheet) -> Job: ...
+    @property
+    def needs_solver(self) -> bool: ...
+
+@final
+class Restrictor:
+    """The lemmas that proofs may use, in a database and in every overlay on it."""
+
+    def __new__(
+        cls,
+        database: Database,
+        house_rules: bool,
+        avoid: list[str],
+        open_lemmas: bool,
+        wrong_lemmas: bool,
+    ) -> Self: ...
+
+@final
 class Plan:
     def __new__(
         cls,
         database: Database,
+        job: Job,
+        restrictor: Restrictor,
         budget: tuple[float | None, int | None, int | None],
-        house_rules: bool,
-        same_axioms: bool,
-        avoid: list[str],
         keeps_views: bool,
     ) -> Self: ...
 
 @final
 class SolverRun:
-    def __new__(
-        cls,
-        library: Library,
-        network: Network,
-        labels: list[str],
-        plan: Plan,
-        task: Literal["prove", "complete", "shorten"] | Worksheet,
-    ) -> Self: ...
+    def __new__(cls, library: Library, network: Network, labels: list[str], plan: Plan) -> Self: ...
     def poll(self) -> list[Outcome] | None:
         """Wait briefly for searches to end; `None` when all have."""
 

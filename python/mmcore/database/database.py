@@ -70,6 +70,7 @@ class Database:
         if not 1 <= self.threads <= MAX_THREADS:
             raise Error(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
         self._core = _core.Database(self.path, self.threads)
+        self._base: Database | None = None
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -78,13 +79,9 @@ class Database:
 
     def number(self, label: str) -> int:
         """The place of `label` in `labels`."""
-        if label not in self._numbers:
+        if (number := self._core.number(label)) is None:
             raise Error(f"{self.path} has no statement labelled `{label}`")
-        return self._numbers[label]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {label: number for number, label in enumerate(self.labels)}
+        return number
 
     def theorems(self, split: str | None = None) -> list[str]:
         """The `$p` statements of typecode `|-` in file order: all, or one benchmark split."""
@@ -199,10 +196,15 @@ class Database:
         return self.formula(self.labels[integers(term)[0]]).split()[0]
 
     def _around(self, core: _core.Database) -> "Database":
-        """A database with the same file and threads, and other content."""
+        """The overlay `core`, which lies on this database and adds one theorem."""
         other = object.__new__(Database)
-        other.path, other.threads, other._core = self.path, self.threads, core
+        other.path, other.threads, other._core, other._base = self.path, self.threads, core, self
         return other
+
+    @property
+    def _loaded(self) -> "Database":
+        """The database as it was read from its files: this one, or the one under this overlay."""
+        return self._base or self
 
     def _digest(self) -> str:
         digest = hashlib.sha256()

@@ -1,15 +1,16 @@
 """Folders of models, and the fast policy's weights on disk. This module needs no torch."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from mmcore import _core
+from mmcore.database.database import Database
 from mmcore.errors import Error, ModelError
+from mmcore.models.protocol import Request, Run
 from mmcore.support.arrays import Floats, Integers
-from mmcore.support.files import StrPath, check_writable, make_folder
+from mmcore.support.files import StrPath, check_writable, make_folder, write_atomically
 from mmcore.support.tensors import read_tensors, write_tensors
 
 FILE_NAME = "policy.safetensors"
@@ -23,12 +24,42 @@ SHIPPED = Path(__file__).parent / "weights"
 SHARPNESS = 1.3
 
 
-@dataclass(frozen=True)
-class Model:
-    network: _core.Network
-    digest: str
-    """Identifies the weights in results files."""
-    path: Path
+class PolicyModel:
+    """The default kind of model: the policy and its critic, which run in the core."""
+
+    has_solver = True
+
+    def __init__(self, path: Path) -> None:
+        tensors, rule_keys, self.digest = read_model(path.parent)
+        self.path = path
+        try:
+            self.network = native_network(tensors, rule_keys, SHARPNESS)
+        except ModelError as error:
+            raise ModelError(f"{path} is damaged: {error}") from error
+        self._library: _core.Library | None = None
+
+    def describe(self) -> dict[str, object]:
+        return {"model": self.digest}
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / FILE_NAME, self.path.read_bytes())
+
+    def prepare(self, database: Database, last: str, consult: str | None) -> None:
+        if self._library is not None and self._library.covers(database._core, last):
+            return
+        # A first call reads no further than it must; a caller who goes on will want it all.
+        loaded, end = database._loaded, last if self._library is None else None
+        self._library = _core.Library(
+            database._core, end, loaded.theorems(consult), database.threads
+        )
+
+    def start(self, request: Request) -> Run:
+        assert self._library is not None
+        plan = request.plan(request.budget)
+        return _core.SolverRun(self._library, self.network, request.labels, plan)
+
+
+Model = PolicyModel
 
 
 def find_model(model: StrPath) -> Path:
@@ -53,14 +84,9 @@ def claim_folder(folder: Path, name: str, checkpoints: Iterable[str]) -> None:
             raise Error(f"{folder} already holds a model; give another folder")
 
 
-def load_model(model: StrPath) -> Model:
-    """The fast policy that `find_model` finds."""
-    path = find_model(model)
-    tensors, rule_keys, digest = read_model(path.parent)
-    try:
-        return Model(native_network(tensors, rule_keys, SHARPNESS), digest, path)
-    except ModelError as error:
-        raise ModelError(f"{path} is damaged: {error}") from error
+def load_model(model: StrPath) -> PolicyModel:
+    """The policy that `find_model` finds."""
+    return PolicyModel(find_model(model))
 
 
 def read_model(folder: Path) -> tuple[dict[str, Floats], Integers, str]:

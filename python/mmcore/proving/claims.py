@@ -15,17 +15,21 @@ class Claim:
     """Each lists variables."""
 
     def added_to(self, database: Database) -> tuple[Database, str]:
-        """The longer database, and the new theorem's label."""
-        names = (f"statement{number or ''}" for number in count())
-        label = next(n for n in names if not any(old.split(".")[0] == n for old in database.labels))
+        """An overlay with the claim as its last theorem, and that theorem's label."""
+        core, numbers = database._core, range(1, len(self.hypotheses) + 1)
+
+        def is_free(name: str) -> bool:
+            own = [name, *(f"{name}.{number}" for number in numbers)]
+            return all(core.number(label) is None and not core.is_symbol(label) for label in own)
+
+        label = next(filter(is_free, (f"statement{number or ''}" for number in count())))
         lines = [
-            # The header keeps the theorem out of the last contributor's mathbox.
-            "$( Mathbox for a statement $) ${",
+            "${",
             *(f"$d {_symbols(group)} $." for group in self.disjoint),
             *(f"{label}.{n} $e {_formula(text)} $." for n, text in enumerate(self.hypotheses, 1)),
             f"{label} $p {_formula(self.statement)} $= ? $. $}}",
         ]
-        return database._around(database._core.extended("<statement>", "\n".join(lines))), label
+        return database._around(core.with_theorem("<statement>", "\n".join(lines))), label
 
     def variables(self, database: Database, label: str) -> list[str]:
         return [database.formula(floating).split()[1] for floating in database.variables(label)]

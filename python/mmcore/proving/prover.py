@@ -1,23 +1,24 @@
 """Searching for proofs."""
 
-import copy
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any
 
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import Error
 from mmcore.models.budget import MEMORY, Budget
-from mmcore.models.guide import Adapter, Guide
-from mmcore.models.kinds import describe_model, open_model
-from mmcore.models.policy import Model
+from mmcore.models.guide import Guide
+from mmcore.models.kinds import open_model
+from mmcore.models.protocol import Request
 from mmcore.proving.claims import Claim
-from mmcore.proving.page import Section, write_page
-from mmcore.proving.result import Result, from_outcome
-from mmcore.support.files import StrPath, check_writable, read_text
+from mmcore.proving.page import Section, check_page, write_page
+from mmcore.proving.result import Result, from_outcome, not_tried
+from mmcore.support.files import StrPath, read_text
 from mmcore.support.interrupts import deferred_interrupt
 
 # The share of a statement's budget that goes into looking for missing `$d` pairs.
@@ -32,13 +33,7 @@ class FilledWorksheet:
     result: Result
 
 
-_Task = Literal["prove", "complete", "shorten"] | _core.Worksheet
 _Listener = Callable[[Result], object] | None
-
-
-class _Run(Protocol):
-    def poll(self) -> list[_core.Outcome] | None: ...
-    def stop(self) -> list[_core.Outcome]: ...
 
 
 class Prover:
@@ -51,12 +46,14 @@ class Prover:
     `beams`, on an equal share of the budget.
 
     With `rules`, proofs keep set.mm's rules on discouraged lemmas, mathboxes and `$j usage`. They
-    never depend on a statement in `avoid`.
+    never depend on a statement in `avoid`, or on a theorem whose stored proof is wrong. They may
+    depend on theorems whose proof is open, which `Result.rests_on` then names, unless
+    `open_lemmas` is false or they are to replace a proof that depends on none.
 
     In every method, each theorem gets `time` CPU seconds over all threads, or `passes` passes,
     whichever ends first; ten seconds if neither is given. Without `time`, a run repeats exactly.
-    `on_result` sees each result as it comes, and has seen all finished ones before Ctrl-C is
-    raised. `html` names a page to write, with the proofs and the search trees.
+    `on_result` sees each result as it comes, and has seen all finished ones before an interruption
+    is raised. `html` names a page to write, with the proofs and the search trees.
     """
 
     def __init__(
@@ -66,18 +63,30 @@ class Prover:
         *,
         rules: bool = True,
         avoid: Iterable[str] = (),
+        open_lemmas: bool = True,
         consult: str | None = None,
         batch: int = 256,
         beams: Iterable[int] = (),
     ) -> None:
+        if not isinstance(database, Database):
+            raise Error(f"a prover needs a Database, not {database!r}: give mmcore.Database(path)")
         self.database = database
-        self._model = open_model(model, database, tuple(beams))
+        self._model = open_model(model, tuple(beams))
         if batch < 1:
             raise Error(f"batch must be at least 1, not {batch}")
-        self._rules, self._avoid, self._consult, self._batch = rules, _listed(avoid), consult, batch
+        self._rules, self._avoid, self._open_lemmas = rules, _listed(avoid), open_lemmas
+        self._consult, self._batch, self._wrong_lemmas = consult, batch, False
         for label in self._avoid:
             database.number(label)
-        self._library: tuple[int, _core.Library] | None = None
+
+    @classmethod
+    def _for_benchmark(
+        cls, database: Database, model: StrPath | Guide, beams: Iterable[int] = ()
+    ) -> "Prover":
+        """A prover that reads training proofs only, and takes every earlier assertion as given."""
+        prover = cls(database, model, rules=False, consult="train", beams=beams)
+        prover._wrong_lemmas = True
+        return prover
 
     def prove(
         self,
@@ -95,10 +104,8 @@ class Prover:
         search starts afresh and reads nothing of the stored proof.
         """
         targets = self.database.open_theorems() if labels is None else _listed(labels)
-        task: _Task = "complete" if keep_steps else "prove"
-        return list(
-            map(from_outcome, self._run(targets, task, Budget.of(time, passes), on_result, html))
-        )
+        job = _core.Job.complete() if keep_steps else _core.Job.prove()
+        return self._results(targets, job, Budget.of(time, passes), on_result, html)
 
     def shorten(
         self,
@@ -109,8 +116,8 @@ class Prover:
         on_result: _Listener = None,
     ) -> list[Result]:
         """Search for proofs that are shorter when compressed, and depend on no new axiom."""
-        outcomes = self._run(_listed(labels), "shorten", Budget.of(time, passes), on_result, None)
-        return list(map(from_outcome, outcomes))
+        budget = Budget.of(time, passes)
+        return self._results(_listed(labels), _core.Job.shorten(), budget, on_result, None)
 
     def prove_statement(
         self,
@@ -120,6 +127,7 @@ class Prover:
         disjoint: Iterable[str] = (),
         time: float | None = None,
         passes: int | None = None,
+        on_result: _Listener = None,
         html: StrPath | None = None,
     ) -> Result:
         """Search for a proof of a formula, as a new theorem at the end of the database.
@@ -129,22 +137,7 @@ class Prover:
         """
         budget = Budget.of(time, passes)
         claim = Claim(statement, _listed(hypotheses), _listed(disjoint))
-        database, label = claim.added_to(self.database)
-        first, second = budget.split(1 - DIAGNOSIS)
-        [outcome] = self._on(database)._run([label], "prove", first, None, html)
-        result, variables = from_outcome(outcome), claim.variables(database, label)
-        if result.proof is not None or len(variables) < 2:
-            return result
-
-        database, label = replace(claim, disjoint=[" ".join(variables)]).added_to(self.database)
-        [outcome] = self._on(database)._run([label], "prove", second, None, None)
-        spent: dict[str, Any] = {
-            name: getattr(result, name) + getattr(outcome, name)
-            for name in ("seconds", "passes", "expanded")
-        }
-        if missing := [f"$d {a} {b} $." for a, b in outcome.declared if not claim.parts(a, b)]:
-            return replace(result, reason=f"it follows once you add {' '.join(missing)}", **spent)
-        return replace(from_outcome(outcome), **spent)
+        return self._prove_claim(claim, budget, on_result, html)
 
     def prove_worksheet(
         self,
@@ -152,98 +145,156 @@ class Prover:
         *,
         time: float | None = None,
         passes: int | None = None,
+        on_filled: Callable[[FilledWorksheet], object] | None = None,
         html: StrPath | None = None,
     ) -> FilledWorksheet:
-        """Prove the open steps of an mmj2 or yamma worksheet. The file is not changed."""
+        """Prove the open steps of an mmj2, yamma or mmt1 worksheet. The file is not changed.
+
+        `on_filled` sees what is returned. If the search is interrupted, it sees the worksheet as
+        far as it was filled, before the interruption is raised.
+        """
         budget = Budget.of(time, passes)
         text = re.sub(r"\r(?!\n)", "\n", read_text(Path(path)))
         worksheet = _core.Worksheet(self.database._core, path, text)
         is_known = worksheet.database is self.database._core
-        prover = self if is_known else self._on(self.database._around(worksheet.database))
-        [outcome] = prover._run([worksheet.theorem], worksheet, budget, None, html)
-        return FilledWorksheet(outcome.worksheet or "", from_outcome(outcome))
+        database = self.database if is_known else self.database._around(worksheet.database)
 
-    def _on(self, database: Database) -> "Prover":
-        """The same prover for a database that may end earlier, and then has one more theorem."""
-        other = copy.copy(self)
-        other.database, other._library = database, None
-        if not isinstance(self._model, Model | Guide):
-            other._model = self._model.on(database)
-        other._avoid = [label for label in self._avoid if label in database.labels]
-        return other
+        def keep(outcome: _core.Outcome) -> None:
+            if on_filled is not None:
+                on_filled(_filled(outcome))
 
-    def _run(
+        job = _core.Job.worksheet(worksheet)
+        [outcome] = self._run(database, [worksheet.theorem], job, budget, keep, html)
+        return _filled(outcome)
+
+    def _prove_claim(
+        self, claim: Claim, budget: Budget, on_result: _Listener, html: StrPath | None
+    ) -> Result:
+        """If the claim stays open, the rest of the budget asks whether `$d` pairs are missing."""
+        database, label = claim.added_to(self.database)
+        variables = claim.variables(database, label)
+        lacks_pairs = not all(claim.parts(a, b) for a, b in combinations(variables, 2))
+        first, second = budget.split(1 - DIAGNOSIS) if lacks_pairs else (budget, None)
+
+        def keep(outcome: _core.Outcome) -> None:
+            if on_result is not None and (outcome.proof is not None or second is None):
+                on_result(from_outcome(outcome))
+
+        [outcome] = self._run(database, [label], _core.Job.prove(), first, keep, html)
+        result = from_outcome(outcome)
+        if result.proof is not None or second is None:
+            return result
+
+        database, label = replace(claim, disjoint=[" ".join(variables)]).added_to(self.database)
+        [outcome] = self._run(database, [label], _core.Job.prove(), second, None, None)
+        spent: dict[str, Any] = {
+            name: getattr(result, name) + getattr(outcome, name)
+            for name in ("seconds", "passes", "expanded")
+        }
+        if missing := [f"$d {a} {b} $." for a, b in outcome.declared if not claim.parts(a, b)]:
+            result = replace(result, reason=f"it follows once you add {' '.join(missing)}", **spent)
+        else:
+            result = replace(from_outcome(outcome), **spent)
+        if on_result is not None:
+            on_result(result)
+        return result
+
+    def _results(
         self,
         targets: list[str],
-        task: _Task,
+        job: _core.Job,
         budget: Budget,
         on_result: _Listener,
         html: StrPath | None,
+    ) -> list[Result]:
+        """The results for theorems of the database itself, in the order of `targets`."""
+        results: dict[str, Result] = {}
+
+        def keep(result: Result) -> None:
+            results[result.label] = result
+            if on_result is not None:
+                on_result(result)
+
+        usable, refused = self._sort_out(targets)
+        for label, reason in refused.items():
+            keep(not_tried(label, reason))
+        self._run(self.database, usable, job, budget, lambda end: keep(from_outcome(end)), html)
+        return [results[label] for label in targets]
+
+    def _sort_out(self, targets: list[str]) -> tuple[list[str], dict[str, str]]:
+        """The targets that the grammar can use, and the others with the reason.
+
+        If it can use none of them, that is an error.
+        """
+        core = self.database._core
+        for label in targets:
+            self.database.number(label)
+        refused = {label: why for label in targets if (why := core.why_left_out(label))}
+        usable = [label for label in targets if label not in refused]
+        core.check_targets(usable or targets)
+        return usable, refused
+
+    def _run(
+        self,
+        database: Database,
+        labels: list[str],
+        job: _core.Job,
+        budget: Budget,
+        on_outcome: Callable[[_core.Outcome], object] | None,
+        html: StrPath | None,
     ) -> list[_core.Outcome]:
+        """Search in `database`, which is the prover's own or an overlay on it."""
         if html is not None:
-            check_writable(Path(html))
-        self._prepare(targets)
-        if not targets:
+            check_page(Path(html), self.database)
+        if job.needs_solver and not self._model.has_solver:
+            raise Error("shortening and worksheets need the default kind of model")
+        if not labels:
             return []
+        restrictor = self._restrictor
+        self._model.prepare(database, max(labels, key=database.number), self._consult)
         finished: dict[str, _core.Outcome] = {}
 
         def keep(outcomes: list[_core.Outcome]) -> None:
+            finished.update((outcome.label, outcome) for outcome in outcomes)
             for outcome in outcomes:
-                finished[outcome.label] = outcome
-                if on_result is not None:
-                    on_result(from_outcome(outcome))
+                if on_outcome is not None:
+                    on_outcome(outcome)
 
         def plan(budget: Budget) -> _core.Plan:
             limits = budget.time, budget.passes, MEMORY
-            rules = self._rules, task == "shorten", self._avoid
-            return _core.Plan(self.database._core, limits, *rules, keeps_views=html is not None)
+            return _core.Plan(database._core, job, restrictor, limits, html is not None)
 
         with deferred_interrupt() as interrupted:
-            run = self._start(targets, budget, plan, task)
+            run = self._model.start(Request(database, labels, budget, plan, self._batch))
             try:
                 while not interrupted.is_set() and (outcomes := run.poll()) is not None:
                     keep(outcomes)
             finally:
                 rest = run.stop()
             keep(rest)
-            ordered = [finished[label] for label in targets if label in finished]
+            ordered = [finished[label] for label in labels if label in finished]
             if html is not None and ordered:
-                write_page(Path(html), [Section.of(self.database, outcome) for outcome in ordered])
+                write_page(Path(html), [Section.of(database, outcome) for outcome in ordered])
         return ordered
 
-    def _prepare(self, targets: list[str]) -> None:
-        """Do the loading that the searches for `targets` share. None is charged for it."""
-        self.database._core.check_targets(targets)
-        if not targets or isinstance(self._model, Guide):
-            return
-        end = max(map(self.database.number, targets))
-        if not isinstance(self._model, Model):
-            self._model.prepare(end)
-        elif self._library is None or self._library[0] < end:
-            # A first call reads no further than it must; a caller who goes on will want it all.
-            if self._library is not None:
-                end = self.database.number(self.database.theorems()[-1])
-            core, last = self.database._core, self.database.labels[end]
-            readable = self.database.theorems(self._consult)
-            self._library = end, _core.Library(core, last, readable, self.database.threads)
+    @cached_property
+    def _restrictor(self) -> _core.Restrictor:
+        allowed = self._open_lemmas, self._wrong_lemmas
+        return _core.Restrictor(self.database._core, self._rules, self._avoid, *allowed)
 
-    def _start(
-        self, targets: list[str], budget: Budget, plan: Callable[[Budget], _core.Plan], task: _Task
-    ) -> _Run:
-        model, core = self._model, self.database._core
-        if isinstance(model, Model):
-            assert self._library is not None
-            return _core.SolverRun(self._library[1], model.network, targets, plan(budget), task)
-        if task not in ("prove", "complete"):
-            raise Error("shortening and worksheets need the default kind of model")
-        if isinstance(model, Guide):
-            return _core.GuidedRun(core, Adapter(model), targets, plan(budget), self._batch)
-        return model.start(targets, budget, plan, self._batch)
+    def _prepare(self, targets: list[str]) -> None:
+        """Do now the loading that the searches for `targets` share."""
+        if usable := self._sort_out(targets)[0]:
+            self._model.prepare(self.database, max(usable, key=self.database.number), self._consult)
 
     def _settings(self, budget: Budget) -> dict[str, object]:
         """What a results file records about how its rows were made."""
         limits = {"time": budget.time, "passes": budget.passes}
-        return {"database": self.database._digest(), **describe_model(self._model), **limits}
+        return {"database": self.database._digest(), **self._model.describe(), **limits}
+
+
+def _filled(outcome: _core.Outcome) -> FilledWorksheet:
+    return FilledWorksheet(outcome.worksheet or "", from_outcome(outcome))
 
 
 def _listed(labels: str | Iterable[str]) -> list[str]:

@@ -40,6 +40,14 @@ def from_outcome(outcome: _core.Outcome) -> Result:
     return from_values({name: getattr(outcome, name) for name in names if hasattr(outcome, name)})
 
 
+def not_tried(label: str, reason: str) -> Result:
+    """The result for a theorem that no search could start on."""
+    costs = {"seconds": 0.0, "passes": 0, "expanded": 0, "steps": 0, "tree_goals": 0}
+    return from_values(
+        {"label": label, "proof": None, "disjoint": (), "reason": reason, "gaps": (), **costs}
+    )
+
+
 def from_values(values: dict[str, Any]) -> Result:
     """A result from its fields, where lists may stand for tuples."""
     values["disjoint"] = tuple(map(tuple, values["disjoint"]))

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use mmcore::assist::{self, Etiquette};
-use mmcore::database::{self, Diagnostic, Kind, LabelId, Source};
+use mmcore::database::{self, Diagnostic, Fault, Kind, LabelId, Source};
 use mmcore::index::Index;
 use mmcore::term::{LemmaId, Theory};
-use mmcore::{arrays, kernel};
+use mmcore::workspace::{self, Position, Workspace};
+use mmcore::{arrays, assist, kernel};
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
 use crate::threads::{background, parallel};
@@ -18,14 +19,11 @@ pub struct Database {
     pub inner: Arc<database::Database>,
     pub threads: usize,
     /// Made at first need, since verifying needs no grammar.
-    parsed: OnceLock<Parsed>,
+    workspace: OnceLock<Workspace>,
 }
 
-struct Parsed {
-    theory: Arc<Theory>,
-    index: Arc<Index>,
-    etiquette: Arc<Etiquette>,
-}
+/// The most labels that a warning lists.
+const LISTED: usize = 10;
 
 fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
     DatabaseError::new_err(mmcore::render(&diagnostic))
@@ -33,11 +31,12 @@ fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
 
 impl Database {
     pub fn of(inner: database::Database, threads: usize) -> Self {
-        Self { inner: Arc::new(inner), threads, parsed: OnceLock::new() }
+        Self { inner: Arc::new(inner), threads, workspace: OnceLock::new() }
     }
 
-    pub fn etiquette(&self, py: Python<'_>) -> PyResult<Arc<Etiquette>> {
-        Ok(Arc::clone(&self.parse(py)?.etiquette))
+    /// The database of an overlay.
+    pub fn over(workspace: Workspace, threads: usize) -> Self {
+        Self { inner: Arc::clone(&workspace.theory.database), threads, workspace: workspace.into() }
     }
 
     /// `proof`, or else the stored proof of `label`.
@@ -46,22 +45,34 @@ impl Database {
     }
 
     pub fn parsed(&self, py: Python<'_>) -> PyResult<(Arc<Theory>, Arc<Index>)> {
-        let Parsed { theory, index, .. } = self.parse(py)?;
-        Ok((Arc::clone(theory), Arc::clone(index)))
+        let workspace = self.workspace(py)?;
+        Ok((Arc::clone(&workspace.theory), Arc::clone(workspace.index())))
     }
 
-    fn parse(&self, py: Python<'_>) -> PyResult<&Parsed> {
-        if let Some(parsed) = self.parsed.get() {
-            return Ok(parsed);
+    /// The first call parses the database, and warns of the statements that it leaves out.
+    pub fn workspace(&self, py: Python<'_>) -> PyResult<&Workspace> {
+        if self.workspace.get().is_none() {
+            let inner = Arc::clone(&self.inner);
+            let made = parallel(py, self.threads, move || Workspace::new(inner).map_err(refuse))?;
+            let theory = Arc::clone(&made.theory);
+            if self.workspace.set(made).is_ok() {
+                self.warn_of_left_out(py, &theory)?;
+            }
         }
-        let inner = Arc::clone(&self.inner);
-        let parsed = parallel(py, self.threads, move || {
-            let theory = Arc::new(Theory::new(inner).map_err(refuse)?);
-            let (index, etiquette) =
-                rayon::join(|| Index::new(&theory), || Etiquette::new(&theory));
-            Ok(Parsed { theory, index: Arc::new(index), etiquette: Arc::new(etiquette) })
-        })?;
-        Ok(self.parsed.get_or_init(|| parsed))
+        Ok(self.workspace.get().expect("it was just set"))
+    }
+
+    fn warn_of_left_out(&self, py: Python<'_>, theory: &Theory) -> PyResult<()> {
+        let Some((first, rest)) = theory.left_out().split_first() else { return Ok(()) };
+        let (label, cause) = (self.inner.label(first.label), mmcore::render(&first.cause));
+        let mut text = format!("the prover leaves out `{label}`: {cause}");
+        if !rest.is_empty() {
+            let labels = self.names(rest.iter().take(LISTED).map(|entry| entry.label)).join(" ");
+            let more = if rest.len() > LISTED { " ..." } else { "" };
+            text += &format!("\nIt leaves out {} more: {labels}{more}", rest.len());
+        }
+        py.import("warnings")?.call_method1("warn", (text, py.get_type::<PyUserWarning>()))?;
+        Ok(())
     }
 
     fn names(&self, labels: impl IntoIterator<Item = LabelId>) -> Vec<&str> {
@@ -78,7 +89,11 @@ pub fn lookup(database: &database::Database, label: &str) -> PyResult<LabelId> {
 
 /// The assertion of typecode `|-` with this label.
 pub fn lemma(theory: &Theory, label: &str) -> PyResult<LemmaId> {
-    let lemma = theory.lemma_id(lookup(&theory.database, label)?);
+    let id = lookup(&theory.database, label)?;
+    if let Some(cause) = theory.why_left_out(id) {
+        return Err(refuse(cause.clone()));
+    }
+    let lemma = theory.lemma_id(id);
     lemma.ok_or_else(|| {
         Error::new_err(format!("`{label}` is not an assertion that starts with `|-`"))
     })
@@ -106,12 +121,19 @@ impl Database {
         Ok(Self::of(inner, threads))
     }
 
-    fn extended(&self, py: Python<'_>, path: PathBuf, text: String) -> PyResult<Self> {
-        let (inner, source) = (Arc::clone(&self.inner), Source::new(path, text.into()));
-        Ok(Self::of(
-            background(py, move || inner.extended(None, source).map_err(refuse))?,
-            self.threads,
-        ))
+    fn with_theorem(&self, py: Python<'_>, path: PathBuf, text: String) -> PyResult<Self> {
+        let (workspace, source) = (self.workspace(py)?.clone(), Source::new(path, text.into()));
+        let overlay =
+            background(py, move || workspace.with(Position::End, source).map_err(refuse))?;
+        Ok(Self::over(overlay, self.threads))
+    }
+
+    fn number(&self, label: &str) -> Option<usize> {
+        self.inner.lookup(label).map(LabelId::index)
+    }
+
+    fn is_symbol(&self, name: &str) -> bool {
+        self.inner.symbol(name).is_some()
     }
 
     fn sources(&self) -> Vec<(PathBuf, &[u8])> {
@@ -178,13 +200,22 @@ impl Database {
         labels.iter().try_for_each(|label| theorem(&theory, label).map(drop))
     }
 
+    fn why_left_out(&self, py: Python<'_>, label: &str) -> PyResult<Option<String>> {
+        let (label, theory) = (lookup(&self.inner, label)?, &self.workspace(py)?.theory);
+        Ok(theory.why_left_out(label).map(|cause| format!("the grammar cannot use it: {cause}")))
+    }
+
     fn axioms(&self, py: Python<'_>, label: &str, proof: Option<&str>) -> PyResult<Vec<&str>> {
-        let label = lookup(&self.inner, label)?;
-        Ok(self.names(self.etiquette(py)?.axioms(
-            &self.inner,
-            label,
-            self.proof_text(label, proof),
-        )))
+        let id = lookup(&self.inner, label)?;
+        // The `$d` pairs that a proof needs for its dummies do not come with its text.
+        match proof.map(|proof| kernel::check(&self.inner, id, proof, &[])) {
+            None | Some(Ok(_) | Err(Fault::MissingDisjoint { .. })) => {}
+            Some(Err(fault)) => {
+                return Err(Error::new_err(format!("this is no proof of `{label}`: {fault}")));
+            }
+        }
+        let dependencies = self.workspace(py)?.dependencies();
+        Ok(self.names(dependencies.axioms(&self.inner, id, self.proof_text(id, proof))))
     }
 
     fn proof_size(&self, label: &str, proof: Option<&str>) -> PyResult<Option<usize>> {
@@ -192,7 +223,7 @@ impl Database {
     }
 
     fn is_protected(&self, label: &str) -> PyResult<bool> {
-        Ok(Etiquette::is_protected(&self.inner, lookup(&self.inner, label)?))
+        Ok(workspace::is_protected(&self.inner, lookup(&self.inner, label)?))
     }
 
     fn formula_swaps(

@@ -1,5 +1,6 @@
 //! The fast policy's weights, library and training data.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use mmcore::policy::examples::{self, Decisions, Sampling};
@@ -52,8 +53,8 @@ pub struct Library(pub Arc<policy::Library>);
 
 impl Library {
     /// The theorem with this label, which the library must cover.
-    pub fn target(&self, label: &str) -> PyResult<LemmaId> {
-        let covered = Some(theorem(&self.0.theory, label)?).filter(|&id| id < self.0.end());
+    fn target(&self, label: &str) -> PyResult<LemmaId> {
+        let covered = Some(theorem(&self.0.theory, label)?).filter(|&id| self.0.covers(id));
         covered.ok_or_else(|| Error::new_err(format!("the library ends before `{label}`")))
     }
 }
@@ -64,19 +65,20 @@ impl Library {
     fn new(
         py: Python<'_>,
         database: &Database,
-        last: &str,
+        last: Option<&str>,
         readable: Vec<String>,
         threads: usize,
     ) -> PyResult<Self> {
-        let (theory, index) = database.parsed(py)?;
-        let end = LemmaId(theorem(&theory, last)?.0 + 1);
-        let mut admitted = vec![false; theory.lemmas().len()];
-        for label in readable {
-            admitted[theorem(&theory, &label)?.index()] = true;
-        }
-        let build =
-            move || Ok(policy::Library::new(theory, index, end, |proof| admitted[proof.index()]));
+        let workspace = database.workspace(py)?.clone();
+        let theory = &workspace.theory;
+        let last = last.map_or(Ok(LemmaId(u32::MAX)), |last| theorem(theory, last))?;
+        let readable: HashSet<_> = readable.into_iter().collect();
+        let build = move || Ok(workspace.library(last, |label| readable.contains(label)));
         Ok(Self(Arc::new(parallel(py, threads, build)?)))
+    }
+
+    fn covers(&self, py: Python<'_>, database: &Database, label: &str) -> PyResult<bool> {
+        Ok(self.0.covers(theorem(&database.workspace(py)?.theory, label)?))
     }
 
     fn trace(&self, py: Python<'_>, label: &str, network: &Network) -> PyResult<Vec<TracedStep>> {

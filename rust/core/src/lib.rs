@@ -20,10 +20,13 @@ pub mod solver;
 
 pub mod search;
 
+pub mod workspace;
+
 pub mod assist;
 
 pub use ragged::Ragged;
 pub use render::render;
 
-/// The stack that a thread needs to walk the largest terms and proofs that the limits admit.
-pub const STACK_SIZE: usize = 256 << 20;
+/// The stack that a thread needs to walk the deepest terms and proofs that the limits admit. It is
+/// no larger, because a limit on a process's address space counts every thread's stack in full.
+pub const STACK_SIZE: usize = 32 << 20;

@@ -91,7 +91,7 @@ proptest! {
         let theory = theory(&text);
         let (index, context) = (Index::new(&theory), Context::new(&theory, lemma(&theory, "r149")));
         let (mut set, mut unifier) = (LemmaSet::default(), Unifier::default());
-        for pattern in theory.lemmas() {
+        for pattern in theory.lemmas().iter() {
             let goal = Goal { term: pattern.conclusion, variables: pattern.variables.len() };
             index.candidates(&context, goal.term, &mut set);
             let listed: Vec<_> = set.iter().collect();

@@ -4,7 +4,6 @@
 use std::path::Path;
 
 use libfuzzer_sys::fuzz_target;
-use mmcore::assist::Etiquette;
 use mmcore::database::{Database, Kind};
 use mmcore::kernel;
 use mmcore::proof::Proof;
@@ -25,13 +24,12 @@ fn check(text: &[u8]) -> Option<()> {
         shown::<()>(Err(error));
     }
     let theory = parsed(database)?;
-    Etiquette::new(&theory);
     let lemmas = (0..theory.lemmas().len()).map(LemmaId::new);
     let mut theorems = lemmas.filter(|&id| theory.database[theory[id].label].kind == Kind::Theorem);
     for theorem in theorems.clone() {
         let mut context = Context::new(&theory, theorem);
         if let Some(proof) = described(Proof::stored(&theory, &mut context)) {
-            shown(proof.certify(&theory, &context));
+            described(proof.certify(&theory, &context));
         }
     }
     described(complete(&theory, theorems.next_back()?))

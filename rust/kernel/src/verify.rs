@@ -19,6 +19,8 @@ pub enum Verdict {
 pub struct Report {
     pub proofs: usize,
     pub incomplete: Vec<LabelId>,
+    /// The theorems with a faulty proof, and the fault of each.
+    pub wrong: Vec<LabelId>,
     pub errors: Vec<Diagnostic>,
 }
 
@@ -34,7 +36,10 @@ pub fn verify(database: &Database) -> Report {
         match verdict {
             Ok(Verdict::Complete) => {}
             Ok(Verdict::Incomplete) => report.incomplete.push(theorem),
-            Err(error) => report.errors.push(error),
+            Err(error) => {
+                report.wrong.push(theorem);
+                report.errors.push(error);
+            }
         }
     }
     report

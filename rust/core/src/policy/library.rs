@@ -19,6 +19,11 @@ use crate::term::{Context, Lemma, LemmaId, Theory};
 pub struct Library {
     pub theory: Arc<Theory>,
     pub index: Arc<Index>,
+    pub(super) tables: Arc<Tables>,
+}
+
+/// What a library has gathered from the statements and the proofs.
+pub(super) struct Tables {
     pub(super) profiles: Vec<Profile>,
     /// A bitset of the lemmas without hypotheses.
     pub(super) facts: Vec<u64>,
@@ -31,14 +36,14 @@ pub struct Library {
 }
 
 impl Library {
-    /// A library for the theorems before `end`. It reads only the proofs that `readable` admits.
+    /// A library of the lemmas before `end`. It reads only the proofs that `readable` admits.
     pub fn new(
         theory: Arc<Theory>,
         index: Arc<Index>,
         end: LemmaId,
         readable: impl Fn(LemmaId) -> bool + Sync,
     ) -> Self {
-        let lemmas = &theory.lemmas()[..end.index()];
+        let lemmas = &theory.lemmas().inherited()[..end.index()];
         let read = |proof: LemmaId| {
             let (mut pairs, mut used) = (Vec::new(), Vec::new());
             if readable(proof) {
@@ -65,23 +70,32 @@ impl Library {
         };
         let (similarity, precedents) =
             rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(pairs));
-        Self {
+        let tables = Tables {
             profiles: lemmas.par_iter().map(|lemma| Profile::new(&theory, lemma)).collect(),
             facts: lemmas.chunks(64).map(word).collect(),
             similarity,
             precedents,
             uses: uses.into_iter().collect(),
             users,
-            theory,
-            index,
-        }
+        };
+        Self { theory, index, tables: Arc::new(tables) }
     }
 
-    /// The first theorem that this library does not cover. In scores and precedents, this id
+    /// The same library, for the new theorem of `overlay`, which lies on this library's theory.
+    pub fn under(&self, overlay: Arc<Theory>) -> Self {
+        Self { theory: overlay, index: Arc::clone(&self.index), tables: Arc::clone(&self.tables) }
+    }
+
+    /// Whether it has read all that comes before `theorem`.
+    pub fn covers(&self, theorem: LemmaId) -> bool {
+        theorem <= self.end()
+    }
+
+    /// The first lemma that this library has not read. In scores and precedents, this id
     /// stands for using a hypothesis.
     #[inline]
     pub fn end(&self) -> LemmaId {
-        LemmaId::new(self.profiles.len())
+        LemmaId::new(self.tables.profiles.len())
     }
 }
 

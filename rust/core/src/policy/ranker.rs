@@ -135,7 +135,7 @@ impl<'a> Ranker<'a> {
         let (library, goal) = (&*self.policy.library, situation.goal);
         library.index.candidates(context, goal.term, &mut self.set);
         let closes = |&lemma: &LemmaId| unifier.applies(context, &library.theory[lemma], goal);
-        let facts = if goal.variables == 0 { &library.facts[..] } else { &[] };
+        let facts = if goal.variables == 0 { &library.tables.facts[..] } else { &[] };
         if let Some(lemma) = self.set.among(facts.iter().copied()).find(closes) {
             out.push(RankedMove { choice: Move::Lemma(lemma), cost: 0.0 });
             return Appraisal::default();

@@ -77,6 +77,7 @@ struct Usage {
 pub struct Neighbourhood<'a> {
     library: &'a Library,
     theorem: LemmaId,
+    own: Profile,
     /// By lemma, relative to the best.
     similarity: Vec<f32>,
     usage: Vec<Usage>,
@@ -90,12 +91,13 @@ pub struct Neighbourhood<'a> {
 impl<'a> Neighbourhood<'a> {
     pub fn new(library: &'a Library, theorem: LemmaId) -> Self {
         let theory = &*library.theory;
-        let mut similarity = library.similarity.scores(&theory.terms, theorem, &theory[theorem]);
+        let mut similarity =
+            library.tables.similarity.scores(&theory.terms, theorem, &theory[theorem]);
         let best = similarity.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         similarity.iter_mut().for_each(|score| *score /= best);
 
         let earlier = || (0..theorem.0).rev().map(LemmaId);
-        let uses = |proof: LemmaId| library.uses.row(proof.index());
+        let uses = |proof: LemmaId| library.tables.uses.row(proof.index());
         let mut ranked: Vec<_> =
             earlier().filter(|lemma| similarity[lemma.index()] > 0.0).collect();
         let order = |lemma: &LemmaId| Reverse((similarity[lemma.index()].to_bits(), *lemma));
@@ -144,31 +146,33 @@ impl<'a> Neighbourhood<'a> {
             likely.sort_unstable_by_key(|likely| Reverse(likely.0));
         }
 
-        let own = &library.profiles[theorem.index()];
-        let present = |&key: &u32| (key, (library.similarity.rarity(key, theorem), true));
+        let own = Profile::new(theory, &theory[theorem]);
+        let present = |&key: &u32| (key, (library.tables.similarity.rarity(key, theorem), true));
         Self {
             library,
             theorem,
-            nearby: library.precedents.nearby(theorem, similar().chain(latest)),
+            nearby: library.tables.precedents.nearby(theorem, similar().chain(latest)),
             likely,
             similarity,
             usage,
             parts: own.parts.iter().map(|part| part.0).collect(),
             constructors: own.constructors.iter().map(present).collect(),
+            own,
         }
     }
 
     /// The traits of an earlier lemma. Stored weights depend on their order and scale.
     pub fn traits(&mut self, lemma: LemmaId) -> [f32; TRAITS] {
         let (library, theorem) = (self.library, self.theorem);
-        let (profile, own) = (&library.profiles[lemma.index()], &library.profiles[theorem.index()]);
+        let (profile, own) = (&library.tables.profiles[lemma.index()], &self.own);
         let usage = self.usage[lemma.index()];
-        let uses = library.users[lemma.index()].partition_point(|&proof| proof < theorem) as f32;
+        let uses =
+            library.tables.users[lemma.index()].partition_point(|&proof| proof < theorem) as f32;
         let distance = (theorem.0 - lemma.0) as f32;
 
         let (mut shared, mut missing) = (0.0_f32, 0.0_f32);
         for &key in &profile.constructors {
-            let absent = || (library.similarity.rarity(key, theorem), false);
+            let absent = || (library.tables.similarity.rarity(key, theorem), false);
             let (rarity, present) = *self.constructors.entry(key).or_insert_with(absent);
             *if present { &mut shared } else { &mut missing } += rarity;
         }
@@ -211,12 +215,12 @@ impl<'a> Neighbourhood<'a> {
 
     /// How rare a constructor is in the statements before the theorem, in nats.
     pub fn rarity(&self, key: u32) -> f32 {
-        self.library.similarity.rarity(key, self.theorem)
+        self.library.tables.similarity.rarity(key, self.theorem)
     }
 
     /// Appends the precedents for `keys`, and returns a bit for each kind that has any.
     #[inline]
     pub fn precedents(&mut self, keys: Keys, out: &mut Vec<Precedent>) -> u64 {
-        self.library.precedents.find(keys, &mut self.nearby, out)
+        self.library.tables.precedents.find(keys, &mut self.nearby, out)
     }
 }

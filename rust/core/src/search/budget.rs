@@ -26,6 +26,12 @@ pub enum Stop {
     NoShorter,
     #[error("its comment discourages changing the proof")]
     Protected,
+    #[error("the proof would rest on `{0}`, whose own proof is open")]
+    RestsOnOpen(String),
+    #[error("the proof would rest on `{0}`, whose own proof is wrong")]
+    RestsOnWrong(String),
+    #[error("its proof cites `{0}`, which the grammar cannot use")]
+    CitesLeftOut(String),
     #[error("interrupted")]
     Interrupted,
     /// A proof was found under more `$d` conditions than the theorem has.

@@ -110,9 +110,9 @@ impl Terms {
         Self { frozen: Arc::new(self.private), tag: PRIVATE, ..Self::default() }
     }
 
-    /// An arena with the same frozen layer and no private terms.
+    /// An arena that starts with the same terms under the same ids. The frozen layer is shared.
     pub fn branch(&self) -> Self {
-        Self { frozen: Arc::clone(&self.frozen), tag: PRIVATE, ..Self::default() }
+        self.clone()
     }
 
     /// Interns all terms of `other`, a new arena without rigid variables, and lists their ids here.

@@ -41,7 +41,7 @@ impl Connectives {
 }
 
 /// The notation of decimal arithmetic, each piece with its spelling.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Numerals(Vec<(Head, &'static str)>);
 
 impl Numerals {

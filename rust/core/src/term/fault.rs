@@ -1,6 +1,12 @@
 //! Why a formula has no parse tree.
 
-use crate::database::Fault;
+use crate::database::{Diagnostic, Fault, LabelId};
+
+/// An assertion that the grammar cannot use. The prover goes on as if it were not there.
+pub struct LeftOut {
+    pub label: LabelId,
+    pub cause: Diagnostic<SyntaxFault>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SyntaxFault {
@@ -16,6 +22,10 @@ pub enum SyntaxFault {
     Ambiguous(String),
     #[error("this formula is nested more than {0} deep")]
     TooDeep(usize),
+    #[error(
+        "the new statements must end in one theorem that starts with `|-`, and hold no other assertion"
+    )]
+    NotOneTheorem,
 }
 
 fn stop(found: &Option<String>) -> String {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::conventions::{FORMULA, PROVABLE};
-use super::{Head, Sort, SyntaxFault, TermId, Terms};
+use super::{Head, LeftOut, Sort, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Kind, LabelId, Symbol};
 use crate::hash::{self, mix};
 
@@ -19,6 +19,7 @@ pub enum Piece {
 }
 
 /// A syntax axiom.
+#[derive(Clone)]
 pub struct Constructor {
     pub sort: Sort,
     pub key: u32,
@@ -39,7 +40,11 @@ pub struct Grammar {
 }
 
 impl Grammar {
-    pub(super) fn read(database: &Database) -> Result<Self, Diagnostic<SyntaxFault>> {
+    /// The syntax axioms that it cannot use are added to `left_out`.
+    pub(super) fn read(
+        database: &Database,
+        left_out: &mut Vec<LeftOut>,
+    ) -> Result<Self, Diagnostic<SyntaxFault>> {
         let missing = |cause| Diagnostic::nowhere(SyntaxFault::UnusableGrammar(cause));
         let provable =
             database.symbol(PROVABLE).ok_or_else(|| missing("it has no typecode `|-`"))?;
@@ -62,14 +67,34 @@ impl Grammar {
         grammar.add_sort(database, formula).map_err(missing)?;
         for (label, statement) in database.statements() {
             let typecode = statement.formula[0];
-            let added = match statement.kind {
-                Kind::Floating => grammar.add_sort(database, typecode).map(drop),
-                Kind::Axiom if !claims.contains(&typecode) => grammar.add_axiom(database, label),
-                _ => Ok(()),
-            };
-            added.map_err(|cause| {
-                database.diagnose(statement.label, SyntaxFault::UnusableGrammar(cause))
-            })?;
+            let diagnose =
+                |cause| database.diagnose(statement.label, SyntaxFault::UnusableGrammar(cause));
+            if statement.kind == Kind::Floating {
+                grammar.add_sort(database, typecode).map_err(diagnose)?;
+            } else if statement.kind == Kind::Axiom
+                && !claims.contains(&typecode)
+                && let Err(cause) = grammar.add_axiom(database, label)
+            {
+                left_out.push(LeftOut { label, cause: diagnose(cause) });
+            }
+        }
+        Ok(grammar)
+    }
+
+    /// This grammar as `overlay` sees it: without the axioms that it hides, and with the
+    /// typecodes of its own variables.
+    pub(super) fn under(&self, overlay: &Database) -> Result<Self, Diagnostic<SyntaxFault>> {
+        let frozen = overlay.frozen_count();
+        let visible = self.constructors().filter(|(label, _)| label.index() < frozen);
+        let constructors =
+            visible.map(|(label, constructor)| (label, constructor.clone())).collect();
+        let mut grammar = Self { constructors, sorts: self.sorts.clone(), ..*self };
+        for own in (frozen..overlay.statement_count()).map(|label| &overlay[LabelId::new(label)]) {
+            if own.kind == Kind::Floating {
+                grammar.add_sort(overlay, own.formula[0]).map_err(|cause| {
+                    overlay.diagnose(own.label, SyntaxFault::UnusableGrammar(cause))
+                })?;
+            }
         }
         Ok(grammar)
     }

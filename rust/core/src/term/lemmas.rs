@@ -2,31 +2,42 @@
 
 use super::grammar::signature;
 use super::parser::Parser;
-use super::{Grammar, Lemma, Sort, SyntaxFault, TermId, Terms};
+use super::{Grammar, LeftOut, Lemma, Sort, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Kind, LabelId, Symbol};
 use crate::hash;
 
-/// The `|-` assertions and the syntax theorems among `labels`, in an arena of their own.
+/// What some assertions were parsed into, in an arena of their own.
+#[derive(Default)]
+pub(super) struct Parsed {
+    pub terms: Terms,
+    /// The `|-` assertions and the syntax theorems.
+    pub lemmas: Vec<Lemma>,
+    pub left_out: Vec<LeftOut>,
+}
+
 pub(super) fn read_lemmas(
     database: &Database,
     grammar: &Grammar,
     parser: &Parser,
     labels: &[LabelId],
-) -> Result<(Terms, Vec<Lemma>), Diagnostic<SyntaxFault>> {
-    let (mut terms, mut lemmas) = (Terms::default(), Vec::new());
+) -> Parsed {
+    let mut parsed = Parsed::default();
     for &label in labels {
         let (kind, typecode) = (database[label].kind, database[label].formula[0]);
-        let mut read = |sort| read_lemma(database, grammar, parser, &mut terms, label, sort);
+        let mut read = |sort| read_lemma(database, grammar, parser, &mut parsed.terms, label, sort);
         if typecode == grammar.provable {
-            lemmas.push(read(grammar.formula)?);
+            match read(grammar.formula) {
+                Ok(lemma) => parsed.lemmas.push(lemma),
+                Err(cause) => parsed.left_out.push(LeftOut { label, cause }),
+            }
         } else if let (Kind::Theorem, Some(sort)) = (kind, grammar.sort(typecode)) {
-            lemmas.extend(read(sort).ok().filter(|lemma| lemma.hypotheses.is_empty()));
+            parsed.lemmas.extend(read(sort).ok().filter(|lemma| lemma.hypotheses.is_empty()));
         }
     }
-    Ok((terms, lemmas))
+    parsed
 }
 
-fn read_lemma(
+pub(super) fn read_lemma(
     database: &Database,
     grammar: &Grammar,
     parser: &Parser,

@@ -22,7 +22,7 @@ pub use context::Context;
 pub use conventions::{Connectives, Glue, Numerals, PROVABLE};
 pub(crate) use disjoint::bits;
 pub use disjoint::{Conditions, Disjointness};
-pub use fault::SyntaxFault;
+pub use fault::{LeftOut, SyntaxFault};
 pub use grammar::{Constructor, Grammar, Piece};
 pub use theory::{Lemma, LemmaId, Theory};
 pub use tokens::{MAX_DEPTH, TokenError};

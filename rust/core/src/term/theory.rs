@@ -7,10 +7,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::conventions::MATHBOX;
-use super::lemmas::read_lemmas;
+use super::lemmas::{read_lemma, read_lemmas};
 use super::parser::Parser;
-use super::{Connectives, Glue, Grammar, Head, Numerals, Sort, SyntaxFault, TermId, Terms};
-use crate::database::{Database, Diagnostic, Fault, LabelId};
+use super::{
+    Connectives, Glue, Grammar, Head, LeftOut, Numerals, Sort, SyntaxFault, TermId, Terms,
+};
+use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Layered, Position, Source};
 use crate::hash;
 use crate::kernel::id_type;
 
@@ -42,25 +44,28 @@ pub struct Lemma {
 pub struct Theory {
     pub database: Arc<Database>,
     pub grammar: Grammar,
-    /// The patterns. It has no private terms.
+    /// The patterns. Only those of an overlay are private terms.
     pub terms: Terms,
     pub connectives: Connectives,
     pub glue: Glue,
     pub numerals: Numerals,
-    lemmas: Vec<Lemma>,
+    lemmas: Layered<Lemma>,
     /// Syntax theorems such as `weq`, which are not part of the grammar.
-    shorthands: Vec<Lemma>,
+    shorthands: Layered<Lemma>,
     /// By label.
-    lemma_ids: Vec<Option<LemmaId>>,
-    by_key: FxHashMap<u64, LemmaId>,
+    lemma_ids: Layered<Option<LemmaId>>,
+    /// In file order.
+    left_out: Layered<LeftOut>,
+    by_key: Arc<FxHashMap<u64, LemmaId>>,
     mathbox: Option<LabelId>,
     parser: Parser,
 }
 
 impl Theory {
-    /// Parses every assertion. Fails if one has no parse tree, or more than one.
+    /// Parses every assertion. One that has no parse tree, or more than one, is left out.
     pub fn new(database: Arc<Database>) -> Result<Self, Diagnostic<SyntaxFault>> {
-        let grammar = Grammar::read(&database)?;
+        let mut left_out = Vec::new();
+        let grammar = Grammar::read(&database, &mut left_out)?;
         let parser = Parser::new(&grammar);
         let mut terms = Terms::default();
         let (mut lemmas, mut shorthands) = (Vec::new(), Vec::new());
@@ -69,9 +74,9 @@ impl Theory {
         let labels: Vec<_> = assertions.map(|(label, _)| label).collect();
         let read = |labels| read_lemmas(&database, &grammar, &parser, labels);
         for part in labels.par_chunks(PART).map(read).collect::<Vec<_>>() {
-            let (own, read) = part?;
-            let ids = terms.absorb(&own);
-            for mut lemma in read {
+            let ids = terms.absorb(&part.terms);
+            left_out.extend(part.left_out);
+            for mut lemma in part.lemmas {
                 let variables = lemma.variables.iter_mut().map(|variable| &mut variable.1);
                 for term in variables.chain(&mut lemma.hypotheses).chain([&mut lemma.conclusion]) {
                     *term = ids[term.index()];
@@ -84,6 +89,7 @@ impl Theory {
                 }
             }
         }
+        left_out.sort_by_key(|entry| entry.label);
 
         let constructors: FxHashMap<_, _> =
             grammar.constructors().map(|(label, constructor)| (constructor.key, label)).collect();
@@ -105,16 +111,79 @@ impl Theory {
             connectives,
             glue,
             numerals,
-            by_key,
-            lemmas,
-            shorthands,
-            lemma_ids,
+            by_key: Arc::new(by_key),
+            lemmas: lemmas.into(),
+            shorthands: shorthands.into(),
+            lemma_ids: lemma_ids.into(),
+            left_out: left_out.into(),
             parser,
         })
     }
 
-    pub fn lemmas(&self) -> &[Lemma] {
+    /// The theory of [`Database::overlay`], where `source` states one new theorem, which becomes
+    /// the last lemma. Nothing else is parsed again.
+    pub fn overlay(
+        &self,
+        position: Position,
+        source: Source,
+    ) -> Result<Self, Diagnostic<SyntaxFault>> {
+        let database = self.database.overlay(position, source).map_err(Diagnostic::widen)?;
+        let frozen = LabelId::new(database.frozen_count());
+        let own = (frozen.0..database.statement_count() as u32).map(LabelId);
+        let is_theorem = |label: LabelId| {
+            database[label].kind == Kind::Theorem
+                && database[label].formula[0] == self.grammar.provable
+        };
+        let theorem = own.clone().find(|&label| !database[label].is_hypothesis());
+        let theorem =
+            theorem.filter(|&label| is_theorem(label) && own.clone().next_back() == Some(label));
+        let theorem = theorem.ok_or_else(|| Diagnostic::nowhere(SyntaxFault::NotOneTheorem))?;
+
+        let grammar = self.grammar.under(&database)?;
+        let (parser, mut terms) = (Parser::new(&grammar), self.terms.branch());
+        let mut lemmas = before(&self.lemmas, |lemma| lemma.label < frozen);
+        let mut lemma_ids = self.lemma_ids.prefix(frozen.index());
+        own.for_each(|label| {
+            lemma_ids.push((label == theorem).then(|| LemmaId::new(lemmas.len())))
+        });
+        lemmas.push(read_lemma(
+            &database,
+            &grammar,
+            &parser,
+            &mut terms,
+            theorem,
+            grammar.formula,
+        )?);
+        Ok(Self {
+            database: Arc::new(database),
+            grammar,
+            terms,
+            connectives: self.connectives,
+            glue: self.glue,
+            numerals: self.numerals.clone(),
+            lemmas,
+            shorthands: before(&self.shorthands, |lemma| lemma.label < frozen),
+            lemma_ids,
+            left_out: before(&self.left_out, |entry| entry.label < frozen),
+            by_key: Arc::clone(&self.by_key),
+            mathbox: self.mathbox.filter(|&mathbox| mathbox < frozen),
+            parser,
+        })
+    }
+
+    pub fn lemmas(&self) -> &Layered<Lemma> {
         &self.lemmas
+    }
+
+    /// The assertions that the grammar cannot use, in file order.
+    pub fn left_out(&self) -> &[LeftOut] {
+        self.left_out.inherited()
+    }
+
+    /// Why the grammar cannot use `label`, if it cannot.
+    pub fn why_left_out(&self, label: LabelId) -> Option<&Diagnostic<SyntaxFault>> {
+        let found = self.left_out().binary_search_by_key(&label, |entry| entry.label);
+        found.ok().map(|at| &self.left_out()[at].cause)
     }
 
     #[inline]
@@ -205,13 +274,19 @@ impl Theory {
 
     /// The first lemma with this [`signature`](super::grammar::signature) and no `$d` condition.
     pub fn find(&self, signature: &str) -> Option<LemmaId> {
-        self.by_key.get(&hash::text(signature)).copied()
+        let found = self.by_key.get(&hash::text(signature)).copied();
+        found.filter(|lemma| lemma.index() < self.lemmas.inherited().len())
     }
 
     /// The statement that opens the contributors' own sections.
     pub fn mathbox(&self) -> Option<LabelId> {
         self.mathbox
     }
+}
+
+/// The first entries of `list`, for as long as they are `earlier`.
+fn before<T>(list: &Layered<T>, earlier: impl Fn(&T) -> bool) -> Layered<T> {
+    list.prefix(list.inherited().partition_point(earlier))
 }
 
 impl Index<LemmaId> for Theory {

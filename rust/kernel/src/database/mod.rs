@@ -5,8 +5,10 @@
 mod diagnostic;
 mod directives;
 mod fault;
+mod layered;
 pub mod lexer;
 pub mod limits;
+mod overlay;
 mod reader;
 mod scope;
 
@@ -14,17 +16,22 @@ use std::ops::Index;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
 pub use diagnostic::{Diagnostic, Place};
 pub use fault::Fault;
+pub use layered::Layered;
+use layered::Names;
+pub use overlay::Position;
 
 use crate::id_type;
 
 id_type! {
     /// A labelled statement. Ids follow file order, so `a < b` means that `a` comes first.
     LabelId
+}
+
+impl LabelId {
+    /// It comes after every statement.
+    const NEVER: Self = Self(u32::MAX);
 }
 
 /// A math symbol. The lowest bit tells variables from constants.
@@ -117,24 +124,28 @@ impl Statement {
     }
 }
 
-type Name = SmallVec<[u8; 16]>;
-
 /// A `$d` statement, linked to the one in force before it.
 struct DisjointGroup {
     variables: Box<[Symbol]>,
     previous: Option<u32>,
+    /// Whether it stands outside all blocks.
+    is_outermost: bool,
 }
 
 #[derive(Default)]
 pub struct Database {
-    sources: Vec<Source>,
-    statements: Vec<Statement>,
-    labels: FxHashMap<Name, LabelId>,
-    symbols: FxHashMap<Name, Symbol>,
-    symbol_spans: Vec<Span>,
-    groups: Vec<DisjointGroup>,
-    floating: Vec<LabelId>,
+    sources: Layered<Source>,
+    statements: Layered<Statement>,
+    labels: Names<LabelId>,
+    symbols: Names<Symbol>,
+    symbol_spans: Layered<Span>,
+    groups: Layered<DisjointGroup>,
+    floating: Layered<LabelId>,
     directives: Vec<Span>,
+    /// The latest `$d` statement in force at the end of what has been read.
+    disjoint: Option<u32>,
+    /// Set in an overlay.
+    position: Option<Position>,
 }
 
 impl Database {
@@ -155,9 +166,19 @@ impl Database {
         reader::read(self.sources[0].clone(), Some((extension, last)))
     }
 
-    /// The root file, then the included ones.
+    /// The root file, then the included ones. The text of an overlay is not among them.
     pub fn sources(&self) -> &[Source] {
-        &self.sources
+        self.sources.inherited()
+    }
+
+    fn freeze(mut self) -> Self {
+        self.statements.freeze();
+        self.labels.freeze();
+        self.symbols.freeze();
+        self.symbol_spans.freeze();
+        self.groups.freeze();
+        self.floating.freeze();
+        self
     }
 
     pub fn statement_count(&self) -> usize {
@@ -173,11 +194,11 @@ impl Database {
     }
 
     pub fn lookup(&self, label: impl AsRef<[u8]>) -> Option<LabelId> {
-        self.labels.get(label.as_ref()).copied()
+        self.labels.get(label.as_ref(), |label| label.index() < self.frozen_count())
     }
 
     pub fn symbol(&self, name: &str) -> Option<Symbol> {
-        self.symbols.get(name.as_bytes()).copied()
+        self.symbols.get(name.as_bytes(), |_| true)
     }
 
     pub fn bytes(&self, span: Span) -> &[u8] {
@@ -220,7 +241,14 @@ impl Database {
     /// Whether the proof of `theorem` may cite `label`.
     #[inline]
     pub fn is_active(&self, label: LabelId, theorem: LabelId) -> bool {
-        label < theorem && theorem < self[label].expires
+        let is_frozen = |label: LabelId| label.index() < self.frozen_count();
+        match self.position {
+            _ if label >= theorem => false,
+            Some(position) if is_frozen(label) && !is_frozen(theorem) => {
+                position.keeps(self[label].expires)
+            }
+            _ => theorem < self[label].expires,
+        }
     }
 
     /// The `$f` statements that the proof of `theorem` may cite.

@@ -52,7 +52,7 @@ pub fn read(
             continue;
         };
         reading.push((file, at));
-        let path = folder.join(owned(&source.text[name.clone()]));
+        let path = locate(&folder, &owned(&source.text[name.clone()]));
         let unreadable = |cause| fail((name.clone(), Fault::unreadable(&path, &cause)));
         if seen.insert(path.canonicalize().map_err(unreadable)?) {
             let used: usize = sources.iter().map(|source| source.text.len()).sum();
@@ -63,7 +63,27 @@ pub fn read(
             sources.push(admit(Source::new(path, text))?);
         }
     }
-    Ok(Database { sources, ..scope.database })
+    Ok(Database { sources: sources.into(), ..scope.database }.freeze())
+}
+
+/// Reads the statements of an overlay into `scope`.
+pub fn read_overlay(mut scope: Scope, source: Source) -> Result<Database, Diagnostic> {
+    let (source, file) = (admit(source)?, scope.database.sources.len() as u32);
+    let lexer = Lexer::new(&source.text);
+    let mut reader = Reader { lexer, file, scope: &mut scope, symbols: Vec::new(), last: None };
+    let fail = |(range, fault)| Diagnostic::at(&source, span(file, range), fault);
+    if let Some(name) = reader.read_to_include().map_err(fail)? {
+        return Err(fail(reader.unexpected(name, "a statement in place of an include")));
+    }
+    scope.database.sources.push(source);
+    Ok(scope.database)
+}
+
+/// The file that an include names: beside the root file, or else in the working directory, which
+/// is where the reference program looks.
+fn locate(folder: &Path, name: &str) -> PathBuf {
+    let beside = folder.join(name);
+    if !beside.exists() && Path::new(name).exists() { name.into() } else { beside }
 }
 
 /// A file of at most `room` bytes. A pipe does not state its size, so the reading is bounded too.

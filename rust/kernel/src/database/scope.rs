@@ -27,7 +27,6 @@ pub struct Scope {
     variables: Vec<Symbol>,
     hypotheses: Vec<LabelId>,
     essential: Vec<LabelId>,
-    disjoint: Option<u32>,
     blocks: Vec<Block>,
     /// The count that [`limits::FRAMES`] bounds.
     framed: usize,
@@ -38,6 +37,22 @@ pub fn owned(name: &[u8]) -> String {
 }
 
 impl Scope {
+    /// The scope in which an overlay's own statements start. A variable counts as declared there
+    /// if it has a `$f` statement, since no formula could use it otherwise.
+    pub fn at_end_of(database: Database) -> Self {
+        let next = LabelId::new(database.statement_count());
+        let mut state = vec![Variable::default(); database.symbol_count()];
+        for label in database.active_floating(next) {
+            state[database[label].formula[1].index()] =
+                Variable { active: true, floating: Some(label) };
+        }
+        let essential = database.statements().filter(|&(label, statement)| {
+            statement.kind == Kind::Essential && database.is_active(label, next)
+        });
+        let essential = essential.map(|(label, _)| label).collect();
+        Self { database, state, essential, ..Self::default() }
+    }
+
     /// The `${` of the innermost open block.
     pub fn open_block(&self) -> Option<Span> {
         self.blocks.last().map(|block| block.opening)
@@ -53,7 +68,7 @@ impl Scope {
             variables: self.variables.len(),
             hypotheses: self.hypotheses.len(),
             essential: self.essential.len(),
-            disjoint: self.disjoint,
+            disjoint: self.database.disjoint,
         });
         Fault::cap(self.blocks.len(), limits::BLOCKS, "the nested blocks")
     }
@@ -72,20 +87,20 @@ impl Scope {
             }
         }
         self.essential.truncate(block.essential);
-        self.disjoint = block.disjoint;
+        self.database.disjoint = block.disjoint;
         Ok(())
     }
 
     pub fn declare(&mut self, name: &[u8], span: Span, variable: bool) -> Result<(), Fault> {
-        if self.database.labels.contains_key(name) {
+        if self.database.lookup(name).is_some() {
             return Err(Fault::LabelTaken(owned(name)));
         }
-        let symbol = match self.database.symbols.get(name) {
-            Some(&old) if variable && old.is_variable() && !self.state[old.index()].active => old,
+        let symbol = match self.database.symbols.get(name, |_| true) {
+            Some(old) if variable && old.is_variable() && !self.state[old.index()].active => old,
             Some(_) => return Err(Fault::SymbolTaken(owned(name))),
             None => {
                 let symbol = Symbol((self.state.len() as u32) << 1 | u32::from(variable));
-                self.database.symbols.insert(name.into(), symbol);
+                self.database.symbols.insert(name, symbol);
                 self.database.symbol_spans.push(span);
                 self.state.push(Variable::default());
                 symbol
@@ -101,7 +116,7 @@ impl Scope {
     /// The constant or active variable called `name`.
     #[inline]
     pub fn symbol(&self, name: &[u8]) -> Result<Symbol, Fault> {
-        let found = self.database.symbols.get(name).copied();
+        let found = self.database.symbols.get(name, |_| true);
         found
             .filter(|symbol| !symbol.is_variable() || self.state[symbol.index()].active)
             .ok_or_else(|| Fault::UndeclaredSymbol(owned(name)))
@@ -112,8 +127,12 @@ impl Scope {
     }
 
     pub fn add_disjoint(&mut self, variables: &[Symbol]) {
-        let previous = self.disjoint.replace(self.database.groups.len() as u32);
-        self.database.groups.push(DisjointGroup { variables: variables.into(), previous });
+        let previous = self.database.disjoint.replace(self.database.groups.len() as u32);
+        self.database.groups.push(DisjointGroup {
+            variables: variables.into(),
+            previous,
+            is_outermost: self.blocks.is_empty(),
+        });
     }
 
     /// Reserves `name` for the next statement.
@@ -121,14 +140,18 @@ impl Scope {
         if !name.iter().all(|&c| c.is_ascii_alphanumeric() || matches!(c, b'-' | b'_' | b'.')) {
             return Err(Fault::IllegalLabel(owned(name)));
         }
-        if self.database.symbols.contains_key(name) {
+        if self.database.symbols.get(name, |_| true).is_some() {
             return Err(Fault::SymbolTaken(owned(name)));
         }
         let id = LabelId::new(self.database.statements.len());
-        match self.database.labels.insert(name.into(), id) {
-            Some(_) => Err(Fault::LabelTaken(owned(name))),
-            None => Ok(()),
+        let is_reusable = |old: LabelId| {
+            old.index() < self.database.frozen_count() && !self.database.is_active(old, id)
+        };
+        if self.database.lookup(name).is_some_and(|old| !is_reusable(old)) {
+            return Err(Fault::LabelTaken(owned(name)));
         }
+        self.database.labels.insert(name, id);
+        Ok(())
     }
 
     pub fn add(
@@ -160,8 +183,8 @@ impl Scope {
             frame,
             proof,
             lead,
-            expires: LabelId(u32::MAX),
-            disjoint: self.disjoint,
+            expires: LabelId::NEVER,
+            disjoint: self.database.disjoint,
         });
         Ok(())
     }
@@ -183,7 +206,7 @@ impl Scope {
             floating(symbol).is_some_and(|f| hypotheses.binary_search(&f).is_ok())
         };
         let (mut disjoint, mut mandatory) = (Vec::new(), Vec::<Symbol>::new());
-        for group in self.database.groups_from(self.disjoint) {
+        for group in self.database.groups_from(self.database.disjoint) {
             let before = disjoint.len();
             mandatory.clear();
             for &b in group.iter().filter(is_mandatory) {

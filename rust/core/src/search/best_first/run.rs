@@ -48,9 +48,13 @@ impl SolverRun {
                 let mut searcher =
                     Searcher::new(&policy, budget, team_size, keeps_views, &cancelled);
                 let finding = task(&mut searcher, theorem);
-                if cancelled.load(Relaxed)
-                    || sender.send(searcher.finish(theorem, finding)).is_err()
-                {
+                // An interrupted search has an outcome only if it has something to save.
+                let is_cancelled = cancelled.load(Relaxed);
+                if !is_cancelled || finding.proof.is_ok() || finding.worksheet.is_some() {
+                    // Nobody listens once the run has been dropped, which also cancels it.
+                    drop(sender.send(searcher.finish(theorem, finding)));
+                }
+                if is_cancelled {
                     break;
                 }
             }

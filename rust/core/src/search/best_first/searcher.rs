@@ -63,7 +63,8 @@ impl<'a> Searcher<'a> {
     /// What is left of the theorem's budget, unless nothing is.
     pub fn remaining(&mut self) -> Result<Budget, Stop> {
         self.clock = self.meter.charge_since(self.clock);
-        let stop = self.meter.spent().or(self.team.cancelled.load(Relaxed).then_some(Stop::Time));
+        let stop =
+            self.meter.spent().or(self.team.cancelled.load(Relaxed).then_some(Stop::Interrupted));
         stop.map_or(Ok(self.meter.remaining()), Err)
     }
 
@@ -89,7 +90,7 @@ impl<'a> Searcher<'a> {
         if let Some(view) = &mut self.view {
             view.extend(tree.view(self.theory));
         }
-        let root = tree.result(&meter)?;
+        let root = tree.result(&meter).map_err(|stop| self.team.cause(stop))?;
         self.tree_goals += tree.goals_used(self.theory, root);
         Ok((tree.outline, root))
     }
@@ -120,7 +121,9 @@ impl<'a> Searcher<'a> {
         drop(solver);
         meter.charge_since(clock.get());
         self.absorb(&meter, expanded);
-        found.map(|step| (outline, step)).ok_or(meter.spent().unwrap_or(Stop::Exhausted))
+        found
+            .map(|step| (outline, step))
+            .ok_or(self.team.cause(meter.spent().unwrap_or(Stop::Exhausted)))
     }
 
     /// Takes over the costs of one search, which include this thread's.
@@ -168,6 +171,11 @@ impl Team<'_> {
         drop(worker);
         meter.charge_since(clock.get());
         expanded
+    }
+
+    /// Why a search ended that seemed to end for `stop`.
+    fn cause(&self, stop: Stop) -> Stop {
+        if self.cancelled.load(Relaxed) { Stop::Interrupted } else { stop }
     }
 
     fn is_spent(&self, meter: &Meter, clock: &Cell<ThreadTime>) -> bool {

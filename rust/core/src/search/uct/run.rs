@@ -43,6 +43,7 @@ impl GuidedRun {
         batch: usize,
     ) -> Self {
         let team_size = budget.team_size(pool.current_num_threads(), theorems.len());
+        let shared = Arc::clone(&theory);
         let (batch, waiting) = (batch.max(1), theorems.into());
         Self {
             theory,
@@ -52,7 +53,7 @@ impl GuidedRun {
             batch,
             team_size,
             keeps_views: false,
-            prepare: Box::new(|_| ()),
+            prepare: Box::new(move |theorem| Context::new(&shared, theorem)),
             waiting,
             active: Vec::new(),
         }
@@ -63,8 +64,8 @@ impl GuidedRun {
         Self { keeps_views, ..self }
     }
 
-    /// Lets `prepare` forbid lemmas to each search.
-    pub fn preparing(self, prepare: impl Fn(&mut Context) + Send + Sync + 'static) -> Self {
+    /// Lets `prepare` make each theorem's context, so that it can forbid lemmas.
+    pub fn preparing(self, prepare: impl Fn(LemmaId) -> Context + Send + Sync + 'static) -> Self {
         Self { prepare: Box::new(prepare), ..self }
     }
 

@@ -14,8 +14,8 @@ use crate::search::tree::Tree;
 use crate::search::{Budget, Outcome, Stop};
 use crate::term::{Context, LemmaId, Theory};
 
-/// Adjusts a theorem's context before its search starts.
-pub(super) type Prepare = dyn Fn(&mut Context) + Send + Sync;
+/// Makes the context in which a theorem is searched for.
+pub(super) type Prepare = dyn Fn(LemmaId) -> Context + Send + Sync;
 
 pub(super) struct Search {
     theorem: LemmaId,
@@ -35,8 +35,7 @@ impl Search {
         prepare: &Prepare,
     ) -> Self {
         let (start, meter) = (ThreadTime::now(), Meter::new(budget));
-        let mut context = Context::new(theory, theorem);
-        prepare(&mut context);
+        let context = prepare(theorem);
         let tree = Tree::new(context.terms.tokens(context.goal));
         let mut workers: Vec<_> =
             std::iter::repeat_n(context, team_size).map(Worker::new).collect();

@@ -1,0 +1,74 @@
+//! How the search for one theorem ended.
+
+use mmcore::assist::Task;
+use mmcore::database::Symbol;
+use mmcore::search::{self, Finding};
+use pyo3::prelude::*;
+
+type Node = (usize, String, &'static str, u32, Option<f32>, Option<f32>);
+
+#[derive(Clone)]
+#[pyclass(frozen, get_all, module = "mmcore._core")]
+pub struct Outcome {
+    label: String,
+    proof: Option<String>,
+    disjoint: Vec<(String, String)>,
+    declared: Vec<(String, String)>,
+    rests_on: Vec<String>,
+    reason: Option<String>,
+    gaps: Vec<String>,
+    worksheet: Option<String>,
+    seconds: f64,
+    passes: u64,
+    expanded: u64,
+    steps: usize,
+    tree_goals: usize,
+    view: Vec<Node>,
+}
+
+#[pymethods]
+impl Outcome {
+    fn after(&self, earlier: &Self) -> Self {
+        Self {
+            seconds: self.seconds + earlier.seconds,
+            passes: self.passes + earlier.passes,
+            expanded: self.expanded + earlier.expanded,
+            ..self.clone()
+        }
+    }
+}
+
+impl Outcome {
+    pub fn new(task: &Task, outcome: search::Outcome) -> Self {
+        let theory = &*task.workspace.theory;
+        let search::Outcome { theorem, finding, seconds, passes, expanded, tree_goals, view } =
+            outcome;
+        let Finding { proof, gaps, worksheet } = finding;
+        let name = |symbol| theory.database.symbol_name(symbol).to_owned();
+        let names =
+            |pairs: &[[Symbol; 2]]| pairs.iter().map(|&[a, b]| (name(a), name(b))).collect();
+        let rests_on = proof.as_ref().map_or(Vec::new(), |proof| task.rests_on(theorem, proof));
+        Self {
+            label: theory.database.label(theory[theorem].label).to_owned(),
+            disjoint: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.disjoint)),
+            declared: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.declared)),
+            rests_on: rests_on
+                .into_iter()
+                .map(|label| theory.database.label(label).to_owned())
+                .collect(),
+            steps: proof.as_ref().map_or(0, |proof| proof.steps),
+            reason: proof.as_ref().err().map(ToString::to_string),
+            proof: proof.ok().map(|proof| proof.text),
+            view: view
+                .into_iter()
+                .map(|n| (n.up, n.text, n.state, n.visits, n.payoff, n.prior))
+                .collect(),
+            gaps,
+            worksheet,
+            seconds,
+            passes,
+            expanded,
+            tree_goals,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! What the searches of one run are to do, and under which limits.
+
+use std::sync::Arc;
+
+use mmcore::assist::{self, Task};
+use mmcore::search::Budget;
+use mmcore::search::best_first::Schedule;
+use mmcore::term::LemmaId;
+use mmcore::workspace::{self, Restrictions, Standing};
+use pyo3::prelude::*;
+
+use crate::database::{Database, lookup, theorem};
+use crate::threads::parallel;
+use crate::worksheet::Worksheet;
+
+#[pyclass(frozen, module = "mmcore._core")]
+pub struct Job(assist::Job);
+
+#[pymethods]
+impl Job {
+    #[staticmethod]
+    fn prove() -> Self {
+        Self(assist::Job::Prove)
+    }
+
+    #[staticmethod]
+    fn complete() -> Self {
+        Self(assist::Job::Complete)
+    }
+
+    #[staticmethod]
+    fn shorten() -> Self {
+        Self(assist::Job::Shorten)
+    }
+
+    #[staticmethod]
+    fn worksheet(worksheet: &Worksheet) -> Self {
+        Self(assist::Job::Worksheet(Box::new(worksheet.sheet.clone())))
+    }
+
+    #[getter]
+    fn needs_solver(&self) -> bool {
+        matches!(self.0, assist::Job::Shorten | assist::Job::Worksheet(_))
+    }
+}
+
+#[pyclass(frozen, module = "mmcore._core")]
+pub struct Restrictor(Arc<workspace::Restrictor>);
+
+#[pymethods]
+impl Restrictor {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        database: &Database,
+        house_rules: bool,
+        avoid: Vec<String>,
+        open_lemmas: bool,
+        wrong_lemmas: bool,
+    ) -> PyResult<Self> {
+        let avoid =
+            avoid.iter().map(|label| lookup(&database.inner, label)).collect::<PyResult<_>>()?;
+        let rests_on = match (wrong_lemmas, open_lemmas) {
+            (true, _) => Standing::Wrong,
+            (false, true) => Standing::Open,
+            (false, false) => Standing::Sound,
+        };
+        let (workspace, restrictions) =
+            (database.workspace(py)?.clone(), Restrictions { house_rules, avoid, rests_on });
+        let build = move || Ok(workspace::Restrictor::new(&workspace, restrictions));
+        Ok(Self(Arc::new(parallel(py, database.threads, build)?)))
+    }
+}
+
+#[pyclass(frozen, module = "mmcore._core")]
+pub struct Plan {
+    pub task: Arc<Task>,
+    pub schedule: Schedule,
+}
+
+#[pymethods]
+impl Plan {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        database: &Database,
+        job: &Job,
+        restrictor: &Restrictor,
+        budget: (Option<f64>, Option<u64>, Option<usize>),
+        keeps_views: bool,
+    ) -> PyResult<Self> {
+        let (workspace, (seconds, passes, bytes)) = (database.workspace(py)?.clone(), budget);
+        let task = Task { job: job.0.clone(), workspace, restrictor: Arc::clone(&restrictor.0) };
+        let budget = Budget { seconds, passes, bytes };
+        Ok(Self {
+            task: Arc::new(task),
+            schedule: Schedule { budget, threads: database.threads, keeps_views },
+        })
+    }
+}
+
+impl Plan {
+    pub fn theorems(&self, labels: &[String]) -> PyResult<Vec<LemmaId>> {
+        labels.iter().map(|label| theorem(&self.task.workspace.theory, label)).collect()
+    }
+}

@@ -1,0 +1,140 @@
+//! Starts the work on one theorem under a run's restrictions, and checks what its proof rests on.
+
+use std::sync::Arc;
+
+use super::worksheet::Sheet;
+use super::{complete, shorten};
+use crate::database::LabelId;
+use crate::kernel;
+use crate::proof::{Certificate, certify};
+use crate::search::best_first::Searcher;
+use crate::search::{Finding, Stop};
+use crate::term::{Context, LemmaId};
+use crate::workspace::{Restrictor, Standing, Workspace, is_protected};
+
+/// What to do for a theorem.
+#[derive(Clone)]
+pub enum Job {
+    /// Search afresh, and read nothing of the stored proof.
+    Prove,
+    /// Fill the gaps of the stored proof, or search afresh if it has none.
+    Complete,
+    Shorten,
+    Worksheet(Box<Sheet>),
+}
+
+/// A job, with where it is done and what it must keep to.
+pub struct Task {
+    pub job: Job,
+    pub workspace: Workspace,
+    pub restrictor: Arc<Restrictor>,
+}
+
+impl Task {
+    /// Does the job under the default model.
+    pub fn run(&self, searcher: &mut Searcher, theorem: LemmaId) -> Finding {
+        let (database, label) = (&*self.workspace.theory.database, self.label(theorem));
+        let finding = match &self.job {
+            Job::Worksheet(sheet) => {
+                let mut sheet = Sheet::clone(sheet);
+                self.restrict(&mut sheet.context);
+                sheet.fill(searcher)
+            }
+            Job::Complete if kernel::is_open(database, label) => match self.readable(label) {
+                Ok(()) => complete(searcher, self.context(theorem)),
+                Err(stop) => Err(stop).into(),
+            },
+            Job::Prove | Job::Complete => prove(searcher, self.context(theorem)).into(),
+            Job::Shorten
+                if self.restrictor.restrictions.house_rules && is_protected(database, label) =>
+            {
+                Err(Stop::Protected).into()
+            }
+            Job::Shorten => {
+                self.readable(label).and_then(|()| shorten(searcher, self.context(theorem))).into()
+            }
+        };
+        Finding { proof: finding.proof.and_then(|proof| self.vet(theorem, proof)), ..finding }
+    }
+
+    /// The theorem, with the lemmas that it may not use forbidden.
+    pub fn context(&self, theorem: LemmaId) -> Context {
+        let mut context = Context::new(&self.workspace.theory, theorem);
+        self.restrict(&mut context);
+        context
+    }
+
+    /// The theorems with an open or wrong proof that `proof` depends on, directly or not. The
+    /// benchmark does not ask.
+    pub fn rests_on(&self, theorem: LemmaId, proof: &Certificate) -> Vec<LabelId> {
+        if self.restrictor.restrictions.rests_on == Standing::Wrong {
+            return Vec::new();
+        }
+        let (standings, dependencies) = (self.workspace.standings(), self.workspace.dependencies());
+        let (database, text) = (&*self.workspace.theory.database, proof.text.as_bytes());
+        let is_tainted = |label| standings.worst(label) > Standing::Sound;
+        let mut labels = dependencies.closure(database, self.label(theorem), text, is_tainted);
+        labels.retain(|&label| standings.own(label) > Standing::Sound);
+        labels
+    }
+
+    /// Refuses a proof that rests on what it may not. A search never cites such a lemma, but the
+    /// steps that a person wrote may.
+    fn vet(&self, theorem: LemmaId, proof: Certificate) -> Result<Certificate, Stop> {
+        let allowed = self.may_rest_on(theorem);
+        for label in self.rests_on(theorem, &proof) {
+            let name = || self.workspace.theory.database.label(label).to_owned();
+            match self.workspace.standings().own(label) {
+                Standing::Wrong => return Err(Stop::RestsOnWrong(name())),
+                standing if standing > allowed => return Err(Stop::RestsOnOpen(name())),
+                _ => {}
+            }
+        }
+        Ok(proof)
+    }
+
+    fn restrict(&self, context: &mut Context) {
+        self.restrictor.restrict(&self.workspace, context);
+        if self.may_rest_on(context.theorem) == Standing::Sound {
+            self.restrictor.forbid_unfinished(context);
+        }
+        if matches!(self.job, Job::Shorten) {
+            self.restrictor.forbid_new_axioms(&self.workspace, context);
+        }
+    }
+
+    /// The worst stored proof that the new one may rest on. A proof that is meant to take the
+    /// place of a sound one may rest only on sound ones.
+    fn may_rest_on(&self, theorem: LemmaId) -> Standing {
+        let allowed = self.restrictor.restrictions.rests_on;
+        let is_stored = Some(theorem) != self.workspace.new_theorem();
+        match self.job {
+            _ if allowed == Standing::Wrong => allowed,
+            Job::Shorten => Standing::Sound,
+            Job::Complete if is_stored => {
+                allowed.min(self.workspace.standings().worst(self.label(theorem)))
+            }
+            _ => allowed,
+        }
+    }
+
+    /// Refuses a stored proof that cites a statement which the grammar cannot use.
+    fn readable(&self, theorem: LabelId) -> Result<(), Stop> {
+        let (theory, database) = (&*self.workspace.theory, &*self.workspace.theory.database);
+        let cited = kernel::citations(database, theorem, database.bytes(database[theorem].proof));
+        match cited.into_iter().find(|&label| theory.why_left_out(label).is_some()) {
+            Some(label) => Err(Stop::CitesLeftOut(database.label(label).to_owned())),
+            None => Ok(()),
+        }
+    }
+
+    fn label(&self, theorem: LemmaId) -> LabelId {
+        self.workspace.theory[theorem].label
+    }
+}
+
+fn prove(searcher: &mut Searcher, mut context: Context) -> Result<Certificate, Stop> {
+    let budget = searcher.remaining()?;
+    let (outline, root) = searcher.prove(&context, budget)?;
+    Ok(certify(searcher.theory, &mut context, &outline, root)?)
+}

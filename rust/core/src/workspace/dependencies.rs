@@ -1,0 +1,75 @@
+//! Which assertions each stored proof cites, and so depends on.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::database::{Database, LabelId};
+use crate::term::conventions::AXIOM_PREFIX;
+use crate::{Ragged, kernel};
+
+/// By label: the assertions that its stored proof cites. All of them come before it.
+pub struct Dependencies(Ragged<LabelId>);
+
+/// The assertions that `text`, a proof of `theorem`, cites.
+pub(super) fn cited(database: &Database, theorem: LabelId, text: &[u8]) -> Vec<LabelId> {
+    let mut labels = kernel::citations(database, theorem, text);
+    labels.retain(|&label| !database[label].is_hypothesis());
+    labels
+}
+
+impl Dependencies {
+    pub(super) fn new(database: &Database) -> Self {
+        let read = |label| cited(database, label, database.bytes(database[label].proof));
+        let all = (0..database.statement_count()).into_par_iter().map(LabelId::new);
+        Self(all.map(read).collect::<Vec<_>>().into_iter().collect())
+    }
+
+    /// The assertions that the stored proof of `label` cites itself.
+    pub fn of(&self, label: LabelId) -> &[LabelId] {
+        self.0.row(label.index())
+    }
+
+    /// By label: whether it is one of `sources`, or depends on one.
+    pub fn dependents(&self, sources: impl IntoIterator<Item = LabelId>) -> Vec<bool> {
+        let mut marked = vec![false; self.0.rows().len()];
+        sources.into_iter().for_each(|source| marked[source.index()] = true);
+        let first = marked.iter().position(|&mark| mark).unwrap_or(marked.len());
+        for label in first..marked.len() {
+            marked[label] =
+                marked[label] || self.0.row(label).iter().any(|cited| marked[cited.index()]);
+        }
+        marked
+    }
+
+    /// All that `text`, a proof of `theorem`, depends on, in file order. Only the assertions that
+    /// `follow` admits are listed and looked into.
+    pub fn closure(
+        &self,
+        database: &Database,
+        theorem: LabelId,
+        text: &[u8],
+        follow: impl Fn(LabelId) -> bool,
+    ) -> Vec<LabelId> {
+        let (mut seen, mut pending) = (FxHashSet::default(), cited(database, theorem, text));
+        while let Some(label) = pending.pop() {
+            if follow(label) && seen.insert(label) {
+                pending.extend(self.of(label));
+            }
+        }
+        let mut labels: Vec<_> = seen.into_iter().collect();
+        labels.sort_unstable();
+        labels
+    }
+
+    /// The axioms that `text`, a proof of `theorem`, depends on.
+    pub fn axioms(&self, database: &Database, theorem: LabelId, text: &[u8]) -> Vec<LabelId> {
+        let mut labels = self.closure(database, theorem, text, |_| true);
+        labels.retain(|&label| is_axiom(database, label));
+        labels
+    }
+}
+
+/// Whether `label` is an axiom, as opposed to a definition or a theorem.
+pub(super) fn is_axiom(database: &Database, label: LabelId) -> bool {
+    !database[label].is_hypothesis() && database.label(label).starts_with(AXIOM_PREFIX)
+}

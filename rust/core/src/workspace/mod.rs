@@ -1,0 +1,103 @@
+//! A loaded database with all that searches share, and new theorems laid over it.
+//!
+//! Loading set.mm takes seconds, so nothing here is ever changed or built twice. A statement or a
+//! worksheet gets an overlay from [`Workspace::with`], which shares everything but its own theorem.
+
+mod dependencies;
+mod restrictions;
+mod standing;
+
+use std::sync::{Arc, OnceLock};
+
+pub use dependencies::Dependencies;
+pub use restrictions::{Restrictions, Restrictor, is_protected};
+pub use standing::{Standing, Standings};
+
+pub use crate::database::Position;
+use crate::database::{Database, Diagnostic, LabelId, Source};
+use crate::index::Index;
+use crate::policy::Library;
+use crate::term::{LemmaId, SyntaxFault, Theory};
+
+#[derive(Clone)]
+pub struct Workspace {
+    /// The theory of the loaded database, or of an overlay on it.
+    pub theory: Arc<Theory>,
+    loaded: Arc<Loaded>,
+}
+
+/// What belongs to the database as it was read from its files.
+struct Loaded {
+    theory: Arc<Theory>,
+    index: Arc<Index>,
+    dependencies: Dependencies,
+    /// Made at first need, since it takes a check of every proof.
+    standings: OnceLock<Standings>,
+}
+
+impl Workspace {
+    /// Parses and indexes `database`, on the current rayon pool.
+    pub fn new(database: Arc<Database>) -> Result<Self, Diagnostic<SyntaxFault>> {
+        let theory = Arc::new(Theory::new(database)?);
+        let (index, dependencies) =
+            rayon::join(|| Arc::new(Index::new(&theory)), || Dependencies::new(&theory.database));
+        let loaded =
+            Loaded { theory: Arc::clone(&theory), index, dependencies, standings: OnceLock::new() };
+        Ok(Self { theory, loaded: Arc::new(loaded) })
+    }
+
+    /// The loaded database with one new theorem at `position`. `source` states it, after its
+    /// `$d`, `$e`, `$v` and `$f` statements. An overlay that this workspace has is not kept.
+    pub fn with(
+        &self,
+        position: Position,
+        source: Source,
+    ) -> Result<Self, Diagnostic<SyntaxFault>> {
+        let theory = Arc::new(self.loaded.theory.overlay(position, source)?);
+        Ok(Self { theory, loaded: Arc::clone(&self.loaded) })
+    }
+
+    /// The theorem that [`Workspace::with`] added, if this is an overlay.
+    pub fn new_theorem(&self) -> Option<LemmaId> {
+        self.theory.database.position().map(|_| LemmaId::new(self.theory.lemmas().len() - 1))
+    }
+
+    pub fn index(&self) -> &Arc<Index> {
+        &self.loaded.index
+    }
+
+    /// What the stored proofs cite. The labels are those of the loaded database.
+    pub fn dependencies(&self) -> &Dependencies {
+        &self.loaded.dependencies
+    }
+
+    /// Which stored proofs can be relied on. The first call verifies them all, on the current
+    /// rayon pool.
+    pub fn standings(&self) -> &Standings {
+        // Rayon may hand a waiting thread other work, so no lock is held while it verifies.
+        let Loaded { theory, dependencies, standings, .. } = &*self.loaded;
+        standings.get().unwrap_or_else(|| {
+            let made = Standings::new(&theory.database, dependencies);
+            standings.get_or_init(|| made)
+        })
+    }
+
+    /// A library for `last` and the theorems before it, from the proofs that `readable` admits.
+    /// It serves every overlay that it covers.
+    pub fn library(&self, last: LemmaId, readable: impl Fn(&str) -> bool + Sync) -> Library {
+        let Loaded { theory, index, .. } = &*self.loaded;
+        let end = LemmaId::new(theory.lemmas().len().min(last.index() + 1));
+        Library::new(Arc::clone(theory), Arc::clone(index), end, |proof| {
+            readable(theory.database.label(theory[proof].label))
+        })
+    }
+
+    /// The statement of the loaded database that `theorem` is, or stands in for.
+    fn stored(&self, theorem: LemmaId) -> Option<LabelId> {
+        match self.theory.database.position().filter(|_| Some(theorem) == self.new_theorem()) {
+            None => Some(self.theory[theorem].label),
+            Some(Position::Instead(label)) => Some(label),
+            Some(Position::End | Position::After(_)) => None,
+        }
+    }
+}
