@@ -1,13 +1,12 @@
-"""Puts new proofs into the text of a database, and leaves every other byte as it was."""
+"""Puts new proofs into the text of a database, and has the kernel check them there."""
 
-import re
+import warnings
 from collections.abc import Iterable
 from typing import Protocol
 
 from mmcore import _core
+from mmcore.database.editing import Editor
 from mmcore.errors import DatabaseError, Error
-
-_BLOCK_ENDS = re.compile(r"\s*\$\}")
 
 
 class NewProof(Protocol):
@@ -33,37 +32,34 @@ def rewritten(database: _core.Database, results: Iterable[NewProof]) -> bytes:
     """The root file with the proofs of `results`. The kernel checks each as written."""
     proved = {result.label: result for result in results if result.proof is not None}
     check_in_root_file(database, proved)
-    path, raw = database.sources()[0]
-    text = raw.decode("ascii")
-    newline = "\r\n" if "\r\n" in text else "\n"
-    pieces, copied = [], 0
-    for label in sorted(proved, key=database.site):
-        _, lead, at, start, end = database.site(label)
-        line = text[text.rfind("\n", 0, at) + 1 : at]
-        indent = line[: len(line) - len(line.lstrip())]
-        declared = database.disjoint_groups(label)
-        missing = [
-            f"$d {a} {b} $."
-            for a, b in proved[label].disjoint
-            if not any(a in group and b in group for group in declared)
-        ]
-        done = end + len("$.")
-        # The new pairs must not bind later statements, so a block has to end after the theorem.
-        needs_block = missing and not _BLOCK_ENDS.match(text, done)
-        opening = ["${", *missing] if needs_block else missing
-        lines = _core.layout(proved[label].proof or "", len(indent.expandtabs()) + 2)
-        pieces += [
-            text[copied:lead],
-            *(f"{line}{newline}{indent}" for line in opening),
-            text[lead:start],
-            *(f"{newline}{line}" for line in lines),
-            f"{newline}{indent}$}}" if needs_block else "",
-        ]
-        copied = done
-    content = "".join([*pieces, text[copied:]]).encode()
+    path, old = database.sources()[0]
+    labels = sorted(proved, key=database.site)
+    editor = Editor(database, old.decode("ascii"))
+    for label in labels:
+        editor.put(label, proved[label].proof or "", proved[label].disjoint)
+    new = editor.text().encode()
 
-    written = _core.Database(path, 1, content)
-    for label in proved:
+    written = _core.Database(path, 1, new)
+    for label in labels:
         if not written.verify_one(label):
             raise DatabaseError(f"the new proof of `{label}` holds a `?`")
-    return content
+    for label in labels:
+        before, after = (_core.discouraged_lemmas(each, label) for each in (database, written))
+        changes = [f"now uses the discouraged `{each}`" for each in after if each not in before]
+        changes += [
+            f"no longer uses the discouraged `{each}`" for each in before if each not in after
+        ]
+        if database.is_protected(label) and _proof(database, old, label) != _proof(
+            written, new, label
+        ):
+            changes.append("has a new proof, although modifying it is discouraged")
+        if changes:
+            advice = "if the database has a `discouraged` file, as set.mm does, make it again"
+            warnings.warn(f"`{label}` {' and '.join(changes)}; {advice}", stacklevel=2)
+    return new
+
+
+def _proof(database: _core.Database, text: bytes, label: str) -> bytes:
+    """A stored proof without its white space."""
+    *_, start, end = database.site(label)
+    return b"".join(text[start:end].split())

@@ -5,7 +5,7 @@ mod common;
 use common::{LOGIC, lemma, theory};
 use mmcore::database::Fault;
 use mmcore::kernel;
-use mmcore::proof::{Certificate, Outline, Proof, ProofError, certify, read_outline};
+use mmcore::proof::{Certificate, Outline, Proof, ProofError, certify, layout, read_outline};
 use mmcore::term::{Context, Theory};
 
 /// Certifies a chain of lemmas, each of which proves the only hypothesis of the next.
@@ -97,4 +97,32 @@ fn long_label_lists_use_several_letters_a_number() {
     let certificate =
         certify_chain(&theory(&(text + " t $p |- c130 $= ? $.")), "t", &labels).unwrap();
     assert!(certificate.text.contains("STUAUB") && certificate.text.contains("YSYTUUAUUB"));
+}
+
+#[test]
+fn every_form_of_a_proof_reads_alike() {
+    let stored = "( wa id right left both ) ABCZBAHABHDZEHABIFG";
+    let packed = "wph wps 1:wa wps wph 1 wph wps 1 2:id right 1 wph wps 2 left both";
+    let both = "wps=wps wph=wph 1:wph=wa 2:left.1=id wph=1 wch=wps wps=wph both.2=left \
+        right.1=2 wph=1 wps=wph wch=wps both.1=right wch=wph wps=wps wph=1 swap=both";
+    for text in [packed, both] {
+        let theory = theory(&LOGIC.replace(stored, text));
+        let mut context = Context::new(&theory, lemma(&theory, "swap"));
+        let proof = Proof::stored(&theory, &mut context).unwrap();
+        assert_eq!(proof.compressed(&theory, &context), stored);
+        let (outline, root) = read_outline(&theory, context.theorem).unwrap();
+        assert_eq!(certify(&theory, &mut context, &outline, root).unwrap().text, stored);
+        let label = theory.database.lookup("swap").unwrap();
+        let again = Proof::recompress(&theory.database, label, text.as_bytes(), 4);
+        assert_eq!(again.as_deref(), Some(stored));
+    }
+}
+
+#[test]
+fn lines_never_look_like_the_obsolete_format() {
+    assert_eq!(layout("( ) A", 2), ["  (  ) A $."]);
+    assert_eq!(layout("( a ) UUAUVA", 2), ["  ( a ) UUAUVA $."]);
+    // Here the end of the line parts the only `UU`.
+    let first = format!("( a ) {}U", "A".repeat(72));
+    assert_eq!(layout(&format!("{first}UAUVA"), 0), [&first, "UAU VA $."]);
 }

@@ -1,9 +1,12 @@
-//! Turns the text of a proof, normal or compressed, into the operations of a stack machine.
+//! Turns the text of a proof into the operations of a stack machine.
+//!
+//! Compressed proofs are decoded here, and the other forms in [`uncompressed`].
 
 use std::ops::Range;
 
 use crate::database::lexer::{Lexer, Located};
 use crate::database::{Database, Fault, LabelId};
+use crate::uncompressed;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Op {
@@ -15,6 +18,8 @@ pub enum Op {
     Recall(usize),
     /// Push a `?`.
     Unknown,
+    /// Exchange two entries of the stack; they count from zero at its bottom.
+    Swap(usize, usize),
 }
 
 /// Calls `run` on each operation of `text`, a proof of `theorem`.
@@ -22,30 +27,25 @@ pub fn decode(
     database: &Database,
     theorem: LabelId,
     text: &[u8],
-    mut run: impl FnMut(Op) -> Result<(), Fault>,
+    run: impl FnMut(Op) -> Result<(), Fault>,
 ) -> Result<(), Located> {
     let mut lexer = Lexer::new(text);
-    let mut next = lexer.token()?;
-    match &next {
-        None => return Err((0..text.len(), Fault::EmptyProof)),
+    match lexer.token()? {
+        None => Err((0..text.len(), Fault::EmptyProof)),
         Some(token) if &text[token.clone()] == b"(" => {
-            let labels = label_list(database, theorem, &mut lexer, token.clone())?;
-            return letters(&labels, &mut lexer, run);
+            let labels = label_list(database, theorem, &mut lexer, token)?;
+            letters(&labels, &mut lexer, run)
         }
-        Some(_) => {}
+        Some(_) => uncompressed::decode(database, theorem, text, run),
     }
-    while let Some(token) = next {
-        let op = match &text[token.clone()] {
-            b"?" => Ok(Op::Unknown),
-            name => resolve(database, theorem, name).map(Op::Cite),
-        };
-        op.and_then(&mut run).map_err(|fault| (token, fault))?;
-        next = lexer.token()?;
-    }
-    Ok(())
 }
 
-fn resolve(database: &Database, theorem: LabelId, name: &[u8]) -> Result<LabelId, Fault> {
+/// The statement called `name`, if the proof of `theorem` may cite it.
+pub(crate) fn resolve(
+    database: &Database,
+    theorem: LabelId,
+    name: &[u8],
+) -> Result<LabelId, Fault> {
     let shown = || String::from_utf8_lossy(name).into_owned();
     match database.lookup(name) {
         Some(label) if database.is_active(label, theorem) => Ok(label),
@@ -127,10 +127,17 @@ pub fn is_open(database: &Database, theorem: LabelId) -> bool {
     text.contains(&b'?') && tokens.any(|token| text[token].contains(&b'?'))
 }
 
-/// The labels in the text of a proof of `theorem`.
+/// The statements that `text`, a proof of `theorem`, cites.
 pub fn citations(database: &Database, theorem: LabelId, text: &[u8]) -> Vec<LabelId> {
-    let mut lexer = Lexer::new(text);
-    let words = std::iter::from_fn(|| lexer.token().ok().flatten()).map(|at| &text[at]);
-    let labels = words.take_while(|&word| word != b")").filter_map(|word| database.lookup(word));
-    labels.filter(|&label| label < theorem).collect()
+    let mut names = Vec::new();
+    for word in uncompressed::words(text).map_while(Result::ok) {
+        match &text[word] {
+            b")" => break,
+            // The word before is a local label or a target.
+            b":" | b"=" => drop(names.pop()),
+            name => names.push(name),
+        }
+    }
+    let labels = names.into_iter().filter_map(|name| database.lookup(name));
+    labels.filter(|&label| database.is_active(label, theorem)).collect()
 }

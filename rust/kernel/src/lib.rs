@@ -10,6 +10,7 @@ pub mod database;
 mod decode;
 mod disjoint;
 mod machine;
+mod uncompressed;
 mod verify;
 
 pub use decode::{Op, citations, decode, is_open};

@@ -73,6 +73,7 @@ impl<'a> Machine<'a> {
                 Op::Cite(label) => self.apply(label)?,
                 Op::Save => self.saved.extend(self.stack.last().copied()),
                 Op::Recall(n) => self.stack.push(self.saved[n]),
+                Op::Swap(a, b) => self.stack.swap(a, b),
                 Op::Unknown => {
                     verdict = Verdict::Incomplete;
                     self.stack.push(None);

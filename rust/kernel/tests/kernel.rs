@@ -122,6 +122,82 @@ fn faulty_proofs() {
 }
 
 #[test]
+fn packed_proofs() {
+    let proof =
+        |text: &str| format!("t $p |- ( ( p > q ) > ( p > q ) ) $= {text} $. later $a |- p $.");
+    // It gives `( p > q )` twice to `apart`, so it gets as far as the `$d` condition.
+    let shared = "`apart` needs `$d p q`, but";
+    for (text, expected) in [
+        ("wp wq 1:wi same", "complete"),
+        ("wp wq 1 : $( remark $) wi same", "complete"),
+        ("wp wq 1:wi 1 apart", shared),
+        ("wp wq later:wi later apart", shared),
+        ("wp wq mp.1:wi mp.1 apart", shared),
+        ("1:? 1 apart", "incomplete"),
+        ("wp wq 1:wi 2 apart", "there is no statement labelled `2`"),
+        ("1 wp wq 1:wi apart", "there is no statement labelled `1`"),
+        ("1:1", "there is no statement labelled `1`"),
+        ("wp wq 1:wi 1:same", "`1` is already in use"),
+        ("wp wq same:wi same", "`same` is already in use"),
+        ("wp wq wp:wi same", "`wp` is already in use"),
+        ("wp wq t:wi same", "`t` is already in use"),
+        ("1:wp wq wi same", "malformed proof step: only an assertion"),
+        ("wp wq 1:wi 2:1 apart", "malformed proof step: only an assertion"),
+        ("wp wq ?:wi same", "`?` is not a valid label"),
+        ("wp wq 1::wi same", "malformed proof step: the form"),
+        (":wp wq wi same", "malformed proof step: the form"),
+        ("wp wq wi same 1:", "malformed proof step: a label must"),
+        ("( wi same ) AB1:CD", "malformed compressed proof: only capital"),
+    ] {
+        check(&[(&proof(text), expected)]);
+    }
+}
+
+#[test]
+fn explicit_proofs() {
+    let proof = |text: &str| format!("a $e |- p $. b $e |- ( p > q ) $. t $p |- q $= {text} $.");
+    let steps = ["wp=wp", "wq=wq", "mp.1=a", "mp.2=b"];
+    for order in 0..256 {
+        let chosen = [0, 2, 4, 6].map(|shift| steps[order >> shift & 3]);
+        let is_whole = steps.iter().all(|step| chosen.contains(step));
+        let expected = if is_whole { "complete" } else { "`mp` has no hypothesis" };
+        check(&[(&proof(&(chosen.join(" ") + " t=mp")), expected)]);
+    }
+    for (text, expected) in [
+        ("wp = wp wq =wq mp.1= a mp.2=b any=mp", "complete"),
+        ("mp.2=? wp=wp wq=wq mp.1=a t=mp", "incomplete"),
+        ("wp=wp wq=wq mp.2=a mp.1=b t=mp", "hypothesis `mp.1` of `mp` needs `|- p`"),
+        ("wq=wp wp=wq mp.1=a mp.2=b t=mp", "hypothesis `mp.1` of `mp` needs `|- q`"),
+        ("wp=wp wq=wq a=a mp.2=b t=mp", "`mp` has no hypothesis `a`"),
+        ("wp=wp wq=wq nowhere=a mp.2=b t=mp", "`mp` has no hypothesis `nowhere`"),
+        ("wq=wq mp.1=a mp.2=b t=mp", "`mp` needs 4 entries"),
+        ("wp=wp wq=wq mp.1=mp.1 mp.2=b t=mp", "hypothesis `mp.1` belongs to a block"),
+        ("wp=wp wq mp.1=a mp.2=b t=mp", "malformed proof step: either every"),
+        ("wp wq a b t=mp", "malformed proof step: either every"),
+        ("wp=wp wq=wq mp.1=a mp.2=b ?=mp", "`?` is not a valid label"),
+        ("wp=wp wq=wq mp.1=a mp.2=b t=1:mp", "malformed proof step: the form"),
+        ("wp=wp wq=wq mp.1=a mp.2=b t=", "malformed proof step: a label must"),
+    ] {
+        check(&[(&proof(text), expected)]);
+    }
+}
+
+#[test]
+fn targets_and_local_labels_are_not_citations() {
+    // The recalled step comes first once the steps are in order.
+    let proof = "wp=wp wq=wp mp.1:wq=wi wp=mp.1 same=wi";
+    let text =
+        format!("{BASE} t $p wff ( ( p > p ) > ( p > p ) ) $= {proof} $. u $p |- p $= u=? $.");
+    let database = read(&text).unwrap();
+    let [t, u] = ["t", "u"].map(|label| database.lookup(label).unwrap());
+    assert_eq!(kernel::verify_one(&database, t).ok(), Some(Verdict::Complete));
+    let cited = kernel::citations(&database, t, proof.as_bytes());
+    let cited: Vec<_> = cited.into_iter().map(|label| database.label(label)).collect();
+    assert_eq!(cited, ["wp", "wp", "wi", "wi"]);
+    assert!(kernel::is_open(&database, u) && !kernel::is_open(&database, t));
+}
+
+#[test]
 fn disjointness_is_exact_with_any_number_of_variables() {
     for count in 59..66 {
         let others: String = (0..count).map(|number| format!("v{number} ")).collect();

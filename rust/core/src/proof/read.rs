@@ -1,21 +1,20 @@
-//! Reads the text of proofs, normal or compressed.
+//! Reads the text of proofs, in any form that the kernel decodes.
 
 use smallvec::SmallVec;
 
 use super::{Draft, LineId, Outline, Proof, ProofError, Reason, StepId};
-use crate::database::{Kind, LabelId};
+use crate::database::{Database, Kind, LabelId};
 use crate::kernel::{self, Op};
 use crate::term::{Bound, Context, Head, LemmaId, Theory};
 
 /// Runs `text` as a proof of `theorem` on a stack of values, which `cite` makes from each label and
 /// its arguments. A `?` is `unknown`. `None` if the proof is malformed, or if `cite` gives up.
-fn fold<T: Copy>(
-    theory: &Theory,
-    (theorem, text): (LemmaId, &[u8]),
+pub(super) fn fold<T: Copy>(
+    database: &Database,
+    (theorem, text): (LabelId, &[u8]),
     unknown: Option<T>,
     mut cite: impl FnMut(LabelId, &[T]) -> Option<T>,
 ) -> Option<T> {
-    let database = &*theory.database;
     let (mut stack, mut saved) = (Vec::new(), Vec::new());
     let mut run = |op| {
         match op {
@@ -27,12 +26,13 @@ fn fold<T: Copy>(
             }
             Op::Save => saved.push(*stack.last()?),
             Op::Recall(n) => stack.push(saved[n]),
+            Op::Swap(a, b) => stack.swap(a, b),
             Op::Unknown => stack.push(unknown?),
         }
         Some(())
     };
     let mut whole = true;
-    let decoded = kernel::decode(database, theory[theorem].label, text, |op| {
+    let decoded = kernel::decode(database, theorem, text, |op| {
         whole = whole && run(op).is_some();
         Ok(())
     });
@@ -51,7 +51,8 @@ fn is_logical(theory: &Theory, label: LabelId) -> bool {
 /// because it builds no term and verifies nothing.
 pub fn read_outline(theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
     let (outline, text) = (Outline::default(), stored_text(theory, theorem));
-    let root = fold(theory, (theorem, text), None, |label, arguments: &[Option<StepId>]| {
+    let proof = (theory[theorem].label, text);
+    let root = fold(&theory.database, proof, None, |label, arguments: &[Option<StepId>]| {
         Some(is_logical(theory, label).then(|| {
             let premises: SmallVec<[StepId; 8]> = arguments.iter().flatten().copied().collect();
             outline.add_ground(label, &premises)
@@ -82,15 +83,19 @@ impl Draft {
         text: &[u8],
     ) -> Result<(Self, LineId), ProofError> {
         let (mut draft, root) = Self::of_goal(context);
+        let proof = (theory[context.theorem].label, text);
         let last =
-            fold(theory, (context.theorem, text), Some(Value::Unknown), |label, arguments| {
-                match is_logical(theory, label) {
+            fold(
+                &theory.database,
+                proof,
+                Some(Value::Unknown),
+                |label, arguments| match is_logical(theory, label) {
                     true => {
                         draft.read_line(theory, context, label, arguments).ok().map(Value::Line)
                     }
                     false => draft.read_term(theory, context, label, arguments).map(Value::Term),
-                }
-            });
+                },
+            );
         match last {
             Some(Value::Line(line)) => draft.link(context, root, line).map(|()| (draft, line)),
             Some(Value::Unknown) => Ok((draft, root)),

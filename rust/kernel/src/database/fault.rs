@@ -57,6 +57,10 @@ pub enum Fault {
     ListedMandatory(String),
     #[error("malformed compressed proof: {0}")]
     BadCompression(&'static str),
+    #[error("malformed proof step: {0}")]
+    BadStep(&'static str),
+    #[error("`{label}` has no hypothesis `{target}`, or another step is for it")]
+    WrongTarget { label: String, target: String },
     #[error("`{label}` needs {needed} entries on the stack, which holds {found}")]
     StackUnderflow { label: String, needed: usize, found: usize },
     #[error("hypothesis `{hypothesis}` of `{label}` needs `{needed}`, but is given `{found}`")]
