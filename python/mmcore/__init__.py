@@ -1,12 +1,11 @@
 """A neural theorem prover for Metamath. The names in `__all__` are the public interface."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from mmcore import _core
 from mmcore.errors import DatabaseError, Error, GuideError, ModelError
 
-__version__ = _core.VERSION
+# The command cannot catch Ctrl-C until this module has loaded, so even `typing` is not imported.
+TYPE_CHECKING = False
 
 __all__ = [
     "Database",
@@ -42,6 +41,8 @@ if TYPE_CHECKING:
     from mmcore.proving.result import Result
     from mmcore.support.arrays import Ragged
     from mmcore.training.train import Epoch, train
+
+    __version__: str
 else:
     # Each is imported at its first use, so that a command pays only for what it needs.
     _MODULES = {
@@ -57,10 +58,12 @@ else:
     }
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return import_module(f"{__name__}._core").VERSION
         for module, names in _MODULES.items():
             if name in names:
                 return getattr(import_module(f"{__name__}.{module}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *__all__, "__version__"})

@@ -1,5 +1,6 @@
 """`fetch`, `verify` and `show`."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import mmcore
 from mmcore import _core
 from mmcore.cli import options
 from mmcore.cli.options import BAD_INPUT, INCOMPLETE, PATH
-from mmcore.proving.page import Section, numbered_steps, write_page
+from mmcore.proving.page import Section, check_page, numbered_steps, write_page
 from mmcore.support.defaults import default_threads
 
 # The most errors or labels that `verify` lists.
@@ -21,7 +22,7 @@ LISTED = 20
 @click.option("--cache", type=PATH, help="The folder to keep it in.")
 def fetch(url: str | None, cache: Path | None) -> None:
     """Download the benchmark's set.mm, check its hash, and print its path."""
-    print(mmcore.fetch(url=url, cache=cache, progress=True))
+    click.echo(os.fsencode(mmcore.fetch(url=url, cache=cache, progress=True)))
 
 
 @click.command()
@@ -54,6 +55,8 @@ def verify(path: Path, threads: int | None) -> None:
 def show(path: Path, label: str, html: Path | None) -> None:
     """Print a theorem's stored proof as numbered steps."""
     database = mmcore.Database(path)
+    if html is not None:
+        check_page(html, database)
     rows = numbered_steps(database, label, None)
     widths = [max(len(row[column]) for row in rows) for column in range(3)]
     for number, premises, cited, formula in rows:

@@ -10,6 +10,7 @@ from mmcore.support.defaults import DEFAULT_BEAM, MAX_BEAM, MAX_THREADS
 BAD_INPUT = 1
 INCOMPLETE = 3
 INTERRUPTED = 130
+CLOSED_PIPE = 141
 
 # A file that cannot be read is bad input, not wrong usage, so Click does not look at it.
 PATH = click.Path(path_type=Path, readable=False)

@@ -1,27 +1,27 @@
 """`prove` and `shorten`."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import click
 
 import mmcore
-from mmcore.cli import options
-from mmcore.cli.options import PATH
+from mmcore.cli import options, streams
+from mmcore.cli.options import BAD_INPUT, PATH
+from mmcore.cli.outputs import Outputs
 from mmcore.cli.reports import conclude, describe, describe_shortening
 from mmcore.database.rewrite import check_in_root_file
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.result import Result
-from mmcore.proving.results_file import check_replaceable, write_results
-from mmcore.support.files import check_writable, write_atomically
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
 
 _results = click.option("--results", type=PATH, help="Write the results as JSON Lines.")
 _output = click.option("--output", type=PATH, help="Write the input with the new proofs here.")
-_write = click.option("--write", is_flag=True, help="Replace the input instead, in one step.")
+_write = click.option("--write", is_flag=True, help="Put them into the input instead.")
 _rules = click.option(
     "--rules/--no-rules",
     default=True,
@@ -51,6 +51,11 @@ _avoid = click.option(
 @options.beams
 @_rules
 @_avoid
+@click.option(
+    "--open-lemmas/--no-open-lemmas",
+    default=True,
+    help="Let proofs rest on theorems whose proof is open. The report names those.",
+)
 @_results
 @_output
 @_write
@@ -69,6 +74,7 @@ def prove(
     beams: tuple[int, ...],
     rules: bool,
     avoid: tuple[str, ...],
+    open_lemmas: bool,
     results: Path | None,
     output: Path | None,
     write: bool,
@@ -81,45 +87,39 @@ def prove(
         raise click.UsageError("--hypothesis and --disjoint go with --statement")
     if statement is not None and (output or write):
         raise click.UsageError("a --statement has no file for --output or --write")
-    output = _destination([worksheet or path, path], output, write, results, html)
+    outputs = Outputs(path, output, write, results, html, worksheet)
     database = mmcore.Database(path, threads=threads)
-    prover = mmcore.Prover(database, model, rules=rules, avoid=avoid, beams=beams)
-    budget = Budget.of(time, passes)
+    outputs.check(database)
+    prover = mmcore.Prover(
+        database, model, rules=rules, avoid=avoid, open_lemmas=open_lemmas, beams=beams
+    )
+    run = _Run(prover, Budget.of(time, passes), outputs, describe)
 
     if statement is not None:
-        with _collected(prover, budget, 1, describe, results, None) as (keep, finished):
-            keep(
-                prover.prove_statement(
-                    statement,
-                    hypotheses=hypothesis,
-                    disjoint=disjoint,
-                    time=time,
-                    passes=passes,
-                    html=html,
-                )
+        with run.saving(1):
+            prover.prove_statement(
+                statement,
+                hypotheses=hypothesis,
+                disjoint=disjoint,
+                time=time,
+                passes=passes,
+                on_result=run.keep,
+                html=html,
             )
     elif worksheet is not None:
-        filled = prover.prove_worksheet(worksheet, time=time, passes=passes, html=html)
-        if output is None:
-            print(filled.text, end="")
-        else:
-            write_atomically(output, filled.text.encode())
-        with _collected(prover, budget, 1, describe, results, None) as (keep, finished):
-            keep(filled.result)
+        with run.saving(1):
+            prover.prove_worksheet(
+                worksheet, time=time, passes=passes, on_filled=run.keep_worksheet, html=html
+            )
     else:
-        unproved = database.open_theorems()
-        targets = list(dict.fromkeys(labels)) if labels else unproved
-        if output is not None:
+        targets = list(dict.fromkeys(labels)) if labels else database.open_theorems()
+        if outputs.output is not None:
             check_in_root_file(database._core, targets)
-            for label in targets:
-                if rules and label not in unproved and database._core.is_protected(label):
-                    raise Error(f"changing the proof of `{label}` is discouraged; see --no-rules")
-        with _collected(prover, budget, len(targets), describe, results, output) as (
-            keep,
-            finished,
-        ):
-            prover.prove(targets, time=time, passes=passes, on_result=keep, html=html)
-    conclude(finished)
+            if rules:
+                _check_unprotected(database, targets)
+        with run.saving(len(targets)):
+            prover.prove(targets, time=time, passes=passes, on_result=run.keep, html=html)
+    conclude(run.finished)
 
 
 @click.command()
@@ -148,66 +148,75 @@ def shorten(
     write: bool,
 ) -> None:
     """Search for proofs that are shorter than the stored ones, and need no new axiom."""
-    output = _destination([path], output, write, results, None)
+    outputs = Outputs(path, output, write, results)
     database = mmcore.Database(path, threads=threads)
+    outputs.check(database)
     prover = mmcore.Prover(database, model, rules=rules, avoid=avoid)
-    if output is not None:
+    if outputs.output is not None:
         check_in_root_file(database._core, labels)
 
     def report(result: Result) -> str:
         return describe_shortening(database, result)
 
-    budget, count = Budget.of(time, passes), len(set(labels))
-    with _collected(prover, budget, count, report, results, output) as (keep, finished):
-        prover.shorten(labels, time=time, passes=passes, on_result=keep)
-    print(f"{sum(result.proof is not None for result in finished):,} of {count:,} shortened")
+    run, count = _Run(prover, Budget.of(time, passes), outputs, report), len(set(labels))
+    with run.saving(count):
+        prover.shorten(labels, time=time, passes=passes, on_result=run.keep)
+    print(f"{sum(result.proof is not None for result in run.finished):,} of {count:,} shortened")
 
 
-def _destination(
-    inputs: list[Path], output: Path | None, write: bool, results: Path | None, html: Path | None
-) -> Path | None:
-    """Where the first input goes with its new proofs. Refuses now what would do harm later."""
-    if write and output is not None:
-        raise click.UsageError("give only one of --output and --write")
-    output = inputs[0] if write else output
-    if output is not None:
-        check_writable(output)
-    if results is not None:
-        check_replaceable(results)
-    others = [path.resolve() for path in (results, html) if path is not None]
-    own = {path.resolve() for path in (inputs[0], output) if path is not None}
-    files = [*own, *others, *({path.resolve() for path in inputs[1:]} - {inputs[0].resolve()})]
-    if len(set(files)) < len(files):
-        raise click.UsageError("an output would overwrite another, or a file that is being read")
-    return output
+def _check_unprotected(database: "mmcore.Database", labels: list[str]) -> None:
+    """Refuse to write over a complete proof whose comment discourages changing it."""
+    unproved = set(database.open_theorems())
+    for label in labels:
+        if label not in unproved and database._core.is_protected(label):
+            raise Error(f"changing the proof of `{label}` is discouraged; see --no-rules")
 
 
-@contextmanager
-def _collected(
-    prover: "mmcore.Prover",
-    budget: Budget,
-    total: int,
-    report: Callable[[Result], str],
-    results: Path | None,
-    output: Path | None,
-) -> Iterator[tuple[Callable[[Result], None], list[Result]]]:
-    """Prints each result that it is given, and saves them all however the block ends."""
-    finished: list[Result] = []
-    try:
-        with Bar("Tried") as bar:
+class _Run:
+    """Prints a command's results as they come, and saves them however the search ends."""
 
-            def keep(result: Result) -> None:
-                finished.append(result)
-                print(report(result), flush=True)
-                bar.show(len(finished), total)
+    def __init__(
+        self,
+        prover: "mmcore.Prover",
+        budget: Budget,
+        outputs: Outputs,
+        report: Callable[[Result], str],
+    ) -> None:
+        self.finished: list[Result] = []
+        self._prover, self._budget, self._outputs, self._report = prover, budget, outputs, report
+        self._worksheet: str | None = None
+        self._bar, self._total = Bar("Tried"), 0
 
-            yield keep, finished
-    finally:
-        if len(finished) > 1:
-            finished.sort(key=lambda result: prover.database.number(result.label))
-        if finished or total == 0:
+    @contextmanager
+    def saving(self, total: int) -> Iterator[None]:
+        """The block in which `total` theorems are tried."""
+        self._total = total
+        try:
+            # One theorem needs no bar, which would also rewrap a printed worksheet.
+            with self._bar if total > 1 else nullcontext():
+                yield
+        finally:
             with deferred_interrupt():
-                if results is not None:
-                    write_results(results, finished, prover._settings(budget))
-                if output is not None:
-                    prover.database.write(output, finished)
+                if self.finished or total == 0:
+                    self._save()
+
+    def keep(self, result: Result) -> None:
+        self.finished.append(result)
+        print(self._report(result))
+        self._bar.show(len(self.finished), self._total)
+        if streams.output_failure() and not self._outputs.saves_anything():
+            sys.exit(BAD_INPUT)  # Nobody would see the rest.
+
+    def keep_worksheet(self, filled: "mmcore.FilledWorksheet") -> None:
+        self._worksheet = filled.text
+        if self._outputs.output is None:
+            print(filled.text, end="")
+        self.keep(filled.result)
+
+    def _save(self) -> None:
+        database = self._prover.database
+        if len(self.finished) > 1:
+            self.finished.sort(key=lambda result: database.number(result.label))
+        self._outputs.save(
+            database, self.finished, lambda: self._prover._settings(self._budget), self._worksheet
+        )

@@ -26,17 +26,33 @@ def describe_shortening(database: "mmcore.Database", result: Result) -> str:
 
 
 def conclude(results: list[Result]) -> None:
-    """Sum up, and leave with the status for open theorems if there are any."""
+    """Sum up results that are in file order, and exit with a status if any theorem stays open."""
     left = [result.label for result in results if result.proof is None]
     if not results:
         print("no theorem has a `?` in its proof; name the ones to prove")
     else:
         print(f"{len(results) - len(left):,} of {len(results):,} proved")
+    if resting := _resting(results):
+        print("resting on theorems that stay open:", *resting)
     if left:
         print("open:", *left)
         sys.exit(INCOMPLETE)
 
 
+def _resting(results: list[Result]) -> list[str]:
+    """The proved theorems that still rest on an open one, when all these proofs are counted."""
+    settled: set[str] = set()
+    resting = []
+    for result in results:
+        if not settled.issuperset(result.rests_on):
+            resting.append(result.label)
+        elif result.proof is not None:
+            settled.add(result.label)
+    return resting
+
+
 def _proof(result: Result) -> str:
     pairs = "".join(f"\n  $d {a} {b} $." for a, b in result.disjoint)
-    return f"{pairs}\n  $= {result.proof} $."
+    unproved = " ".join(result.rests_on)
+    note = f"\n  rests on open theorems: {unproved}" if unproved else ""
+    return f"{pairs}\n  $= {result.proof} $.{note}"

@@ -16,6 +16,7 @@ from mmcore.errors import Error
 from mmcore.support.arrays import Integers, Ragged, integers
 from mmcore.support.defaults import MAX_THREADS, default_threads
 from mmcore.support.files import StrPath
+from mmcore.support.numbers import whole_number
 
 SPLITS = ("train", "valid", "test")
 
@@ -66,9 +67,8 @@ class Database:
 
     def __init__(self, path: StrPath, *, threads: int | None = None) -> None:
         self.path = Path(path)
-        self.threads = default_threads() if threads is None else threads
-        if not 1 <= self.threads <= MAX_THREADS:
-            raise Error(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
+        threads = default_threads() if threads is None else threads
+        self.threads = whole_number("threads", threads, most=MAX_THREADS)
         self._core = _core.Database(self.path, self.threads)
         self._base: Database | None = None
 
@@ -181,8 +181,19 @@ class Database:
         return Viable(Ragged(*theorems), Ragged(*substitutions))
 
     def write(self, path: StrPath, results: Iterable[NewProof]) -> None:
-        """Write the root file with the proofs of `results` in place of the stored ones."""
-        save_proofs(self._core, Path(path), results)
+        """Write the root file with the proofs of `results` in place of the stored ones.
+
+        If `path` is the root file and has been edited since it was read, the edits stay. Proofs
+        that no longer fit go into a new file, which an `Error` names. Any other `path` must be
+        new, or an earlier version of this database. A complete proof is never replaced by one that
+        rests on an open or wrong proof.
+        """
+        save_proofs(self._core, Path(path), results, saved=self._saved)
+
+    @cached_property
+    def _saved(self) -> dict[str, str]:
+        """By label, the proofs that `write` has put into the root file."""
+        return {}
 
     @cached_property
     def _terms(self) -> _core.Terms:

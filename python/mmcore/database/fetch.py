@@ -1,33 +1,70 @@
 """Downloads the benchmark's set.mm."""
 
+import hashlib
+import tempfile
+import warnings
 from pathlib import Path
 
-from mmcore.errors import Error
-from mmcore.support.files import StrPath
+from mmcore import _core
+from mmcore.errors import DatabaseError, Error
+from mmcore.support.files import StrPath, make_folder, read_bytes, write_atomically, write_beside
 
 COMMIT = "55fe226d84fca15cf4fbb6bcc0e3ee0e00fe640e"
 URL = f"https://raw.githubusercontent.com/metamath/set.mm/{COMMIT}/set.mm"
 SHA256 = "4d93307bc81337a621031739acfffb4159175f94fb90e727f4a231401091e45b"
+# How many seconds the server may stay silent.
+TIMEOUT = 30.0
 
 
 def fetch(*, url: str | None = None, cache: StrPath | None = None, progress: bool = False) -> Path:
     """The path of set.mm of 28 December 2020, downloaded unless the cache holds it intact.
 
-    `url` names a mirror of that same file. `cache` is a folder, by default the user's cache.
-    `progress` shows a bar on the terminal.
+    `url` names a mirror of that same file. `cache` is a folder, by default the user's cache; one
+    that holds another database as `set.mm` is refused. Any other content of that name is kept under
+    a new one. `progress` shows a bar on the terminal.
     """
+    import pooch
+
+    folder = Path(pooch.os_cache("mmcore") if cache is None else cache).expanduser().resolve()
+    make_folder(folder)
+    path = folder / "set.mm"
+    old = read_bytes(path) if path.exists() else b""
+    if hashlib.sha256(old).hexdigest() == SHA256:
+        return path
+    if cache is not None and old and _is_database(path):
+        raise Error(f"will not replace {path}: it is a database, but not the benchmark's")
+    content = _download(url or URL, folder, progress)
+    # The copy may have been damaged, but someone may also have written proofs into it.
+    if path.exists() and (old := read_bytes(path)) not in (b"", content):
+        place = write_beside(path, "old", old)
+        warnings.warn(f"{path} had changed; what it held is now in {place}", stacklevel=2)
+    write_atomically(path, content)
+    return path
+
+
+def _is_database(path: Path) -> bool:
+    try:
+        return bool(_core.Database(path, 1).labels())
+    except DatabaseError:
+        return False
+
+
+def _download(url: str, folder: Path, progress: bool) -> bytes:
     import pooch
 
     from mmcore.support.progress import DownloadBar
 
-    url = url or URL
-    folder = Path(pooch.os_cache("mmcore") if cache is None else cache)
     try:
-        with DownloadBar(visible=progress) as bar:
-            download = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16)
-            path = pooch.retrieve(url, f"sha256:{SHA256}", "set.mm", folder, downloader=download)
-    except OSError as error:
+        with (
+            tempfile.TemporaryDirectory(dir=folder) as drafts,
+            DownloadBar(visible=progress) as bar,
+        ):
+            draft = Path(drafts, "set.mm")
+            download = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=TIMEOUT)
+            download(url, draft, None)
+            content = draft.read_bytes()
+    except (OSError, ValueError) as error:
         raise Error(f"cannot fetch {url} into {folder}: {error}") from error
-    except ValueError as error:
-        raise Error(f"{url} did not give the benchmark's set.mm: {error}") from error
-    return Path(path)
+    if (digest := hashlib.sha256(content).hexdigest()) != SHA256:
+        raise Error(f"{url} did not give the benchmark's set.mm: its SHA256 hash is {digest}")
+    return content

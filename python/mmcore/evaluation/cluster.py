@@ -1,147 +1,160 @@
 """Spreads an evaluation's theorems over a Ray cluster.
 
-Each node gets the database and the weights as bytes, so none needs a shared disk. It loads them
-once, and then proves one theorem on each core.
+One actor on each node loads the job, and proves theorems on its threads. It asks Ray for no CPU.
+Small actors reserve those one at a time, so a run takes what is free on a shared cluster. While it
+holds none it keeps a request waiting, which makes an autoscaler start a node.
 """
 
-import os
-import tempfile
+import warnings
 from collections import Counter, deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
-from mmcore import _core
-from mmcore.database.database import Database
 from mmcore.errors import Error
-from mmcore.models.budget import Budget
-from mmcore.models.policy import FILE_NAME
-from mmcore.proving.prover import Prover
+from mmcore.evaluation.node import Job, NodeProver
 from mmcore.proving.result import Result
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.ray import RESUME, connected
 
-# How often a theorem, or a node's loading, may be lost with its worker.
+# How often one piece of work may be lost with its worker.
 MAX_LOSSES = 3
-PATIENCE = 0.2
+# The most seconds between two looks at the cluster and at Ctrl-C.
+POLL_SECONDS = 0.2
 
 
-@dataclass(frozen=True)
-class Job:
-    files: dict[str, bytes]
-    """The database by relative path, its root first."""
-    weights: bytes
-    labels: list[str]
-    budget: Budget
-    version: str
+class ReservedCore:
+    """An actor that does nothing but hold one CPU for the prover on its node."""
 
-    @classmethod
-    def of(cls, database: Database, weights: Path, labels: list[str], budget: Budget) -> "Job":
-        sources = {os.path.normpath(p.absolute()): text for p, text in database._core.sources()}
-        top = os.path.commonpath([Path(path).parent for path in sources])
-        files = {os.path.relpath(path, top): text for path, text in sources.items()}
-        return cls(files, weights.read_bytes(), labels, budget, _core.VERSION)
-
-
-class NodeProver:
-    """The actor on one node. Its threads share one prover."""
-
-    def load(self, job: Job) -> None:
-        if job.version != _core.VERSION:
-            raise Error(f"a node has mmcore {_core.VERSION}, not {job.version}")
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            (folder / FILE_NAME).write_bytes(job.weights)
-            paths = [folder / "database" / file for file in job.files]
-            for path, text in zip(paths, job.files.values(), strict=True):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(text)
-            database = Database(paths[0], threads=1)
-            self.prover = Prover(database, folder, consult="train", rules=False)
-        self.prover._prepare(job.labels)
-        self.budget = job.budget
-
-    def prove(self, label: str) -> Result:
-        time, passes = self.budget.time, self.budget.passes
-        return self.prover.prove(label, time=time, passes=passes, keep_steps=False)[0]
+    def node(self) -> tuple[str, int]:
+        """The id of the node where Ray placed it, and how many CPUs that has in all."""
+        ray = import_module("ray")
+        id = ray.get_runtime_context().get_node_id()
+        [found] = [node for node in ray.nodes() if node["NodeID"] == id]
+        return id, int(found["Resources"]["CPU"])
 
 
 @dataclass
 class _Node:
     id: str
-    actor: Any
-    cores: int
-    idle: int = 0
-    """Cores without a theorem; none until the actor has loaded."""
+    prover: Any
+    cores: list[Any] = field(default_factory=list)
+    is_loaded: bool = False
+    busy: int = 0
+    """How many theorems it is proving."""
 
 
 class _Dispatcher:
+    """Reserves CPUs, hands out theorems, and takes in the results."""
+
     def __init__(self, ray: Any, job: Job, keep: Callable[[Result], None]) -> None:
         self.ray, self.job, self.keep = ray, ray.put(job), keep
         self.waiting, self.left = deque(job.labels), len(job.labels)
         self.nodes: dict[str, _Node] = {}
+        self.requested: dict[Any, Any] = {}
+        """By the call that will tell its node, each `ReservedCore` that Ray has yet to place."""
         self.running: dict[Any, tuple[_Node, str | None]] = {}
+        """By call, its node and its theorem. A call without a theorem loads the job."""
         self.losses: Counter[str] = Counter()
+        self.has_warned = False
 
-    def recruit(self) -> None:
-        """Start an actor on each node that has none: a new node, or one whose worker died."""
-        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
-
-        for found in self.ray.nodes():
-            id, cores = found["NodeID"], int(found["Resources"].get("CPU", 0))
-            if found["Alive"] and cores > 0 and id not in self.nodes:
-                place = NodeAffinitySchedulingStrategy(id, soft=False)
-                options = {"num_cpus": cores, "max_concurrency": cores}
-                actor = self.ray.remote(scheduling_strategy=place, **options)(NodeProver).remote()
-                self.nodes[id] = _Node(id, actor, cores)
-                self.running[actor.load.remote(self.job)] = self.nodes[id], None
-        if not self.nodes:
-            raise Error(f"no node of the Ray cluster has a CPU; add one, and {RESUME}")
+    def reserve(self) -> None:
+        """Ask for the CPUs that are free. With none free and none held, queue for one."""
+        held = sum(len(node.cores) for node in self.nodes.values())
+        if self.requested or held >= self.left:
+            return
+        free = int(self.ray.available_resources().get("CPU", 0))
+        if not held and not free and not self.has_warned:
+            self.has_warned = True
+            warnings.warn("the Ray cluster has no free CPU; waiting for one", stacklevel=1)
+        for _ in range(min(self.left - held, free if held else max(free, 1))):
+            core = self.ray.remote(num_cpus=1)(ReservedCore).remote()
+            self.requested[core.node.remote()] = core
 
     def hand_out(self) -> None:
         for node in self.nodes.values():
-            while node.idle and self.waiting:
-                node.idle -= 1
+            while node.is_loaded and node.busy < len(node.cores) and self.waiting:
+                node.busy += 1
                 label = self.waiting.popleft()
-                self.running[node.actor.prove.remote(label)] = node, label
+                self.running[node.prover.prove.remote(label)] = node, label
 
     def collect(self, timeout: float) -> bool:
         """Take in one call that has ended, if any does within `timeout`."""
-        ended, _ = self.ray.wait(list(self.running), timeout=timeout)
+        ended, _ = self.ray.wait([*self.running, *self.requested], timeout=timeout)
         for call in ended:
-            node, label = self.running.pop(call)
             try:
-                result = self.ray.get(call)
+                answer = self.ray.get(call)
             except self.ray.exceptions.RayTaskError:
                 raise
-            except self.ray.exceptions.RayError:
-                self._lose(node, label)
+            except self.ray.exceptions.RayError as error:
+                self._lose(call, error)
                 continue
-            node.idle += node.cores if label is None else 1
+            if call in self.requested:
+                del self.losses["starting"]
+                self._node(*answer).cores.append(self.requested.pop(call))
+                continue
+            node, label = self.running.pop(call)
+            node.is_loaded = True
             if label is not None:
-                self.keep(result)
+                node.busy -= 1
                 self.left -= 1
+                self.keep(answer)
         return bool(ended)
 
-    def _lose(self, node: _Node, label: str | None) -> None:
-        if self.nodes.get(node.id) is node:
-            self.ray.kill(self.nodes.pop(node.id).actor)
-        work = f"loading on node {node.id[:8]}" if label is None else f"proving `{label}`"
+    def release(self) -> None:
+        """Give everything back, since a caller's connection may outlive the run."""
+        for core in self.requested.values():
+            self.ray.kill(core)
+        for node in list(self.nodes.values()):
+            self._leave(node)
+
+    def _node(self, id: str, size: int) -> _Node:
+        """The node with this id, where a prover is started if it has none."""
+        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+        if id not in self.nodes:
+            place = NodeAffinitySchedulingStrategy(id, soft=False)
+            actor = self.ray.remote(num_cpus=0, max_concurrency=size, scheduling_strategy=place)
+            node = self.nodes[id] = _Node(id, actor(NodeProver).remote())
+            self.running[node.prover.load.remote(self.job)] = node, None
+        return self.nodes[id]
+
+    def _leave(self, node: _Node) -> None:
+        del self.nodes[node.id]
+        for actor in node.prover, *node.cores:
+            self.ray.kill(actor)
+
+    def _lose(self, call: Any, error: Exception) -> None:
+        """Deal with a call whose worker died. Its theorem is tried again."""
+        if call in self.requested:
+            # A node that dies takes all its new reservations along, which is one loss.
+            for core in self.requested.values():
+                self.ray.kill(core)
+            self.requested.clear()
+            work = "starting"
+        else:
+            node, label = self.running.pop(call)
+            if self.nodes.get(node.id) is node:
+                self._leave(node)
+            if label is not None:
+                self.waiting.appendleft(label)
+            work = f"loading on node {node.id[:8]}" if label is None else f"proving `{label}`"
         self.losses[work] += 1
         if self.losses[work] > MAX_LOSSES:
-            raise Error(f"workers keep dying while {work}, perhaps for lack of memory: {RESUME}")
-        if label is not None:
-            self.waiting.appendleft(label)
+            raise Error(f"workers keep dying while {work} ({RESUME}): {error}")
 
 
 def prove_on_cluster(address: str, job: Job, keep: Callable[[Result], None]) -> None:
     """Give `keep` one result for each label. A theorem whose worker dies is tried again."""
     with connected(address) as ray, deferred_interrupt() as interrupted:
         dispatcher = _Dispatcher(ray, job, keep)
-        while dispatcher.left and not interrupted.is_set():
-            dispatcher.recruit()
-            dispatcher.hand_out()
-            timeout = PATIENCE
-            while dispatcher.collect(timeout):
-                timeout = 0
+        try:
+            while dispatcher.left and not interrupted.is_set():
+                dispatcher.reserve()
+                dispatcher.hand_out()
+                timeout = POLL_SECONDS
+                while (dispatcher.running or dispatcher.requested) and dispatcher.collect(timeout):
+                    timeout = 0
+        finally:
+            dispatcher.release()

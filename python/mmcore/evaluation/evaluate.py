@@ -8,14 +8,15 @@ from time import perf_counter
 
 from mmcore.database.database import Database
 from mmcore.errors import Error
-from mmcore.evaluation.cluster import Job, prove_on_cluster
+from mmcore.evaluation.cluster import prove_on_cluster
+from mmcore.evaluation.node import Job
 from mmcore.models.budget import Budget
 from mmcore.models.guide import Guide
-from mmcore.models.policy import Model
 from mmcore.proving.prover import Prover
-from mmcore.proving.result import Result
-from mmcore.proving.results_file import ResultsLog
+from mmcore.proving.result import Result, not_tried
+from mmcore.proving.results_file import ResultsLog, open_log
 from mmcore.support.files import StrPath
+from mmcore.support.numbers import whole_number
 
 
 @dataclass(frozen=True)
@@ -58,52 +59,57 @@ def evaluate(
 ) -> Evaluation:
     """Try every `every`-th theorem of `split`, and log each result to the file `results`.
 
-    A file made with the same settings is continued, and any other is refused. The model consults
-    only training proofs; `beams` are as for `Prover`. `progress` is given the numbers proved,
-    tried and to try in all.
+    A file made with the same settings is continued. Any other is refused, and so is one that
+    another run is using. The model consults only training proofs; `beams` are as for `Prover`.
+    `progress` is given the numbers proved, tried and to try in all.
 
     `ray` is the address of a Ray cluster to do the searches on, or `"auto"` for the running one.
     """
-    budget = Budget.of(time, passes)
-    if every < 1:
-        raise Error(f"every must be at least 1, not {every}")
+    budget, every = Budget.of(time, passes), whole_number("every", every)
     sample = database.theorems(split)[::every]
     if not sample:
         raise Error(f"{database.path} has no theorem in the {split} split")
 
     start = perf_counter()
-    prover = Prover(database, model, consult="train", rules=False, beams=beams)
-    weights = prover._model.path if isinstance(prover._model, Model) else None
-    if ray is not None and weights is None:
+    prover = Prover._for_benchmark(database, model, beams)
+    # A node's searches share one process, and only the solver counts CPU time by thread.
+    if ray is not None and not prover._model.has_solver:
         raise Error("a Ray cluster needs the default kind of model")
-    database._core.check_targets(sample)
+    usable, refused = prover._sort_out(sample)
     settings = prover._settings(budget) | {"split": split, "every": every}
-    log = ResultsLog(Path(results), settings, sample)
-    remaining = [label for label in sample if label not in log.results]
-    if ray is None:
-        prover._prepare(remaining)
-    loading_seconds = perf_counter() - start
-    proved = sum(result.proof is not None for result in log.results.values())
+    sources = [source for source, _ in database._core.sources()]
+    with open_log(Path(results), settings, sample, sources) as log:
+        remaining = [label for label in usable if label not in log.results]
+        if ray is None:
+            prover._prepare(remaining)
+        loading_seconds = perf_counter() - start
+        keep = _recorder(log, budget, len(sample), progress or (lambda *_: None))
+        for label, reason in refused.items():
+            if label not in log.results:
+                keep(not_tried(label, reason))
+        if ray is not None and remaining:
+            prove_on_cluster(ray, Job.of(database, prover._model, remaining, budget), keep)
+        else:
+            prover.prove(
+                remaining, time=budget.time, passes=budget.passes, keep_steps=False, on_result=keep
+            )
+    return Evaluation(tuple(log.results[label] for label in sample), loading_seconds)
 
-    def report() -> None:
-        if progress is not None:
-            progress(proved, len(log.results), len(sample))
+
+def _recorder(
+    log: ResultsLog, budget: Budget, total: int, progress: Callable[[int, int, int], object]
+) -> Callable[[Result], None]:
+    """A function that logs a result and reports progress. A proof that came too late is dropped."""
+    proved = sum(result.proof is not None for result in log.results.values())
+    progress(proved, len(log.results), total)
 
     def keep(result: Result) -> None:
         nonlocal proved
         if budget.time is not None and result.seconds > budget.time:
-            result = replace(
-                result, proof=None, disjoint=(), reason="out of time", steps=0, tree_goals=0
-            )
+            result = replace(result, proof=None, reason="out of time", steps=0, tree_goals=0)
+            result = replace(result, disjoint=(), rests_on=())
         log.add(result)
         proved += result.proof is not None
-        report()
+        progress(proved, len(log.results), total)
 
-    report()
-    if ray is not None and weights is not None and remaining:
-        prove_on_cluster(ray, Job.of(database, weights, remaining, budget), keep)
-    else:
-        prover.prove(
-            remaining, time=budget.time, passes=budget.passes, keep_steps=False, on_result=keep
-        )
-    return Evaluation(tuple(log.results[label] for label in sample), loading_seconds)
+    return keep

@@ -12,6 +12,7 @@ from mmcore.models.protocol import Model
 from mmcore.support.defaults import DEFAULT_BEAM, MAX_BEAM
 from mmcore.support.extras import require
 from mmcore.support.files import StrPath
+from mmcore.support.numbers import whole_number
 
 
 def open_model(model: StrPath | Guide, beams: tuple[int, ...] = ()) -> Model:
@@ -27,9 +28,7 @@ def open_model(model: StrPath | Guide, beams: tuple[int, ...] = ()) -> Model:
 
 def _open_holophrasm(path: Path, beams: tuple[int, ...]) -> Model:
     """It is the only kind that imports torch."""
-    for beam in beams:
-        if not 1 <= beam <= MAX_BEAM:
-            raise Error(f"a beam's width must be from 1 to {MAX_BEAM}, not {beam}")
+    beams = tuple(whole_number("a beam's width", beam, most=MAX_BEAM) for beam in beams)
     require("train", "torch")
     from mmcore.models.holophrasm import search
 

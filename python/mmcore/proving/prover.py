@@ -20,6 +20,7 @@ from mmcore.proving.page import Section, check_page, write_page
 from mmcore.proving.result import Result, from_outcome, not_tried
 from mmcore.support.files import StrPath, read_text
 from mmcore.support.interrupts import deferred_interrupt
+from mmcore.support.numbers import whole_number
 
 # The share of a statement's budget that goes into looking for missing `$d` pairs.
 DIAGNOSIS = 0.2
@@ -72,8 +73,7 @@ class Prover:
             raise Error(f"a prover needs a Database, not {database!r}: give mmcore.Database(path)")
         self.database = database
         self._model = open_model(model, tuple(beams))
-        if batch < 1:
-            raise Error(f"batch must be at least 1, not {batch}")
+        batch = whole_number("batch", batch)
         self._rules, self._avoid, self._open_lemmas = rules, _listed(avoid), open_lemmas
         self._consult, self._batch, self._wrong_lemmas = consult, batch, False
         for label in self._avoid:

@@ -1,100 +1,21 @@
 """The JSON Lines files that hold results."""
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from mmcore.errors import Error
 from mmcore.proving.result import Result, from_values
-from mmcore.support.files import check_writable, read_text, write_atomically
+from mmcore.support.files import check_output, holds, read_text, write_atomically
+from mmcore.support.locks import locked
 
 FORMAT = 1
 
 Settings = Mapping[str, object]
 
-
-def check_replaceable(path: Path) -> None:
-    """Refuse to write one run's results over anything but those of another such run."""
-    check_writable(path)
-    try:
-        with path.open("rb") as file:
-            first = file.readline()
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise Error(f"cannot read {path}: {error.strerror}") from error
-    if first and (b'{"label": ' not in first or b'"split": ' in first):
-        raise Error(f"{path} holds an evaluation or other data; give another results file")
-
-
-def write_results(path: Path, results: Iterable[Result], settings: Settings) -> None:
-    write_atomically(path, b"".join(_line(result, settings) for result in results))
-
-
-def _line(result: Result, settings: Settings) -> bytes:
-    row = asdict(result) | {"format": FORMAT, "settings": dict(settings)}
-    return json.dumps(row).encode() + b"\n"
-
-
-class ResultsLog:
-    """A results file that grows by one line a theorem, and that a later run can go on with."""
-
-    def __init__(self, path: Path, settings: Settings, labels: Iterable[str]) -> None:
-        self.path, self.settings = path, settings
-        self.results: dict[str, Result] = {}
-        check_writable(path)
-        if path.exists():
-            self._read(set(labels))
-        # This drops a line that a kill cut short, and whatever an editor added.
-        write_results(path, self.results.values(), settings)
-
-    def add(self, result: Result) -> None:
-        line = _line(result, self.settings)
-        try:
-            with self.path.open("ab", buffering=0) as file:
-                size = file.tell()
-                if file.write(line) != len(line):
-                    file.truncate(size)
-                    raise Error(f"cannot write {self.path}: there is no space left")
-        except OSError as error:
-            raise Error(f"cannot write {self.path}: {error.strerror}") from error
-        self.results[result.label] = result
-
-    def _read(self, labels: set[str]) -> None:
-        lines = read_text(self.path).split("\n")
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            place = f"{self.path}:{number}"
-            try:
-                row = json.loads(line)
-            except ValueError as error:
-                if number == len(lines) and '{"label": '.startswith(line[:10]):
-                    break
-                raise Error(f"{place}: this is not a line of results: {error}") from error
-            result = self._result(row, place)
-            if result.label not in labels or result.label in self.results:
-                raise Error(f"{place}: `{result.label}` is repeated, or not in this sample")
-            self.results[result.label] = result
-
-    def _result(self, row: object, place: str) -> Result:
-        advice = "give another results file"
-        if not isinstance(row, dict) or not isinstance(row.get("settings"), dict):
-            raise Error(f"{place}: mmcore did not write this line; {advice}")
-        if row.get("format") != FORMAT:
-            raise Error(f"{place}: this release reads format {FORMAT}, not {row.get('format')}")
-        for name, value in self.settings.items():
-            if (stored := row["settings"].get(name)) != value:
-                raise Error(f"{place}: this was made with {name} {stored}, not {value}; {advice}")
-        for name, kind in _ROW_TYPES.items():
-            if name not in row or not isinstance(row[name], kind):
-                raise Error(f"{place}: `{name}` is missing or has the wrong type")
-        if not all(isinstance(pair, list) and len(pair) == 2 for pair in row["disjoint"]):
-            raise Error(f"{place}: `disjoint` must be a list of pairs")
-        return from_values({name: row[name] for name in _ROW_TYPES})
-
-
+_ADVICE = "give another results file"
 _ROW_TYPES: dict[str, tuple[type, ...]] = {
     "label": (str,),
     "proof": (str, type(None)),
@@ -106,4 +27,132 @@ _ROW_TYPES: dict[str, tuple[type, ...]] = {
     "expanded": (int,),
     "steps": (int,),
     "tree_goals": (int,),
+    "rests_on": (list,),
+    "settings_digest": (str,),
 }
+# The values of the keys that a row may lack.
+_OPTIONAL: dict[str, object] = {"rests_on": [], "settings_digest": ""}
+
+
+def check_replaceable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse to write one run's results over anything but those of another such run."""
+    for number, line in enumerate(check_output(path, inputs).splitlines(), 1):
+        try:
+            is_own = not line.strip() or "split" not in _parse(json.loads(line), "")[1]
+        except (ValueError, RecursionError, Error):
+            is_own = False
+        if not is_own:
+            raise Error(f"{path}:{number} holds an evaluation or other data; {_ADVICE}")
+    if path.exists():
+        # An evaluation's file is empty until its first result, so only its lock tells.
+        with locked(path, wait=False):
+            pass
+
+
+def write_results(path: Path, results: Iterable[Result], settings: Settings) -> None:
+    """Replace the results of an earlier `prove` or `shorten`."""
+    check_replaceable(path)
+    write_atomically(path, b"".join(_line(result, settings) for result in results))
+
+
+class ResultsLog:
+    """A results file that grows by one line a theorem, and that a later run can go on with."""
+
+    def __init__(self, path: Path, settings: Settings, results: dict[str, Result]) -> None:
+        self.path, self.settings, self.results = path, settings, results
+        self._digests = {result.settings_digest for result in results.values()} - {""}
+
+    def add(self, result: Result) -> None:
+        # Only a finished search tells its constants, so this cannot be checked any sooner.
+        if (digest := result.settings_digest) and self._digests - {digest}:
+            raise Error(f"{self.path} was made with other constants of the search; {_ADVICE}")
+        line = _line(result, self.settings)
+        try:
+            with self.path.open("ab", buffering=0) as file:
+                size = file.tell()
+                if file.write(line) != len(line):
+                    file.truncate(size)
+                    raise Error(f"cannot write {self.path}: there is no space left")
+        except OSError as error:
+            raise Error(f"cannot write {self.path}: {error.strerror}") from error
+        self.results[result.label] = result
+
+
+@contextmanager
+def open_log(
+    path: Path, settings: Settings, labels: list[str], inputs: Iterable[Path]
+) -> Iterator[ResultsLog]:
+    """The log at `path`, with the results that it has for `labels`. Another run is refused it."""
+    check_output(path, inputs)
+    while True:
+        with locked(path, wait=False, create=True):
+            results, lines = _read_log(path, settings, set(labels))
+            tidy = "".join(f"{line}\n" for line in lines).encode()
+            if holds(path, tidy):
+                yield ResultsLog(path, settings, results)
+                return
+            # This drops a line that a kill cut short, repeated rows, and an editor's blank lines.
+            # The new file needs a lock of its own, so the loop starts again.
+            write_atomically(path, tidy)
+
+
+def _read_log(
+    path: Path, settings: Settings, labels: set[str]
+) -> tuple[dict[str, Result], list[str]]:
+    """The first result for each theorem, and the lines that hold those."""
+    results: dict[str, Result] = {}
+    lines, kept, repeats = read_text(path).split("\n"), [], 0
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        place = f"{path}:{number}"
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            if number == len(lines) and _is_cut_short(line, labels):
+                break
+            raise Error(f"{place}: this is not a line of results: {error}") from error
+        result, stored = _parse(row, place)
+        for name, value in settings.items():
+            if (old := stored.get(name)) != value:
+                raise Error(f"{place}: this was made with {name} {old}, not {value}; {_ADVICE}")
+        if result.label not in labels:
+            raise Error(f"{place}: `{result.label}` is not in this sample")
+        if result.label in results:
+            repeats += 1
+        else:
+            results[result.label] = result
+            kept.append(line.strip())
+    if repeats:
+        # Keeping the better of two attempts would give those theorems twice the budget.
+        message = f"{path} repeats a theorem in {repeats:,} rows; the first row of each is kept"
+        warnings.warn(message, stacklevel=1)
+    return results, kept
+
+
+def _is_cut_short(line: str, labels: set[str]) -> bool:
+    """Whether `line` starts as the row of one of `labels` would."""
+    starts = (f'{{"label": "{label}", "proof": ' for label in labels)
+    return any(start.startswith(line[: len(start)]) for start in starts)
+
+
+def _line(result: Result, settings: Settings) -> bytes:
+    row = vars(result) | {"format": FORMAT, "settings": dict(settings)}
+    if not result.settings_digest:
+        del row["settings_digest"]
+    return json.dumps(row).encode() + b"\n"
+
+
+def _parse(row: object, place: str) -> tuple[Result, Settings]:
+    """The result in a row, and the settings that it was made with."""
+    if not isinstance(row, dict) or not isinstance(row.get("settings"), dict):
+        raise Error(f"{place}: mmcore did not write this line; {_ADVICE}")
+    if row.get("format") != FORMAT:
+        raise Error(f"{place}: this release reads format {FORMAT}, not {row.get('format')}")
+    values = _OPTIONAL | row
+    for name, kind in _ROW_TYPES.items():
+        if name not in values or not isinstance(values[name], kind):
+            raise Error(f"{place}: `{name}` is missing or has the wrong type")
+    if not all(isinstance(pair, list) and len(pair) == 2 for pair in values["disjoint"]):
+        raise Error(f"{place}: `disjoint` must be a list of pairs")
+    return from_values({name: values[name] for name in _ROW_TYPES}), row["settings"]

@@ -48,8 +48,8 @@ def same_file(a: Path, b: Path) -> bool:
 def write_atomically(path: Path, content: bytes, *, expected: bytes | None = None) -> bool:
     """Replace `path` by `content` in one step, keeping its permissions and symbolic links to it.
 
-    A file that has this content already is not touched. If the file should hold `expected`, and at
-    the last moment does not, it is left alone and the answer is false.
+    A file that has this content already is not touched. With `expected`, a file that holds
+    anything else at the last moment is left alone, and the answer is false.
     """
     if holds(path, content):
         return True
@@ -62,8 +62,8 @@ def write_atomically(path: Path, content: bytes, *, expected: bytes | None = Non
                 _create(draft, content)
                 if target.exists():
                     shutil.copymode(target, draft)
-                if expected is not None and not holds(target, expected):
-                    return False
+                    if expected is not None and not holds(target, expected):
+                        return False
                 draft.replace(target)
             finally:
                 draft.unlink(missing_ok=True)

@@ -8,7 +8,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -53,6 +53,12 @@ def _lock(file: BinaryIO, path: Path, wait: bool) -> None:
     except OSError as error:
         message = f"cannot lock {path} ({error.strerror}), so let no other run write it"
         warnings.warn(message, stacklevel=1)
+
+
+def replace_if_unchanged(path: Path, old: bytes, new: bytes) -> bool:
+    """Write `new`, unless the file exists and no longer holds `old`. Return whether it did."""
+    with locked(path, wait=True) if path.exists() else nullcontext():
+        return write_atomically(path, new, expected=old)
 
 
 def update(path: Path, change: Callable[[bytes], bytes]) -> None:

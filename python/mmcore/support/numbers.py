@@ -5,15 +5,17 @@ from numbers import Integral, Real
 
 from mmcore.errors import Error
 
+_LARGEST = 2**63 - 1
 
-def whole_number(name: str, value: object, least: int = 1, most: int = 2**63 - 1) -> int:
+
+def whole_number(name: str, value: object, least: int = 1, most: int = _LARGEST) -> int:
     """`value` as an `int`. A bool, a float or a string is refused."""
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise Error(f"{name} must be a whole number, not {value!r}")
-    if int(value) < least:
+    if int(value) < least and most == _LARGEST:
         raise Error(f"{name} must be at least {least}, not {value}")
-    if int(value) > most:
-        raise Error(f"{name} must be at most {most}, not {value}")
+    if not least <= int(value) <= most:
+        raise Error(f"{name} must be from {least} to {most}, not {value}")
     return int(value)
 
 

@@ -1,7 +1,10 @@
 """The connection to a Ray cluster. Ray is an optional extra, imported only when it is wanted."""
 
+import os
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any
 
 from mmcore.errors import Error
@@ -17,17 +20,8 @@ def connected(address: str = "auto") -> Iterator[Any]:
     import ray
 
     is_callers = ray.is_initialized()
-    try:
-        if not is_callers:
-            ray.init(address=address)
-    except ray.exceptions.RayError as error:
-        raise Error(f"cannot join the Ray cluster: {error}") from error
-    except (ConnectionError, ValueError) as error:
-        if address != "auto":
-            raise Error(f"found no Ray cluster at {address}: {error}") from error
-        raise Error(
-            "found no Ray cluster: start one with 'ray start --head', or set RAY_ADDRESS"
-        ) from error
+    if not is_callers:
+        _join(ray, (os.environ.get("RAY_ADDRESS") or address) if address == "auto" else address)
     try:
         yield ray
     except ray.exceptions.RayError as error:
@@ -36,3 +30,23 @@ def connected(address: str = "auto") -> Iterator[Any]:
     finally:
         if not is_callers:
             ray.shutdown()
+
+
+def _join(ray: Any, address: str) -> None:
+    if address.startswith("ray://") and find_spec("grpc") is None:
+        raise Error(f"the address {address} needs Ray's client: run pip install 'ray[client]'")
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        ray.init(address=address)
+    except (ray.exceptions.RayError, RuntimeError) as error:
+        raise Error(f"cannot join the Ray cluster: {error}") from error
+    except (ConnectionError, ValueError) as error:
+        if address != "auto":
+            raise Error(f"cannot join a Ray cluster at {address}: {error}") from error
+        raise Error(
+            "found no Ray cluster: start one with 'ray start --head', or set RAY_ADDRESS"
+        ) from error
+    finally:
+        # Ray's own handler would exit at once, before finished work is saved.
+        if handler is not None and signal.getsignal(signal.SIGTERM) is not handler:
+            signal.signal(signal.SIGTERM, handler)

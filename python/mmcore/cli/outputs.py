@@ -1,0 +1,99 @@
+"""The files that `prove` and `shorten` write: checked before a search, and saved after it."""
+
+from collections.abc import Callable
+from itertools import combinations
+from pathlib import Path
+
+import click
+
+import mmcore
+from mmcore.database.rewrite import NewProof
+from mmcore.database.saving import SetAside, check_destination, save_proofs, set_aside
+from mmcore.errors import Error
+from mmcore.proving.page import check_page
+from mmcore.proving.result import Result
+from mmcore.proving.results_file import Settings, check_replaceable, write_results
+from mmcore.proving.worksheet_file import WorksheetFile
+from mmcore.support.files import same_file
+from mmcore.support.interrupts import deferred_interrupt
+
+
+class Outputs:
+    """What `--output`, `--write`, `--results` and `--html` ask for."""
+
+    def __init__(
+        self,
+        database: Path,
+        output: Path | None,
+        write: bool,
+        results: Path | None,
+        html: Path | None = None,
+        worksheet: Path | None = None,
+    ) -> None:
+        """Refuses what is harmful by its name alone. `check` does the rest."""
+        if write and output is not None:
+            raise click.UsageError("give only one of --output and --write")
+        source = worksheet or database
+        self.output = source if write else output
+        self.results, self.html, self._worksheet = results, html, worksheet
+        self._worksheet_file: WorksheetFile | None = None
+        self._checked: bytes | None = None
+        if results is not None:
+            check_replaceable(results)
+        files = {"DB": database, "--worksheet": worksheet, "--results": results, "--html": html}
+        if output is not None and not same_file(output, source):
+            files["--output"] = output
+        for (first, a), (second, b) in combinations(files.items(), 2):
+            if a and b and second != "--worksheet" and same_file(a, b):
+                raise click.UsageError(f"{second} would overwrite {b}, which is also {first}")
+
+    def check(self, database: "mmcore.Database") -> None:
+        """Refuse now, before the search, any output that could not be saved after it."""
+        sources = [source for source, _ in database._core.sources()]
+        if self.results is not None:
+            check_replaceable(self.results, sources)
+        if self.html is not None:
+            check_page(self.html, database)
+        if self.output is not None and self._worksheet is not None:
+            self._worksheet_file = WorksheetFile(self._worksheet, self.output, sources)
+        elif self.output is not None:
+            self._checked = check_destination(database._core, self.output)
+
+    def saves_anything(self) -> bool:
+        return any(path is not None for path in (self.output, self.results, self.html))
+
+    def save(
+        self,
+        database: "mmcore.Database",
+        finished: list[Result],
+        settings: Callable[[], Settings],
+        worksheet: str | None = None,
+    ) -> None:
+        """Write the proofs and the results. If one of the two fails, the other is still tried."""
+        problems = []
+        with deferred_interrupt():
+            try:
+                if self._worksheet_file is not None and worksheet is not None:
+                    self._worksheet_file.save(worksheet)
+                elif self._worksheet is None and self.output is not None:
+                    self._save_database(database, self.output, finished)
+            except Error as error:
+                problems.append(str(error))
+            try:
+                if self.results is not None:
+                    write_results(self.results, finished, settings())
+            except Error as error:
+                problems.append(str(error))
+            if problems:
+                raise Error("\n".join(problems))
+
+    def _save_database(
+        self, database: "mmcore.Database", path: Path, results: list[Result]
+    ) -> None:
+        proofs: list[NewProof] = [result for result in results if result.proof is not None]
+        try:
+            save_proofs(database._core, path, proofs, checked=self._checked)
+        except Error as error:
+            if proofs and not isinstance(error, SetAside):
+                set_aside(database._core, path, proofs, str(error))
+            raise

@@ -1,0 +1,67 @@
+"""The group of all commands, and how their errors and warnings are shown."""
+
+import gc
+import sys
+import warnings
+
+import click
+
+from mmcore import __version__
+from mmcore.cli import database, demo, models, proving, streams, syntax
+from mmcore.cli.options import BAD_INPUT, CLOSED_PIPE, INTERRUPTED
+from mmcore.errors import Error
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would give this the status of bad input.
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        demo.demo,
+        database.fetch,
+        database.verify,
+        proving.prove,
+        proving.shorten,
+        database.show,
+        models.evaluate,
+        models.train,
+        syntax.app,
+    ],
+    context_settings={"show_default": True},
+)
+@click.version_option(__version__, message="mmcore %(version)s")
+def app() -> None:
+    """A neural theorem prover for Metamath."""
+
+
+def run() -> None:
+    """Run the command that the program's arguments name, and exit with its status."""
+    gc.freeze()  # Collections, the one at exit included, then skip all that the imports made.
+    streams.install()
+    warnings.showwarning = _show_warning
+    try:
+        app(prog_name="mmcore")
+    except (Error, UnicodeError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(BAD_INPUT) from error
+    except SystemExit:
+        failure = streams.output_failure()
+        if failure is None:
+            raise
+        if isinstance(failure, BrokenPipeError):  # A reader such as `head` has seen enough.
+            sys.exit(CLOSED_PIPE)
+        print(f"error: cannot write to standard output: {failure.strerror}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+def _show_warning(message: Warning | str, *_place: object, **_more: object) -> None:
+    print(f"warning: {message}", file=sys.stderr)
