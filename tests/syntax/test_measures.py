@@ -31,7 +31,7 @@ def test_exact_match_and_match_by_part_of_speech():
     assert (scores["test_exact"], scores["test_part_of_speech"]) == (1 / 5, 2 / 5)
 
 
-def test_full_question_counts_every_sentence_and_first_word_only_the_telling_ones():
+def test_full_question_counts_every_sentence_and_first_word_only_the_diagnostic_ones():
     scores = question_scores(
         [],
         [

@@ -4,7 +4,7 @@ import pytest
 
 from mmcore import syntax
 from mmcore.syntax._folder import Folder
-from mmcore.syntax._settings import Cell
+from mmcore.syntax._settings import Condition
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def page(tmp_path_factory):
                     "probe_fourth_word_chance": 1 / 28,
                     "prepose_second_delete_first": lowest,
                 }
-                folder.save_scores(Cell(task, "gru-attention"), seed, scores)
+                folder.save_scores(Condition(task, "gru-attention"), seed, scores)
     return syntax.report(folder.path, folder.path / "elsewhere")
 
 

@@ -9,7 +9,7 @@ import click
 
 from mmcore import syntax
 from mmcore.cli.options import PATH
-from mmcore.syntax._settings import ARCHITECTURES, Settings
+from mmcore.syntax._settings import Settings
 
 _PAPER = Settings()
 
@@ -41,7 +41,8 @@ def app() -> None:
     "--architecture",
     "architectures",
     multiple=True,
-    help=f"{', '.join(ARCHITECTURES)}. Repeat for several. Default: all.",
+    help="srn, srn-attention, gru, gru-attention, lstm or lstm-attention. Repeat for several. "
+    "Default: all.",
 )
 @click.option("--seeds", default=100, help="Networks for each task and architecture.")
 @click.option("--data", type=PATH, help="A folder with files NAME.train, NAME.test and NAME.gen.")

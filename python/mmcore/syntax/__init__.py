@@ -21,5 +21,5 @@ else:
         module = {"report": "_report", "run": "_sweep"}.get(name)
         if module is None:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        require("syntax", "torch", "matplotlib", "scipy", "filelock", "threadpoolctl")
+        require("syntax", "torch", "matplotlib", "scipy", "filelock")
         return getattr(import_module(f"{__name__}.{module}"), name)

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from mmcore.syntax._corpus import TASK_TOKENS, Corpus, Example, Words
 
 START = 0
-"""The number of the decoder's first input. It also pads."""
+"""The number of the decoder's first input."""
+PADDING = START
+"""The number that fills up a short sentence. No word of a sentence has it."""
 
 
 class Group(NamedTuple):

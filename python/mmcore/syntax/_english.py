@@ -65,12 +65,12 @@ _GRAMMARS = {
 def generate(language: str, settings: Settings) -> Corpus:
     """Draw the three sets. No sentence occurs twice among them, whatever its task."""
     rng = random.Random(f"{language} {settings.data_seed}")
-    speaker = _Speaker(_GRAMMARS[language], rng)
+    sampler = _SentenceSampler(_GRAMMARS[language], rng)
     seen: set[Words] = set()
 
     familiar: list[Example] = []
     while len(familiar) < settings.train_size + settings.test_size:
-        sentence = speaker.sentence()
+        sentence = sampler.sentence()
         if sentence in seen:
             continue
         seen.add(sentence)
@@ -83,7 +83,7 @@ def generate(language: str, settings: Settings) -> Corpus:
 
     withheld: list[Example] = []
     while len(withheld) < settings.generalisation_size:
-        sentence = speaker.sentence()
+        sentence = sampler.sentence()
         if has_subject_clause(sentence) and sentence not in seen:
             seen.add(sentence)
             withheld.append(question(sentence))
@@ -108,7 +108,7 @@ def auxiliary_places(sentence: Words) -> list[int]:
     return [place for place, word in enumerate(sentence) if word in AUXILIARIES]
 
 
-class _Speaker:
+class _SentenceSampler:
     def __init__(self, grammar: _Grammar, rng: random.Random) -> None:
         self._grammar = grammar
         self._rng = rng

@@ -1,30 +1,28 @@
 """Running a trained network over the test and generalisation sets, and scoring it."""
 
 from itertools import chain
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor, nn
 
-from mmcore.syntax._backend import Backend
 from mmcore.syntax._corpus import SWAP, Example
-from mmcore.syntax._dataset import Group
+from mmcore.syntax._dataset import PADDING, Group
 from mmcore.syntax._formulas import main_connectives
-from mmcore.syntax._layers import Stack
 from mmcore.syntax._measures import Answer, Scores, formula_scores, question_scores
-from mmcore.syntax._network import Network, dropout_factors
+from mmcore.syntax._network import Batch, Output
 from mmcore.syntax._probes import probe_scores
-from mmcore.syntax._training import Checkpoint, Experiment
+from mmcore.syntax._training import Checkpoint, Experiment, dropout_factors
 
-_ROWS = 128
+_BATCH_SIZE = 128
 
 
-def evaluate(experiment: Experiment, checkpoint: Checkpoint, backend: Backend) -> Scores:
+def evaluate(experiment: Experiment, checkpoint: Checkpoint, device: str) -> Scores:
     dataset = experiment.dataset
-    network = Network(experiment.design, Stack(backend, [checkpoint.best], learning=False))
+    network = experiment.network(checkpoint.seed, checkpoint.best).to(device).eval()
     rng = experiment.rng(checkpoint.seed, "evaluation")
-    test, encodings = _answers(network, experiment, dataset.test, rng)
-    generalisation, _ = _answers(network, experiment, dataset.generalisation, rng)
+    test, encodings = _answers(network, experiment, dataset.test, rng, device)
+    generalisation, _ = _answers(network, experiment, dataset.generalisation, rng, device)
 
     if generalisation[0].source[-1] == SWAP:
         examples = (
@@ -37,22 +35,33 @@ def evaluate(experiment: Experiment, checkpoint: Checkpoint, backend: Backend) -
     return question_scores(test, generalisation) | probes
 
 
+@torch.no_grad()
 def _answers(
-    network: Network, experiment: Experiment, groups: list[Group], rng: np.random.Generator
-) -> tuple[list[Answer], NDArray[Any]]:
-    settings, spell = experiment.settings, experiment.dataset.spell
+    network: nn.Module,
+    experiment: Experiment,
+    groups: list[Group],
+    rng: np.random.Generator,
+    device: str,
+) -> tuple[list[Answer], Tensor]:
+    """Decode every example greedily. Return the answers, and the encodings of the inputs."""
     answers: list[Answer] = []
     encodings = []
     for group in groups:
-        for start in range(0, len(group.sources), _ROWS):
-            sources, targets = (table[start : start + _ROWS] for table in group)
+        for start in range(0, len(group.sources), _BATCH_SIZE):
+            sources, targets = (table[start : start + _BATCH_SIZE] for table in group)
             # No measure credits an output more than one word longer than its target.
-            shape = (targets.shape[1] + 1, 1, len(sources), settings.size)
-            # The authors' code leaves dropout on while it evaluates.
-            dropout = dropout_factors(rng, shape, settings.dropout)
-            with np.errstate(over="ignore", invalid="ignore"):
-                outputs, encoded = network.answer(sources.T[:, None].astype(np.int64), dropout)
-            rows = zip(sources.tolist(), targets.tolist(), outputs[0].tolist(), strict=True)
-            answers += (Answer(*map(spell, row)) for row in rows)
-            encodings.append(encoded[0])
-    return answers, np.concatenate(encodings)
+            rows, steps = len(sources), targets.shape[1] + 1
+            batch = Batch(
+                torch.tensor(sources, dtype=torch.long, device=device),
+                # The network is told how many words to write, but never the target.
+                torch.full((rows, steps), PADDING, device=device),
+                # The authors' code leaves dropout on while it evaluates.
+                dropout_factors(rng, rows, steps, experiment.settings).to(device),
+                is_forced=torch.tensor(False, device=device),
+            )
+            output: Output = network(batch)
+            written = output.logits.argmax(-1).tolist()
+            for sentences in zip(sources.tolist(), targets.tolist(), written, strict=True):
+                answers.append(Answer(*map(experiment.dataset.spell, sentences)))
+            encodings.append(output.encodings)
+    return answers, torch.cat(encodings)

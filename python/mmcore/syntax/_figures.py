@@ -1,4 +1,4 @@
-"""The paper's figures 2 and 3, as PNG. A dot is a network and a bar is its cell's mean."""
+"""The paper's figures 2 and 3, as PNG. A dot is a network and a bar is its condition's mean."""
 
 import io
 from statistics import fmean
@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from mmcore.syntax._probes import PROBES
 from mmcore.syntax._results import Results
-from mmcore.syntax._settings import Cell
+from mmcore.syntax._settings import Condition
 
 
 def accuracies(results: Results, measure: str, label: str) -> bytes:
@@ -29,7 +29,9 @@ def probes(results: Results) -> bytes:
     for axes, name in zip(figure.subplots(1, len(PROBES), sharey=True), PROBES, strict=True):
         _draw(axes, results, f"probe_{name}")
         axes.set_title(name.replace("_", " ").capitalize())
-        chances = (results.values(cell, f"probe_{name}_chance") for cell in results.cells)
+        chances = (
+            results.values(condition, f"probe_{name}_chance") for condition in results.conditions
+        )
         for chance in {value for values in chances for value in values}:
             axes.axhline(chance, color="black", linestyle=":")
     figure.axes[0].set_ylabel("Accuracy of a linear probe")
@@ -40,7 +42,7 @@ def _draw(axes: Axes, results: Results, measure: str) -> None:
     width = 0.8 / len(results.tasks)
     for column, architecture in enumerate(results.architectures):
         for index, task in enumerate(results.tasks):
-            if values := results.values(Cell(task, architecture), measure):
+            if values := results.values(Condition(task, architecture), measure):
                 centre, colour = column - 0.4 + (index + 0.5) * width, f"C{index}"
                 axes.bar(centre, fmean(values), 0.9 * width, color=colour, alpha=0.3)
                 offsets = np.linspace(-0.4, 0.4, len(values) + 2)[1:-1] * width

@@ -15,23 +15,26 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 
-from mmcore.errors import Error
+from mmcore.errors import Error, ModelError
 from mmcore.support.files import make_folder, write_atomically
+from mmcore.syntax._architectures import ARCHITECTURES
 from mmcore.syntax._corpus import Corpus, as_text, read_corpus, write_corpus
 from mmcore.syntax._measures import Scores
-from mmcore.syntax._settings import ARCHITECTURES, Cell, Settings
-from mmcore.syntax._training import Checkpoint
+from mmcore.syntax._settings import Condition, Settings
+from mmcore.syntax._training import Checkpoint, Experiment, first_checkpoint
+from mmcore.syntax._weights import from_version_1, load_weights
+from mmcore.training.checkpoint import CheckpointFile
 
-_VERSION = 1
+_JSON_VERSION = 1
+_CHECKPOINT_FORMAT, _CHECKPOINT_VERSION = "mmcore-syntax-checkpoint", 2
 
 
 class Folder:
@@ -78,11 +81,11 @@ class Folder:
             raise Error(f"{self._settings} is damaged: {error}") from error
 
     def corpus(self, task: str) -> Corpus | None:
-        seal = self._data / f"{task}.json"
-        if not seal.exists():
+        digest_file = self._data / f"{task}.json"
+        if not digest_file.exists():
             return None
         corpus = read_corpus(self._data, task)
-        if _read_json(seal).get("sha256") != _digest(corpus):
+        if _read_json(digest_file).get("sha256") != _digest(corpus):
             raise Error(
                 f"the files of {task} in {self._data} have changed since the sweep began: "
                 "give edited files to a new sweep with --data"
@@ -90,52 +93,47 @@ class Folder:
         return corpus
 
     def keep_corpus(self, task: str, corpus: Corpus) -> None:
-        seal = self._data / f"{task}.json"
-        if not seal.exists():
+        digest_file = self._data / f"{task}.json"
+        if not digest_file.exists():
             make_folder(self._data)
             write_corpus(self._data, task, corpus)
-            _write_json(seal, {"sha256": _digest(corpus)})
+            _write_json(digest_file, {"sha256": _digest(corpus)})
 
-    def windows_done(self, cell: Cell, seed: int) -> int:
-        path = self._network(cell, seed, "safetensors")
-        if not path.exists():
+    def windows_done(self, experiment: Experiment, seed: int) -> int:
+        if not self._checkpoint_file(experiment.condition, seed).exists():
             return 0
-        with _open_checkpoint(path) as file:
-            return len(file.get_tensor("losses"))
+        return len(self.checkpoint(experiment, seed).losses)
 
-    def checkpoint(self, cell: Cell, seed: int) -> Checkpoint:
-        with _open_checkpoint(self._network(cell, seed, "safetensors")) as file:
-            names = file.keys()
-            best, latest = (
-                {
-                    name.removeprefix(at): file.get_tensor(name)
-                    for name in names
-                    if name.startswith(at)
-                }
-                for at in ("best.", "latest.")
-            )
-            return Checkpoint(seed, tuple(file.get_tensor("losses").tolist()), best, latest)
+    def checkpoint(self, experiment: Experiment, seed: int) -> Checkpoint:
+        """Where a seed's training stands: as it was last saved, or else at its start."""
+        file = self._checkpoint_file(experiment.condition, seed)
+        if not file.exists():
+            return first_checkpoint(experiment, seed)
+        try:
+            return _read_checkpoint(file, experiment, seed)
+        except ModelError as error:
+            raise Error(f"{error}; delete it to train that seed again") from error
 
-    def save_checkpoint(self, cell: Cell, checkpoint: Checkpoint) -> None:
+    def save_checkpoint(self, condition: Condition, checkpoint: Checkpoint) -> None:
         tensors = {"losses": np.array(checkpoint.losses)}
         tensors |= {f"best.{name}": weight for name, weight in checkpoint.best.items()}
         tensors |= {f"latest.{name}": weight for name, weight in checkpoint.latest.items()}
-        path = self._network(cell, checkpoint.seed, "safetensors")
-        make_folder(path.parent)
-        write_atomically(path, safetensors.numpy.save(tensors, {"version": str(_VERSION)}))
+        file = self._checkpoint_file(condition, checkpoint.seed)
+        make_folder(file.path.parent)
+        file.save(tensors)
 
-    def has_scores(self, cell: Cell, seed: int) -> bool:
-        return self._network(cell, seed, "json").exists()
+    def has_scores(self, condition: Condition, seed: int) -> bool:
+        return self._network(condition, seed, "json").exists()
 
-    def save_scores(self, cell: Cell, seed: int, scores: Scores) -> None:
-        _write_json(self._network(cell, seed, "json"), {"scores": scores})
+    def save_scores(self, condition: Condition, seed: int, scores: Scores) -> None:
+        _write_json(self._network(condition, seed, "json"), {"scores": scores})
 
-    def scores(self) -> dict[Cell, dict[int, Scores]]:
-        found: dict[Cell, dict[int, Scores]] = {}
+    def scores(self) -> dict[Condition, dict[int, Scores]]:
+        found: dict[Condition, dict[int, Scores]] = {}
         for path in self.path.glob("networks/*/*/*.json"):
-            cell = Cell(*path.parts[-3:-1])
-            if cell.architecture in ARCHITECTURES and re.fullmatch("[0-9]+", path.stem):
-                found.setdefault(cell, {})[int(path.stem)] = _read_scores(path)
+            condition = Condition(*path.parts[-3:-1])
+            if condition.architecture in ARCHITECTURES and re.fullmatch("[0-9]+", path.stem):
+                found.setdefault(condition, {})[int(path.stem)] = _read_scores(path)
         if not found:
             raise self._no_results()
         return found
@@ -145,18 +143,38 @@ class Folder:
             f"{self.path} has no results: 'mmcore syntax run' has finished no network there"
         )
 
-    def _network(self, cell: Cell, seed: int, suffix: str) -> Path:
-        return self.path / "networks" / cell.task / cell.architecture / f"{seed}.{suffix}"
+    def _checkpoint_file(self, condition: Condition, seed: int) -> CheckpointFile:
+        path = self._network(condition, seed, "safetensors")
+        return CheckpointFile(path, _CHECKPOINT_FORMAT, _CHECKPOINT_VERSION)
+
+    def _network(self, condition: Condition, seed: int, suffix: str) -> Path:
+        return self.path / "networks" / condition.task / condition.architecture / f"{seed}.{suffix}"
 
 
-@contextmanager
-def _open_checkpoint(path: Path) -> Iterator[Any]:
+def _read_checkpoint(file: CheckpointFile, experiment: Experiment, seed: int) -> Checkpoint:
+    """Read either version of the format, and check that the content fits the experiment."""
+    if _is_version_1(file.path):
+        file = replace(file, version=1, accepts_bare=True)
+    with file.load() as saved:
+        losses = tuple(saved.tensors["losses"].tolist())
+        best, latest = saved.under("best."), saved.under("latest.")
+        if file.version == 1:
+            best, latest = from_version_1(best), from_version_1(latest)
+        windows = experiment.settings.windows
+        if len(losses) > windows:
+            raise ValueError(f"it has {len(losses)} windows, and this sweep only {windows}")
+        network = experiment.network(seed, best)
+        if len(losses) < windows:
+            load_weights(network, latest)
+        return Checkpoint(seed, losses, best, latest)
+
+
+def _is_version_1(path: Path) -> bool:
     try:
         with safe_open(path, "numpy") as file:
-            _check_version(path, (file.metadata() or {}).get("version"))
-            yield file
-    except (OSError, SafetensorError) as error:
-        raise Error(f"cannot read {path} ({error}): delete it to train that seed again") from error
+            return bool(file.metadata() == {"version": "1"})
+    except (OSError, SafetensorError):
+        return False  # Loading the file will say what is wrong with it.
 
 
 def _digest(corpus: Corpus) -> str:
@@ -174,7 +192,7 @@ def _read_scores(path: Path) -> Scores:
 
 
 def _write_json(path: Path, content: dict[str, Any]) -> None:
-    text = json.dumps({"version": _VERSION, **content}, indent=1, allow_nan=False)
+    text = json.dumps({"version": _JSON_VERSION, **content}, indent=1, allow_nan=False)
     write_atomically(path, f"{text}\n".encode())
 
 
@@ -187,10 +205,6 @@ def _read_json(path: Path) -> dict[str, Any]:
         raise Error(f"{path} is damaged: {error}") from error
     if not isinstance(content, dict):
         raise Error(f"{path} is damaged: it should hold a JSON object")
-    _check_version(path, content.pop("version", None))
+    if str(version := content.pop("version", None)) != str(_JSON_VERSION):
+        raise Error(f"{path} has format version {version}, but this release reads {_JSON_VERSION}")
     return content
-
-
-def _check_version(path: Path, version: object) -> None:
-    if str(version) != str(_VERSION):
-        raise Error(f"{path} has format version {version}, but this release reads {_VERSION}")

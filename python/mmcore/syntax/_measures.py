@@ -22,15 +22,15 @@ class Answer(NamedTuple):
 
 
 def question_scores(test: list[Answer], generalisation: list[Answer]) -> Scores:
-    telling = [answer for answer in generalisation if _tells_rules_apart(answer.source)]
-    kinds = [_question_kind(answer) for answer in telling]
+    diagnostic = [answer for answer in generalisation if _is_diagnostic(answer.source)]
+    kinds = [_question_kind(answer) for answer in diagnostic]
     return {
         "test_exact": _exact(test),
         "test_part_of_speech": _share(_tags(each.output) == _tags(each.target) for each in test),
         "generalisation_exact": _exact(generalisation),
-        "first_word": _share(each.output[0] == each.target[0] for each in telling),
+        "first_word": _share(each.output[0] == each.target[0] for each in diagnostic),
         "first_word_linear": _share(
-            each.output[0] == _auxiliaries(each.source)[0] for each in telling
+            each.output[0] == _auxiliaries(each.source)[0] for each in diagnostic
         ),
         **{
             kind_name(*wanted): _share(kind == wanted for kind in kinds)
@@ -43,14 +43,18 @@ def formula_scores(
     test: list[Answer], generalisation: list[Answer], connectives: Collection[str]
 ) -> Scores:
     # Every output opens with a bracket, so it is the next symbol that shows the rule.
-    rivals = [(each, linear_swap(each.source, connectives)) for each in generalisation]
-    telling = [(each, rival) for each, rival in rivals if rival and rival[1] != each.target[1]]
+    with_linear = [(each, linear_swap(each.source, connectives)) for each in generalisation]
+    diagnostic = [
+        (each, linear) for each, linear in with_linear if linear and linear[1] != each.target[1]
+    ]
     return {
         "test_exact": _exact(test),
         "generalisation_exact": _exact(generalisation),
-        "generalisation_linear": _share(each.output == rival for each, rival in rivals),
-        "first_symbol": _share(each.output[1:2] == each.target[1:2] for each, _ in telling),
-        "first_symbol_linear": _share(each.output[1:2] == rival[1:2] for each, rival in telling),
+        "generalisation_linear": _share(each.output == linear for each, linear in with_linear),
+        "first_symbol": _share(each.output[1:2] == each.target[1:2] for each, _ in diagnostic),
+        "first_symbol_linear": _share(
+            each.output[1:2] == linear[1:2] for each, linear in diagnostic
+        ),
     }
 
 
@@ -58,7 +62,7 @@ def kind_name(preposed: str, deleted: str) -> str:
     return f"prepose_{preposed}_delete_{deleted}"
 
 
-def _tells_rules_apart(source: Words) -> bool:
+def _is_diagnostic(source: Words) -> bool:
     """Whether the subject's clause and the main clause have different auxiliaries of one number."""
     auxiliaries = _auxiliaries(source)
     if not english.has_subject_clause(source) or len(auxiliaries) < 2:

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from copy import deepcopy
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from mmcore.syntax import _english as english
 from mmcore.syntax._corpus import Words
 from mmcore.syntax._measures import Scores
 
-_FEWEST_SENTENCES = 20  # so that 5% of them is one
-_BATCH, _RATE, _PATIENCE, _MOST_EPOCHS = 256, 0.01, 5, 200
+_MIN_SENTENCES = 20  # With fewer, none would be held out to stop the training.
+_BATCH_SIZE, _RATE, _PATIENCE, _MAX_EPOCHS = 256, 0.01, 5, 200
 
 
 def _main_auxiliary(source: Words) -> str | None:
@@ -29,45 +29,54 @@ PROBES: dict[str, Callable[[Words], str | None]] = {
 }
 
 
-def probe_scores(sources: list[Words], encodings: NDArray[Any], rng: np.random.Generator) -> Scores:
+def probe_scores(sources: list[Words], encodings: Tensor, rng: np.random.Generator) -> Scores:
     """Each probe's accuracy, that of a uniform guess, and that of guessing the commonest word."""
     scores: Scores = {}
     for name, word_of in PROBES.items():
         words = [word_of(source) for source in sources]
-        rows = [row for row in rng.permutation(len(words)) if words[row] is not None]
+        rows = [row for row in rng.permutation(len(words)).tolist() if words[row] is not None]
         figures: tuple[float | None, ...] = (None, None, None)
-        if len(rows) >= _FEWEST_SENTENCES:
+        if len(rows) >= _MIN_SENTENCES:
             classes, labels = np.unique([str(words[row]) for row in rows], return_inverse=True)
-            figures = _probe(encodings[rows], labels, len(classes), rng)
+            targets = torch.tensor(labels, device=encodings.device)
+            figures = _measure_probe(encodings[rows], targets, len(classes), rng)
         names = (f"probe_{name}", f"probe_{name}_chance", f"probe_{name}_commonest")
         scores.update(zip(names, figures, strict=True))
     return scores
 
 
-def _probe(
-    encodings: NDArray[Any], labels: NDArray[Any], classes: int, rng: np.random.Generator
+class Probe(nn.Linear):
+    """A softmax classifier. Its loss is convex, so it can start from zeros and needs no seed."""
+
+    def reset_parameters(self) -> None:
+        nn.init.zeros_(self.weight)
+        nn.init.zeros_(self.bias)
+
+
+def _measure_probe(
+    encodings: Tensor, labels: Tensor, classes: int, rng: np.random.Generator
 ) -> tuple[float, float, float]:
     """Fit on the first 75% of the rows, stop early on the next 5%, and score on the rest."""
     cuts = [len(labels) * 15 // 20, len(labels) * 16 // 20]
-    with_bias = torch.tensor(np.c_[encodings, np.ones(len(labels))], dtype=torch.float32)
-    train, held, test = with_bias.tensor_split(cuts)
-    train_labels, held_labels, test_labels = torch.tensor(labels).tensor_split(cuts)
+    train, held_out, test = encodings.tensor_split(cuts)
+    train_labels, held_out_labels, test_labels = labels.tensor_split(cuts)
 
-    weight = torch.zeros(train.shape[1], classes, requires_grad=True)
-    optimiser = torch.optim.Adam([weight], lr=_RATE)
-    best, least, best_epoch = weight.detach().clone(), math.inf, 0
-    for epoch in range(_MOST_EPOCHS):
-        for rows in torch.split(torch.tensor(rng.permutation(len(train))), _BATCH):
+    probe = Probe(encodings.shape[1], classes, device=encodings.device, dtype=encodings.dtype)
+    optimiser = torch.optim.Adam(probe.parameters(), lr=_RATE)
+    best, least_loss, best_epoch = deepcopy(probe), math.inf, 0
+    for epoch in range(_MAX_EPOCHS):
+        order = torch.tensor(rng.permutation(len(train)), device=encodings.device)
+        for rows in torch.split(order, _BATCH_SIZE):
             optimiser.zero_grad()
-            torch.autograd.backward(cross_entropy(train[rows] @ weight, train_labels[rows]))
+            torch.autograd.backward(cross_entropy(probe(train[rows]), train_labels[rows]))
             optimiser.step()
-        loss = cross_entropy(held @ weight, held_labels).item()
-        if loss < least:
-            best, least, best_epoch = weight.detach().clone(), loss, epoch
+        loss = cross_entropy(probe(held_out), held_out_labels).item()
+        if loss < least_loss:
+            best, least_loss, best_epoch = deepcopy(probe), loss, epoch
         elif epoch - best_epoch >= _PATIENCE:
             break
 
-    def accuracy(guesses: torch.Tensor) -> float:
+    def accuracy(guesses: Tensor) -> float:
         return int((guesses == test_labels).sum()) / len(test)
 
-    return accuracy((test @ best).argmax(1)), 1 / classes, accuracy(train_labels.mode().values)
+    return accuracy(best(test).argmax(1)), 1 / classes, accuracy(train_labels.bincount().argmax())

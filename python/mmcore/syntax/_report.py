@@ -23,7 +23,7 @@ def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = 
 
     files = {"scores.csv": _csv(results)}
     sections = [tables.heading(settings, results)]
-    if questions.cells:
+    if questions.conditions:
         files["figure2.png"] = figures.accuracies(
             questions, "first_word", "First word is the main auxiliary"
         )
@@ -36,7 +36,7 @@ def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = 
             "![Accuracy of the probes](figure3.png)",
             tables.mistakes(questions),
         ]
-    if formulas.cells:
+    if formulas.conditions:
         files["formulas.png"] = figures.accuracies(
             formulas, "first_symbol", "First symbol follows the main connective"
         )
@@ -58,8 +58,8 @@ def _csv(results: Results) -> bytes:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["task", "architecture", "seed", "measure", "value"])
     writer.writerows(
-        [*cell, seed, *score]
-        for cell, seeds in results.cells.items()
+        [*condition, seed, *score]
+        for condition, seeds in results.conditions.items()
         for seed, scores in seeds.items()
         for score in scores.items()
     )

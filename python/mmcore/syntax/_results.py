@@ -5,45 +5,49 @@ from dataclasses import dataclass
 
 from scipy import stats
 
+from mmcore.syntax._architectures import ARCHITECTURES
 from mmcore.syntax._measures import Scores
-from mmcore.syntax._settings import ARCHITECTURES, LANGUAGES, Cell
+from mmcore.syntax._settings import LANGUAGES, Condition
 
-_MOST_PERMUTATIONS = 200_000
+_MAX_PERMUTATIONS = 200_000
 
 
 @dataclass
 class Results:
-    cells: dict[Cell, dict[int, Scores]]
-    """Scores by cell and seed, in the paper's order."""
+    conditions: dict[Condition, dict[int, Scores]]
+    """Scores by condition and seed, in the paper's order."""
 
     def __post_init__(self) -> None:
-        def order(cell: Cell) -> tuple[int, int, str]:
-            language = LANGUAGES.index(cell.task) if cell.task in LANGUAGES else len(LANGUAGES)
-            return ARCHITECTURES.index(cell.architecture), language, cell.task
+        def order(condition: Condition) -> tuple[int, int, str]:
+            language = (
+                LANGUAGES.index(condition.task) if condition.task in LANGUAGES else len(LANGUAGES)
+            )
+            return list(ARCHITECTURES).index(condition.architecture), language, condition.task
 
-        self.cells = {
-            cell: dict(sorted(self.cells[cell].items())) for cell in sorted(self.cells, key=order)
+        self.conditions = {
+            condition: dict(sorted(self.conditions[condition].items()))
+            for condition in sorted(self.conditions, key=order)
         }
 
     @property
     def tasks(self) -> list[str]:
-        return list(dict.fromkeys(cell.task for cell in self.cells))
+        return list(dict.fromkeys(condition.task for condition in self.conditions))
 
     @property
     def architectures(self) -> list[str]:
-        return list(dict.fromkeys(cell.architecture for cell in self.cells))
+        return list(dict.fromkeys(condition.architecture for condition in self.conditions))
 
     def having(self, measure: str) -> "Results":
         return Results(
             {
-                cell: seeds
-                for cell, seeds in self.cells.items()
+                condition: seeds
+                for condition, seeds in self.conditions.items()
                 if any(measure in scores for scores in seeds.values())
             }
         )
 
-    def values(self, cell: Cell, measure: str) -> list[float]:
-        found = (scores.get(measure) for scores in self.cells.get(cell, {}).values())
+    def values(self, condition: Condition, measure: str) -> list[float]:
+        found = (scores.get(measure) for scores in self.conditions.get(condition, {}).values())
         return [value for value in found if value is not None]
 
 
@@ -55,7 +59,7 @@ def rank_test(higher: list[float], lower: list[float]) -> tuple[float, float]:
     orders = math.comb(len(higher) + len(lower), len(lower))
     # SciPy's exact method ignores ties, and several seeds often score exactly 0.
     method = "asymptotic"
-    if orders <= _MOST_PERMUTATIONS:
-        method = stats.PermutationMethod(n_resamples=_MOST_PERMUTATIONS, batch=10_000)
+    if orders <= _MAX_PERMUTATIONS:
+        method = stats.PermutationMethod(n_resamples=_MAX_PERMUTATIONS, batch=10_000)
     result = stats.mannwhitneyu(higher, lower, alternative="greater", method=method)
     return float(result.pvalue), 1 / orders

@@ -8,9 +8,7 @@ from mmcore.errors import Error
 
 LANGUAGES = ("no-agreement", "agreement")
 FORMULAS = "formulas"
-ARCHITECTURES = ("srn", "srn-attention", "gru", "gru-attention", "lstm", "lstm-attention")
 
-_PAPER_RATES = {"srn": 0.001, "gru": 0.01, "lstm": 0.01}
 _COUNTS = (
     "size",
     "batches",
@@ -33,7 +31,7 @@ class Settings:
     window: int = 1_000
     """Batches between checkpoints. The weights after the window of least loss are evaluated."""
     rate: float | None = None
-    """The learning rate. None means 0.001 for the SRN and 0.01 for the GRU and the LSTM."""
+    """The learning rate. None means the architecture's own: 0.001 for SRNs, and 0.01 for the rest."""
     dropout: float = 0.1
     teacher_forcing: float = 0.5
     """The probability that a batch's decoder is fed the target instead of its own output."""
@@ -65,18 +63,8 @@ class Settings:
         return math.ceil(self.batches / self.window)
 
 
-class Cell(NamedTuple):
+class Condition(NamedTuple):
     """A task and an architecture. Its networks differ only in their seeds."""
 
     task: str
     architecture: str
-
-    @property
-    def unit(self) -> str:
-        return self.architecture.removesuffix("-attention")
-
-    def attention(self, settings: Settings) -> str | None:
-        return None if self.architecture == self.unit else settings.attention
-
-    def rate(self, settings: Settings) -> float:
-        return _PAPER_RATES[self.unit] if settings.rate is None else settings.rate

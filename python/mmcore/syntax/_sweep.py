@@ -1,5 +1,6 @@
 """Training and measuring every network of a sweep that its folder still lacks."""
 
+import math
 import os
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -8,27 +9,34 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mmcore.errors import Error
-from mmcore.syntax._backend import Backend
+from mmcore.support.interrupts import deferred_interrupt
+from mmcore.support.progress import Bar
+from mmcore.syntax._architectures import ARCHITECTURES
 from mmcore.syntax._dataset import Dataset
 from mmcore.syntax._evaluation import evaluate
 from mmcore.syntax._folder import Folder
 from mmcore.syntax._measures import Scores
-from mmcore.syntax._progress import Display
-from mmcore.syntax._settings import ARCHITECTURES, FORMULAS, Cell, Settings
+from mmcore.syntax._settings import FORMULAS, Condition, Settings
 from mmcore.syntax._tasks import default_tasks, find_corpus
-from mmcore.syntax._training import Checkpoint, Experiment, advance, start
+from mmcore.syntax._training import Checkpoint, Experiment, train_window
 from mmcore.syntax._workers import Workers, local_workers, ray_workers
 
 # On a CPU a second seed only pushes the first one's weights out of the cache.
-_STACKS = {"cpu": 1, "cuda": 100}
+_STACK_SIZES = {"cpu": 1, "cuda": 100}
+# The scores that are shown when a network is finished, with their labels.
+_HEADLINES = {"test_exact": "test", "first_word": "first word", "first_symbol": "first symbol"}
 
 
-class _Lot(NamedTuple):
-    """Seeds of one cell that have trained equally long, and so can go on as one stack."""
+class _SeedGroup(NamedTuple):
+    """Seeds of one condition that have trained equally long, and so can go on as one stack."""
 
     experiment: Experiment
     seeds: list[int]
     windows_done: int
+
+    @property
+    def windows_left(self) -> int:
+        return self.experiment.settings.windows - self.windows_done
 
 
 def run(
@@ -54,7 +62,7 @@ def run(
     """
     settings, store = settings or Settings(), Folder(Path(folder))
     files, source = (None if path is None else Path(path) for path in (data, database))
-    tasks, architectures = tasks or default_tasks(files), architectures or ARCHITECTURES
+    tasks, architectures = tasks or default_tasks(files), architectures or list(ARCHITECTURES)
     for name, count in {"seeds": seeds, "jobs": jobs, "stack": stack}.items():
         if count is not None and count < 1:
             raise Error(f"{name} must be at least 1, not {count}")
@@ -75,66 +83,103 @@ def run(
                 store.keep_corpus(task, corpora[task])
                 datasets[task] = Dataset.of(corpora.pop(task))
             experiments = [
-                Experiment(Cell(task, architecture), settings, dataset)
+                Experiment(Condition(task, architecture), settings, dataset)
                 for architecture in dict.fromkeys(architectures)
                 for task, dataset in datasets.items()
             ]
-            lots = _plan(store, experiments, seeds, stack or _STACKS[workers.device])
-            windows = sum(len(lot.seeds) * (settings.windows - lot.windows_done) for lot in lots)
-            with Display(
-                len(experiments) * seeds, sum(len(lot.seeds) for lot in lots), windows
-            ) as display:
-                _work(store, deque(lots), workers, display)
+            groups = _plan(store, experiments, seeds, stack or _STACK_SIZES[workers.device])
+            with Bar("Windows") as bar:
+                _work(store, deque(groups), workers, _Log(bar, len(experiments) * seeds, groups))
 
 
-def _plan(folder: Folder, experiments: list[Experiment], seeds: int, stack: int) -> list[_Lot]:
-    """The work left, low seeds first, so that a sweep cut short has covered every cell evenly."""
-    lots = []
+def _plan(
+    folder: Folder, experiments: list[Experiment], seeds: int, stack: int
+) -> list[_SeedGroup]:
+    """The work left, low seeds first, so that a sweep cut short has covered every condition evenly."""
+    groups = []
     for experiment in experiments:
         by_progress = defaultdict(list)
         for seed in range(seeds):
-            if not folder.has_scores(experiment.cell, seed):
-                by_progress[folder.windows_done(experiment.cell, seed)].append(seed)
-        lots += [
-            _Lot(experiment, alike[first : first + stack], done)
+            if not folder.has_scores(experiment.condition, seed):
+                by_progress[folder.windows_done(experiment, seed)].append(seed)
+        groups += [
+            _SeedGroup(experiment, alike[first : first + stack], done)
             for done, alike in by_progress.items()
             for first in range(0, len(alike), stack)
         ]
-    return sorted(lots, key=lambda lot: lot.seeds[0])
+    return sorted(groups, key=lambda group: group.seeds[0])
 
 
-def _work(folder: Folder, waiting: deque[_Lot], workers: Workers, display: Display) -> None:
-    running: dict[Future[Any], _Lot] = {}
+def _work(folder: Folder, waiting: deque[_SeedGroup], workers: Workers, log: "_Log") -> None:
+    running: dict[Future[Any], _SeedGroup] = {}
 
-    def submit(lot: _Lot, checkpoints: list[Checkpoint]) -> None:
-        job = _measure if lot.windows_done == lot.experiment.settings.windows else advance
-        running[workers.submit(job, lot.experiment, checkpoints)] = lot
+    def submit(group: _SeedGroup, checkpoints: list[Checkpoint]) -> None:
+        job = train_window if group.windows_left else _measure
+        running[workers.submit(job, group.experiment, checkpoints)] = group
 
     while waiting or running:
         while waiting and len(running) < workers.capacity:
-            lot = waiting.popleft()
-            submit(lot, [_resume(folder, lot, seed) for seed in lot.seeds])
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            lot = running.pop(future)
-            cell, results = lot.experiment.cell, future.result()
-            if lot.windows_done == lot.experiment.settings.windows:
-                for seed, scores in zip(lot.seeds, results, strict=True):
-                    folder.save_scores(cell, seed, scores)
-                    display.measured(cell, seed, scores)
+            group = waiting.popleft()
+            submit(group, [folder.checkpoint(group.experiment, seed) for seed in group.seeds])
+        finished = wait(running, return_when=FIRST_COMPLETED).done
+        results = [(running.pop(each), each.result()) for each in finished if not each.exception()]
+        # All that has finished is saved before a signal or another job's failure ends the sweep.
+        with deferred_interrupt():
+            for group, result in results:
+                _save(folder, group, result)
+        for group, result in results:
+            log.finished(group, result)
+        for future in finished:
+            future.result()
+        for group, result in results:
+            if group.windows_left:
+                submit(group._replace(windows_done=group.windows_done + 1), result)
+
+
+def _measure(experiment: Experiment, checkpoints: list[Checkpoint], device: str) -> list[Scores]:
+    return [evaluate(experiment, checkpoint, device) for checkpoint in checkpoints]
+
+
+def _save(folder: Folder, group: _SeedGroup, results: list[Any]) -> None:
+    """Save a job's results: checkpoints if it trained, and scores if it measured."""
+    for seed, result in zip(group.seeds, results, strict=True):
+        if group.windows_left:
+            folder.save_checkpoint(group.experiment.condition, result)
+        else:
+            folder.save_scores(group.experiment.condition, seed, result)
+
+
+class _Log:
+    """Moves the bar for each window, and writes a line for each finished or diverged network."""
+
+    def __init__(self, bar: Bar, networks: int, groups: list[_SeedGroup]) -> None:
+        self._bar = bar
+        self._networks = networks
+        self._networks_done = networks - sum(len(group.seeds) for group in groups)
+        self._windows = sum(len(group.seeds) * group.windows_left for group in groups)
+        self._windows_done = 0
+        bar.say(f"{self._networks_done} of {networks} networks are done")
+        bar.show(0, self._windows)
+
+    def finished(self, group: _SeedGroup, results: list[Any]) -> None:
+        for seed, result in zip(group.seeds, results, strict=True):
+            name = f"{' '.join(group.experiment.condition)} seed {seed}"
+            if group.windows_left:
+                self._trained(name, result.losses)
             else:
-                for checkpoint in results:
-                    folder.save_checkpoint(cell, checkpoint)
-                    display.trained(cell, checkpoint)
-                submit(lot._replace(windows_done=lot.windows_done + 1), results)
+                self._measured(name, result)
 
+    def _trained(self, name: str, losses: Sequence[float]) -> None:
+        self._windows_done += 1
+        self._bar.show(self._windows_done, self._windows, f", {name}, loss {losses[-1]:.3f}")
+        if not math.isfinite(losses[-1]) and all(map(math.isfinite, losses[:-1])):
+            self._bar.say(f"{name} diverged in window {len(losses)}: try a lower rate")
 
-def _resume(folder: Folder, lot: _Lot, seed: int) -> Checkpoint:
-    if lot.windows_done == 0:
-        return start(lot.experiment, seed)
-    return folder.checkpoint(lot.experiment.cell, seed)
-
-
-def _measure(
-    experiment: Experiment, checkpoints: list[Checkpoint], backend: Backend
-) -> list[Scores]:
-    return [evaluate(experiment, checkpoint, backend) for checkpoint in checkpoints]
+    def _measured(self, name: str, scores: Scores) -> None:
+        self._networks_done += 1
+        figures = ", ".join(
+            f"{label} {share:.1%}"
+            for measure, label in _HEADLINES.items()
+            if (share := scores.get(measure)) is not None
+        )
+        self._bar.say(f"[{self._networks_done}/{self._networks}] {name}: {figures}")

@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 from mmcore.syntax._measures import DELETED, PREPOSED, kind_name
 from mmcore.syntax._probes import PROBES
 from mmcore.syntax._results import Results, rank_test
-from mmcore.syntax._settings import LANGUAGES, Cell, Settings
+from mmcore.syntax._settings import LANGUAGES, Condition, Settings
 
 # The paper's table 3, in percent: rows by DELETED, columns by PREPOSED.
 _PUBLISHED = ((7, 24, 4), (0, 3, 0), (4, 21, 2))
@@ -24,7 +24,7 @@ def heading(settings: Settings, results: Results) -> str:
         if value != paper[name]
     )
     return (
-        f"# Hierarchical or linear?\n\nNetworks: {sum(map(len, results.cells.values()))}. "
+        f"# Hierarchical or linear?\n\nNetworks: {sum(map(len, results.conditions.values()))}. "
         f"Settings changed from the paper's: {changes or 'none'}.\n"
         "Scores are percentages: the mean over seeds ± their standard deviation."
     )
@@ -38,7 +38,7 @@ def questions(results: Results) -> str:
         "First word: main": "first_word",
         "First word: first": "first_word_linear",
     }
-    return "## Accuracy\n\n" + _by_cell(results, columns, ranged="first_word")
+    return "## Accuracy\n\n" + _by_condition(results, columns, with_range="first_word")
 
 
 def formulas(results: Results) -> str:
@@ -49,17 +49,25 @@ def formulas(results: Results) -> str:
         "First symbol: tree": "first_symbol",
         "First symbol: linear": "first_symbol_linear",
     }
-    return "## Formulas\n\n" + _by_cell(results, columns, ranged="first_symbol")
+    return "## Formulas\n\n" + _by_condition(results, columns, with_range="first_symbol")
 
 
 def agreement(results: Results) -> str:
     rows = []
     for pair, architecture in product(_LANGUAGE_PAIRS, results.architectures):
-        without, with_ = (results.values(Cell(task, architecture), "first_word") for task in pair)
+        without, with_ = (
+            results.values(Condition(task, architecture), "first_word") for task in pair
+        )
         if len(without) > 1 and len(with_) > 1:
             p, least = rank_test(with_, without)
             rows.append(
-                [architecture, _spread(without), _spread(with_), f"{p:.2g}", f"{least:.2g}"]
+                [
+                    architecture,
+                    _mean_and_deviation(without),
+                    _mean_and_deviation(with_),
+                    f"{p:.2g}",
+                    f"{least:.2g}",
+                ]
             )
     if not rows:
         return ""
@@ -77,52 +85,67 @@ def probes(results: Results) -> str:
         for kind, label in (("chance", "a word at random"), ("commonest", "the commonest word"))
     ]
     return (
-        f"## Linear probes\n\n{_by_cell(results, columns)}\n\n"
+        f"## Linear probes\n\n{_by_condition(results, columns)}\n\n"
         f"{_table(['Task', 'Guessing', *columns], baselines)}"
     )
 
 
 def mistakes(results: Results) -> str:
-    cells = [Cell(task, "gru-attention") for task in results.tasks]
-    cells = [cell for cell in cells if results.values(cell, kind_name("first", "first"))]
-    if not cells:
+    conditions = [Condition(task, "gru-attention") for task in results.tasks]
+    conditions = [
+        condition
+        for condition in conditions
+        if results.values(condition, kind_name("first", "first"))
+    ]
+    if not conditions:
         return ""
-    rows, totals = [], [0.0] * len(cells)
+    rows, totals = [], [0.0] * len(conditions)
     for deleted, published_row in zip(DELETED, _PUBLISHED, strict=True):
         for preposed, published in zip(PREPOSED, published_row, strict=True):
-            shares = [results.values(cell, kind_name(preposed, deleted)) for cell in cells]
+            shares = [
+                results.values(condition, kind_name(preposed, deleted)) for condition in conditions
+            ]
             totals = [total + fmean(each) for total, each in zip(totals, shares, strict=True)]
-            rows.append([deleted, preposed, str(published), *map(_spread, shares)])
+            rows.append([deleted, preposed, str(published), *map(_mean_and_deviation, shares)])
     published_total = str(sum(map(sum, _PUBLISHED)))
-    rows.append(["any of these", "", published_total, *(_spread([total]) for total in totals)])
+    rows.append(
+        ["any of these", "", published_total, *(_mean_and_deviation([total]) for total in totals)]
+    )
     return (
         "## Questions formed by the GRU with attention\n\n"
         "Outputs by the auxiliary deleted and the one put in front, beside the paper's table 3.\n"
         "The right question deletes and preposes the second.\n\n"
-    ) + _table(["Deleted", "Preposed", "Published", *(cell.task for cell in cells)], rows)
+    ) + _table(
+        ["Deleted", "Preposed", "Published", *(condition.task for condition in conditions)], rows
+    )
 
 
-def _by_cell(results: Results, columns: dict[str, str], ranged: str | None = None) -> str:
-    def entry(cell: Cell, measure: str) -> str:
-        values = results.values(cell, measure)
-        if measure == ranged and len(values) > 1:
-            return f"{_spread(values)} ({100 * min(values):.1f} to {100 * max(values):.1f})"
-        return _spread(values)
+def _by_condition(results: Results, columns: dict[str, str], with_range: str | None = None) -> str:
+    def entry(condition: Condition, measure: str) -> str:
+        values = results.values(condition, measure)
+        if measure == with_range and len(values) > 1:
+            return f"{_mean_and_deviation(values)} ({100 * min(values):.1f} to {100 * max(values):.1f})"
+        return _mean_and_deviation(values)
 
     rows = (
-        [cell.architecture, cell.task, str(len(seeds)), *(entry(cell, m) for m in columns.values())]
-        for cell, seeds in results.cells.items()
+        [
+            condition.architecture,
+            condition.task,
+            str(len(seeds)),
+            *(entry(condition, m) for m in columns.values()),
+        ]
+        for condition, seeds in results.conditions.items()
     )
     return _table(["Architecture", "Task", "Seeds", *columns], rows)
 
 
 def _pooled(results: Results, task: str, measure: str) -> str:
-    cells = [cell for cell in results.cells if cell.task == task]
-    values = [value for cell in cells for value in results.values(cell, measure)]
-    return _spread([fmean(values)] if values else [])
+    conditions = [condition for condition in results.conditions if condition.task == task]
+    values = [value for condition in conditions for value in results.values(condition, measure)]
+    return _mean_and_deviation([fmean(values)] if values else [])
 
 
-def _spread(values: list[float]) -> str:
+def _mean_and_deviation(values: list[float]) -> str:
     if not values:
         return "n/a"
     mean = f"{100 * fmean(values):.1f}"

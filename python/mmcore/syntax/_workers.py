@@ -14,15 +14,12 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
-
 from mmcore.errors import Error
 from mmcore.support.devices import choose_device, local_device, single_threaded
 from mmcore.support.ray import RESUME, connected
-from mmcore.syntax._backend import Backend, backend_for
 from mmcore.syntax._training import Checkpoint, Experiment
 
-Job = Callable[[Experiment, list[Checkpoint], Backend], Any]
+Job = Callable[[Experiment, list[Checkpoint], str], Any]
 
 
 class Workers(NamedTuple):
@@ -65,8 +62,8 @@ def _cores() -> int:
 
 
 def _perform(device: str, job: Job, experiment: Experiment, checkpoints: list[Checkpoint]) -> Any:
-    with single_threaded(), threadpool_limits(1):
-        return job(experiment, checkpoints, backend_for(device))
+    with single_threaded():
+        return job(experiment, checkpoints, device)
 
 
 def _finished(result: Any) -> Future[Any]:
