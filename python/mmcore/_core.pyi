@@ -25,6 +25,7 @@ __all__ = [
     "Corpus",
     "Database",
     "Decoder",
+    "Gru",
     "GuidedRun",
     "Job",
     "Library",
@@ -37,11 +38,7 @@ __all__ = [
     "Vocabulary",
     "Worksheet",
     "add_products",
-    "attention_backward",
-    "attention_forward",
     "available_cores",
-    "gru_backward",
-    "gru_forward",
     "layout",
 ]
 
@@ -266,9 +263,9 @@ class GuidedRun:
 
 # Tokens, features and offsets.
 _Sequences: TypeAlias = tuple[Integers, Floats, Integers]
-# Contexts and their theorems, then bodies and their contexts.
-_Inputs: TypeAlias = tuple[_Sequences, Integers, _Sequences, Integers]
-# The theorems being proved, the rules, and what is known of their substitutions.
+# Contexts, bodies, and each body's context.
+_Inputs: TypeAlias = tuple[_Sequences, _Sequences, Integers]
+# The theorems being proved, the lemmas, and what is known of their substitutions.
 _Applications: TypeAlias = tuple[Integers, Integers, _Rows]
 
 @final
@@ -280,10 +277,10 @@ class Vocabulary:
     def keys(database: Database) -> Integers:
         """What each token after the special ones stands for, in a new model."""
 
-    def rules(self) -> Integers:
+    def lemmas(self) -> Integers:
         """The numbers of the `|-` assertions."""
 
-    def statements(self, rules: Integers, seed: int | None) -> _Inputs: ...
+    def statements(self, lemmas: Integers, seed: int | None) -> _Inputs: ...
     def goals(self, theorems: Integers, goals: _Rows, seed: int | None) -> _Inputs: ...
     def targets(
         self, applications: _Applications, values: _Rows, seed: int, shuffles: bool
@@ -309,13 +306,30 @@ class Beams:
     def proposals(self) -> tuple[Integers, Floats, _Rows]: ...
 
 @final
+class Gru:
+    """A copy of a trained `torch.nn.GRU` of one layer. A dense layer is its weights and its bias."""
+
+    def __new__(
+        cls,
+        input: list[Floats],
+        feature_weights: Floats,
+        recurrent: Floats,
+        recurrent_bias: Floats,
+        reverse: bool,
+    ) -> Self: ...
+    def run(
+        self, vectors: Floats, rows: Integers, features: Floats, offsets: Integers, initial: Floats
+    ) -> Floats:
+        """The state at each position."""
+
+@final
 class Decoder:
-    """A copy of a generative network's decoder. A dense layer is its weights and its bias."""
+    """A copy of a generative network's decoder."""
 
     def __new__(
         cls,
         embeddings: Floats,
-        layers: list[tuple[list[Floats], list[Floats]]],
+        layers: list[Gru],
         query: list[Floats],
         combine: list[Floats],
         output: list[Floats],
@@ -325,7 +339,7 @@ class Decoder:
 @type_check_only
 class _Facts(TypedDict):
     theorems: Integers
-    rules: Integers
+    lemmas: Integers
     context_sizes: Integers
     goal_sizes: Integers
     premises_sizes: Integers
@@ -335,7 +349,7 @@ class _Facts(TypedDict):
 
 @final
 class Corpus:
-    """The distinct steps of stored proofs that apply an assertion."""
+    """The distinct steps of stored proofs that apply a lemma."""
 
     def __new__(cls, database: Database, labels: list[str]) -> Self: ...
     def facts(self) -> _Facts: ...
@@ -344,22 +358,11 @@ class Corpus:
         """Those of each step's unconstrained variables."""
 
     def viable(self, steps: Integers) -> _Rows: ...
-    def constrained(self, steps: Integers, rules: Integers) -> _Rows: ...
-    def strays(self, steps: Integers, rules: Integers, values: _Rows) -> tuple[Integers, _Rows]:
+    def constrained(self, steps: Integers, lemmas: Integers) -> _Rows: ...
+    def wrong_subgoals(
+        self, steps: Integers, lemmas: Integers, values: _Rows
+    ) -> tuple[Integers, _Rows]:
         """The subgoals of these applications that their proofs lack, with their theorems."""
 
-# The weights and initial states, then rows, features, offsets and direction.
-_Gru: TypeAlias = tuple[list[Floats], Integers, Floats, Integers, bool]
-# Queries, memory, spans, the memory's tokens, and the number of tokens.
-_Attention: TypeAlias = tuple[Floats, Floats, Integers, Integers, int]
-
-def gru_forward(layer: _Gru, states: Floats, gates: Floats) -> None: ...
-def gru_backward(
-    layer: _Gru, states: Floats, gates: Floats, pull: Floats, gradients: list[Floats]
-) -> None: ...
-def attention_forward(layer: _Attention, averages: Floats, shares: Floats) -> None: ...
-def attention_backward(
-    layer: _Attention, averages: Floats, shares: Floats, queries: Floats, memory: Floats
-) -> None: ...
 def add_products(out: Floats, rows: Floats, weights: Floats, transposed: bool) -> None:
     """The products of `syntax._backend.Backend`, added to `out`. All arrays are in C order."""

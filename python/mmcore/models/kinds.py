@@ -1,56 +1,58 @@
-"""Loads a model of any kind."""
+"""Loads a model of any kind. A new kind implements `Model`, and gets a line in `_OPENERS`."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from mmcore.errors import Error, GuideError
 from mmcore.models.guide import Guide
 from mmcore.models.guided import GuidedModel
-from mmcore.models.policy import HOLOPHRASM_FILE, PolicyModel, find_model
+from mmcore.models.policy import FILE_NAME, HOLOPHRASM_FILE, PolicyModel, find_model
 from mmcore.models.protocol import Model
 from mmcore.support.defaults import DEFAULT_BEAM, MAX_BEAM
 from mmcore.support.extras import require
 from mmcore.support.files import StrPath
 from mmcore.support.numbers import whole_number
 
+Beams = tuple[int, ...]
 
-def open_model(model: StrPath | Guide, beams: tuple[int, ...] = ()) -> Model:
+
+def open_model(model: StrPath | Guide, beams: Beams = ()) -> Model:
     """`model` is the name of a shipped model, a folder that holds one, or a guide."""
-    if not isinstance(model, str | os.PathLike | Guide):
+    if isinstance(model, str | os.PathLike):
+        path = find_model(model)
+        return _OPENERS[path.name](path, beams)
+    return _open_guide(model, beams)
+
+
+def _open_guide(guide: object, beams: Beams) -> Model:
+    if not isinstance(guide, Guide):
         raise GuideError("a guide needs the methods theorems, substitutions and payoffs")
-    if not isinstance(model, Guide) and (path := find_model(model)).name == HOLOPHRASM_FILE:
-        return _open_holophrasm(path, beams or (DEFAULT_BEAM,))
+    _refuse(beams)
+    return GuidedModel(guide)
+
+
+def _open_policy(path: Path, beams: Beams) -> Model:
+    _refuse(beams)
+    return PolicyModel(path)
+
+
+def _open_holophrasm(path: Path, beams: Beams) -> Model:
+    beams = tuple(whole_number("a beam's width", beam, most=MAX_BEAM) for beam in beams)
+    # The other kinds work without torch, so it is imported only here.
+    require("train", "torch")
+    from mmcore.models.holophrasm.search import HolophrasmModel
+
+    return HolophrasmModel(path, beams or (DEFAULT_BEAM,))
+
+
+def _refuse(beams: Beams) -> None:
     if beams:
         raise Error("only a holophrasm model has a beam")
-    return GuidedModel(model) if isinstance(model, Guide) else PolicyModel(path)
 
 
-def _open_holophrasm(path: Path, beams: tuple[int, ...]) -> Model:
-    """It is the only kind that imports torch."""
-    beams = tuple(whole_number("a beam's width", beam, most=MAX_BEAM) for beam in beams)
-    require("train", "torch")
-    from mmcore.models.holophrasm import search
-
-    if hasattr(search, "HolophrasmModel"):
-        return search.HolophrasmModel(path, beams)
-    return _Shim(search, path, beams)
-
-
-class _Shim:
-    has_solver = False
-
-    def __init__(self, search: Any, path: Path, beams: tuple[int, ...]) -> None:
-        self.search, self.path, self.beams, self.old = search, path, beams, None
-        self.digest = search.load_holophrasm(path)[1]
-
-    def describe(self):
-        return {"model": self.digest, "beams": list(self.beams)}
-
-    def prepare(self, database, last, consult):
-        if self.old is None or self.old.database is not database:
-            self.old = self.search.Searcher(self.path, database, self.beams)
-        self.old.prepare(database.number(last))
-
-    def start(self, request):
-        return self.old.start(request.labels, request.budget, request.plan, request.batch)
+# By the name of the file that a model's folder holds.
+_OPENERS: dict[str, Callable[[Path, Beams], Model]] = {
+    FILE_NAME: _open_policy,
+    HOLOPHRASM_FILE: _open_holophrasm,
+}

@@ -22,7 +22,7 @@ def local_device(device: str) -> str:
 
 @contextmanager
 def single_threaded() -> Iterator[None]:
-    """Our products are too small for PyTorch to share out. Cores take whole batches instead."""
+    """Keep PyTorch on one thread. Our matrices are too small to gain from more."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

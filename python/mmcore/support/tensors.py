@@ -1,7 +1,6 @@
 """Safetensors files that carry a format name, a version and a checksum."""
 
 import hashlib
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from mmcore.errors import Error, ModelError
+from mmcore.errors import ModelError
 from mmcore.support.files import write_atomically
 
 Tensors = Mapping[str, NDArray[Any]]
@@ -43,16 +42,6 @@ def read_tensors(
     if not is_bare and metadata.get("checksum") != _checksum(tensors):
         raise ModelError(f"{path} is damaged: its tensors do not match its checksum")
     return tensors, metadata
-
-
-def check_settings(path: Path, stored: str, settings: Mapping[str, object]) -> None:
-    """Refuse to go on from a checkpoint whose settings, `stored` as JSON, are others."""
-    old = json.loads(stored)
-    for name, value in json.loads(json.dumps(settings)).items():
-        if old[name] != value:
-            raise Error(
-                f"{path} was made with {name} {old[name]}, not {value}; give another folder"
-            )
 
 
 def _checksum(tensors: Tensors) -> str:

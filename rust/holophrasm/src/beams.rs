@@ -28,32 +28,34 @@ pub struct Beams {
     prompts: Vec<Prompt>,
 }
 
+/// The search for one application's values.
 struct Question {
     unconstrained: Vec<usize>,
     /// The variables for later rounds, the next one last.
     waiting: Vec<usize>,
     /// The beam between rounds.
-    candidates: Vec<RankedMove>,
+    proposals: Vec<Proposal>,
     /// The beam within a round.
     entries: Vec<Entry>,
 }
 
+/// An application in which the rounds so far have given values to some variables.
 #[derive(Clone)]
-struct RankedMove {
+struct Proposal {
     application: Application,
     log_probability: f32,
     /// How many tokens have been generated.
     size: usize,
 }
 
-/// A candidate, and which of its variables is to get a value.
+/// A proposal, and which of its variables is to get a value.
 struct Prompt {
-    candidate: RankedMove,
+    proposal: Proposal,
     target: usize,
     filter: Filter,
 }
 
-/// A value, whole or begun.
+/// A place in the beam: one variable's value, whole or begun.
 #[derive(Clone)]
 struct Entry {
     prompt: usize,
@@ -91,8 +93,8 @@ impl Beams {
             let unconstrained = application.unconstrained();
             let mut waiting: Vec<_> = unconstrained.iter().rev().copied().collect();
             random.iter_mut().for_each(|random| random.shuffle(&mut waiting));
-            let candidates = vec![RankedMove { application, log_probability: 0.0, size: 0 }];
-            Question { unconstrained, waiting, candidates, entries: Vec::new() }
+            let proposals = vec![Proposal { application, log_probability: 0.0, size: 0 }];
+            Question { unconstrained, waiting, proposals, entries: Vec::new() }
         };
         let questions = applications.map(question).collect();
         Self { vocabulary, width, random, questions, prompts: Vec::new() }
@@ -105,15 +107,15 @@ impl Beams {
         let mut writer = Writer::new(&self.vocabulary, seed);
         for question in &mut self.questions {
             for entry in question.entries.drain(..).filter(|entry| entry.is_whole) {
-                let Prompt { candidate, target, .. } = &earlier[entry.prompt];
-                let mut candidate = candidate.clone();
-                candidate.log_probability = entry.log_probability;
-                candidate.size += entry.labels.len();
-                candidate.application.values[*target] = entry.labels;
-                question.candidates.push(candidate);
+                let Prompt { proposal, target, .. } = &earlier[entry.prompt];
+                let mut proposal = proposal.clone();
+                proposal.log_probability = entry.log_probability;
+                proposal.size += entry.labels.len();
+                proposal.application.values[*target] = entry.labels;
+                question.proposals.push(proposal);
             }
             let Some(target) = question.waiting.pop() else { continue };
-            for candidate in question.candidates.drain(..) {
+            for proposal in question.proposals.drain(..) {
                 question.entries.push(Entry {
                     prompt: self.prompts.len(),
                     parent: self.prompts.len(),
@@ -121,11 +123,11 @@ impl Beams {
                     token: START,
                     cursor: Cursor::default(),
                     is_whole: false,
-                    log_probability: candidate.log_probability,
+                    log_probability: proposal.log_probability,
                 });
-                let names = candidate.application.prompt(&mut writer, target);
-                let filter = Filter::new(&self.vocabulary, &candidate.application, target, names);
-                self.prompts.push(Prompt { candidate, target, filter });
+                let names = proposal.application.prompt(&mut writer, target);
+                let filter = Filter::new(&self.vocabulary, &proposal.application, target, names);
+                self.prompts.push(Prompt { proposal, target, filter });
             }
         }
         (!self.prompts.is_empty()).then_some(writer.inputs)
@@ -182,7 +184,7 @@ impl Beams {
                 entry
             });
             let fits = |entry: &Entry| {
-                let so_far = prompts[entry.prompt].candidate.size + entry.labels.len();
+                let so_far = prompts[entry.prompt].proposal.size + entry.labels.len();
                 so_far + entry.cursor.missing() + waiting.len() <= MAX_TOKENS
             };
             *entries = grown.filter(fits).collect();
@@ -211,7 +213,7 @@ impl Beams {
     pub fn proposals(&self) -> Proposals {
         let mut proposals = Proposals::default();
         for (number, question) in self.questions.iter().enumerate() {
-            for RankedMove { application, log_probability, .. } in &question.candidates {
+            for Proposal { application, log_probability, .. } in &question.proposals {
                 let values = question.unconstrained.iter().map(|&at| &application.values[at]);
                 proposals.questions.push(number);
                 proposals.log_probabilities.push(*log_probability);

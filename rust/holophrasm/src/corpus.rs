@@ -13,7 +13,7 @@ use mmcore::policy::size_limit;
 use mmcore::proof::{Proof, ProofError, Step};
 use mmcore::term::{Context, LemmaId, TermId, Theory};
 
-/// The distinct steps that apply an assertion, numbered proof by proof.
+/// The distinct steps that apply a lemma, numbered proof by proof.
 pub struct Corpus {
     theory: Arc<Theory>,
     index: Arc<Index>,
@@ -102,7 +102,7 @@ impl Corpus {
 
     /// Applies a lemma at each step's goal, with values for its unconstrained variables. Returns
     /// the subgoals that neither the stored proof nor a hypothesis states, with their theorems.
-    pub fn strays<'a>(
+    pub fn wrong_subgoals<'a>(
         &self,
         uses: impl Iterator<Item = (usize, LemmaId, &'a [LabelId])>,
     ) -> (Vec<LabelId>, Ragged<LabelId>) {
@@ -139,7 +139,7 @@ fn free_values(theory: &Theory, step: &Step) -> Vec<TermId> {
     free.map(|&(number, _)| step.substitution[number as usize]).collect()
 }
 
-/// The steps of one proof that apply an assertion, with their numbers.
+/// The steps of one proof that apply a lemma, with their numbers.
 fn describe<'a>(
     theory: &'a Theory,
     context: &'a Context,

@@ -16,8 +16,9 @@ pub(super) struct Filter {
     new_variables: Vec<(LabelId, u32)>,
 }
 
-/// Whether the proof of `theorem` may treat two variables as disjoint. Dummies are, from others.
-fn are_apart(theorem: &Lemma, a: LabelId, b: LabelId) -> bool {
+/// Whether the proof of `theorem` may treat two variables as disjoint. A dummy variable is
+/// disjoint from every other.
+fn are_disjoint(theorem: &Lemma, a: LabelId, b: LabelId) -> bool {
     let number = |label| theorem.variables.iter().position(|own| own.0 == label).map(|n| n as u16);
     match (number(a), number(b)) {
         (Some(a), Some(b)) => theorem.disjoint.iter().any(|&pair| pair == (a, b) || pair == (b, a)),
@@ -43,7 +44,8 @@ impl Filter {
         avoided.sort_unstable();
         avoided.dedup();
         let mut variables = names.given.clone();
-        variables.retain(|given| avoided.iter().all(|&other| are_apart(theorem, given.0, other)));
+        variables
+            .retain(|given| avoided.iter().all(|&other| are_disjoint(theorem, given.0, other)));
 
         let mut new_variables = Vec::new();
         for label in theory.database.active_floating(theorem.label) {

@@ -93,8 +93,6 @@ impl Sequences {
 #[derive(Default)]
 pub struct Inputs {
     pub contexts: Sequences,
-    /// By context.
-    pub theorems: Vec<LabelId>,
     pub bodies: Sequences,
     /// By body: its context.
     pub owners: Vec<usize>,
@@ -145,8 +143,7 @@ impl<'a> Writer<'a> {
             let (theory, mut names) = (&vocabulary.theory, Names::new(vocabulary, random.as_mut()));
             let hypotheses = stated(theory, theorem, &theory[theorem].hypotheses);
             inputs.contexts.add_section(vocabulary, &mut names, &hypotheses);
-            inputs.theorems.push(theory[theorem].label);
-            (inputs.theorems.len() - 1, names)
+            (inputs.contexts.ends.len() - 1, names)
         });
         let mut names = names.clone();
         inputs.bodies.add_section(vocabulary, &mut names, body);

@@ -1,1 +1,1 @@
-"""Holophrasm's three networks: their training, and their use as a guide. Internal; needs torch."""
+"""Holophrasm's three networks, their file, and their use in a search. Internal; needs torch."""

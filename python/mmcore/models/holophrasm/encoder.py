@@ -1,68 +1,49 @@
-"""The bidirectional GRU with which each network reads hypotheses and then a body."""
+"""The bidirectional GRU with which each network reads an example.
 
-from collections.abc import Sequence
+An example has two sections, each with weights of its own. The *context* is a theorem's hypotheses.
+The *body* is a goal, a lemma's conclusion, or a prompt for the generative network.
+"""
+
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from mmcore.models.holophrasm.layers import Feed, Gru, Memory, select
-from mmcore.models.holophrasm.presets import Architecture
-from mmcore.models.holophrasm.tokens import FEATURES, Inputs, Sequences, distinct
-from mmcore.support.arrays import Integers
-
-# How many theorems' hypotheses a frozen encoder remembers. A search has at most 64 in progress.
-REMEMBERED = 256
-
-
-def embedded(embedding: nn.Embedding, sequences: Sequences) -> Feed:
-    tokens, rows = distinct(sequences.tokens)
-    return Feed(select(embedding.weight, tokens), rows, sequences.features, sequences.offsets)
-
-
-def stacked(states: Tensor, offsets: Integers) -> Feed:
-    """The input of a layer above the first."""
-    return Feed(states, np.arange(len(states)), np.empty((len(states), 0), np.float32), offsets)
+from mmcore.models.holophrasm.architecture import Architecture
+from mmcore.models.holophrasm.layers import Gru, GruInput, Memory, select
+from mmcore.models.holophrasm.tokens import FEATURES, Inputs
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    """The states for one section of a batch."""
+class States:
+    """What the GRUs make of one section of a batch."""
 
-    states: tuple[Tensor, Tensor]
-    """By direction and position, in the top layer."""
-    ends: Tensor
-    """By sequence, layer and direction."""
-
-    @classmethod
-    def joined(cls, parts: Sequence["Reading"]) -> Self:
-        forward, backward = (torch.cat([part.states[way] for part in parts]) for way in (0, 1))
-        return cls((forward, backward), torch.cat([part.ends for part in parts]))
+    rightward: Tensor  # [positions, width] in the top layer
+    leftward: Tensor  # [positions, width]
+    ends: Tensor  # [sequences, layers, 2 directions, width]
 
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
     inputs: Inputs
-    context: Reading
-    body: Reading
-    summary: Tensor
-    """By example: where the two directions of the top layer ended."""
+    context: States
+    body: States
+    summary: Tensor  # [examples, 2 * width] the last states of the top layer's two directions
 
     def memory(self) -> Memory:
         """The sum of the two directions at each position."""
         contexts, bodies, owners = self.inputs.contexts, self.inputs.bodies, self.inputs.owners
         starts, places = contexts.offsets, bodies.offsets + len(contexts.tokens)
         return Memory(
-            torch.cat([torch.add(*self.context.states), torch.add(*self.body.states)]),
+            torch.cat([part.rightward + part.leftward for part in (self.context, self.body)]),
             np.concatenate([contexts.tokens, bodies.tokens]),
             np.stack([starts[owners], starts[owners + 1], places[:-1], places[1:]], 1),
         )
 
 
 class Section(nn.Module):
-    """The weights for one section of the input, by layer."""
+    """The GRUs for one section of the input, by layer."""
 
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
@@ -71,17 +52,16 @@ class Section(nn.Module):
         self.rightward = nn.ModuleList(Gru(size, width) for size in sizes)
         self.leftward = nn.ModuleList(Gru(size, width, reverse=True) for size in sizes)
 
-    def forward(self, feed: Feed, initial: Tensor) -> Reading:
+    def forward(self, inputs: GruInput, initial: Tensor) -> States:
+        """`initial` has the shape of `States.ends`."""
         ends = []
-        for layer, (rightward, leftward) in enumerate(
-            zip(self.rightward, self.leftward, strict=True)
-        ):
-            right, right_end = rightward(feed, initial[:, layer, 0])
-            left, left_end = leftward(feed, initial[:, layer, 1])
+        for layer in range(len(self.rightward)):
+            right, right_end = self.rightward[layer](inputs, initial[:, layer, 0])
+            left, left_end = self.leftward[layer](inputs, initial[:, layer, 1])
             ends.append(torch.stack([right_end, left_end], 1))
             if layer + 1 < len(self.rightward):
-                feed = stacked(torch.cat([right, left], 1), feed.offsets)
-        return Reading((right, left), torch.stack(ends, 1))
+                inputs = GruInput.of_states(torch.cat([right, left], 1), inputs.offsets)
+        return States(right, left, torch.stack(ends, 1))
 
 
 class Encoder(nn.Module):
@@ -89,55 +69,31 @@ class Encoder(nn.Module):
         super().__init__()
         self.architecture = architecture
         self.context, self.body = Section(architecture), Section(architecture)
-        self.remembered: dict[int, Reading] | None = None
-        """By theorem. Make it a dictionary once the weights have stopped changing."""
 
     def forward(self, embedding: nn.Embedding, inputs: Inputs) -> Encoding:
-        if not self.architecture.shares_contexts:
-            return self._read_as_one(embedding, inputs)
-        if self.remembered is None:
-            context = self._read_contexts(embedding, inputs.contexts)
-        else:
-            context = self._recall(embedding, inputs, self.remembered)
-        body = self.body(embedded(embedding, inputs.bodies), select(context.ends, inputs.owners))
-        return Encoding(inputs, context, body, body.ends[:, -1].flatten(1))
+        context = GruInput.of_tokens(embedding, inputs.contexts)
+        body = GruInput.of_tokens(embedding, inputs.bodies)
+        read = self._context_first if self.architecture.shares_contexts else self._as_one_sequence
+        return read(inputs, context, body)
 
-    def _read_contexts(self, embedding: nn.Embedding, contexts: Sequences) -> Reading:
-        shape = len(contexts), self.architecture.layers, 2, self.architecture.width
-        feed, initial = embedded(embedding, contexts), embedding.weight.new_zeros(shape)
-        reading: Reading = self.context(feed, initial)
-        return reading
+    def _context_first(self, inputs: Inputs, context: GruInput, body: GruInput) -> Encoding:
+        """Both directions read the context first, so that many bodies can share it."""
+        shape = len(inputs.contexts), self.architecture.layers, 2, self.architecture.width
+        context_states = self.context(context, context.vectors.new_zeros(shape))
+        body_states = self.body(body, select(context_states.ends, inputs.owners))
+        return Encoding(inputs, context_states, body_states, body_states.ends[:, -1].flatten(1))
 
-    def _recall(
-        self, embedding: nn.Embedding, inputs: Inputs, known: dict[int, Reading]
-    ) -> Reading:
-        theorems = inputs.theorems.tolist()
-        found = {theorem: part for theorem in theorems if (part := known.get(theorem))}
-        if missing := [row for row, theorem in enumerate(theorems) if theorem not in found]:
-            contexts = inputs.contexts.take(np.array(missing))
-            read, lengths = self._read_contexts(embedding, contexts), np.diff(contexts.offsets)
-            rights, lefts = (torch.split(states, lengths.tolist()) for states in read.states)
-            for row, right, left, ends in zip(missing, rights, lefts, read.ends, strict=True):
-                found[theorems[row]] = Reading((right, left), ends[None])
-            if len(known) > REMEMBERED:
-                known.clear()
-            known.update(found)
-        return Reading.joined([found[theorem] for theorem in theorems])
-
-    def _read_as_one(self, embedding: nn.Embedding, inputs: Inputs) -> Encoding:
-        """Each body has a context of its own, and the leftward direction starts from the body."""
-        context, body = embedded(embedding, inputs.contexts), embedded(embedding, inputs.bodies)
-        zeros = embedding.weight.new_zeros(len(inputs.bodies), self.architecture.width)
+    def _as_one_sequence(self, inputs: Inputs, context: GruInput, body: GruInput) -> Encoding:
+        """The paper's way: each body follows a context of its own, and is read first leftward."""
+        zeros = body.vectors.new_zeros(len(inputs.bodies), self.architecture.width)
         for layer in range(self.architecture.layers):
             context_right, middle = self.context.rightward[layer](context, zeros)
             body_right, right_end = self.body.rightward[layer](body, middle)
             body_left, middle = self.body.leftward[layer](body, zeros)
             context_left, left_end = self.context.leftward[layer](context, middle)
-            context = stacked(torch.cat([context_right, context_left], 1), context.offsets)
-            body = stacked(torch.cat([body_right, body_left], 1), body.offsets)
+            context_states = torch.cat([context_right, context_left], 1)
+            context = GruInput.of_states(context_states, context.offsets)
+            body = GruInput.of_states(torch.cat([body_right, body_left], 1), body.offsets)
         ends = torch.stack([right_end, left_end], 1)[:, None]
-        readings = (
-            Reading((context_right, context_left), ends),
-            Reading((body_right, body_left), ends),
-        )
-        return Encoding(inputs, *readings, ends.flatten(1))
+        states = States(context_right, context_left, ends), States(body_right, body_left, ends)
+        return Encoding(inputs, *states, ends.flatten(1))

@@ -1,142 +1,146 @@
-"""Recurrence and attention over rows of different lengths.
+"""Recurrence and attention over sequences of different lengths.
 
-Each layer has two implementations, which the tests hold equal: the core's for the CPU, and one made
-of PyTorch's own operations for any other device.
+A batch holds its sequences one after another, without padding, and a *position* is a place in that
+long row. Indices are worked out in NumPy, so a GPU never has to report a shape back.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence
 
-from mmcore import _core
+from mmcore.models.holophrasm.tokens import Sequences
 from mmcore.support.arrays import Floats, Integers
 
+# A block of time steps ends when no more than this share of its sequences is still running.
+BLOCK_SHARE = 0.75
+# About how many sequences attend together. They are padded to the longest prompt among them.
+ATTENTION_GROUP = 32
 
-def is_native(tensor: Tensor) -> bool:
-    return tensor.is_cpu
+
+def beside(tensor: Tensor, array: ArrayLike) -> Tensor:
+    """`array` as a tensor on the device of `tensor`."""
+    return torch.as_tensor(array, device=tensor.device)
+
+
+def select(tensor: Tensor, rows: Integers) -> Tensor:
+    """`tensor[rows]`, with a gradient that is quicker to compute on a CPU."""
+    return tensor.index_select(0, beside(tensor, rows.ravel())).unflatten(0, rows.shape)
 
 
 @dataclass(frozen=True, eq=False)
-class Feed:
-    """The input of a recurrent layer: at position `i`, `vectors[rows[i]]` and `features[i]`."""
+class GruInput:
+    """At position `i`, a recurrent layer reads `vectors[rows[i]]` and then `features[i]`."""
 
     vectors: Tensor
     rows: Integers
     features: Floats
     offsets: Integers
+    """Where each sequence starts, and where the last ends. No sequence is empty."""
+
+    @classmethod
+    def of_tokens(cls, embedding: nn.Embedding, sequences: Sequences) -> "GruInput":
+        return cls(embedding.weight, sequences.tokens, sequences.features, sequences.offsets)
+
+    @classmethod
+    def of_states(cls, states: Tensor, offsets: Integers) -> "GruInput":
+        """The input of a layer above the first."""
+        return cls(states, np.arange(len(states)), np.empty((len(states), 0), np.float32), offsets)
+
+    def last_positions(self, reverse: bool) -> Integers:
+        return self.offsets[:-1] if reverse else self.offsets[1:] - 1
 
 
 class Gru(nn.Module):
-    """One direction of one layer."""
+    """One direction of one layer: `torch.nn.GRU`, fed a few padded blocks of time steps.
+
+    Padding the whole batch would waste most of the work. A `PackedSequence` wastes none, but on a
+    CPU its backward pass fills a gradient of the whole batch at every time step.
+    """
 
     def __init__(self, inputs: int, width: int, *, reverse: bool = False) -> None:
         super().__init__()
         self.units, self.reverse = nn.GRU(inputs, width), reverse
 
-    def forward(self, feed: Feed, initial: Tensor) -> tuple[Tensor, Tensor]:
-        """The state at each position, and each sequence's last."""
-        states = self._native(feed, initial) if is_native(initial) else self._packed(feed, initial)
-        ends = feed.offsets[:-1] if self.reverse else feed.offsets[1:] - 1
-        return states, select(states, ends)
+    def forward(self, inputs: GruInput, initial: Tensor) -> tuple[Tensor, Tensor]:
+        """From `initial` [sequences, width]: the state at each position, and each one's last."""
+        lengths = np.diff(inputs.offsets)
+        order = np.argsort(-lengths, kind="stable")
+        blocks = list(_blocks(lengths[order], inputs.offsets[order], self.reverse))
+        positions = np.concatenate([block.ravel() for block in blocks])
+        # Padding reads position -1. It comes after a sequence's end, so it changes no real state.
+        features = beside(initial, inputs.features[positions])
+        padded = torch.cat([select(inputs.vectors, inputs.rows[positions]), features], 1)
 
-    def _native(self, feed: Feed, initial: Tensor) -> Tensor:
-        inputs, recurrent, input_bias, recurrent_bias = self.units.parameters()
-        count = feed.vectors.shape[1]
-        table = nn.functional.linear(feed.vectors, inputs[:, :count], input_bias)
-        weights = table, inputs[:, count:].T, recurrent.T, recurrent_bias, initial
-        return _recur(feed, self.reverse, *weights)
+        state, outputs = select(initial, order)[None], []
+        parts = torch.split(padded, [block.size for block in blocks])
+        for block, part in zip(blocks, parts, strict=True):
+            output, state = self.units(part.unflatten(0, block.shape), state[:, : block.shape[1]])
+            outputs.append(output.flatten(0, 1))
+        # Sorting puts the padding first, and then the positions in their own order.
+        states = select(torch.cat(outputs), positions.argsort()[-len(inputs.rows) :])
+        return states, select(states, inputs.last_positions(self.reverse))
 
-    def _packed(self, feed: Feed, initial: Tensor) -> Tensor:
-        offsets, device = torch.from_numpy(feed.offsets), initial.device
-        steps = torch.arange(int(offsets.diff().max()))[:, None]
-        places = offsets[1:] - 1 - steps if self.reverse else offsets[:-1] + steps
-        packed = pack_padded_sequence(places.to(device), offsets.diff(), enforce_sorted=False)
-        features = torch.from_numpy(feed.features).to(device)
-        inputs = torch.cat([select(feed.vectors, feed.rows), features], 1)
-        packed_states, _ = self.units(packed._replace(data=inputs[packed.data]), initial[None])
-        states: Tensor = packed_states.data
-        return states[packed.data.argsort()]
+
+def _blocks(lengths: Integers, starts: Integers, reverse: bool) -> Iterator[Integers]:
+    """The positions to read, as arrays [time steps, sequences still running], with -1 to pad.
+
+    The sequences must come longest first.
+    """
+    first = 0
+    while running := np.count_nonzero(lengths > first):
+        lengths, starts = lengths[:running], starts[:running]
+        steps = np.arange(first, lengths[int(BLOCK_SHARE * running)])[:, None]
+        yield np.where(steps < lengths, starts + (lengths - 1 - steps if reverse else steps), -1)
+        first += len(steps)
 
 
 @dataclass(frozen=True, eq=False)
 class Memory:
-    """What a decoder attends to. Example `i` reads two stretches, which `spans[i]` bounds."""
+    """What the decoder attends to: the encoder's output for a batch of prompts."""
 
-    vectors: Tensor
-    tokens: Integers
-    spans: Integers
-
-
-def attend(queries: Tensor, examples: Integers, memory: Memory, size: int) -> tuple[Tensor, Tensor]:
-    """For each query: the average of what it reads, and the weight on each of `size` tokens."""
-    if is_native(queries):
-        layout = memory.spans[examples].ravel(), memory.tokens, size
-        return _attend(layout, queries, memory.vectors)
-    places = torch.arange(len(memory.tokens), device=queries.device)
-    a, b, c, d = torch.from_numpy(memory.spans[examples]).to(queries.device).T[:, :, None]
-    is_read = (a <= places) & (places < b) | (c <= places) & (places < d)
-    weights = (queries @ memory.vectors.T).masked_fill(~is_read, -torch.inf).softmax(1)
-    tokens = torch.from_numpy(memory.tokens).to(queries.device)
-    shares = queries.new_zeros(len(queries), size).index_add(1, tokens, weights)
-    return weights @ memory.vectors, shares
+    vectors: Tensor  # [positions, width]
+    tokens: Integers  # [positions]
+    spans: Integers  # [prompts, 4] the start and end of its context, and then of its body
 
 
-def select(tensor: Tensor, rows: Integers) -> Tensor:
-    return tensor.index_select(0, torch.from_numpy(rows).to(tensor.device))
+def attend(
+    queries: Tensor, offsets: Integers, prompts: Integers, memory: Memory, tokens: int
+) -> tuple[Tensor, Tensor]:
+    """Dot-product attention. The queries from `offsets[i]` to `offsets[i + 1]` read `prompts[i]`.
 
+    For each query this gives the weighted average of what it reads [queries, width], and the weight
+    that falls on each token [queries, tokens].
+    """
+    spans = memory.spans[prompts]
+    context_sizes = spans[:, 1] - spans[:, 0]
+    sizes = context_sizes + spans[:, 3] - spans[:, 2]
+    groups = np.array_split(sizes.argsort(kind="stable"), math.ceil(len(sizes) / ATTENTION_GROUP))
+    averages, weights, targets, order = [], [], [], []
+    for group in groups:
+        # Shapes: G sequences, each padded to Q queries and P positions of the memory.
+        along = np.arange(sizes[group].max())
+        past_context, is_read = along - context_sizes[group, None], along < sizes[group, None]
+        places = np.where(past_context < 0, spans[group, 1:2], spans[group, 2:3]) + past_context
+        places = np.where(is_read, places, 0)  # [G, P]
+        rows = offsets[group, None] + np.arange(np.diff(offsets)[group].max())  # [G, Q]
+        is_asked = rows < offsets[group + 1, None]
 
-def _empty(*shape: int) -> Tensor:
-    """NumPy asks for huge pages. Faults on small ones would cost as much as the arithmetic."""
-    return torch.from_numpy(np.empty(shape, np.float32))
+        vectors = select(memory.vectors, places)  # [G, P, width]
+        scores = select(queries, np.where(is_asked, rows, 0)) @ vectors.mT  # [G, Q, P]
+        padded = scores.masked_fill(beside(scores, ~is_read[:, None]), -torch.inf).softmax(2)
 
+        asked, owners = np.flatnonzero(is_asked), is_asked.nonzero()[0]
+        averages.append(select((padded @ vectors).flatten(0, 1), asked))
+        weights.append(select(padded.flatten(0, 1), asked).flatten())
+        targets.append((tokens * rows[is_asked, None] + memory.tokens[places][owners]).ravel())
+        order.append(rows[is_asked])
 
-def flat(tensor: Tensor) -> Floats:
-    """A view, if the tensor is contiguous."""
-    return tensor.detach().contiguous().view(-1).numpy()
-
-
-class _Gru(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, feed: Feed, reverse: bool, *weights: Tensor) -> Tensor:
-        arrays = [flat(weight) for weight in weights]
-        ctx.layer = arrays, feed.rows, feed.features.ravel(), feed.offsets, reverse
-        ctx.shapes = [weight.shape for weight in weights]
-        states = _empty(len(feed.rows), weights[-1].shape[1])
-        gates = _empty(4 * states.numel() if any(w.requires_grad for w in weights) else 0)
-        _core.gru_forward(ctx.layer, flat(states), flat(gates))
-        ctx.save_for_backward(states, gates)
-        return states
-
-    @staticmethod
-    def backward(ctx: Any, pull: Tensor) -> tuple[Tensor | None, ...]:
-        states, gates = map(flat, ctx.saved_tensors)
-        gradients = [torch.zeros(shape) for shape in ctx.shapes]
-        _core.gru_backward(ctx.layer, states, gates, flat(pull), list(map(flat, gradients)))
-        return None, None, *gradients
-
-
-class _Attention(torch.autograd.Function):
-    @staticmethod
-    def forward(
-        ctx: Any, layout: tuple[Integers, Integers, int], queries: Tensor, memory: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        ctx.layer = flat(queries), flat(memory), *layout
-        ctx.shapes = queries.shape, memory.shape
-        averages, shares = torch.zeros(queries.shape), torch.zeros(len(queries), layout[2])
-        _core.attention_forward(ctx.layer, flat(averages), flat(shares))
-        return averages, shares
-
-    @staticmethod
-    def backward(ctx: Any, *pulls: Tensor) -> tuple[None, Tensor, Tensor]:
-        (averages, shares), (queries, memory) = map(flat, pulls), map(torch.zeros, ctx.shapes)
-        _core.attention_backward(ctx.layer, averages, shares, flat(queries), flat(memory))
-        return None, queries, memory
-
-
-_recur: Callable[..., Tensor] = _Gru.apply
-_attend: Callable[..., tuple[Tensor, Tensor]] = _Attention.apply
+    shares = queries.new_zeros(len(queries) * tokens).scatter_add(
+        0, beside(queries, np.concatenate(targets)), torch.cat(weights)
+    )
+    return select(torch.cat(averages), np.concatenate(order).argsort()), shares.view(-1, tokens)

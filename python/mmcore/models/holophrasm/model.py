@@ -1,7 +1,8 @@
-"""The three networks together, and their file."""
+"""The three networks together, their file, and how they see a database."""
 
 import json
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,10 @@ from torch import nn
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import ModelError
+from mmcore.models.guide import Goals
+from mmcore.models.holophrasm.architecture import Architecture
 from mmcore.models.holophrasm.networks import Generative, Payoff, Relevance
-from mmcore.models.holophrasm.presets import Architecture
+from mmcore.models.holophrasm.tokens import Inputs, pair
 from mmcore.support.arrays import Integers
 from mmcore.support.tensors import read_tensors, write_tensors
 
@@ -21,29 +24,30 @@ VERSION = 1
 
 
 class Holophrasm(nn.Module):
-    """`token_keys` say what the tokens stand for, and `rule_keys` who has a vector of its own."""
+    """The keys are hashes of statements, so a model fits a database whatever its labels are.
+
+    `token_keys` say what each token stands for, and `lemma_keys` which lemmas have own vectors.
+    """
 
     def __init__(
-        self, architecture: Architecture, token_keys: Integers, rule_keys: Integers
+        self, architecture: Architecture, token_keys: Integers, lemma_keys: Integers
     ) -> None:
         super().__init__()
-        self.architecture, self.token_keys, self.rule_keys = architecture, token_keys, rule_keys
+        self.architecture, self.token_keys, self.lemma_keys = architecture, token_keys, lemma_keys
         tokens = _core.SPECIAL_TOKENS + len(token_keys)
         with torch.random.fork_rng(devices=[]):
-            self.relevance = Relevance(architecture, tokens, len(rule_keys))
+            self.relevance = Relevance(architecture, tokens, len(lemma_keys))
             self.generative = Generative(architecture, tokens)
             self.payoff = Payoff(architecture, tokens)
 
-    def freeze(self) -> None:
-        """Fix the weights, so that the encoders may remember one database's hypotheses."""
-        self.requires_grad_(False)
-        for network in self.relevance, self.generative, self.payoff:
-            network.encoder.remembered = {}
+    @property
+    def device(self) -> torch.device:
+        return self.relevance.embedding.weight.device
 
     def save(self, path: Path) -> None:
         """Store the weights in half precision."""
         tensors = {name: weight.cpu().half().numpy() for name, weight in self.state_dict().items()}
-        tensors |= {"token_keys": self.token_keys, "rule_keys": self.rule_keys}
+        tensors |= {"token_keys": self.token_keys, "rule_keys": self.lemma_keys}
         metadata = {"architecture": json.dumps(asdict(self.architecture))}
         write_tensors(path, tensors, FORMAT, VERSION, metadata)
 
@@ -64,20 +68,43 @@ def load_holophrasm(path: Path) -> tuple[Holophrasm, str]:
     return model, metadata["checksum"][:16]
 
 
-class Reader:
+class Tokenizer:
     """Turns the statements of one database into a model's inputs."""
 
     def __init__(self, model: Holophrasm, database: Database) -> None:
+        self._database, self._lemma_keys = database, model.lemma_keys
         self.vocabulary = _core.Vocabulary(database._core, model.token_keys)
-        self.shuffles = not model.architecture.shares_contexts
-        self.rules = self.vocabulary.rules()
-        """The numbers of the `|-` assertions."""
-        rows = {key: row for row, key in enumerate(model.rule_keys.tolist())}
-        keys = _core.Terms(database._core).rule_keys().tolist()
-        self.own_rows = np.full(len(database.labels), -1)
-        """By statement number: its row of the own vectors, or -1."""
-        self.own_rows[self.rules] = [rows.get(key, -1) for key in keys]
+        self.renames = not model.architecture.shares_contexts
+        """Whether the model expects variables to be renamed at random."""
 
-    def naming(self, seed: int) -> int | None:
-        """The core's argument for naming variables as the model expects."""
-        return seed if self.shuffles else None
+    @cached_property
+    def lemmas(self) -> Integers:
+        """The statement numbers of the lemmas, rising."""
+        return self.vocabulary.lemmas()
+
+    @cached_property
+    def places(self) -> Integers:
+        """By statement number: a lemma's place in `lemmas`."""
+        return np.searchsorted(self.lemmas, np.arange(len(self._database.labels)))
+
+    def own_rows(self, lemmas: Integers) -> Integers:
+        """For each lemma, its row of the relevance network's own vectors, or -1."""
+        return self._own_rows[self.places[lemmas]]
+
+    @cached_property
+    def _own_rows(self) -> Integers:
+        rows = {key: row for row, key in enumerate(self._lemma_keys.tolist())}
+        keys = _core.Terms(self._database._core).rule_keys().tolist()
+        return np.array([rows.get(key, -1) for key in keys])
+
+    def renaming(self, seed: int) -> int | None:
+        """What makes the vocabulary name variables as the model expects."""
+        return seed if self.renames else None
+
+    def goals(self, goals: Goals, seed: int) -> Inputs:
+        arrays = self.vocabulary.goals(goals.contexts, pair(goals.terms), self.renaming(seed))
+        return Inputs.of(arrays)
+
+    def statements(self, lemmas: Integers, seed: int) -> Inputs:
+        """Each lemma's conclusion, with its hypotheses as the context."""
+        return Inputs.of(self.vocabulary.statements(lemmas, self.renaming(seed)))

@@ -1,15 +1,18 @@
-"""The relevance, generative and payoff networks of section 4 of the paper."""
+"""The relevance, generative and payoff networks of section 4 of the paper.
+
+Files know the weights by their names here, and checkpoints know Adam's moments by their order.
+"""
 
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 
-from mmcore.models.holophrasm.encoder import Encoder, embedded, stacked
-from mmcore.models.holophrasm.layers import Gru, Memory, attend, select
-from mmcore.models.holophrasm.presets import Architecture
+from mmcore.models.holophrasm.architecture import Architecture
+from mmcore.models.holophrasm.encoder import Encoder
+from mmcore.models.holophrasm.layers import Gru, GruInput, Memory, attend, beside, select
 from mmcore.models.holophrasm.tokens import FEATURES, Inputs, Sequences
-from mmcore.support.arrays import Integers, Ragged
+from mmcore.support.arrays import Integers
 
 LEAK = 0.01
 
@@ -19,6 +22,8 @@ def _dense(inputs: int, outputs: int) -> nn.Sequential:
 
 
 class Network(nn.Module):
+    """What all three have: an embedding for each token, and an encoder."""
+
     def __init__(self, architecture: Architecture, tokens: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(tokens, architecture.width)
@@ -35,7 +40,7 @@ class Network(nn.Module):
 
 
 class Relevance(Network):
-    """A theorem's logit at a goal is the product of `goals` and `theorems`."""
+    """Ranks lemmas. A lemma's logit at a goal is the dot product of their two vectors."""
 
     def __init__(self, architecture: Architecture, tokens: int, own_vectors: int) -> None:
         super().__init__(architecture, tokens)
@@ -54,39 +59,41 @@ class Relevance(Network):
         vectors: Tensor = self.goal_side(self.goal_head(summary))
         return vectors
 
-    def theorems(self, inputs: Inputs, own_rows: Integers) -> Tensor:
-        """`own_rows` has -1 for a theorem without a vector of its own."""
+    def lemmas(self, inputs: Inputs, own_rows: Integers) -> Tensor:
+        """`own_rows` has each lemma's row of `own_vectors`, or -1 if it has none."""
         summary = self.theorem_encoder(self.embedding, inputs).summary
         vectors: Tensor = self.theorem_side(self.theorem_head(summary))
         owners = (own_rows >= 0).nonzero()[0]
         own = select(self.own_vectors, own_rows[owners])
-        return vectors.index_add(0, torch.from_numpy(owners).to(own.device), own)
+        return vectors.index_add(0, beside(own, owners), own)
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
     """The next token's distribution at each position: a softmax, mixed with copying."""
 
-    logits: Tensor
-    shares: Tensor
-    copying: Tensor
-    """The probability of copying, as a column."""
+    logits: Tensor  # [positions, tokens]
+    shares: Tensor  # [positions, tokens] the attention that falls on each token
+    copying: Tensor  # [positions, 1] the probability of copying
 
     def mixed(self) -> Tensor:
-        return self.logits.softmax(1).lerp_(self.shares, self.copying)
+        return self.logits.softmax(1).lerp(self.shares, self.copying)
 
     def probabilities(self, mask: Tensor) -> Tensor:
-        """Given that the token is one that `mask` allows."""
-        mixed = self.mixed().mul_(mask)
-        return mixed.div_(mixed.sum(1, keepdim=True).clamp_(min=1e-30))
+        """The distribution, given that the token is one that `mask` allows."""
+        allowed = self.mixed() * mask
+        return allowed / allowed.sum(1, keepdim=True).clamp(min=1e-30)
 
     def costs(self, answers: Tensor) -> Tensor:
+        """The negative logarithm of each answer's probability."""
         written = (-nn.functional.cross_entropy(self.logits, answers, reduction="none")).exp()
         copied = self.shares.gather(1, answers[:, None])[:, 0]
         return -(written.lerp(copied, self.copying[:, 0]) + 1e-12).log()
 
 
 class Generative(Network):
+    """Writes the value of a variable that a lemma's conclusion leaves unconstrained."""
+
     def __init__(self, architecture: Architecture, tokens: int) -> None:
         super().__init__(architecture, tokens)
         width, hidden, layers = architecture.width, architecture.hidden, architecture.layers
@@ -101,21 +108,24 @@ class Generative(Network):
     def start(self, prompts: Inputs) -> tuple[Memory, Tensor]:
         """What the decoder attends to, and its first state by prompt and layer."""
         encoding = self.encoder(self.embedding, prompts)
-        return encoding.memory(), self.bridge(encoding.summary).unflatten(
-            1, (len(self.decoder), -1)
-        )
+        state = self.bridge(encoding.summary).unflatten(1, (len(self.decoder), -1))
+        return encoding.memory(), state
 
     def decode(
         self, memory: Memory, prompts: Integers, previous: Sequences, state: Tensor
     ) -> tuple[Prediction, Tensor]:
-        """Go on from `state` through `previous`. All three have a row for each sequence."""
-        feed, ends = embedded(self.embedding, previous), []
+        """Read the tokens `previous`, and predict the one after each. Also gives the new state.
+
+        `prompts`, `previous` and `state` each have a row for every sequence.
+        """
+        inputs, ends = GruInput.of_tokens(self.embedding, previous), []
         for layer, gru in enumerate(self.decoder):
-            states, end = gru(feed, state[:, layer])
-            feed = stacked(states, feed.offsets)
+            states, end = gru(inputs, state[:, layer])
+            inputs = GruInput.of_states(states, inputs.offsets)
             ends.append(end)
-        examples = prompts[Ragged(previous.tokens, previous.offsets).owners()]
-        averages, shares = attend(self.query(states), examples, memory, self.output.out_features)
+        averages, shares = attend(
+            self.query(states), previous.offsets, prompts, memory, self.output.out_features
+        )
         hidden = self.combine(torch.cat([states, averages], 1))
         copying = (
             hidden.new_zeros(len(hidden), 1) if self.gate is None else self.gate(hidden).sigmoid()
@@ -124,6 +134,8 @@ class Generative(Network):
 
 
 class Payoff(Network):
+    """Estimates the value of a goal."""
+
     def __init__(self, architecture: Architecture, tokens: int) -> None:
         super().__init__(architecture, tokens)
         width, hidden = architecture.width, architecture.hidden

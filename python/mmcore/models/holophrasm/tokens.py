@@ -7,10 +7,11 @@ import numpy as np
 
 from mmcore.support.arrays import Floats, Integers, Ragged
 
+# Each token has its depth, its degree, its parent's degree, and its place under the parent.
 FEATURES = 4
 
 CoreSequences = tuple[Integers, Floats, Integers]
-CoreInputs = tuple[CoreSequences, Integers, CoreSequences, Integers]
+CoreInputs = tuple[CoreSequences, CoreSequences, Integers]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,26 +30,20 @@ class Sequences:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def take(self, rows: Integers) -> "Sequences":
-        places = take(Ragged(np.arange(len(self.tokens)), self.offsets), rows)
-        return Sequences(self.tokens[places.values], self.features[places.values], places.offsets)
-
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
     """Examples for an encoder. Each is a context, which is a theorem's hypotheses, and a body."""
 
     contexts: Sequences
-    theorems: Integers
-    """By context."""
     bodies: Sequences
     owners: Integers
-    """By body: its context."""
+    """For each body, the number of its context."""
 
     @classmethod
     def of(cls, arrays: CoreInputs) -> Self:
-        contexts, theorems, bodies, owners = arrays
-        return cls(Sequences.of(contexts), theorems, Sequences.of(bodies), owners)
+        contexts, bodies, owners = arrays
+        return cls(Sequences.of(contexts), Sequences.of(bodies), owners)
 
 
 def take(ragged: Ragged, rows: Integers) -> Ragged:

@@ -20,6 +20,7 @@ class Sizes:
     width: int = 96
     hidden: int = 192
     rule_width: int = 64
+    """The size of a lemma's vector."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Batch:
 
     features: Tensor  # [F] rows of the embeddings
     bags: Tensor  # [D, F] one over the root of a decision's number of features, or zero
-    rules: Tensor  # [C - 1] rows of the rules
+    lemmas: Tensor  # [C - 1] rows of the table of lemmas
     traits: Tensor  # [C, TRAITS]
     precedents: Tensor  # [P, 3] decision, column, kind
     strengths: Tensor  # [P]
@@ -37,7 +38,7 @@ class Batch:
 
 
 class FastPolicy(nn.Module):
-    def __init__(self, rules: int, sizes: Sizes, dropout: float = 0.0) -> None:
+    def __init__(self, lemmas: int, sizes: Sizes, dropout: float = 0.0) -> None:
         super().__init__()
         self.sizes, self.dropout = sizes, dropout
         query = sizes.rule_width + TRAITS + PRECEDENTS
@@ -51,8 +52,9 @@ class FastPolicy(nn.Module):
         self.output = uniform(0.1, sizes.width + sizes.hidden, query)
         self.output_bias = nn.Parameter(torch.zeros(query))
         self.hypothesis = nn.Parameter(torch.zeros(sizes.rule_width))
-        # A rule that training never saw has no row, so rows start from the same zero.
-        self.rules = nn.Parameter(torch.zeros(rules, sizes.rule_width))
+        # A row for each lemma, under the name that files give the table. A lemma that training
+        # never saw has no row in a file, so all rows start from the same zero.
+        self.rules = nn.Parameter(torch.zeros(lemmas, sizes.rule_width))
 
     def forward(self, batch: Batch) -> Tensor:
         """The score of every column at every decision: [D, C]."""
@@ -64,7 +66,7 @@ class FastPolicy(nn.Module):
             query, [self.sizes.rule_width, TRAITS, PRECEDENTS], 1
         )
 
-        rows = functional.embedding(batch.rules, self.rules, sparse=True)
+        rows = functional.embedding(batch.lemmas, self.rules, sparse=True)
         rows = torch.cat([self.hypothesis[None], rows])  # [C, rule_width]
         scores = torch.addmm(for_traits @ batch.traits.T, for_rows, rows.T)
         decision, column, kind = batch.precedents.T

@@ -56,7 +56,7 @@ impl Corpus {
         let (facts, columns) = (&self.corpus.facts, PyDict::new(py));
         let column = |value: fn(&StepFacts) -> usize| integers(py, facts.iter().map(value));
         columns.set_item("theorems", column(|step| step.theorem.index()))?;
-        columns.set_item("rules", column(|step| step.lemma.index()))?;
+        columns.set_item("lemmas", column(|step| step.lemma.index()))?;
         columns.set_item("context_sizes", column(|step| step.context_size))?;
         columns.set_item("goal_sizes", column(|step| step.goal_size))?;
         columns.set_item("premises_sizes", column(|step| step.premises_size))?;
@@ -92,7 +92,7 @@ impl Corpus {
         Ok(rows(py, known?))
     }
 
-    fn strays<'py>(
+    fn wrong_subgoals<'py>(
         &self,
         py: Python<'py>,
         steps: IntegersIn,
@@ -102,7 +102,7 @@ impl Corpus {
         let (lemmas, values) = (lemma_ids(&self.theory, &lemmas)?, well_formed_rows(&values)?);
         let (theorems, goals) = self.on_steps(&steps, move |corpus, steps| {
             let uses = steps.into_iter().zip(lemmas).zip(values.rows());
-            corpus.strays(uses.map(|((step, lemma), values)| (step, lemma, values)))
+            corpus.wrong_subgoals(uses.map(|((step, lemma), values)| (step, lemma, values)))
         })?;
         Ok((integers(py, theorems), rows(py, goals)))
     }

@@ -9,13 +9,10 @@ use pyo3::prelude::*;
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<corpus::Corpus>()?;
     module.add_class::<layers::Decoder>()?;
+    module.add_class::<layers::Gru>()?;
     module.add_class::<tokens::Beams>()?;
     module.add_class::<tokens::Vocabulary>()?;
     module.add_function(wrap_pyfunction!(layers::add_products, module)?)?;
-    module.add_function(wrap_pyfunction!(layers::attention_backward, module)?)?;
-    module.add_function(wrap_pyfunction!(layers::attention_forward, module)?)?;
-    module.add_function(wrap_pyfunction!(layers::gru_backward, module)?)?;
-    module.add_function(wrap_pyfunction!(layers::gru_forward, module)?)?;
     module.add("SPECIAL_TOKENS", mmcore_holophrasm::SPECIAL)?;
     module.add("WIDTH_STEP", mmcore_holophrasm::layers::WIDTH_STEP)
 }

@@ -14,8 +14,8 @@ use crate::database::Database;
 
 /// Tokens, features and offsets.
 type SequencesOut<'py> = (Integers<'py>, Floats<'py>, Integers<'py>);
-/// Contexts and their theorems, then bodies and their owners.
-type InputsOut<'py> = (SequencesOut<'py>, Integers<'py>, SequencesOut<'py>, Integers<'py>);
+/// Contexts, bodies, and each body's context.
+type InputsOut<'py> = (SequencesOut<'py>, SequencesOut<'py>, Integers<'py>);
 /// The theorems being proved, the lemmas, and what is known of their substitutions.
 type ApplicationsIn<'py> = (IntegersIn<'py>, IntegersIn<'py>, RowsIn<'py>);
 
@@ -23,8 +23,8 @@ fn sequences(py: Python<'_>, Sequences { tokens, features, ends }: Sequences) ->
     (integers(py, tokens), features.into_pyarray(py), integers(py, [0].into_iter().chain(ends)))
 }
 
-fn inputs(py: Python<'_>, Inputs { contexts, theorems, bodies, owners }: Inputs) -> InputsOut<'_> {
-    (sequences(py, contexts), integers(py, theorems), sequences(py, bodies), integers(py, owners))
+fn inputs(py: Python<'_>, Inputs { contexts, bodies, owners }: Inputs) -> InputsOut<'_> {
+    (sequences(py, contexts), sequences(py, bodies), integers(py, owners))
 }
 
 #[pyclass(frozen, module = "mmcore._core")]
@@ -56,7 +56,7 @@ impl Vocabulary {
         Ok(integers(py, keys.into_iter().map(|key| key as usize)))
     }
 
-    fn rules<'py>(&self, py: Python<'py>) -> Integers<'py> {
+    fn lemmas<'py>(&self, py: Python<'py>) -> Integers<'py> {
         integers(py, self.0.theory.lemmas().iter().map(|lemma| lemma.label))
     }
 

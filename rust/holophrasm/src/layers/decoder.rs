@@ -1,39 +1,20 @@
 //! One step of Holophrasm's decoder: what `Generative.decode` computes for rows of one token.
-//!
-//! A beam search takes dozens of steps with a few rows each, and PyTorch would spend more on its
-//! calls than on the arithmetic.
 
 use multiversion::multiversion;
 
-use super::math::{exp, sigmoid, sum};
-use super::{Attention, Gru, Linear};
-
-/// The weights of one recurrent layer, as [`Gru`] takes them.
-pub struct Recurrence {
-    /// From the layer below, or from a token's embedding.
-    pub input: Linear,
-    pub feature_weights: Vec<f32>,
-    pub recurrent: Vec<f32>,
-    pub recurrent_bias: Vec<f32>,
-}
+use super::attention::attend;
+use super::math::{exp, row, row_mut, sigmoid, sum};
+use super::{Gru, GruInput, Linear, Memory};
 
 pub struct Decoder {
     /// By token.
     pub embeddings: Vec<f32>,
-    pub layers: Vec<Recurrence>,
+    pub layers: Vec<Gru>,
     pub query: Linear,
     pub combine: Linear,
     pub output: Linear,
     /// Gives the log odds of copying the token attended to, if the network can.
     pub gate: Option<Linear>,
-}
-
-/// What the decoder attends to, as in [`Attention`]. The spans are by prompt.
-#[derive(Clone, Copy)]
-pub struct Memory<'a> {
-    pub vectors: &'a [f32],
-    pub tokens: &'a [i64],
-    pub spans: &'a [[i64; 4]],
 }
 
 impl Decoder {
@@ -43,24 +24,13 @@ impl Decoder {
 
     /// Feeds each row a token and its features, and so advances `states`, which are by layer and row.
     pub fn feed(&self, states: &mut [Vec<f32>], tokens: &[u32], features: &[f32]) {
-        let (width, offsets) = (self.width(), Vec::from_iter(0..=tokens.len() as i64));
-        let mut below = gather(&self.embeddings, width, tokens.iter().map(|&token| token as usize));
+        let tokens: Vec<_> = tokens.iter().map(|&token| i64::from(token)).collect();
+        let offsets = &Vec::from_iter(0..=tokens.len() as i64);
+        let mut input = GruInput { vectors: &self.embeddings, rows: &tokens, features, offsets };
         for (layer, state) in self.layers.iter().zip(states) {
-            let Recurrence { input, feature_weights, recurrent, recurrent_bias } = layer;
-            let gru = Gru {
-                width,
-                table: &input.apply(&below),
-                feature_weights,
-                recurrent,
-                recurrent_bias,
-                initial: state,
-                rows: &offsets[..tokens.len()],
-                features,
-                offsets: &offsets,
-                reverse: false,
-            };
-            gru.forward(&mut below, &mut []);
-            state.clone_from(&below);
+            *state = layer.run(&input, state);
+            let rows = &offsets[..tokens.len()];
+            input = GruInput { vectors: state, rows, features: &[], offsets };
         }
     }
 
@@ -73,34 +43,26 @@ impl Decoder {
         memory: Memory,
         mask: &[bool],
     ) -> Vec<f32> {
-        let (width, vocabulary) = (self.width(), self.output.outputs());
-        let spans: Vec<_> = prompts.iter().map(|&prompt| memory.spans[prompt]).collect();
-        let attention = Attention {
-            width,
-            queries: &self.query.apply(states),
-            spans: &spans,
-            memory: memory.vectors,
-            tokens: memory.tokens,
-            vocabulary,
-        };
-        let (mut averages, mut shares) = (vec![0.0; states.len()], vec![0.0; mask.len()]);
-        attention.forward(&mut averages, &mut shares);
-        let halves = states.chunks(width).zip(averages.chunks(width)).flat_map(<[_; 2]>::from);
-        let mut hidden = self.combine.apply(&halves.collect::<Vec<_>>().concat());
+        let (width, tokens) = (self.width(), self.output.outputs());
+        let queries = self.query.apply(states);
+        // By row: its state, and then the average of what it attends to.
+        let (mut joined, mut shares) = (vec![0.0; 2 * states.len()], vec![0.0; mask.len()]);
+        for (at, &prompt) in prompts.iter().enumerate() {
+            let (state, average) = row_mut(&mut joined, at, 2 * width).split_at_mut(width);
+            state.copy_from_slice(row(states, at, width));
+            let shares = row_mut(&mut shares, at, tokens);
+            attend(row(&queries, at, width), memory, prompt, average, shares);
+        }
+        let mut hidden = self.combine.apply(&joined);
         hidden.iter_mut().for_each(|unit| *unit = unit.max(0.0));
         let gates = self.gate.as_ref().map(|gate| gate.apply(&hidden));
         let mut logits = self.output.apply(&hidden);
-        let rows = logits.chunks_mut(vocabulary).zip(shares.chunks(vocabulary));
-        for (row, ((logits, shares), mask)) in rows.zip(mask.chunks(vocabulary)).enumerate() {
-            mix(logits, shares, gates.as_ref().map_or(0.0, |gates| sigmoid(gates[row])), mask);
+        for (at, logits) in logits.chunks_mut(tokens).enumerate() {
+            let copying = gates.as_ref().map_or(0.0, |gates| sigmoid(gates[at]));
+            mix(logits, row(&shares, at, tokens), copying, row(mask, at, tokens));
         }
         logits
     }
-}
-
-/// The listed rows of `matrix`.
-pub fn gather(matrix: &[f32], width: usize, rows: impl Iterator<Item = usize>) -> Vec<f32> {
-    rows.map(|row| &matrix[row * width..][..width]).collect::<Vec<_>>().concat()
 }
 
 /// Turns logits into probabilities: a softmax, mixed with `shares`, and limited to `mask`.

@@ -2,6 +2,7 @@
 
 use super::math::{WIDTH_STEP, add_product};
 
+#[derive(Clone)]
 pub struct Linear {
     inputs: usize,
     /// For each [`WIDTH_STEP`] outputs: their weights, by input. The last are padded with zeros.
@@ -21,6 +22,10 @@ impl Linear {
             }
         }
         Self { inputs, panels, bias: bias.into() }
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.inputs
     }
 
     pub fn outputs(&self) -> usize {

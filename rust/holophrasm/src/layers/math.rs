@@ -3,9 +3,24 @@
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
 
-/// The width of a layer is a multiple of this.
+/// The width of a recurrent layer must be a multiple of this.
 pub const WIDTH_STEP: usize = 64;
 const LANES: usize = 16;
+
+#[inline(always)]
+pub fn row<T>(matrix: &[T], number: usize, width: usize) -> &[T] {
+    &matrix[number * width..][..width]
+}
+
+#[inline(always)]
+pub fn row_mut(matrix: &mut [f32], number: usize, width: usize) -> &mut [f32] {
+    &mut matrix[number * width..][..width]
+}
+
+/// The listed rows of `matrix`.
+pub fn gather(matrix: &[f32], width: usize, rows: impl Iterator<Item = usize>) -> Vec<f32> {
+    rows.map(|number| row(matrix, number, width)).collect::<Vec<_>>().concat()
+}
 
 /// Adds `a` times `b` to `out`. The last two have `columns` columns.
 #[multiversion(targets("x86_64+avx512f+fma", "x86_64+avx2+fma"))]

@@ -1,7 +1,7 @@
-//! CPU kernels for the networks that Python trains. Matrices are stored by rows.
+//! Runs trained layers forwards on a CPU, for the search. Matrices are stored by rows.
 //!
-//! PyTorch calls Holophrasm's recurrence and attention as differentiable functions. Its own need
-//! padding or a call for each time step.
+//! PyTorch defines and trains the networks. A search feeds them a few short rows at a time, and
+//! there PyTorch spends more on its calls than on the arithmetic.
 
 mod attention;
 mod decoder;
@@ -10,9 +10,9 @@ mod linear;
 mod math;
 mod stacked;
 
-pub use attention::Attention;
-pub use decoder::{Decoder, Memory, Recurrence, gather};
-pub use gru::{Gru, GruGradients};
+pub use attention::Memory;
+pub use decoder::Decoder;
+pub use gru::{Gru, GruInput};
 pub use linear::Linear;
-pub use math::WIDTH_STEP;
+pub use math::{WIDTH_STEP, gather};
 pub use stacked::Stacked;

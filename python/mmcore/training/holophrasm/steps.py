@@ -14,24 +14,26 @@ LONGEST_CONTEXT = 600
 # It draws about this many tokens from a proof in an epoch, so that long proofs do not crowd out
 # the short ones, which are those that a search can hope to find.
 PROOF_TOKENS = 600
-# A step that the last-step rule finds unaided is drawn this much less often.
+# The search finds a step whose premises are all hypotheses without the networks. Such a step is
+# drawn this much less often.
 LAST_STEP_SHARE = 0.25
 
 
 class Steps:
-    """The distinct steps that apply an assertion. The arrays have an entry for each."""
+    """The distinct steps that apply a lemma. The arrays have an entry for each."""
 
     def __init__(self, database: Database, split: str) -> None:
         self.corpus = _core.Corpus(database._core, database.theorems(split))
         facts = self.corpus.facts()
-        self.theorems, self.rules = facts["theorems"], facts["rules"]
+        self.theorems, self.lemmas = facts["theorems"], facts["lemmas"]
         self.goal_sizes, self.context_sizes = facts["goal_sizes"], facts["context_sizes"]
         self.prompt_sizes = facts["premises_sizes"] + facts["values_sizes"]
-        self.are_generated = facts["values_sizes"] > 0
+        self.have_values = facts["values_sizes"] > 0
+        """Whether the lemma has an unconstrained variable, to which the step gives a value."""
         self.repeats, self.are_last = facts["repeats"], facts["are_last"]
 
     def __len__(self) -> int:
-        return len(self.rules)
+        return len(self.lemmas)
 
     def goals(self, steps: Integers) -> Goals:
         return Goals(self.theorems[steps], Ragged(*self.corpus.goals(steps)))

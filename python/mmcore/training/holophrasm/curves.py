@@ -4,14 +4,15 @@ import io
 from collections.abc import Mapping
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
-from mmcore.models.holophrasm.presets import NETWORKS
-from mmcore.models.holophrasm.trainer import State
 from mmcore.support.files import write_atomically
+from mmcore.training.holophrasm.network_trainer import State
+from mmcore.training.holophrasm.presets import NETWORKS
 
 
 def draw_curves(path: Path, states: Mapping[str, State]) -> None:
+    # Training the default model does not need this slow import.
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(10, 3), layout="constrained")
     for axes, name in zip(figure.subplots(1, len(NETWORKS)), NETWORKS, strict=True):
         state = states.get(name, State())

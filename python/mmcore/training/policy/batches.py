@@ -1,8 +1,6 @@
 """Turns the core's decisions into tensors, one proof at a time."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -12,7 +10,8 @@ from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.models.networks.policy import Batch
 from mmcore.support.arrays import Ragged
-from mmcore.training.cache import Arrays, Cache
+from mmcore.training.policy.cache import Arrays, Cache
+from mmcore.training.prefetch import prefetch
 
 # How many proofs are prepared ahead of the one in training.
 AHEAD = 16
@@ -26,8 +25,8 @@ class Batches:
         self.cache: Cache | None = None
         last, readable = database.theorems()[-1], database.theorems("train")
         self.library = _core.Library(database._core, last, readable, database.threads)
-        # Assertions that say the same share a row.
-        self.rule_keys, self._rule_rows = np.unique(
+        # Lemmas that say the same share a row.
+        self.lemma_keys, self._lemma_rows = np.unique(
             database._terms.rule_keys(), return_inverse=True
         )
 
@@ -49,7 +48,7 @@ class Batches:
         return Batch(
             features=torch.from_numpy(data["features"]).long(),
             bags=torch.from_numpy(bags),
-            rules=torch.from_numpy(data["rules"]).long(),
+            lemmas=torch.from_numpy(data["lemmas"]).long(),
             traits=torch.from_numpy(data["traits"]).float(),
             precedents=torch.from_numpy(data["precedents"]).long(),
             strengths=torch.from_numpy(data["strengths"]),
@@ -58,6 +57,7 @@ class Batches:
         )
 
     def _compact(self, label: str, most: int, seed: int) -> Arrays:
+        """The same decisions in few bytes, as the cache keeps them."""
         data = self.library.decisions(label, self.rows, most, seed)
         count, columns = len(data["targets"]), len(data["rules"])
         used, moves = Ragged(*data["features"]), Ragged(*data["open"])
@@ -68,7 +68,7 @@ class Batches:
             "features": features.astype(np.int32),
             "bags": bags.astype(np.int32),
             "bag_sizes": np.diff(used.offsets),
-            "rules": self._rule_rows[data["rules"][1:]].astype(np.int32),
+            "lemmas": self._lemma_rows[data["rules"][1:]].astype(np.int32),
             "traits": torch.from_numpy(data["traits"].reshape(columns, -1)).half().numpy(),
             "precedents": data["precedents"].reshape(-1, 3).astype(np.int32),
             "strengths": data["strengths"],
@@ -79,13 +79,5 @@ class Batches:
 
     def stream(self, labels: Iterable[str], most: int, seed: int) -> Iterator[Batch | None]:
         """`of` for each label in order, prepared on the database's other threads."""
-        if self.threads == 1:
-            yield from (self.of(label, most, seed) for label in labels)
-            return
-        with ThreadPoolExecutor(self.threads - 1) as pool:
-            pending: deque[Future[Batch | None]] = deque()
-            for label in labels:
-                pending.append(pool.submit(self.of, label, most, seed))
-                if len(pending) > AHEAD:
-                    yield pending.popleft().result()
-            yield from (future.result() for future in pending)
+        prepare = partial(self.of, most=most, seed=seed)
+        return prefetch(prepare, labels, threads=self.threads - 1, ahead=AHEAD)

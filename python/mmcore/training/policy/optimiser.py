@@ -13,7 +13,7 @@ class RowAdagrad:
         self.parameters = dict(model.named_parameters())
         self.rates = {name: rate for name, (rate, _) in settings.items()}
         self.accumulators: dict[str, Tensor] = {
-            name: torch.full((*parameter.shape[:-1], 1), settings[name][1])
+            name: parameter.new_full((*parameter.shape[:-1], 1), settings[name][1])
             for name, parameter in self.parameters.items()
         }
 

@@ -22,10 +22,10 @@ DECAY = 0.1
 ACTIVATIONS = 0.5
 
 
-def fit_critic(critic: Critic, reviews: Iterable[dict[str, Floats]]) -> None:
+def fit_critic(critic: Critic, examples: Iterable[dict[str, Floats]]) -> None:
     """Fit a new `critic` to the moves of some proofs, by the log loss of which ones were taken."""
     width = len(critic.hidden)
-    halved = [each | {"inputs": each["inputs"].astype(np.float16)} for each in reviews]
+    halved = [each | {"inputs": each["inputs"].astype(np.float16)} for each in examples]
     inputs, log_odds, taken, weights = (
         torch.from_numpy(np.concatenate([each.pop(name) for each in halved]))
         for name in ("inputs", "log_odds", "taken", "weights")

@@ -1,9 +1,7 @@
 """Trains the default model: the policy, by one update a proof, and then its critic."""
 
-import json
-import math
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -17,13 +15,14 @@ from mmcore.models.networks.critic import Critic
 from mmcore.models.networks.policy import FastPolicy, Sizes
 from mmcore.models.policy import FILE_NAME, claim_folder, native_network, read_model, save_model
 from mmcore.support.arrays import Floats
+from mmcore.support.defaults import DEFAULT_EPOCHS
 from mmcore.support.interrupts import deferred_interrupt
-from mmcore.support.tensors import check_settings, read_tensors, write_tensors
-from mmcore.training.batches import Batches
-from mmcore.training.cache import Cache
-from mmcore.training.critic import fit_critic
-from mmcore.training.optimiser import RowAdagrad
-from mmcore.training.train import Epoch
+from mmcore.training.checkpoint import CheckpointFile
+from mmcore.training.policy.batches import Batches
+from mmcore.training.policy.cache import Cache
+from mmcore.training.policy.critic import fit_critic
+from mmcore.training.policy.optimiser import RowAdagrad
+from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options, is_best
 
 CHECKPOINT = "checkpoint.safetensors"
 FORMAT = "mmcore-policy-checkpoint"
@@ -39,6 +38,8 @@ CRITIC_MINIMUM = 200
 
 @dataclass(frozen=True)
 class Recipe:
+    """The hyperparameters. A checkpoint holds them under these names."""
+
     epochs: int
     seed: int
     sizes: Sizes = field(default_factory=Sizes)
@@ -46,6 +47,7 @@ class Recipe:
     decisions: int = 64
     """The most decisions that one proof gives."""
     sparse_rate: float = 0.07
+    """The learning rate for the tables, of which a proof touches only some rows."""
     dense_rate: float = 0.02
 
 
@@ -55,14 +57,22 @@ class State:
 
     epochs: list[Epoch] = field(default_factory=list)
     proofs: int = 0
-    """Of the epoch in progress, as are the two sums."""
+    """How many proofs of the epoch in progress are done. The next two are sums over them."""
     cost: float = 0.0
     decisions: int = 0
     is_finished: bool = False
+    """Whether the critic has been trained too."""
 
 
-class Trainer:
-    def __init__(self, database: Database, folder: Path, recipe: Recipe) -> None:
+class PolicyTrainer:
+    """A `Trainer` that counts its progress in proofs."""
+
+    def __init__(self, database: Database, folder: Path, options: Options) -> None:
+        if options.epochs is not None and options.epochs < 1:
+            raise Error(f"epochs must be at least 1, not {options.epochs}")
+        if options.preset is not None or options.device not in ("auto", "cpu"):
+            raise Error("the default model has no presets, and trains on the CPU")
+        recipe = Recipe(options.epochs or DEFAULT_EPOCHS, options.seed)
         self.folder, self.recipe, self.state = folder, recipe, State()
         self.training, self.validation = database.theorems("train"), database.theorems("valid")
         if set(self.training) <= set(database.open_theorems()):
@@ -74,23 +84,22 @@ class Trainer:
             self.reserved = []
         self.total = recipe.epochs * len(self.training) + len(self.reserved)
         self.batches = Batches(database, recipe.sizes.rows)
-        self.settings = {"database": database._digest(), **asdict(recipe)}
+        settings = {"database": database._digest(), **asdict(recipe)}
+        self.checkpoint = CheckpointFile(folder / CHECKPOINT, FORMAT, VERSION, settings)
 
         torch.manual_seed(recipe.seed)
-        self.model = FastPolicy(len(self.batches.rule_keys), recipe.sizes, recipe.dropout)
-        settings = dict.fromkeys(self.model.state_dict(), (recipe.dense_rate, 1e-3))
-        settings["embeddings"] = recipe.sparse_rate, 3e-3
-        # Most rules get many tiny gradients as wrong answers; these must not become full steps.
-        settings["rules"] = settings["hypothesis"] = recipe.sparse_rate, 0.5
-        self.optimiser = RowAdagrad(self.model, settings)
+        self.model = FastPolicy(len(self.batches.lemma_keys), recipe.sizes, recipe.dropout)
+        rates = dict.fromkeys(self.model.state_dict(), (recipe.dense_rate, 1e-3))
+        rates["embeddings"] = recipe.sparse_rate, 3e-3
+        # Most lemmas get many tiny gradients as wrong answers; these must not become full steps.
+        rates["rules"] = rates["hypothesis"] = recipe.sparse_rate, 0.5
+        self.optimiser = RowAdagrad(self.model, rates)
 
         claim_folder(folder, FILE_NAME, [CHECKPOINT])
-        if (folder / CHECKPOINT).exists():
+        if self.checkpoint.exists():
             self._resume()
 
-    def run(
-        self, progress: Callable[[int, int], object], on_epoch: Callable[[Epoch], object]
-    ) -> list[Epoch]:
+    def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
         """Train to the end. The folder's model is the epoch with the lowest validation cost."""
         with tempfile.TemporaryFile(dir=self.folder, buffering=0) as file:
             self.batches.cache = Cache(file)
@@ -104,38 +113,37 @@ class Trainer:
             self._save_checkpoint()
         return self.state.epochs
 
-    def _train_policy(
-        self, progress: Callable[[int, int], object], on_epoch: Callable[[Epoch], object]
-    ) -> None:
+    def _train_policy(self, progress: OnProgress, on_epoch: OnEpoch) -> None:
         while len(self.state.epochs) < self.recipe.epochs:
             self._train_epoch(progress)
             done = self.state
             cost, accuracy = self._validate()
             epoch = Epoch(len(done.epochs) + 1, done.cost / max(done.decisions, 1), cost, accuracy)
-            if cost is None or all(cost < (old.validation_cost or math.inf) for old in done.epochs):
+            if is_best(epoch, done.epochs):
+                # A model without a checkpoint would look like someone else's, and stop a resumption.
                 self._save_checkpoint()
                 self._save_model()
             self.state = State([*done.epochs, epoch])
             self._save_checkpoint()
             on_epoch(epoch)
 
-    def _train_critic(self, progress: Callable[[int, int], object]) -> None:
-        tensors, rule_keys, _ = read_model(self.folder)
-        network, critic = native_network(tensors, rule_keys), self._new_critic()
+    def _train_critic(self, progress: OnProgress) -> None:
+        tensors, lemma_keys, _ = read_model(self.folder)
+        network, critic = native_network(tensors, lemma_keys), self._new_critic()
 
-        def reviews() -> Iterator[dict[str, Floats]]:
+        def examples() -> Iterator[dict[str, Floats]]:
             for done, label in enumerate(self.reserved, self.total - len(self.reserved) + 1):
                 yield self.batches.library.reviews(label, network, self.recipe.decisions, done)
                 progress(done, self.total)
 
-        fit_critic(critic, reviews())
-        save_model(self.folder, tensors | _arrays(critic, "critic."), rule_keys)
+        fit_critic(critic, examples())
+        save_model(self.folder, tensors | _arrays(critic, "critic."), lemma_keys)
 
     def _new_critic(self) -> Critic:
         torch.manual_seed(self.recipe.seed)
         return Critic(self.recipe.sizes.width + self.recipe.sizes.hidden + SUMMARY)
 
-    def _train_epoch(self, progress: Callable[[int, int], object]) -> None:
+    def _train_epoch(self, progress: OnProgress) -> None:
         state, recipe, count = self.state, self.recipe, len(self.training)
         random = np.random.default_rng([recipe.seed, len(state.epochs)])
         order = [self.training[index] for index in random.permutation(count)]
@@ -172,31 +180,25 @@ class Trainer:
         return (cost / count, right / count) if count else (None, None)
 
     def _save_model(self) -> None:
+        """Store the policy with a critic that changes nothing, and no row that is still zero."""
         tensors = _arrays(self.model) | _arrays(self._new_critic(), "critic.")
         learned = tensors["rules"].astype(np.float16).any(axis=1)
         tensors["rules"] = tensors["rules"][learned]
-        save_model(self.folder, tensors, self.batches.rule_keys[learned])
+        save_model(self.folder, tensors, self.batches.lemma_keys[learned])
 
     def _tensors(self) -> dict[str, torch.Tensor]:
         accumulators = self.optimiser.accumulators.items()
         return self.model.state_dict() | {f"{name}.sum": value for name, value in accumulators}
 
     def _save_checkpoint(self) -> None:
-        tensors = {name: tensor.numpy() for name, tensor in self._tensors().items()}
-        metadata = {"settings": json.dumps(self.settings), "state": json.dumps(asdict(self.state))}
-        write_tensors(self.folder / CHECKPOINT, tensors, FORMAT, VERSION, metadata)
+        self.checkpoint.save(self._tensors(), asdict(self.state))
 
     def _resume(self) -> None:
-        path = self.folder / CHECKPOINT
-        tensors, metadata = read_tensors(path, FORMAT, VERSION)
-        try:
-            check_settings(path, metadata["settings"], self.settings)
-            state = json.loads(metadata["state"])
-            self.state = State(**state | {"epochs": [Epoch(**epoch) for epoch in state["epochs"]]})
+        with self.checkpoint.load() as saved:
+            epochs = [Epoch(**epoch) for epoch in saved.state["epochs"]]
+            self.state = State(**saved.state | {"epochs": epochs})
             for name, tensor in self._tensors().items():
-                tensor.copy_(torch.from_numpy(tensors[name]))
-        except (KeyError, TypeError, ValueError) as error:
-            raise Error(f"{path} is damaged: {error!r}") from error
+                tensor.copy_(torch.from_numpy(saved.tensors[name]))
 
 
 def _arrays(module: torch.nn.Module, prefix: str = "") -> dict[str, Floats]:

@@ -1,0 +1,1 @@
+"""Training Holophrasm's three networks."""

@@ -1,0 +1,198 @@
+"""What each network learns from, and its loss."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, softplus
+
+from mmcore.models.guide import Goals
+from mmcore.models.holophrasm.guide import NetworkGuide
+from mmcore.models.holophrasm.layers import beside
+from mmcore.models.holophrasm.model import Holophrasm, Tokenizer
+from mmcore.models.holophrasm.networks import Network
+from mmcore.models.holophrasm.tokens import Inputs, Sequences, distinct, joined
+from mmcore.support.arrays import Integers, Ragged
+from mmcore.training.holophrasm.negatives import FOLLOWED, wrong_subgoals
+from mmcore.training.holophrasm.presets import Preset
+from mmcore.training.holophrasm.steps import Steps
+
+# The paper's number of wrong lemmas for each goal.
+NEGATIVES = 4
+# In the softmax loss the goals of a batch share their wrong lemmas: this many for each goal.
+SHARED_NEGATIVES = 1.25
+# How often a lemma trains without its own vector, since one that was never used has none.
+OWN_DROPOUT = 0.15
+# The most steps in an epoch of payoff, outside the paper's preset. Each costs two beam searches.
+PAYOFF_STEPS = 100_000
+
+
+@dataclass(frozen=True)
+class Loss:
+    """It has an entry for each decision: a goal, or for the generative network a token."""
+
+    costs: Tensor
+    are_right: Callable[[], Tensor]
+    """Only validation asks, so training does not pay for it."""
+
+
+Batch = Callable[[], Loss]
+"""Runs the network on inputs that are ready."""
+
+
+class Objective(ABC):
+    """The examples and the loss of the network `name`."""
+
+    name: str
+    network: Network
+
+    def __init__(self, model: Holophrasm, tokenizer: Tokenizer, preset: Preset) -> None:
+        self.model, self.tokenizer, self.preset = model, tokenizer, preset
+        self.network = getattr(model, self.name)
+
+    @abstractmethod
+    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+        """The steps to learn from, in order."""
+
+    @abstractmethod
+    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+        """Prepare the chosen steps. This reads no weight in training, so any thread may do it."""
+
+
+class RelevanceObjective(Objective):
+    """To rank the lemma that a step applies above the others that fit its goal."""
+
+    name = "relevance"
+
+    def __init__(
+        self, model: Holophrasm, tokenizer: Tokenizer, preset: Preset, training: Steps
+    ) -> None:
+        super().__init__(model, tokenizer, preset)
+        self._training = training
+        uses = np.bincount(training.lemmas, minlength=len(tokenizer.places))
+        self._popularity = np.sqrt(1 + uses)
+
+    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+        if self.preset.as_published:
+            return steps.drawn_by_weight(steps.repeats, random)
+        return steps.drawn_by_proof(np.full(len(steps), True), steps.goal_sizes, random)
+
+    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+        goals = self.tokenizer.goals(steps.goals(chosen), _seed(random))
+        sample = self._sigmoid_loss if self.preset.as_published else self._softmax_loss
+        lemmas, loss = sample(Ragged(*steps.corpus.viable(chosen)), steps.lemmas[chosen], random)
+        statements = self.tokenizer.statements(lemmas, _seed(random))
+        is_dropped = random.random(len(lemmas)) < (OWN_DROPOUT if steps is self._training else 0)
+        own_rows = np.where(is_dropped, -1, self.tokenizer.own_rows(lemmas))
+        network = self.model.relevance
+        return lambda: loss(network.goals(goals) @ network.lemmas(statements, own_rows).T)
+
+    def _sigmoid_loss(
+        self, viable: Ragged, answers: Integers, random: np.random.Generator
+    ) -> tuple[Integers, Callable[[Tensor], Loss]]:
+        """The lemmas to score, and the paper's loss on the logits [goals, lemmas].
+
+        Each goal draws its own negatives, and gets fewer if it has few viable lemmas.
+        """
+        chosen = np.repeat(answers[:, None], 1 + NEGATIVES, 1)
+        for row, candidates in zip(chosen, viable, strict=True):
+            wrong = random.permutation(candidates[candidates != row[0]])[:NEGATIVES]
+            row[1 : 1 + len(wrong)] = wrong
+        lemmas, columns = distinct(chosen.ravel())
+
+        def loss(logits: Tensor) -> Loss:
+            logits = logits.gather(1, beside(logits, columns.reshape(chosen.shape)))
+            wrong = logits.masked_fill(beside(logits, chosen == chosen[:, :1]), -torch.inf)
+            costs = softplus(-logits[:, 0]) + softplus(wrong).sum(1)
+            return Loss(costs, lambda: logits[:, 0] > wrong.amax(1))
+
+        return lemmas, loss
+
+    def _softmax_loss(
+        self, viable: Ragged, answers: Integers, random: np.random.Generator
+    ) -> tuple[Integers, Callable[[Tensor], Loss]]:
+        """The same for a softmax over the batch's answers and a sample of other viable lemmas.
+
+        A lemma that is drawn with chance p counts 1/p times, so the sum estimates that over all.
+        """
+        lemmas, columns = distinct(np.concatenate([answers, viable.values]))
+        answers, columns = columns[: len(answers)], columns[len(answers) :]
+        weights = self._popularity[lemmas]
+        chances = np.minimum(1, weights * SHARED_NEGATIVES * len(answers) / weights.sum())
+        chances[answers] = 1
+        is_drawn = random.random(len(lemmas)) < chances
+        drawn, is_kept = np.cumsum(is_drawn) - 1, is_drawn[columns]
+        offsets = np.full((len(answers), drawn[-1] + 1), -np.inf, np.float32)
+        owners, columns = viable.owners()[is_kept], columns[is_kept]
+        offsets[owners, drawn[columns]] = -np.log(chances[columns])
+        offsets[np.arange(len(answers)), drawn[answers]] = 0
+
+        def loss(logits: Tensor) -> Loss:
+            shifts, right = beside(logits, offsets), beside(logits, drawn[answers])
+            costs = cross_entropy(logits + shifts, right, reduction="none")
+            return Loss(costs, lambda: (logits + shifts.clamp(max=0)).argmax(1) == right)
+
+        return lemmas[is_drawn], loss
+
+
+class GenerativeObjective(Objective):
+    """To write, token by token, the value that a step gives to an unconstrained variable."""
+
+    name = "generative"
+
+    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+        if self.preset.as_published:
+            return steps.drawn_by_weight(steps.repeats * steps.have_values, random)
+        return steps.drawn_by_proof(steps.have_values, steps.prompt_sizes, random)
+
+    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+        lemmas, network = steps.lemmas[chosen], self.model.generative
+        applications = steps.theorems[chosen], lemmas, steps.corpus.constrained(chosen, lemmas)
+        prompts, previous, tokens = self.tokenizer.vocabulary.targets(
+            applications, steps.corpus.values(chosen), _seed(random), self.tokenizer.renames
+        )
+
+        def run() -> Loss:
+            memory, state = network.start(Inputs.of(prompts))
+            examples, answers = np.arange(len(chosen)), beside(state, tokens)
+            prediction, _ = network.decode(memory, examples, Sequences.of(previous), state)
+            return Loss(prediction.costs(answers), lambda: prediction.mixed().argmax(1) == answers)
+
+        return run
+
+
+class PayoffObjective(Objective):
+    """To tell the goals of stored proofs from the wrong subgoals that `guide` leads to."""
+
+    name = "payoff"
+
+    def __init__(self, model: Holophrasm, guide: NetworkGuide, preset: Preset) -> None:
+        super().__init__(model, guide.tokenizer, preset)
+        self._guide = replace(guide, beam=FOLLOWED)
+
+    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+        if self.preset.as_published:
+            return random.permutation(len(steps))
+        drawn = steps.drawn_by_proof(np.full(len(steps), True), steps.goal_sizes, random)
+        return drawn[:PAYOFF_STEPS]
+
+    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+        right, wrong = steps.goals(chosen), wrong_subgoals(self._guide, steps, chosen)
+        contexts = np.concatenate([right.contexts, wrong.contexts])
+        goals = Goals(contexts, joined([right.terms, wrong.terms]))
+        inputs = self.tokenizer.goals(goals, _seed(random))
+
+        def run() -> Loss:
+            log_odds = self.model.payoff(inputs)
+            answers = beside(log_odds, np.arange(len(goals)) < len(right))
+            costs = binary_cross_entropy_with_logits(log_odds, answers.float(), reduction="none")
+            return Loss(costs, lambda: (log_odds > 0) == answers)
+
+        return run
+
+
+def _seed(random: np.random.Generator) -> int:
+    return int(random.integers(2**63))

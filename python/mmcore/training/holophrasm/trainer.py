@@ -1,0 +1,124 @@
+"""Trains the three networks: relevance and generative side by side, then payoff."""
+
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import asdict
+from pathlib import Path
+from queue import SimpleQueue
+from time import monotonic
+
+import numpy as np
+import torch
+
+from mmcore import _core
+from mmcore.database.database import Database
+from mmcore.errors import Error
+from mmcore.models.holophrasm.guide import NetworkGuide
+from mmcore.models.holophrasm.inference import FrozenNetworks
+from mmcore.models.holophrasm.model import Holophrasm, Tokenizer
+from mmcore.models.policy import HOLOPHRASM_FILE, claim_folder
+from mmcore.support.devices import local_device
+from mmcore.support.extras import require
+from mmcore.support.interrupts import deferred_interrupt
+from mmcore.training.holophrasm.curves import draw_curves
+from mmcore.training.holophrasm.network_trainer import NetworkTrainer
+from mmcore.training.holophrasm.objectives import (
+    GenerativeObjective,
+    Objective,
+    PayoffObjective,
+    RelevanceObjective,
+)
+from mmcore.training.holophrasm.presets import NETWORKS, preset_named
+from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options
+
+CURVES = "curves.png"
+# The learning curves are drawn again after this many seconds.
+DRAWING_SECONDS = 300
+# A lemma needs this many uses in training to get a vector of its own.
+LEAST_USES = 3
+
+
+class HolophrasmTrainer:
+    """A `Trainer` that counts its progress in thousandths of an epoch."""
+
+    def __init__(self, database: Database, folder: Path, options: Options) -> None:
+        if options.epochs is not None and options.epochs < 0:
+            raise Error(f"epochs must be at least 0, not {options.epochs}")
+        require("train", "matplotlib")
+        self.preset = preset_named(options.preset or "shipped").with_epochs(options.epochs)
+        device = local_device(options.device)
+        self.database, self.folder, self.seed = database, folder, options.seed
+        self.steps = Steps(database, "train"), Steps(database, "valid")
+        if not self.steps[0]:
+            raise Error(f"{database.path} has no complete proof in the training split")
+        claim_folder(folder, HOLOPHRASM_FILE, map(_checkpoint, NETWORKS))
+        self.model = self._new_model().to(device)
+        self.trainers: list[NetworkTrainer] = []
+        self._drawn = monotonic()
+
+    def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
+        model, preset, tokenizer = self.model, self.preset, Tokenizer(self.model, self.database)
+        relevance = RelevanceObjective(model, tokenizer, preset, self.steps[0])
+        self._train([relevance, GenerativeObjective(model, tokenizer, preset)], progress, on_epoch)
+        # Payoff comes last, because it learns from the mistakes of the other two.
+        guide = NetworkGuide.of(FrozenNetworks(model), self.database)
+        self._train([PayoffObjective(model, guide, preset)], progress, on_epoch)
+        model.save(self.folder / HOLOPHRASM_FILE)
+        self._draw()
+        return [epoch for trainer in self.trainers for epoch in trainer.state.epochs]
+
+    def _new_model(self) -> Holophrasm:
+        core, architecture = self.database._core, self.preset.architecture
+        token_keys = _core.Vocabulary.keys(core)
+        lemmas = _core.Vocabulary(core, token_keys).lemmas()
+        uses = np.bincount(self.steps[0].lemmas, minlength=len(self.database.labels))[lemmas]
+        most_used = np.argsort(-uses, kind="stable")[: architecture.own_vectors]
+        lemma_keys = _core.Terms(core).rule_keys()[most_used[uses[most_used] >= LEAST_USES]]
+        model = Holophrasm(architecture, token_keys, np.unique(lemma_keys))
+        generator = torch.Generator().manual_seed(self.seed)
+        for network in model.relevance, model.generative, model.payoff:
+            network.initialise(generator)
+        return model
+
+    def _train(self, objectives: list[Objective], progress: OnProgress, on_epoch: OnEpoch) -> None:
+        """Train each network on a thread of its own. The callbacks run on this one."""
+        settings = {"database": self.database._digest(), "seed": self.seed, **asdict(self.preset)}
+        threads, trainers, ended = self.database.threads, [], SimpleQueue[Epoch]()
+        for objective in objectives:
+            path = self.folder / _checkpoint(objective.name)
+            share = max(1, threads // len(objectives))
+            trainers.append(NetworkTrainer(objective, self.steps, path, settings, self.seed, share))
+        self.trainers += trainers
+        pool = ThreadPoolExecutor(min(threads, len(trainers)), initializer=_flush_denormals)
+        with deferred_interrupt() as stop, pool:
+            runs = [pool.submit(trainer.run, stop, ended.put) for trainer in trainers]
+            try:
+                is_running = True
+                while is_running:
+                    done, running = wait(runs, 0.2, FIRST_EXCEPTION)
+                    is_running = bool(running)
+                    for run in done:
+                        run.result()
+                    epochs = sum(trainer.progress for trainer in self.trainers)
+                    progress(round(1000 * epochs), 1000 * sum(self.preset.epochs))
+                    while not ended.empty():
+                        on_epoch(ended.get())
+                    if monotonic() - self._drawn > DRAWING_SECONDS:
+                        self._draw()
+            except BaseException:
+                stop.set()
+                raise
+
+    def _draw(self) -> None:
+        states = {trainer.objective.name: trainer.state for trainer in self.trainers}
+        draw_curves(self.folder / CURVES, states)
+        self._drawn = monotonic()
+
+
+def _checkpoint(network: str) -> str:
+    return f"{network}.checkpoint.safetensors"
+
+
+def _flush_denormals() -> None:
+    """Gradients that fade along a sequence would otherwise slow this thread several times."""
+    torch.set_flush_denormal(True)

@@ -1,0 +1,1 @@
+"""Training the default model: its policy, and then its critic."""
