@@ -10,8 +10,8 @@ use mmcore::database::{Database, Kind};
 use mmcore::index::{Index, Viable};
 use mmcore::kernel;
 use mmcore::proof::Proof;
-use mmcore::search::Budget;
 use mmcore::search::uct::{GuidedRun, StandIn};
+use mmcore::search::{Budget, Schedule};
 use mmcore::term::{Context, LemmaId, Theory};
 
 /// As in the Python module.
@@ -103,7 +103,7 @@ fn passes(criterion: &mut Criterion, theory: &Arc<Theory>, index: &Arc<Index>) {
                     shared,
                     Arc::clone(index),
                     theorems,
-                    budget,
+                    Schedule::new(budget, threads),
                     pool(threads),
                     BATCH * threads,
                 );

@@ -55,9 +55,9 @@ def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databa
     critic = Critic(len(stored["critic.hidden"]))
     critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
     library, network = Batches(database, 64).library, _model.load_model("default").network
-    reviews = [library.reviews(label, network, 8, 0) for label in database.theorems()[100::300]]
+    examples = [library.critic_examples(label, network, 8, 0) for label in database.theorems()[100::300]]
     inputs, odds, costs = (
-        torch.tensor(np.concatenate([each[name] for each in reviews]))
+        torch.tensor(np.concatenate([each[name] for each in examples]))
         for name in ("inputs", "log_odds", "costs")
     )
     corrected = critic(inputs.view(len(odds), -1), odds).detach()
@@ -72,9 +72,9 @@ def test_a_trained_critic_lowers_the_loss_on_proofs_that_it_has_not_seen(databas
         Batches(database, 64).library,
         _model.native_network(*_model.read_model(tmp_path)[:2]),
     )
-    reviews = [library.reviews(label, network, 32, 0) for label in database.theorems("valid")]
+    examples = [library.critic_examples(label, network, 32, 0) for label in database.theorems("valid")]
     odds, costs, taken, weights = (
-        np.concatenate([each[name] for each in reviews]).astype(float)
+        np.concatenate([each[name] for each in examples]).astype(float)
         for name in ("log_odds", "costs", "taken", "weights")
     )
 

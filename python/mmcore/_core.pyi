@@ -153,7 +153,7 @@ class Library:
     def decisions(
         self, label: str, rows: int, most: int, seed: int, network: Network | None = None
     ) -> _Decisions: ...
-    def reviews(self, label: str, network: Network, most: int, seed: int) -> dict[str, Floats]:
+    def critic_examples(self, label: str, network: Network, most: int, seed: int) -> dict[str, Floats]:
         """The critic's `inputs`, `log_odds`, `taken`, `weights` and native `costs`, by move."""
 
     def trace(self, label: str, network: Network) -> list[tuple[int, str, str, float]]:

@@ -37,7 +37,7 @@ class Result:
 
 def from_outcome(outcome: _core.Outcome) -> Result:
     names = (field.name for field in fields(Result))
-    return from_values({name: getattr(outcome, name) for name in names if hasattr(outcome, name)})
+    return from_values({name: getattr(outcome, name) for name in names})
 
 
 def not_tried(label: str, reason: str) -> Result:

@@ -1,9 +1,10 @@
 //! How the search for one theorem ended.
 
-use mmcore::assist::Task;
 use mmcore::database::Symbol;
 use mmcore::search::{self, Finding};
 use pyo3::prelude::*;
+
+use crate::plan::Plan;
 
 type Node = (usize, String, &'static str, u32, Option<f32>, Option<f32>);
 
@@ -23,6 +24,7 @@ pub struct Outcome {
     expanded: u64,
     steps: usize,
     tree_goals: usize,
+    settings_digest: String,
     view: Vec<Node>,
 }
 
@@ -39,7 +41,7 @@ impl Outcome {
 }
 
 impl Outcome {
-    pub fn new(task: &Task, outcome: search::Outcome) -> Self {
+    pub fn new(Plan { task, schedule }: &Plan, outcome: search::Outcome) -> Self {
         let theory = &*task.workspace.theory;
         let search::Outcome { theorem, finding, seconds, passes, expanded, tree_goals, view } =
             outcome;
@@ -63,6 +65,7 @@ impl Outcome {
                 .into_iter()
                 .map(|n| (n.up, n.text, n.state, n.visits, n.payoff, n.prior))
                 .collect(),
+            settings_digest: schedule.settings.digest(),
             gaps,
             worksheet,
             seconds,

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use mmcore::assist::{self, Task};
-use mmcore::search::Budget;
-use mmcore::search::best_first::Schedule;
+use mmcore::search::{Budget, Schedule};
 use mmcore::term::LemmaId;
 use mmcore::workspace::{self, Restrictions, Standing};
 use pyo3::prelude::*;
@@ -72,6 +71,7 @@ impl Restrictor {
     }
 }
 
+#[derive(Clone)]
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Plan {
     pub task: Arc<Task>,
@@ -94,7 +94,7 @@ impl Plan {
         let budget = Budget { seconds, passes, bytes };
         Ok(Self {
             task: Arc::new(task),
-            schedule: Schedule { budget, threads: database.threads, keeps_views },
+            schedule: Schedule { keeps_views, ..Schedule::new(budget, database.threads) },
         })
     }
 }

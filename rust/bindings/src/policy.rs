@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use mmcore::policy::examples::{self, Decisions, Sampling};
+use mmcore::policy::examples::{self, CriticExamples, Decisions, Sampling};
 use mmcore::policy::{self, Critic, Policy, Weights};
-use mmcore::solver::CriticExamples;
+use mmcore::proof::{Only, StoredProofs};
 use mmcore::term::{Context, LemmaId};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -73,7 +73,12 @@ impl Library {
         let theory = &workspace.theory;
         let last = last.map_or(Ok(LemmaId(u32::MAX)), |last| theorem(theory, last))?;
         let readable: HashSet<_> = readable.into_iter().collect();
-        let build = move || Ok(workspace.library(last, |label| readable.contains(label)));
+        let build = move || {
+            let theory = &workspace.theory;
+            let is_readable =
+                |id: LemmaId| readable.contains(theory.database.label(theory[id].label));
+            Ok(workspace.library(last, &Only(StoredProofs, is_readable)))
+        };
         Ok(Self(Arc::new(parallel(py, threads, build)?)))
     }
 
@@ -90,7 +95,7 @@ impl Library {
         })
     }
 
-    fn reviews<'py>(
+    fn critic_examples<'py>(
         &self,
         py: Python<'py>,
         label: &str,
@@ -103,7 +108,7 @@ impl Library {
         let CriticExamples { inputs, log_odds, taken, weights, costs } =
             background(py, move || {
                 let context = Context::new(&policy.library.theory, target);
-                Ok(CriticExamples::new(&policy, context, Sampling { most, seed }))
+                Ok(CriticExamples::new(&policy, &StoredProofs, context, Sampling { most, seed }))
             })?;
         let columns = [
             ("inputs", inputs),
@@ -132,7 +137,13 @@ impl Library {
         });
         let (decisions, scores) = background(py, move || {
             let mut context = Context::new(&library.theory, target);
-            let decisions = Decisions::new(&library, &mut context, rows, Sampling { most, seed });
+            let decisions = Decisions::new(
+                &library,
+                &StoredProofs,
+                &mut context,
+                rows,
+                Sampling { most, seed },
+            );
             let scores = policy.map(|policy| decisions.native_scores(&policy, &context));
             Ok((decisions, scores))
         })?;

@@ -4,10 +4,8 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use mmcore::assist::Task;
 use mmcore::policy::Policy;
-use mmcore::search::best_first::{self, Schedule};
-use mmcore::search::uct;
+use mmcore::search::{best_first, uct};
 use pyo3::prelude::*;
 
 use crate::Error;
@@ -20,7 +18,7 @@ use crate::threads::{PATIENCE, pool, refused};
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct SolverRun {
-    task: Arc<Task>,
+    plan: Plan,
     run: Mutex<best_first::SolverRun>,
 }
 
@@ -45,12 +43,12 @@ impl SolverRun {
             plan.schedule,
             move |searcher, theorem| task.run(searcher, theorem),
         );
-        Ok(Self { task: Arc::clone(&plan.task), run: Mutex::new(run.map_err(refused)?) })
+        Ok(Self { plan: plan.clone(), run: Mutex::new(run.map_err(refused)?) })
     }
 
     fn poll(&self, py: Python<'_>) -> Option<Vec<Outcome>> {
         py.detach(|| match self.run.lock().unwrap_or_else(PoisonError::into_inner).wait(PATIENCE) {
-            Ok(outcome) => Some(vec![Outcome::new(&self.task, outcome)]),
+            Ok(outcome) => Some(vec![Outcome::new(&self.plan, outcome)]),
             Err(RecvTimeoutError::Timeout) => Some(Vec::new()),
             Err(RecvTimeoutError::Disconnected) => None,
         })
@@ -60,14 +58,14 @@ impl SolverRun {
         py.detach(|| {
             let mut run = self.run.lock().unwrap_or_else(PoisonError::into_inner);
             run.cancel();
-            run.by_ref().map(|outcome| Outcome::new(&self.task, outcome)).collect()
+            run.by_ref().map(|outcome| Outcome::new(&self.plan, outcome)).collect()
         })
     }
 }
 
 #[pyclass(module = "mmcore._core")]
 pub struct GuidedRun {
-    task: Arc<Task>,
+    plan: Plan,
     run: Option<uct::GuidedRun>,
     guide: Py<PyAny>,
 }
@@ -84,18 +82,16 @@ impl GuidedRun {
     ) -> PyResult<Self> {
         let ((theory, index), task) =
             (database.get().parsed(database.py())?, Arc::clone(&plan.task));
-        let Schedule { budget, threads, keeps_views } = plan.schedule;
         let run = uct::GuidedRun::new(
             theory,
             index,
             plan.theorems(&labels)?,
-            budget,
-            pool(threads)?,
+            plan.schedule,
+            pool(plan.schedule.threads)?,
             batch,
         )
-        .with_views(keeps_views)
         .preparing(move |theorem| task.context(theorem));
-        Ok(Self { task: Arc::clone(&plan.task), run: Some(run), guide })
+        Ok(Self { plan: plan.clone(), run: Some(run), guide })
     }
 
     fn poll(&mut self, py: Python<'_>) -> PyResult<Option<Vec<Outcome>>> {
@@ -106,7 +102,7 @@ impl GuidedRun {
                 let ended = run.round(&mut guide).map_err(|failure| failure.0)?;
                 if !ended.is_empty() || start.elapsed() > PATIENCE {
                     let outcomes =
-                        ended.into_iter().map(|outcome| Outcome::new(&self.task, outcome));
+                        ended.into_iter().map(|outcome| Outcome::new(&self.plan, outcome));
                     return Ok(Some(outcomes.collect()));
                 }
             }

@@ -14,9 +14,13 @@ pub mod index;
 
 pub mod arrays;
 
-pub mod policy;
+pub mod settings;
+
+pub mod tactics;
 
 pub mod solver;
+
+pub mod policy;
 
 pub mod search;
 

@@ -5,7 +5,7 @@ mod common;
 use common::{LOGIC, lemma, theory};
 use mmcore::database::Fault;
 use mmcore::kernel;
-use mmcore::proof::{Certificate, Outline, Proof, ProofError, certify, layout, read_outline};
+use mmcore::proof::{Certificate, Outline, Proof, ProofError, certify, layout, ProofSource, StoredProofs};
 use mmcore::term::{Context, Theory};
 
 /// Certifies a chain of lemmas, each of which proves the only hypothesis of the next.
@@ -39,12 +39,12 @@ fn stored_proofs_survive_the_trip_through_an_outline() {
     let theory = theory(LOGIC);
     for label in ["swap", "chain", "allequal"] {
         let mut context = Context::new(&theory, lemma(&theory, label));
-        let (outline, root) = read_outline(&theory, context.theorem).unwrap();
+        let (outline, root) = StoredProofs.proof(&theory, context.theorem).unwrap();
         let stored = Proof::stored(&theory, &mut context).unwrap();
         let certificate = certify(&theory, &mut context, &outline, root).unwrap();
         assert_eq!(certificate.text, stored.compressed(&theory, &context));
     }
-    assert!(read_outline(&theory, lemma(&theory, "rotate")).is_none());
+    assert!(StoredProofs.proof(&theory, lemma(&theory, "rotate")).is_none());
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn every_form_of_a_proof_reads_alike() {
         let mut context = Context::new(&theory, lemma(&theory, "swap"));
         let proof = Proof::stored(&theory, &mut context).unwrap();
         assert_eq!(proof.compressed(&theory, &context), stored);
-        let (outline, root) = read_outline(&theory, context.theorem).unwrap();
+        let (outline, root) = StoredProofs.proof(&theory, context.theorem).unwrap();
         assert_eq!(certify(&theory, &mut context, &outline, root).unwrap().text, stored);
         let label = theory.database.lookup("swap").unwrap();
         let again = Proof::recompress(&theory.database, label, text.as_bytes(), 4);

@@ -10,7 +10,7 @@ use mmcore::Ragged;
 use mmcore::database::LabelId;
 use mmcore::index::Index;
 use mmcore::search::uct::{Goals, Guide, GuideError, GuidedRun, Proposals, StandIn};
-use mmcore::search::{Budget, Outcome, Stop};
+use mmcore::search::{Budget, Outcome, Schedule, Stop};
 use mmcore::term::Theory;
 
 /// Ranks lemmas in file order, and gives the payoff 0.9 to the goals in `promising`, 0.1 to others.
@@ -103,8 +103,17 @@ fn run(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let (index, theorems) =
         (Arc::new(Index::new(theory)), labels.iter().map(|label| lemma(theory, label)).collect());
-    let (mut run, mut outcomes) =
-        (GuidedRun::new(Arc::clone(theory), index, theorems, budget, pool, batch), Vec::new());
+    let (mut run, mut outcomes) = (
+        GuidedRun::new(
+            Arc::clone(theory),
+            index,
+            theorems,
+            Schedule::new(budget, threads),
+            pool,
+            batch,
+        ),
+        Vec::new(),
+    );
     while !run.is_finished() {
         outcomes.extend(run.round(guide).unwrap());
     }

@@ -8,9 +8,9 @@ use std::sync::{Arc, LazyLock};
 use mmcore::assist;
 use mmcore::database::{Database, Diagnostic};
 use mmcore::index::Index;
-use mmcore::policy::{Critic, Library, Network, PRECEDENTS, Policy, SUMMARY, TRAITS, Weights};
-use mmcore::search::best_first::{Schedule, Searcher, SolverRun};
-use mmcore::search::{Budget, Finding, Stop};
+use mmcore::search::best_first::{Searcher, SolverRun};
+use mmcore::search::{Budget, Finding, Schedule, Stop};
+use mmcore::solver::Uniform;
 use mmcore::term::{Context, LemmaId, Theory};
 
 /// The tests' fragment of predicate logic.
@@ -33,18 +33,16 @@ pub fn parsed(database: Database) -> Option<Arc<Theory>> {
     shown(Theory::new(Arc::new(database))).map(Arc::new)
 }
 
-/// What `task` finds in a few passes, under a policy that favours no move.
+/// What `task` finds in a few passes, under a ranker that favours no move.
 pub fn search(
     theory: &Arc<Theory>,
     theorem: LemmaId,
     task: impl Fn(&mut Searcher) -> Finding + Send + Sync + 'static,
 ) -> Finding {
-    let index = Arc::new(Index::new(theory));
-    let library = Library::new(Arc::clone(theory), index, LemmaId(theorem.0 + 1), |_| true);
-    let policy = Policy { library: Arc::new(library), network: Arc::clone(&INDIFFERENT) };
+    let model = Uniform { theory: Arc::clone(theory), index: Arc::new(Index::new(theory)) };
     let budget = Budget { seconds: None, passes: Some(8), bytes: None };
-    let schedule = Schedule { budget, threads: 1, keeps_views: true };
-    let run = SolverRun::start(policy, vec![theorem], schedule, move |searcher, _| task(searcher));
+    let schedule = Schedule { keeps_views: true, ..Schedule::new(budget, 1) };
+    let run = SolverRun::start(model, vec![theorem], schedule, move |searcher, _| task(searcher));
     run.unwrap().next().unwrap().finding
 }
 
@@ -55,24 +53,3 @@ pub fn complete(theory: &Arc<Theory>, theorem: LemmaId) -> Result<(), Stop> {
         .proof
         .map(drop)
 }
-
-static INDIFFERENT: LazyLock<Arc<Network>> = LazyLock::new(|| {
-    let (width, zeros) = (8, |count: usize| vec![0.0; count]);
-    let query = width + TRAITS + PRECEDENTS;
-    let critic = Critic {
-        hidden: zeros((2 * width + SUMMARY) * width),
-        hidden_bias: zeros(width),
-        output: zeros(2 * (width + 1)),
-    };
-    let weights = Weights {
-        embeddings: &zeros(64 * width),
-        hidden: &zeros(width * width),
-        hidden_bias: &zeros(width),
-        output: &zeros(2 * width * query),
-        output_bias: &zeros(query),
-        hypothesis: &zeros(width),
-        critic,
-        ..Weights::default()
-    };
-    Arc::new(Network::new(weights).unwrap())
-});

@@ -9,8 +9,8 @@ use mmcore::Ragged;
 use mmcore::arrays::write_substitution;
 use mmcore::database::LabelId;
 use mmcore::index::{Index, Matcher, Unifier, Viable};
-use mmcore::policy::size_limit;
 use mmcore::proof::{Proof, ProofError, Step};
+use mmcore::solver::size_limit;
 use mmcore::term::{Context, LemmaId, TermId, Theory};
 
 /// The distinct steps that apply a lemma, numbered proof by proof.

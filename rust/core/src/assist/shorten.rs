@@ -5,12 +5,8 @@ use crate::database::lexer::Lexer;
 use crate::proof::{Certificate, Draft, LineId, ProofError, Reason};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
+use crate::settings::ShortenSettings;
 use crate::term::Context;
-
-/// The passes that each search gets in the first sweep over the steps. Later sweeps multiply them.
-const FIRST_PASSES: u64 = 6;
-const GROWTH: u64 = 5;
-const SWEEPS: u32 = 8;
 
 /// How a step is proved again. A search ends at its first proof, so the old one must be out of reach.
 #[derive(Clone, Copy)]
@@ -39,7 +35,8 @@ pub fn shorten(searcher: &mut Searcher, mut context: Context) -> Result<Certific
     let (mut least, mut best) =
         (stored.map_or(recompressed, |stored| stored.min(recompressed)), Err(Stop::NoShorter));
 
-    for passes in (0..SWEEPS).map(|sweep| FIRST_PASSES * GROWTH.pow(sweep)) {
+    let ShortenSettings { first_passes, growth, sweeps } = searcher.settings.shorten;
+    for passes in (0..sweeps).map(|sweep| first_passes * growth.pow(sweep)) {
         let mut tried = 0;
         while let Some(&(line, approach)) = attempts(&draft, root).get(tried) {
             let Ok(left) = searcher.remaining() else { return best };
@@ -79,19 +76,20 @@ fn replace(
     let Reason::Cite { label, premises, .. } = draft[line].reason.clone() else {
         return Err(ProofError::Incomplete.into());
     };
-    let mut known_lines = draft.below(&[root]);
+    let mut offered = draft.below(&[root]);
     draft.reopen(line);
-    let settled = draft.settled(&known_lines);
-    known_lines.retain(|known_line| {
-        settled[known_line.index()] && matches!(draft[*known_line].reason, Reason::Cite { .. })
+    let settled = draft.settled(&offered);
+    offered.retain(|other| {
+        settled[other.index()] && matches!(draft[*other].reason, Reason::Cite { .. })
     });
     match approach {
-        Approach::SkipPremises => known_lines
-            .retain(|known_line| premises.iter().all(|&own| draft.sources(own) != [*known_line])),
+        Approach::SkipPremises => {
+            offered.retain(|other| premises.iter().all(|&own| draft.sources(own) != [*other]))
+        }
         Approach::OtherLemma => {
             theory.lemma_id(label).into_iter().for_each(|lemma| context.forbid(lemma))
         }
     }
-    close(searcher, &mut context, &mut draft, (&[line], &[root]), &known_lines, budget)?;
+    close(searcher, &mut context, &mut draft, (&[line], &[root]), &offered, budget)?;
     Ok(draft.finish(theory, &mut context, root)?.certify(theory, &context)?)
 }

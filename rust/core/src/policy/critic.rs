@@ -4,12 +4,7 @@
 //! policy made of that subgoal, and corrects the odds that the step is the right one.
 
 use super::network::add_rows;
-use super::{PRECEDENTS, TRAITS};
-
-/// How many numbers sum up a ranking, beside the policy's own activations.
-pub const SUMMARY: usize = TRAITS + PRECEDENTS + 12;
-/// The policy's odds on a move count for at most this many nats.
-const CERTAIN: f32 = 5.0;
+use crate::solver::Appraisal;
 
 /// Row-major, with each layer's input along the rows.
 #[derive(Default)]
@@ -20,25 +15,6 @@ pub struct Critic {
     pub hidden_bias: Vec<f32>,
     /// `[units + 1, 2]`; the last row is the bias.
     pub output: Vec<f32>,
-}
-
-/// What the critic says of a goal. The default leaves costs as they are.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Appraisal {
-    pub offset: f32,
-    pub slope: f32,
-}
-
-/// The log odds of a move that costs `cost`.
-pub fn log_odds(cost: f32) -> f32 {
-    (-cost.max(1e-6).exp_m1().ln()).clamp(-30.0, CERTAIN)
-}
-
-impl Appraisal {
-    /// The new cost of a move that leads to this goal.
-    pub fn correct(self, cost: f32) -> f32 {
-        (-(self.offset + (1.0 + self.slope) * log_odds(cost))).exp().ln_1p()
-    }
 }
 
 impl Critic {

@@ -4,9 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::PRECEDENTS;
 use super::leads::Lead;
-use super::{Ancestry, PRECEDENTS, Situation};
 use crate::hash::mix;
+use crate::solver::{Ancestry, Situation};
 use crate::term::{Context, Head, TermId, Terms, Theory, bits};
 
 /// Keeps features of different families apart.

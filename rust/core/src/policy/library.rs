@@ -9,9 +9,11 @@ use super::occurrences::Pair;
 use super::precedents::{Precedents, keys};
 use super::similarity::Similarity;
 use super::traits::Profile;
-use super::{Decision, Move, replay};
+use super::{Decision, replay};
 use crate::Ragged;
 use crate::index::Index;
+use crate::proof::ProofSource;
+use crate::solver::Move;
 use crate::term::{Context, Lemma, LemmaId, Theory};
 
 /// This is the only place where a search meets stored proofs, and every lookup in it is bounded
@@ -36,26 +38,23 @@ pub(super) struct Tables {
 }
 
 impl Library {
-    /// A library of the lemmas before `end`. It reads only the proofs that `readable` admits.
+    /// A library of the lemmas before `end`. It reads no proofs but those of `proofs`.
     pub fn new(
         theory: Arc<Theory>,
         index: Arc<Index>,
         end: LemmaId,
-        readable: impl Fn(LemmaId) -> bool + Sync,
+        proofs: &dyn ProofSource,
     ) -> Self {
         let lemmas = &theory.lemmas().inherited()[..end.index()];
         let read = |proof: LemmaId| {
             let (mut pairs, mut used) = (Vec::new(), Vec::new());
-            if readable(proof) {
-                let mut context = Context::new(&theory, proof);
-                for Decision { situation, choice, .. } in replay(&theory, &mut context) {
-                    let lemma = if let Move::Lemma(lemma) = choice { lemma } else { end };
-                    let last = Consequent::of(&theory, &context.terms, situation.goal.term);
-                    pairs.extend(
-                        keys(&context.terms, situation, last).map(|key| Pair::new(key, lemma)),
-                    );
-                    used.extend((lemma != end).then_some(lemma));
-                }
+            let mut context = Context::new(&theory, proof);
+            for Decision { situation, choice, .. } in replay(&theory, proofs, &mut context) {
+                let lemma = if let Move::Lemma(lemma) = choice { lemma } else { end };
+                let last = Consequent::of(&theory, &context.terms, situation.goal.term);
+                pairs
+                    .extend(keys(&context.terms, situation, last).map(|key| Pair::new(key, lemma)));
+                used.extend((lemma != end).then_some(lemma));
             }
             (distinct(pairs), distinct(used))
         };

@@ -17,47 +17,20 @@ mod occurrences;
 mod precedents;
 mod ranker;
 mod replay;
+mod scorer;
 mod scores;
 mod similarity;
+mod summary;
 mod traits;
 mod vectors;
 
-pub use critic::{Appraisal, Critic, SUMMARY, log_odds};
+pub use critic::Critic;
 pub use library::Library;
 pub use network::{Network, ShapeError, Weights};
 pub use observer::Observer;
 pub use precedents::{PRECEDENTS, Precedent};
-pub use ranker::{Move, Policy, RankedMove, Ranker};
-pub use replay::{Decision, next_hypothesis, replay, size_limit};
+pub use ranker::{Policy, PolicyRanker};
+pub use replay::{Decision, replay};
+use scorer::Scorer;
+pub use summary::SUMMARY;
 pub use traits::{Neighbourhood, TRAITS};
-
-use crate::hash::mix;
-use crate::index::Goal;
-use crate::term::{LemmaId, Theory};
-
-/// How a goal came to be asked for: hashes of the last three steps down to it, the nearest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Ancestry([u32; 3]);
-
-impl Ancestry {
-    pub const ROOT: Self = Self([0; 3]);
-
-    /// The ancestry of hypothesis `slot` of `lemma`, applied to a goal with this one.
-    #[inline]
-    pub fn below(self, theory: &Theory, lemma: LemmaId, slot: usize) -> Self {
-        Self([mix(theory[lemma].key as u32, slot as u32), self.0[0], self.0[1]])
-    }
-
-    /// A hash of the nearest `steps` steps.
-    #[inline]
-    fn key(self, steps: usize) -> u32 {
-        self.0[1..steps].iter().fold(self.0[0], |hash, &step| mix(hash, step))
-    }
-}
-
-/// What the policy is asked about.
-#[derive(Clone, Copy, Debug)]
-pub struct Situation {
-    pub goal: Goal,
-    pub ancestry: Ancestry,
-}

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::embeddings::Embeddings;
 use super::vectors::entry;
-use super::{Appraisal, Critic, PRECEDENTS, SUMMARY, TRAITS};
+use super::{Critic, PRECEDENTS, SUMMARY, TRAITS};
+use crate::solver::Appraisal;
 
 /// Every width is a multiple of this.
 const LANES: usize = 8;

@@ -3,7 +3,8 @@
 use super::features::{Consequent, GoalFeatures};
 use super::leads::Leads;
 use super::precedents::keys;
-use super::{Library, Neighbourhood, Precedent, Situation};
+use super::{Library, Neighbourhood, Precedent};
+use crate::solver::Situation;
 use crate::term::{Context, Terms, Theory};
 
 /// Observes the goals of one theorem.

@@ -8,10 +8,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Situation;
 use super::features::{Consequent, shape_to};
 use super::occurrences::{Bucket, Occurrences, Pair};
 use crate::hash::mix;
+use crate::solver::Situation;
 use crate::term::{LemmaId, TermId, Terms};
 
 const KEYS: usize = 12;

@@ -1,59 +1,18 @@
-//! The order in which hypotheses are solved, and stored proofs followed in that order.
+//! Follows a known proof in the solver's order, and lists the decisions in it.
 //!
 //! Bindings come from unification alone, so a replay meets the work variables that a search would.
 
 use smallvec::SmallVec;
 
-use super::{Ancestry, Move, Situation};
 use crate::index::Goal;
-use crate::proof::{Outline, StepId, read_outline};
+use crate::proof::{Outline, ProofSource, StepId};
+use crate::solver::{Ancestry, Move, Situation, next_hypothesis, size_limit};
 use crate::term::{Bindings, Bound, Context, Head, Terms, Theory};
 
-/// How many nodes a goal may have, unless the theorem itself needs more.
-const GOAL_SIZE: usize = 400;
-/// How deep a stored proof is followed.
+/// How deep a proof is followed.
 const MAX_DEPTH: usize = 10_000;
 
-/// The most nodes that a goal may have in `context`.
-pub fn size_limit(context: &Context) -> usize {
-    let statement = context.hypotheses.iter().map(|&(_, term)| term).chain([context.goal]);
-    statement.map(|term| 2 * usize::from(context.terms[term].size)).fold(GOAL_SIZE, usize::max)
-}
-
-/// Which hypothesis to solve next: a ground one, or else the one with the best-known consequent,
-/// since it is likely to have the fewest answers.
-#[inline]
-pub fn next_hypothesis(
-    theory: &Theory,
-    terms: &Terms,
-    bindings: &Bindings,
-    unsolved: impl Iterator<Item = (usize, Bound)> + Clone,
-) -> Option<usize> {
-    let mut rest = unsolved.clone();
-    let (first, _) = rest.next()?;
-    if rest.next().is_none() {
-        return Some(first);
-    }
-    let mut best = (first, (0, 0));
-    for (slot, hypothesis) in unsolved {
-        let (Bound { term, base }, _) = bindings.resolve(terms, hypothesis);
-        let size = |term| bindings.solid_size(terms, Bound::new(term, base), GOAL_SIZE);
-        let (before, (consequent, open)) = match theory.implication(terms, term) {
-            Some((antecedent, consequent)) => (Some(size(antecedent)), size(consequent)),
-            None => (None, size(term)),
-        };
-        if !open && before.is_none_or(|(_, open)| !open) {
-            return Some(slot);
-        }
-        let whole = consequent + before.map_or(0, |(size, _)| size + 1);
-        if (consequent, whole) > best.1 {
-            best = (slot, (consequent, whole));
-        }
-    }
-    Some(best.0)
-}
-
-/// A move that a stored proof makes.
+/// A move that a proof makes.
 #[derive(Clone, Copy)]
 pub struct Decision {
     pub situation: Situation,
@@ -62,11 +21,11 @@ pub struct Decision {
     pub depth: usize,
 }
 
-/// The decisions in the stored proof of the context's theorem; none if it has no complete one.
+/// The decisions in the proof that `proofs` has of the context's theorem, if it has one.
 ///
 /// Each step counts once. Closing a ground goal by a hypothesis is no decision.
-pub fn replay(theory: &Theory, context: &mut Context) -> Vec<Decision> {
-    let Some((outline, root)) = read_outline(theory, context.theorem) else { return Vec::new() };
+pub fn replay(theory: &Theory, proofs: &dyn ProofSource, context: &mut Context) -> Vec<Decision> {
+    let Some((outline, root)) = proofs.proof(theory, context.theorem) else { return Vec::new() };
     let goal = Bound::ground(context.goal);
     let mut replay = Replay {
         theory,

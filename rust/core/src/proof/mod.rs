@@ -9,12 +9,13 @@ mod dummies;
 mod layout;
 mod outline;
 mod read;
+mod source;
 mod write;
 
 pub use draft::{Draft, Line, LineId, MAX_NODES, Reason};
 pub use layout::layout;
 pub use outline::{Inference, Outline, StepId};
-pub use read::read_outline;
+pub use source::{FoundProofs, Only, ProofSource, StoredProofs};
 
 use crate::database::{Fault, LabelId, Symbol};
 use crate::kernel::{self, Verdict};

@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::database::LabelId;
@@ -34,6 +35,41 @@ impl Outline {
     /// Adds a step that proves one ground formula.
     pub fn add_ground(&self, label: LabelId, premises: &[StepId]) -> StepId {
         self.add(Inference { label, premises: premises.into(), shared: true, goal: None })
+    }
+
+    /// Adds a step that stands for a proof which is still to be found.
+    pub fn add_hole(&self) -> StepId {
+        self.add_ground(LabelId(u32::MAX), &[])
+    }
+
+    /// A copy of the proof at `root` in which each hole of `proofs` has given way to its proof.
+    /// Steps that depend on no hole are not copied.
+    pub fn fill_holes(&self, root: StepId, proofs: &[(StepId, StepId)]) -> StepId {
+        let mut copies: FxHashMap<_, _> = proofs.iter().copied().collect();
+        let Some(&first_hole) = copies.keys().min() else { return root };
+        let mut pending = vec![root];
+        while let Some(&id) = pending.last() {
+            let Inference { label, premises, shared, goal } = &self[id];
+            let copy = |step: &StepId| {
+                if *step < first_hole { Some(*step) } else { copies.get(step).copied() }
+            };
+            if copy(&id).is_some() {
+                pending.pop();
+            } else if let Some(copied) = premises.iter().map(copy).collect::<Option<SmallVec<_>>>()
+            {
+                let is_same = copied == *premises;
+                let new = Inference {
+                    label: *label,
+                    premises: copied,
+                    shared: *shared,
+                    goal: goal.clone(),
+                };
+                copies.insert(id, if is_same { id } else { self.add(new) });
+            } else {
+                pending.extend(premises);
+            }
+        }
+        copies.get(&root).copied().unwrap_or(root)
     }
 
     pub fn count(&self) -> usize {

@@ -39,7 +39,7 @@ pub(super) fn fold<T: Copy>(
     stack.pop().filter(|_| decoded.is_ok() && whole && stack.is_empty())
 }
 
-fn stored_text(theory: &Theory, theorem: LemmaId) -> &[u8] {
+pub(super) fn stored_text(theory: &Theory, theorem: LemmaId) -> &[u8] {
     theory.database.bytes(theory.database[theory[theorem].label].proof)
 }
 
@@ -47,10 +47,14 @@ fn is_logical(theory: &Theory, label: LabelId) -> bool {
     theory.lemma_id(label).is_some() || theory.database[label].kind == Kind::Essential
 }
 
-/// The logical steps of a complete stored proof, shared where the proof reuses them. It is quick,
+/// The logical steps of a complete proof of `theorem`, shared where the proof reuses them. It is quick,
 /// because it builds no term and verifies nothing.
-pub fn read_outline(theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
-    let (outline, text) = (Outline::default(), stored_text(theory, theorem));
+pub(super) fn read_outline(
+    theory: &Theory,
+    theorem: LemmaId,
+    text: &[u8],
+) -> Option<(Outline, StepId)> {
+    let outline = Outline::default();
     let proof = (theory[theorem].label, text);
     let root = fold(&theory.database, proof, None, |label, arguments: &[Option<StepId>]| {
         Some(is_logical(theory, label).then(|| {

@@ -22,6 +22,8 @@ pub enum Stop {
     Memory,
     #[error("no move is left to try")]
     Exhausted,
+    #[error("false {0}")]
+    False(String),
     #[error("no shorter proof was found")]
     NoShorter,
     #[error("its comment discourages changing the proof")]

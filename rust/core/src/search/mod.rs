@@ -9,9 +9,11 @@ mod budget;
 pub mod tree;
 
 mod outcome;
+mod schedule;
 
 pub mod best_first;
 pub mod uct;
 
 pub use budget::{Budget, Stop};
 pub use outcome::{Finding, Outcome};
+pub use schedule::Schedule;

@@ -42,7 +42,9 @@ impl Tree {
         match self[Self::ROOT].status() {
             Status::Proved(root) => Ok(root),
             Status::Open => Err(meter.spent().unwrap_or(Stop::Exhausted)),
-            Status::Dead => Err(Stop::Exhausted),
+            Status::Dead => {
+                Err(self.counterexample.get().cloned().map_or(Stop::Exhausted, Stop::False))
+            }
         }
     }
 }

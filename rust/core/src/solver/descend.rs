@@ -1,29 +1,12 @@
 //! The solver's recursion: a goal tries its moves, and a move solves its hypotheses in turn.
 
-use std::ops::Range;
-
 use smallvec::{SmallVec, smallvec};
 
-use super::arithmetic::{Calculator, numeral};
-use super::table::Entry;
-use super::{GOAL_TICKS, GoalId, Solver};
+use super::{GoalId, Move, RankedMove, Solver, next_hypothesis};
 use crate::index::Goal;
-use crate::policy::{Move, RankedMove, Situation, next_hypothesis};
 use crate::proof::{Inference, StepId};
-use crate::term::{Bound, Disjointness, Head, Lemma, LemmaId};
-
-/// Added to the cost of every step, so that certain steps do not chain without end.
-const STEP_COST: f32 = 0.1;
-/// The cost of the only known fact that answers a goal.
-const FACT_COST: f32 = 0.3;
-/// How far a goal's budget must rise before it is searched again.
-const RISE: f32 = 0.5;
-/// The share of a proved ground hypothesis's cost that its siblings gain.
-const REFUND: f32 = 0.6;
-/// A goal keeps the moves that its budget will reach if it rises this far; then it is ranked again.
-const FORESIGHT: f32 = 4.5;
-const MAX_DEPTH: u32 = 40;
-const POLL_TICKS: u64 = 500;
+use crate::tactics::Reduction;
+use crate::term::{Bound, Disjointness, Lemma, LemmaId};
 
 /// A lemma being applied to a goal.
 struct Frame<'r> {
@@ -42,89 +25,6 @@ struct Frame<'r> {
 }
 
 impl Solver<'_> {
-    /// The moves at a goal that fit `budget`, and some more. The first call finds its known answers.
-    pub(super) fn expand(&mut self, id: GoalId, budget: f32) -> Range<u32> {
-        let Entry { goal, ancestry, horizon, ref candidates, .. } = self.table[id];
-        match candidates {
-            Some(range) if budget <= horizon => return range.clone(),
-            Some(_) => {}
-            None => {
-                match self.context.hypothesis(goal.term) {
-                    Some(label) => self.learn(id, self.outline.add_ground(label, &[])),
-                    None => {
-                        self.answer_from_facts(id);
-                        self.answer_by_calculation(id);
-                    }
-                }
-                self.expanded += u64::from(self.table[id].proof.is_none());
-            }
-        }
-        let (start, horizon) = (self.candidates.len(), budget.max(0.0) + FORESIGHT);
-        if self.table[id].proof.is_none() {
-            self.ticks += GOAL_TICKS;
-            let (situation, out) = (Situation { goal, ancestry }, &mut self.candidates);
-            let appraisal =
-                self.ranker.rank(&self.context, &mut self.unifier, situation, horizon, out);
-            (self.table[id].appraisal, self.latest) = (appraisal, Some(id));
-            self.appraised.resize(self.candidates.len(), f32::NAN);
-            if let [only @ RankedMove { choice: Move::Lemma(lemma), .. }] = self.candidates[start..]
-                && goal.variables == 0
-                && self.theory[lemma].hypotheses.is_empty()
-            {
-                self.attempt(id, only, 0.0, 0);
-            }
-        }
-        self.table[id].horizon = horizon;
-        let range = start as u32..self.candidates.len() as u32;
-        self.table[id].candidates.insert(range).clone()
-    }
-
-    fn answer_from_facts(&mut self, id: GoalId) {
-        let (goal, terms) = (self.table[id].goal, &self.context.terms);
-        let sides = self.theory.implication(terms, goal.term);
-        let Some((antecedent, consequent)) = sides.filter(|sides| !terms[sides.0].open) else {
-            return;
-        };
-        let (head, key) = (terms[goal.term].head, terms[goal.term].key);
-        let wanted = Goal { term: consequent, ..goal };
-        let facts = self.facts.given(self.theory, &self.context, self.outline, antecedent).iter();
-        let fitting: SmallVec<[_; 8]> = facts
-            .filter(|fact| self.unifier.matches(&self.context, wanted, fact.0))
-            .copied()
-            .collect();
-        let cost = FACT_COST + (fitting.len() as f32).ln();
-        for (fact, step) in fitting {
-            let instance = Goal::ground(self.context.terms.intern(head, key, &[antecedent, fact]));
-            self.table.answer(id, instance, Box::default(), cost, || step);
-        }
-    }
-
-    /// Proves a ground fact about numerals, or fills in the right side of an equation.
-    fn answer_by_calculation(&mut self, id: GoalId) -> Option<()> {
-        let (theory, outline, mut term) = (self.theory, self.outline, self.table[id].goal.term);
-        let (node, done) = (self.context.terms[term], &mut self.calculations);
-        if node.rigid != 0 {
-            return None;
-        } else if node.open {
-            let terms = &self.context.terms;
-            let &[left, right] = terms.operands(term) else { return None };
-            let is_question = theory.numerals.name(node.head)? == "="
-                && matches!(terms[right].head, Head::Work(..));
-            let calculator = is_question.then_some(Calculator {
-                theory,
-                context: &self.context,
-                outline,
-                done,
-            })?;
-            let value = calculator.value(left)?;
-            let right = numeral(theory, &mut self.context.terms, &value)?;
-            term = self.context.terms.intern(node.head, node.key, &[left, right]);
-        }
-        let step = Calculator { theory, context: &self.context, outline, done }.prove(term)?;
-        self.table.answer(id, Goal::ground(term), Box::default(), FACT_COST, || step);
-        Some(())
-    }
-
     /// Tries to prove all the hypotheses of `lemma` together, where its variables must keep
     /// `residue`. The step returned cites `lemma`, whose conclusion must be ground and is not proved.
     pub fn satisfy(
@@ -134,7 +34,7 @@ impl Solver<'_> {
         budget: f32,
     ) -> Option<StepId> {
         let (goal, checkpoint) =
-            (self.table.apart(Goal::ground(lemma.conclusion)), self.unifier.checkpoint());
+            (self.table.unlisted(Goal::ground(lemma.conclusion)), self.unifier.checkpoint());
         let (instance, base) =
             (Bound::ground(lemma.conclusion), self.unifier.bindings.fresh(lemma.variables.len()));
         self.unifier.conditions.add_residue(residue, base);
@@ -153,8 +53,8 @@ impl Solver<'_> {
         let entry = &self.table[id];
         if entry.proof.is_some()
             || entry.on_path
-            || budget < entry.searched + RISE
-            || depth > MAX_DEPTH
+            || budget < entry.searched + self.settings.min_budget_growth
+            || depth > self.settings.max_depth
         {
             return;
         }
@@ -162,16 +62,16 @@ impl Solver<'_> {
         let moves = self.expand(id, budget);
         self.table[id].on_path = true;
         for index in moves.map(|index| index as usize) {
-            let (candidate, room) = (self.candidates[index], budget - STEP_COST);
-            if candidate.cost > room || self.is_over(id) {
+            let (ranked, room) = (self.moves[index], budget - self.settings.step_cost);
+            if ranked.cost > room || self.is_over(id) {
                 break;
             }
             if self.appraised[index].is_nan() {
-                self.appraised[index] = self.appraise(id, candidate, room - candidate.cost);
+                self.appraised[index] = self.appraise(id, ranked, room - ranked.cost);
             }
             let cost = self.appraised[index];
             if cost <= room {
-                self.attempt(id, RankedMove { cost, ..candidate }, room - cost, depth);
+                self.attempt(id, RankedMove { cost, ..ranked }, room - cost, depth);
             }
         }
         let entry = &mut self.table[id];
@@ -188,20 +88,29 @@ impl Solver<'_> {
     fn is_over(&mut self, id: GoalId) -> bool {
         self.ticks += 1;
         if self.ticks >= self.next_poll {
-            self.next_poll = self.ticks + POLL_TICKS;
+            self.next_poll = self.ticks + self.settings.ticks_per_poll;
             self.stopped |= self.ticks > self.slice_end || (self.interrupted)(self.bytes());
         }
         self.stopped || self.table[id].proof.is_some()
     }
 
     /// Tries one move at a goal. Its hypotheses share `budget`.
-    pub(super) fn attempt(&mut self, id: GoalId, candidate: RankedMove, budget: f32, depth: u32) {
-        let (goal, cost) = (self.table[id].goal, candidate.cost + STEP_COST);
-        match candidate.choice {
+    pub(super) fn attempt(&mut self, id: GoalId, ranked: RankedMove, budget: f32, depth: u32) {
+        let (goal, cost) = (self.table[id].goal, ranked.cost + self.settings.step_cost);
+        match ranked.choice {
             Move::Hypothesis(index) => {
                 let (label, term) = self.context.hypotheses[index as usize];
                 let step = || self.outline.add_ground(label, &[]);
                 self.table.answer(id, Goal::ground(term), Box::default(), cost, step);
+            }
+            Move::Tactic(tactic) => {
+                // In a shared tree, another thread may have been the one to ask the tactics.
+                self.expand(id, budget);
+                let reductions = self.reductions.get(&id).into_iter().flatten();
+                if let Some((_, reduction)) = reductions.into_iter().find(|entry| entry.0 == tactic)
+                {
+                    self.fill_holes(id, reduction.clone(), budget, cost, depth);
+                }
             }
             Move::Lemma(lemma_id) => {
                 let (lemma, checkpoint) = (&self.theory[lemma_id], self.unifier.checkpoint());
@@ -226,19 +135,49 @@ impl Solver<'_> {
         }
     }
 
+    /// Proves the subgoals of a tactic's reduction of goal `id`, each within `budget`.
+    fn fill_holes(&mut self, id: GoalId, reduction: Reduction, budget: f32, cost: f32, depth: u32) {
+        let mut proofs = Vec::new();
+        for (term, hole) in reduction.holes {
+            let subgoal = self.ground_goal(term);
+            self.search(subgoal, budget, depth + 1);
+            let Some(proof) = self.proof(subgoal) else { return };
+            proofs.push((hole, proof));
+        }
+        let step = || self.outline.fill_holes(reduction.root, &proofs);
+        self.table.answer(id, self.table[id].goal, Box::default(), cost, step);
+    }
+
+    /// Which hypothesis of `lemma` to solve next, among those that have no premise yet.
+    #[inline]
+    pub(super) fn next_unsolved(
+        &self,
+        lemma: &Lemma,
+        base: u32,
+        premises: &[Option<StepId>],
+    ) -> Option<usize> {
+        let unsolved = (0..premises.len()).filter(|&slot| premises[slot].is_none());
+        let unsolved = unsolved.map(|slot| (slot, Bound::new(lemma.hypotheses[slot], base)));
+        next_hypothesis(self.theory, &self.context.terms, &self.unifier.bindings, unsolved)
+    }
+
+    /// Hypothesis `slot` of `lemma` as a goal under the present bindings, unless it is too large.
+    #[inline]
+    pub(super) fn subgoal(&mut self, lemma: &Lemma, base: u32, slot: usize) -> Option<GoalId> {
+        let (bindings, hypothesis) =
+            (&mut self.unifier.bindings, Bound::new(lemma.hypotheses[slot], base));
+        let term = bindings.canonical(&mut self.context.terms, hypothesis, self.size_limit)?;
+        Some(self.table.id(Goal { term, variables: bindings.renaming().len() }))
+    }
+
     /// Solves the frame's remaining hypotheses in every way that `budget` allows.
     fn solve_rest(&mut self, frame: &mut Frame, budget: f32, cost: f32) {
-        let hypotheses = &frame.lemma.hypotheses;
-        let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
-        let bound = |slot: usize| Bound::new(hypotheses[slot], frame.base);
-        let unsolved = (0..hypotheses.len()).filter(|&slot| frame.premises[slot].is_none());
-        let unsolved = unsolved.map(|slot| (slot, bound(slot)));
-        let Some(slot) = next_hypothesis(self.theory, terms, bindings, unsolved) else {
+        let Some(slot) = self.next_unsolved(frame.lemma, frame.base, &frame.premises) else {
             return self.conclude(frame, cost);
         };
-        let hypothesis = bound(slot);
-        let Some(term) = bindings.canonical(terms, hypothesis, self.size_limit) else { return };
-        let subgoal = self.table.id(Goal { term, variables: bindings.renaming().len() });
+        let Some(subgoal) = self.subgoal(frame.lemma, frame.base, slot) else { return };
+        let hypothesis = Bound::new(frame.lemma.hypotheses[slot], frame.base);
+        let term = self.term(subgoal);
         if let Some(lemma) = frame.id {
             self.adopt(subgoal, self.table[frame.goal].ancestry.below(self.theory, lemma, slot));
         }
@@ -246,7 +185,8 @@ impl Solver<'_> {
 
         if let Some((step, spent)) = self.table[subgoal].proof {
             // Independent subproofs add their costs instead of multiplying their choices.
-            let refund = if self.context.terms[term].open { 0.0 } else { REFUND * spent };
+            let refund =
+                if self.context.terms[term].open { 0.0 } else { self.settings.refund * spent };
             frame.premises[slot] = Some(step);
             self.solve_rest(frame, budget + refund, cost - refund);
         } else if self.context.terms[term].open {

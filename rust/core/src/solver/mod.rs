@@ -3,27 +3,41 @@
 //! Where Holophrasm guesses the substitutions that a conclusion leaves open, the solver leaves
 //! them as work variables and lets the proofs of the hypotheses fill them in. Each worker owns
 //! one solver. The tree in `search` decides where it works, one slice at a time.
-//! `docs/search.md` gives the lemmas and their reasons.
+//! `docs/search.md` gives the rules and their reasons.
 
 mod appraise;
-mod arithmetic;
-mod critic_examples;
 mod descend;
-mod facts;
+mod expand;
+mod order;
+mod ranker;
 mod table;
+mod uniform;
 
 pub use appraise::FirstSubgoal;
-pub use critic_examples::CriticExamples;
+pub use order::{next_hypothesis, size_limit};
+pub use ranker::{
+    Ancestry, Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation, log_odds,
+};
 pub use table::GoalId;
+pub use uniform::Uniform;
 
-use arithmetic::Calculations;
-use facts::Facts;
+use rustc_hash::FxHashMap;
+
 use table::{AnswerId, Table};
 
 use crate::index::{Goal, Unifier};
-use crate::policy::{Ancestry, Policy, RankedMove, Ranker, size_limit};
 use crate::proof::{Outline, StepId};
+use crate::settings::{Settings, SolverSettings};
+use crate::tactics::{Reduction, Tactic, TacticKind};
 use crate::term::{Context, LemmaId, TermId, Theory};
+
+/// All that decides what a solver does, apart from its theorem.
+#[derive(Clone, Copy)]
+pub struct Strategy<'a> {
+    pub model: &'a dyn RankerFactory,
+    pub tactics: &'a [TacticKind],
+    pub settings: &'a Settings,
+}
 
 /// What a lemma asks for in order to prove a ground goal.
 pub enum Subgoals {
@@ -42,16 +56,19 @@ pub struct Solver<'a> {
     pub proved: Vec<GoalId>,
     theory: &'a Theory,
     outline: &'a Outline,
-    ranker: Ranker<'a>,
+    settings: SolverSettings,
+    ranker: Box<dyn Ranker + 'a>,
     unifier: Unifier,
     table: Table,
-    facts: Facts,
-    calculations: Calculations,
-    candidates: Vec<RankedMove>,
-    /// By candidate: its corrected cost, or NaN until that is wanted.
+    /// The tactics that are on, each with its place in the strategy's list.
+    tactics: Vec<(u32, Box<dyn Tactic>)>,
+    /// What tactics have made of goals that they could not prove.
+    reductions: FxHashMap<GoalId, Vec<(u32, Reduction)>>,
+    counterexamples: FxHashMap<GoalId, String>,
+    /// The moves of all goals that have been ranked, each goal's in one run.
+    moves: Vec<RankedMove>,
+    /// By move: its corrected cost, or NaN until that is wanted.
     appraised: Vec<f32>,
-    /// The goal that was ranked last.
-    latest: Option<GoalId>,
     /// A stack of the answers being tried.
     choices: Vec<(AnswerId, f32)>,
     size_limit: usize,
@@ -64,20 +81,20 @@ pub struct Solver<'a> {
     interrupted: &'a dyn Fn(usize) -> bool,
 }
 
-/// Ranking one goal counts as this many ticks; trying a move or an answer counts as one.
-const GOAL_TICKS: u64 = 50;
-
 impl<'a> Solver<'a> {
     /// `interrupted` is told [`Solver::bytes`] a few thousand times a second, and may end the slice.
     pub fn new(
-        policy: &'a Policy,
+        Strategy { model, tactics, settings }: Strategy<'a>,
         outline: &'a Outline,
         context: Context,
         interrupted: &'a dyn Fn(usize) -> bool,
     ) -> Self {
-        let theory = &*policy.library.theory;
+        let theory = model.theory();
+        let usable = (0..).zip(tactics).filter(|(_, kind)| kind.is_usable(theory, &context));
         Self {
-            ranker: Ranker::new(policy, &context),
+            tactics: usable.map(|(place, kind)| (place, (kind.start)(theory))).collect(),
+            settings: settings.solver,
+            ranker: model.ranker(&context, settings),
             size_limit: size_limit(&context),
             context,
             expanded: 0,
@@ -85,12 +102,11 @@ impl<'a> Solver<'a> {
             theory,
             outline,
             unifier: Unifier::default(),
-            table: Table::default(),
-            facts: Facts::default(),
-            calculations: Calculations::default(),
-            candidates: Vec::new(),
+            table: Table::new(settings.solver.max_answers),
+            reductions: FxHashMap::default(),
+            counterexamples: FxHashMap::default(),
+            moves: Vec::new(),
             appraised: Vec::new(),
-            latest: None,
             choices: Vec::new(),
             ticks: 0,
             next_poll: 0,
@@ -102,14 +118,14 @@ impl<'a> Solver<'a> {
 
     /// The work done so far, in units of ranking one goal. It repeats exactly from run to run.
     pub fn work(&self) -> f64 {
-        self.ticks as f64 / GOAL_TICKS as f64
+        self.ticks as f64 / self.settings.ticks_per_goal as f64
     }
 
     /// Roughly how much memory the solver holds.
     pub fn bytes(&self) -> usize {
         self.context.terms.bytes()
             + self.table.bytes()
-            + self.candidates.len() * (size_of::<RankedMove>() + 4)
+            + self.moves.len() * (size_of::<RankedMove>() + 4)
     }
 
     pub fn ground_goal(&mut self, term: TermId) -> GoalId {
@@ -124,6 +140,15 @@ impl<'a> Solver<'a> {
         self.table[goal].proof.map(|(step, _)| step)
     }
 
+    /// When `goal` is false, if a tactic has found that it is.
+    pub fn counterexample(&self, goal: GoalId) -> Option<&str> {
+        self.counterexamples.get(&goal).map(String::as_str)
+    }
+
+    pub fn situation(&self, goal: GoalId) -> Situation {
+        Situation { goal: self.table[goal].goal, ancestry: self.table[goal].ancestry }
+    }
+
     /// Takes note of a proof that the tree or another worker found.
     pub fn learn(&mut self, goal: GoalId, step: StepId) {
         self.table[goal].proof.get_or_insert((step, 0.0));
@@ -136,7 +161,7 @@ impl<'a> Solver<'a> {
 
     /// Notes how `goal` came to be asked for, unless it has been ranked already.
     pub fn adopt(&mut self, goal: GoalId, ancestry: Ancestry) {
-        if self.table[goal].candidates.is_none() {
+        if self.table[goal].moves.is_none() {
             self.table[goal].ancestry = ancestry;
         }
     }
@@ -144,7 +169,7 @@ impl<'a> Solver<'a> {
     /// The moves at `goal`, cheapest first. Finding them may prove it outright.
     pub fn moves(&mut self, goal: GoalId) -> &[RankedMove] {
         let range = self.expand(goal, f32::INFINITY);
-        &self.candidates[range.start as usize..range.end as usize]
+        &self.moves[range.start as usize..range.end as usize]
     }
 
     pub fn subgoals(&mut self, goal: GoalId, lemma: LemmaId) -> Subgoals {
@@ -158,12 +183,12 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Tries to prove `goal` by `candidate`, giving its hypotheses `budget`, for at most `work`.
+    /// Tries to prove `goal` by one move, giving its hypotheses `budget`, for at most `work`.
     /// Returns whether the budget was searched in full; if not, the next slice goes on from here.
-    pub fn slice(&mut self, goal: GoalId, candidate: RankedMove, budget: f32, work: f64) -> bool {
+    pub fn slice(&mut self, goal: GoalId, ranked: RankedMove, budget: f32, work: f64) -> bool {
         self.stopped = false;
-        self.slice_end = self.ticks + (work * GOAL_TICKS as f64) as u64;
-        self.attempt(goal, candidate, budget, 0);
+        self.slice_end = self.ticks + (work * self.settings.ticks_per_goal as f64) as u64;
+        self.attempt(goal, ranked, budget, 0);
         !self.stopped
     }
 }

@@ -5,14 +5,11 @@ use std::ops::{Index, IndexMut, Range};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::{Ancestry, Appraisal};
 use crate::index::Goal;
 use crate::kernel::id_type;
-use crate::policy::{Ancestry, Appraisal};
 use crate::proof::StepId;
 use crate::term::{Disjointness, TermId};
-
-/// The most answers that a goal keeps.
-const MAX_ANSWERS: usize = 2000;
 
 id_type! {
     /// A goal, up to the names of its work variables.
@@ -35,9 +32,9 @@ pub struct Answer {
 pub struct Entry {
     pub goal: Goal,
     /// Its moves in the solver's list, once it has been expanded.
-    pub candidates: Option<Range<u32>>,
+    pub moves: Option<Range<u32>>,
     /// Those moves are all that cost at most this.
-    pub horizon: f32,
+    pub max_cost: f32,
     pub appraisal: Appraisal,
     /// How it was first met.
     pub ancestry: Ancestry,
@@ -54,12 +51,12 @@ pub struct Entry {
 
 impl Entry {
     fn new(goal: Goal) -> Self {
-        let (candidates, appraisal, ancestry, on_path, proof, answers, shift) = Default::default();
-        let (horizon, searched) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
+        let (moves, appraisal, ancestry, on_path, proof, answers, shift) = Default::default();
+        let (max_cost, searched) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
         Self {
             goal,
-            candidates,
-            horizon,
+            moves,
+            max_cost,
             appraisal,
             ancestry,
             searched,
@@ -73,6 +70,7 @@ impl Entry {
 
 #[derive(Default)]
 pub struct Table {
+    max_answers: usize,
     entries: Vec<Entry>,
     by_term: FxHashMap<TermId, GoalId>,
     answers: Vec<Answer>,
@@ -80,6 +78,15 @@ pub struct Table {
 }
 
 impl Table {
+    /// A table in which each goal keeps at most `max_answers`.
+    pub fn new(max_answers: usize) -> Self {
+        Self { max_answers, ..Self::default() }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::new(self.max_answers);
+    }
+
     #[inline]
     pub fn id(&mut self, goal: Goal) -> GoalId {
         *self.by_term.entry(goal.term).or_insert_with(|| {
@@ -89,7 +96,7 @@ impl Table {
     }
 
     /// An entry for `goal` that no search can meet as a subgoal.
-    pub fn apart(&mut self, goal: Goal) -> GoalId {
+    pub fn unlisted(&mut self, goal: Goal) -> GoalId {
         self.entries.push(Entry::new(goal));
         GoalId::new(self.entries.len() - 1)
     }
@@ -120,7 +127,7 @@ impl Table {
             if cost < known.cost {
                 (known.cost, entry.shift) = (cost, None);
             }
-        } else if entry.answers.len() < MAX_ANSWERS {
+        } else if entry.answers.len() < self.max_answers {
             let (answer, step) = (AnswerId::new(self.answers.len()), step());
             self.answers.push(Answer { instance, residue, cost, step });
             self.known.insert(identity, answer);

@@ -19,7 +19,7 @@ mod tokens;
 pub use arena::{Head, Node, Sort, TermId, Terms};
 pub use bindings::{Bindings, Bound, Mark};
 pub use context::Context;
-pub use conventions::{Connectives, Glue, Numerals, PROVABLE};
+pub use conventions::{Connectives, PROVABLE};
 pub(crate) use disjoint::bits;
 pub use disjoint::{Conditions, Disjointness};
 pub use fault::{LeftOut, SyntaxFault};

@@ -9,9 +9,7 @@ use rustc_hash::FxHashMap;
 use super::conventions::MATHBOX;
 use super::lemmas::{read_lemma, read_lemmas};
 use super::parser::Parser;
-use super::{
-    Connectives, Glue, Grammar, Head, LeftOut, Numerals, Sort, SyntaxFault, TermId, Terms,
-};
+use super::{Connectives, Grammar, Head, LeftOut, Sort, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Layered, Position, Source};
 use crate::hash;
 use crate::kernel::id_type;
@@ -47,8 +45,6 @@ pub struct Theory {
     /// The patterns. Only those of an overlay are private terms.
     pub terms: Terms,
     pub connectives: Connectives,
-    pub glue: Glue,
-    pub numerals: Numerals,
     lemmas: Layered<Lemma>,
     /// Syntax theorems such as `weq`, which are not part of the grammar.
     shorthands: Layered<Lemma>,
@@ -56,7 +52,9 @@ pub struct Theory {
     lemma_ids: Layered<Option<LemmaId>>,
     /// In file order.
     left_out: Layered<LeftOut>,
+    /// Lemmas and syntax axioms by the hash of their signatures.
     by_key: Arc<FxHashMap<u64, LemmaId>>,
+    constructors: Arc<FxHashMap<u32, LabelId>>,
     mathbox: Option<LabelId>,
     parser: Parser,
 }
@@ -101,16 +99,13 @@ impl Theory {
             lemmas.iter().enumerate().rev().filter(|(_, lemma)| lemma.disjoint.is_empty());
         let by_key: FxHashMap<_, _> =
             numbered.map(|(id, lemma)| (lemma.key, LemmaId::new(id))).collect();
-        let glue = Glue::find(|text| by_key.get(&hash::text(text)).copied());
-        let numerals = Numerals::find(constructor);
         Ok(Self {
             mathbox: database.lookup(MATHBOX),
             terms: terms.freeze(),
             database,
             grammar,
             connectives,
-            glue,
-            numerals,
+            constructors: Arc::new(constructors),
             by_key: Arc::new(by_key),
             lemmas: lemmas.into(),
             shorthands: shorthands.into(),
@@ -159,8 +154,7 @@ impl Theory {
             grammar,
             terms,
             connectives: self.connectives,
-            glue: self.glue,
-            numerals: self.numerals.clone(),
+            constructors: Arc::clone(&self.constructors),
             lemmas,
             shorthands: before(&self.shorthands, |lemma| lemma.label < frozen),
             lemma_ids,
@@ -276,6 +270,12 @@ impl Theory {
     pub fn find(&self, signature: &str) -> Option<LemmaId> {
         let found = self.by_key.get(&hash::text(signature)).copied();
         found.filter(|lemma| lemma.index() < self.lemmas.inherited().len())
+    }
+
+    /// The syntax axiom with this signature.
+    pub fn find_constructor(&self, signature: &str) -> Option<LabelId> {
+        let found = self.constructors.get(&(hash::text(signature) as u32)).copied();
+        found.filter(|&label| self.grammar.constructor(label).is_some())
     }
 
     /// The statement that opens the contributors' own sections.

@@ -17,6 +17,7 @@ pub use crate::database::Position;
 use crate::database::{Database, Diagnostic, LabelId, Source};
 use crate::index::Index;
 use crate::policy::Library;
+use crate::proof::ProofSource;
 use crate::term::{LemmaId, SyntaxFault, Theory};
 
 #[derive(Clone)]
@@ -82,14 +83,12 @@ impl Workspace {
         })
     }
 
-    /// A library for `last` and the theorems before it, from the proofs that `readable` admits.
+    /// A library for `last` and the theorems before it, which learns from `proofs`.
     /// It serves every overlay that it covers.
-    pub fn library(&self, last: LemmaId, readable: impl Fn(&str) -> bool + Sync) -> Library {
+    pub fn library(&self, last: LemmaId, proofs: &dyn ProofSource) -> Library {
         let Loaded { theory, index, .. } = &*self.loaded;
         let end = LemmaId::new(theory.lemmas().len().min(last.index() + 1));
-        Library::new(Arc::clone(theory), Arc::clone(index), end, |proof| {
-            readable(theory.database.label(theory[proof].label))
-        })
+        Library::new(Arc::clone(theory), Arc::clone(index), end, proofs)
     }
 
     /// The statement of the loaded database that `theorem` is, or stands in for.

@@ -2,7 +2,9 @@
 
 use crate::Ragged;
 use crate::index::{LemmaSet, Unifier};
-use crate::policy::{Decision, Library, Move, Observer, Policy, Ranker, Situation, replay};
+use crate::policy::{Decision, Library, Observer, Policy, Scorer, replay};
+use crate::proof::ProofSource;
+use crate::solver::{Move, Situation};
 use crate::term::{Context, LemmaId};
 
 /// Which decisions of a proof to take.
@@ -32,10 +34,16 @@ pub struct Decisions {
 }
 
 impl Decisions {
-    /// The decisions in the stored proof of the context's theorem, for a table of `rows` embeddings.
-    pub fn new(library: &Library, context: &mut Context, rows: usize, sampling: Sampling) -> Self {
+    /// The decisions in the proof of the context's theorem, for a table of `rows` embeddings.
+    pub fn new(
+        library: &Library,
+        proofs: &dyn ProofSource,
+        context: &mut Context,
+        rows: usize,
+        sampling: Sampling,
+    ) -> Self {
         let theory = &*library.theory;
-        let mut decisions = replay(theory, context);
+        let mut decisions = replay(theory, proofs, context);
         fastrand::Rng::with_seed(sampling.seed).shuffle(&mut decisions);
         decisions.truncate(sampling.most);
 
@@ -90,9 +98,10 @@ impl Decisions {
 
     /// The scores that the search would compute, as `[decisions, columns]`.
     pub fn native_scores(&self, policy: &Policy, context: &Context) -> Vec<f32> {
-        let (mut ranker, mut scores) = (Ranker::new(policy, context), Vec::new());
+        let (mut scorer, mut scores) =
+            (Scorer::new(policy, context, Default::default()), Vec::new());
         for &situation in &self.situations {
-            scores.extend(ranker.score(context, situation, &self.lemmas));
+            scores.extend(scorer.score(context, situation, &self.lemmas));
         }
         scores
     }

@@ -1,7 +1,9 @@
 //! Proofs as the policy sees them: examples to train it on, and traces to judge it by.
 
+mod critic;
 mod decisions;
 mod trace;
 
+pub use critic::CriticExamples;
 pub use decisions::{Decisions, Sampling};
 pub use trace::{TracedStep, trace};

@@ -4,5 +4,5 @@ mod run;
 mod searcher;
 mod worker;
 
-pub use run::{Schedule, SolverRun};
+pub use run::SolverRun;
 pub use searcher::Searcher;

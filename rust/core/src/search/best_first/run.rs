@@ -9,18 +9,9 @@ use std::{io, thread};
 
 use super::Searcher;
 use crate::STACK_SIZE;
-use crate::policy::Policy;
-use crate::search::{Budget, Finding, Outcome};
+use crate::search::{Finding, Outcome, Schedule};
+use crate::solver::{RankerFactory, Strategy};
 use crate::term::LemmaId;
-
-#[derive(Clone, Copy)]
-pub struct Schedule {
-    /// For each theorem.
-    pub budget: Budget,
-    pub threads: usize,
-    /// Whether outcomes show their trees.
-    pub keeps_views: bool,
-}
 
 /// Searches in progress. Dropping it stops them.
 pub struct SolverRun {
@@ -29,24 +20,25 @@ pub struct SolverRun {
 }
 
 impl SolverRun {
-    /// Starts `task` on each of `theorems`, which the policy's library must cover. With fewer
+    /// Starts `task` on each of `theorems`, which `model` must cover. With fewer
     /// theorems than threads, several threads share each tree.
     pub fn start(
-        policy: Policy,
+        model: impl RankerFactory + 'static,
         theorems: Vec<LemmaId>,
         schedule: Schedule,
         task: impl Fn(&mut Searcher, LemmaId) -> Finding + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let Schedule { budget, threads, keeps_views } = schedule;
+        let Schedule { budget, threads, keeps_views, settings, tactics } = schedule;
         let (team_size, teams) =
             (budget.team_size(threads, theorems.len()), threads.min(theorems.len()));
         let (sender, outcomes) = mpsc::channel();
         let run = Self { outcomes, cancelled: Arc::default() };
         let (next, cancelled) = (AtomicUsize::new(0), Arc::clone(&run.cancelled));
         let work = Arc::new(move || {
+            let strategy = Strategy { model: &model, tactics, settings: &settings };
             while let Some(&theorem) = theorems.get(next.fetch_add(1, Relaxed)) {
                 let mut searcher =
-                    Searcher::new(&policy, budget, team_size, keeps_views, &cancelled);
+                    Searcher::new(strategy, budget, team_size, keeps_views, &cancelled);
                 let finding = task(&mut searcher, theorem);
                 // An interrupted search has an outcome only if it has something to save.
                 let is_cancelled = cancelled.load(Relaxed);

@@ -10,20 +10,17 @@ use cpu_time::ThreadTime;
 
 use super::worker::{SharedProofs, Worker};
 use crate::STACK_SIZE;
-use crate::policy::Policy;
 use crate::proof::{Outline, StepId};
 use crate::search::budget::Meter;
 use crate::search::tree::{NodeView, Tree};
 use crate::search::{Budget, Finding, Outcome, Stop};
-use crate::solver::Solver;
+use crate::settings::{BestFirstSettings, Settings};
+use crate::solver::{Solver, Strategy};
 use crate::term::{Context, Disjointness, Lemma, LemmaId, Theory};
-
-/// How far each round of [`Searcher::satisfy`] raises its budget, and how many there can be.
-const BUDGET_STEP: f32 = 0.7;
-const MAX_ROUNDS: u32 = 40;
 
 pub struct Searcher<'a> {
     pub theory: &'a Theory,
+    pub settings: &'a Settings,
     team: Team<'a>,
     meter: Meter,
     /// Up to when this thread has been charged.
@@ -36,22 +33,23 @@ pub struct Searcher<'a> {
 /// What the threads in one tree have in common.
 #[derive(Clone, Copy)]
 struct Team<'a> {
-    policy: &'a Policy,
+    strategy: Strategy<'a>,
     size: usize,
     cancelled: &'a AtomicBool,
 }
 
 impl<'a> Searcher<'a> {
     pub(super) fn new(
-        policy: &'a Policy,
+        strategy: Strategy<'a>,
         budget: Budget,
         team_size: usize,
         keeps_view: bool,
         cancelled: &'a AtomicBool,
     ) -> Self {
         Self {
-            theory: &policy.library.theory,
-            team: Team { policy, size: team_size, cancelled },
+            theory: strategy.model.theory(),
+            settings: strategy.settings,
+            team: Team { strategy, size: team_size, cancelled },
             meter: Meter::new(budget),
             clock: ThreadTime::now(),
             expanded: 0,
@@ -88,7 +86,7 @@ impl<'a> Searcher<'a> {
         });
         self.absorb(&meter, expanded);
         if let Some(view) = &mut self.view {
-            view.extend(tree.view(self.theory));
+            view.extend(tree.view(self.theory, team.strategy.tactics));
         }
         let root = tree.result(&meter).map_err(|stop| self.team.cause(stop))?;
         self.tree_goals += tree.goals_used(self.theory, root);
@@ -113,10 +111,11 @@ impl<'a> Searcher<'a> {
             meter.note_memory(bytes);
             self.team.is_spent(&meter, &clock)
         };
-        let mut solver = Solver::new(self.team.policy, &outline, context.clone(), &is_over);
-        let found = (1..=MAX_ROUNDS)
+        let mut solver = Solver::new(self.team.strategy, &outline, context.clone(), &is_over);
+        let BestFirstSettings { max_rounds, budget_step, .. } = self.settings.best_first;
+        let found = (1..=max_rounds)
             .take_while(|_| !is_over(0))
-            .find_map(|round| solver.satisfy(lemma, residue, BUDGET_STEP * round as f32));
+            .find_map(|round| solver.satisfy(lemma, residue, budget_step * round as f32));
         let expanded = solver.expanded;
         drop(solver);
         meter.charge_since(clock.get());
@@ -158,8 +157,8 @@ impl Team<'_> {
             meter.note_memory(bytes + tree.bytes());
             self.is_spent(meter, &clock) || !tree[Tree::ROOT].is_open()
         };
-        let solver = Solver::new(self.policy, &tree.outline, context.clone(), &is_over);
-        let mut worker = Worker::new(&self.policy.library.theory, tree, solver, number);
+        let solver = Solver::new(self.strategy, &tree.outline, context.clone(), &is_over);
+        let mut worker = Worker::new(self.strategy, tree, solver, number);
         while !is_over(worker.solver.bytes()) {
             worker.pass();
             meter.count_passes(1);

@@ -6,26 +6,14 @@
 use rustc_hash::FxHashMap;
 
 use crate::database::LabelId;
-use crate::policy::{Ancestry, Move, RankedMove};
 use crate::proof::StepId;
 use crate::search::tree::atomic::Ordering::Relaxed;
 use crate::search::tree::{
     ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Status, Tree,
 };
-use crate::solver::{GoalId, Solver, Subgoals};
-use crate::term::{LemmaId, Theory};
-
-const MAX_DEPTH: usize = 30;
-/// A leaf's first budget, and how much each finished slice adds.
-const FIRST_BUDGET: f32 = 1.0;
-const BUDGET_STEP: f32 = 0.7;
-/// A slice may do this much work, and as much again for each of its leaf's that was cut short. So
-/// a slice that resumes gets past the part that it repeats.
-const SLICE_WORK: f64 = 1000.0;
-/// The work that any pass counts as.
-const PASS_WORK: f32 = 0.05;
-/// Added to the cost of a leaf that another worker knows, since its search would start afresh.
-const FOREIGN_COST: f32 = 1.0;
+use crate::settings::BestFirstSettings;
+use crate::solver::{Ancestry, GoalId, Move, RankedMove, Solver, Strategy, Subgoals};
+use crate::term::Theory;
 
 /// Ground goals that one worker's solver has proved, for the others to take up.
 pub(super) type SharedProofs = boxcar::Vec<(Box<[LabelId]>, StepId)>;
@@ -34,6 +22,7 @@ pub(super) type SharedProofs = boxcar::Vec<(Box<[LabelId]>, StepId)>;
 /// another thread is no cycle.
 pub(super) struct Worker<'a> {
     pub solver: Solver<'a>,
+    settings: BestFirstSettings,
     theory: &'a Theory,
     tree: &'a Tree,
     number: u32,
@@ -50,8 +39,9 @@ enum Next {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(theory: &'a Theory, tree: &'a Tree, solver: Solver<'a>, number: u32) -> Self {
-        Self { solver, theory, tree, number, goals: FxHashMap::default(), proofs_read: 0 }
+    pub fn new(strategy: Strategy<'a>, tree: &'a Tree, solver: Solver<'a>, number: u32) -> Self {
+        let (theory, settings) = (strategy.model.theory(), strategy.settings.best_first);
+        Self { solver, settings, theory, tree, number, goals: FxHashMap::default(), proofs_read: 0 }
     }
 
     /// Descends from the root once.
@@ -59,10 +49,9 @@ impl<'a> Worker<'a> {
         let (tree, start) = (self.tree, self.solver.work());
         let (mut node_id, mut path, mut is_cycle) = (Tree::ROOT, Vec::new(), false);
         loop {
-            let Some(goal) = self
-                .goal(node_id)
-                .filter(|&goal| !*self.solver.on_path(goal) && path.len() < MAX_DEPTH)
-            else {
+            let Some(goal) = self.goal(node_id).filter(|&goal| {
+                !*self.solver.on_path(goal) && path.len() < self.settings.max_depth
+            }) else {
                 is_cycle = true;
                 break;
             };
@@ -77,7 +66,7 @@ impl<'a> Worker<'a> {
             node_id = below;
         }
 
-        let work = (self.solver.work() - start) as f32 + PASS_WORK;
+        let work = (self.solver.work() - start) as f32 + self.settings.pass_work;
         for (node_id, goal, application) in path.into_iter().rev() {
             *self.solver.on_path(goal) = false;
             if let Some(application) = application {
@@ -104,7 +93,10 @@ impl<'a> Worker<'a> {
 
     fn ancestry(&self, node_id: GoalNodeId) -> Ancestry {
         self.tree[node_id].parent.map_or(Ancestry::ROOT, |(application, slot)| {
-            let ApplicationNode { parent, lemma, .. } = self.tree[application];
+            let ApplicationNode { parent, choice: Move::Lemma(lemma), .. } = self.tree[application]
+            else {
+                return Ancestry::ROOT;
+            };
             self.ancestry(parent).below(self.theory, lemma, slot as usize)
         })
     }
@@ -124,6 +116,9 @@ impl<'a> Worker<'a> {
             let moves = self.solver.moves(goal).into();
             // A goal without moves would count as dead, so an outright proof goes first.
             self.reconcile(node_id, goal);
+            if let Some(text) = self.solver.counterexample(goal).filter(|_| node_id == Tree::ROOT) {
+                tree.counterexample.get_or_init(|| text.to_owned());
+            }
             tree[node_id].publish(moves);
         }
         self.reconcile(node_id, goal);
@@ -140,12 +135,12 @@ impl<'a> Worker<'a> {
         } else if !application.enter_alone() {
             return Next::Nothing;
         }
-        let budget = FIRST_BUDGET + BUDGET_STEP * application.effort.progress.load(Relaxed) as f32;
-        let candidate =
-            RankedMove { choice: Move::Lemma(application.lemma), cost: application.cost };
+        let budget = self.settings.first_budget
+            + self.settings.budget_step * application.effort.progress.load(Relaxed) as f32;
+        let ranked = RankedMove { choice: application.choice, cost: application.cost };
         application.effort.worker.store(self.number, Relaxed);
-        let limit = SLICE_WORK * f64::from(1 + application.effort.cuts.load(Relaxed));
-        let finished = self.solver.slice(goal, candidate, budget, limit);
+        let limit = self.settings.slice_work * f64::from(1 + application.effort.cuts.load(Relaxed));
+        let finished = self.solver.slice(goal, ranked, budget, limit);
         let counter =
             if finished { &application.effort.progress } else { &application.effort.cuts };
         counter.fetch_add(1, Relaxed);
@@ -159,8 +154,9 @@ impl<'a> Worker<'a> {
             let is_foreign = is_leaf && application.effort.worker.load(Relaxed) != self.number;
             // The virtual loss: each pass below is expected to do as much work again.
             let expected = (1.0 + work(application)) * (1 + visitors) as f32;
-            let priority =
-                application.cost + expected.ln() + if is_foreign { FOREIGN_COST } else { 0.0 };
+            let priority = application.cost
+                + expected.ln()
+                + if is_foreign { self.settings.other_thread_cost } else { 0.0 };
             (application.state() == ApplicationState::Open && !(is_leaf && visitors > 0))
                 .then_some((priority, id))
         });
@@ -169,13 +165,7 @@ impl<'a> Worker<'a> {
             if best.is_some_and(|(priority, _)| priority <= cost) {
                 break;
             } else if self.tree[node_id].claim_move(number) {
-                let opened = if let Move::Lemma(lemma) = choice {
-                    let cost =
-                        self.solver.appraise(goal, RankedMove { choice, cost }, FIRST_BUDGET);
-                    self.open(node_id, goal, lemma, cost)
-                } else {
-                    None
-                };
+                let opened = self.open(node_id, goal, RankedMove { choice, cost });
                 self.tree[node_id].finish_move();
                 if opened.is_some() {
                     return opened;
@@ -185,26 +175,26 @@ impl<'a> Worker<'a> {
         best.map(|(_, id)| id)
     }
 
+    /// Adds the application for a move that this thread has claimed, unless the move fails.
     fn open(
         &mut self,
         node_id: GoalNodeId,
         goal: GoalId,
-        lemma: LemmaId,
-        cost: f32,
+        ranked: RankedMove,
     ) -> Option<ApplicationId> {
-        let subgoals = match self.solver.subgoals(goal, lemma) {
-            _ if cost.is_infinite() => return None,
-            Subgoals::None => return None,
-            Subgoals::Ground(subgoals) => Some(subgoals),
-            Subgoals::Open => None,
+        let cost = self.solver.appraise(goal, ranked, self.settings.first_budget);
+        let subgoals = match ranked.choice {
+            Move::Hypothesis(_) => return None,
+            Move::Tactic(_) => None,
+            Move::Lemma(lemma) => match self.solver.subgoals(goal, lemma) {
+                _ if cost.is_infinite() => return None,
+                Subgoals::None => return None,
+                Subgoals::Ground(subgoals) => Some(subgoals),
+                Subgoals::Open => None,
+            },
         };
-        let id = self.tree.add_child(ApplicationNode::new(
-            node_id,
-            lemma,
-            cost,
-            Box::default(),
-            ApplicationState::Claimed,
-        ));
+        let (ranked, state) = (RankedMove { cost, ..ranked }, ApplicationState::Claimed);
+        let id = self.tree.add_child(ApplicationNode::new(node_id, ranked, Box::default(), state));
         if let Some(subgoals) = subgoals {
             let tokens = subgoals.into_iter().map(|term| self.solver.context.terms.tokens(term));
             let goals = tokens

@@ -11,6 +11,7 @@ mod view;
 
 use std::hash::BuildHasher;
 use std::ops::Index;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -26,6 +27,7 @@ pub use view::NodeView;
 
 use crate::database::LabelId;
 use crate::proof::{Inference, Outline, StepId};
+use crate::solver::Move;
 use crate::term::Theory;
 
 #[cfg(feature = "loom")]
@@ -38,6 +40,8 @@ const BUCKETS: usize = if cfg!(feature = "loom") { 1 } else { 4096 };
 pub struct Tree {
     /// The steps of every proof that the tree or its solvers have found.
     pub outline: Outline,
+    /// When the root is false, if a tactic has found that it is.
+    pub counterexample: OnceLock<String>,
     goal_nodes: boxcar::Vec<GoalNode>,
     applications: boxcar::Vec<ApplicationNode>,
     /// The heads of chains of shared goals, by hash.
@@ -52,6 +56,7 @@ impl Tree {
     pub fn new(goal: Box<[LabelId]>) -> Self {
         let tree = Self {
             outline: Outline::default(),
+            counterexample: OnceLock::new(),
             goal_nodes: boxcar::Vec::new(),
             applications: boxcar::Vec::new(),
             shared: (0..BUCKETS).map(|_| AtomicU32::new(NONE)).collect(),
@@ -150,7 +155,9 @@ impl Tree {
     pub fn settle_application(&self, theory: &Theory, id: ApplicationId) {
         fence(SeqCst);
         let (application, mut premises) = (&self[id], SmallVec::new());
-        let Some(goals) = application.goals() else { return };
+        let (Some(goals), Move::Lemma(lemma)) = (application.goals(), application.choice) else {
+            return;
+        };
         for &goal in goals {
             match self[goal].status() {
                 Status::Open => {}
@@ -160,7 +167,7 @@ impl Tree {
         }
         let parent = &self[application.parent];
         if premises.len() == goals.len() && parent.is_open() {
-            let (label, goal) = (theory[application.lemma].label, Some(parent.goal.clone()));
+            let (label, goal) = (theory[lemma].label, Some(parent.goal.clone()));
             parent.prove(self.outline.add(Inference { label, premises, shared: true, goal }));
         }
     }
@@ -177,7 +184,7 @@ impl Tree {
         }
     }
 
-    /// Brings `node_id` and all above it up to date with their children: statuss, then tallies.
+    /// Brings `node_id` and all above it up to date with their children: statuses, then tallies.
     pub fn propagate(&self, theory: &Theory, node_id: GoalNodeId) {
         for node_id in self.lineage(node_id) {
             self.settle_goal(node_id);
@@ -219,8 +226,8 @@ impl Tree {
             );
         }
         let applies_lemma = |step: StepId| theory.lemma_id(self.outline[step].label).is_some();
-        let lends = |node_id: &GoalNode| matches!(node_id.status(), Status::Proved(step) if used.contains(&step) && applies_lemma(step));
-        self.goal_nodes.iter().filter(|(_, node_id)| lends(node_id)).count()
+        let lends = |node: &GoalNode| matches!(node.status(), Status::Proved(step) if used.contains(&step) && applies_lemma(step));
+        self.goal_nodes.iter().filter(|(_, node)| lends(node)).count()
     }
 }
 

@@ -10,9 +10,8 @@ use super::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use super::atomic::{AtomicU8, AtomicU32, AtomicU64};
 use crate::database::LabelId;
 use crate::kernel::id_type;
-use crate::policy::RankedMove;
 use crate::proof::StepId;
-use crate::term::LemmaId;
+use crate::solver::{Move, RankedMove};
 
 id_type! {
     /// A goal in the tree. The root is zero.
@@ -210,7 +209,8 @@ pub enum ApplicationState {
 
 pub struct ApplicationNode {
     pub parent: GoalNodeId,
-    pub lemma: LemmaId,
+    /// A lemma, or a tactic's reduction, which is always a leaf.
+    pub choice: Move,
     /// Its negative log probability.
     pub cost: f32,
     /// The tokens of the values that a guide chose for the unconstrained variables.
@@ -219,7 +219,7 @@ pub struct ApplicationNode {
     /// Only ever raised. It publishes the goals' initial payoffs.
     state: AtomicU8,
     /// Set by the thread that claimed it. An open application without goals is a leaf, whose
-    /// hypotheses hold work variables and belong to the solver.
+    /// subgoals belong to the solver.
     goals: OnceLock<Box<[GoalNodeId]>>,
     /// The next older child of its parent. Fixed before it is published.
     pub(super) sibling: AtomicU32,
@@ -248,15 +248,14 @@ pub(crate) struct Effort {
 impl ApplicationNode {
     pub fn new(
         parent: GoalNodeId,
-        lemma: LemmaId,
-        cost: f32,
+        RankedMove { choice, cost }: RankedMove,
         values: Box<[LabelId]>,
         state: ApplicationState,
     ) -> Self {
         let visits = u32::from(state == ApplicationState::Barren);
         Self {
             parent,
-            lemma,
+            choice,
             cost,
             values,
             state: AtomicU8::new(state as u8),

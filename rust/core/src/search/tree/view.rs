@@ -6,6 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::atomic::Ordering::Relaxed;
 use super::{ApplicationState, GoalNodeId, Status, Tree};
+use crate::solver::Move;
+use crate::tactics::TacticKind;
 use crate::term::Theory;
 
 /// The most nodes of one tree that are shown. Those nearest the root come first.
@@ -15,7 +17,7 @@ const MAX_NODES: usize = 50_000;
 pub struct NodeView {
     /// How many nodes before this one its parent is; zero for a root.
     pub up: usize,
-    /// A goal's formula, or an application's label.
+    /// A goal's formula, or the name of an application's lemma or tactic.
     pub text: String,
     pub state: &'static str,
     pub visits: u32,
@@ -26,7 +28,7 @@ pub struct NodeView {
 }
 
 impl Tree {
-    pub(crate) fn view(&self, theory: &Theory) -> Vec<NodeView> {
+    pub(crate) fn view(&self, theory: &Theory, tactics: &[TacticKind]) -> Vec<NodeView> {
         let (mut nodes, mut terms) = (Vec::<NodeView>::new(), theory.terms.branch());
         let (mut pending, mut seen) = (VecDeque::from([(Self::ROOT, 0)]), FxHashSet::default());
         let is_proved = |&node_id: &GoalNodeId| matches!(self[node_id].status(), Status::Proved(_));
@@ -59,7 +61,13 @@ impl Tree {
                 pending.extend(goals.into_iter().flatten().map(|&below| (below, nodes.len())));
                 nodes.push(NodeView {
                     up: nodes.len() - here,
-                    text: theory.database.label(theory[application.lemma].label).to_owned(),
+                    text: match application.choice {
+                        Move::Lemma(lemma) => theory.database.label(theory[lemma].label).to_owned(),
+                        Move::Tactic(place) => tactics[place as usize].name.to_owned(),
+                        Move::Hypothesis(_) => {
+                            unreachable!("a hypothesis closes a ground goal at once")
+                        }
+                    },
                     state: match goals {
                         _ if application.state() >= ApplicationState::Barren => "dead",
                         None => "solver",

@@ -9,9 +9,6 @@ use crate::index::{LemmaSet, Matcher};
 use crate::proof::{Inference, StepId};
 use crate::term::{Context, Lemma, LemmaId, TermId};
 
-/// How many hypotheses may be tried for one lemma. Lemmas with many can match in too many ways.
-const MAX_TRIES: u32 = 2000;
-
 /// What the threads of one search have found out about each lemma, apart from any goal.
 pub(super) struct LastStepCache {
     /// The lemmas whose hypotheses have been tried against the theorem's.
@@ -36,17 +33,19 @@ pub(super) struct LastStep {
     /// The theorem's hypotheses matched so far.
     premises: Vec<LabelId>,
     tries: u32,
+    max_tries: u32,
 }
 
 impl LastStep {
     /// A proof of `goal` by a hypothesis, or by one lemma from hypotheses.
     pub fn find(
         &mut self,
-        Shared { theory, index, tree, last_steps }: Shared,
+        Shared { theory, index, tree, last_steps, settings }: Shared,
         context: &Context,
         goal: TermId,
     ) -> Option<StepId> {
         let outline = &tree.outline;
+        self.max_tries = settings.last_step_tries;
         if let Some(label) = context.hypothesis(goal) {
             return Some(outline.add_ground(label, &[]));
         }
@@ -82,7 +81,7 @@ impl LastStep {
         if last_steps.examined[word].load(Relaxed) & bit == 0 {
             last_steps.examined[word].fetch_or(bit, Relaxed);
             self.matcher.start(lemma);
-            if !self.match_hypotheses(context, lemma) && self.tries <= MAX_TRIES {
+            if !self.match_hypotheses(context, lemma) && self.tries <= self.max_tries {
                 last_steps.hopeful[word].fetch_and(!bit, Relaxed);
                 return false;
             }
@@ -104,7 +103,7 @@ impl LastStep {
             let mark = self.matcher.mark();
             self.tries += 1;
             self.premises.push(label);
-            let matches = self.tries <= MAX_TRIES
+            let matches = self.tries <= self.max_tries
                 && self.matcher.fit(&context.terms, first, stated)
                 && self.match_all(context, lemma, rest);
             if !matches {

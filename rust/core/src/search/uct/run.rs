@@ -13,7 +13,7 @@ use super::batch::ask;
 use super::search::{Prepare, Search};
 use super::{Guide, GuideError};
 use crate::index::Index;
-use crate::search::{Budget, Outcome};
+use crate::search::{Outcome, Schedule};
 use crate::term::{Context, LemmaId, Theory};
 
 /// The most theorems in progress. More would hold more trees, and lose more work to a kill.
@@ -23,10 +23,9 @@ pub struct GuidedRun {
     theory: Arc<Theory>,
     index: Arc<Index>,
     pool: rayon::ThreadPool,
-    budget: Budget,
+    schedule: Schedule,
     batch: usize,
     team_size: usize,
-    keeps_views: bool,
     prepare: Box<Prepare>,
     waiting: VecDeque<LemmaId>,
     active: Vec<Search>,
@@ -38,30 +37,24 @@ impl GuidedRun {
         theory: Arc<Theory>,
         index: Arc<Index>,
         theorems: Vec<LemmaId>,
-        budget: Budget,
+        schedule: Schedule,
         pool: rayon::ThreadPool,
         batch: usize,
     ) -> Self {
-        let team_size = budget.team_size(pool.current_num_threads(), theorems.len());
+        let team_size = schedule.budget.team_size(pool.current_num_threads(), theorems.len());
         let shared = Arc::clone(&theory);
         let (batch, waiting) = (batch.max(1), theorems.into());
         Self {
             theory,
             index,
             pool,
-            budget,
+            schedule,
             batch,
             team_size,
-            keeps_views: false,
             prepare: Box::new(move |theorem| Context::new(&shared, theorem)),
             waiting,
             active: Vec::new(),
         }
-    }
-
-    /// Has each outcome show its tree.
-    pub fn with_views(self, keeps_views: bool) -> Self {
-        Self { keeps_views, ..self }
     }
 
     /// Lets `prepare` make each theorem's context, so that it can forbid lemmas.
@@ -84,18 +77,21 @@ impl GuidedRun {
     }
 
     fn advance(&mut self) -> Result<Vec<Outcome>, GuideError> {
-        let Self { theory, index, pool, active, budget, team_size, keeps_views, prepare, .. } =
-            self;
+        let Self { theory, index, pool, active, schedule, team_size, prepare, .. } = self;
         let room = (self.batch.min(BREADTH) - active.len()).min(self.waiting.len());
         let admitted: Vec<_> = self.waiting.drain(..room).collect();
         let quota = self.batch.div_ceil(((active.len() + room) * *team_size).max(1));
         pool.install(|| {
-            let start = |theorem| Search::new(theory, index, theorem, *budget, *team_size, prepare);
+            let start =
+                |theorem| Search::new(theory, index, theorem, schedule, *team_size, prepare);
             active.par_extend(admitted.into_par_iter().map(start));
             let going = active.par_iter_mut().map(|search| search.advance(theory, index, quota));
             let mut going = going.collect::<Result<Vec<_>, _>>()?.into_iter();
             let ended: Vec<_> = active.extract_if(.., |_| going.next() == Some(false)).collect();
-            Ok(ended.into_par_iter().map(|search| search.finish(theory, *keeps_views)).collect())
+            Ok(ended
+                .into_par_iter()
+                .map(|search| search.finish(theory, schedule.keeps_views))
+                .collect())
         })
     }
 

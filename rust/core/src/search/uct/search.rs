@@ -11,7 +11,8 @@ use crate::index::Index;
 use crate::proof::certify;
 use crate::search::budget::Meter;
 use crate::search::tree::Tree;
-use crate::search::{Budget, Outcome, Stop};
+use crate::search::{Outcome, Schedule, Stop};
+use crate::settings::UctSettings;
 use crate::term::{Context, LemmaId, Theory};
 
 /// Makes the context in which a theorem is searched for.
@@ -19,6 +20,7 @@ pub(super) type Prepare = dyn Fn(LemmaId) -> Context + Send + Sync;
 
 pub(super) struct Search {
     theorem: LemmaId,
+    settings: UctSettings,
     tree: Tree,
     last_steps: LastStepCache,
     pub meter: Meter,
@@ -30,19 +32,26 @@ impl Search {
         theory: &Theory,
         index: &Index,
         theorem: LemmaId,
-        budget: Budget,
+        schedule: &Schedule,
         team_size: usize,
         prepare: &Prepare,
     ) -> Self {
-        let (start, meter) = (ThreadTime::now(), Meter::new(budget));
+        let (start, meter) = (ThreadTime::now(), Meter::new(schedule.budget));
+        let settings = schedule.settings.uct;
         let context = prepare(theorem);
         let tree = Tree::new(context.terms.tokens(context.goal));
         let mut workers: Vec<_> =
             std::iter::repeat_n(context, team_size).map(Worker::new).collect();
         let last_steps = LastStepCache::new(theorem);
-        workers[0].start(Shared { theory, index, tree: &tree, last_steps: &last_steps });
+        workers[0].start(Shared {
+            theory,
+            index,
+            tree: &tree,
+            last_steps: &last_steps,
+            settings: &settings,
+        });
         meter.charge_since(start);
-        Self { theorem, tree, last_steps, meter, workers }
+        Self { theorem, settings, tree, last_steps, meter, workers }
     }
 
     pub fn askers(&mut self) -> impl Iterator<Item = Asker<'_>> {
@@ -67,8 +76,8 @@ impl Search {
         index: &Index,
         quota: usize,
     ) -> Result<bool, GuideError> {
-        let Self { tree, last_steps, meter, workers, .. } = self;
-        let shared = Shared { theory, index, tree, last_steps };
+        let Self { settings, tree, last_steps, meter, workers, .. } = self;
+        let shared = Shared { theory, index, tree, last_steps, settings };
         let run = |worker: &mut Worker| {
             let start = ThreadTime::now();
             let moved = advance(worker, shared, meter, quota);
@@ -86,7 +95,7 @@ impl Search {
         let tree_goals = root.as_ref().map_or(0, |&root| tree.goals_used(theory, root));
         let proof = root
             .and_then(|root| Ok(certify(theory, &mut workers[0].context, &tree.outline, root)?));
-        let view = if keeps_view { tree.view(theory) } else { Vec::new() };
+        let view = if keeps_view { tree.view(theory, &[]) } else { Vec::new() };
         let expanded = workers.into_iter().map(|worker| worker.expanded).sum();
         drop(tree);
         meter.charge_since(start);

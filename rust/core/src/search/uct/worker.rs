@@ -13,18 +13,12 @@ use super::last_step::{LastStep, LastStepCache};
 use crate::arrays::write_substitution;
 use crate::database::LabelId;
 use crate::index::{Index, Matcher, Unifier, Viable};
-use crate::policy::{Move, RankedMove, size_limit};
 use crate::search::tree::{
     ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Phase, Tree,
 };
+use crate::settings::UctSettings;
+use crate::solver::{Move, RankedMove, size_limit};
 use crate::term::{Context, LemmaId, MAX_DEPTH, TermId, Theory};
-
-/// The weights of exploration, of the prior and of the virtual loss.
-const ALPHA: f32 = 1.0;
-const BETA: f32 = 0.5;
-const GAMMA: f32 = 3.0;
-/// A goal gets one more child for this many visits.
-const WIDENING: u32 = 3;
 
 /// What a pass is waiting for. The last field of each is filled in with the answer.
 pub(super) enum Question {
@@ -54,6 +48,7 @@ pub(super) struct Shared<'a> {
     pub index: &'a Index,
     pub tree: &'a Tree,
     pub last_steps: &'a LastStepCache,
+    pub settings: &'a UctSettings,
 }
 
 /// One thread's share of a tree.
@@ -69,12 +64,12 @@ pub(super) struct Worker {
 }
 
 /// A child's priority. `log_visits` is the log of its goal's count.
-fn priority(application: &ApplicationNode, log_visits: f32) -> f32 {
+fn priority(settings: &UctSettings, application: &ApplicationNode, log_visits: f32) -> f32 {
     let tally = application.tally();
     let visits = tally.visits.max(1) as f32;
-    tally.payoff / (visits + GAMMA * application.visitors() as f32)
-        + BETA * (-application.cost).exp() / visits
-        + ALPHA * (log_visits / visits).sqrt()
+    tally.payoff / (visits + settings.virtual_loss * application.visitors() as f32)
+        + settings.prior * (-application.cost).exp() / visits
+        + settings.exploration * (log_visits / visits).sqrt()
 }
 
 impl Worker {
@@ -120,13 +115,15 @@ impl Worker {
         for (id, application) in tree.children(node_id) {
             let state = application.state();
             if state == ApplicationState::Open {
-                open.push((priority(application, log_visits), id));
+                open.push((priority(shared.settings, application, log_visits), id));
             }
             live += u32::from(matches!(state, ApplicationState::Claimed | ApplicationState::Open));
             barren += u32::from(state == ApplicationState::Barren);
             has_queue |= state == ApplicationState::Queued;
         }
-        if has_queue && (live == 0 || live + barren < visits.div_ceil(WIDENING)) {
+        if has_queue
+            && (live == 0 || live + barren < visits.div_ceil(shared.settings.visits_per_child))
+        {
             self.expand(shared, node_id);
             return true;
         }
@@ -163,8 +160,7 @@ impl Worker {
                     }
                     let id = tree.add_child(ApplicationNode::new(
                         node_id,
-                        lemma,
-                        cost,
+                        RankedMove { choice: Move::Lemma(lemma), cost },
                         Box::default(),
                         ApplicationState::Claimed,
                     ));
@@ -184,10 +180,11 @@ impl Worker {
     /// Makes the goals of a claimed application, unless one repeats a goal above it.
     fn open(&mut self, shared: Shared, id: ApplicationId) -> bool {
         let (tree, application) = (shared.tree, &shared.tree[id]);
-        let subgoals = self
-            .subgoals(shared, application.parent, application.lemma, &application.values)
-            .ok()
-            .flatten();
+        let Move::Lemma(lemma) = application.choice else {
+            unreachable!("a guide ranks only lemmas")
+        };
+        let subgoals =
+            self.subgoals(shared, application.parent, lemma, &application.values).ok().flatten();
         let spelled = |terms: Vec<TermId>| -> Vec<_> {
             terms.into_iter().map(|term| (term, self.context.terms.tokens(term))).collect()
         };
@@ -331,8 +328,7 @@ impl Worker {
         let Some(best) = best else {
             tree.add_child(ApplicationNode::new(
                 node_id,
-                lemma,
-                cost,
+                RankedMove { choice: Move::Lemma(lemma), cost },
                 Box::default(),
                 ApplicationState::Barren,
             ));
@@ -343,8 +339,7 @@ impl Worker {
         for (log_probability, values) in viable {
             tree.add_child(ApplicationNode::new(
                 node_id,
-                lemma,
-                cost + best - log_probability,
+                RankedMove { choice: Move::Lemma(lemma), cost: cost + best - log_probability },
                 values,
                 ApplicationState::Queued,
             ));
@@ -364,11 +359,11 @@ fn moves(lemmas: &[LemmaId], logits: &[f32]) -> Box<[RankedMove]> {
         costs.map(|(cost, lemma)| u64::from(cost.to_bits()) << 32 | u64::from(lemma.0)).collect();
     keys.sort_unstable();
     keys.truncate(keys.partition_point(|&key| key >> 32 < f32::INFINITY.to_bits().into()));
-    let candidate = |&key: &u64| RankedMove {
+    let ranked = |&key: &u64| RankedMove {
         choice: Move::Lemma(LemmaId(key as u32)),
         cost: f32::from_bits((key >> 32) as u32),
     };
-    keys.iter().map(candidate).collect()
+    keys.iter().map(ranked).collect()
 }
 
 fn finish_opening(shared: Shared, application: ApplicationId) {
@@ -390,8 +385,7 @@ fn finish(Shared { theory, tree, .. }: Shared, node_id: GoalNodeId) {
 fn priority_follows_the_paper() {
     let application = ApplicationNode::new(
         Tree::ROOT,
-        LemmaId(0),
-        2_f32.ln(),
+        RankedMove { choice: Move::Lemma(LemmaId(0)), cost: 2_f32.ln() },
         Box::default(),
         ApplicationState::Open,
     );
@@ -400,7 +394,13 @@ fn priority_follows_the_paper() {
         std::sync::atomic::Ordering::Relaxed,
     );
     let bonus = 0.5 * 0.5 / 4.0 + (10_f32.ln() / 4.0).sqrt();
-    assert!((priority(&application, 10_f32.ln()) - (3.0 / 4.0 + bonus)).abs() < 1e-6);
+    assert!(
+        (priority(&UctSettings::default(), &application, 10_f32.ln()) - (3.0 / 4.0 + bonus)).abs()
+            < 1e-6
+    );
     application.enter();
-    assert!((priority(&application, 10_f32.ln()) - (3.0 / 7.0 + bonus)).abs() < 1e-6);
+    assert!(
+        (priority(&UctSettings::default(), &application, 10_f32.ln()) - (3.0 / 7.0 + bonus)).abs()
+            < 1e-6
+    );
 }

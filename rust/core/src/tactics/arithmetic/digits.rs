@@ -1,13 +1,19 @@
-//! Proves facts about decimal numerals by calculation, digit by digit.
+//! Proves sums, products, comparisons and memberships of natural numbers, digit by digit.
 //!
-//! The procedures work on numbers and emit only an outline; unification supplies the terms later.
-//! Lemmas are found by statement, and a missing or forbidden one makes the calculation give up.
+//! The procedures work on numbers and write only an outline; unification supplies the terms later.
+//! A missing or forbidden lemma makes the calculation give up.
+
+use std::cell::Cell;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use crate::proof::{Inference, Outline, StepId};
-use crate::term::{Context, Head, MAX_DEPTH, TermId, Terms, Theory};
+use super::notation::Notation;
+use crate::proof::StepId;
+use crate::tactics::Call;
+
+/// How many steps are written between two looks at the clock.
+const STEPS_PER_POLL: u32 = 2000;
 
 /// A proof of a fact about numbers, by kind.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -21,11 +27,12 @@ enum Fact {
 #[derive(Default)]
 pub struct Calculations(FxHashMap<Fact, StepId>);
 
-pub struct Calculator<'a> {
-    pub theory: &'a Theory,
-    pub context: &'a Context,
-    pub outline: &'a Outline,
-    pub done: &'a mut Calculations,
+pub struct Calculator<'a, 'c> {
+    pub call: &'a Call<'c>,
+    pub notation: &'a Notation,
+    done: &'a mut Calculations,
+    steps: Cell<u32>,
+    is_interrupted: Cell<bool>,
 }
 
 /// A number without its last digit, and that digit.
@@ -33,11 +40,11 @@ fn split(number: &BigUint) -> (BigUint, BigUint) {
     (number / 10_u8, number % 10_u8)
 }
 
-fn is(number: &BigUint, small: u8) -> bool {
+pub fn is(number: &BigUint, small: u8) -> bool {
     *number == BigUint::from(small)
 }
 
-fn is_digit(number: &BigUint) -> bool {
+pub fn is_digit(number: &BigUint) -> bool {
     *number < BigUint::from(10_u8)
 }
 
@@ -47,138 +54,12 @@ fn spell(number: &BigUint) -> String {
     "; ".repeat(digits.len() - 1) + &digits.join(" ")
 }
 
-/// The numeral for `number`.
-pub fn numeral(theory: &Theory, terms: &mut Terms, number: &BigUint) -> Option<TermId> {
-    let mut make = |name: &str, operands: &[TermId]| {
-        let head @ Head::Constructor(label) = theory.numerals.head(name)? else { return None };
-        Some(terms.intern(head, theory.grammar.constructor(label)?.key, operands))
-    };
-    let (text, mut whole) = (number.to_string(), None);
-    for at in 0..text.len() {
-        let digit = make(&text[at..=at], &[])?;
-        whole = Some(whole.map_or(Some(digit), |front| make(";", &[front, digit]))?);
-    }
-    whole
-}
-
-impl Calculator<'_> {
-    /// A proof of a true equation, inequality or membership of expressions in `+`, `x.` and `-`.
-    pub fn prove(&mut self, goal: TermId) -> Option<StepId> {
-        let (terms, name) = (&self.context.terms, self.name(goal)?);
-        let (left, relation, right) = match *terms.operands(goal) {
-            [left, set] if name == "e." => return self.membership(left, self.name(set)?),
-            [left, right] => (left, name, right),
-            [left, relation, right] => (left, self.name(relation)?, right),
-            _ => return None,
-        };
-        let (a, b) = (self.value(left)?, self.value(right)?);
-        let on_numerals = match relation {
-            "=" if a == b => return self.equation(left, right),
-            "<" if a < b => self.less(&a, &b)?,
-            "<_" if a == b => {
-                self.member(&a, "RR").and_then(|real| self.by("A e. RR & A <_ A", &[real]))?
-            }
-            "<_" if a < b => {
-                let premises = [self.member(&a, "RR")?, self.member(&b, "RR")?, self.less(&a, &b)?];
-                self.by("A e. RR & B e. RR & A < B & A <_ B", &premises)?
-            }
-            "=/=" if a != b => {
-                let (low, high) = ((&a).min(&b), (&a).max(&b));
-                let premises = [self.member(low, "RR")?, self.less(low, high)?];
-                self.by(
-                    if a < b { "A e. RR & A < B & A =/= B" } else { "A e. RR & A < B & B =/= A" },
-                    &premises,
-                )?
-            }
-            _ => return None,
-        };
-        let (on_left, on_right) = match relation {
-            "=/=" => ("A = B & B =/= C & A =/= C", "A =/= B & C = B & A =/= C"),
-            _ => ("A = B & B R C & A R C", "A R B & C = B & A R C"),
-        };
-        let step = match self.evaluate(left)? {
-            Some(equal) => self.by(on_left, &[equal, on_numerals])?,
-            None => on_numerals,
-        };
-        self.evaluate(right)?.map_or(Some(step), |equal| self.by(on_right, &[step, equal]))
+impl<'a, 'c> Calculator<'a, 'c> {
+    pub fn new(call: &'a Call<'c>, notation: &'a Notation, done: &'a mut Calculations) -> Self {
+        Self { call, notation, done, steps: Cell::default(), is_interrupted: Cell::default() }
     }
 
-    fn name(&self, term: TermId) -> Option<&'static str> {
-        self.theory.numerals.name(self.context.terms[term].head)
-    }
-
-    /// The value of an expression whose differences are all at least zero.
-    pub fn value(&self, term: TermId) -> Option<BigUint> {
-        let value = match (self.name(term)?, self.context.terms.operands(term)) {
-            ("operation", &[a, operator, b]) => {
-                match (self.value(a)?, self.name(operator)?, self.value(b)?) {
-                    (a, "+", b) => a + b,
-                    (a, "x.", b) => a * b,
-                    (a, "-", b) if a >= b => a - b,
-                    _ => return None,
-                }
-            }
-            ("10", _) => 10_u8.into(),
-            _ => self.numeral_value(term)?,
-        };
-        // Three bits are less than a digit, so the numeral stays within the limit on nesting.
-        (value.bits() < 3 * MAX_DEPTH as u64).then_some(value)
-    }
-
-    /// The value of a numeral without leading zeros.
-    fn numeral_value(&self, term: TermId) -> Option<BigUint> {
-        match (self.name(term)?, self.context.terms.operands(term)) {
-            (";", &[front, last]) => {
-                let (front, last) = (self.numeral_value(front)?, self.numeral_value(last)?);
-                (!is(&front, 0) && is_digit(&last)).then(|| front * 10_u8 + last)
-            }
-            (name, _) => name.parse().ok().filter(is_digit),
-        }
-    }
-
-    /// A proof that an expression equals its numeral; `Some(None)` if it is one.
-    fn evaluate(&mut self, term: TermId) -> Option<Option<StepId>> {
-        let (left, operator, right) = match (self.name(term)?, self.context.terms.operands(term)) {
-            ("operation", &[left, operator, right]) => (left, self.name(operator)?, right),
-            ("10", _) => return self.by("10 = ; 1 0", &[]).map(Some),
-            _ => return Some(None),
-        };
-        let (a, b) = (self.value(left)?, self.value(right)?);
-        let on_numerals = match operator {
-            "+" => self.sum(&a, &b)?,
-            "x." => self.product(&a, &b)?,
-            _ => {
-                let rest = &a - &b;
-                let [x, y, z] = [&a, &b, &rest].map(|number| self.member(number, "CC"));
-                let premises = [x?, y?, z?, self.sum(&b, &rest)?];
-                self.by("A e. CC & B e. CC & C e. CC & ( B + C ) = A & ( A - B ) = C", &premises)?
-            }
-        };
-        let inner = match (self.evaluate(left)?, self.evaluate(right)?) {
-            (None, None) => return Some(Some(on_numerals)),
-            (Some(a), None) => self.by("A = B & ( A F C ) = ( B F C )", &[a]),
-            (None, Some(b)) => self.by("A = B & ( C F A ) = ( C F B )", &[b]),
-            (Some(a), Some(b)) => self.by("A = B & C = D & ( A F C ) = ( B F D )", &[a, b]),
-        };
-        self.chain(inner?, on_numerals).map(Some)
-    }
-
-    fn equation(&mut self, left: TermId, right: TermId) -> Option<StepId> {
-        match (self.evaluate(left)?, self.evaluate(right)?) {
-            (None, None) => self.by("A = A", &[]),
-            (Some(a), None) => Some(a),
-            (None, Some(b)) => self.by("A = B & B = A", &[b]),
-            (Some(a), Some(b)) => self.by("A = B & C = B & A = C", &[a, b]),
-        }
-    }
-
-    fn membership(&mut self, term: TermId, set: &str) -> Option<StepId> {
-        let member = self.member(&self.value(term)?, set)?;
-        self.evaluate(term)?
-            .map_or(Some(member), |equal| self.by("A = B & B e. C & A e. C", &[equal, member]))
-    }
-
-    fn member(&mut self, number: &BigUint, set: &str) -> Option<StepId> {
+    pub fn member(&mut self, number: &BigUint, set: &str) -> Option<StepId> {
         let (front, last) = split(number);
         match set {
             "NN0" => self.natural(number),
@@ -250,7 +131,7 @@ impl Calculator<'_> {
         self.by(&format!("A e. CC & {statement}"), &[complex])
     }
 
-    fn sum(&mut self, a: &BigUint, b: &BigUint) -> Option<StepId> {
+    pub fn sum(&mut self, a: &BigUint, b: &BigUint) -> Option<StepId> {
         self.remember(Fact::Sum(a.clone(), b.clone()), |this| {
             if is(b, 0) {
                 return this.identity(a, "( A + 0 ) = A");
@@ -285,7 +166,7 @@ impl Calculator<'_> {
         self.chain(self.by("A = B & ( A F C ) = ( B F C )", &[step])?, sum)
     }
 
-    fn product(&mut self, a: &BigUint, b: &BigUint) -> Option<StepId> {
+    pub fn product(&mut self, a: &BigUint, b: &BigUint) -> Option<StepId> {
         self.remember(Fact::Product(a.clone(), b.clone()), |this| {
             for (number, small, other, statement) in [
                 (b, 0, a, "( A x. 0 ) = 0"),
@@ -319,7 +200,7 @@ impl Calculator<'_> {
     }
 
     /// `a < b`, which must be true.
-    fn less(&mut self, a: &BigUint, b: &BigUint) -> Option<StepId> {
+    pub fn less(&mut self, a: &BigUint, b: &BigUint) -> Option<StepId> {
         let ((a1, a0), (b1, b0)) = (split(a), split(b));
         if is_digit(b) {
             return self.by(&format!("{a} < {b}"), &[]);
@@ -349,7 +230,7 @@ impl Calculator<'_> {
         })
     }
 
-    fn chain(&self, first: StepId, second: StepId) -> Option<StepId> {
+    pub fn chain(&self, first: StepId, second: StepId) -> Option<StepId> {
         self.by("A = B & B = C & A = C", &[first, second])
     }
 
@@ -366,20 +247,12 @@ impl Calculator<'_> {
         Some(step)
     }
 
-    /// Applies the lemma that says `statement`: formulas parted by `&`, the last its conclusion,
-    /// with single capitals for class variables. Each step made here proves just one formula.
-    fn by(&self, statement: &str, premises: &[StepId]) -> Option<StepId> {
-        let (mut signature, mut seen) = (String::from("|-"), Vec::new());
-        for word in statement.split_whitespace() {
-            if word.len() == 1 && word.as_bytes()[0].is_ascii_uppercase() {
-                seen.extend((!seen.contains(&word)).then_some(word));
-                signature += &format!(" class{}", seen.iter().position(|&other| other == word)?);
-            } else {
-                signature.extend([" ", if word == "&" { "|-" } else { word }]);
-            }
+    /// Applies the lemma that says `statement`, unless the calculation must stop.
+    pub fn by(&self, statement: &str, premises: &[StepId]) -> Option<StepId> {
+        self.steps.set(self.steps.get() + 1);
+        if self.steps.get().is_multiple_of(STEPS_PER_POLL) && (self.call.is_interrupted)() {
+            self.is_interrupted.set(true);
         }
-        let lemma = self.theory.find(&signature).filter(|&lemma| self.context.may_use(lemma))?;
-        let (label, premises) = (self.theory[lemma].label, premises.into());
-        Some(self.outline.add(Inference { label, premises, shared: true, goal: None }))
+        self.call.by(statement, premises).filter(|_| !self.is_interrupted.get())
     }
 }

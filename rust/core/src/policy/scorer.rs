@@ -1,0 +1,179 @@
+//! Scores the lemmas that may apply at a goal, and turns the best scores into costs.
+
+use super::network::Scratch;
+use super::scores::{greatest, within};
+use super::summary::{NEGLIGIBLE, Ranking};
+use super::vectors::Vectors;
+use super::{Observer, Policy, Precedent, TRAITS};
+use crate::index::{Goal, LemmaSet, Unifier};
+use crate::settings::RankingSettings;
+use crate::solver::{Appraisal, Move, RankedMove, Situation};
+use crate::term::{Context, LemmaId};
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// A lemma's number among the vectors, or [`UNSEEN`].
+    row: u32,
+    /// The score from its precedents. It is zero between calls.
+    bonus: f32,
+}
+
+const UNSEEN: u32 = u32::MAX;
+
+/// Scores lemmas at the goals of one theorem.
+pub struct Scorer<'a> {
+    settings: RankingSettings,
+    policy: &'a Policy,
+    observer: Observer<'a>,
+    /// The learned row and the traits of each lemma met so far, after the one for hypotheses.
+    vectors: Vectors,
+    /// By lemma.
+    slots: Vec<Slot>,
+    scratch: Scratch,
+    query: Vec<f32>,
+    lemmas: Vec<LemmaId>,
+    listed: Vec<u32>,
+    scores: Vec<f32>,
+    order: Vec<u64>,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(policy: &'a Policy, context: &Context, settings: RankingSettings) -> Self {
+        let Policy { library, network } = policy;
+        let mut slots = vec![Slot { row: UNSEEN, bonus: 0.0 }; library.end().index() + 1];
+        let mut vectors = Vectors::new(TRAITS + network.lemma_width());
+        slots[library.end().index()].row = vectors.push(&[0.0; TRAITS], network.hypothesis_row());
+        Self {
+            settings,
+            policy,
+            observer: Observer::new(library, context, network.rows()),
+            vectors,
+            slots,
+            scratch: Scratch::default(),
+            query: Vec::new(),
+            lemmas: Vec::new(),
+            listed: Vec::new(),
+            scores: Vec::new(),
+            order: Vec::new(),
+        }
+    }
+
+    /// The scores of `lemmas` in `situation`. [`Library::end`](super::Library::end) stands for using a hypothesis.
+    pub fn score(&mut self, context: &Context, situation: Situation, lemmas: &[LemmaId]) -> &[f32] {
+        let Policy { library, network } = self.policy;
+        let features = self.observer.observe(&context.terms, situation);
+        network.query(features, &mut self.scratch, &mut self.query);
+        let (dense, sparse) = self.query.split_at(network.lemma_width() + TRAITS);
+
+        for &Precedent { lemma, kind, strength } in &self.observer.precedents {
+            self.slots[lemma.index()].bonus += sparse[kind as usize] * strength;
+        }
+        self.scores.clear();
+        self.scores.extend(lemmas.iter().map(|lemma| self.slots[lemma.index()].bonus));
+        for precedent in &self.observer.precedents {
+            self.slots[precedent.lemma.index()].bonus = 0.0;
+        }
+
+        self.listed.clear();
+        self.listed.extend(lemmas.iter().map(|lemma| self.slots[lemma.index()].row));
+        if self.listed.contains(&UNSEEN) {
+            // All rows are looked up before any is used, so that their cache misses overlap.
+            let unseen = self.listed.iter_mut().zip(lemmas).filter(|(row, _)| **row == UNSEEN);
+            let unseen: Vec<_> = unseen
+                .map(|(row, &lemma)| (row, lemma, network.lemma_row(library.theory[lemma].key)))
+                .collect();
+            for (row, lemma, learned) in unseen {
+                let traits = self.observer.neighbourhood.traits(lemma);
+                *row = self.vectors.push(&traits, learned.unwrap_or_default());
+                self.slots[lemma.index()].row = *row;
+            }
+        }
+        let (learned, traits) = dense.split_at(network.lemma_width());
+        self.vectors.add_products(&self.listed, traits, learned, &mut self.scores);
+        &self.scores
+    }
+
+    /// Ranks a goal that no lemma closes outright, given the lemmas that may apply.
+    pub(super) fn rank_among(
+        &mut self,
+        context: &Context,
+        unifier: &mut Unifier,
+        (situation, set): (Situation, &LemmaSet),
+        max_cost: f32,
+        out: &mut Vec<RankedMove>,
+    ) -> Appraisal {
+        let (goal, mut lemmas) = (situation.goal, std::mem::take(&mut self.lemmas));
+        set.list(&mut lemmas);
+        lemmas.push(self.policy.library.end());
+        self.score(context, situation, &lemmas);
+        let start = out.len();
+        let log_total = self.select(context, unifier, goal, &lemmas, max_cost, out);
+        self.lemmas = lemmas;
+        let ranking = Ranking { goal, moves: &out[start..], scores: &self.scores, log_total };
+        let traits = |lemma: LemmaId| self.vectors.get(self.slots[lemma.index()].row);
+        let summary = ranking.summary(context, &self.observer, traits);
+        out.truncate(start + out[start..].partition_point(|ranked| ranked.cost <= max_cost));
+        self.policy.network.appraise(&summary, &mut self.scratch)
+    }
+
+    /// Appends all that the critic read of the latest goal.
+    pub fn critic_inputs(&self, out: &mut Vec<f32>) {
+        self.scratch.critic_inputs(out);
+    }
+
+    /// Goes through the scores from the top, and turns those near enough into costs. Returns the
+    /// log of the softmax's total.
+    fn select(
+        &mut self,
+        context: &Context,
+        unifier: &mut Unifier,
+        goal: Goal,
+        lemmas: &[LemmaId],
+        max_cost: f32,
+        out: &mut Vec<RankedMove>,
+    ) -> f32 {
+        let (library, start) = (&*self.policy.library, out.len());
+        let (top, width) =
+            (greatest(&self.scores), max_cost.min(self.settings.max_extra_cost).max(NEGLIGIBLE));
+        // The top score may belong to a lemma that does not unify, so one band may not be enough.
+        let (mut band, mut total) = (0.0..width + 1.0, 0.0);
+        while !band.is_empty() {
+            self.order.clear();
+            within(&self.scores, top, &band, &mut self.order);
+            self.order.sort_unstable();
+            for &entry in &self.order {
+                let (lemma, cost) =
+                    (lemmas[entry as u32 as usize], f32::from_bits((entry >> 32) as u32));
+                let (before, behind) =
+                    (out.len(), out.get(start).map_or(0.0, |best| cost - best.cost));
+                if behind > width || before - start >= self.settings.max_moves {
+                    break;
+                } else if lemma == library.end() {
+                    let numbered = (0..).zip(&context.hypotheses);
+                    let fitting =
+                        numbered.filter(|(_, stated)| unifier.matches(context, goal, stated.1));
+                    out.extend(
+                        fitting
+                            .map(|(index, _)| RankedMove { choice: Move::Hypothesis(index), cost }),
+                    );
+                } else if behind > NEGLIGIBLE
+                    || unifier.applies(context, &library.theory[lemma], goal)
+                {
+                    out.push(RankedMove { choice: Move::Lemma(lemma), cost });
+                }
+                if behind <= NEGLIGIBLE {
+                    total += (out.len() - before) as f32 * (-cost).exp();
+                }
+            }
+            band = band.end
+                ..out
+                    .get(start)
+                    .map_or(band.end, |best| best.cost)
+                    .min(self.settings.max_extra_cost)
+                    + width;
+        }
+        let shift = total.ln();
+        out[start..].iter_mut().for_each(|ranked| ranked.cost += shift);
+        top + shift
+    }
+}

@@ -1,0 +1,47 @@
+//! Where the proofs come from that the policy learns from and takes its precedents from.
+
+use rustc_hash::FxHashMap;
+
+use super::read::{read_outline, stored_text};
+use super::{Certificate, Outline, StepId};
+use crate::term::{LemmaId, Theory};
+
+pub trait ProofSource: Sync {
+    /// The steps of a complete proof of `theorem` and the last of them, if this source has one.
+    fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)>;
+}
+
+/// The proofs in the database.
+pub struct StoredProofs;
+
+impl ProofSource for StoredProofs {
+    fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
+        read_outline(theory, theorem, stored_text(theory, theorem))
+    }
+}
+
+/// Proofs that searches have found, by theorem.
+#[derive(Default)]
+pub struct FoundProofs(pub FxHashMap<LemmaId, Certificate>);
+
+impl ProofSource for FoundProofs {
+    fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
+        read_outline(theory, theorem, self.0.get(&theorem)?.text.as_bytes())
+    }
+}
+
+/// The proofs of a source whose theorems pass a test. This is how a test split stays unread.
+pub struct Only<S, F>(pub S, pub F);
+
+impl<S: ProofSource, F: Fn(LemmaId) -> bool + Sync> ProofSource for Only<S, F> {
+    fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
+        self.1(theorem).then(|| self.0.proof(theory, theorem))?
+    }
+}
+
+/// The first source's proof, or else the second's.
+impl<A: ProofSource, B: ProofSource> ProofSource for (A, B) {
+    fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
+        self.0.proof(theory, theorem).or_else(|| self.1.proof(theory, theorem))
+    }
+}

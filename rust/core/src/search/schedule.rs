@@ -1,0 +1,25 @@
+//! How a run searches, under either rule.
+
+use super::Budget;
+use crate::settings::Settings;
+use crate::tactics::{self, TacticKind};
+
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    /// For each theorem.
+    pub budget: Budget,
+    pub threads: usize,
+    /// Whether outcomes show their trees.
+    pub keeps_views: bool,
+    pub settings: Settings,
+    /// Only the solver asks them; the paper's rule has none.
+    pub tactics: &'static [TacticKind],
+}
+
+impl Schedule {
+    /// A schedule with the default settings and all tactics.
+    pub fn new(budget: Budget, threads: usize) -> Self {
+        let settings = Settings::default();
+        Self { budget, threads, keeps_views: false, settings, tactics: tactics::ALL }
+    }
+}

@@ -1,0 +1,133 @@
+//! Every constant that steers a search, in one value. `docs/search.md` gives their reasons.
+//!
+//! Costs and budgets are in nats: a move with probability `p` costs `-ln p`. Work is counted in
+//! goals ranked. Constants that stored weights depend on are not settings; they are in `policy`.
+
+use crate::hash;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub ranking: RankingSettings,
+    pub solver: SolverSettings,
+    pub best_first: BestFirstSettings,
+    pub uct: UctSettings,
+    pub shorten: ShortenSettings,
+}
+
+impl Settings {
+    /// A short text that changes whenever a setting does. Each result records it.
+    pub fn digest(&self) -> String {
+        format!("{:016x}", hash::text(&format!("{self:?}")))
+    }
+}
+
+/// Declares a group of settings, each with its default value beside it.
+macro_rules! settings {
+    ($(#[$about:meta])* $group:ident { $($(#[$doc:meta])+ $name:ident: $type:ty = $value:expr,)+ }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct $group {
+            $($(#[$doc])+ pub $name: $type,)+
+        }
+
+        impl Default for $group {
+            fn default() -> Self {
+                Self { $($name: $value,)+ }
+            }
+        }
+    };
+}
+
+settings! {
+    /// Which moves the policy keeps at a goal.
+    RankingSettings {
+        /// The most moves that a goal keeps.
+        max_moves: usize = 400,
+        /// A move that costs this much more than the best is dropped.
+        max_extra_cost: f32 = 14.0,
+    }
+}
+
+settings! {
+    /// The tabled search below the tree.
+    SolverSettings {
+        /// Added to the cost of every step, so that certain steps do not chain without end.
+        step_cost: f32 = 0.1,
+        /// The cost of a tactic's only answer to a goal, and of its reduction to subgoals.
+        tactic_cost: f32 = 0.3,
+        /// How much a goal's budget must have grown before the goal is searched again.
+        min_budget_growth: f32 = 0.5,
+        /// The share of a proved ground hypothesis's cost that is given back to its siblings.
+        refund: f32 = 0.6,
+        /// A goal keeps the moves that cost up to this much more than its budget. It is ranked
+        /// again when its budget passes that.
+        ranking_margin: f32 = 4.5,
+        /// How many goals deep the solver goes.
+        max_depth: u32 = 40,
+        /// The most answers that a goal keeps.
+        max_answers: usize = 2000,
+        /// Trying a move or an answer counts as one tick, and ranking a goal as this many.
+        ticks_per_goal: u64 = 50,
+        /// How many ticks pass between two looks at the clock.
+        ticks_per_poll: u64 = 500,
+    }
+}
+
+settings! {
+    /// The default model's rule for descending the tree.
+    BestFirstSettings {
+        /// How many goals deep a pass goes.
+        max_depth: usize = 30,
+        /// The budget of the solver's first slice at a leaf.
+        first_budget: f32 = 1.0,
+        /// How much each finished slice adds to the budget of the next.
+        budget_step: f32 = 0.7,
+        /// A slice may do this much work, and as much again for each earlier slice at its leaf
+        /// that was cut short. So a slice that resumes gets past the part that it repeats.
+        slice_work: f64 = 1000.0,
+        /// The work that a pass counts as, beside what the solver does in it.
+        pass_work: f32 = 0.05,
+        /// Added to the cost of a leaf that another thread has worked on, because this thread
+        /// would have to start afresh.
+        other_thread_cost: f32 = 1.0,
+        /// How many times the budget is raised for goals that share work variables.
+        max_rounds: u32 = 40,
+    }
+}
+
+settings! {
+    /// Holophrasm's rule for descending the tree.
+    UctSettings {
+        /// The weight of exploration; the paper's alpha.
+        exploration: f32 = 1.0,
+        /// The weight of the prior; the paper's beta.
+        prior: f32 = 0.5,
+        /// How many visits each pass in progress counts as; the paper's gamma.
+        virtual_loss: f32 = 3.0,
+        /// A goal gets one more child for this many visits.
+        visits_per_child: u32 = 3,
+        /// How many hypotheses the last-step rule tries for one lemma. A lemma with many
+        /// hypotheses can match in too many ways.
+        last_step_tries: u32 = 2000,
+    }
+}
+
+settings! {
+    /// The sweeps over a stored proof that look for a shorter one.
+    ShortenSettings {
+        /// The passes that each search gets in the first sweep.
+        first_passes: u64 = 6,
+        /// Each later sweep multiplies them by this.
+        growth: u64 = 5,
+        /// The most sweeps.
+        sweeps: u32 = 8,
+    }
+}
+
+#[test]
+fn the_digest_follows_the_settings() {
+    let mut changed = Settings::default();
+    assert_eq!(changed.digest(), Settings::default().digest());
+    changed.solver.refund = 0.5;
+    assert_ne!(changed.digest(), Settings::default().digest());
+}

@@ -1,0 +1,56 @@
+//! A ranker that knows nothing, for tests and as the baseline that any model must beat.
+
+use std::sync::Arc;
+
+use super::{Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation};
+use crate::index::{Index, LemmaSet, Unifier};
+use crate::settings::Settings;
+use crate::term::{Context, Theory};
+
+/// Gives every move that applies the same probability.
+#[derive(Clone)]
+pub struct Uniform {
+    pub theory: Arc<Theory>,
+    pub index: Arc<Index>,
+}
+
+impl RankerFactory for Uniform {
+    fn theory(&self) -> &Theory {
+        &self.theory
+    }
+
+    fn ranker(&self, _: &Context, _: &Settings) -> Box<dyn Ranker + '_> {
+        Box::new(self.clone())
+    }
+}
+
+impl Ranker for Uniform {
+    fn rank(
+        &mut self,
+        context: &Context,
+        unifier: &mut Unifier,
+        Situation { goal, .. }: Situation,
+        _: f32,
+        out: &mut Vec<RankedMove>,
+    ) -> Appraisal {
+        let mut set = LemmaSet::default();
+        self.index.candidates(context, goal.term, &mut set);
+        let lemmas: Vec<_> = set
+            .iter()
+            .filter(|&lemma| unifier.applies(context, &self.theory[lemma], goal))
+            .collect();
+        let closing = lemmas.iter().find(|&&lemma| self.theory[lemma].hypotheses.is_empty());
+        let moves: Vec<_> = match closing.filter(|_| goal.variables == 0) {
+            Some(&lemma) => vec![Move::Lemma(lemma)],
+            None => (0..)
+                .zip(&context.hypotheses)
+                .filter(|(_, stated)| unifier.matches(context, goal, stated.1))
+                .map(|(index, _)| Move::Hypothesis(index))
+                .chain(lemmas.into_iter().map(Move::Lemma))
+                .collect(),
+        };
+        let cost = (moves.len() as f32).ln();
+        out.extend(moves.into_iter().map(|choice| RankedMove { choice, cost }));
+        Appraisal::default()
+    }
+}
