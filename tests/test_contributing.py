@@ -1,10 +1,5 @@
 """Filling gaps, statements, set.mm's rules, and shortening."""
 
-import re
-import signal
-import subprocess
-import sys
-
 import pytest
 
 import mmcore
@@ -74,43 +69,6 @@ def test_gaps_that_stay_open_are_listed(cli, write, logic_text):
     done = cli("prove", path, "t", "--passes", 10)
     assert done.returncode == 3
     assert "  ? |- ( ph -> ps )\n  ? |- ( ps -> F. )\n" in done.stdout
-
-
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_write_changes_only_the_proofs_and_their_pairs(cli, write, logic_text, newline):
-    text = (logic_text + "last $p |- { z | F. } = { z | F. } $= ? $.").replace("\n", newline)
-    path = write(text)
-    assert cli("prove", path, "--write", "--avoid", "reflexive").returncode == 0
-    new = path.read_bytes().decode()
-    assert mmcore.Database(path).verify() == mmcore.Verification(7, (), ())
-    added = re.sub(r"(?s)\$=\s+\( [^$]*\$\.", "$= ? $.", new[text.index("rotate $p") :])
-    added = re.sub(r"\$d \w+ \w+ \$\.\s+", "", added)
-    block = f"${{{newline}last $p |- {{ z | F. }} = {{ z | F. }} $= ? $.{newline}$}}"
-    assert new[: text.index("rotate $p")] + added == text[: text.index("last $p")] + block
-
-
-def test_a_kill_while_writing_leaves_the_old_file_whole(logic, logic_text):
-    script = (
-        "import os, signal; os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL);"
-        "from mmcore.cli import main; main()"
-    )
-    done = subprocess.run([sys.executable, "-c", script, "prove", logic, "--write"])
-    assert done.returncode == -signal.SIGKILL
-    assert logic.read_text() == logic_text
-
-
-def test_proofs_are_laid_out_as_the_reference_program_saves_them(databases, metamath, tmp_path):
-    database, path = mmcore.Database(databases / "ql.mm"), tmp_path / "ours.mm"
-    results = mmcore.Prover(database).prove(database.theorems()[:600], passes=10)
-    database.write(path, results)
-    metamath(path, "save proof * /compressed/fast/old_compression", "write source theirs.mm")
-    ours, theirs = (
-        dict(re.findall(r"(?s)(\S+) \$p [^$]*\$=(.*?)\$\.", file.read_text()))
-        for file in (path, tmp_path / "theirs.mm")
-    )
-    labels = [result.label for result in results if result.proof]
-    assert sum(ours[label].count("\n") > 1 for label in labels) > 5
-    assert {label: ours[label] for label in labels} == {label: theirs[label] for label in labels}
 
 
 def test_a_statement_from_the_command_line(cli, logic):

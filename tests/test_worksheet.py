@@ -1,3 +1,5 @@
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -106,6 +108,13 @@ def test_a_written_step_binds_the_search_by_its_conditions(fill):
     ("old", "new", "cause", "line"),
     [
         ("<MM> ", "", "a worksheet starts with", 1),
+        ("* Turn", "$theorem other\n* Turn", "only one theorem", 3),
+        ("* Turn", "$axiom turn\n* Turn", "other than a theorem", 3),
+        ("* Turn", "$what\n* Turn", "found `\\$what`", 3),
+        ("* Turn", "$d ph nosuch\n* Turn", "found `nosuch`", 3),
+        ("* Turn", "$d ph ph\n* Turn", "`ph`", 3),
+        ("2::     ", "2::#7", "no earlier step with the same formula", 7),
+        ("h1:", "hqed:", "cannot be a hypothesis", 6),
         ("AFTER=?", "AFTER=absent", "no statement labelled `absent`", 1),
         (r"( ps /\ ch )", r"( ps /\ )", r"`\)` cannot come here", 6),
         ("turn.1", "syl", "`syl` is already in use", 6),
@@ -135,3 +144,207 @@ def test_a_fault_is_named_with_its_line(fill, old, new, cause, line):
     )
     with pytest.raises(mmcore.Error, match=f"(?s){cause}.*in.mmp:{line}:"):
         fill(text)
+
+
+def test_a_fault_quotes_the_users_own_line(fill):
+    with pytest.raises(mmcore.Error, match=r"(?s)in.mmp:2:25.*h1::mytypo.1  \|- \( ph -> pss \)"):
+        fill(sheet("mytypo", "h1::mytypo.1  |- ( ph -> pss )", "qed:: |- ph"))
+
+
+def words(filled):
+    return " ".join(filled.text.split())
+
+
+LEFT = "h1:: |- ( ph -> ( ps /\\ ch ) )\nqed:: |- ( ph -> ps )\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"$theorem new\n{LEFT}",
+        f"$theorem\n{LEFT}",
+        f"* No header at all.\n{LEFT}",
+        f"$theorem new\n$allowdiscouraged\n$getproof swap\n{LEFT}",
+        f"{LEFT}SearchSymbols: ph ->   SearchComment: left\n",
+        f"$theorem new\n$locateafter left\n$allowincomplete\n{LEFT}",
+    ],
+)
+def test_yamma_and_mmt1_get_their_own_dialect_back(fill, text):
+    filled = fill(text)
+    assert "qed:1:left" in filled.text and filled.text.endswith("$= ( left ) ABCDE $.\n")
+    assert [line for line in text.splitlines() if "|-" not in line] == [
+        line for line in filled.text.splitlines()[:-1] if "|-" not in line
+    ]
+    assert fill(filled.text).text == filled.text
+
+
+def test_a_scratch_proof_needs_no_qed(fill):
+    assert fill("5:: |- ( ph -> ph )").text == "5::id |- ( ph -> ph )"
+
+
+def test_getproof_alone_asks_for_that_theorem(fill):
+    assert fill("$getproof chain\n").result.label == "chain"
+
+
+def test_mmt1s_work_variables(fill):
+    filled = fill("$theorem new\n1:: |- ( ps$7 -> F. )\n2:1,?:syl\nqed:: |- x = x\n")
+    assert "1:: |- ( ps$7 -> F. )" in filled.text and "&W" not in filled.text
+    assert "ps$7" in filled.result.gaps[0]
+    assert "|- ( ph$1 -> F. )" in fill("$locateafter equid\nqed:: |- x = x\n1::mp |- F.\n").text
+
+
+SECTIONS = """$c |- wff a $. $v p $. wp $f wff p $. wa $a wff a $.
+$(\n####\n One\n####\n$) $c b $. wb $a wff b $.
+$(\n#*#*\n One, one\n#*#*\n$) ax-a $a |- a $. $c c $. $v q $.
+$(\n####\n Two\n####\n$)
+"""
+
+
+@pytest.mark.parametrize(
+    ("place", "is_proved"),
+    [
+        ("$locateafter wb", False),
+        ("$locateafter ax-a", True),
+        ("$locateafterconst b", False),
+        ("$locateafterconst c", True),
+        ("$locateaftervar q", True),
+        ("$locateafterheader 1.1", False),
+        ("$locateafterheader 2", True),
+        ("$locateaftercomment 2#1", True),
+    ],
+)
+def test_mmt1s_places(write, place, is_proved):
+    prover = mmcore.Prover(mmcore.Database(write(SECTIONS)))
+    filled = prover.prove_worksheet(write(f"{place}\nqed:: |- a", "in.mmp"), passes=5)
+    assert (filled.result.proof is not None) == is_proved
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        (["h1:: |- ph", "2::#1 |- &W1", "qed:2:gen |- A. x ph"], "2::#1 |- ph qed:2:gen"),
+        (["h1::own |- ph", "2:#own", "qed:2:gen |- A. x ph"], "2:#own |- ph"),
+        (["h1:: |- ph", "# |- ph", "qed:: |- A. x ph"], "2::# |- ph"),
+        (["h1:: |- ph", "qed:: |- ph"], "qed::#1 |- ph"),
+        (["h |- ph", "h |- ( ph -> ps )", "!qed |- ps"], "h2::new.2 |- ( ph -> ps ) qed:1,2:mp"),
+        (["equid |- x = x", "QED |- A. y x = x"], "1::equid |- x = x"),
+        ([":: |- F.", "qed:: |- x = x"], "1:: |- F."),
+        (["h50:: |- ph", "h7:: |- ps", "qed:: |- A. x ps"], "h50::new.1 |- ph h7::new.2 |- ps"),
+        (["h1:: |- ph", "h2::new.1 |- ps", "qed:: |- A. x ps"], "h1::new.2 |- ph"),
+        (["h1::gen.1 |- ps", "qed:: |- A. x ps"], "h1::gen.1 |- ps qed:1:gen"),
+        (["h1::gen.1", "qed:: |- A. x ph"], "h1::gen.1 |- ph"),
+        (["h1:: |- ph", "qed:1:gen |- A. x &W1"], "qed:1:gen |- A. x ph"),
+        (["$m macro", "$d x ps $.", "qed:: |- ( ps -> A. x ps )"], "qed::vacuous"),
+    ],
+)
+def test_mmj2s_shorthands(fill, steps, expected):
+    filled = fill(sheet("new", *steps))
+    assert expected in words(filled) and filled.result.proof is not None
+    assert fill(filled.text).text == filled.text
+
+
+def test_a_known_theorem_needs_no_steps_at_all(fill):
+    filled = fill(sheet("chain"))
+    assert re.search(r"h1::chain.1 .* h3::chain.3 .* qed:\S+:syl \|- \( ph -> th \)", words(filled))
+    assert fill(filled.text).text == filled.text
+
+
+MANY = 12
+SLOTS = f"""
+${{ {" ".join(f"many.{n} $e |- ( ph -> {v} = {v} ) $." for n, v in enumerate("xyzwAB"))}
+   {" ".join(f"many.{n} $e |- ( ph -> {v} e. {v} ) $." for n, v in enumerate("xyzwAB", 6))}
+   many $a |- ( ph -> A. x A. y A. z A. w A = B ) $. $}}
+${{ cases.1 $e |- ps $. cases.2 $e |- ( ps -> -. ch ) $. cases $a |- ( F. -> F. ) $. $}}
+${{ induct.1 $e |- ps $. induct.2 $e |- ( ch -> -. th ) $. induct $a |- -. F. $. $}}
+"""
+
+
+@pytest.fixture
+def fill_slots(logic_text, write):
+    prover = mmcore.Prover(mmcore.Database(write(logic_text + SLOTS)))
+    return lambda *steps: prover.prove_worksheet(write(sheet("new", *steps), "in.mmp"), passes=40)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_long_list_may_come_in_any_order(fill_slots, seed):
+    formulas = [f"( ph -> {v} {relation} {v} )" for relation in ("=", "e.") for v in "xyzwAB"]
+    steps = [f"h{number}:: |- {formula}" for number, formula in enumerate(formulas)]
+    order = ",".join(map(str, random.Random(seed).sample(range(MANY), MANY)))
+    filled = fill_slots(*steps, f"qed:{order}:many |- ( ph -> A. x A. y A. z A. w A = B )")
+    assert f"qed:{','.join(map(str, range(MANY)))}:many" in filled.text
+
+
+@pytest.mark.parametrize("given", ["?,1", ",1"])
+def test_a_full_list_keeps_its_positions(fill, given):
+    text = fill(sheet("new", "h1:: |- ( ( ps -> ps ) -> ch )", f"qed:{given}:mp |- ch")).text
+    assert "qed:d1,1:mp" in text
+
+
+def test_a_list_may_name_more_steps_than_are_needed(fill):
+    steps = ["h1:: |- ch", "h2:: |- ( ph -> ps )", "h3:: |- ph", "qed:1,2,3:mp |- ps"]
+    assert "qed:3,2:mp" in fill(sheet("new", *steps)).text
+
+
+def test_a_short_list_takes_the_most_specific_fit(fill_slots):
+    assert ",1:induct" in fill_slots("h1:: |- ( ph -> -. ph )", "qed:1:induct |- -. F.").text
+
+
+def test_a_short_list_is_read_another_way_if_that_leads_nowhere(fill_slots):
+    steps = ["h1:: |- ( F. -> -. ph )", "h2:: |- ( ( F. -> -. ph ) -> -. ph )"]
+    assert "qed:1,2:cases" in fill_slots(*steps, "qed:1:cases |- ( F. -> F. )").text
+
+
+def test_pairs_count_for_a_stub_and_not_for_a_proved_theorem(write, logic_text):
+    more = "stub $p |- ( ps -> A. y ps ) $= ? $. ${ done.1 $e |- ( ps -> A. y ps ) $."
+    path = write(f"{logic_text} {more} done $p |- ( ps -> A. y ps ) $= done.1 $. $}}")
+    prover = mmcore.Prover(mmcore.Database(path))
+
+    def fill(theorem):
+        text = sheet(theorem, "$d ps y", "qed::vacuous |- ( ps -> A. y ps )")
+        return prover.prove_worksheet(write(text, "in.mmp"), passes=5)
+
+    assert fill("stub").result.proof == "( vacuous ) ABC"
+    with pytest.raises(mmcore.Error, match=r"needs `\$d ps y`"):
+        fill("done")
+
+
+def test_a_missing_pair_is_named_for_a_worksheet_and_for_a_question_mark(fill, write, logic_text):
+    hint = "it follows once you add $d ps y $."
+    filled = fill(sheet("new", "qed:: |- ( ps -> A. y ps )"))
+    assert filled.result.reason == hint and "vacuous" not in filled.text
+    database = mmcore.Database(write(logic_text + "t $p |- ( ps -> A. y ps ) $= ? $.", "more.mm"))
+    assert mmcore.Prover(database).prove("t", passes=20)[0].reason == hint
+
+
+def test_work_variables_keep_their_names_in_the_summary(fill):
+    steps = [r"1:: |- ( -. ( &W9 -> &W9 ) /\ &W4 )", "qed:: |- F."]
+    assert r"( -. ( &W9 -> &W9 ) /\ &W4 )" in fill(sheet("new", *steps)).result.gaps
+
+
+def test_the_whole_budget_is_used_before_giving_up(fill):
+    steps = ["1:: |- ( ph -> F. )", "2:: |- ( ph -> ph )", "3:: |- ( ps -> ps )", "qed:: |- F."]
+    result = fill(sheet("new", *steps)).result
+    assert (result.reason, result.passes) == ("out of passes", 20)
+
+
+def test_a_failed_run_keeps_a_valid_proof_and_drops_a_wrong_one(logic, write):
+    prover = mmcore.Prover(mmcore.Database(logic), avoid=["left", "right"])
+    unfinished = FILLED.replace("2:1:right", "2::      ")
+    filled = prover.prove_worksheet(write(unfinished, "in.mmp"), passes=5)
+    assert filled.result.proof is None and filled.text == unfinished
+    wrong = unfinished.replace("DFG", "DGF")
+    assert "$=" not in prover.prove_worksheet(write(wrong, "in.mmp"), passes=5).text
+
+
+def test_a_valid_proof_is_not_replaced_by_one_that_rests_on_an_open_theorem(fill):
+    qed = "qed:: |- { x | ph } = { x | ph }"
+    assert fill(sheet("new", qed)).result.rests_on == ("reflexive",)
+    sound = fill(sheet("reflexive", qed)).text
+    again = fill(sheet("new", qed, sound[sound.index("$d") : sound.rindex("$)")]))
+    assert again.result.proof is not None and again.result.rests_on == ()
+
+
+def test_a_very_long_worksheet(fill):
+    steps = [f"{n + 1}:{n},0:syl |- ( ph -> ph )" for n in range(12_000)]
+    text = sheet("new", "0::id |- ( ph -> ph )", *steps, "qed:12000:gen |- A. x ( ph -> ph )")
+    assert fill(text).text.startswith(text.removesuffix("$)\n"))

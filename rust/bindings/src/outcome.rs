@@ -49,7 +49,8 @@ impl Outcome {
         let name = |symbol| theory.database.symbol_name(symbol).to_owned();
         let names =
             |pairs: &[[Symbol; 2]]| pairs.iter().map(|&[a, b]| (name(a), name(b))).collect();
-        let rests_on = proof.as_ref().map_or(Vec::new(), |proof| task.rests_on(theorem, proof));
+        let rests_on =
+            proof.as_ref().map_or(Vec::new(), |proof| task.rests_on(theorem, &proof.text));
         Self {
             label: theory.database.label(theory[theorem].label).to_owned(),
             disjoint: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.disjoint)),

@@ -1,7 +1,6 @@
 //! A worksheet, read against a database.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use mmcore::assist::worksheet::{self, Sheet};
 use mmcore::database::Diagnostic;
@@ -29,15 +28,17 @@ fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
 impl Worksheet {
     #[new]
     fn new(py: Python<'_>, database: Py<Database>, path: PathBuf, text: String) -> PyResult<Self> {
-        let worksheet = Arc::new(worksheet::Worksheet::parse(&path, text).map_err(refuse)?);
-        let (inner, threads) = (Arc::clone(&database.get().inner), database.get().threads);
-        let (theorem, shared) = (worksheet.theorem().to_owned(), Arc::clone(&worksheet));
-        let database = match background(py, move || shared.extend(&inner).map_err(refuse))? {
-            Some(extended) => Py::new(py, Database::of(extended, threads))?,
+        let (workspace, threads) = (database.get().workspace(py)?.clone(), database.get().threads);
+        let mut sheet = background(py, move || {
+            let worksheet = worksheet::Worksheet::parse(&workspace.theory.database, &path, text);
+            Sheet::new(&workspace, worksheet.map_err(refuse)?).map_err(refuse)
+        })?;
+        let (id, theory) = (sheet.context().theorem, &sheet.workspace.theory);
+        let theorem = theory.database.label(theory[id].label).to_owned();
+        let database = match sheet.workspace.new_theorem() {
+            Some(_) => Py::new(py, Database::over(sheet.workspace.clone(), threads))?,
             None => database,
         };
-        let (theory, _) = database.get().parsed(py)?;
-        let sheet = background(py, move || Sheet::new(&theory, worksheet).map_err(refuse))?;
         Ok(Self { sheet, theorem, database })
     }
 }

@@ -5,7 +5,9 @@ mod common;
 use common::{LOGIC, lemma, theory};
 use mmcore::database::Fault;
 use mmcore::kernel;
-use mmcore::proof::{Certificate, Outline, Proof, ProofError, certify, layout, ProofSource, StoredProofs};
+use mmcore::proof::{
+    Certificate, Outline, Proof, ProofError, ProofSource, StoredProofs, certify, layout,
+};
 use mmcore::term::{Context, Theory};
 
 /// Certifies a chain of lemmas, each of which proves the only hypothesis of the next.

@@ -2,18 +2,21 @@
 #![no_main]
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use libfuzzer_sys::fuzz_target;
 use mmcore::assist::worksheet::{Sheet, Worksheet, WorksheetFault};
 use mmcore::database::Diagnostic;
-use mmcore::term::Theory;
+use mmcore::workspace::Workspace;
 use mmcore_fuzz::{LOGIC, search, shown};
 
+static WORKSPACE: LazyLock<Workspace> =
+    LazyLock::new(|| Workspace::new(Arc::clone(&LOGIC.database)).unwrap());
+
 fuzz_target!(|text: &str| {
-    if let Some((theory, sheet)) = shown(read(text)) {
-        let theorem = sheet.context.theorem;
-        let finding = search(&theory, theorem, move |searcher| sheet.clone().fill(searcher));
+    if let Some(mut sheet) = shown(read(text)) {
+        let (theory, theorem) = (Arc::clone(&sheet.workspace.theory), sheet.context().theorem);
+        let finding = search(&theory, theorem, move |searcher| sheet.clone().fill(searcher, Ok));
         let filled = finding.worksheet.unwrap();
         if let Err(error) = read(&filled) {
             panic!("{filled}\n{error}");
@@ -21,12 +24,7 @@ fuzz_target!(|text: &str| {
     }
 });
 
-fn read(text: &str) -> Result<(Arc<Theory>, Sheet), Diagnostic<WorksheetFault>> {
-    let worksheet = Worksheet::parse(Path::new("fuzz.mmp"), text.into())?;
-    let theory = match worksheet.extend(&LOGIC.database)? {
-        Some(database) => Arc::new(Theory::new(Arc::new(database)).map_err(Diagnostic::widen)?),
-        None => Arc::clone(&LOGIC),
-    };
-    let sheet = Sheet::new(&theory, Arc::new(worksheet))?;
-    Ok((theory, sheet))
+fn read(text: &str) -> Result<Sheet, Diagnostic<WorksheetFault>> {
+    let worksheet = Worksheet::parse(&LOGIC.database, Path::new("fuzz.mmp"), text.into())?;
+    Sheet::new(&WORKSPACE, worksheet)
 }

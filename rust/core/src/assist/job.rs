@@ -34,11 +34,12 @@ impl Task {
     /// Does the job under the default model.
     pub fn run(&self, searcher: &mut Searcher, theorem: LemmaId) -> Finding {
         let (database, label) = (&*self.workspace.theory.database, self.label(theorem));
+        let vet = |proof| self.vet(theorem, proof);
         let finding = match &self.job {
             Job::Worksheet(sheet) => {
                 let mut sheet = Sheet::clone(sheet);
-                self.restrict(&mut sheet.context);
-                sheet.fill(searcher)
+                self.restrict(sheet.context());
+                return sheet.fill(searcher, vet);
             }
             Job::Complete if kernel::is_open(database, label) => match self.readable(label) {
                 Ok(()) => complete(searcher, self.context(theorem)),
@@ -54,7 +55,7 @@ impl Task {
                 self.readable(label).and_then(|()| shorten(searcher, self.context(theorem))).into()
             }
         };
-        Finding { proof: finding.proof.and_then(|proof| self.vet(theorem, proof)), ..finding }
+        Finding { proof: finding.proof.and_then(vet), ..finding }
     }
 
     /// The theorem, with the lemmas that it may not use forbidden.
@@ -66,12 +67,12 @@ impl Task {
 
     /// The theorems with an open or wrong proof that `proof` depends on, directly or not. The
     /// benchmark does not ask.
-    pub fn rests_on(&self, theorem: LemmaId, proof: &Certificate) -> Vec<LabelId> {
+    pub fn rests_on(&self, theorem: LemmaId, proof: &str) -> Vec<LabelId> {
         if self.restrictor.restrictions.rests_on == Standing::Wrong {
             return Vec::new();
         }
         let (standings, dependencies) = (self.workspace.standings(), self.workspace.dependencies());
-        let (database, text) = (&*self.workspace.theory.database, proof.text.as_bytes());
+        let (database, text) = (&*self.workspace.theory.database, proof.as_bytes());
         let is_tainted = |label| standings.worst(label) > Standing::Sound;
         let mut labels = dependencies.closure(database, self.label(theorem), text, is_tainted);
         labels.retain(|&label| standings.own(label) > Standing::Sound);
@@ -82,7 +83,7 @@ impl Task {
     /// steps that a person wrote may.
     fn vet(&self, theorem: LemmaId, proof: Certificate) -> Result<Certificate, Stop> {
         let allowed = self.may_rest_on(theorem);
-        for label in self.rests_on(theorem, &proof) {
+        for label in self.rests_on(theorem, &proof.text) {
             let name = || self.workspace.theory.database.label(label).to_owned();
             match self.workspace.standings().own(label) {
                 Standing::Wrong => return Err(Stop::RestsOnWrong(name())),
@@ -108,9 +109,13 @@ impl Task {
     fn may_rest_on(&self, theorem: LemmaId) -> Standing {
         let allowed = self.restrictor.restrictions.rests_on;
         let is_stored = Some(theorem) != self.workspace.new_theorem();
-        match self.job {
+        let is_sound = |proof: &String| self.rests_on(theorem, proof).is_empty();
+        match &self.job {
             _ if allowed == Standing::Wrong => allowed,
             Job::Shorten => Standing::Sound,
+            Job::Worksheet(sheet) if sheet.earlier_proof.as_ref().is_some_and(is_sound) => {
+                Standing::Sound
+            }
             Job::Complete if is_stored => {
                 allowed.min(self.workspace.standings().worst(self.label(theorem)))
             }

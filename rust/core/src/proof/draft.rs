@@ -4,11 +4,11 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
-use super::dummies::{Application, fix_variables};
+use super::dummies::{Application, fix_variables, may_be_disjoint, rigid_variables};
 use super::{Outline, Proof, ProofError, Step, StepId};
 use crate::database::{Fault, LabelId};
 use crate::kernel::id_type;
-use crate::term::{Bindings, Bound, Conditions, Context, TermId, Theory};
+use crate::term::{Bindings, Bound, Conditions, Context, Mark, TermId, Theory};
 
 /// The most nodes in one formula of a proof.
 pub const MAX_NODES: usize = 60_000;
@@ -25,7 +25,7 @@ pub enum Reason {
     Gap,
     /// Another line says the same.
     Same(LineId),
-    /// A hypothesis, or an assertion whose variables start at slot `base`.
+    /// A hypothesis, or a lemma whose variables start at slot `base`.
     Cite {
         label: LabelId,
         base: u32,
@@ -43,6 +43,13 @@ pub struct Line {
 pub struct Draft {
     pub bindings: Bindings,
     lines: Vec<Line>,
+}
+
+/// A state of a [`Draft`] to return to.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    bindings: Mark,
+    lines: usize,
 }
 
 impl Draft {
@@ -69,11 +76,26 @@ impl Draft {
         self.lines[line.index()].reason = Reason::Gap;
     }
 
+    pub fn is_gap(&self, line: LineId) -> bool {
+        matches!(self[line].reason, Reason::Gap)
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { bindings: self.bindings.mark(), lines: self.lines.len() }
+    }
+
+    /// Returns to `checkpoint`. `gaps` must list every gap of that time that was closed since.
+    pub fn roll_back(&mut self, checkpoint: Checkpoint, gaps: &[LineId]) {
+        self.bindings.undo(checkpoint.bindings);
+        self.lines.truncate(checkpoint.lines);
+        gaps.iter().for_each(|&gap| self.reopen(gap));
+    }
+
     pub fn unify(&mut self, context: &Context, a: Bound, b: Bound) -> Result<(), ProofError> {
         self.bindings.unify(&context.terms, a, b).then_some(()).ok_or(ProofError::Inconsistent)
     }
 
-    /// Closes `gap` by an assertion or a hypothesis, and returns a new gap for each premise.
+    /// Closes `gap` by a lemma or a hypothesis, and returns a new gap for each premise.
     pub fn cite(
         &mut self,
         theory: &Theory,
@@ -165,17 +187,14 @@ impl Draft {
 
     /// The gaps that `roots` depend on, in the order of the proof.
     pub fn gaps(&self, roots: &[LineId]) -> Vec<LineId> {
-        self.below(roots)
-            .into_iter()
-            .filter(|&line| matches!(self[line].reason, Reason::Gap))
-            .collect()
+        self.below(roots).into_iter().filter(|&line| self.is_gap(line)).collect()
     }
 
     /// By line: whether it is below `roots`, and depends on no gap.
     pub fn settled(&self, roots: &[LineId]) -> Vec<bool> {
         let mut settled = vec![false; self.lines.len()];
         for line in self.below(roots) {
-            settled[line.index()] = !matches!(self[line].reason, Reason::Gap)
+            settled[line.index()] = !self.is_gap(line)
                 && self.sources(line).iter().all(|source| settled[source.index()]);
         }
         settled
@@ -192,7 +211,7 @@ impl Draft {
         Some(Application { lemma: &theory[theory.lemma_id(label)?], base })
     }
 
-    /// The `$d` conditions of the assertions that `lines` cite.
+    /// The `$d` conditions of the lemmas that `lines` cite.
     pub fn conditions(&self, theory: &Theory, lines: &[LineId]) -> Conditions {
         let mut conditions = Conditions::default();
         for Application { lemma, base } in
@@ -203,42 +222,52 @@ impl Draft {
         conditions
     }
 
-    /// A `$d` condition of the assertion cited at `line` that the variables known so far break.
+    /// The work variables on which the `$d` conditions of the lemma cited at `line` still depend.
+    pub fn conditioned_slots(&self, theory: &Theory, context: &Context, line: LineId) -> Vec<u32> {
+        let application = self.application(theory, line);
+        let conditioned = application.filter(|cited| !cited.lemma.disjoint.is_empty());
+        let values = conditioned.into_iter().flat_map(Application::variables);
+        values.flat_map(|value| self.free_slots(context, value)).collect()
+    }
+
+    /// The slot of each work variable in `term`; none if the term is too large to walk.
+    pub fn free_slots(&self, context: &Context, term: Bound) -> Vec<u32> {
+        let mut slots = Vec::new();
+        if self.bindings.solid_size(&context.terms, term, MAX_NODES).0 <= MAX_NODES {
+            self.bindings.variables(&context.terms, term, &mut |slot, _| slots.push(slot));
+        }
+        slots
+    }
+
+    /// A `$d` condition of the lemma cited at `line` that the variables known so far break.
     pub fn broken_condition(
-        &mut self,
+        &self,
         theory: &Theory,
-        context: &mut Context,
+        context: &Context,
         line: LineId,
     ) -> Option<Fault> {
-        let (database, application) = (&*theory.database, self.application(theory, line)?);
-        let mut variables = |value| {
-            let term = self.bindings.canonical(&mut context.terms, value, MAX_NODES);
-            let tokens = term.into_iter().flat_map(|term| context.terms.tokens(term));
-            tokens.filter(|&token| database[token].is_hypothesis()).collect::<Vec<_>>()
-        };
-        let values: Vec<_> = application.variables().map(&mut variables).collect();
-        let mut bit = |floating| {
-            let term = theory.grammar.rigid(database, &mut context.terms, floating);
-            context.terms[term].rigid
-        };
-        let values: Vec<Vec<_>> =
-            values.into_iter().map(|own| own.into_iter().map(|f| (f, bit(f))).collect()).collect();
+        let application = self.application(theory, line)?;
+        let (database, lemma) = (&*theory.database, application.lemma);
+        if lemma.disjoint.is_empty() {
+            return None;
+        }
+        let values: Vec<_> = application
+            .variables()
+            .map(|value| rigid_variables(&context.terms, &self.bindings, value))
+            .collect();
         let name =
             |floating: LabelId| database.symbol_name(database[floating].formula[1]).to_owned();
-        application.lemma.disjoint.iter().find_map(|&(x, y)| {
+        lemma.disjoint.iter().find_map(|&(x, y)| {
             let sides = [x, y].map(usize::from);
-            let mut pairs = values[sides[0]]
-                .iter()
-                .flat_map(|&a| values[sides[1]].iter().map(move |&b| (a, b)));
-            let ((a, _), (b, _)) = pairs.find(|(a, b)| context.disjoint_from(a.1) & b.1 == 0)?;
-            let label = database.label(application.lemma.label).to_owned();
-            Some(match a == b {
-                true => Fault::SharedVariable {
-                    label,
-                    pair: sides.map(|side| name(application.lemma.variables[side].0)),
-                    shared: name(a),
-                },
-                false => Fault::MissingDisjoint { label, pair: [a, b].map(name) },
+            let [left, right] = sides.map(|side| &values[side]);
+            let mut pairs = left.iter().flat_map(|&a| right.iter().map(move |&b| (a, b)));
+            let (a, b) = pairs.find(|&(a, b)| !may_be_disjoint(theory, context.theorem, a, b))?;
+            let label = database.label(lemma.label).to_owned();
+            Some(if a == b {
+                let pair = sides.map(|side| name(lemma.variables[side].0));
+                Fault::SharedVariable { label, pair, shared: name(a) }
+            } else {
+                Fault::MissingDisjoint { label, pair: [a, b].map(name) }
             })
         })
     }

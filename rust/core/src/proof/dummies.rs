@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{MAX_NODES, Proof, ProofError};
 use crate::database::{LabelId, Symbol};
-use crate::term::{Bindings, Bound, Context, Head, Lemma, Sort, TermId, Terms, Theory};
+use crate::term::{Bindings, Bound, Context, Head, Lemma, LemmaId, Sort, TermId, Terms, Theory};
 
 /// A lemma whose variables start at slot `base`.
 #[derive(Clone, Copy)]
@@ -67,16 +67,9 @@ pub fn fix_variables(
         let conflicts = conflicts.remove(&slot).unwrap_or_default();
         let unconstrained = conflicts.is_empty();
         let taken: Vec<LabelId> = conflicts.into_iter().filter_map(named).collect();
-        let declared = |a: LabelId, b: LabelId| {
-            let [a, b] = [a, b].map(|label| database[label].formula[1]);
-            database[theorem.label].frame.disjoint.contains(&(a.min(b), a.max(b)))
-        };
         let fits = |&label: &LabelId| {
-            let apart = |&other: &LabelId| {
-                other != label
-                    && (!is_mandatory(label) || !is_mandatory(other) || declared(label, other))
-            };
-            theory.grammar.variable_sort(database, label) == sort && taken.iter().all(apart)
+            theory.grammar.variable_sort(database, label) == sort
+                && taken.iter().all(|&other| may_be_disjoint(theory, context.theorem, label, other))
         };
         let options = database.active_floating(theorem.label).filter(fits);
         let label =
@@ -92,6 +85,30 @@ pub fn fix_variables(
     Ok(())
 }
 
+/// Whether a proof of `theorem` may treat the variables of two `$f` statements as disjoint: they
+/// differ, and one is a dummy or the theorem declares the pair.
+pub fn may_be_disjoint(theory: &Theory, theorem: LemmaId, a: LabelId, b: LabelId) -> bool {
+    let (database, theorem) = (&*theory.database, &theory[theorem]);
+    let is_dummy = |label| theorem.variables.iter().all(|&(own, _)| own != label);
+    let [x, y] = [a, b].map(|label| database[label].formula[1]);
+    let declared = &database[theorem.label].frame.disjoint;
+    a != b && (is_dummy(a) || is_dummy(b) || declared.binary_search(&(x.min(y), x.max(y))).is_ok())
+}
+
+/// The `$f` statements of the variables in `term`; none if the term is too large to walk.
+pub fn rigid_variables(terms: &Terms, bindings: &Bindings, term: Bound) -> Vec<LabelId> {
+    let mut found = BTreeSet::new();
+    if bindings.solid_size(terms, term, MAX_NODES).0 <= MAX_NODES {
+        collect(terms, bindings, term, &mut found, &mut BTreeMap::new());
+    }
+    let rigid = |variable| match variable {
+        Variable::Rigid(label) => Some(label),
+        Variable::Free(_) => None,
+    };
+    found.into_iter().filter_map(rigid).collect()
+}
+
+/// Adds the variables of `term` to `found`, and the sorts of its work variables to `free`.
 fn collect(
     terms: &Terms,
     bindings: &Bindings,
@@ -115,6 +132,14 @@ fn collect(
 }
 
 impl Proof {
+    /// The `$d` pairs among the theorem's own variables that the proof needs and the theorem lacks.
+    pub fn missing_pairs(&self, theory: &Theory, context: &Context) -> Vec<[Symbol; 2]> {
+        let declared = &theory.database[theory[context.theorem].label].frame.disjoint;
+        let (_, mut needed) = self.disjoint_pairs(theory, context);
+        needed.retain(|&[a, b]| !declared.contains(&(a.min(b), a.max(b))));
+        needed
+    }
+
     /// The `$d` pairs that the proof needs, in the order of their `$f`: those with a dummy, and the rest.
     pub(super) fn disjoint_pairs(
         &self,

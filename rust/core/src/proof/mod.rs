@@ -1,6 +1,6 @@
 //! Proofs as graphs of logical steps.
 //!
-//! A search keeps only an [`Outline`]: which assertion gives each step, from which others.
+//! A search keeps only an [`Outline`]: which lemma gives each step, from which others.
 //! Unifying it into a [`Draft`] recovers the substitutions. A draft without gaps is a [`Proof`],
 //! which is written as text.
 
@@ -12,7 +12,8 @@ mod read;
 mod source;
 mod write;
 
-pub use draft::{Draft, Line, LineId, MAX_NODES, Reason};
+pub use draft::{Checkpoint, Draft, Line, LineId, MAX_NODES, Reason};
+pub use dummies::may_be_disjoint;
 pub use layout::layout;
 pub use outline::{Inference, Outline, StepId};
 pub use source::{FoundProofs, Only, ProofSource, StoredProofs};
@@ -21,12 +22,12 @@ use crate::database::{Fault, LabelId, Symbol};
 use crate::kernel::{self, Verdict};
 use crate::term::{Context, TermId, Theory};
 
-/// One application of an assertion, or one use of a hypothesis.
+/// One application of a lemma, or one use of a hypothesis.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     pub label: LabelId,
     pub conclusion: TermId,
-    /// The value of each of the assertion's variables.
+    /// The value of each of the lemma's variables.
     pub substitution: Vec<TermId>,
     /// The steps that give its `$e` hypotheses.
     pub premises: Vec<usize>,
@@ -46,7 +47,7 @@ pub struct Certificate {
     pub disjoint: Vec<[Symbol; 2]>,
     /// The `$d` pairs that it needs among the theorem's own variables.
     pub declared: Vec<[Symbol; 2]>,
-    /// How many distinct steps apply an assertion.
+    /// How many distinct steps apply a lemma.
     pub steps: usize,
 }
 

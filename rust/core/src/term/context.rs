@@ -48,6 +48,19 @@ impl Context {
         Self { theorem, terms, goal, hypotheses, forbidden: Vec::new(), disjoint }
     }
 
+    /// The same theorem and restrictions, with only the terms of its statement.
+    ///
+    /// Each search copies its context, so one for a single step of a long proof starts from this.
+    pub fn without_added_terms(&self, theory: &Theory) -> Self {
+        Self { forbidden: self.forbidden.clone(), ..Self::new(theory, self.theorem) }
+    }
+
+    /// Lets a search treat any two variables as disjoint. The kernel will not, so this serves only
+    /// to find out which `$d` pairs a theorem lacks.
+    pub fn assume_disjoint(&mut self) {
+        self.disjoint = std::array::from_fn(|bit| !(1 << bit));
+    }
+
     #[inline]
     pub fn may_use(&self, lemma: LemmaId) -> bool {
         let word = self.forbidden.get(lemma.index() / 64).unwrap_or(&0);

@@ -157,13 +157,7 @@ impl Database {
 
     /// Reads `text` as if it were the content of the file at `path`.
     pub fn from_text(path: &Path, text: Vec<u8>) -> Result<Self, Diagnostic> {
-        reader::read(Source::new(path.to_owned(), text), None)
-    }
-
-    /// This database up to the statement `last`, or all of it, with its blocks closed and
-    /// `extension` after it.
-    pub fn extended(&self, last: Option<LabelId>, extension: Source) -> Result<Self, Diagnostic> {
-        reader::read(self.sources[0].clone(), Some((extension, last)))
+        reader::read(Source::new(path.to_owned(), text))
     }
 
     /// The root file, then the included ones. The text of an overlay is not among them.
@@ -231,6 +225,11 @@ impl Database {
         lexer.at = label.end as usize;
         let token = std::iter::from_fn(|| lexer.token().ok().flatten()).nth(index + 1);
         token.map_or(label, |at| Span { start: at.start as u32, end: at.end as u32, ..label })
+    }
+
+    /// Where `symbol` was first declared.
+    pub fn declaration(&self, symbol: Symbol) -> Span {
+        self.symbol_spans[symbol.index()]
     }
 
     /// The symbols' names with spaces between them.

@@ -17,6 +17,16 @@ pub enum Position {
 }
 
 impl Position {
+    /// Whether the hypothesis `label` of `database` is in force at this position.
+    pub fn admits(self, database: &Database, label: LabelId) -> bool {
+        let is_earlier = match self {
+            Self::End => true,
+            Self::After(last) => label <= last,
+            Self::Instead(next) => label < next,
+        };
+        is_earlier && self.keeps(database[label].expires)
+    }
+
     /// Whether a hypothesis that comes earlier, and whose block ends before the statement
     /// `expires`, is in force at this position.
     pub(super) fn keeps(self, expires: LabelId) -> bool {

@@ -9,16 +9,12 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::{Lexer, Located, check_bytes};
 use super::scope::{Scope, owned};
-use super::{Database, Diagnostic, Fault, Kind, LabelId, Source, Span, Symbol, limits};
+use super::{Database, Diagnostic, Fault, Kind, Source, Span, Symbol, limits};
 
 type Token = Range<usize>;
 
-/// Reads `root`. An `extension` is read after the statement that it names, or else at the end.
-pub fn read(
-    root: Source,
-    mut extension: Option<(Source, Option<LabelId>)>,
-) -> Result<Database, Diagnostic> {
-    let last = extension.as_ref().and_then(|extension| extension.1);
+/// Reads `root` and all that it includes.
+pub fn read(root: Source) -> Result<Database, Diagnostic> {
     let folder = root.path.parent().unwrap_or(Path::new("")).to_owned();
     let mut seen: FxHashSet<PathBuf> = root.path.canonicalize().into_iter().collect();
     let mut sources = vec![admit(root)?];
@@ -30,27 +26,12 @@ pub fn read(
         let fail = |(range, fault)| Diagnostic::at(source, span(file, range), fault);
         let mut lexer = Lexer::new(&source.text);
         lexer.at = at;
-        let mut reader = Reader {
-            lexer,
-            file,
-            scope: &mut scope,
-            symbols: Vec::new(),
-            last: last.filter(|_| extension.is_some()),
-        };
+        let mut reader = Reader { lexer, file, scope: &mut scope, symbols: Vec::new() };
         let include = reader.read_to_include().map_err(fail)?;
         let Lexer { at, directives, .. } = reader.lexer;
         scope.database.directives.extend(directives.into_iter().map(|range| span(file, range)));
 
-        let Some(name) = include else {
-            if (reading.is_empty() || scope.has_read(last))
-                && let Some((source, _)) = extension.take()
-            {
-                while scope.close().is_ok() {}
-                reading = vec![(sources.len() as u32, 0)];
-                sources.push(admit(source)?);
-            }
-            continue;
-        };
+        let Some(name) = include else { continue };
         reading.push((file, at));
         let path = locate(&folder, &owned(&source.text[name.clone()]));
         let unreadable = |cause| fail((name.clone(), Fault::unreadable(&path, &cause)));
@@ -70,7 +51,7 @@ pub fn read(
 pub fn read_overlay(mut scope: Scope, source: Source) -> Result<Database, Diagnostic> {
     let (source, file) = (admit(source)?, scope.database.sources.len() as u32);
     let lexer = Lexer::new(&source.text);
-    let mut reader = Reader { lexer, file, scope: &mut scope, symbols: Vec::new(), last: None };
+    let mut reader = Reader { lexer, file, scope: &mut scope, symbols: Vec::new() };
     let fail = |(range, fault)| Diagnostic::at(&source, span(file, range), fault);
     if let Some(name) = reader.read_to_include().map_err(fail)? {
         return Err(fail(reader.unexpected(name, "a statement in place of an include")));
@@ -118,12 +99,10 @@ struct Reader<'a> {
     file: u32,
     scope: &'a mut Scope,
     symbols: Vec<Symbol>,
-    /// The statement to stop after.
-    last: Option<LabelId>,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads to the end of the file or the last statement wanted, or past an include, whose file name it returns.
+    /// Reads to the end of the file, or past an include, whose file name it returns.
     fn read_to_include(&mut self) -> Result<Option<Token>, Located> {
         while let Some(token) = self.lexer.token()? {
             let in_block = self.scope.open_block().is_some();
@@ -145,9 +124,6 @@ impl<'a> Reader<'a> {
                 }
                 [b'$', ..] => return Err(self.unexpected(token, "a label or a statement")),
                 _ => self.labelled(token)?,
-            }
-            if self.scope.has_read(self.last) {
-                return Ok(None);
             }
         }
         match self.scope.open_block() {

@@ -58,10 +58,6 @@ impl Scope {
         self.blocks.last().map(|block| block.opening)
     }
 
-    pub fn has_read(&self, label: Option<LabelId>) -> bool {
-        label.is_some_and(|label| label.index() < self.database.statements.len())
-    }
-
     pub fn open(&mut self, opening: Span) -> Result<(), Fault> {
         self.blocks.push(Block {
             opening,

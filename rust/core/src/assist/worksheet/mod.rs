@@ -1,19 +1,24 @@
-//! The proof worksheets (`.mmp`) of mmj2 and yamma.
+//! The proof worksheets (`.mmp`) of mmj2, yamma and mmt1. `docs/worksheets.md` has their grammar.
 //!
-//! `parse` reads the text into items, `sheet` turns those into a draft, and `print` writes the
-//! draft back over the text, so that all that did not change stays as it was.
+//! `parse` reads the text into steps and directives. `unify` turns the steps into a draft, with
+//! `matching` for their lists of hypotheses. `sheet` lays the theorem over the database where
+//! `place` says, and fills the draft. `print` writes the draft back over the text, so that all
+//! that did not change stays as it was.
 
+mod matching;
 mod parse;
+mod place;
 mod print;
 mod sheet;
+mod statement;
+mod unify;
 
 use std::ops::Range;
 
 pub use sheet::Sheet;
 
-use crate::database::{Database, Diagnostic, Fault, Source, Span};
+use crate::database::{Diagnostic, Fault, Source, Span};
 use crate::term::SyntaxFault;
-use crate::term::conventions::MATHBOX_HEADER;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum WorksheetFault {
@@ -23,16 +28,28 @@ pub enum WorksheetFault {
     Other(String),
 }
 
+type Checked<T> = Result<T, Diagnostic<WorksheetFault>>;
+
 /// Some bytes of the worksheet.
 type Word = Range<usize>;
 
+/// The editor that a worksheet was written for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    Mmj2,
+    Yamma,
+    Mmt1,
+}
+
 struct Step {
-    /// `name:hyps:ref`, with its marks.
+    /// `name:hyps:ref`, with its marks. It is empty for a `qed` that the text leaves out.
     prefix: Word,
     is_hypothesis: bool,
-    name: Word,
-    /// The steps that it names, without any `?`.
-    hypotheses: Vec<Word>,
+    /// Without marks. A step that the text leaves unnamed gets a new name.
+    name: String,
+    /// The steps that it names, with `None` for each `?` or empty place.
+    hypotheses: Vec<Option<Word>>,
+    /// A label, `#` and the name of an earlier step, or nothing.
     reference: Word,
     /// With its typecode; it may be left out.
     formula: Vec<Word>,
@@ -44,115 +61,61 @@ impl Step {
     }
 }
 
+/// Where a new theorem is to go: `LOC_AFTER=` or one of the `$locateafter` keywords, and its value.
+struct Location {
+    keyword: Word,
+    value: Word,
+}
+
 pub struct Worksheet {
     source: Source,
     text: String,
-    theorem: Word,
-    /// The statement that a new theorem comes after.
-    after: Option<Word>,
-    /// The last is `qed`.
+    dialect: Dialect,
+    /// The theorem's label, if the text gives one.
+    theorem: Option<Word>,
+    location: Option<Location>,
     steps: Vec<Step>,
+    /// The number of the step that states the theorem.
+    goal: usize,
     disjoint: Vec<Vec<Word>>,
-    /// An earlier `$=` item, which is dropped.
+    /// An earlier proof, from `$=` to `$.`.
     proof: Option<Range<usize>>,
     /// Where the closing `$)` starts, if there is one.
     end: Option<usize>,
 }
 
 impl Worksheet {
-    pub fn theorem(&self) -> &str {
-        self.word(&self.theorem)
-    }
-
     fn word(&self, word: &Word) -> &str {
         &self.text[word.clone()]
+    }
+
+    /// The hypotheses and then the goal.
+    fn statement(&self) -> impl Iterator<Item = (usize, &Step)> {
+        let hypotheses = self.steps.iter().enumerate().filter(|(_, step)| step.is_hypothesis);
+        hypotheses.chain([(self.goal, &self.steps[self.goal])])
     }
 
     fn fault(&self, at: &Word, fault: impl Into<SyntaxFault>) -> Diagnostic<WorksheetFault> {
         self.diagnose(at, WorksheetFault::Syntax(fault.into()))
     }
 
-    fn diagnose(&self, at: &Word, fault: WorksheetFault) -> Diagnostic<WorksheetFault> {
-        Diagnostic::at(
-            &self.source,
-            Span { file: 0, start: at.start as u32, end: at.end as u32 },
-            fault,
-        )
+    fn unexpected(&self, at: &Word, expected: &'static str) -> Diagnostic<WorksheetFault> {
+        self.fault(at, Fault::Unexpected { expected, found: self.word(at).into() })
     }
 
     fn error(&self, at: &Word, message: impl Into<String>) -> Diagnostic<WorksheetFault> {
         self.diagnose(at, WorksheetFault::Other(message.into()))
     }
 
-    /// The label of a hypothesis of a new theorem.
-    fn hypothesis_label(&self, step: &Step) -> String {
-        match self.word(&step.reference) {
-            "" => format!("{}.{}", self.theorem(), self.word(&step.name)),
-            label => label.to_owned(),
-        }
+    fn diagnose(&self, at: &Word, fault: WorksheetFault) -> Diagnostic<WorksheetFault> {
+        let span = Span { file: 0, start: at.start as u32, end: at.end as u32 };
+        Diagnostic::at(&self.source, span, fault)
     }
+}
 
-    /// `database` with the worksheet's theorem in its place; `None` if it is there already.
-    pub fn extend(
-        &self,
-        database: &Database,
-    ) -> Result<Option<Database>, Diagnostic<WorksheetFault>> {
-        if database.lookup(self.theorem()).is_some() {
-            return Ok(None);
-        }
-        let lookup = |word: &Word| {
-            let unknown = || self.fault(word, Fault::UnknownLabel(self.word(word).into()));
-            database.lookup(self.word(word)).ok_or_else(unknown)
-        };
-        let after = self.after.as_ref().map(lookup).transpose()?;
-        // At the very end, a new theorem belongs to nobody's mathbox.
-        let mut text = if after.is_none() {
-            format!("$( {MATHBOX_HEADER}a worksheet $) ")
-        } else {
-            String::new()
-        };
-        text += "${";
-        for group in &self.disjoint {
-            let is_variable = |word: &&Word| {
-                database.symbol(self.word(word)).is_some_and(|symbol| symbol.is_variable())
-            };
-            if let Some(word) = group.iter().find(|word| !is_variable(word)) {
-                return Err(self.fault(
-                    word,
-                    Fault::Unexpected { expected: "a variable", found: self.word(word).into() },
-                ));
-            }
-            text += &format!(
-                " $d {} $.",
-                group.iter().map(|word| self.word(word)).collect::<Vec<_>>().join(" ")
-            );
-        }
-        // Each statement keeps its line, so that the reader's errors point into the worksheet.
-        let mut done = 0;
-        for step in self.steps.iter().filter(|step| step.is_hypothesis).chain(self.steps.last()) {
-            let is_work = |word: &&Word| sheet::is_work_variable(self.word(word));
-            if let Some(word) = step
-                .formula
-                .iter()
-                .find(is_work)
-                .or(step.formula.is_empty().then_some(&step.prefix))
-            {
-                return Err(self.error(
-                    word,
-                    "a new theorem's hypotheses and `qed` must be written out in full",
-                ));
-            }
-            text.extend(self.text[done..step.prefix.end].matches('\n'));
-            let formula = &self.text[step.prefix.end..step.end()];
-            text += &match step.is_hypothesis {
-                true => format!("{} $e{formula} $.", self.hypothesis_label(step)),
-                false => format!("{} $p{formula} $= ? $. $}}", self.theorem()),
-            };
-            done = step.end();
-        }
-        database
-            .extended(after, Source::new(self.source.path.clone(), text.into()))
-            .map(Some)
-            .map_err(|error| error.widen::<SyntaxFault>().widen())
-    }
+/// The part of a work variable before its number: `&W` of `&W1`, or `ph$` of mmt1's `ph$1`.
+fn work_prefix(word: &str) -> Option<&str> {
+    let prefix = word.trim_end_matches(|character: char| character.is_ascii_digit());
+    let is_prefix = matches!(prefix.as_bytes(), [b'&', b'A'..=b'Z'] | [_, .., b'$']);
+    (is_prefix && prefix.len() < word.len()).then_some(prefix)
 }

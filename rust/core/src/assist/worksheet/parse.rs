@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use super::{Step, Word, Worksheet, WorksheetFault};
-use crate::database::{Diagnostic, Source};
+use rustc_hash::FxHashSet;
+
+use super::{Checked, Dialect, Location, Step, Word, Worksheet, work_prefix};
+use crate::database::{Database, Source};
 
 /// The words of each item. An item starts in the first column, and indented lines continue it.
 fn items(text: &str) -> Vec<Vec<Word>> {
@@ -30,114 +32,236 @@ fn split(text: &str, word: &Word, separator: char) -> Vec<Word> {
 }
 
 impl Worksheet {
-    /// Reads `text`, the content of the file at `path`.
-    pub fn parse(path: &Path, text: String) -> Result<Self, Diagnostic<WorksheetFault>> {
-        let mut items = items(&text).into_iter();
-        let source = Source::new(path.to_owned(), text.clone().into());
-        let (steps, disjoint, after, proof, end) = Default::default();
-        let mut sheet = Self { source, text, theorem: 0..0, after, steps, disjoint, proof, end };
-        sheet.read_header(&items.next().unwrap_or_default())?;
-        for item in items {
-            let (first, rest) = (&item[0], &item[1..]);
+    /// Reads `text`, the content of the file at `path`. `database` tells labels from step names.
+    pub fn parse(database: &Database, path: &Path, text: String) -> Checked<Self> {
+        let (items, source) = (items(&text), Source::new(path.to_owned(), text.clone().into()));
+        let (theorem, location, steps, goal, disjoint, proof, end) = Default::default();
+        let dialect = dialect(&text, &items);
+        let mut sheet =
+            Self { source, text, dialect, theorem, location, steps, goal, disjoint, proof, end };
+        let (mut names, mut wanted) = (FxHashSet::default(), None);
+        // A `qed` that the text leaves out goes after its last step or header.
+        let mut last_step_end = 0;
+        for item in &items {
+            let (first, rest, end) = (&item[0], &item[1..], item[item.len() - 1].end);
             match sheet.word(first) {
-                comment if comment.starts_with('*') => {}
                 "$)" => {
                     sheet.end = Some(first.start);
                     break;
                 }
-                "$=" => sheet.proof = Some(first.start..item[item.len() - 1].end),
-                "$d" if rest.len() < 2 => {
-                    return Err(sheet.error(first, "`$d` needs at least two variables"));
-                }
-                "$d" => {
-                    sheet.refuse_keywords(rest)?;
-                    sheet.disjoint.push(rest.to_vec());
-                }
+                "$getproof" => wanted = wanted.or(rest.first().cloned()),
+                "SearchSymbols:" | "SearchComment:" => {}
+                comment if comment.starts_with('*') => {}
+                directive if directive.starts_with('$') => sheet.read_directive(first, rest)?,
                 _ => {
-                    sheet.refuse_keywords(&item)?;
-                    let step = sheet.read_step(first, rest)?;
+                    sheet.refuse_keywords(item)?;
+                    let step = sheet.read_step(database, first, rest, &mut names)?;
                     sheet.steps.push(step);
+                    last_step_end = end;
                 }
             }
+            last_step_end =
+                if sheet.steps.is_empty() && sheet.proof.is_none() { end } else { last_step_end };
         }
-        if !sheet.has_qed() {
-            let last = sheet.steps.last().map_or(&sheet.theorem, |step| &step.prefix);
-            return Err(sheet.error(last, "the last step must be called `qed`"));
+        if sheet.steps.is_empty() {
+            sheet.theorem = sheet.theorem.take().or(wanted);
         }
+        sheet.name_steps(&names);
+        sheet.goal = sheet.find_goal(database, last_step_end)?;
         Ok(sheet)
     }
 
-    fn has_qed(&self) -> bool {
-        self.steps.last().is_some_and(|step| self.word(&step.name) == "qed" && !step.is_hypothesis)
+    fn read_directive(&mut self, keyword: &Word, rest: &[Word]) -> Checked<()> {
+        let end = rest.last().unwrap_or(keyword).end;
+        match (self.word(keyword), rest) {
+            ("$(", _) => return self.read_header(keyword, rest),
+            ("$theorem", [] | [_]) => return self.set_theorem(keyword, rest.first().cloned()),
+            ("$theorem", [_, extra, ..]) => return Err(self.unexpected(extra, "only one label")),
+            ("$=", _) => self.proof = Some(keyword.start..end),
+            ("$.", []) if self.proof.is_some() => {
+                self.proof.iter_mut().for_each(|proof| proof.end = end)
+            }
+            ("$d", _) => {
+                let closed = rest.last().is_some_and(|last| self.word(last) == "$.");
+                let variables = &rest[..rest.len() - usize::from(closed)];
+                if variables.len() < 2 {
+                    return Err(self.error(keyword, "`$d` needs at least two variables"));
+                }
+                self.refuse_keywords(variables)?;
+                self.disjoint.push(variables.to_vec());
+            }
+            // These speak to the editor. A written step may cite any earlier lemma here anyway.
+            ("$allowdiscouraged" | "$allowincomplete" | "$m", _) => {}
+            (locate, _) if locate.starts_with("$locateafter") => {
+                let value = rest.first().cloned().unwrap_or(end..end);
+                if let Some(extra) = rest.get(1) {
+                    return Err(self.unexpected(extra, "only one place"));
+                }
+                self.location = Some(Location { keyword: keyword.clone(), value });
+            }
+            ("$axiom" | "$header" | "$c" | "$v" | "$f", _) => {
+                let message =
+                    "this adds something other than a theorem, so there is no proof to find";
+                return Err(self.error(keyword, message));
+            }
+            _ => return Err(self.unexpected(keyword, "a step, a comment or an editor's keyword")),
+        }
+        Ok(())
     }
 
-    fn refuse_keywords(&self, words: &[Word]) -> Result<(), Diagnostic<WorksheetFault>> {
-        let keyword = words.iter().find(|word| self.word(word).contains('$'));
+    /// Reads mmj2's header.
+    fn read_header(&mut self, opening: &Word, words: &[Word]) -> Checked<()> {
+        let field = |name: &str| {
+            let at = words.iter().position(|word| self.word(word).starts_with(name))?;
+            let keyword = words[at].start..words[at].start + name.len();
+            let attached = Some(keyword.end..words[at].end).filter(|value| !value.is_empty());
+            let next = words.get(at + 1).filter(|next| !self.word(next).contains('=')).cloned();
+            let value = attached.or(next).filter(|value| self.word(value) != "?")?;
+            Some(Location { keyword, value })
+        };
+        if !words.iter().map(|word| self.word(word)).take(2).eq(["<MM>", "<PROOF_ASST>"]) {
+            let advice = "a worksheet starts with `$( <MM> <PROOF_ASST> THEOREM=label LOC_AFTER=?`, \
+                with `$theorem label`, or with a step";
+            return Err(self.error(opening, advice));
+        }
+        let (theorem, location) = (field("THEOREM="), field("LOC_AFTER="));
+        self.location = location;
+        self.set_theorem(opening, theorem.map(|field| field.value))
+    }
+
+    fn set_theorem(&mut self, keyword: &Word, label: Option<Word>) -> Checked<()> {
+        self.refuse_keywords(label.as_slice())?;
+        if let (Some(old), Some(new)) = (&self.theorem, &label)
+            && self.word(old) != self.word(new)
+        {
+            return Err(self.error(keyword, "a worksheet can hold only one theorem"));
+        }
+        self.theorem = self.theorem.take().or(label);
+        Ok(())
+    }
+
+    fn refuse_keywords(&self, words: &[Word]) -> Checked<()> {
+        let is_keyword = |word: &str| word.contains('$') && work_prefix(word).is_none();
+        let keyword = words.iter().find(|word| is_keyword(self.word(word)));
         keyword
             .map_or(Ok(()), |word| Err(self.error(word, "`$` may not stand here in a worksheet")))
     }
 
-    fn read_header(&mut self, words: &[Word]) -> Result<(), Diagnostic<WorksheetFault>> {
-        let field = |name: &str| {
-            let word = words.iter().find(|word| self.word(word).starts_with(name))?;
-            Some(word.start + name.len()..word.end)
-                .filter(|value| !["", "?"].contains(&self.word(value)))
-        };
-        let opens =
-            words.iter().map(|word| self.word(word)).take(3).eq(["$(", "<MM>", "<PROOF_ASST>"]);
-        let (theorem, after) = (field("THEOREM=").filter(|_| opens), field("LOC_AFTER="));
-        let advice = "a worksheet starts with `$( <MM> <PROOF_ASST> THEOREM=label LOC_AFTER=?`";
-        self.theorem =
-            theorem.ok_or_else(|| self.error(words.first().unwrap_or(&(0..0)), advice))?;
-        self.after = after;
-        self.refuse_keywords(std::slice::from_ref(&self.theorem))
-    }
-
+    /// Reads one step, and adds its name to `names`.
     fn read_step(
         &self,
+        database: &Database,
         prefix: &Word,
         formula: &[Word],
-    ) -> Result<Step, Diagnostic<WorksheetFault>> {
-        let none = prefix.end..prefix.end;
-        let (mut name, hypotheses, reference) = match &split(&self.text, prefix, ':')[..] {
-            [name, hypotheses, reference] => (name.clone(), hypotheses.clone(), reference.clone()),
-            [name, reference] => (name.clone(), none, reference.clone()),
-            [name]
-                if self.word(name).trim_start_matches('!').chars().all(char::is_alphanumeric) =>
-            {
-                (name.clone(), none.clone(), none)
+        names: &mut FxHashSet<String>,
+    ) -> Checked<Step> {
+        let is_reference = |word: &Word| {
+            let label = database.lookup(self.word(word));
+            self.word(word).starts_with('#')
+                || label.is_some_and(|label| !database[label].is_hypothesis())
+        };
+        let is_list = |word: &Word| {
+            let list = self.word(word);
+            list.contains([',', '?']) || names.contains(list) && !is_reference(word)
+        };
+        let unmarked = prefix.start + usize::from(self.word(prefix).starts_with('!'))..prefix.end;
+        let none = || prefix.end..prefix.end;
+        let (mut name, list, reference) = match split(&self.text, &unmarked, ':').as_slice() {
+            [name, list, reference] => (name.clone(), list.clone(), reference.clone()),
+            [name, list] if is_list(list) => (name.clone(), list.clone(), none()),
+            [name, reference] => (name.clone(), none(), reference.clone()),
+            [only] if is_reference(only) && self.dialect != Dialect::Mmt1 => {
+                (none(), none(), only.clone())
+            }
+            [name] if self.word(name).chars().all(char::is_alphanumeric) => {
+                (name.clone(), none(), none())
             }
             _ => {
-                return Err(self.error(
-                    prefix,
-                    "expected `step:hyps:ref`; indent a line that continues a step",
-                ));
+                let advice = "expected `step:hyps:ref`; indent a line that continues a step";
+                return Err(self.error(prefix, advice));
             }
         };
-        name.start += usize::from(self.word(&name).starts_with('!'));
-        let is_hypothesis = self.word(&name).starts_with('h');
+        let is_hypothesis = self.word(&name).starts_with('h')
+            || self.dialect == Dialect::Mmj2 && self.word(&name).starts_with('H');
         name.start += usize::from(is_hypothesis);
+        let text =
+            if self.word(&name).eq_ignore_ascii_case("qed") { "qed" } else { self.word(&name) };
         // A filled worksheet writes the name without its marks, and in lists of hypotheses.
-        let text = self.word(&name);
-        if text == "?" || text.contains(',') || text.starts_with(['!', '*']) {
-            let lemma = "a step's name may not be `?`, hold a comma, or start with `!` or `*`";
-            return Err(self.error(&name, lemma));
-        } else if self.has_qed() {
-            return Err(self.error(prefix, "no step may follow `qed`"));
-        } else if name.is_empty()
-            || self.steps.iter().any(|step| self.word(&step.name) == self.word(&name))
-        {
+        if text == "?" || text.contains([',', '$']) || text.starts_with(['!', '*', '#']) {
+            let rule =
+                "a step's name may not be `?`, hold `,` or `$`, or start with `!`, `*` or `#`";
+            return Err(self.error(&name, rule));
+        } else if is_hypothesis && text == "qed" {
+            return Err(self.error(prefix, "`qed` cannot be a hypothesis"));
+        } else if !text.is_empty() && !names.insert(text.to_owned()) {
             return Err(self.error(prefix, "each step needs a name of its own"));
         }
-        let mut hypotheses = split(&self.text, &hypotheses, ',');
-        hypotheses.retain(|word| !["", "?"].contains(&self.word(word)));
+        let places = split(&self.text, &list, ',').into_iter().filter(|_| !list.is_empty());
+        let hypotheses =
+            places.map(|word| Some(word).filter(|word| !["", "?"].contains(&self.word(word))));
         Ok(Step {
             prefix: prefix.clone(),
             is_hypothesis,
-            name,
-            hypotheses,
-            reference,
+            name: text.to_owned(),
+            hypotheses: hypotheses.collect(),
+            reference: if self.word(&reference) == "?" { none() } else { reference },
             formula: formula.to_vec(),
         })
+    }
+
+    /// Gives each unnamed step the first number that is free.
+    fn name_steps(&mut self, taken: &FxHashSet<String>) {
+        let free =
+            (1_usize..).map(|number| number.to_string()).filter(|name| !taken.contains(name));
+        for (step, name) in self.steps.iter_mut().filter(|step| step.name.is_empty()).zip(free) {
+            step.name = name;
+        }
+    }
+
+    /// The number of the step that states the theorem. A theorem of the database gets a `qed` at
+    /// `at` if it lacks one. Outside mmj2, the last step of a scratch proof will do.
+    fn find_goal(&mut self, database: &Database, at: usize) -> Checked<usize> {
+        if let Some(qed) = self.steps.iter().position(|step| step.name == "qed") {
+            return Ok(qed);
+        } else if self
+            .theorem
+            .as_ref()
+            .is_some_and(|name| database.lookup(self.word(name)).is_some())
+        {
+            let (hypotheses, formula) = Default::default();
+            let (prefix, name, reference) = (at..at, "qed".into(), at..at);
+            self.steps.push(Step {
+                prefix,
+                is_hypothesis: false,
+                name,
+                hypotheses,
+                reference,
+                formula,
+            });
+            return Ok(self.steps.len() - 1);
+        }
+        let last = self.steps.iter().rposition(|step| !step.is_hypothesis);
+        last.filter(|_| self.dialect != Dialect::Mmj2).ok_or_else(|| {
+            let place = self.steps.last().map(|step| &step.prefix).or(self.theorem.as_ref());
+            self.error(place.unwrap_or(&(0..0)), "a new theorem's last step must be called `qed`")
+        })
+    }
+}
+
+/// mmj2 has a header of its own, and mmt1 has keywords and work variables that yamma lacks.
+fn dialect(text: &str, items: &[Vec<Word>]) -> Dialect {
+    let is_mmt1 = |word: &Word| {
+        let word = &text[word.clone()];
+        word.starts_with("$locateafter")
+            || word == "$allowincomplete"
+            || work_prefix(word).is_some_and(|prefix| prefix.ends_with('$'))
+    };
+    let mut items = items.iter().filter(|item| !text[item[0].clone()].starts_with('*'));
+    if items.clone().any(|item| &text[item[0].clone()] == "$(") {
+        Dialect::Mmj2
+    } else if items.any(|item| item.iter().any(is_mmt1)) {
+        Dialect::Mmt1
+    } else {
+        Dialect::Yamma
     }
 }

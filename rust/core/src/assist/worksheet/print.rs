@@ -1,187 +1,291 @@
-//! Writes a sheet's draft over the text of its worksheet.
+//! Writes a draft over the text of its worksheet, in the worksheet's own dialect.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Sheet, Step};
+use super::unify::Steps;
+use super::{Dialect, Step, Worksheet};
+use crate::assist::fill::WorkNames;
+use crate::database::LabelId;
 use crate::proof::{Certificate, LineId, Reason, layout};
-use crate::term::{Bound, PROVABLE, Sort, Theory};
+use crate::tactics::find_lemma;
+use crate::term::{Bound, PROVABLE, Theory};
 
 const WIDTH: usize = 79;
 /// Where the formula of a new step starts, if the step that needs it shows no better column.
 const COLUMN: usize = 20;
 
-struct Printer<'a> {
+/// Some bytes of the text, and what takes their place.
+type Edit = (Range<usize>, String);
+
+pub(super) struct Printer<'a> {
     theory: &'a Theory,
-    sheet: &'a mut Sheet,
+    worksheet: Arc<Worksheet>,
+    steps: Steps,
     newline: &'static str,
-    /// The step that stands for each line so far, and for each formula that is proved.
+    /// The step that stands for each line so far, each formula that is proved, and each hypothesis.
     names: FxHashMap<LineId, String>,
     proved: FxHashMap<String, String>,
-    /// By slot.
-    variables: FxHashMap<u32, String>,
+    hypotheses: FxHashMap<LabelId, String>,
+    work_names: WorkNames<'a>,
+    /// By line.
     settled: Vec<bool>,
-    new_steps: usize,
+    /// The names of the written steps.
+    taken: FxHashSet<String>,
+    /// The number in the latest new name that starts with each letter.
+    last_numbers: FxHashMap<&'static str, usize>,
 }
 
-impl Sheet {
-    pub(super) fn print(&mut self, theory: &Theory, proof: Option<&Certificate>) -> String {
-        let (worksheet, lines) = (self.worksheet.clone(), self.lines.clone());
-        let text = &worksheet.text;
-        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let mut variables = FxHashMap::default();
-        for (name, term) in self.variables.iter().rev() {
-            let slot = term.and_then(|term| {
-                self.draft.bindings.resolve(&self.context.terms, Bound::new(term, 0)).1
-            });
-            variables.extend(slot.map(|slot| (slot, name.clone())));
+impl<'a> Printer<'a> {
+    pub fn new(theory: &'a Theory, steps: Steps) -> Self {
+        let (worksheet, database) = (Arc::clone(&steps.worksheet), &*theory.database);
+        let mut work_names = WorkNames::new(theory);
+        for (name, term) in &steps.variables {
+            let resolve =
+                |term| steps.draft.bindings.resolve(&steps.context.terms, Bound::new(term, 0));
+            work_names.keep(name, term.and_then(|term| resolve(term).1));
         }
-        let (settled, (names, proved, new_steps)) =
-            (self.draft.settled(&lines), Default::default());
-        let mut printer =
-            Printer { theory, sheet: self, newline, names, proved, variables, settled, new_steps };
+        if worksheet.dialect == Dialect::Mmt1 {
+            let variables: Vec<_> =
+                database.active_floating(theory[steps.context.theorem].label).collect();
+            for &floating in variables.iter().rev() {
+                let name = database.symbol_name(database[floating].formula[1]);
+                work_names.set_prefix(
+                    theory.grammar.variable_sort(database, floating),
+                    format!("{name}$"),
+                );
+            }
+        }
+        let (names, proved, hypotheses, last_numbers) = Default::default();
+        Self {
+            theory,
+            newline: if worksheet.text.contains("\r\n") { "\r\n" } else { "\n" },
+            settled: steps.draft.settled(&steps.lines),
+            taken: worksheet.steps.iter().map(|step| step.name.clone()).collect(),
+            worksheet,
+            steps,
+            names,
+            proved,
+            hypotheses,
+            work_names,
+            last_numbers,
+        }
+    }
 
-        let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-        for (step, &line) in worksheet.steps.iter().zip(&lines) {
-            edits.push((step.prefix.start..step.end(), printer.step(step, line)));
+    /// The whole text. An earlier proof that `is_valid` stays, unless changed steps give a new one.
+    pub fn worksheet(&mut self, proof: Option<&Certificate>, is_valid: bool) -> String {
+        let worksheet = Arc::clone(&self.worksheet);
+        let (text, mut edits) = (&worksheet.text, Vec::<Edit>::new());
+        let mut before = self.missing_hypotheses();
+        for (step, line) in worksheet.steps.iter().zip(self.steps.lines.clone()) {
+            let lead = if step.prefix.is_empty() { self.newline } else { "" };
+            let new = format!("{lead}{}{}", std::mem::take(&mut before), self.step(step, line));
+            edits.push((step.prefix.start..step.end(), new));
         }
-        if let Some(old) = &worksheet.proof {
+        let is_changed = edits.iter().any(|(range, new)| worksheet.word(range) != new);
+        let keeps_proof = is_valid && (proof.is_none() || !is_changed);
+        if let Some(old) = worksheet.proof.as_ref().filter(|_| !keeps_proof) {
             edits.push((old.start..text.len() - text[old.end..].trim_start().len(), String::new()));
         }
-        let mut ending = if worksheet.end.is_some() || text.ends_with('\n') {
-            String::new()
-        } else {
-            newline.into()
-        };
-        if let Some(proof) = proof {
-            for pair in &proof.disjoint {
-                let [a, b] = pair.map(|symbol| theory.database.symbol_name(symbol));
-                let has = |group: &[Range<usize>], name| {
-                    group.iter().any(|word| worksheet.word(word) == name)
-                };
-                if !worksheet.disjoint.iter().any(|group| has(group, a) && has(group, b)) {
-                    ending += &format!("$d {a} {b}{newline}");
-                }
-            }
-            ending += &format!("$={}{newline}", &layout(&proof.text, 3).join(newline)[2..]);
-        }
-        let at = worksheet.end.unwrap_or(text.len());
-        edits.push((
-            at..at,
-            if worksheet.end.is_some() { ending } else { format!("{ending}$){newline}") },
-        ));
-
         edits.sort_by_key(|edit| edit.0.start);
         let (mut out, mut done) = (String::new(), 0);
         for (range, new) in edits {
             out.extend([&text[done..range.start], &new]);
             done = range.end;
         }
-        out + &text[done..]
-    }
-}
+        let (body, footer) = text[done..].split_at(worksheet.end.unwrap_or(text.len()) - done);
+        out += body;
 
-impl Printer<'_> {
+        let has_qed = worksheet.steps[worksheet.goal].name == "qed";
+        let mut ending = proof
+            .filter(|_| has_qed && !keeps_proof)
+            .map(|proof| self.proof(proof))
+            .unwrap_or_default();
+        if worksheet.dialect == Dialect::Mmj2 && footer.is_empty() {
+            ending += &format!("$){}", self.newline);
+        }
+        if !out.ends_with('\n') && !ending.is_empty() {
+            out += self.newline;
+        }
+        out + &ending + footer
+    }
+
+    /// The formulas of the steps that stay open, with their work variables named as in the text.
+    pub fn gaps(&mut self) -> Vec<String> {
+        let Steps { context, draft, lines, .. } = &mut self.steps;
+        self.work_names.spell_gaps(context, draft, lines)
+    }
+
+    /// The `$d` lines that the proof needs and the worksheet lacks, and the proof itself.
+    fn proof(&self, proof: &Certificate) -> String {
+        let (worksheet, newline, mut out) = (&self.worksheet, self.newline, String::new());
+        for pair in &proof.disjoint {
+            let [a, b] = pair.map(|symbol| self.theory.database.symbol_name(symbol));
+            let has = |group: &[Range<usize>], name| {
+                group.iter().any(|word| worksheet.word(word) == name)
+            };
+            if !worksheet.disjoint.iter().any(|group| has(group, a) && has(group, b)) {
+                out += &format!("$d {a} {b}{newline}");
+            }
+        }
+        out + &format!("$={}{newline}", &layout(&proof.text, 3).join(newline)[2..])
+    }
+
+    /// Steps for the theorem's hypotheses that the worksheet leaves out. Editors want them all.
+    fn missing_hypotheses(&mut self) -> String {
+        let steps = self.worksheet.steps.iter().zip(&self.steps.lines);
+        let written = steps.filter(|(step, _)| step.is_hypothesis);
+        let written: FxHashSet<_> =
+            written.filter_map(|(_, &line)| self.cited_hypothesis(line)).collect();
+        let mut out = String::new();
+        for (label, term) in self.steps.context.hypotheses.clone() {
+            if !written.contains(&label) {
+                let name = self.new_name("");
+                let formula =
+                    format!("{PROVABLE} {}", self.theory.spell(&self.steps.context.terms, term));
+                let prefix = format!("h{name}::{}", self.theory.database.label(label));
+                out += &(self.wrapped(prefix, &formula, COLUMN) + self.newline);
+                self.proved.insert(formula, name.clone());
+                self.hypotheses.insert(label, name);
+            }
+        }
+        out
+    }
+
     /// The new steps that `step` needs, then the step itself.
     fn step(&mut self, step: &Step, line: LineId) -> String {
-        let worksheet = self.sheet.worksheet.clone();
+        let worksheet = Arc::clone(&self.worksheet);
         let column = step.formula.first().map_or(COLUMN, |word| word.start - step.prefix.start);
         let column = if column > WIDTH / 2 { COLUMN } else { column };
         let mut out = String::new();
-        for below in self.sheet.draft.below(&[line]) {
-            if below != line && !self.names.contains_key(&below) {
-                out += &self.new_step(below, column);
-            }
+        for source in self.unnamed_sources(line) {
+            out += &self.new_step(source, column);
         }
-        let (name, formula) = (worksheet.word(&step.name), self.formula(line));
-        let prefix = match self.sheet.draft[line].reason {
-            Reason::Gap => worksheet.word(&step.prefix).to_owned(),
-            _ => self.prefix(name, line, step.is_hypothesis),
+        let (old, formula) = (worksheet.word(&step.prefix), self.formula(line));
+        let prefix = match self.cited_hypothesis(line) {
+            Some(label) if step.is_hypothesis => {
+                self.hypotheses.entry(label).or_insert_with(|| step.name.clone());
+                format!("h{}::{}", step.name, self.theory.database.label(label))
+            }
+            // An open step and a `#ref` stay as they were written, once they have a name.
+            _ if self.steps.draft.is_gap(line)
+                || worksheet.word(&step.reference).starts_with('#') =>
+            {
+                let rest = old.split_once(':').map(|(_, rest)| rest.to_owned());
+                let rest = rest.unwrap_or_else(|| format!(":{}", worksheet.word(&step.reference)));
+                let is_named = old.trim_start_matches('!').starts_with(&step.name);
+                if is_named { old.to_owned() } else { format!("{}:{rest}", step.name) }
+            }
+            _ => self.prefix(&step.name, line),
         };
         if step.formula.iter().map(|word| worksheet.word(word)).eq(formula.split(' ')) {
-            let (gap, written) =
-                (step.prefix.end..step.formula[0].start, step.formula[0].start..step.end());
-            out += &match prefix == worksheet.word(&step.prefix) {
-                true => prefix + worksheet.word(&gap),
+            let start = step.formula[0].start;
+            out += &match prefix == old {
+                true => prefix + worksheet.word(&(step.prefix.end..start)),
                 false => format!("{:column$}", prefix + " "),
             };
-            out += worksheet.word(&written);
+            out += worksheet.word(&(start..step.end()));
         } else {
             out += &self.wrapped(prefix, &formula, column);
         }
-        self.note(line, name.to_owned(), formula);
+        self.note(line, step.name.clone(), formula);
         out
+    }
+
+    /// The lines below `line` that no step stands for yet, each after its own sources.
+    fn unnamed_sources(&self, line: LineId) -> Vec<LineId> {
+        let (mut order, mut seen, mut pending) =
+            (Vec::new(), FxHashSet::default(), vec![(line, false)]);
+        while let Some((next, is_ready)) = pending.pop() {
+            if is_ready {
+                order.push(next);
+            } else if !self.names.contains_key(&next) && seen.insert(next) {
+                pending.push((next, true));
+                pending.extend(
+                    self.steps.draft.sources(next).iter().rev().map(|&source| (source, false)),
+                );
+            }
+        }
+        order.pop();
+        order
     }
 
     /// The text for a line that the worksheet did not have; none if a step stands for it already.
     fn new_step(&mut self, line: LineId, column: usize) -> String {
-        let (worksheet, formula) = (self.sheet.worksheet.clone(), self.formula(line));
-        let known = match self.sheet.draft[line].reason {
-            Reason::Same(other) => self.names.get(&other),
-            _ => self.proved.get(&formula),
-        };
-        if let Some(name) = known.cloned() {
-            self.names.insert(line, name);
+        if let Reason::Same(other) = self.steps.draft[line].reason {
+            self.names.insert(line, self.names[&other].clone());
             return String::new();
         }
-        let name = loop {
-            self.new_steps += 1;
-            let name = format!("d{}", self.new_steps);
-            if worksheet.steps.iter().all(|step| worksheet.word(&step.name) != name) {
-                break name;
-            }
+        let formula = self.formula(line);
+        if let Some(name) = self.proved.get(&formula) {
+            self.names.insert(line, name.clone());
+            return String::new();
+        }
+        let name = self.new_name("d");
+        let prefix = match self.cited_hypothesis(line) {
+            Some(label) => format!("h{name}::{}", self.theory.database.label(label)),
+            None => self.prefix(&name, line),
         };
-        let reason = &self.sheet.draft[line].reason;
-        let is_hypothesis =
-            matches!(*reason, Reason::Cite { label, .. } if self.theory.lemma_id(label).is_none());
-        let text =
-            self.wrapped(self.prefix(&name, line, is_hypothesis), &formula, column) + self.newline;
+        let text = self.wrapped(prefix, &formula, column) + self.newline;
         self.note(line, name, formula);
         text
     }
 
+    /// The first name of `letter` and a number that no step has.
+    fn new_name(&mut self, letter: &'static str) -> String {
+        let number = self.last_numbers.entry(letter).or_default();
+        loop {
+            *number += 1;
+            let name = format!("{letter}{number}");
+            if !self.taken.contains(&name) {
+                return name;
+            }
+        }
+    }
+
     fn note(&mut self, line: LineId, name: String, formula: String) {
-        if self.settled[line.index()] {
+        if self.settled[line.index()] && !formula.is_empty() {
             self.proved.entry(formula).or_insert_with(|| name.clone());
         }
         self.names.insert(line, name);
     }
 
-    fn prefix(&self, name: &str, mut line: LineId, is_hypothesis: bool) -> String {
-        while let Reason::Same(other) = self.sheet.draft[line].reason {
-            line = other;
-        }
-        let Reason::Cite { label, premises, .. } = &self.sheet.draft[line].reason else {
-            return format!("{name}::");
-        };
-        let premises: Vec<_> =
-            premises.iter().map(|premise| self.names[premise].as_str()).collect();
-        let mark = if is_hypothesis { "h" } else { "" };
-        format!("{mark}{name}:{}:{}", premises.join(","), self.theory.database.label(*label))
+    fn cited_hypothesis(&self, line: LineId) -> Option<LabelId> {
+        let Reason::Cite { label, .. } = self.steps.draft[line].reason else { return None };
+        self.theory.lemma_id(label).is_none().then_some(label)
     }
 
-    fn formula(&mut self, line: LineId) -> String {
-        let Sheet { context, draft, variables: written, .. } = &mut *self.sheet;
-        // A formula too large to build cannot be shown, but a step may leave its formula out.
-        let Ok(term) = draft.formula(context, line) else { return String::new() };
-        let mut name = |sort: Sort, number: u16| {
-            let slot = draft.bindings.renaming()[usize::from(number)];
-            if !self.variables.contains_key(&slot) {
-                let is_taken = |name: &String| {
-                    written
-                        .iter()
-                        .map(|own| &own.0)
-                        .chain(self.variables.values())
-                        .any(|other| other == name)
-                };
-                let mut names =
-                    (1_u32..).map(|number| format!("{}{number}", self.theory.work_prefix(sort)));
-                self.variables.insert(slot, names.find(|name| !is_taken(name)).unwrap_or_default());
-            }
-            self.variables[&slot].clone()
+    /// `name:hyps:ref` for a step that is no hypothesis.
+    fn prefix(&self, name: &str, mut line: LineId) -> String {
+        let (database, draft) = (&*self.theory.database, &self.steps.draft);
+        while let Reason::Same(other) = draft[line].reason {
+            line = other;
+        }
+        let Reason::Cite { label, premises, .. } = &draft[line].reason else {
+            return format!("{name}::");
         };
-        format!("{PROVABLE} {}", self.theory.spell_with(&context.terms, term, &mut name))
+        // Editors let no step cite a hypothesis by label. One that repeats it needs a lemma or `#`.
+        if let Some(repeated) = self.hypotheses.get(label) {
+            if self.worksheet.dialect == Dialect::Mmj2 {
+                return format!("{name}::#{repeated}");
+            } else if let Some(identity) = find_lemma(self.theory, &self.steps.context, "ph & ph") {
+                return format!(
+                    "{name}:{repeated}:{}",
+                    database.label(self.theory[identity].label)
+                );
+            }
+        }
+        let premises: Vec<_> =
+            premises.iter().map(|premise| self.names[premise].as_str()).collect();
+        format!("{name}:{}:{}", premises.join(","), database.label(*label))
+    }
+
+    /// It is empty for a formula that is too large to build; a step may leave its formula out.
+    fn formula(&mut self, line: LineId) -> String {
+        let spelled = self.work_names.spell(&mut self.steps.context, &mut self.steps.draft, line);
+        spelled.map(|formula| format!("{PROVABLE} {formula}")).unwrap_or_default()
     }
 
     fn wrapped(&self, prefix: String, formula: &str, column: usize) -> String {

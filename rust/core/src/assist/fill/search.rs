@@ -1,0 +1,151 @@
+//! One search for some gaps of a draft, which may cite its other lines.
+
+use rustc_hash::FxHashMap;
+
+use crate::proof::{Draft, LineId, MAX_NODES, Outline, ProofError, StepId};
+use crate::search::best_first::Searcher;
+use crate::search::{Budget, Stop};
+use crate::term::{Context, Head, Lemma, TermId, Terms, Theory};
+
+/// The most lines that one search may cite.
+pub(super) const MAX_FACTS: usize = 64;
+
+/// What one search is asked.
+pub(super) struct Query<'a> {
+    /// They are solved together, since they may share work variables.
+    pub gaps: &'a [LineId],
+    /// The lines that it may cite, if they hold no work variable. The last ones are preferred.
+    pub facts: &'a [LineId],
+    /// The lines whose `$d` conditions may bind the work variables of the gaps.
+    pub conditioned: &'a [LineId],
+    pub assumes_disjoint: bool,
+}
+
+/// The proofs that a search found for its gaps.
+pub(super) struct Found {
+    outline: Outline,
+    gaps: Vec<LineId>,
+    /// By gap.
+    steps: Vec<StepId>,
+}
+
+/// Closes `gaps`, which lie below `roots`, in one search that may cite the ground lines of `facts`.
+pub(in crate::assist) fn close(
+    searcher: &mut Searcher,
+    context: &mut Context,
+    draft: &mut Draft,
+    (gaps, roots): (&[LineId], &[LineId]),
+    facts: &[LineId],
+    budget: Budget,
+) -> Result<(), Stop> {
+    let query = Query { gaps, facts, conditioned: &draft.below(roots), assumes_disjoint: false };
+    let found = query.search(searcher, context, draft, budget)?;
+    Ok(found.graft(searcher.theory, context, draft)?)
+}
+
+impl Query<'_> {
+    /// Leaves the gaps open: [`Found::graft`] closes them.
+    pub fn search(
+        &self,
+        searcher: &mut Searcher,
+        context: &mut Context,
+        draft: &mut Draft,
+        budget: Budget,
+    ) -> Result<Found, Stop> {
+        let theory = searcher.theory;
+        let mut local = context.without_added_terms(theory);
+        if self.assumes_disjoint {
+            local.assume_disjoint();
+        }
+        let mut copies = Copies::default();
+        let limit = local.hypotheses.len() + MAX_FACTS;
+        for &line in self.facts.iter().rev() {
+            if local.hypotheses.len() == limit {
+                break;
+            }
+            let ground = draft.formula(context, line).ok().filter(|&it| !context.terms[it].open);
+            let fact = ground.map(|term| copies.copy(&context.terms, &mut local.terms, term));
+            if let Some(fact) = fact.filter(|&fact| local.hypothesis(fact).is_none()) {
+                local.hypotheses.push((Draft::line_label(theory, line), fact));
+            }
+        }
+
+        let formulas: Vec<_> = self.gaps.iter().map(|&gap| draft[gap].formula).collect();
+        let goals = draft.bindings.canonical_all(&mut context.terms, &formulas, MAX_NODES);
+        let copy = |goal| copies.copy(&context.terms, &mut local.terms, goal);
+        let goals: Vec<_> = goals.ok_or(ProofError::TooLarge)?.into_iter().map(copy).collect();
+        let variables = draft.bindings.renaming().len();
+
+        let (outline, steps) = if let (&[goal], 0) = (&goals[..], variables) {
+            local.goal = goal;
+            searcher.prove(&local, budget).map(|(outline, step)| (outline, vec![step]))?
+        } else {
+            let conditions = draft.conditions(theory, self.conditioned);
+            let mut residue = conditions.residue(0, context, &draft.bindings);
+            let own = theory[context.theorem].variables.len();
+            for condition in &mut residue {
+                condition.rigid = copies.rigid_bits(condition.rigid, own);
+            }
+            // The gaps become the hypotheses of a lemma that exists only to group them.
+            let together = Lemma {
+                label: theory[context.theorem].label,
+                conclusion: local.goal,
+                hypotheses: goals.into(),
+                variables: vec![Default::default(); variables].into(),
+                ..Lemma::default()
+            };
+            let (outline, step) = searcher.satisfy(&local, &together, &residue, budget)?;
+            let steps = outline[step].premises.to_vec();
+            (outline, steps)
+        };
+        Ok(Found { outline, gaps: self.gaps.to_vec(), steps })
+    }
+}
+
+impl Found {
+    /// Closes all its gaps, or none.
+    pub fn graft(
+        &self,
+        theory: &Theory,
+        context: &mut Context,
+        draft: &mut Draft,
+    ) -> Result<(), ProofError> {
+        let checkpoint = draft.checkpoint();
+        let mut proofs = self.gaps.iter().zip(&self.steps);
+        proofs
+            .try_for_each(|(&gap, &step)| draft.graft(theory, context, gap, &self.outline, step))
+            .inspect_err(|_| draft.roll_back(checkpoint, &self.gaps))
+    }
+}
+
+/// Copies terms from the draft's arena to that of one search.
+#[derive(Default)]
+struct Copies {
+    terms: FxHashMap<TermId, TermId>,
+    /// The bit of each rigid variable that was copied, in the one arena and in the other.
+    bits: Vec<(u64, u64)>,
+}
+
+impl Copies {
+    fn copy(&mut self, from: &Terms, to: &mut Terms, term: TermId) -> TermId {
+        if let Some(&copy) = self.terms.get(&term) {
+            return copy;
+        }
+        let operands: Vec<_> =
+            from.operands(term).iter().map(|&operand| self.copy(from, to, operand)).collect();
+        let copy = to.intern(from[term].head, from[term].key, &operands);
+        if let Head::Rigid(_) = from[term].head {
+            self.bits.push((from[term].rigid, to[copy].rigid));
+        }
+        self.terms.insert(term, copy);
+        copy
+    }
+
+    /// A set of rigid variables as the search's arena has it. The theorem's `own` variables have
+    /// the same bits in both. A dummy that was not copied cannot occur in the search.
+    fn rigid_bits(&self, set: u64, own: usize) -> u64 {
+        let dummies = u64::MAX.checked_shl(own as u32).unwrap_or(0);
+        let copied = self.bits.iter().filter(|&&(old, _)| set & old != 0);
+        copied.fold(set & !dummies, |all, &(_, new)| all | new)
+    }
+}

@@ -1,0 +1,269 @@
+//! Turns a worksheet's steps into the lines of a draft, and unifies each with what it cites.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::matching::{link_in_place, ways};
+use super::{Checked, Step, Word, Worksheet, work_prefix};
+use crate::assist::fill::{Choice, group_by_slots};
+use crate::database::{Fault, LabelId};
+use crate::proof::{Draft, LineId};
+use crate::term::{Bound, Context, LemmaId, PROVABLE, Sort, TermId, Terms, Theory};
+
+#[derive(Clone)]
+pub(super) struct Steps {
+    pub worksheet: Arc<Worksheet>,
+    pub context: Context,
+    pub draft: Draft,
+    /// By step.
+    pub lines: Vec<LineId>,
+    /// By step: the earlier steps that it names, if it cites no lemma.
+    pub named: Vec<Vec<LineId>>,
+    /// The step that each gap belongs to.
+    pub owners: FxHashMap<LineId, usize>,
+    /// The lists of hypotheses that can be read in several ways. The search decides.
+    pub choices: Vec<Choice>,
+    /// The worksheet's work variables, sorted by name; they have the first slots.
+    pub variables: Vec<(String, Option<TermId>)>,
+}
+
+/// A list of hypotheses that is not in its lemma's order, or not complete.
+struct LooseList {
+    step: usize,
+    lemma: LabelId,
+    gaps: Vec<LineId>,
+    given: Vec<LineId>,
+}
+
+impl Steps {
+    pub fn new(theory: &Theory, worksheet: Arc<Worksheet>, theorem: LemmaId) -> Self {
+        let words =
+            worksheet.steps.iter().flat_map(|step| &step.formula).map(|word| worksheet.word(word));
+        let mut names: Vec<_> = words.filter(|word| work_prefix(word).is_some()).collect();
+        names.sort_unstable();
+        names.dedup();
+        let variables: Vec<_> =
+            names.into_iter().take(u16::MAX.into()).map(|name| (name.to_owned(), None)).collect();
+        let (context, mut draft) = (Context::new(theory, theorem), Draft::default());
+        draft.bindings.fresh(variables.len());
+        let (lines, named, owners, choices) = Default::default();
+        Self { worksheet, context, draft, lines, named, owners, choices, variables }
+    }
+
+    /// Reads every step. Unless the theorem `is_stated`, its hypotheses and goal are left free.
+    pub fn read_all(&mut self, theory: &Theory, is_stated: bool) -> Checked<()> {
+        let worksheet = Arc::clone(&self.worksheet);
+        let (mut by_name, mut loose) = (FxHashMap::default(), Vec::new());
+        // A new theorem's hypotheses were made from the `h` steps, in their order.
+        let labels = self.context.hypotheses.iter().map(|stated| stated.0);
+        let own: Vec<_> =
+            labels.filter(|label| label.index() >= theory.database.frozen_count()).collect();
+        let mut own = own.into_iter();
+        for (number, step) in worksheet.steps.iter().enumerate() {
+            let line = self.read_formula(theory, step)?;
+            if is_stated && number == worksheet.goal {
+                self.unify_with_theorem(theory, step, line)?;
+            }
+            let earlier = |word: &Word| {
+                let found = by_name.get(worksheet.word(word)).copied();
+                found.ok_or_else(|| worksheet.error(word, "no earlier step has this name"))
+            };
+            let given = step.hypotheses.iter().map(|word| word.as_ref().map(earlier).transpose());
+            let given: Vec<_> = given.collect::<Checked<_>>()?;
+            let label = match worksheet.word(&step.reference) {
+                _ if step.is_hypothesis && !is_stated => None,
+                _ if step.is_hypothesis && own.len() > 0 => own.next(),
+                _ if step.is_hypothesis => Some(self.hypothesis(theory, step, line)?),
+                "" => None,
+                local if local.starts_with('#') => {
+                    self.link_to_earlier(step, line, by_name.get(&local[1..]).copied())?;
+                    None
+                }
+                _ => self.lemma(theory, step, is_stated)?,
+            };
+            self.owners.insert(line, number);
+            self.named.push(given.iter().flatten().copied().filter(|_| label.is_none()).collect());
+            if let Some(lemma) = label {
+                let gaps = self.cite(theory, step, line, lemma)?;
+                self.owners.extend(gaps.iter().map(|&gap| (gap, number)));
+                if !link_in_place(&self.context, &mut self.draft, &gaps, &given) {
+                    let given = given.into_iter().flatten().collect();
+                    loose.push(LooseList { step: number, lemma, gaps, given });
+                }
+            }
+            self.lines.push(line);
+            by_name.insert(step.name.as_str(), line);
+        }
+        self.match_lists(theory, loose)
+    }
+
+    /// Adds a gap with the step's formula.
+    pub fn read_formula(&mut self, theory: &Theory, step: &Step) -> Checked<LineId> {
+        let worksheet = &*self.worksheet;
+        let Some((typecode, body)) = step.formula.split_first() else {
+            return Ok(self.draft.add_unknown(theory, &mut self.context));
+        };
+        if worksheet.word(typecode) != PROVABLE {
+            return Err(worksheet.unexpected(typecode, "`|-`"));
+        }
+        let theorem = theory[self.context.theorem].label;
+        let work = |terms: &mut Terms, word: &str| {
+            let number =
+                self.variables.binary_search_by(|variable| variable.0.as_str().cmp(word)).ok()?;
+            let sort = work_sort(theory, theorem, work_prefix(word)?)?;
+            let term = theory.grammar.work(terms, sort, number as u16);
+            Some((sort, *self.variables[number].1.insert(term)))
+        };
+        let words: Vec<_> = body.iter().map(|word| worksheet.word(word)).collect();
+        let term = theory.parse_words(&mut self.context.terms, theorem, &words, work);
+        let end = step.end()..step.end();
+        let term =
+            term.map_err(|(at, fault)| worksheet.fault(body.get(at).unwrap_or(&end), fault))?;
+        Ok(self.draft.add_gap(Bound::new(term, 0)))
+    }
+
+    fn unify_with_theorem(&mut self, theory: &Theory, step: &Step, line: LineId) -> Checked<()> {
+        let (context, goal) = (&self.context, self.context.goal);
+        self.draft.unify(context, self.draft[line].formula, Bound::ground(goal)).map_err(|_| {
+            let claim = theory.spell(&context.terms, goal);
+            self.worksheet
+                .error(&step.prefix, format!("`qed` must state the theorem, `|- {claim}`"))
+        })
+    }
+
+    /// The theorem's own hypothesis with the label that a step cites.
+    fn labelled_hypothesis(&self, theory: &Theory, step: &Step) -> Option<LabelId> {
+        let mut labels = self.context.hypotheses.iter().map(|stated| stated.0);
+        labels.find(|&label| theory.database.label(label) == self.worksheet.word(&step.reference))
+    }
+
+    /// The hypothesis that an `h` step stands for: the one with its label, or else its formula.
+    fn hypothesis(&mut self, theory: &Theory, step: &Step, line: LineId) -> Checked<LabelId> {
+        let formula = self.draft[line].formula;
+        let labelled = self.labelled_hypothesis(theory, step);
+        let fits = |stated: &&(LabelId, TermId)| {
+            let checkpoint = self.draft.checkpoint();
+            let fits = self.draft.unify(&self.context, formula, Bound::ground(stated.1)).is_ok();
+            self.draft.roll_back(checkpoint, &[]);
+            fits
+        };
+        let found = labelled.or_else(|| Some(self.context.hypotheses.iter().find(fits)?.0));
+        found
+            .ok_or_else(|| self.worksheet.error(&step.prefix, "the theorem has no such hypothesis"))
+    }
+
+    /// The lemma or hypothesis that a step cites by its label.
+    fn lemma(&self, theory: &Theory, step: &Step, is_stated: bool) -> Checked<Option<LabelId>> {
+        let (worksheet, at) = (&*self.worksheet, &step.reference);
+        let (name, label) = (worksheet.word(at), theory.database.lookup(worksheet.word(at)));
+        if let Some(cause) = label.and_then(|label| theory.why_left_out(label)) {
+            return Err(worksheet.error(at, format!("the grammar cannot use `{name}`: {cause}")));
+        }
+        match label.and_then(|label| theory.lemma_id(label)) {
+            Some(lemma) if lemma < self.context.theorem => Ok(label),
+            Some(_) => Err(worksheet.fault(at, Fault::LaterLabel(name.into()))),
+            // It may be the label of a hypothesis that is yet to be stated.
+            None if !is_stated => Ok(None),
+            None => self.labelled_hypothesis(theory, step).map(Some).ok_or_else(|| {
+                let message = format!(
+                    "no assertion `{name}` that starts with `|-` comes before this theorem"
+                );
+                worksheet.error(at, message)
+            }),
+        }
+    }
+
+    fn cite(
+        &mut self,
+        theory: &Theory,
+        step: &Step,
+        line: LineId,
+        label: LabelId,
+    ) -> Checked<Vec<LineId>> {
+        self.draft.cite(theory, &self.context, line, label).map_err(|_| {
+            let (name, formula) = (theory.database.label(label), &theory.database[label].formula);
+            let claim = theory.database.spell(formula);
+            let message = format!("this step does not unify with `{name}`, which states `{claim}`");
+            self.worksheet.error(&step.prefix, message)
+        })
+    }
+
+    /// Reads mmj2's `#ref`, which says that a step repeats an earlier one. That one is `named`, or
+    /// else it is the first that cites `ref` as a label; a bare `#` means the first that fits.
+    fn link_to_earlier(&mut self, step: &Step, line: LineId, named: Option<LineId>) -> Checked<()> {
+        let (worksheet, wanted) = (&*self.worksheet, &self.worksheet.word(&step.reference)[1..]);
+        let earlier = worksheet.steps.iter().zip(&self.lines).filter(|_| named.is_none());
+        let cites = earlier
+            .filter(|(other, _)| wanted.is_empty() || worksheet.word(&other.reference) == wanted);
+        let mut options = named.into_iter().chain(cites.map(|(_, &other)| other));
+        let fits = options
+            .any(|other| link_in_place(&self.context, &mut self.draft, &[line], &[Some(other)]));
+        let message = "this names no earlier step with the same formula";
+        fits.then_some(()).ok_or_else(|| worksheet.error(&step.reference, message))
+    }
+
+    /// Settles each list that can be read in only one way, and leaves the others as choices. That
+    /// waits until all steps are read, since a later step may rule a reading out.
+    fn match_lists(&mut self, theory: &Theory, lists: Vec<LooseList>) -> Checked<()> {
+        let mut ambiguous = Vec::new();
+        for list in lists {
+            let choice = self.readings(theory, &list)?;
+            if choice.ways.len() == 1 { self.take_likeliest(&choice) } else { ambiguous.push(list) }
+        }
+        // A choice bears on all gaps that share work variables with its lines.
+        let gaps = self.draft.gaps(&self.lines);
+        let places: FxHashMap<_, _> = gaps.iter().copied().zip(0_usize..).collect();
+        let slots = |line: &LineId| self.draft.free_slots(&self.context, self.draft[*line].formula);
+        let of_lists = ambiguous
+            .iter()
+            .map(|list| list.gaps.iter().chain(&list.given).flat_map(slots).collect());
+        for group in group_by_slots(of_lists.chain(gaps.iter().map(slots))) {
+            let (lists, others) =
+                group.split_at(group.partition_point(|&item| item < ambiguous.len()));
+            // Of choices that depend on each other, only the last is left to the search.
+            let Some((&last, earlier)) = lists.split_last() else { continue };
+            for &list in earlier {
+                let choice = self.readings(theory, &ambiguous[list])?;
+                self.take_likeliest(&choice);
+            }
+            let mut choice = self.readings(theory, &ambiguous[last])?;
+            choice.gaps.extend(others.iter().map(|item| gaps[item - ambiguous.len()]));
+            choice.gaps.retain(|&gap| self.draft.is_gap(gap));
+            choice.gaps.sort_by_key(|gap| (self.owners[gap], places[gap]));
+            choice.gaps.dedup();
+            self.choices.push(choice);
+        }
+        Ok(())
+    }
+
+    /// The ways to read `list`, of which there is at least one.
+    fn readings(&mut self, theory: &Theory, list: &LooseList) -> Checked<Choice> {
+        let ways = ways(&self.context, &mut self.draft, &list.gaps, &list.given);
+        if ways.is_empty() {
+            let (count, name) = (list.gaps.len(), theory.database.label(list.lemma));
+            let message =
+                format!("the steps named here do not fit the {count} hypotheses of `{name}`");
+            return Err(self.worksheet.error(&self.worksheet.steps[list.step].prefix, message));
+        }
+        Ok(Choice { gaps: list.gaps.clone(), ways })
+    }
+
+    fn take_likeliest(&mut self, choice: &Choice) {
+        for &(gap, line) in &choice.ways[0] {
+            self.draft.link(&self.context, gap, line).expect("the way was just found to fit");
+        }
+    }
+}
+
+/// The sort of the work variables that start with `prefix`.
+fn work_sort(theory: &Theory, theorem: LabelId, prefix: &str) -> Option<Sort> {
+    let (database, grammar) = (&*theory.database, &theory.grammar);
+    let Some(name) = prefix.strip_suffix('$') else {
+        return grammar.sorts().find(|&sort| theory.work_prefix(sort) == prefix);
+    };
+    let variable = database.symbol(name)?;
+    let floating =
+        database.active_floating(theorem).find(|&label| database[label].formula[1] == variable);
+    Some(grammar.variable_sort(database, floating?))
+}
