@@ -7,20 +7,22 @@ Usage: holophrasm.py DB MODEL SPLIT [RESULTS...]. DB is not blinded. Each result
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 
 import mmcore
-from mmcore.models.holophrasm.guide import Advisor
-from mmcore.models.holophrasm.lessons import GenerativeLesson, PayoffLesson
+from mmcore.models.holophrasm.guide import NetworkGuide
+from mmcore.models.holophrasm.inference import FrozenNetworks
 from mmcore.models.holophrasm.model import load_holophrasm
-from mmcore.models.holophrasm.presets import PRESETS
-from mmcore.models.holophrasm.steps import Steps
 from mmcore.models.policy import find_model
 from mmcore.support.arrays import Integers, Ragged
 from mmcore.support.devices import single_threaded
+from mmcore.training.holophrasm.objectives import GenerativeObjective, PayoffObjective
+from mmcore.training.holophrasm.presets import PRESETS
+from mmcore.training.holophrasm.steps import Steps
 
 SAMPLE = 4000
 BATCH = 100
@@ -33,21 +35,21 @@ def batches(order: Integers) -> Iterator[Integers]:
     return (sample[first : first + BATCH] for first in range(0, len(sample), BATCH))
 
 
-def ranks(advisor: Advisor, steps: Steps, chosen: Integers) -> Integers:
+def ranks(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Integers:
     """How many viable theorems score at least as high as the one that each step applies."""
     viable = Ragged(*steps.corpus.viable(chosen))
-    logits, owners = advisor.logits(steps.goals(chosen), viable), viable.owners()
-    is_right = viable.values == steps.rules[chosen][owners]
+    logits, owners = guide.theorems(steps.goals(chosen), viable), viable.owners()
+    is_right = viable.values == steps.lemmas[chosen][owners]
     right = np.full(len(chosen), -np.inf)
     right[owners[is_right]] = logits[is_right]
     return np.bincount(owners[logits >= right[owners]], minlength=len(chosen))
 
 
-def hits(advisor: Advisor, steps: Steps, chosen: Integers, width: int) -> int:
+def hits(guide: NetworkGuide, steps: Steps, chosen: Integers, width: int) -> int:
     """For how many steps the beam has a proposal with every variable right."""
-    rules, stored = steps.rules[chosen], Ragged(*steps.corpus.values(chosen))
-    known = Ragged(*steps.corpus.constrained(chosen, rules))
-    questions, _, values = advisor.proposals(steps.theorems[chosen], rules, known, width)
+    lemmas, stored = steps.lemmas[chosen], Ragged(*steps.corpus.values(chosen))
+    known = Ragged(*steps.corpus.constrained(chosen, lemmas))
+    questions, _, values = replace(guide, beam=width).propose(steps.theorems[chosen], lemmas, known)
     pairs = zip(questions, values, strict=True)
     return len({question for question, row in pairs if np.array_equal(row, stored[question])})
 
@@ -56,26 +58,28 @@ def hits(advisor: Advisor, steps: Steps, chosen: Integers, width: int) -> int:
 @single_threaded()
 def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
     model, random = load_holophrasm(find_model(name))[0], np.random.default_rng(0)
-    advisor, steps, preset = Advisor(model, database), Steps(database, split), PRESETS["paper"]
-    advisor.prepare(len(database.labels))
+    guide = NetworkGuide.of(FrozenNetworks(model), database)
+    steps, preset = Steps(database, split), PRESETS["paper"]
 
     order = steps.drawn_by_weight(steps.repeats, random)
-    places = np.concatenate([ranks(advisor, steps, chosen) for chosen in batches(order)])
+    places = np.concatenate([ranks(guide, steps, chosen) for chosen in batches(order)])
     print("Relevance top 1, 5, 20:", *(f"{np.mean(places <= top):.1%}" for top in WIDTHS))
 
-    writing = GenerativeLesson(model, advisor.reader, preset)
+    writing = GenerativeObjective(model, guide.tokenizer, preset)
     parts = list(batches(writing.epoch(steps, random)))
     costs = torch.cat([writing.batch(steps, chosen, random)().costs for chosen in parts])
     print(f"Generative perplexity: {costs.mean().exp():.2f}")
     for width in WIDTHS:
-        found = sum(hits(advisor, steps, chosen, width) for chosen in parts)
+        found = sum(hits(guide, steps, chosen, width) for chosen in parts)
         print(f"Generative accuracy at beam {width}: {found / sum(map(len, parts)):.1%}")
 
-    judging = PayoffLesson(advisor, preset)
+    judging = PayoffObjective(model, guide, preset)
     parts = list(batches(judging.epoch(steps, random)))
     are_right = torch.cat([judging.batch(steps, chosen, random)().are_right() for chosen in parts])
-    strays = 1 - sum(map(len, parts)) / len(are_right)
-    print(f"Payoff accuracy, and always answering no: {are_right.float().mean():.1%} {strays:.1%}")
+    negatives = 1 - sum(map(len, parts)) / len(are_right)
+    print(
+        f"Payoff accuracy, and always answering no: {are_right.float().mean():.1%} {negatives:.1%}"
+    )
 
 
 def measure_search(database: mmcore.Database, path: Path) -> None:

@@ -1,6 +1,5 @@
 """What a user or another run saves during a search is kept, and so are the proofs."""
 
-import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -181,7 +180,7 @@ def test_writing_keeps_links_and_permissions(logic, searched):
     searched[0].write(link, searched[1])
     assert link.is_symlink() and logic.stat().st_mode & 0o777 == 0o640
     assert still_open(logic) == ()
-    assert sorted(os.listdir(logic.parent)) == ["db.mm", "link.mm"]
+    assert sorted([path.name for path in logic.parent.iterdir()]) == ["db.mm", "link.mm"]
 
 
 SHEET = """$( <MM> <PROOF_ASST> THEOREM=new  LOC_AFTER=?

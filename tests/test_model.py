@@ -8,6 +8,8 @@ from functools import partial
 import numpy as np
 import pytest
 import torch
+from mmcore.training.batches import Batches
+from mmcore.training.cache import Cache
 from safetensors.numpy import load_file, save_file
 
 import mmcore
@@ -15,8 +17,6 @@ from mmcore import _model
 from mmcore.models.networks.critic import Critic
 from mmcore.models.networks.policy import FastPolicy, Sizes
 from mmcore.support.tensors import write_tensors
-from mmcore.training.batches import Batches
-from mmcore.training.cache import Cache
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,9 @@ def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databa
     critic = Critic(len(stored["critic.hidden"]))
     critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
     library, network = Batches(database, 64).library, _model.load_model("default").network
-    examples = [library.critic_examples(label, network, 8, 0) for label in database.theorems()[100::300]]
+    examples = [
+        library.critic_examples(label, network, 8, 0) for label in database.theorems()[100::300]
+    ]
     inputs, odds, costs = (
         torch.tensor(np.concatenate([each[name] for each in examples]))
         for name in ("inputs", "log_odds", "costs")
@@ -72,7 +74,9 @@ def test_a_trained_critic_lowers_the_loss_on_proofs_that_it_has_not_seen(databas
         Batches(database, 64).library,
         _model.native_network(*_model.read_model(tmp_path)[:2]),
     )
-    examples = [library.critic_examples(label, network, 32, 0) for label in database.theorems("valid")]
+    examples = [
+        library.critic_examples(label, network, 32, 0) for label in database.theorems("valid")
+    ]
     odds, costs, taken, weights = (
         np.concatenate([each[name] for each in examples]).astype(float)
         for name in ("log_odds", "costs", "taken", "weights")

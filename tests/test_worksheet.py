@@ -147,7 +147,7 @@ def test_a_fault_is_named_with_its_line(fill, old, new, cause, line):
 
 
 def test_a_fault_quotes_the_users_own_line(fill):
-    with pytest.raises(mmcore.Error, match=r"(?s)in.mmp:2:25.*h1::mytypo.1  \|- \( ph -> pss \)"):
+    with pytest.raises(mmcore.Error, match=r"(?s)in.mmp:2:26.*h1::mytypo.1  \|- \( ph -> pss \)"):
         fill(sheet("mytypo", "h1::mytypo.1  |- ( ph -> pss )", "qed:: |- ph"))
 
 
@@ -187,9 +187,8 @@ def test_getproof_alone_asks_for_that_theorem(fill):
 
 
 def test_mmt1s_work_variables(fill):
-    filled = fill("$theorem new\n1:: |- ( ps$7 -> F. )\n2:1,?:syl\nqed:: |- x = x\n")
-    assert "1:: |- ( ps$7 -> F. )" in filled.text and "&W" not in filled.text
-    assert "ps$7" in filled.result.gaps[0]
+    filled = fill("$theorem new\nqed:: |- x = x\n1:: |- ( ps$7 /\\ -. ps$7 )\n")
+    assert filled.result.gaps == (r"( ps$7 /\ -. ps$7 )",)
     assert "|- ( ph$1 -> F. )" in fill("$locateafter equid\nqed:: |- x = x\n1::mp |- F.\n").text
 
 

@@ -1,7 +1,6 @@
 """The native core. Internal: the classes in `mmcore` wrap it.
 
-A pair of arrays is the values and offsets of a `Ragged`. Arrays have one dimension, except in
-`add_products`.
+A pair of arrays is the values and offsets of a `Ragged`. Arrays have one dimension.
 """
 
 from os import PathLike
@@ -37,9 +36,9 @@ __all__ = [
     "Terms",
     "Vocabulary",
     "Worksheet",
-    "add_products",
     "available_cores",
-    "layout",
+    "discouraged_lemmas",
+    "proof_lines",
 ]
 
 _Rows: TypeAlias = tuple[Integers, Integers]
@@ -52,8 +51,11 @@ VERSION: str
 WIDTH_STEP: int
 
 def available_cores() -> int: ...
-def layout(proof: str, indent: int) -> list[str]:
-    """A proof and its `$.` as lines."""
+def proof_lines(database: Database, label: str, proof: str, indent: int) -> list[str]:
+    """The lines of a proof in any form, compressed and laid out as `metamath` saves it."""
+
+def discouraged_lemmas(database: Database, label: str) -> list[str]:
+    """The lemmas that a stored proof cites although their usage is discouraged."""
 
 @final
 class Database:
@@ -153,7 +155,9 @@ class Library:
     def decisions(
         self, label: str, rows: int, most: int, seed: int, network: Network | None = None
     ) -> _Decisions: ...
-    def critic_examples(self, label: str, network: Network, most: int, seed: int) -> dict[str, Floats]:
+    def critic_examples(
+        self, label: str, network: Network, most: int, seed: int
+    ) -> dict[str, Floats]:
         """The critic's `inputs`, `log_odds`, `taken`, `weights` and native `costs`, by move."""
 
     def trace(self, label: str, network: Network) -> list[tuple[int, str, str, float]]:
@@ -175,6 +179,8 @@ class Outcome:
 
     @property
     def rests_on(self) -> list[str]: ...
+    @property
+    def settings_digest(self) -> str: ...
     @property
     def gaps(self) -> list[str]: ...
     @property
@@ -363,6 +369,3 @@ class Corpus:
         self, steps: Integers, lemmas: Integers, values: _Rows
     ) -> tuple[Integers, _Rows]:
         """The subgoals of these applications that their proofs lack, with their theorems."""
-
-def add_products(out: Floats, rows: Floats, weights: Floats, transposed: bool) -> None:
-    """The products of `syntax._backend.Backend`, added to `out`. All arrays are in C order."""

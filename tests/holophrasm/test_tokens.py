@@ -5,8 +5,8 @@ import pytest
 
 import mmcore
 from mmcore import Ragged, _core
-from mmcore.models.holophrasm.steps import Steps
 from mmcore.models.holophrasm.tokens import Inputs, pair
+from mmcore.training.holophrasm.steps import Steps
 
 END_OF_HYPOTHESIS, END_OF_SECTION, START, UNCONSTRAINED, TARGET = range(5)
 

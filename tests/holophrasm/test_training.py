@@ -10,11 +10,11 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import mmcore
-from mmcore.models.holophrasm import trainer
 from mmcore.models.holophrasm.model import FORMAT
-from mmcore.models.holophrasm.presets import NETWORKS
 from mmcore.models.policy import HOLOPHRASM_FILE
 from mmcore.support.tensors import write_tensors
+from mmcore.training.holophrasm import network_trainer as trainer
+from mmcore.training.holophrasm.presets import NETWORKS
 
 
 @pytest.fixture(scope="module")
@@ -55,16 +55,16 @@ def test_a_run_that_is_killed_again_and_again_equals_a_whole_one(
 ):
     whole = train(database, tmp_path / "whole", preset=preset, epochs=2)
     assert [epoch.network for epoch in whole] == [name for name in NETWORKS for _ in range(2)]
-    save, kills = trainer.Trainer._save, []
+    save, kills = trainer.NetworkTrainer._save, []
 
     def save_and_die(self):
         save(self)
-        kills.append(self.lesson.name)
-        if kills.count(self.lesson.name) in (1, 3):
+        kills.append(self.objective.name)
+        if kills.count(self.objective.name) in (1, 3):
             raise SystemExit
 
     monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(trainer.Trainer, "_save", save_and_die)
+    monkeypatch.setattr(trainer.NetworkTrainer, "_save", save_and_die)
     for attempt in range(7):
         try:
             resumed = train(database, tmp_path / "cut", preset=preset, epochs=2)
@@ -123,7 +123,7 @@ def rewrite(version=1, architecture=None, **changes):
     [
         (lambda path: path.write_bytes(path.read_bytes()[:-9]), "damaged"),
         (rewrite(version=99), "format version 99"),
-        (rewrite(architecture='{"width": 7}'), "a multiple of"),
+        (rewrite(architecture='{"width": 0}'), "must be positive"),
         (rewrite(**{"payoff.head.2.bias": np.zeros(2)}), "payoff.head.2.bias"),
         (rewrite(**{"payoff.head.2.bias": np.full(1, np.nan)}), "not finite"),
     ],

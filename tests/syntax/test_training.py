@@ -2,27 +2,31 @@ import dataclasses
 
 import numpy as np
 import pytest
+import torch
+from safetensors.numpy import load_file
 
 from mmcore.syntax import Settings
 from mmcore.syntax import _english as english
-from mmcore.syntax._backend import NumpyBackend, TorchBackend
+from mmcore.syntax._architectures import ARCHITECTURES, Architecture
 from mmcore.syntax._corpus import Corpus
 from mmcore.syntax._dataset import Dataset
 from mmcore.syntax._evaluation import evaluate
-from mmcore.syntax._settings import ARCHITECTURES, Cell
-from mmcore.syntax._training import Experiment, advance, start
+from mmcore.syntax._folder import Folder
+from mmcore.syntax._network import Output
+from mmcore.syntax._settings import Condition
+from mmcore.syntax._training import Experiment, first_checkpoint, train_window
 
 
 def experiment(settings, architecture="gru-attention", **changes):
     settings = dataclasses.replace(settings, **changes)
     dataset = Dataset.of(english.generate("agreement", settings))
-    return Experiment(Cell("agreement", architecture), settings, dataset)
+    return Experiment(Condition("agreement", architecture), settings, dataset)
 
 
-def train(experiment, seeds, backend=None):
-    checkpoints = [start(experiment, seed) for seed in seeds]
+def train(experiment, seeds):
+    checkpoints = [first_checkpoint(experiment, seed) for seed in seeds]
     for _ in range(experiment.settings.windows):
-        checkpoints = advance(experiment, checkpoints, backend or NumpyBackend())
+        checkpoints = train_window(experiment, checkpoints, "cpu")
     return checkpoints
 
 
@@ -44,18 +48,30 @@ def test_a_seed_in_a_stack_equals_that_seed_alone(tiny, architecture, attention)
     assert len({checkpoint.losses for checkpoint in stacked}) == 3
 
 
-def test_the_gpu_code_trains_and_scores_alike_when_run_on_a_cpu(tiny):
-    trial, backend = experiment(tiny), TorchBackend("cpu")
-    for one, other in zip(train(trial, [0, 1]), train(trial, [0, 1], backend), strict=True):
-        assert_alike(one, other)
-    assert evaluate(trial, one, backend) == evaluate(trial, one, NumpyBackend())
+class BagOfWords(torch.nn.Module):
+    def __init__(self, config):
+        super().__init__()
+        self.embedding = torch.nn.Embedding(config.words, config.size)
+        self.output = torch.nn.Linear(config.size, config.words)
+
+    def forward(self, batch):
+        encodings = self.embedding(batch.sources).mean(1)
+        return Output(self.output(encodings[:, None] * batch.dropout), encodings)
+
+
+def test_a_new_architecture_needs_only_a_forward_pass(monkeypatch, sweep, tmp_path):
+    monkeypatch.setitem(ARCHITECTURES, "bag", Architecture(BagOfWords, rate=0.01))
+    folder = Folder(sweep(tmp_path, architectures=["bag"], seeds=2, stack=2))
+    assert set(folder.scores()["agreement", "bag"]) == {0, 1}
+    losses = load_file(tmp_path / "networks/agreement/bag/0.safetensors")["losses"]
+    assert losses[-1] < losses[0]
 
 
 def test_the_window_of_least_loss_is_kept(tiny):
     trial = experiment(tiny)
-    [first] = advance(trial, [start(trial, 0)], NumpyBackend())
-    [better] = advance(trial, [first._replace(losses=(100.0,))], NumpyBackend())
-    [worse] = advance(trial, [first._replace(losses=(0.0,))], NumpyBackend())
+    [first] = train_window(trial, [first_checkpoint(trial, 0)], "cpu")
+    [better] = train_window(trial, [first._replace(losses=(100.0,))], "cpu")
+    [worse] = train_window(trial, [first._replace(losses=(0.0,))], "cpu")
     assert better.best is better.latest
     assert worse.best is first.best
 
@@ -69,15 +85,15 @@ def test_a_network_learns_a_few_sentences_and_is_scored_for_it():
     ]
     unseen = [english.question(("my", "zebra", "who", "can", "eat", "would", "wait"))]
     trial = Experiment(
-        Cell("few", "gru-attention"),
+        Condition("few", "gru-attention"),
         Settings(size=24, batches=400, window=200, rate=0.02, dropout=0),
         Dataset.of(Corpus(examples, examples, unseen)),
     )
-    scores = evaluate(trial, *train(trial, [0]), NumpyBackend())
+    scores = evaluate(trial, *train(trial, [0]), "cpu")
     assert (scores["test_exact"], scores["generalisation_exact"]) == (1, 0)
 
 
-def test_the_rates_are_the_papers_unless_one_is_given():
-    rates = [Cell("x", name).rate(Settings()) for name in ARCHITECTURES]
+def test_the_rates_are_the_papers_unless_one_is_given(tiny):
+    rates = [experiment(tiny, name).rate for name in ARCHITECTURES]
     assert rates == [0.001, 0.001, 0.01, 0.01, 0.01, 0.01]
-    assert Cell("x", "srn").rate(Settings(rate=0.5)) == 0.5
+    assert experiment(tiny, "srn", rate=0.5).rate == 0.5

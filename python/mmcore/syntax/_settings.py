@@ -31,7 +31,7 @@ class Settings:
     window: int = 1_000
     """Batches between checkpoints. The weights after the window of least loss are evaluated."""
     rate: float | None = None
-    """The learning rate. None means the architecture's own: 0.001 for SRNs, and 0.01 for the rest."""
+    """The learning rate. None means the paper's: 0.001 for SRNs, and 0.01 for the rest."""
     dropout: float = 0.1
     teacher_forcing: float = 0.5
     """The probability that a batch's decoder is fed the target instead of its own output."""

@@ -103,9 +103,8 @@ def train_step(stack: Stack, optimiser: torch.optim.Optimizer, batch: Batch) -> 
     )
     losses = by_word.view(len(logits), -1).sum(1)
     optimiser.zero_grad()
-    torch.autograd.backward(
-        losses.sum()
-    )  # The seeds share no weight, so their gradients never mix.
+    # The seeds share no weight, so their gradients never mix.
+    torch.autograd.backward(losses.sum())
     optimiser.step()
     return losses.detach()
 

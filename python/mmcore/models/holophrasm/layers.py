@@ -29,7 +29,7 @@ def beside(tensor: Tensor, array: ArrayLike) -> Tensor:
 
 def select(tensor: Tensor, rows: Integers) -> Tensor:
     """`tensor[rows]`, with a gradient that is quicker to compute on a CPU."""
-    return tensor.index_select(0, beside(tensor, rows.ravel())).unflatten(0, rows.shape)
+    return torch.unflatten(tensor.index_select(0, beside(tensor, rows.ravel())), 0, rows.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,9 @@ class Gru(nn.Module):
         state, outputs = select(initial, order)[None], []
         parts = torch.split(padded, [block.size for block in blocks])
         for block, part in zip(blocks, parts, strict=True):
-            output, state = self.units(part.unflatten(0, block.shape), state[:, : block.shape[1]])
+            output, state = self.units(
+                torch.unflatten(part, 0, block.shape), state[:, : block.shape[1]]
+            )
             outputs.append(output.flatten(0, 1))
         # Sorting puts the padding first, and then the positions in their own order.
         states = select(torch.cat(outputs), positions.argsort()[-len(inputs.rows) :])

@@ -133,7 +133,9 @@ class PolicyTrainer:
 
         def examples() -> Iterator[dict[str, Floats]]:
             for done, label in enumerate(self.reserved, self.total - len(self.reserved) + 1):
-                yield self.batches.library.critic_examples(label, network, self.recipe.decisions, done)
+                yield self.batches.library.critic_examples(
+                    label, network, self.recipe.decisions, done
+                )
                 progress(done, self.total)
 
         fit_critic(critic, examples())

@@ -1,7 +1,7 @@
 //! Copies of trained layers, which run forwards in a search.
 
-use mmcore_holophrasm::layers::{self, GruInput, Linear, Stacked};
-use numpy::{IntoPyArray, PyReadonlyArray4, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
+use mmcore_holophrasm::layers::{self, GruInput, Linear};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
 use crate::convert::{Floats, FloatsIn, IntegersIn, copied};
@@ -78,22 +78,4 @@ impl Decoder {
             gate: gate.map(linear),
         })
     }
-}
-
-#[pyfunction]
-pub fn add_products(
-    mut out: PyReadwriteArrayDyn<f32>,
-    rows: PyReadonlyArrayDyn<f32>,
-    weights: PyReadonlyArray4<f32>,
-    transposed: bool,
-) -> PyResult<()> {
-    let (seeds, gates, _, outputs) = weights.as_array().dim();
-    let add = if transposed { Stacked::add_transposed_products } else { Stacked::add_products };
-    add(
-        Stacked { seeds, gates, outputs },
-        out.as_slice_mut()?,
-        rows.as_slice()?,
-        weights.as_slice()?,
-    );
-    Ok(())
 }

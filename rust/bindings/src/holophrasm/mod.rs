@@ -12,7 +12,6 @@ pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<layers::Gru>()?;
     module.add_class::<tokens::Beams>()?;
     module.add_class::<tokens::Vocabulary>()?;
-    module.add_function(wrap_pyfunction!(layers::add_products, module)?)?;
     module.add("SPECIAL_TOKENS", mmcore_holophrasm::SPECIAL)?;
     module.add("WIDTH_STEP", mmcore_holophrasm::layers::WIDTH_STEP)
 }

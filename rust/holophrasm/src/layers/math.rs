@@ -67,7 +67,10 @@ fn add_tile<const ROWS: usize, const SPAN: usize>(
         let b = &b[column..][..SPAN];
         for row in 0..ROWS {
             let a = a[row][step];
-            sums[row] = std::array::from_fn(|at| a.mul_add(b[at], sums[row][at]));
+            // A closure here might not be inlined, and would then lose the target's features.
+            for at in 0..SPAN {
+                sums[row][at] = a.mul_add(b[at], sums[row][at]);
+            }
         }
     }
     for (row, sums) in sums.iter().enumerate() {

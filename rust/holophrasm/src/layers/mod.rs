@@ -8,11 +8,9 @@ mod decoder;
 mod gru;
 mod linear;
 mod math;
-mod stacked;
 
 pub use attention::Memory;
 pub use decoder::Decoder;
 pub use gru::{Gru, GruInput};
 pub use linear::Linear;
 pub use math::{WIDTH_STEP, gather};
-pub use stacked::Stacked;

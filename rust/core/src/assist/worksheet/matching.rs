@@ -70,6 +70,9 @@ struct Pair {
     step: usize,
 }
 
+/// Picks the gap or the step of a pair.
+type Side = fn(&Pair) -> usize;
+
 struct Matching<'a> {
     context: &'a Context,
     draft: &'a mut Draft,
@@ -98,7 +101,7 @@ impl Matching<'_> {
         }
         // Each member of the shorter list must get a partner.
         let (steps, gaps) = (self.given.len(), self.gaps.len());
-        let sides: [(bool, fn(&Pair) -> usize); 2] =
+        let sides: [(bool, Side); 2] =
             [(steps <= gaps, |pair| pair.step), (gaps <= steps, |pair| pair.gap)];
         let mut needy = Vec::new();
         for (_, side) in sides.into_iter().filter(|side| side.0) {

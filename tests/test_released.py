@@ -1,0 +1,106 @@
+"""Files that release 9fb8056 wrote must open, and its stopped runs must go on to the same end."""
+
+import json
+import shutil
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from safetensors.numpy import load_file
+
+import mmcore
+from mmcore import syntax
+from mmcore.models.networks.policy import Sizes
+from mmcore.syntax._dataset import PADDING, Dataset
+from mmcore.syntax._folder import Folder
+from mmcore.syntax._network import Batch
+from mmcore.syntax._training import Experiment
+from mmcore.training.holophrasm.presets import PRESETS
+from mmcore.training.policy import trainer
+
+RELEASED = Path(__file__).parent / "fixtures" / "released"
+
+
+@pytest.fixture
+def released(tmp_path):
+    return lambda name: shutil.copytree(RELEASED / name, tmp_path / name)
+
+
+@pytest.fixture(scope="module")
+def database():
+    return mmcore.Database(RELEASED / "training" / "proofs.mm", threads=1)
+
+
+@pytest.mark.parametrize("kind", ["default", "holophrasm"])
+def test_a_model_proves(database, kind):
+    prover = mmcore.Prover(database, RELEASED / "training" / kind / "whole")
+    assert sum(result.steps > 1 for result in prover.prove(database.theorems(), passes=50)) > 3
+
+
+@pytest.mark.parametrize("kind", ["default", "holophrasm"])
+def test_a_stopped_training_run_ends_as_a_whole_one_did(database, released, monkeypatch, kind):
+    # These are the sizes that `make.py` set.
+    sizes = Sizes(rows=64, width=8, hidden=8, rule_width=8)
+    monkeypatch.setattr(trainer, "Recipe", partial(trainer.Recipe, sizes=sizes))
+    architecture = replace(PRESETS["tiny"].architecture, width=4, hidden=4)
+    monkeypatch.setitem(PRESETS, "tiny", replace(PRESETS["tiny"], architecture=architecture))
+
+    folder = released(f"training/{kind}")
+    options = {"preset": "tiny", "device": "cpu"} if kind == "holophrasm" else {}
+    epochs = mmcore.train(database, folder / "cut", model=kind, epochs=2, **options)
+    expected = json.loads((folder / "whole" / "epochs.json").read_text())
+    assert [asdict(epoch) for epoch in epochs] == [pytest.approx(e, abs=1e-3) for e in expected]
+    [whole] = (folder / "whole").glob("*.safetensors")
+    resumed = load_file(folder / "cut" / whole.name)
+    for name, weights in load_file(whole).items():
+        if not name.startswith("critic."):
+            np.testing.assert_allclose(resumed[name], weights, atol=2e-3, err_msg=name)
+
+
+@pytest.mark.parametrize("attention", ["position", "content"])
+def test_a_sweeps_networks_give_the_same_outputs(attention):
+    folder, outputs = Folder(RELEASED / "sweep" / attention), _sweep_outputs(attention)
+    for condition in folder.scores():
+        experiment = Experiment(
+            condition, folder.settings(), Dataset.of(folder.corpus("agreement"))
+        )
+        network = experiment.network(0, folder.checkpoint(experiment, 0).best)
+        sources, *expected = (
+            torch.tensor(outputs[condition.architecture, name])
+            for name in ("sources", "logits", "encodings")
+        )
+        batch = Batch(
+            sources.long(), torch.full((2, 4), PADDING), torch.ones(2, 4, 4), torch.tensor(False)
+        )
+        torch.testing.assert_close(list(network(batch)), expected)
+
+
+@pytest.mark.parametrize(
+    ("attention", "architecture"),
+    [("position", "lstm"), ("position", "gru-attention"), ("content", "gru-attention")],
+)
+def test_a_stopped_sweep_ends_as_a_whole_one_did(released, attention, architecture):
+    path = released(f"sweep/{attention}")
+    choice = {"tasks": ["agreement"], "architectures": [architecture], "seeds": 2}
+    syntax.run(path, Folder(path).settings(), **choice, device="cpu", jobs=1)
+    losses = load_file(path / f"networks/agreement/{architecture}/1.safetensors")["losses"]
+    expected = _sweep_outputs(attention)[architecture, "resumed_losses"]
+    np.testing.assert_allclose(losses, expected, rtol=1e-4)
+    assert architecture.split("-")[0].upper() in syntax.report(path).read_text(encoding="utf-8")
+
+
+def _sweep_outputs(attention):
+    outputs = load_file(RELEASED / "sweep" / "outputs.safetensors")
+    keys = (key.split("/") for key in outputs)
+    return {tuple(key[1:]): outputs["/".join(key)] for key in keys if key[0] == attention}
+
+
+def test_a_results_file_is_continued(database, released):
+    path = released("results") / "results.jsonl"
+    old = path.read_text()
+    evaluation = mmcore.evaluate(database, "valid", path, passes=20)
+    assert path.read_text().startswith(old) and path.read_text() != old
+    assert [result.settings_digest == "" for result in evaluation.results][:2] == [True, False]
