@@ -21,7 +21,8 @@ node = dict(
     num_cpus=1, num_gpus=0, object_store_memory=200_000_000, node_ip_address="127.0.0.1",
     resources={"TPU": 0},  # or Ray may ask a metadata service how many there are
 )
-cluster = Cluster(True, head_node_args=dict(node, include_dashboard=False))
+head = dict(node, include_dashboard=False, num_cpus=int(sys.argv[1]))
+cluster = Cluster(True, head_node_args=head)
 try:
     print("cluster:", cluster.address, flush=True)
     for line in sys.stdin:
@@ -58,8 +59,8 @@ class Cluster:
 
 
 @pytest.fixture
-def cluster():
-    """One node with one core, until more are added."""
+def cluster(request):
+    """One node with one core, or as many as the parameter says. Each added node has one."""
     pytest.importorskip("ray")
     # Ray puts sockets here, and pytest's own folders are too deep for a socket's path.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
@@ -76,6 +77,6 @@ def cluster():
         token = [Path(sys.executable).with_name("ray"), "get-auth-token", "--generate"]
         subprocess.run(token, env=environment, capture_output=True)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        command = [sys.executable, "-c", CONTROLLER]
+        command = [sys.executable, "-c", CONTROLLER, str(getattr(request, "param", 1))]
         with subprocess.Popen(command, env=environment, cwd=home, **pipes) as controller:
             yield Cluster(controller, environment)

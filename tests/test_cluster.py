@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 import mmcore
-from mmcore import _cluster, _model
+from mmcore.evaluation.node import Job, NodeProver
 from mmcore.models.budget import Budget
+from mmcore.models.kinds import open_model
 
 
 def count(path):
@@ -58,12 +59,57 @@ def test_a_cluster_outlives_kills_and_equals_a_local_run(cluster, databases, tmp
 def test_a_node_needs_none_of_the_drivers_files(write, logic_text, tmp_path):
     (tmp_path / "mine").mkdir()
     paths = [write(logic_text, "logic.mm"), write("$[ ../logic.mm $]", "mine/root.mm")]
-    weights, budget = _model.load_model("default").path, Budget.of(None, 50)
-    job = _cluster.Job.of(mmcore.Database(paths[1]), weights, ["rotate"], budget)
+    model, budget = open_model("default"), Budget.of(None, 50)
+    job = Job.of(mmcore.Database(paths[1]), model, ["rotate"], budget)
     for path in paths:
         path.unlink()
-    node = _cluster.NodeProver()
+    node = NodeProver()
     node.load(job)
     assert node.prove("rotate").proof is not None
     with pytest.raises(mmcore.Error, match="a node has mmcore"):
         node.load(replace(job, version="0.0.0"))
+
+
+HOLDER = """
+import ray, sys
+ray.init()
+actor = ray.remote(num_cpus=1)(type("Other", (), {"ready": lambda self: 1})).remote()
+print("holding", ray.get(actor.ready.remote()), flush=True)
+sys.stdin.read()
+"""
+
+
+def evaluation(propositional, tmp_path):
+    command = [sys.executable, "-m", "mmcore", "evaluate", propositional, "--split", "valid"]
+    return [*command, "--passes", "50", "--results", tmp_path / "r.jsonl", "--ray"]
+
+
+@pytest.mark.parametrize("cluster", [2], indirect=True)
+def test_a_shared_cluster_lends_the_cores_that_are_free(cluster, propositional, tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [sys.executable, "-c", HOLDER], env=cluster.environment, **pipes
+    ) as other:
+        assert any(line.startswith("holding") for line in other.stdout)
+        command = evaluation(propositional, tmp_path)
+        subprocess.run(command, env=cluster.environment, check=True, timeout=180)
+    assert count(tmp_path / "r.jsonl") == 2
+
+
+@pytest.mark.parametrize("cluster", [0], indirect=True)
+def test_a_cluster_without_workers_is_waited_for(cluster, propositional, tmp_path):
+    command = evaluation(propositional, tmp_path)
+    with subprocess.Popen(
+        command, env=cluster.environment, stderr=subprocess.PIPE, text=True
+    ) as run:
+        assert any("waiting for one" in line for line in run.stderr)
+        cluster.add_node()
+        assert run.wait(180) == 0
+    assert count(tmp_path / "r.jsonl") == 2
+
+
+def test_a_client_address_names_the_package_that_it_needs(propositional, tmp_path, monkeypatch):
+    monkeypatch.setattr("mmcore.support.ray.find_spec", lambda _: None)
+    database = mmcore.Database(propositional)
+    with pytest.raises(mmcore.Error, match=r"ray\[client\]"):
+        mmcore.evaluate(database, "valid", tmp_path / "r.jsonl", ray="ray://127.0.0.1:1")

@@ -103,3 +103,30 @@ def test_ctrl_c_keeps_every_finished_theorem(databases, tmp_path):
     assert process.returncode == 130
     # A search that was cut short is not a result.
     assert len(rows(results)) >= 3 and all(row["proof"] for row in rows(results))
+
+
+def test_a_second_run_on_one_results_file_is_refused(evaluate):
+    refusals = []
+
+    def start_another(*_):
+        with pytest.raises(mmcore.Error, match="another") as refusal:
+            evaluate()
+        refusals.append(refusal)
+
+    assert evaluate(every=300, progress=start_another).results and refusals
+
+
+def test_a_file_that_two_runs_wrote_at_once_is_continued(evaluate, tmp_path):
+    path, whole = tmp_path / "r.jsonl", evaluate()
+    lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join(2 * line for line in lines[:4]))
+    with pytest.warns(UserWarning, match="repeats a theorem in 4 rows"):
+        assert [r.proof for r in evaluate().results] == [r.proof for r in whole.results]
+    assert len(rows(path)) == len(lines)
+
+
+def test_the_default_model_keeps_its_strength(set_mm, tmp_path):
+    """The search repeats exactly in passes, and proves 211 of these."""
+    evaluation = mmcore.evaluate(set_mm, "valid", tmp_path / "r.jsonl", every=10, passes=60)
+    assert evaluation.proved >= 205
+    assert len({result.settings_digest for result in evaluation.results} - {""}) == 1

@@ -1,9 +1,13 @@
 import shutil
+import socket
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from importlib import import_module
 
 import pytest
+
+import mmcore
 
 
 @pytest.fixture
@@ -39,3 +43,13 @@ def test_a_failed_download_leaves_nothing(cli, mirror, tmp_path, content, cause)
     done = cli("fetch", "--url", url, "--cache", tmp_path / "cache")
     assert done.returncode == 1 and cause in done.stderr
     assert list((tmp_path / "cache").iterdir()) == []
+
+
+def test_a_silent_server_is_given_up_on(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(import_module("mmcore.database.fetch"), "TIMEOUT", 0.2)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        pytest.raises(mmcore.Error, match="timed out"),
+    ):
+        mmcore.fetch(url=f"http://127.0.0.1:{server.getsockname()[1]}/set.mm", cache=tmp_path)

@@ -119,7 +119,8 @@ def test_a_file_that_is_too_large(write):
 def test_a_formula_that_is_too_much_to_prove_still_verifies(write, formula, cause):
     path = write(f"{BASE}wj $a wff p q $. large $a |- {formula} $. t $p |- p $= ? $.")
     assert capped("verify", path).returncode == 3
-    assert cause in refusal("prove", path)
+    done = capped("prove", path, "t", "--passes", 1)
+    assert done.returncode == 3 and "leaves out `large`" in done.stderr and cause in done.stderr
 
 
 def test_many_errors_on_one_long_line(write):
@@ -158,3 +159,21 @@ def test_a_search_that_outgrows_its_memory_ends_with_that_reason(write, model):
         large = f"( {large}\n> {large} )"
     done = run_capped("-c", ENDLESS, write(f"{BASE}{rules}t $p |- {large} $= ? $."), model)
     assert done.stdout == "None out of memory\n", done.stderr[-1000:]
+
+
+@pytest.mark.parametrize(("gigabytes", "threads"), [(1.5, 2), (4, 16)])
+def test_a_limit_on_the_address_space_leaves_room_for_the_threads(logic, gigabytes, threads):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (int(gigabytes * 2**30),) * 2)
+
+    for arguments in ["demo"], ["prove", logic, "rotate", "--threads", str(threads)]:
+        command = [sys.executable, "-m", "mmcore", *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
+        assert done.returncode == 0, done.stderr[-1000:]
+
+
+def test_the_deepest_formula_can_be_proved(write):
+    deep = "( p >\n" * 1990 + "p" + " )\n" * 1990
+    rule = "${ h $e |- q $. r $a |- ( p > q ) $. $}"
+    path = write(f"{BASE}{rule} deep $a |- {deep} $. t $p |- ( q > {deep} ) $= ? $.")
+    assert capped("prove", path, "--write", "--passes", 5).returncode == 0

@@ -8,15 +8,15 @@ from functools import partial
 import numpy as np
 import pytest
 import torch
-from mmcore.training.batches import Batches
-from mmcore.training.cache import Cache
 from safetensors.numpy import load_file, save_file
 
 import mmcore
-from mmcore import _model
+from mmcore.models import policy
 from mmcore.models.networks.critic import Critic
 from mmcore.models.networks.policy import FastPolicy, Sizes
 from mmcore.support.tensors import write_tensors
+from mmcore.training.policy.batches import Batches
+from mmcore.training.policy.cache import Cache
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     database, sizes = mmcore.Database(databases / "iset.mm"), Sizes()
     batches, stored = (
         Batches(database, sizes.rows),
-        load_file(_model.SHIPPED / "default" / _model.FILE_NAME),
+        load_file(policy.SHIPPED / "default" / policy.FILE_NAME),
     )
     _, here, there = np.intersect1d(batches.rule_keys, stored.pop("rule_keys"), return_indices=True)
     rules = np.zeros((len(batches.rule_keys), sizes.rule_width))
@@ -37,7 +37,7 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     model = FastPolicy(len(rules), sizes).eval()
     stored = {name: value for name, value in stored.items() if not name.startswith("critic.")}
     model.load_state_dict({k: torch.tensor(v) for k, v in (stored | {"rules": rules}).items()})
-    network = _model.native_network(*_model.read_model(_model.SHIPPED / "default")[:2])
+    network = policy.native_network(*policy.read_model(policy.SHIPPED / "default")[:2])
     for label in database.theorems()[100::400]:
         native = batches.library.decisions(label, sizes.rows, 8, 0, network)["scores"]
         batch = batches.of(label, 8, 0)
@@ -50,11 +50,11 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
 def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databases):
     database, (stored, _, _) = (
         mmcore.Database(databases / "nf.mm"),
-        _model.read_model(_model.SHIPPED / "default"),
+        policy.read_model(policy.SHIPPED / "default"),
     )
     critic = Critic(len(stored["critic.hidden"]))
     critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
-    library, network = Batches(database, 64).library, _model.load_model("default").network
+    library, network = Batches(database, 64).library, policy.load_model("default").network
     examples = [
         library.critic_examples(label, network, 8, 0) for label in database.theorems()[100::300]
     ]
@@ -72,7 +72,7 @@ def test_a_trained_critic_lowers_the_loss_on_proofs_that_it_has_not_seen(databas
     mmcore.train(database, tmp_path, epochs=1)
     library, network = (
         Batches(database, 64).library,
-        _model.native_network(*_model.read_model(tmp_path)[:2]),
+        policy.native_network(*policy.read_model(tmp_path)[:2]),
     )
     examples = [
         library.critic_examples(label, network, 32, 0) for label in database.theorems("valid")
@@ -117,7 +117,7 @@ def test_training_lowers_the_cost_and_its_model_proves(cli, hol, tmp_path):
 
 
 def test_a_resumed_run_equals_a_whole_one(hol, tmp_path, monkeypatch):
-    monkeypatch.setattr("mmcore.training.policy.CHECKPOINT_EVERY", 70)
+    monkeypatch.setattr("mmcore.training.policy.trainer.CHECKPOINT_EVERY", 70)
     whole = mmcore.train(hol, tmp_path / "whole", epochs=2)
 
     def kill(done, total):
@@ -134,7 +134,7 @@ def test_a_resumed_run_equals_a_whole_one(hol, tmp_path, monkeypatch):
     )
     assert len(seen) < 70
     assert (
-        _model.load_model(tmp_path / "cut").digest == _model.load_model(tmp_path / "whole").digest
+        policy.load_model(tmp_path / "cut").digest == policy.load_model(tmp_path / "whole").digest
     )
 
 
@@ -143,7 +143,7 @@ def test_training_refuses_what_it_cannot_use(hol, logic, tmp_path):
         mmcore.train(mmcore.demo(), tmp_path / "model")
     with pytest.raises(mmcore.Error, match="cannot make the folder"):
         mmcore.train(hol, logic / "model")
-    shutil.copytree(_model.SHIPPED / "default", tmp_path / "model")
+    shutil.copytree(policy.SHIPPED / "default", tmp_path / "model")
     with pytest.raises(mmcore.Error, match="already holds a model"):
         mmcore.train(hol, tmp_path / "model")
 
@@ -159,7 +159,7 @@ def flip(path):
 
 
 def rewrite(version=1, **changes):
-    return lambda path: write_tensors(path, load_file(path) | changes, _model.FORMAT, version, {})
+    return lambda path: write_tensors(path, load_file(path) | changes, policy.FORMAT, version, {})
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def rewrite(version=1, **changes):
     ],
 )
 def test_damaged_weights_are_named(tmp_path, damage, cause):
-    shutil.copytree(_model.SHIPPED / "default", tmp_path / "model")
-    damage(tmp_path / "model" / _model.FILE_NAME)
+    shutil.copytree(policy.SHIPPED / "default", tmp_path / "model")
+    damage(tmp_path / "model" / policy.FILE_NAME)
     with pytest.raises(mmcore.ModelError, match=f"policy.safetensors .*{cause}"):
         mmcore.Prover(mmcore.demo(), tmp_path / "model")

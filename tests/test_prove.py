@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import mmcore
@@ -125,3 +126,37 @@ def test_labels_make_no_difference_to_the_search(databases, tmp_path):
     new = mmcore.Database(tmp_path / "new.mm")
     assert not set(new.labels) & set(old.labels) and not new.verify().errors
     assert run(new) == run(old)
+
+
+def test_cutting_a_database_off_after_a_theorem_changes_nothing_in_its_search(databases, write):
+    whole = mmcore.Database(databases / "iset.mm")
+    prover, text = mmcore.Prover(whole, rules=False), whole.path.read_text()
+    prover.prove(whole.theorems()[-1], passes=1)
+    for label in whole.theorems("valid")[100::150]:
+        start = text[: text.index("$.", text.index(f" {label} $p")) + 2]
+        code = re.sub(r"(?s)\$\(.*?\$\)", "", start)
+        cut = mmcore.Database(write(start + " $}" * (code.count("${") - code.count("$}"))))
+        results = (
+            replace(each.prove(label, passes=40, keep_steps=False)[0], seconds=0)
+            for each in (prover, mmcore.Prover(cut, rules=False))
+        )
+        assert next(results) == next(results)
+
+
+def test_what_the_grammar_cannot_use_stops_only_a_target_that_needs_it(write, logic_text):
+    path = write(f"{logic_text} odd $a |- -> -> $. odder $p |- -> -> $= ? $. t $p |- x = x $= ? $.")
+    with pytest.warns(UserWarning, match="(?s)leaves out `odd`.*1 more: odder") as warned:
+        results = mmcore.Prover(mmcore.Database(path)).prove(["odder", "t"], passes=5)
+    assert len(warned) == 1
+    assert "cannot come here" in results[0].reason and results[1].proof == "( equid ) AB"
+
+
+def test_arguments_of_the_wrong_kind(logic):
+    database = mmcore.Database(logic, threads=np.int64(1))
+    assert (
+        mmcore.Prover(database).prove("rotate", passes=np.int64(50), time=np.float32(60))[0].proof
+    )
+    with pytest.raises(mmcore.Error, match=r"give mmcore.Database\(path\)"):
+        mmcore.Prover(str(logic))
+    with pytest.raises(mmcore.Error, match="no proof of `swap`"):
+        database.axioms("swap", "junk")

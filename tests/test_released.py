@@ -12,8 +12,9 @@ import torch
 from safetensors.numpy import load_file
 
 import mmcore
-from mmcore import syntax
+from mmcore import _core, syntax
 from mmcore.models.networks.policy import Sizes
+from mmcore.models.policy import load_model
 from mmcore.syntax._dataset import PADDING, Dataset
 from mmcore.syntax._folder import Folder
 from mmcore.syntax._network import Batch
@@ -104,3 +105,15 @@ def test_a_results_file_is_continued(database, released):
     evaluation = mmcore.evaluate(database, "valid", path, passes=20)
     assert path.read_text().startswith(old) and path.read_text() != old
     assert [result.settings_digest == "" for result in evaluation.results][:2] == [True, False]
+
+
+def test_the_features_that_stored_weights_depend_on(databases):
+    """The file holds the start of what that release computed for three decisions in each proof."""
+    nf, network = mmcore.Database(databases / "nf.mm"), load_model("default").network
+    library = _core.Library(nf._core, None, nf.theorems(), 1)
+    for key, expected in load_file(RELEASED / "features.safetensors").items():
+        label, name = key.split("/")
+        found = library.decisions(label, 1 << 16, 3, 0, network)
+        found["features"] = found["features"][0]
+        found["critic_costs"] = library.critic_examples(label, network, 2, 0)["costs"]
+        np.testing.assert_allclose(found[name][: len(expected)], expected, atol=1e-3, err_msg=key)

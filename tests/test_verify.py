@@ -74,3 +74,13 @@ def test_a_byte_order_mark_is_named(tmp_path, logic_text, encoding):
     (tmp_path / "db.mm").write_text(logic_text, encoding)
     with pytest.raises(mmcore.DatabaseError, match="byte-order mark"):
         mmcore.Database(tmp_path / "db.mm")
+
+
+def test_an_include_is_looked_for_beside_the_root_and_then_here(write, tmp_path, monkeypatch):
+    (tmp_path / "lib").mkdir()
+    monkeypatch.chdir(tmp_path)
+    write("$c |- $. here $a |- $.", "base.mm")
+    root = write("$[ base.mm $]", "lib/root.mm")
+    assert mmcore.Database(root).labels == ("here",)
+    write("$c |- $. beside $a |- $.", "lib/base.mm")
+    assert mmcore.Database(root).labels == ("beside",)

@@ -6,7 +6,7 @@ import pytest
 
 from mmcore.syntax import Settings
 from mmcore.syntax import _english as english
-from mmcore.syntax._measures import _tells_rules_apart
+from mmcore.syntax._measures import _is_diagnostic
 
 CLAUSE = "Rel (?:(?P<{0}_i>Aux Vi)|(?P<{0}_t>Aux Vt Det N)|(?P<{0}_g>Det N Aux Vt))"
 PHRASE = "(?P<{0}>Det N(?: (?P<{0}_pp>Prep Det N)| (?P<{0}_rc>" + CLAUSE + "))?)"
@@ -91,7 +91,7 @@ def test_the_proportions_are_those_of_the_released_data(language, corpus):
         *shares(corpus.generalisation, "s_i", "s_t", "s_g"),
         *shares(with_object_clause, "o_i", "o_t", "o_g"),
         100 - len(copies) / 100,
-        sum(_tells_rules_apart(example.source) for example in corpus.generalisation) / 100,
+        sum(_is_diagnostic(example.source) for example in corpus.generalisation) / 100,
     ]
     released = {
         "no-agreement": [22, 34, 20, 30, 25, 25, 25, 34, 33, 33, 50, 26, 24, 39, 74.4],

@@ -59,9 +59,6 @@ class PolicyModel:
         return _core.SolverRun(self._library, self.network, request.labels, plan)
 
 
-Model = PolicyModel
-
-
 def find_model(model: StrPath) -> Path:
     """The file of a shipped model, given its kind, or else of the model in that folder."""
     folder = SHIPPED / model if model in KINDS else Path(model)

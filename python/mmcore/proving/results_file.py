@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from mmcore.errors import Error
 from mmcore.proving.result import Result, from_values
@@ -149,7 +150,7 @@ def _parse(row: object, place: str) -> tuple[Result, Settings]:
         raise Error(f"{place}: mmcore did not write this line; {_ADVICE}")
     if row.get("format") != FORMAT:
         raise Error(f"{place}: this release reads format {FORMAT}, not {row.get('format')}")
-    values = _OPTIONAL | row
+    values: dict[str, Any] = _OPTIONAL | row
     for name, kind in _ROW_TYPES.items():
         if name not in values or not isinstance(values[name], kind):
             raise Error(f"{place}: `{name}` is missing or has the wrong type")

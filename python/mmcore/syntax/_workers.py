@@ -49,8 +49,10 @@ def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
 def ray_workers(device: str, jobs: int | None) -> Iterator[Workers]:
     with connected() as ray:
         resources = ray.cluster_resources()
-        device = choose_device(device, "GPU" in resources, "the Ray cluster")
-        slots = int(resources.get("GPU" if device == "cuda" else "CPU", 1))
+        # A cluster that has scaled to zero shows no workers until a job asks for one.
+        may_have_gpu = "GPU" in resources or (device == "cuda" and not resources.get("CPU"))
+        device = choose_device(device, may_have_gpu, "the Ray cluster")
+        slots = max(1, int(resources.get("GPU" if device == "cuda" else "CPU", 0)))
         remote = ray.remote(num_gpus=int(device == "cuda"))(_perform)
         yield Workers(device, jobs or slots, lambda *job: remote.remote(device, *job).future())
 

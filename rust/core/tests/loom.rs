@@ -7,13 +7,14 @@ use std::sync::{Arc, LazyLock};
 
 use loom::thread;
 use mmcore::database::LabelId;
-use mmcore::policy::{Move, RankedMove};
 use mmcore::search::tree::{
     ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Status, Tally, Tree,
 };
+use mmcore::solver::{Move, RankedMove};
 use mmcore::term::{LemmaId, Theory};
 
 static THEORY: LazyLock<Arc<Theory>> = LazyLock::new(|| common::theory(common::LOGIC));
+const MOVE: RankedMove = RankedMove { choice: Move::Lemma(LemmaId(0)), cost: 0.0 };
 const ROOT: GoalNodeId = Tree::ROOT;
 
 /// Checks every interleaving of `work(tree, state, 0)` and `work(tree, state, 1)`.
@@ -39,23 +40,41 @@ fn goal(token: u32) -> Box<[LabelId]> {
 
 fn rank(tree: &Tree, node_id: GoalNodeId, moves: usize) {
     assert!(tree[node_id].claim_ranking());
-    tree[node_id]
-        .publish(vec![RankedMove { choice: Move::Lemma(LemmaId(0)), cost: 0.0 }; moves].into());
+    tree[node_id].publish(vec![MOVE; moves].into());
 }
 
 fn child(tree: &Tree, state: ApplicationState) -> ApplicationId {
-    tree.add_child(ApplicationNode::new(ROOT, LemmaId(0), 0.0, Box::default(), state))
+    tree.add_child(ApplicationNode::new(ROOT, MOVE, Box::default(), state))
 }
 
-/// Opens the root's next move, with `count` goals.
-fn open(tree: &Tree, count: u32) -> Vec<GoalNodeId> {
+/// Claims the root's next move, and links its application in. Both rules start this way.
+fn claim(tree: &Tree) -> ApplicationId {
     assert!(tree[ROOT].claim_move(tree[ROOT].next_move().unwrap().0));
-    let application = child(tree, ApplicationState::Open);
-    tree[ROOT].finish_move();
-    let goal_nodes: Vec<_> =
-        (0..count).map(|slot| tree.add_goal(goal(slot + 1), Some((application, slot)))).collect();
+    child(tree, ApplicationState::Claimed)
+}
+
+/// Opens the root's next move with `count` goals, in the order of the best-first rule.
+fn open(tree: &Tree, count: u32) -> Vec<GoalNodeId> {
+    let application = claim(tree);
+    let shared =
+        |slot| tree.shared_goal(goal(10 * application.0 + slot + 1), Some((application, slot)));
+    let goal_nodes: Vec<_> = (0..count).map(shared).collect();
     tree[application].set_goals(goal_nodes.clone().into());
+    tree[application].advance(ApplicationState::Open);
+    tree[ROOT].finish_move();
     goal_nodes
+}
+
+/// The same for one goal, in the order of the paper's rule, which finishes the move first.
+fn open_as_uct(tree: &Tree) -> GoalNodeId {
+    let application = claim(tree);
+    tree[ROOT].finish_move();
+    let node_id = tree.add_goal(goal(99), Some((application, 0)));
+    tree[application].set_goals([node_id].into());
+    tree[node_id].value(0.0);
+    tree.update_application(&THEORY, application);
+    tree[application].advance(ApplicationState::Open);
+    node_id
 }
 
 fn two_children(tree: &Tree) -> Vec<GoalNodeId> {
@@ -65,7 +84,6 @@ fn two_children(tree: &Tree) -> Vec<GoalNodeId> {
 
 /// Lets a goal die for want of moves.
 fn starve(tree: &Tree, node_id: GoalNodeId) {
-    tree[node_id].value(0.0);
     rank(tree, node_id, 0);
     tree.settle_goal(node_id);
     tree.settle_application(&THEORY, tree[node_id].parent.unwrap().0);
@@ -166,12 +184,29 @@ fn a_goal_lives_while_a_move_is_in_flight() {
         |tree, node_id, me| if me == 0 { starve(tree, node_id) } else { drop(open(tree, 1)) },
         |tree, _, _| assert!(tree[ROOT].is_open()),
     );
+    race(
+        |tree| {
+            rank(tree, ROOT, 2);
+            open_as_uct(tree)
+        },
+        |tree, node_id, me| {
+            if me == 0 {
+                starve(tree, node_id)
+            } else {
+                open_as_uct(tree);
+            }
+        },
+        |tree, _, _| assert!(tree[ROOT].is_open()),
+    );
 }
 
 #[test]
 fn racing_updates_leave_the_right_tally() {
     race(
-        two_children,
+        |tree| {
+            rank(tree, ROOT, 2);
+            [open_as_uct(tree), open_as_uct(tree)]
+        },
         |tree, goal_nodes, me| {
             tree[goal_nodes[me]].value([0.25, 0.5][me]);
             tree.propagate(&THEORY, goal_nodes[me]);

@@ -4,8 +4,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use mmcore::assist::{Job, Task};
 use mmcore::database::{Database, Diagnostic};
+use mmcore::search::best_first::SolverRun;
+use mmcore::search::{Budget, Outcome, Schedule};
+use mmcore::solver::Uniform;
 use mmcore::term::{LemmaId, Theory};
+use mmcore::workspace::{Restrictions, Restrictor, Standing, Workspace};
 
 pub const LOGIC: &str = include_str!("../../../../tests/fixtures/logic.mm");
 
@@ -19,6 +24,31 @@ pub fn theory(text: &str) -> Arc<Theory> {
 
 pub fn lemma(theory: &Theory, label: &str) -> LemmaId {
     theory.lemma_id(theory.database.lookup(label).unwrap()).unwrap()
+}
+
+/// `logic.mm` with `more` after it.
+pub fn workspace(more: &str) -> Workspace {
+    Workspace::new(Arc::new(read(&format!("{LOGIC} {more}")).unwrap())).unwrap()
+}
+
+/// One thread, with a budget in passes.
+pub fn schedule(passes: u64) -> Schedule {
+    Schedule::new(Budget { passes: Some(passes), ..Budget::default() }, 1)
+}
+
+/// Does `job` for the theorem `label`, with no move preferred to another.
+pub fn run(workspace: &Workspace, job: Job, label: &str, schedule: Schedule) -> Outcome {
+    let restrictions =
+        Restrictions { house_rules: true, avoid: Vec::new(), rests_on: Standing::Sound };
+    let restrictor = Arc::new(Restrictor::new(workspace, restrictions));
+    let model =
+        Uniform { theory: Arc::clone(&workspace.theory), index: Arc::clone(workspace.index()) };
+    let (theorem, task) =
+        (lemma(&workspace.theory, label), Task { job, workspace: workspace.clone(), restrictor });
+    let run = SolverRun::start(model, vec![theorem], schedule, move |searcher, theorem| {
+        task.run(searcher, theorem)
+    });
+    run.unwrap().next().unwrap()
 }
 
 pub mod strategies {

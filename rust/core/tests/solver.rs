@@ -1,0 +1,80 @@
+//! The solver and the best-first rule above it, under a ranker that prefers no move.
+
+mod common;
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use common::{lemma, run, schedule, workspace};
+use mmcore::assist::Job;
+use mmcore::proof::{FoundProofs, Only, Outline, ProofSource, StoredProofs};
+use mmcore::search::{Outcome, Stop};
+use mmcore::settings::Settings;
+use mmcore::solver::{Solver, Strategy, Uniform};
+use mmcore::term::Context;
+
+fn prove(theorem: &str) -> Outcome {
+    run(&workspace(theorem), Job::Prove, "t", schedule(60))
+}
+
+#[test]
+fn a_work_variable_is_filled_in_by_the_proof_of_a_hypothesis() {
+    let outcome = prove("${ t.1 $e |- ch $. t.2 $e |- ( ch -> th ) $. t $p |- th $= ? $. $}");
+    assert_eq!(outcome.finding.proof.unwrap().text, "( mp ) ABCDE");
+}
+
+#[test]
+fn dummies_get_the_pairs_that_they_need() {
+    let proof = prove("t $p |- A = A $= ? $.").finding.proof.unwrap();
+    assert_eq!((proof.steps, proof.disjoint.len()), (2, 3));
+}
+
+#[test]
+fn a_condition_on_a_work_variable_travels_with_its_answer() {
+    // `unequal` and `equid` would prove anything if one variable could stand for both `x` and `y`.
+    assert_eq!(prove("t $p |- F. $= ? $.").finding.proof, Err(Stop::Passes));
+}
+
+#[test]
+fn a_missing_pair_of_the_theorems_own_variables_stops_a_lemma() {
+    assert!(prove("t $p |- ( ps -> A. y ps ) $= ? $.").finding.proof.is_err());
+    assert!(prove("${ $d y ps $. t $p |- ( ps -> A. y ps ) $= ? $. $}").finding.proof.is_ok());
+}
+
+#[test]
+fn the_settings_reach_the_search() {
+    let (workspace, mut shallow) = (workspace(""), schedule(60));
+    assert!(run(&workspace, Job::Prove, "rotate", shallow).finding.proof.is_ok());
+    (shallow.settings.best_first.max_depth, shallow.settings.solver.max_depth) = (1, 0);
+    assert_eq!(run(&workspace, Job::Prove, "rotate", shallow).finding.proof, Err(Stop::Passes));
+}
+
+#[test]
+fn a_slice_ends_when_it_is_interrupted() {
+    let workspace = workspace("t $p |- F. $= ? $.");
+    let theory = &workspace.theory;
+    let model = Uniform { theory: Arc::clone(theory), index: Arc::clone(workspace.index()) };
+    let strategy = Strategy { model: &model, tactics: &[], settings: &Settings::default() };
+    let (outline, polls) = (Outline::default(), Cell::new(0));
+    let interrupted = |_| polls.replace(polls.get() + 1) >= 3;
+    let context = Context::new(theory, lemma(theory, "t"));
+    let mut solver = Solver::new(strategy, &outline, context, &interrupted);
+    let goal = solver.ground_goal(solver.context.goal);
+    let first = solver.moves(goal)[0];
+    assert!(!solver.slice(goal, first, 100.0, 1e12));
+    assert_eq!(polls.get(), 4);
+}
+
+#[test]
+fn a_found_proof_is_a_source_of_precedents_like_a_stored_one() {
+    let workspace = workspace("");
+    let theory = &*workspace.theory;
+    let [rotate, swap] = ["rotate", "swap"].map(|label| lemma(theory, label));
+    let proof = run(&workspace, Job::Prove, "rotate", schedule(60)).finding.proof.unwrap();
+    let both = (StoredProofs, FoundProofs([(rotate, proof)].into_iter().collect()));
+    assert!(StoredProofs.proof(theory, rotate).is_none());
+    let (outline, root) = both.proof(theory, rotate).unwrap();
+    assert_eq!(theory.database.label(outline[root].label), "both");
+    assert!(both.proof(theory, swap).is_some());
+    assert!(Only(both, |theorem| theorem != swap).proof(theory, swap).is_none());
+}

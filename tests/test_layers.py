@@ -1,0 +1,47 @@
+"""Each part of the package and of the core uses only those before it, so there is no cycle."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PACKAGES = ["_core", "errors", "support", "database", "models", "proving", "evaluation"]
+PACKAGES += ["training", "syntax", "cli", "__main__"]
+
+
+def imports():
+    """By module of the package, the modules that it imports, at its top or anywhere else."""
+    paths = {
+        ".".join(path.relative_to(ROOT / "python").with_suffix("").parts).removesuffix(
+            ".__init__"
+        ): path
+        for path in (ROOT / "python").rglob("*.py")
+    }
+    graph = {}
+    for module, path in paths.items():
+        names = set()
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom):
+                parts = (f"{node.module}.{alias.name}" for alias in node.names)
+                names |= {part if part in paths else node.module for part in parts}
+        graph[module] = {name for name in names if name in paths} - {"mmcore", module}
+    return graph
+
+
+def test_python_imports_run_downward():
+    graph = imports()
+    assert len(list(TopologicalSorter(graph).static_order())) > 80
+    for module, used in graph.items():
+        for other in used if module != "mmcore" else ():
+            user, provider = (PACKAGES.index(name.split(".")[1]) for name in (module, other))
+            assert provider <= user, f"{module} imports {other}"
+
+
+def test_the_cores_modules_use_only_those_declared_before_them():
+    source = ROOT / "rust" / "core" / "src"
+    order = re.findall(r"^(?:pub )?mod (\w+);", (source / "lib.rs").read_text(), re.MULTILINE)
+    for place, module in enumerate(order):
+        for path in [*source.glob(f"{module}.rs"), *source.glob(f"{module}/**/*.rs")]:
+            used = set(re.findall(r"crate::(\w+)", path.read_text()))
+            assert not used.intersection(order[place + 1 :]), path
