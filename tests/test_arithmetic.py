@@ -82,5 +82,4 @@ def test_the_largest_product_is_calculated_and_a_larger_one_is_left_alone(prove)
     factors = [(10**60 - 3, 7**70), (10**120 - 3, 7**140), (7**700, 123456)]
     claims = [f"( {numeral(a)} x. {numeral(b)} ) = {numeral(a * b)}" for a, b in factors]
     results = prove(claims)
-    print([(r.seconds, r.reason) for r in results])
     assert [result.reason for result in results] == [None, "out of passes", None]

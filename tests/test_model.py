@@ -30,8 +30,10 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
         Batches(database, sizes.rows),
         load_file(policy.SHIPPED / "default" / policy.FILE_NAME),
     )
-    _, here, there = np.intersect1d(batches.rule_keys, stored.pop("rule_keys"), return_indices=True)
-    rules = np.zeros((len(batches.rule_keys), sizes.rule_width))
+    _, here, there = np.intersect1d(
+        batches.lemma_keys, stored.pop("rule_keys"), return_indices=True
+    )
+    rules = np.zeros((len(batches.lemma_keys), sizes.rule_width))
     rules[here] = stored["rules"][there]
     assert 0 < len(here) < len(rules)
     model = FastPolicy(len(rules), sizes).eval()

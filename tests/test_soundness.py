@@ -22,7 +22,7 @@ TEMPTATIONS = {
 
 
 def search(path, passes=30):
-    return mmcore.Prover(mmcore.Database(path)).prove("target", passes=passes)[0]
+    return mmcore.Prover(mmcore.Database(path)).prove("target", passes=passes, keep_steps=False)[0]
 
 
 @pytest.mark.parametrize("name", TEMPTATIONS)

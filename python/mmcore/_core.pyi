@@ -313,7 +313,7 @@ class Beams:
 
 @final
 class Gru:
-    """A copy of a trained `torch.nn.GRU` of one layer. A dense layer is its weights and its bias."""
+    """A copy of a trained `torch.nn.GRU` of one layer. A dense layer is its weights and bias."""
 
     def __new__(
         cls,

@@ -128,11 +128,11 @@ def test_a_proposal_has_at_most_75_tokens(tokens, negations, lengths):
     assert list(map(len, values)) == lengths
 
 
-def test_steps_know_their_repeats_and_their_strays(logic):
+def test_steps_know_their_repeats_and_their_wrong_subgoals(logic):
     database = mmcore.Database(logic)
     corpus = _core.Corpus(database._core, ["swap", "chain"])
     facts = corpus.facts()
-    rules = [database.labels[rule] for rule in facts["rules"]]
+    rules = [database.labels[rule] for rule in facts["lemmas"]]
     assert rules == ["id", "right", "left", "both", "syl", "syl"]
     assert facts["repeats"].tolist() == [2, 1, 1, 1, 1, 1]
     assert facts["are_last"].tolist() == [True, False, False, False, True, False]
@@ -140,11 +140,11 @@ def test_steps_know_their_repeats_and_their_strays(logic):
     last, syl = np.array([5]), np.array([database.number("syl")])
     assert corpus.values(last)[0].tolist() == [database.number("wch")]
 
-    def strays(value):
+    def wrong_subgoals(value):
         values = Ragged.from_rows([[database.number(value)]])
-        return list(map(database.spell, Ragged(*corpus.strays(last, syl, pair(values))[1])))
+        return list(map(database.spell, Ragged(*corpus.wrong_subgoals(last, syl, pair(values))[1])))
 
-    assert (strays("wch"), strays("wps")) == ([], ["( ps -> th )"])
+    assert (wrong_subgoals("wch"), wrong_subgoals("wps")) == ([], ["( ps -> th )"])
 
 
 def test_the_papers_epoch_draws_steps_as_often_as_their_weights_ask(propositional):

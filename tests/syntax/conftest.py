@@ -3,6 +3,7 @@ import sys
 
 import pytest
 import torch
+from safetensors.numpy import load_file
 
 from mmcore import syntax
 
@@ -60,8 +61,13 @@ def command(tiny_flags):
 def networks():
     """The content of every checkpoint and score file in a folder."""
 
+    def content(path):
+        if path.suffix == ".json":
+            return path.read_bytes()
+        return {name: tensor.tobytes() for name, tensor in load_file(path).items()}
+
     def read(folder):
         paths = folder.glob("networks/*/*/[0-9]*")
-        return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+        return {str(path.relative_to(folder)): content(path) for path in paths}
 
     return read

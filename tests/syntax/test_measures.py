@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 from mmcore.syntax import Settings
 from mmcore.syntax import _english as english
@@ -122,7 +123,7 @@ def test_a_probe_finds_what_is_encoded_and_nothing_else(corpus):
     subjects = np.eye(26)[[english.NOUNS.index(source[1]) for source in sources]]
     # Enough noise to memorise the training rows, which must not help on the test rows.
     encodings = np.c_[10 * subjects, rng.normal(size=(len(sources), 200))]
-    scores = probe_scores(sources, encodings, rng)
+    scores = probe_scores(sources, torch.tensor(encodings, dtype=torch.float32), rng)
     assert scores["probe_subject_noun"] > 0.95
     assert scores["probe_fourth_word"] < 0.15
     # The subject gives the auxiliary's number away, but not its polarity.

@@ -1,7 +1,9 @@
 import subprocess
 
 
-def test_a_cluster_gives_the_same_bytes_as_one_process(cluster, tmp_path, command, sweep, networks):
+def test_a_cluster_gives_the_same_weights_as_one_process(
+    cluster, tmp_path, command, sweep, networks
+):
     cluster.add_node()
     flags = ["--output", str(tmp_path / "ray"), "--seeds=2", "--ray"]
     ran = subprocess.run(

@@ -42,7 +42,7 @@ def test_the_commands_sweep_all_twelve_cells_and_report_them(tmp_path, tiny_flag
         assert (tmp_path / "report" / name).read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_killed_sweep_resumes_to_the_same_bytes(tmp_path, command, sweep, networks):
+def test_a_killed_sweep_resumes_to_the_same_weights(tmp_path, command, sweep, networks):
     killed = tmp_path / "killed"
     flags = ["--output", str(killed), "--seeds=3", "--jobs=2", "--batches=200"]
     with subprocess.Popen([*command, *flags], stderr=subprocess.PIPE) as process:

@@ -95,7 +95,7 @@ def run(
 def _plan(
     folder: Folder, experiments: list[Experiment], seeds: int, stack: int
 ) -> list[_SeedGroup]:
-    """The work left, low seeds first, so that a sweep cut short has covered every condition evenly."""
+    """The work left, low seeds first, so that a sweep cut short covers the conditions evenly."""
     groups = []
     for experiment in experiments:
         by_progress = defaultdict(list)

@@ -124,7 +124,8 @@ def _by_condition(results: Results, columns: dict[str, str], with_range: str | N
     def entry(condition: Condition, measure: str) -> str:
         values = results.values(condition, measure)
         if measure == with_range and len(values) > 1:
-            return f"{_mean_and_deviation(values)} ({100 * min(values):.1f} to {100 * max(values):.1f})"
+            least, most = 100 * min(values), 100 * max(values)
+            return f"{_mean_and_deviation(values)} ({least:.1f} to {most:.1f})"
         return _mean_and_deviation(values)
 
     rows = (

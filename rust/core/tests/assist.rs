@@ -41,8 +41,9 @@ fn a_written_step_that_rests_on_an_open_theorem_is_refused_where_that_is_forbidd
 
 #[test]
 fn a_detour_is_cut_out_and_a_shortest_proof_is_left() {
-    let text = "t $p |- ( ph -> ( ps -> ph ) ) $= wph wph wps wph wi wph id wph wps weaken syl $.";
-    assert_eq!(finding(text, Job::Shorten).proof.unwrap().text, "( weaken ) ABC");
+    let text = r"first $a |- ( ( ph /\ ps ) -> ph ) $.
+        t $p |- ( ( ph /\ ps ) -> ph ) $= wph wps wa wps wph wph wps swap right $.";
+    assert_eq!(finding(text, Job::Shorten).proof.unwrap().text, "( first ) ABC");
     assert_eq!(
         finding("t $p |- ( ph -> ph ) $= ( id ) AB $.", Job::Shorten).proof,
         Err(Stop::NoShorter)

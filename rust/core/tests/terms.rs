@@ -2,23 +2,17 @@
 
 mod common;
 
-use std::sync::Arc;
-
 use common::strategies::{formula, seeded};
-use common::{LOGIC, lemma, read, theory};
-use mmcore::term::{Bindings, Bound, Context, Theory};
+use common::{LOGIC, lemma, theory};
+use mmcore::term::{Bindings, Bound, Context};
 use proptest::prelude::*;
 
-fn refusal(text: &str) -> String {
-    Theory::new(Arc::new(read(text).unwrap()))
-        .err()
-        .expect("the grammar is refused")
-        .fault
-        .to_string()
+fn why_left_out(text: &str) -> String {
+    theory(text).left_out()[0].cause.fault.to_string()
 }
 
 #[test]
-fn unusable_grammars_are_refused_by_cause() {
+fn what_the_grammar_cannot_use_is_left_out_with_its_cause() {
     let base = "$c |- wff + t $. $v a b $. wa $f wff a $. wb $f wff b $. wt $a wff t $.";
     for (rest, cause) in [
         ("sum $a wff a + b $. x $a |- t + t + t $.", "ambiguous: `t + t + t`"),
@@ -28,12 +22,13 @@ fn unusable_grammars_are_refused_by_cause() {
         ("twice $a wff a + a $.", "repeats a variable"),
         ("x $a |- t + t $. late $a wff a + b $.", "no earlier syntax axioms parse"),
     ] {
-        let found = refusal(&format!("{base} {rest}"));
+        let found = why_left_out(&format!("{base} {rest}"));
         assert!(found.contains(cause), "{rest}: {found}");
     }
     let deep = format!("{base} neg $a wff + a $. x $a |- {} t $.", "+ ".repeat(2100));
-    let thread =
-        std::thread::Builder::new().stack_size(mmcore::STACK_SIZE).spawn(move || refusal(&deep));
+    let thread = std::thread::Builder::new()
+        .stack_size(mmcore::STACK_SIZE)
+        .spawn(move || why_left_out(&deep));
     assert!(thread.unwrap().join().unwrap().contains("nested more than"));
 }
 

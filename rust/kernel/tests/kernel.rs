@@ -175,7 +175,8 @@ fn explicit_proofs() {
         ("wp=wp wq mp.1=a mp.2=b t=mp", "malformed proof step: either every"),
         ("wp wq a b t=mp", "malformed proof step: either every"),
         ("wp=wp wq=wq mp.1=a mp.2=b ?=mp", "`?` is not a valid label"),
-        ("wp=wp wq=wq mp.1=a mp.2=b t=1:mp", "malformed proof step: the form"),
+        ("wp=wp wq=wq mp.1=a mp.2=b t=1:mp", "there is no statement labelled `1`"),
+        ("wp=wp wq=wq mp.1=a mp.2=b t==mp", "malformed proof step: the form"),
         ("wp=wp wq=wq mp.1=a mp.2=b t=", "malformed proof step: a label must"),
     ] {
         check(&[(&proof(text), expected)]);

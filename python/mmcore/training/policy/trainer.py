@@ -120,7 +120,7 @@ class PolicyTrainer:
             cost, accuracy = self._validate()
             epoch = Epoch(len(done.epochs) + 1, done.cost / max(done.decisions, 1), cost, accuracy)
             if is_best(epoch, done.epochs):
-                # A model without a checkpoint would look like someone else's, and stop a resumption.
+                # A model without a checkpoint would look like someone else's, and stop the run.
                 self._save_checkpoint()
                 self._save_model()
             self.state = State([*done.epochs, epoch])
