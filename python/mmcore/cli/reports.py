@@ -11,7 +11,8 @@ def describe(result: Result) -> str:
     cost = f"{result.seconds:.2f} s, {result.passes:,} passes"
     gaps = "".join(f"\n  ? |- {gap}" for gap in result.gaps)
     if result.proof is None:
-        return f"{result.label}: open, {result.reason} ({cost}){gaps}"
+        stuck = "".join(f"\n  the best attempt lacks |- {goal}" for goal in result.subgoals)
+        return f"{result.label}: open, {result.reason} ({cost}){gaps}{stuck}"
     return f"{result.label}: proved ({cost}){_proof(result)}{gaps}"
 
 

@@ -176,13 +176,17 @@ class Prover:
         lacks_pairs = not all(claim.parts(a, b) for a, b in combinations(variables, 2))
         first, second = budget.split(1 - DIAGNOSIS) if lacks_pairs else (budget, None)
 
+        def is_settled(outcome: _core.Outcome) -> bool:
+            is_refuted = (outcome.reason or "").startswith("false ")
+            return outcome.proof is not None or is_refuted or second is None
+
         def keep(outcome: _core.Outcome) -> None:
-            if on_result is not None and (outcome.proof is not None or second is None):
+            if on_result is not None and is_settled(outcome):
                 on_result(from_outcome(outcome))
 
         [outcome] = self._run(database, [label], _core.Job.prove(), first, keep, html)
         result = from_outcome(outcome)
-        if result.proof is not None or second is None:
+        if is_settled(outcome) or second is None:
             return result
 
         database, label = replace(claim, disjoint=[" ".join(variables)]).added_to(self.database)

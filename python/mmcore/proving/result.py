@@ -33,6 +33,8 @@ class Result:
     """The theorems without a complete proof that this proof depends on, directly or not."""
     settings_digest: str = ""
     """Identifies the constants of the search. It is empty in rows that did not record it."""
+    subgoals: tuple[str, ...] = ()
+    """Where a search that failed was stuck: the open subgoals of its most promising attempt."""
 
 
 def from_outcome(outcome: _core.Outcome) -> Result:
@@ -53,4 +55,5 @@ def from_values(values: dict[str, Any]) -> Result:
     values["disjoint"] = tuple(map(tuple, values["disjoint"]))
     values["gaps"] = tuple(values["gaps"])
     values["rests_on"] = tuple(values.get("rests_on", ()))
+    values["subgoals"] = tuple(values.get("subgoals", ()))
     return Result(**values)

@@ -30,9 +30,10 @@ _ROW_TYPES: dict[str, tuple[type, ...]] = {
     "tree_goals": (int,),
     "rests_on": (list,),
     "settings_digest": (str,),
+    "subgoals": (list,),
 }
 # The values of the keys that a row may lack.
-_OPTIONAL: dict[str, object] = {"rests_on": [], "settings_digest": ""}
+_OPTIONAL: dict[str, object] = {"rests_on": [], "settings_digest": "", "subgoals": []}
 
 
 def check_replaceable(path: Path, inputs: Iterable[Path] = ()) -> None:

@@ -18,6 +18,7 @@ pub struct Outcome {
     rests_on: Vec<String>,
     reason: Option<String>,
     gaps: Vec<String>,
+    subgoals: Vec<String>,
     worksheet: Option<String>,
     seconds: f64,
     passes: u64,
@@ -43,8 +44,16 @@ impl Outcome {
 impl Outcome {
     pub fn new(Plan { task, schedule }: &Plan, outcome: search::Outcome) -> Self {
         let theory = &*task.workspace.theory;
-        let search::Outcome { theorem, finding, seconds, passes, expanded, tree_goals, view } =
-            outcome;
+        let search::Outcome {
+            theorem,
+            finding,
+            seconds,
+            passes,
+            expanded,
+            tree_goals,
+            subgoals,
+            view,
+        } = outcome;
         let Finding { proof, gaps, worksheet } = finding;
         let name = |symbol| theory.database.symbol_name(symbol).to_owned();
         let names =
@@ -68,6 +77,7 @@ impl Outcome {
                 .collect(),
             settings_digest: schedule.settings.digest(),
             gaps,
+            subgoals,
             worksheet,
             seconds,
             passes,

@@ -8,6 +8,7 @@ use crate::hash;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Settings {
     pub ranking: RankingSettings,
+    pub tactics: TacticSettings,
     pub solver: SolverSettings,
     pub best_first: BestFirstSettings,
     pub uct: UctSettings,
@@ -45,6 +46,25 @@ settings! {
         max_moves: usize = 400,
         /// A move that costs this much more than the best is dropped.
         max_extra_cost: f32 = 14.0,
+    }
+}
+
+settings! {
+    /// The decision procedures. Each list is by effort.
+    TacticSettings {
+        /// The work that one goal may take. A step of a proof burns about its number of symbols.
+        fuel: [u64; 4] = [100_000, 300_000, 3_000_000, 20_000_000],
+        /// How much fuel counts as one tick of the solver.
+        fuel_per_tick: u64 = 30,
+        /// The most case splits in a proof by arithmetic.
+        splits: [u32; 4] = [0, 4, 60, 1500],
+        /// The cost of the move that tries arithmetic.
+        arithmetic_cost: f32 = 1.5,
+        /// The cost of the move that tries a truth table. It is high, because such proofs are long,
+        /// and the search often has a short one.
+        logic_cost: f32 = 4.0,
+        /// The budget from which a goal below the root gets an effort of two.
+        budget_for_more: f32 = 5.0,
     }
 }
 

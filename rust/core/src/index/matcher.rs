@@ -66,6 +66,11 @@ impl Matcher {
         lemma.disjoint.iter().all(|&(a, b)| rigid(b) & !context.disjoint_from(rigid(a)) == 0)
     }
 
+    /// The value that each variable of `lemma` has so far.
+    pub fn values(&self, lemma: &Lemma) -> &[Option<TermId>] {
+        &self.values[..lemma.variables.len()]
+    }
+
     /// How many variables have values.
     #[inline]
     pub fn mark(&self) -> usize {

@@ -6,6 +6,7 @@
 mod matcher;
 mod paths;
 mod set;
+mod statements;
 mod unifier;
 mod viable;
 

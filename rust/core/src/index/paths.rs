@@ -8,6 +8,7 @@ use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
 use super::LemmaSet;
+use super::statements::Statements;
 use crate::Ragged;
 use crate::term::{Context, Head, Lemma, LemmaId, TermId, Terms, Theory};
 
@@ -70,11 +71,19 @@ pub struct Index {
     pub(super) repeats: Ragged<[u32; 2]>,
     /// By lemma: whether the two above decide if it applies. It is indexed whole, and has no `$d`.
     pub(super) is_decided: Vec<bool>,
+    /// A bitset of the lemmas without hypotheses.
+    pub without_hypotheses: Vec<u64>,
+    pub statements: Statements,
 }
 
 impl Index {
     pub fn new(theory: &Theory) -> Self {
-        let mut index = Self::default();
+        let word = |lemmas: &[Lemma]| {
+            lemmas.iter().rfold(0, |word, lemma| word << 1 | u64::from(lemma.hypotheses.is_empty()))
+        };
+        let without_hypotheses = theory.lemmas().inherited().chunks(64).map(word).collect();
+        let mut index =
+            Self { without_hypotheses, statements: Statements::new(theory), ..Self::default() };
         index.solid.resize_with(ROOT + 1, Sparse::default);
         theory.lemmas().iter().for_each(|lemma| index.push(&theory.terms, lemma));
         let sets =

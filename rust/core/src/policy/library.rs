@@ -14,7 +14,7 @@ use crate::Ragged;
 use crate::index::Index;
 use crate::proof::ProofSource;
 use crate::solver::Move;
-use crate::term::{Context, Lemma, LemmaId, Theory};
+use crate::term::{Context, LemmaId, Theory};
 
 /// This is the only place where a search meets stored proofs, and every lookup in it is bounded
 /// by the theorem being proved.
@@ -27,8 +27,6 @@ pub struct Library {
 /// What a library has gathered from the statements and the proofs.
 pub(super) struct Tables {
     pub(super) profiles: Vec<Profile>,
-    /// A bitset of the lemmas without hypotheses.
-    pub(super) facts: Vec<u64>,
     pub(super) similarity: Similarity,
     pub(super) precedents: Precedents,
     /// By proof: the distinct lemmas that it applies.
@@ -64,14 +62,10 @@ impl Library {
         for (proof, used) in (0..).map(LemmaId).zip(&uses) {
             used.iter().for_each(|lemma| users[lemma.index()].push(proof));
         }
-        let word = |lemmas: &[Lemma]| {
-            lemmas.iter().rfold(0, |word, lemma| word << 1 | u64::from(lemma.hypotheses.is_empty()))
-        };
         let (similarity, precedents) =
             rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(pairs));
         let tables = Tables {
             profiles: lemmas.par_iter().map(|lemma| Profile::new(&theory, lemma)).collect(),
-            facts: lemmas.chunks(64).map(word).collect(),
             similarity,
             precedents,
             uses: uses.into_iter().collect(),

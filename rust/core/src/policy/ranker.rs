@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Library, Network, Scorer};
-use crate::index::{LemmaSet, Unifier};
+use crate::index::{Index, LemmaSet, Unifier};
 use crate::settings::{RankingSettings, Settings};
 use crate::solver::{Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation};
 use crate::term::{Context, LemmaId, Theory};
@@ -16,6 +16,10 @@ pub struct Policy {
 impl RankerFactory for Policy {
     fn theory(&self) -> &Theory {
         &self.library.theory
+    }
+
+    fn index(&self) -> &Index {
+        &self.library.index
     }
 
     fn ranker(&self, _: &Context, settings: &Settings) -> Box<dyn Ranker + '_> {
@@ -55,7 +59,7 @@ impl Ranker for PolicyRanker<'_> {
         let (library, goal) = (&*self.policy.library, situation.goal);
         library.index.candidates(context, goal.term, &mut self.set);
         let closes = |&lemma: &LemmaId| unifier.applies(context, &library.theory[lemma], goal);
-        let facts = if goal.variables == 0 { &library.tables.facts[..] } else { &[] };
+        let facts = if goal.variables == 0 { &library.index.without_hypotheses[..] } else { &[] };
         if let Some(lemma) = self.set.among(facts.iter().copied()).find(closes) {
             out.push(RankedMove { choice: Move::Lemma(lemma), cost: 0.0 });
             return Appraisal::default();

@@ -282,6 +282,7 @@ impl Draft {
         if !self.gaps(&[root]).is_empty() {
             return Err(ProofError::Incomplete);
         }
+        self.bindings.flatten(&mut context.terms);
         let order = self.below(&[root]);
         let applications: Vec<_> =
             order.iter().filter_map(|&line| self.application(theory, line)).collect();

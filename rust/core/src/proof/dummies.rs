@@ -40,11 +40,14 @@ pub fn fix_variables(
     for application in applications {
         let mut values = Vec::new();
         for value in application.variables() {
-            if bindings.solid_size(&context.terms, value, MAX_NODES).0 > MAX_NODES {
+            let (size, is_open) = bindings.solid_size(&context.terms, value, MAX_NODES);
+            if size > MAX_NODES {
                 return Err(ProofError::TooLarge);
             }
             let mut found = BTreeSet::new();
-            collect(&context.terms, bindings, value, &mut found, &mut free);
+            if is_open || !application.lemma.disjoint.is_empty() {
+                collect(&context.terms, bindings, value, &mut found, &mut free);
+            }
             values.push(found);
         }
         for (a, b) in application.lemma.disjoint.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {

@@ -22,8 +22,13 @@ pub enum Stop {
     Memory,
     #[error("no move is left to try")]
     Exhausted,
+    /// A tactic found a counterexample. The text reads like `for A = 2`.
     #[error("false {0}")]
     False(String),
+    #[error("its step `{step}` is false {when}")]
+    FalseStep { step: String, when: String },
+    #[error("it follows from {0}")]
+    MissingConditions(String),
     #[error("no shorter proof was found")]
     NoShorter,
     #[error("its comment discourages changing the proof")]

@@ -32,6 +32,8 @@ pub struct Outcome {
     pub expanded: u64,
     /// How many of the tree's goals below the root the proof passes through.
     pub tree_goals: usize,
+    /// If it failed: the open subgoals of its most promising attempts.
+    pub subgoals: Vec<String>,
     /// The nodes of its trees, if they were asked for.
     pub view: Vec<NodeView>,
 }

@@ -59,7 +59,7 @@ impl Solver<'_> {
     /// Forgets every goal, and takes up the one of `situation`.
     pub fn start_over(&mut self, situation: Situation) -> GoalId {
         self.table.clear();
-        self.reductions.clear();
+        self.offers.clear();
         self.counterexamples.clear();
         self.moves.clear();
         self.appraised.clear();

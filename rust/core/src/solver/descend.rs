@@ -104,12 +104,8 @@ impl Solver<'_> {
                 self.table.answer(id, Goal::ground(term), Box::default(), cost, step);
             }
             Move::Tactic(tactic) => {
-                // In a shared tree, another thread may have been the one to ask the tactics.
-                self.expand(id, budget);
-                let reductions = self.reductions.get(&id).into_iter().flatten();
-                if let Some((_, reduction)) = reductions.into_iter().find(|entry| entry.0 == tactic)
-                {
-                    self.fill_holes(id, reduction.clone(), budget, cost, depth);
+                if let Some(reduction) = self.try_offer(id, tactic, budget) {
+                    self.fill_holes(id, reduction, budget, cost, depth);
                 }
             }
             Move::Lemma(lemma_id) => {

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use super::{GoalId, Move, RankedMove, Solver};
-use crate::index::Goal;
-use crate::tactics::{Call, Reply};
+use super::{GoalId, Move, Offer, RankedMove, Solver};
 
 impl Solver<'_> {
     /// The moves at a goal that fit `budget`, and some more. The first call finds its known answers.
@@ -45,47 +43,10 @@ impl Solver<'_> {
             && self.theory[lemma].hypotheses.is_empty()
         {
             self.attempt(id, only, 0.0, 0);
-        } else if let Some(reductions) = self.reductions.get(&id) {
-            let cost = self.settings.tactic_cost;
-            let reduce =
-                |&(tactic, _): &(u32, _)| RankedMove { choice: Move::Tactic(tactic), cost };
-            self.moves.extend(reductions.iter().map(reduce));
+        } else if let Some(offers) = self.offers.get(&id) {
+            self.moves.extend(offers.iter().map(Offer::as_move));
             self.moves[start..].sort_by(|a, b| a.cost.total_cmp(&b.cost));
         }
         self.appraised.resize(self.moves.len(), f32::NAN);
-    }
-
-    /// Offers a goal to each tactic, until one proves or refutes it.
-    fn ask_tactics(&mut self, id: GoalId) {
-        let (goal, interrupted) = (self.table[id].goal, self.interrupted);
-        let mut call = Call {
-            theory: self.theory,
-            context: &mut self.context,
-            outline: self.outline,
-            unifier: &mut self.unifier,
-            is_interrupted: &|| interrupted(0),
-        };
-        for (place, tactic) in &mut self.tactics {
-            match tactic.apply(&mut call, goal) {
-                Reply::Nothing => {}
-                Reply::Proved(instances) => {
-                    let cost = self.settings.tactic_cost + (instances.len() as f32).ln();
-                    for (instance, step) in instances {
-                        self.table
-                            .answer(id, Goal::ground(instance), Box::default(), cost, || step);
-                    }
-                }
-                Reply::Reduced(reduction) => {
-                    self.reductions.entry(id).or_default().push((*place, reduction));
-                }
-                Reply::Counterexample(text) => {
-                    self.counterexamples.insert(id, text);
-                    return;
-                }
-            }
-            if self.table[id].proof.is_some() {
-                return;
-            }
-        }
     }
 }

@@ -8,6 +8,7 @@
 mod appraise;
 mod descend;
 mod expand;
+mod offers;
 mod order;
 mod ranker;
 mod table;
@@ -23,12 +24,13 @@ pub use uniform::Uniform;
 
 use rustc_hash::FxHashMap;
 
+use offers::Offer;
 use table::{AnswerId, Table};
 
-use crate::index::{Goal, Unifier};
+use crate::index::{Goal, Index, Unifier};
 use crate::proof::{Outline, StepId};
-use crate::settings::{Settings, SolverSettings};
-use crate::tactics::{Reduction, Tactic, TacticKind};
+use crate::settings::{Settings, SolverSettings, TacticSettings};
+use crate::tactics::{Tactic, TacticKind};
 use crate::term::{Context, LemmaId, TermId, Theory};
 
 /// All that decides what a solver does, apart from its theorem.
@@ -62,8 +64,10 @@ pub struct Solver<'a> {
     table: Table,
     /// The tactics that are on, each with its place in the strategy's list.
     tactics: Vec<(u32, Box<dyn Tactic>)>,
-    /// What tactics have made of goals that they could not prove.
-    reductions: FxHashMap<GoalId, Vec<(u32, Reduction)>>,
+    tactic_settings: TacticSettings,
+    index: &'a Index,
+    /// The moves that tactics have offered at goals that they could not prove at once.
+    offers: FxHashMap<GoalId, Vec<Offer>>,
     counterexamples: FxHashMap<GoalId, String>,
     /// The moves of all goals that have been ranked, each goal's in one run.
     moves: Vec<RankedMove>,
@@ -103,7 +107,9 @@ impl<'a> Solver<'a> {
             outline,
             unifier: Unifier::default(),
             table: Table::new(settings.solver.max_answers),
-            reductions: FxHashMap::default(),
+            offers: FxHashMap::default(),
+            tactic_settings: settings.tactics,
+            index: model.index(),
             counterexamples: FxHashMap::default(),
             moves: Vec::new(),
             appraised: Vec::new(),

@@ -1,13 +1,15 @@
 //! The seam between the solver and a model: a goal goes in, and its moves come out with costs.
 
 use crate::hash::mix;
-use crate::index::{Goal, Unifier};
+use crate::index::{Goal, Index, Unifier};
 use crate::settings::Settings;
 use crate::term::{Context, LemmaId, Theory};
 
 /// A model that can rank moves for the theorems of one database. All threads share it.
 pub trait RankerFactory: Send + Sync {
     fn theory(&self) -> &Theory;
+
+    fn index(&self) -> &Index;
 
     /// A ranker for the goals of the context's theorem, on one thread.
     fn ranker(&self, context: &Context, settings: &Settings) -> Box<dyn Ranker + '_>;
@@ -33,8 +35,8 @@ pub enum Move {
     Lemma(LemmaId),
     /// A hypothesis of the theorem, by its place in the context.
     Hypothesis(u32),
-    /// The reduction of the goal by a tactic, given by its place in the search's list. The solver
-    /// adds these itself.
+    /// A further attempt by a tactic, given by its place in the search's list. The solver adds
+    /// these itself.
     Tactic(u32),
 }
 

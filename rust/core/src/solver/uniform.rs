@@ -19,6 +19,10 @@ impl RankerFactory for Uniform {
         &self.theory
     }
 
+    fn index(&self) -> &Index {
+        &self.index
+    }
+
     fn ranker(&self, _: &Context, _: &Settings) -> Box<dyn Ranker + '_> {
         Box::new(self.clone())
     }

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::index::Unifier;
+use crate::index::{Index, Unifier};
 use crate::proof::{Outline, StepId};
+use crate::settings::TacticSettings;
 use crate::term::{Context, LemmaId, PROVABLE, Theory};
 
 pub struct Call<'a> {
@@ -13,6 +14,14 @@ pub struct Call<'a> {
     /// Where new steps go.
     pub outline: &'a Outline,
     pub unifier: &'a mut Unifier,
+    pub index: &'a Index,
+    pub settings: &'a TacticSettings,
+    /// Zero when a goal is new. It is higher when the search tries the move that a tactic asked for.
+    pub effort: u8,
+    /// Whether the goal is the one that the search is for.
+    pub is_root: bool,
+    /// The tactic adds the fuel that it burns, so that the search can share out its time.
+    pub work: u64,
     /// Whether time is up, or the user has interrupted. Every long loop must ask, and give up.
     pub is_interrupted: &'a dyn Fn() -> bool,
 }
@@ -29,14 +38,14 @@ impl Call<'_> {
 /// The lemma without `$d` conditions that says `statement`, if the context's theorem may use it.
 ///
 /// A statement is its hypotheses and then its conclusion, parted by `&`, without `|-`. Single
-/// capitals are class variables, and `ph`, `ps`, `ch` and `th` are formulas. Labels play no part,
+/// capitals are class variables, and `ph`, `ps`, `ch`, `th` and `ta` are formulas. Labels play no part,
 /// so a lemma is found in any database that has it.
 pub fn find_lemma(theory: &Theory, context: &Context, statement: &str) -> Option<LemmaId> {
     let (mut signature, mut seen) = (String::from(PROVABLE), Vec::new());
     for word in statement.split_whitespace() {
         let sort = match word.as_bytes() {
             [b'A'..=b'Z'] => "class",
-            b"ph" | b"ps" | b"ch" | b"th" => "wff",
+            b"ph" | b"ps" | b"ch" | b"th" | b"ta" => "wff",
             _ => {
                 signature.extend([" ", if word == "&" { PROVABLE } else { word }]);
                 continue;

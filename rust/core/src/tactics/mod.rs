@@ -4,18 +4,38 @@
 //! ordinary steps from the database's own lemmas, and the kernel checks those like any others. To
 //! add one, give it a file here and a line in [`ALL`]; `docs/tactics.md` walks through it.
 
-mod arithmetic;
 mod call;
+mod counterexample;
+mod decide;
 mod facts;
 
+// What the decision procedures build on.
+mod calculator;
+mod evaluator;
+mod toolkit;
+
+// The decision procedures.
+mod arithmetic;
+mod cases;
+mod closure;
+mod nonfree;
+mod numerals;
+mod ring;
+mod substitution;
+mod tautology;
+
 pub use call::{Call, find_lemma};
+pub use toolkit::has_rule;
 
 use crate::index::Goal;
 use crate::proof::StepId;
 use crate::term::{Context, TermId, Theory};
 
 /// The tactics of every search, in the order in which they are asked.
-pub const ALL: &[TacticKind] = &[facts::KIND, arithmetic::KIND];
+pub const ALL: &[TacticKind] = &[facts::KIND, counterexample::KIND, decide::KIND];
+
+/// The highest effort that a tactic is asked for.
+pub const MAX_EFFORT: u8 = 3;
 
 /// A tactic at work on one theorem, on one thread. It may remember what it has proved.
 pub trait Tactic {
@@ -45,6 +65,9 @@ pub enum Reply {
     Proved(Vec<(TermId, StepId)>),
     /// The goal, which must be ground, follows from subgoals that are left to the search.
     Reduced(Reduction),
+    /// It may do more at a higher effort. The search gets a move with this cost, and asks again
+    /// whenever it tries that move.
+    Later(f32),
     /// The goal is false although the theorem's hypotheses are true. The text says when.
     Counterexample(String),
 }

@@ -152,6 +152,17 @@ impl Terms {
         }
     }
 
+    /// Calls `visit` with the number of each occurrence of a work variable.
+    pub fn work_variables(&self, id: TermId, visit: &mut impl FnMut(u16)) {
+        match self[id].head {
+            Head::Work(_, number) => visit(number),
+            _ if self[id].open => {
+                self.operands(id).iter().for_each(|&operand| self.work_variables(operand, visit))
+            }
+            _ => {}
+        }
+    }
+
     /// The term with this head and these operands. `key` is the head's [`Node::key`].
     #[inline]
     pub fn intern(&mut self, head: Head, key: u32, operands: &[TermId]) -> TermId {

@@ -246,6 +246,48 @@ impl Bindings {
         all.iter().map(|&term| self.rebuild(terms, term, &mut { limit })).collect()
     }
 
+    /// Replaces every value that has become ground by that ground term, so that no later walk
+    /// follows its bindings again. Earlier marks are then no longer good.
+    pub fn flatten(&mut self, terms: &mut Terms) {
+        let mut is_done = vec![false; self.slots.len()];
+        // A value's variables are flattened before it, so each walk is only as deep as one pattern.
+        for first in 0..self.slots.len() as u32 {
+            let mut pending = vec![(first, false)];
+            while let Some((slot, is_ready)) = pending.pop() {
+                let Some(value) = self.value(slot).filter(|value| terms[value.term].open) else {
+                    continue;
+                };
+                if is_ready {
+                    let ground = self.flat_value(terms, value);
+                    self.slots[slot as usize] = ground.map_or(value, Bound::ground);
+                } else if !std::mem::replace(&mut is_done[slot as usize], true) {
+                    pending.push((slot, true));
+                    terms.work_variables(value.term, &mut |number| {
+                        pending.push((value.base + u32::from(number), false))
+                    });
+                }
+            }
+        }
+    }
+
+    /// `term`, if each of its variables is bound to a ground term.
+    fn flat_value(&self, terms: &mut Terms, Bound { term, base }: Bound) -> Option<TermId> {
+        let node = terms[term];
+        match node.head {
+            _ if !node.open => Some(term),
+            Head::Work(_, number) => {
+                Some(self.value(base + u32::from(number))?.term).filter(|&value| !terms[value].open)
+            }
+            head => {
+                let mut operands = SmallVec::<[TermId; 6]>::from_slice(terms.operands(term));
+                for operand in &mut operands {
+                    *operand = self.flat_value(terms, Bound::new(*operand, base))?;
+                }
+                Some(terms.intern(head, node.key, &operands))
+            }
+        }
+    }
+
     /// For each work variable of the latest [`Bindings::canonical`] term, the slot it came from.
     pub fn renaming(&self) -> &[u32] {
         &self.renaming

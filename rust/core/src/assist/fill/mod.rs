@@ -104,7 +104,9 @@ pub(super) fn fill<'a>(
     if draft.gaps(&[task.goal]).is_empty() {
         return Ok(draft.finish(theory, context, task.goal)?.certify(theory, context)?);
     }
-    Err(missing.map(Stop::MissingDisjoint).or(searcher.remaining().err()).unwrap_or(obstacle))
+    let is_refuted = matches!(obstacle, Stop::False(_) | Stop::FalseStep { .. });
+    let spent = searcher.remaining().err().filter(|_| !is_refuted);
+    Err(missing.map(Stop::MissingDisjoint).or(spent).unwrap_or(obstacle))
 }
 
 /// Sorts some items into groups, so that items with a work variable in common are in one group.

@@ -144,7 +144,7 @@ impl<'a> Rounds<'a> {
                 if let Err(stop) = result {
                     let is_final = !is_want_of_budget(&stop);
                     self.failures.insert(group.gaps[0], Failure { facts, is_final });
-                    if is_final {
+                    if is_final && stop != Stop::Exhausted {
                         self.obstacle = stop;
                     }
                 }

@@ -77,8 +77,15 @@ impl Query<'_> {
         let variables = draft.bindings.renaming().len();
 
         let (outline, steps) = if let (&[goal], 0) = (&goals[..], variables) {
-            local.goal = goal;
-            searcher.prove(&local, budget).map(|(outline, step)| (outline, vec![step]))?
+            let theorems_goal = std::mem::replace(&mut local.goal, goal);
+            let (outline, step) = searcher.prove(&local, budget).map_err(|stop| match stop {
+                // A false step does not make the theorem false.
+                Stop::False(when) if goal != theorems_goal => {
+                    Stop::FalseStep { step: theory.spell(&local.terms, goal), when }
+                }
+                other => other,
+            })?;
+            (outline, vec![step])
         } else {
             let conditions = draft.conditions(theory, self.conditioned);
             let mut residue = conditions.residue(0, context, &draft.bindings);

@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
+use super::diagnosis::{Diagnosis, explain};
 use super::worker::{SharedProofs, Worker};
 use crate::STACK_SIZE;
 use crate::proof::{Outline, StepId};
 use crate::search::budget::Meter;
-use crate::search::tree::{NodeView, Tree};
+use crate::search::tree::{NodeView, Status, Tree};
 use crate::search::{Budget, Finding, Outcome, Stop};
 use crate::settings::{BestFirstSettings, Settings};
 use crate::solver::{Solver, Strategy};
@@ -28,6 +29,8 @@ pub struct Searcher<'a> {
     expanded: u64,
     tree_goals: usize,
     view: Option<Vec<NodeView>>,
+    /// For each goal, what its latest search said when it failed.
+    diagnoses: Vec<Diagnosis>,
 }
 
 /// What the threads in one tree have in common.
@@ -54,6 +57,7 @@ impl<'a> Searcher<'a> {
             clock: ThreadTime::now(),
             expanded: 0,
             tree_goals: 0,
+            diagnoses: Vec::new(),
             view: keeps_view.then(Vec::new),
         }
     }
@@ -73,17 +77,24 @@ impl<'a> Searcher<'a> {
         let tree = Tree::new(context.terms.tokens(context.goal));
         let team = self.team;
         let work = |number| team.work(context, &tree, &meter, &shared, number);
-        let expanded = thread::scope(|scope| {
+        let (expanded, diagnosis) = thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
             let builder = || thread::Builder::new().stack_size(STACK_SIZE);
             let spawn = |number| builder().spawn_scoped(scope, move || work(number)).ok();
             let others: Vec<_> = (1..team.size as u32).filter_map(spawn).collect();
-            work(0)
-                + others
-                    .into_iter()
-                    .map(|other| other.join().expect("a worker panicked"))
-                    .sum::<u64>()
+            let others = others.into_iter().map(|other| other.join().expect("a worker panicked"));
+            let merge = |(sum, first): (u64, Option<Diagnosis>), (more, other)| {
+                (
+                    sum + more,
+                    [first, other].into_iter().flatten().max_by_key(Diagnosis::has_conditions),
+                )
+            };
+            others.fold(work(0), merge)
         });
+        if let Some(diagnosis) = diagnosis {
+            self.diagnoses.retain(|earlier| earlier.goal != diagnosis.goal);
+            self.diagnoses.push(diagnosis);
+        }
         self.absorb(&meter, expanded);
         if let Some(view) = &mut self.view {
             view.extend(tree.view(self.theory, team.strategy.tactics));
@@ -133,17 +144,19 @@ impl<'a> Searcher<'a> {
         self.clock = ThreadTime::now();
     }
 
-    pub(super) fn finish(self, theorem: LemmaId, finding: Finding) -> Outcome {
+    pub(super) fn finish(self, theorem: LemmaId, mut finding: Finding) -> Outcome {
         let Self { meter, expanded, view, .. } = self;
+        let subgoals = explain(&mut finding, self.diagnoses);
         meter.charge_since(self.clock);
         let tree_goals = if finding.proof.is_ok() { self.tree_goals } else { 0 };
         let (seconds, passes, view) = (meter.seconds(), meter.passes(), view.unwrap_or_default());
-        Outcome { theorem, finding, seconds, passes, expanded, tree_goals, view }
+        Outcome { theorem, finding, seconds, passes, expanded, tree_goals, subgoals, view }
     }
 }
 
 impl Team<'_> {
-    /// Makes passes until the search ends, and returns how many goals this thread ranked.
+    /// Makes passes until the search ends, and returns how many goals this thread ranked. If the
+    /// root stays open, it also says what this thread knows of the cause.
     fn work(
         &self,
         context: &Context,
@@ -151,7 +164,7 @@ impl Team<'_> {
         meter: &Meter,
         shared: &SharedProofs,
         number: u32,
-    ) -> u64 {
+    ) -> (u64, Option<Diagnosis>) {
         let clock = Cell::new(ThreadTime::now());
         let is_over = |bytes: usize| {
             meter.note_memory(bytes + tree.bytes());
@@ -167,9 +180,12 @@ impl Team<'_> {
             }
         }
         let expanded = worker.solver.expanded;
+        let theory = self.strategy.model.theory();
+        let is_proved = matches!(tree[Tree::ROOT].status(), Status::Proved(_));
+        let diagnosis = (!is_proved).then(|| Diagnosis::new(theory, tree, &mut worker.solver));
         drop(worker);
         meter.charge_since(clock.get());
-        expanded
+        (expanded, diagnosis)
     }
 
     /// Why a search ended that seemed to end for `stop`.

@@ -144,6 +144,11 @@ impl<'a> Worker<'a> {
         let counter =
             if finished { &application.effort.progress } else { &application.effort.cuts };
         counter.fetch_add(1, Relaxed);
+        if self.solver.is_spent(goal, application.choice) {
+            // The tactic may just have proved the goal, which must not be taken for dead.
+            self.reconcile(node_id, goal);
+            application.advance(ApplicationState::Dead);
+        }
         Next::End(id)
     }
 

@@ -100,7 +100,16 @@ impl Search {
         drop(tree);
         meter.charge_since(start);
         let (seconds, passes) = (meter.seconds(), meter.passes());
-        Outcome { theorem, finding: proof.into(), seconds, passes, expanded, tree_goals, view }
+        Outcome {
+            theorem,
+            finding: proof.into(),
+            seconds,
+            passes,
+            expanded,
+            tree_goals,
+            subgoals: Vec::new(),
+            view,
+        }
     }
 }
 

@@ -3,17 +3,15 @@
 //! The procedures work on numbers and write only an outline; unification supplies the terms later.
 //! A missing or forbidden lemma makes the calculation give up.
 
-use std::cell::Cell;
-
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::notation::Notation;
 use crate::proof::StepId;
-use crate::tactics::Call;
+use crate::tactics::toolkit::Toolkit;
 
-/// How many steps are written between two looks at the clock.
-const STEPS_PER_POLL: u32 = 2000;
+/// The fuel that one fact about numbers burns for each of their digits. It stands for the dozen
+/// steps of that fact, which the kernel will have to spell out.
+const FUEL_PER_DIGIT: usize = 12;
 
 /// A proof of a fact about numbers, by kind.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -27,24 +25,18 @@ enum Fact {
 #[derive(Default)]
 pub struct Calculations(FxHashMap<Fact, StepId>);
 
-pub struct Calculator<'a, 'c> {
-    pub call: &'a Call<'c>,
-    pub notation: &'a Notation,
-    done: &'a mut Calculations,
-    steps: Cell<u32>,
-    is_interrupted: Cell<bool>,
-}
+pub struct Calculator<'k, 'a, 'c>(pub &'k mut Toolkit<'a, 'c>);
 
 /// A number without its last digit, and that digit.
 fn split(number: &BigUint) -> (BigUint, BigUint) {
     (number / 10_u8, number % 10_u8)
 }
 
-pub fn is(number: &BigUint, small: u8) -> bool {
+fn is(number: &BigUint, small: u8) -> bool {
     *number == BigUint::from(small)
 }
 
-pub fn is_digit(number: &BigUint) -> bool {
+fn is_digit(number: &BigUint) -> bool {
     *number < BigUint::from(10_u8)
 }
 
@@ -54,11 +46,7 @@ fn spell(number: &BigUint) -> String {
     "; ".repeat(digits.len() - 1) + &digits.join(" ")
 }
 
-impl<'a, 'c> Calculator<'a, 'c> {
-    pub fn new(call: &'a Call<'c>, notation: &'a Notation, done: &'a mut Calculations) -> Self {
-        Self { call, notation, done, steps: Cell::default(), is_interrupted: Cell::default() }
-    }
-
+impl Calculator<'_, '_, '_> {
     pub fn member(&mut self, number: &BigUint, set: &str) -> Option<StepId> {
         let (front, last) = split(number);
         match set {
@@ -110,7 +98,7 @@ impl<'a, 'c> Calculator<'a, 'c> {
     fn table(&mut self, a: &BigUint, op: &str, b: &BigUint, result: &BigUint) -> Option<StepId> {
         let entry = |this: &Self, a, b| {
             this.by(&format!("( {a} {op} {b} ) = {}", spell(result)), &[]).or_else(|| {
-                // Older versions of set.mm have a symbol for ten.
+                // Some versions of set.mm have a symbol for ten.
                 let to_ten = this.by(&format!("( {a} {op} {b} ) = {result}"), &[])?;
                 this.chain(to_ten, this.by("10 = ; 1 0", &[])?)
             })
@@ -230,7 +218,7 @@ impl<'a, 'c> Calculator<'a, 'c> {
         })
     }
 
-    pub fn chain(&self, first: StepId, second: StepId) -> Option<StepId> {
+    fn chain(&self, first: StepId, second: StepId) -> Option<StepId> {
         self.by("A = B & B = C & A = C", &[first, second])
     }
 
@@ -239,20 +227,20 @@ impl<'a, 'c> Calculator<'a, 'c> {
         fact: Fact,
         prove: impl FnOnce(&mut Self) -> Option<StepId>,
     ) -> Option<StepId> {
-        if let Some(&step) = self.done.0.get(&fact) {
+        if let Some(&step) = self.0.memory.calculations.0.get(&fact) {
             return Some(step);
         }
+        let bits = match &fact {
+            Fact::Natural(a) => a.bits() / 4,
+            Fact::Sum(a, b) | Fact::Product(a, b) => a.bits() + b.bits(),
+        };
+        self.0.burn(100 + FUEL_PER_DIGIT * bits as usize * 3 / 10)?;
         let step = prove(self)?;
-        self.done.0.insert(fact, step);
+        self.0.memory.calculations.0.insert(fact, step);
         Some(step)
     }
 
-    /// Applies the lemma that says `statement`, unless the calculation must stop.
-    pub fn by(&self, statement: &str, premises: &[StepId]) -> Option<StepId> {
-        self.steps.set(self.steps.get() + 1);
-        if self.steps.get().is_multiple_of(STEPS_PER_POLL) && (self.call.is_interrupted)() {
-            self.is_interrupted.set(true);
-        }
-        self.call.by(statement, premises).filter(|_| !self.is_interrupted.get())
+    fn by(&self, statement: &str, premises: &[StepId]) -> Option<StepId> {
+        self.0.call.by(statement, premises)
     }
 }

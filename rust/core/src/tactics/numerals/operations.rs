@@ -1,0 +1,299 @@
+//! One operation on values. Most cases are rewritten to simpler ones, which are evaluated in turn.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::digits::Calculator;
+use super::{Number, whole};
+use crate::tactics::calculator::operate;
+use crate::tactics::toolkit::{Fact, Toolkit};
+use crate::term::TermId;
+
+pub const NAMES: &[&str] = &[
+    "10", ";", "-u", "+", "-", "x.", "/", "^", "^c", "sqrt", "abs", "|_", "|^", "!", "_C", "mod",
+    "gcd", "lcm", "logb",
+];
+
+fn as_natural(number: &Number) -> Option<BigUint> {
+    number.is_integer().then(|| number.numer().to_biguint())?
+}
+
+impl Toolkit<'_, '_> {
+    /// Evaluates a term whose operands are values.
+    pub(super) fn operate(&mut self, term: TermId) -> Option<Fact> {
+        let view = self.view(term);
+        let (name, terms) = view.parts();
+        let numbers: Vec<_> = terms.iter().map(|&part| self.number(part)).collect::<Option<_>>()?;
+        let number = operate(name, &numbers)?;
+        let result = self.numeral(&number)?;
+        let goal = self.make("=", &[term, result])?;
+        if let Some(fact) = self.known(goal).or_else(|| self.in_library(goal)) {
+            return Some(fact);
+        }
+        match (name, &numbers[..]) {
+            (";", _) => {
+                self.evaluate_by("A e. NN0 & B e. NN0 => ; A B = ( ( 10 x. A ) + B )", term)
+            }
+            ("-u", [a]) if a.is_integer() => self.rewrite("A e. CC => -u -u A = A", term),
+            ("-u", _) => {
+                self.evaluate_by("A e. CC & B e. CC & B =/= 0 => -u ( A / B ) = ( -u A / B )", term)
+            }
+            ("+", [a, b]) => self.add(term, goal, a, b),
+            ("-", [a, b]) => self.subtract(term, goal, a, b),
+            ("x.", [a, b]) => self.multiply(term, goal, a, b),
+            ("/", [a, b]) if a.is_integer() && b.is_integer() && !number.is_integer() => {
+                let rule = "A e. CC & B e. CC & C e. CC & D e. CC & B =/= 0 & D =/= 0 \
+                    & ( A x. D ) = ( C x. B ) => ( A / B ) = ( C / D )";
+                self.conclude(rule, goal, &[])
+            }
+            ("/", _) => self.conclude(
+                "A e. CC & B e. CC & C e. CC & B =/= 0 & ( B x. C ) = A => ( A / B ) = C",
+                goal,
+                &[],
+            ),
+            ("^", [base, _]) if base.is_one() => self.rewrite("A e. ZZ => ( 1 ^ A ) = 1", term),
+            ("^", [_, exponent]) => {
+                let step = self.lower_exponent(term, exponent.numer())?;
+                self.then(step, Self::evaluate)
+            }
+            ("^c", [_, exponent]) if exponent.is_integer() => {
+                self.evaluate_by("A e. CC & A =/= 0 & B e. ZZ => ( A ^c B ) = ( A ^ B )", term)
+            }
+            ("^c", [base, exponent]) => {
+                let degree = whole(exponent.denom().clone());
+                let parts = [
+                    self.numeral(&operate("^c", &[base.clone(), degree.recip()])?)?,
+                    self.numeral(&degree)?,
+                ];
+                let power = self.calculate("^c", &parts)?;
+                let rule =
+                    "A e. RR+ & B e. RR & C e. CC => ( ( A ^c B ) ^c C ) = ( A ^c ( B x. C ) )";
+                self.evaluate_as(term, [Some(power), None], rule)
+            }
+            ("logb", [base, _]) => {
+                let parts = [self.numeral(base)?, result];
+                let power = self.calculate("^", &parts)?;
+                self.evaluate_as(
+                    term,
+                    [None, Some(power)],
+                    "A e. RR+ & A =/= 1 & B e. ZZ => ( A logb ( A ^ B ) ) = B",
+                )
+            }
+            ("sqrt", _) => {
+                let two = self.small_numeral(2)?;
+                let square = self.calculate("^", &[result, two])?;
+                self.evaluate_as(
+                    term,
+                    [None, Some(square)],
+                    "A e. RR & 0 <_ A => ( sqrt ` ( A ^ 2 ) ) = A",
+                )
+            }
+            ("abs", [a]) if a.is_negative() => {
+                self.evaluate_by("A e. RR & A <_ 0 => ( abs ` A ) = -u A", term)
+            }
+            ("abs", _) => self.rewrite("A e. RR & 0 <_ A => ( abs ` A ) = A", term),
+            ("|_", [a]) if a.is_integer() => self.rewrite("A e. ZZ => ( |_ ` A ) = A", term),
+            ("|_", _) => self.conclude(
+                "A e. RR & B e. ZZ & B <_ A & A < ( B + 1 ) => ( |_ ` A ) = B",
+                goal,
+                &[],
+            ),
+            ("|^", _) => self.evaluate_by("A e. RR => ( |^ ` A ) = -u ( |_ ` -u A )", term),
+            ("!", _) => self.evaluate_by("A e. NN => ( ! ` A ) = ( ( ! ` ( A - 1 ) ) x. A )", term),
+            ("_C", [n, k]) => self.choose(term, n, k),
+            ("mod", [a, b]) if a.is_integer() && b.is_integer() => {
+                self.remainder(term, &(a / b).floor(), result)
+            }
+            ("mod", _) => self.evaluate_by(
+                "A e. RR & B e. RR+ => ( A mod B ) = ( A - ( B x. ( |_ ` ( A / B ) ) ) )",
+                term,
+            ),
+            ("gcd", [a, b]) => self.euclid(term, a, b),
+            ("lcm", [a, b]) if a.is_zero() || b.is_zero() => self.conclude(
+                r"A e. ZZ & B e. ZZ & ( A = 0 \/ B = 0 ) => ( A lcm B ) = 0",
+                goal,
+                &[],
+            ),
+            ("lcm", _) => {
+                let product = self.by_with(
+                    "A e. ZZ & B e. ZZ => ( ( A lcm B ) x. ( A gcd B ) ) = ( abs ` ( A x. B ) )",
+                    terms,
+                    &[],
+                )?;
+                let quotient = self.by(
+                    "A e. CC & B e. CC & B =/= 0 & ( A x. B ) = C => A = ( C / B )",
+                    &[product],
+                )?;
+                self.then(quotient, Self::evaluate)
+            }
+            _ => None,
+        }
+    }
+
+    /// Rewrites by a rule, and evaluates what comes out.
+    pub(super) fn evaluate_by(&mut self, rule: &str, term: TermId) -> Option<Fact> {
+        let rewritten = self.rewrite(rule, term)?;
+        self.then(rewritten, Self::evaluate)
+    }
+
+    /// The same, after writing some operands as the calculations that give them.
+    pub(super) fn evaluate_as(
+        &mut self,
+        term: TermId,
+        calculations: [Option<Fact>; 2],
+        rule: &str,
+    ) -> Option<Fact> {
+        let expanded = self.expand_operands(term, calculations)?;
+        self.then(expanded, |kit, term| kit.evaluate_by(rule, term))
+    }
+
+    /// Each of `calculations` ends in one of the term's last two operands, and replaces it.
+    pub(super) fn expand_operands(
+        &mut self,
+        term: TermId,
+        calculations: [Option<Fact>; 2],
+    ) -> Option<Fact> {
+        let mut by_place = vec![None; self.operands(term).len()];
+        for (place, calculation) in [0, by_place.len() - 1].into_iter().zip(calculations) {
+            by_place[place] =
+                calculation.map_or(Some(None), |fact| self.symmetric(fact).map(Some))?;
+        }
+        self.replace_at(term, &by_place)
+    }
+
+    fn add(&mut self, term: TermId, goal: TermId, a: &Number, b: &Number) -> Option<Fact> {
+        if let (Some(a), Some(b)) = (as_natural(a), as_natural(b)) {
+            let step = Calculator(self).sum(&a, &b)?;
+            return Some(self.closed(goal, step));
+        }
+        let rule = match (a.is_integer(), b.is_integer()) {
+            _ if b.is_zero() => "A e. CC => ( A + 0 ) = A",
+            (true, true) if a.is_negative() && b.is_negative() => {
+                "A e. CC & B e. CC => ( -u A + -u B ) = -u ( A + B )"
+            }
+            (true, true) if b.is_negative() => "A e. CC & B e. CC => ( A + -u B ) = ( A - B )",
+            (true, _) => "A e. CC & B e. CC => ( A + B ) = ( B + A )",
+            (false, is_whole) => {
+                let rule = "A e. CC & B e. CC & C e. CC & D e. CC & B =/= 0 & D =/= 0 \
+                    => ( ( A / B ) + ( C / D ) ) = ( ( ( A x. D ) + ( C x. B ) ) / ( B x. D ) )";
+                let second = self.operands(term)[2];
+                let over_one = if is_whole {
+                    Some(self.by_with("A e. CC => ( A / 1 ) = A", &[second], &[])?)
+                } else {
+                    None
+                };
+                return self.evaluate_as(term, [None, over_one], rule);
+            }
+        };
+        self.evaluate_by(rule, term)
+    }
+
+    fn subtract(&mut self, term: TermId, goal: TermId, a: &Number, b: &Number) -> Option<Fact> {
+        match (as_natural(a), as_natural(b)) {
+            (Some(a), Some(b)) if a >= b => self.conclude(
+                "A e. CC & B e. CC & C e. CC & ( B + C ) = A => ( A - B ) = C",
+                goal,
+                &[],
+            ),
+            (Some(_), Some(_)) => {
+                self.evaluate_by("A e. CC & B e. CC => ( A - B ) = -u ( B - A )", term)
+            }
+            _ => self.evaluate_by("A e. CC & B e. CC => ( A - B ) = ( A + -u B )", term),
+        }
+    }
+
+    fn multiply(&mut self, term: TermId, goal: TermId, a: &Number, b: &Number) -> Option<Fact> {
+        if let (Some(a), Some(b)) = (as_natural(a), as_natural(b)) {
+            let step = Calculator(self).product(&a, &b)?;
+            return Some(self.closed(goal, step));
+        }
+        let rule = match (a.is_integer(), b.is_integer()) {
+            _ if a.is_one() => "A e. CC => ( 1 x. A ) = A",
+            _ if b.is_one() => "A e. CC => ( A x. 1 ) = A",
+            (true, true) if a.is_negative() && b.is_negative() => {
+                "A e. CC & B e. CC => ( -u A x. -u B ) = ( A x. B )"
+            }
+            (true, true) if a.is_negative() => "A e. CC & B e. CC => ( -u A x. B ) = -u ( A x. B )",
+            (true, true) => "A e. CC & B e. CC => ( A x. -u B ) = -u ( A x. B )",
+            (true, false) => {
+                "A e. CC & B e. CC & C e. CC & C =/= 0 => ( A x. ( B / C ) ) = ( ( A x. B ) / C )"
+            }
+            (false, true) => "A e. CC & B e. CC => ( A x. B ) = ( B x. A )",
+            (false, false) => {
+                "A e. CC & B e. CC & C e. CC & D e. CC & B =/= 0 & D =/= 0 \
+                => ( ( A / B ) x. ( C / D ) ) = ( ( A x. C ) / ( B x. D ) )"
+            }
+        };
+        self.evaluate_by(rule, term)
+    }
+
+    /// Writes a power with a whole exponent by smaller ones. An even exponent is halved.
+    pub fn lower_exponent(&mut self, term: TermId, exponent: &BigInt) -> Option<Fact> {
+        let (operation, parts, rule) = match exponent.to_u8() {
+            _ if exponent.is_negative() => {
+                return self
+                    .rewrite("A e. CC & B e. NN0 => ( A ^ -u B ) = ( 1 / ( A ^ B ) )", term);
+            }
+            Some(0) => return self.rewrite("A e. CC => ( A ^ 0 ) = 1", term),
+            Some(1) => return self.rewrite("A e. CC => ( A ^ 1 ) = A", term),
+            Some(2) => return self.rewrite("A e. CC => ( A ^ 2 ) = ( A x. A )", term),
+            _ if exponent.is_odd() => (
+                "+",
+                (exponent - 1, 1),
+                "A e. CC & B e. NN0 => ( A ^ ( B + 1 ) ) = ( ( A ^ B ) x. A )",
+            ),
+            _ => (
+                "x.",
+                (exponent / 2, 2),
+                "A e. CC & B e. NN0 & C e. NN0 => ( A ^ ( B x. C ) ) = ( ( A ^ B ) ^ C )",
+            ),
+        };
+        let parts = [self.numeral(&whole::<BigInt>(parts.0))?, self.small_numeral(parts.1)?];
+        let calculation = self.calculate(operation, &parts)?;
+        let expanded = self.expand_operands(term, [None, Some(calculation)])?;
+        self.then(expanded, |kit, term| kit.rewrite(rule, term))
+    }
+
+    fn choose(&mut self, term: TermId, n: &Number, k: &Number) -> Option<Fact> {
+        let rule = if k.is_negative() || k > n {
+            r"A e. NN0 & B e. ZZ & ( B < 0 \/ A < B ) => ( A _C B ) = 0"
+        } else if k.is_zero() {
+            "A e. NN0 => ( A _C 0 ) = 1"
+        } else if k + k > *n {
+            "A e. NN0 & B e. ZZ => ( A _C B ) = ( A _C ( A - B ) )"
+        } else {
+            "B e. ( 1 ... A ) => ( A _C B ) = ( ( A _C ( B - 1 ) ) x. ( ( A - ( B - 1 ) ) / B ) )"
+        };
+        self.evaluate_by(rule, term)
+    }
+
+    /// `( a mod b ) = rest`, for whole numbers.
+    fn remainder(&mut self, term: TermId, quotient: &Number, rest: TermId) -> Option<Fact> {
+        let reduced = "A e. RR & B e. RR+ & 0 <_ A & A < B => ( A mod B ) = A";
+        if quotient.is_zero() {
+            return self.rewrite(reduced, term);
+        }
+        let factors = [self.numeral(quotient)?, self.operands(term)[2]];
+        let multiple = self.make("x.", &factors)?;
+        let sum = self.calculate("+", &[rest, multiple])?;
+        self.evaluate_as(
+            term,
+            [Some(sum), None],
+            "A e. RR & B e. RR+ & C e. ZZ => ( ( A + ( C x. B ) ) mod B ) = ( A mod B )",
+        )
+    }
+
+    fn euclid(&mut self, term: TermId, a: &Number, b: &Number) -> Option<Fact> {
+        let rule = if b.is_zero() {
+            "A e. ZZ => ( A gcd 0 ) = ( abs ` A )"
+        } else if b.is_negative() {
+            "A e. ZZ & B e. ZZ => ( A gcd -u B ) = ( A gcd B )"
+        } else if a.is_negative() || a >= b {
+            "A e. ZZ & B e. NN => ( A gcd B ) = ( ( A mod B ) gcd B )"
+        } else {
+            "A e. ZZ & B e. ZZ => ( A gcd B ) = ( B gcd A )"
+        };
+        self.evaluate_by(rule, term)
+    }
+}
