@@ -53,15 +53,15 @@ settings! {
     /// The decision procedures. Each list is by effort.
     TacticSettings {
         /// The work that one goal may take. A step of a proof burns about its number of symbols.
-        fuel: [u64; 4] = [100_000, 300_000, 3_000_000, 20_000_000],
+        fuel: [u64; 4] = [100_000, 400_000, 4_000_000, 50_000_000],
         /// How much fuel counts as one tick of the solver.
-        fuel_per_tick: u64 = 30,
+        fuel_per_tick: u64 = 15,
         /// The most case splits in a proof by arithmetic.
         splits: [u32; 4] = [0, 4, 60, 1500],
-        /// The cost of the move that tries arithmetic.
-        arithmetic_cost: f32 = 1.5,
-        /// The cost of the move that tries a truth table. It is high, because such proofs are long,
-        /// and the search often has a short one.
+        /// The cost of the move that tries arithmetic. The likeliest lemmas come before it, because
+        /// their proofs are far shorter.
+        arithmetic_cost: f32 = 3.5,
+        /// The same for the move that tries a truth table.
         logic_cost: f32 = 4.0,
         /// The budget from which a goal below the root gets an effort of two.
         budget_for_more: f32 = 5.0,

@@ -67,3 +67,9 @@ fn a_tactic_is_off_without_the_lemmas_that_it_needs() {
     const NEEDY: TacticKind = TacticKind { needs: &["( ph -> -. -. ph )"], ..SPLIT };
     assert_eq!(prove("F.", &[NEEDY]).finding.proof, Err(Stop::Passes));
 }
+
+#[test]
+fn a_fault_in_a_tactic_is_the_reason_of_that_search() {
+    const FAULTY: TacticKind = TacticKind { start: |_| panic!("a fault"), ..SPLIT };
+    assert_eq!(prove("F.", &[FAULTY]).finding.proof, Err(Stop::Fault));
+}

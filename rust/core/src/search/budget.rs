@@ -39,6 +39,8 @@ pub enum Stop {
     RestsOnWrong(String),
     #[error("its proof cites `{0}`, which the grammar cannot use")]
     CitesLeftOut(String),
+    #[error("the search ended in a fault of mmcore itself")]
+    Fault,
     #[error("interrupted")]
     Interrupted,
     /// A proof was found under more `$d` conditions than the theorem has.

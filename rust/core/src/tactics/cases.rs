@@ -108,6 +108,12 @@ impl Toolkit<'_, '_> {
                 return is_open
                     .then(|| self.by_disjunction(disjunction, &mut |kit| kit.settle(goal)))?;
             }
+            if let ("E.", &[variable, domain, body]) = self.view(fact.formula).parts() {
+                let member = self.make("setvar", &[variable]).filter(|_| self.known(body).is_none())?;
+                let inside = self.make("e.", &[member, domain])?;
+                let each = self.assuming(inside, |kit, _| kit.assuming(body, |kit, _| kit.settle(goal)))?;
+                return self.by("( x e. A -> ( ph -> ps ) ) & E. x e. A ph => ps", &[each, fact]);
+            }
             let ("e.", &[member, range]) = self.view(fact.formula).parts() else { return None };
             (matches!(self.view(range).name, "..." | "..^") && self.evaluate(member).is_none())
                 .then_some(())?;
@@ -119,7 +125,7 @@ impl Toolkit<'_, '_> {
     /// Proves `E. x e. D body` by trying each member of a small range, or some small numbers.
     pub fn by_witness(&mut self, goal: TermId) -> Option<Fact> {
         let ("E.", &[variable, domain, body]) = self.view(goal).parts() else { return None };
-        let witness = self.find_witness(variable, domain, body)?;
+        let witness = self.witnesses(variable, domain, body).next()?;
         let witness = self.numeral(&witness)?;
         let instance = self.instance(variable, witness, body)?;
         let claim = self.settle(self.operands(self.result(instance))[1])?;

@@ -85,7 +85,7 @@ impl Toolkit<'_, '_> {
             ("e." | "e/", &[_, set]) if self.name(set).is_empty() => false,
             (
                 "`" | "operation" | "relation" | "C_" | "u." | "i^i" | r"\" | "|->" | "-->" | "F/"
-                | "F/_",
+                | "F/_" | "rab" | "if",
                 _,
             ) => false,
             (_, parts) => parts.iter().all(|&part| self.is_evaluable(part, known)),

@@ -25,13 +25,15 @@ const PROCEDURES: &[(u8, Procedure)] = &[
     (1, |kit, goal| kit.by_witness(goal)),
     (1, |kit, goal| kit.with_share(2, |kit| kit.by_truth_table(goal))),
     (1, |kit, goal| kit.is_about_classes(goal).then(|| kit.by_members(goal))?),
-    (1, |kit, goal| kit.by_arithmetic(goal)),
+    (1, |kit, goal| kit.with_share(2, |kit| kit.by_arithmetic(goal))),
     (1, |kit, goal| (kit.name(goal) == "e.").then(|| kit.condition(goal))?),
+    (1, |kit, goal| kit.with_share(2, |kit| kit.with_effort(0, |kit| kit.by_finite_cases(goal)))),
     (2, |kit, goal| kit.by_finite_cases(goal)),
+    (2, |kit, goal| kit.call.is_root.then(|| kit.by_induction(goal))?),
 ];
 
 /// Notation whose values are numbers.
-const NUMERIC: &str = "+ - x. / ^ ^c -u ; mod gcd lcm _C logb abs sqrt |_ |^ ! log sum_ prod_ _i";
+const NUMERIC: &str = "+ - x. / ^ ^c -u ; mod gcd lcm _C logb abs sqrt |_ |^ ! log sum_ prod_ # _i";
 
 struct Decide(Memory);
 

@@ -154,17 +154,13 @@ impl Toolkit<'_, '_> {
         )
     }
 
-    /// A member of `domain` that makes `body` true, where that has no other variable.
-    pub fn find_witness(&self, variable: TermId, domain: TermId, body: TermId) -> Option<Number> {
-        let assignment = &mut Assignment::new();
-        let small = || {
-            (0..MAX_RANGE as i32)
-                .map(|number| whole(if number % 2 == 0 { number / 2 } else { -number / 2 - 1 }))
-                .collect()
-        };
-        self.members(domain, assignment).unwrap_or_else(small).into_iter().find(|number| {
-            self.contains(domain, number, assignment) == Some(true)
-                && self.bound(variable, number.clone(), assignment, |inner| self.truth(body, inner))
+    /// The small whole members of `domain` that make `body` true, where that has no other variable.
+    pub fn witnesses(&self, variable: TermId, domain: TermId, body: TermId) -> impl Iterator<Item = Number> {
+        let mut assignment = Assignment::new();
+        let small = || (0..MAX_RANGE as i32).flat_map(|size| [size, -size - 1]).map(whole).collect();
+        self.members(domain, &mut assignment).unwrap_or_else(small).into_iter().filter(move |number| {
+            self.contains(domain, number, &mut assignment) == Some(true)
+                && self.bound(variable, number.clone(), &mut assignment, |inner| self.truth(body, inner))
                     == Some(true)
         })
     }

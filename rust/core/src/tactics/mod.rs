@@ -18,6 +18,7 @@ mod toolkit;
 mod arithmetic;
 mod cases;
 mod closure;
+mod induction;
 mod nonfree;
 mod numerals;
 mod ring;

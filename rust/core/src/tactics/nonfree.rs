@@ -24,7 +24,7 @@ impl Toolkit<'_, '_> {
         let operands = self.operands(term);
         let bound = operands.iter().position(|&operand| operand == variable);
         let key =
-            self.syntax_key(term, mix(NOT_FREE, bound.map_or(u32::MAX, |place| place as u32)));
+            self.syntax_key(term, mix(NOT_FREE, bound.map_or(u32::MAX, |place| place as u32)))?;
         let rule = self.rule_named(key, |kit| {
             let (own, mut parts) =
                 (kit.variable(kit.sort(variable)?, 0), kit.operand_variables(term, 1)?);

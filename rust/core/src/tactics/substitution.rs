@@ -60,7 +60,7 @@ impl Toolkit<'_, '_> {
     fn rename(&mut self, term: TermId, place: usize, new: TermId) -> Option<Fact> {
         let operands = self.operands(term);
         let (old, last) = (operands[place], operands.len() - 1);
-        let rule = self.rule_named(self.syntax_key(term, mix(RENAMING, place as u32)), |kit| {
+        let rule = self.rule_named(self.syntax_key(term, mix(RENAMING, place as u32))?, |kit| {
             let before = kit.operand_variables(term, 0)?;
             let mut after = before.clone();
             after[place] = kit.variable(kit.sort(old)?, last + 1);
@@ -176,11 +176,7 @@ impl Toolkit<'_, '_> {
             self.make("e.", &[argument, domain]).and_then(|formula| self.condition(formula))?;
         let instance = self.instance(variable, argument, body)?;
         let value = self.operands(self.result(instance))[1];
-        let is_set = self.membership(value, "_V")?;
-        let exists = self.conclude("=> ( A F B ) e. _V", is_set, &[]);
-        let exists = exists
-            .or_else(|| self.conclude("=> ( F ` A ) e. _V", is_set, &[]))
-            .or_else(|| self.condition(is_set))?;
+        let exists = self.member(value, "_V")?;
         let rule = "F = ( x e. D |-> B ) & ( x = A -> B = C ) & A e. D & C e. V => ( F ` A ) = C";
         self.by(rule, &[definition, instance, inside, exists])
     }

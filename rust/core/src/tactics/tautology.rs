@@ -86,6 +86,22 @@ impl Toolkit<'_, '_> {
         self.follow(&tree, goal, (&atoms, &facts), &mut vec![None; atoms.len()])
     }
 
+    /// Proves a formula or its negation, where a calculation settles enough of its atoms.
+    pub fn decide_by_atoms(&mut self, term: TermId) -> Option<(Fact, bool)> {
+        let mut atoms = Vec::new();
+        let (formula, mut row) = (self.read_formula(term, &mut atoms), vec![None; atoms.len()]);
+        loop {
+            match formula.truth(&row) {
+                Ok(truth) => return Some((self.evaluate_formula(term, &atoms, &row)?, truth)),
+                Err(atom) => {
+                    let (fact, truth) = self.decide_by_calculation(atoms[atom], None)?;
+                    self.record(fact);
+                    row[atom] = Some(truth);
+                }
+            }
+        }
+    }
+
     fn expansion(&self, formula: TermId) -> Option<&'static str> {
         let name = match self.view(formula).parts() {
             ("e.", &[_, class]) => self.name(class),

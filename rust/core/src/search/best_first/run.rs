@@ -1,5 +1,6 @@
 //! Runs the default model on background threads, over many theorems or within one.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -9,7 +10,7 @@ use std::{io, thread};
 
 use super::Searcher;
 use crate::STACK_SIZE;
-use crate::search::{Finding, Outcome, Schedule};
+use crate::search::{Finding, Outcome, Schedule, Stop};
 use crate::solver::{RankerFactory, Strategy};
 use crate::term::LemmaId;
 
@@ -39,7 +40,9 @@ impl SolverRun {
             while let Some(&theorem) = theorems.get(next.fetch_add(1, Relaxed)) {
                 let mut searcher =
                     Searcher::new(strategy, budget, team_size, keeps_views, &cancelled);
-                let finding = task(&mut searcher, theorem);
+                // A fault in one search must not cost the proofs of the others.
+                let finding = catch_unwind(AssertUnwindSafe(|| task(&mut searcher, theorem)))
+                    .unwrap_or_else(|_| Err(Stop::Fault).into());
                 // An interrupted search has an outcome only if it has something to save.
                 let is_cancelled = cancelled.load(Relaxed);
                 if !is_cancelled || finding.proof.is_ok() || finding.worksheet.is_some() {

@@ -10,6 +10,9 @@ const ROUNDS: usize = 4;
 /// The most terms that a given `A. x e. D ...` is applied to.
 const MAX_INSTANCES: usize = 12;
 
+/// At how many small numbers a given identity is taken.
+const SAMPLES: i64 = 3;
+
 /// By the name of a formula, or of the formula that it negates.
 const PLAINER: &[(&str, bool, &str)] = &[
     ("<", false, "A e. RR & B e. RR & -. A < B => B <_ A"),
@@ -115,6 +118,18 @@ impl Toolkit<'_, '_> {
             ("-.", &[inner]) => (self.view(inner).name, false),
             (name, _) => (name, true),
         };
+        // What this needs may have been given after the fact itself.
+        self.plain_consequences(fact).into_iter().for_each(|plainer| self.learn(plainer));
+        if let ("A.", &[.., body]) = self.view(fact.formula).parts()
+            && self.name(body) == "="
+            && self.operands(body).iter().all(|&side| self.name(side) != "`")
+        {
+            // An identity in `x` says much through a few of its instances.
+            for number in 0..SAMPLES {
+                let value = self.small_numeral(number);
+                value.and_then(|value| self.specialise(fact, value)).into_iter().for_each(|fact| self.learn(fact));
+            }
+        }
         if !key.1 && let Some(plainer) = self.with_effort(0, |kit| kit.plainer_denial(fact)) {
             self.learn(plainer);
         }

@@ -110,7 +110,7 @@ impl Toolkit<'_, '_> {
         }
         if self.effort >= 2 && !system.is_linear() {
             let absurd = self.with_share(3, |kit| {
-                kit.refute_by_reciprocals(&system).or_else(|| {
+                (depth == 0).then(|| kit.refute_by_reciprocals(&system)).flatten().or_else(|| {
                     kit.add_products(&mut system, kit.effort >= 3 && depth == 0)?;
                     kit.refute_linearly(&system)
                 })

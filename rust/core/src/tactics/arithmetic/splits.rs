@@ -36,6 +36,7 @@ impl Toolkit<'_, '_> {
             forms.into_iter().partition(|form| form.1.degree() == 0);
         self.split_fraction(&fixed, &point, 0)
             .or_else(|| self.split_unequal(system, Some(&point)))
+            .or_else(|| system.is_linear().then(|| self.split_fraction(&free, &point, depth))?)
             .or_else(|| self.split_value(system))
             .or_else(|| self.split_fraction(&free, &point, depth))
             .or_else(|| (!system.is_linear()).then(|| self.split_unequal(system, None))?)

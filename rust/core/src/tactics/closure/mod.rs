@@ -19,13 +19,14 @@ enum Property {
 impl Property {
     /// Whether a rule concludes this. It saves parsing the others.
     fn follows_from(self, rule: &str) -> bool {
-        let conclusion = rule.rsplit("=> ").next().unwrap_or_default();
         match self {
-            Self::In(set) => conclusion.rsplit_once(" e. ").is_some_and(|(_, own)| own == set),
+            Self::In(set) => rule.strip_suffix(set).is_some_and(|rest| rest.ends_with(" e. ")),
             Self::Sign(relation) => {
- let mut words = conclusion.split(' ');
- matches!(words.next(), Some("0" | "A")) && words.next() == Some(relation) }
-            Self::Nonzero => conclusion.contains("=/="),
+                let conclusion = rule.rsplit('>').next().unwrap_or_default();
+                let rest = conclusion.strip_prefix(" 0 ").or(conclusion.strip_prefix(" A "));
+                rest.and_then(|rest| rest.strip_prefix(relation)).is_some_and(|rest| rest.starts_with(' '))
+            }
+            Self::Nonzero => rule.ends_with("=/= 0") || rule.ends_with("=/= B"),
         }
     }
 }
@@ -76,12 +77,10 @@ impl Toolkit<'_, '_> {
     pub fn by_closure(&mut self, goal: TermId) -> Option<Fact> {
         let (term, property) = match self.view(goal).parts() {
             ("e.", &[term, set]) => match self.view(set).name {
-                "_V" => {
-                    return NUMBER_SETS.iter().rev().find_map(|set| {
-                        let member = self.member(term, set)?;
-                        self.by("A e. B => A e. _V", &[member])
-                    });
+                _ if self.name(term) == "if" => {
+                    return self.conclude("A e. C & B e. C => if ( ph , A , B ) e. C", goal, &[]);
                 }
+                "_V" => return self.exists(goal, term),
                 name if self.node(set).size == 1
                     && (NUMBER_SETS.contains(&name) || name == "Fin") =>
                 {
@@ -115,6 +114,15 @@ impl Toolkit<'_, '_> {
             .or_else(|| suited(rules::WEAKENINGS).find_map(|rule| self.conclude(rule, goal, &[])))
             .or_else(|| self.by_sign(goal, term, property))
             .or_else(|| self.by_equal_term(goal, term, property))
+    }
+
+    /// `term e. _V`
+    fn exists(&mut self, goal: TermId, term: TermId) -> Option<Fact> {
+        let mut rules = ["=> ( A F B ) e. _V", "=> ( F ` A ) e. _V", "=> x e. _V"].into_iter();
+        rules.find_map(|rule| self.conclude(rule, goal, &[])).or_else(|| {
+            let member = NUMBER_SETS.iter().rev().find_map(|set| self.member(term, set))?;
+            self.by("A e. B => A e. _V", &[member])
+        })
     }
 
     /// Applies a rule with one premise, if that is known already.

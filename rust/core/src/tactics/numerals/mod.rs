@@ -5,6 +5,7 @@
 //! `digits` of natural numbers. `relations` decides comparisons, divisibility and primality.
 
 mod digits;
+mod finite_sets;
 mod operations;
 mod ranges;
 mod relations;
@@ -113,6 +114,13 @@ impl Toolkit<'_, '_> {
     pub fn evaluate_parts(&mut self, term: TermId) -> Option<Fact> {
         match self.view(term).parts() {
             ("sum_" | "prod_", _) => self.evaluate_over_range(term),
+            ("#", &[set]) => self.count(term, set),
+            ("if", &[condition, ..]) => {
+                let (fact, truth) = self.decide_by_atoms(condition)?;
+                let rule = if truth { "ph => if ( ph , A , B ) = A" } else { "-. ph => if ( ph , A , B ) = B" };
+                let chosen = self.rewrite_by(rule, term, &[fact])?;
+                self.then(chosen, Self::evaluate)
+            }
             ("mod", &[a, modulus])
                 if self.natural(modulus).is_some() && self.number(a).is_none() =>
             {

@@ -31,7 +31,12 @@ impl Toolkit<'_, '_> {
     pub fn split_last_term(&mut self, term: TermId) -> Option<Fact> {
         let [none, one, more] = if self.name(term) == "sum_" { SUM } else { PRODUCT };
         let &[variable, range, body] = &self.operands(term)[..] else { return None };
-        let plain = self.plain_range(range)?;
+        let Some(plain) = self.plain_range(range) else {
+            let ("...", &[_, last]) = self.view(range).parts() else { return self.over_all(term) };
+            (self.view(last).name == "+").then_some(())?;
+            let instance = self.instance(variable, last, body)?;
+            return self.rewrite_by(more, term, &[instance]);
+        };
         let &[first, _, last] = &self.operands(self.result(plain))[..] else { return None };
         let count = self.number(last)? - self.number(first)? + whole(1);
         (count.is_integer() && count <= whole(MAX_TERMS)).then_some(())?;

@@ -39,6 +39,9 @@ impl Toolkit<'_, '_> {
             let (fact, truth) = self.decide_by_calculation(self.result(remainder), wanted)?;
             return Some((self.carry_back(fact, truth, remainder)?, truth));
         }
+        if name == "e." && self.node(right).size > 1 {
+            return self.decide_membership(atom).filter(|found| wanted != Some(!found.1));
+        }
         ["=", "=/=", "<", "<_", ">", ">_", "||", "e."].contains(&name).then_some(())?;
         let (a, first) = self.value(left)?;
         let (truth, values) = if name == "e." {
@@ -153,7 +156,7 @@ impl Toolkit<'_, '_> {
     }
 
     /// Refutes `atom` by a rule that derives from it something that a calculation refutes.
-    fn refuting(&mut self, atom: TermId, rule: &str) -> Option<Fact> {
+    pub(super) fn refuting(&mut self, atom: TermId, rule: &str) -> Option<Fact> {
         let implication = self
             .within(ScopeId::ROOT, |kit| kit.assuming(atom, |kit, fact| kit.by(rule, &[fact])))?;
         let (denial, _) = self.decide_by_calculation(self.result(implication), Some(false))?;

@@ -32,7 +32,7 @@ impl Toolkit<'_, '_> {
         if let Some(number) = self.number(term) {
             return Some(Shape::Constant(number));
         } else if let Some(value) =
-            (self.node(term).rigid == 0).then(|| self.evaluate(term)).flatten()
+            (self.node(term).rigid == 0).then(|| self.evaluate_parts(term)).flatten()
         {
             return Some(Shape::Equal(value));
         }
@@ -75,7 +75,7 @@ impl Toolkit<'_, '_> {
     }
 
     fn simpler_atom(&mut self, term: TermId) -> Option<Fact> {
-        if let Some(fact) = self.evaluate(term).or_else(|| self.unfold(term)) {
+        if let Some(fact) = self.evaluate_parts(term) {
             return Some(fact);
         }
         let view = self.view(term);
@@ -99,16 +99,19 @@ impl Toolkit<'_, '_> {
                 "A e. CC & B e. NN0 => ( A ^c B ) = ( A ^ B )",
                 "A e. CC & A =/= 0 & B e. ZZ => ( A ^c B ) = ( A ^ B )",
             ],
+            "!" => &["A e. NN0 => ( ! ` ( A + 1 ) ) = ( ( ! ` A ) x. ( A + 1 ) )"],
             "|^" => &["A e. RR => ( |^ ` A ) = -u ( |_ ` -u A )"],
             "log" => &[
                 "A e. RR+ & B e. RR+ => ( log ` ( A x. B ) ) = ( ( log ` A ) + ( log ` B ) )",
                 "A e. RR+ & B e. RR+ => ( log ` ( A / B ) ) = ( ( log ` A ) - ( log ` B ) )",
                 "A e. RR+ & B e. ZZ => ( log ` ( A ^ B ) ) = ( B x. ( log ` A ) )",
             ],
-            "sum_" | "prod_" => return self.split_last_term(term),
+            "sum_" | "prod_" => return self.split_last_term(term).or_else(|| self.evaluate(term)),
             _ => &[],
         };
-        rules.iter().find_map(|rule| self.rewrite(rule, term))
+        // A given equation comes last, or else it would read as saying nothing.
+        let rewritten = rules.iter().find_map(|rule| self.rewrite(rule, term));
+        rewritten.or_else(|| self.unfold(term)).or_else(|| self.evaluate(term))
     }
 
     pub(super) fn atom_number(&mut self, term: TermId) -> u32 {

@@ -133,7 +133,7 @@ impl Toolkit<'_, '_> {
     /// The rule that equal operands at `places` give equal terms, for the syntax of `term`.
     fn replacement_rule(&mut self, term: TermId, places: &[usize]) -> Option<Rc<Rule>> {
         let mask = places.iter().fold(0, |mask, &place| mix(mask, place as u32));
-        self.rule_named(self.syntax_key(term, mask), |kit| {
+        self.rule_named(self.syntax_key(term, mask)?, |kit| {
             let old = kit.operand_variables(term, 0)?;
             let (mut new, mut premises) = (old.clone(), Vec::new());
             for (number, &place) in (old.len()..).zip(places) {
@@ -149,9 +149,10 @@ impl Toolkit<'_, '_> {
         })
     }
 
-    /// A key for a rule about the syntax of `term`. `kind` tells such rules apart.
-    pub fn syntax_key(&self, term: TermId, kind: u32) -> u64 {
-        u64::from(self.node(term).key) << 32 | u64::from(kind)
+    /// A key for a rule about the syntax of `term`. `kind` tells such rules apart. A variable has none.
+    pub fn syntax_key(&self, term: TermId, kind: u32) -> Option<u64> {
+        let Head::Constructor(label) = self.node(term).head else { return None };
+        Some((label.index() as u64) << 32 | u64::from(kind))
     }
 
     /// Variable `number` of a rule.

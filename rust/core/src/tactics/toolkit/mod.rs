@@ -166,7 +166,7 @@ impl<'a, 'c> Toolkit<'a, 'c> {
 
     /// Runs one level of a recursion, unless that goes too deep or the fuel is spent.
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        (self.nesting < MAX_NESTING).then(|| self.burn(4))??;
+        (self.nesting < MAX_NESTING).then(|| self.burn(8))??;
         self.nesting += 1;
         let result = work(self);
         self.nesting -= 1;
@@ -182,7 +182,7 @@ impl<'a, 'c> Toolkit<'a, 'c> {
         answer: impl FnOnce(&mut Self) -> Option<Fact>,
     ) -> Option<Fact> {
         let earlier = self.memory.answers.get(&(question, term)).into_iter().flatten();
-        if let Some(&fact) = earlier.into_iter().find(|fact| self.sees(fact.scope)) {
+        if let Some(&fact) = earlier.into_iter().rfind(|fact| self.sees(fact.scope)) {
             return Some(fact);
         }
         let attempt = (question, term, self.scope, self.own_given(), self.effort);

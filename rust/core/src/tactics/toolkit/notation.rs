@@ -6,11 +6,13 @@ use super::Toolkit;
 use crate::database::LabelId;
 use crate::term::{Head, TermId, Theory};
 
-/// Constants that stand between two classes in a formula.
-const RELATIONS: &str = "< <_ > >_ ||";
-const OTHER_CONSTANTS: &str = "0 1 2 3 4 5 6 7 8 9 10 _i _pi _e + x. - / ^ ^c mod gcd lcm _C logb \
-    abs sqrt |_ |^ ! exp log sin cos tan Re Im * # ... ..^ ZZ>= (,) [,] [,) (,] \
-    NN NN0 ZZ QQ RR+ RR RR* CC Prime Fin _V (/)";
+/// Constants, after the name of the syntax that applies them. The last kind stands alone.
+const CONSTANTS: [(&str, &str); 4] = [
+    ("relation", "< <_ > >_ ||"),
+    ("operation", "+ x. - / ^ ^c mod gcd lcm _C logb ... ..^ (,) [,] [,) (,]"),
+    ("`", "abs sqrt |_ |^ ! exp log sin cos tan Re Im * # ZZ>="),
+    ("", "0 1 2 3 4 5 6 7 8 9 10 _i _pi _e NN NN0 ZZ QQ RR+ RR RR* CC Prime Fin _V (/)"),
+];
 /// Further syntax, each with a name and its signature.
 const COMPOUNDS: &[(&str, &str)] = &[
     ("operation", "class ( class0 class1 class2 )"),
@@ -32,6 +34,8 @@ const COMPOUNDS: &[(&str, &str)] = &[
     ("triple", "class { class0 , class1 , class2 }"),
     ("-->", "wff class0 : class1 --> class2"),
     ("|->", "class ( setvar0 e. class1 |-> class2 )"),
+    ("rab", "class { setvar0 e. class1 | wff2 }"),
+    ("if", "class if ( wff0 , class1 , class2 )"),
     ("sum_", "class sum_ setvar0 e. class1 class2"),
     ("prod_", "class prod_ setvar0 e. class1 class2"),
     ("T.", "wff T."),
@@ -53,24 +57,33 @@ const COMPOUNDS: &[(&str, &str)] = &[
 
 /// The syntax axioms that the database has of these.
 pub struct Notation {
-    names: FxHashMap<LabelId, &'static str>,
+    entries: FxHashMap<LabelId, Entry>,
     labels: FxHashMap<&'static str, LabelId>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    name: &'static str,
+    /// The name of the syntax that applies this constant, if any does.
+    applied_by: &'static str,
 }
 
 impl Notation {
     pub fn new(theory: &Theory) -> Self {
-        let constants = RELATIONS.split(' ').chain(OTHER_CONSTANTS.split_whitespace());
-        let constants =
-            constants.map(|name| (name, theory.find_constructor(&format!("class {name}"))));
-        let compounds = COMPOUNDS.iter().map(|&(name, text)| (name, theory.find_constructor(text)));
-        let labels: FxHashMap<_, _> =
-            constants.chain(compounds).filter_map(|(name, label)| Some((name, label?))).collect();
-        Self { names: labels.iter().map(|(&name, &label)| (label, name)).collect(), labels }
+        let constants = CONSTANTS.iter().flat_map(|&(applied_by, names)| {
+            names.split(' ').map(move |name| (Entry { name, applied_by }, format!("class {name}")))
+        });
+        let compounds =
+            COMPOUNDS.iter().map(|&(name, text)| (Entry { name, applied_by: "" }, text.into()));
+        let found = |(entry, text): (_, String)| Some((theory.find_constructor(&text)?, entry));
+        let entries: FxHashMap<_, Entry> = constants.chain(compounds).filter_map(found).collect();
+        Self { labels: entries.iter().map(|(&label, entry)| (entry.name, label)).collect(), entries }
     }
 }
 
 /// A term as a name and operands. `( A + B )` is `+` of two, and ``( abs ` A )`` is `abs` of one.
-/// The name of a variable or of unknown notation is empty.
+/// A name always comes with its usual number of operands. It is empty for a variable, for unknown
+/// notation, and for a function that is not applied.
 #[derive(Clone, Copy)]
 pub struct View {
     pub name: &'static str,
@@ -85,31 +98,32 @@ impl View {
 }
 
 impl Toolkit<'_, '_> {
+    fn entry(&self, term: TermId) -> Entry {
+        let Head::Constructor(label) = self.node(term).head else { return Entry::default() };
+        self.memory.notation.entries.get(&label).copied().unwrap_or_default()
+    }
+
     /// The name of the term's own syntax axiom.
     pub fn name(&self, term: TermId) -> &'static str {
-        let Head::Constructor(label) = self.node(term).head else { return "" };
-        self.memory.notation.names.get(&label).copied().unwrap_or_default()
+        self.entry(term).name
     }
 
     pub fn view(&self, term: TermId) -> View {
-        let (name, operands) = (self.name(term), self.call.context.terms.operands(term));
-        let constant = |term| {
-            Some(self.name(term)).filter(|name| !name.is_empty() && self.node(term).size == 1)
-        };
+        let (own, operands) = (self.entry(term), self.call.context.terms.operands(term));
+        let applies = |constant| self.entry(constant).applied_by == own.name;
         let view = |name, parts: &[TermId]| {
             let mut operands = [TermId::default(); 3];
             operands[..parts.len()].copy_from_slice(parts);
             View { name, operands, count: parts.len() }
         };
-        match (name, operands) {
-            ("", _) => None,
-            ("operation" | "relation", &[a, middle, b]) => {
-                constant(middle).map(|name| view(name, &[a, b]))
+        match (own.name, operands) {
+            _ if own.name.is_empty() || !own.applied_by.is_empty() => view("", &[]),
+            ("operation" | "relation", &[a, middle, b]) if applies(middle) => {
+                view(self.name(middle), &[a, b])
             }
-            ("`", &[function, a]) => constant(function).map(|name| view(name, &[a])),
-            _ => None,
+            ("`", &[function, a]) if applies(function) => view(self.name(function), &[a]),
+            _ => view(own.name, operands),
         }
-        .unwrap_or_else(|| view(name, if name.is_empty() { &[] } else { operands }))
     }
 
     /// The term with this view.
@@ -121,12 +135,9 @@ impl Toolkit<'_, '_> {
             return Some(terms.intern(head, constructor.key, operands));
         }
         let constant = terms.intern(head, constructor.key, &[]);
-        match *operands {
-            [a] => self.make("`", &[constant, a]),
-            [a, b] if RELATIONS.split(' ').any(|relation| relation == name) => {
-                self.make("relation", &[a, constant, b])
-            }
-            [a, b] => self.make("operation", &[a, constant, b]),
+        match (self.entry(constant).applied_by, operands) {
+            (syntax @ "`", &[a]) => self.make(syntax, &[constant, a]),
+            (syntax, &[a, b]) => self.make(syntax, &[a, constant, b]),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! Rules: clauses that a procedure needs, each with the lemmas that say it.
 //!
 //! A rule is written `premise & premise => conclusion`. Single capitals are classes, `ph`, `ps`,
-//! `ch` and `th` are formulas, and `x`, `y` and `k` are set variables. set.mm may have a clause as
+//! `ch`, `th` and `ta` are formulas, and `x`, `y` and `k` are set variables. set.mm may have a clause as
 //! an inference, as a deduction, as a closed implication or as an equivalence, with its premises in
 //! any order. Each such lemma is one *form* of the rule.
 
@@ -95,7 +95,7 @@ impl Toolkit<'_, '_> {
         let sort = |word: &str| {
             let typecode = match word.as_bytes() {
                 [b'A'..=b'Z'] => "class",
-                b"ph" | b"ps" | b"ch" | b"th" => "wff",
+                b"ph" | b"ps" | b"ch" | b"th" | b"ta" => "wff",
                 b"x" | b"y" | b"k" => "setvar",
                 _ => return None,
             };
@@ -104,7 +104,7 @@ impl Toolkit<'_, '_> {
         let mut variables: Vec<_> =
             text.split_whitespace().filter(|word| sort(word).is_some()).collect();
         variables.sort_unstable_by_key(|name| {
-            (["ph", "ps", "ch", "th"].iter().position(|own| own == name), *name)
+            (["ph", "ps", "ch", "th", "ta"].iter().position(|own| own == name), *name)
         });
         variables.dedup();
         let theorem = theory[self.call.context.theorem].label;

@@ -22,6 +22,8 @@ impl ScopeId {
 
 pub(super) struct Scope {
     pub parent: ScopeId,
+    /// The scopes from the root down to this one.
+    path: Vec<ScopeId>,
     pub antecedent: Option<TermId>,
     /// The hypotheses or the assumption, taken apart, and what was added to them here.
     given: Vec<Fact>,
@@ -32,7 +34,7 @@ impl Toolkit<'_, '_> {
     pub fn begin(&mut self) {
         if self.memory.scopes.is_empty() {
             self.memory.scopes.push(Scope {
-                parent: ScopeId::ROOT,
+                parent: ScopeId::ROOT, path: vec![ScopeId::ROOT],
                 antecedent: None,
                 given: Vec::new(),
             });
@@ -44,21 +46,22 @@ impl Toolkit<'_, '_> {
         }
     }
 
+    /// The conjunction of all that is assumed here.
+    pub fn assumed(&self) -> Option<TermId> { self.antecedent(self.scope) }
+
     pub(super) fn antecedent(&self, scope: ScopeId) -> Option<TermId> {
         self.memory.scopes[scope.index()].antecedent
     }
 
     /// The present scope, and then those around it.
     fn lineage(&self) -> impl Iterator<Item = ScopeId> {
-        let parent = |scope: &ScopeId| {
-            (*scope != ScopeId::ROOT).then(|| self.memory.scopes[scope.index()].parent)
-        };
-        std::iter::successors(Some(self.scope), parent)
+        self.memory.scopes[self.scope.index()].path.iter().rev().copied()
     }
 
     /// Whether the facts of `scope` hold here.
     pub fn sees(&self, scope: ScopeId) -> bool {
-        self.lineage().find(|&outer| outer <= scope) == Some(scope)
+        let [here, there] = [self.scope, scope].map(|scope| &self.memory.scopes[scope.index()].path);
+ here.get(there.len() - 1) == Some(&scope)
     }
 
     /// All that is given here, the latest first.
@@ -79,7 +82,8 @@ impl Toolkit<'_, '_> {
         self.memory.proved.get(&formula)?.iter().copied().find(|fact| self.sees(fact.scope))
     }
 
-    pub(super) fn record(&mut self, fact: Fact) -> Fact {
+    /// Keeps a fact for [`Toolkit::known`].
+    pub fn record(&mut self, fact: Fact) -> Fact {
         self.memory.proved.entry(fact.formula).or_default().push(fact);
         fact
     }
@@ -104,7 +108,7 @@ impl Toolkit<'_, '_> {
         let mut done = FxHashSet::default();
         loop {
             let before = done.len();
-            for major in self.given() {
+            for major in self.given().into_iter().rev() {
                 if let ("->", &[condition, consequent]) = self.view(major.formula).parts()
                     && !done.contains(&consequent)
                     && let Some(minor) = self.conjoin(condition, &mut |kit, part| kit.known(part))
@@ -121,8 +125,10 @@ impl Toolkit<'_, '_> {
     }
 
     fn add_scope(&mut self, antecedent: Option<TermId>) -> ScopeId {
-        self.memory.scopes.push(Scope { parent: self.scope, antecedent, given: Vec::new() });
-        ScopeId::new(self.memory.scopes.len() - 1)
+        let id = ScopeId::new(self.memory.scopes.len());
+ let path = [&self.memory.scopes[self.scope.index()].path[..], &[id]].concat();
+ self.memory.scopes.push(Scope { parent: self.scope, path, antecedent, given: Vec::new() });
+ id
     }
 
     pub fn within<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -199,7 +205,7 @@ impl Toolkit<'_, '_> {
     pub fn privately(&mut self, prove: impl FnOnce(&mut Self) -> Option<Fact>) -> Option<Fact> {
         let inner = self.add_scope(self.antecedent(self.scope));
         let fact = self.within(inner, prove)?;
-        Some(Fact { scope: fact.scope.min(self.scope), ..fact })
+        Some(self.record(Fact { scope: fact.scope.min(self.scope), ..fact }))
     }
 
     /// Learns `formula` without proof. If a proof comes to use it, it is left to the search.

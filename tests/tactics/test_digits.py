@@ -5,13 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mmcore
+from tactics.problems import numeral
 
 RELATIONS = {"=": operator.eq, "<": operator.lt, "<_": operator.le, "=/=": operator.ne}
 OPERATIONS = {"+": operator.add, "x.": operator.mul, "-": operator.sub}
-
-
-def numeral(number):
-    return "; " * (len(str(number)) - 1) + " ".join(str(number))
 
 
 def combine(parts):
@@ -78,8 +75,7 @@ def test_large_numbers_and_calculation_inside_a_search(prove):
     assert all(result.proof for result in prove(formulas, passes=300))
 
 
-def test_the_largest_product_is_calculated_and_a_larger_one_is_left_alone(prove):
-    factors = [(10**60 - 3, 7**70), (10**120 - 3, 7**140), (7**700, 123456)]
+def test_long_numerals_are_calculated_up_to_the_limit(prove):
+    factors = [(10**60 - 3, 7**70), (7**340, 123456), (7**360, 123456)]
     claims = [f"( {numeral(a)} x. {numeral(b)} ) = {numeral(a * b)}" for a, b in factors]
-    results = prove(claims)
-    assert [result.reason for result in results] == [None, "out of passes", None]
+    assert [result.reason for result in prove(claims)] == [None, None, "out of passes"]
