@@ -109,9 +109,11 @@ impl Toolkit<'_, '_> {
                     .then(|| self.by_disjunction(disjunction, &mut |kit| kit.settle(goal)))?;
             }
             if let ("E.", &[variable, domain, body]) = self.view(fact.formula).parts() {
-                let member = self.make("setvar", &[variable]).filter(|_| self.known(body).is_none())?;
+                let member =
+                    self.make("setvar", &[variable]).filter(|_| self.known(body).is_none())?;
                 let inside = self.make("e.", &[member, domain])?;
-                let each = self.assuming(inside, |kit, _| kit.assuming(body, |kit, _| kit.settle(goal)))?;
+                let each =
+                    self.assuming(inside, |kit, _| kit.assuming(body, |kit, _| kit.settle(goal)))?;
                 return self.by("( x e. A -> ( ph -> ps ) ) & E. x e. A ph => ps", &[each, fact]);
             }
             let ("e.", &[member, range]) = self.view(fact.formula).parts() else { return None };

@@ -30,6 +30,8 @@ pub const KIND: TacticKind = TacticKind {
 /// How many assignments are drawn for the theorem itself, and how many are kept for its subgoals.
 const DRAWS: u64 = 600;
 const KEPT: usize = 6;
+/// Calculating is slow, so a goal about numbers is tested on only so many that meet its conditions.
+const TELLING: usize = 80;
 
 struct Counterexamples {
     memory: Memory,
@@ -55,10 +57,11 @@ impl Tactic for Counterexamples {
         }
         let is_root = goal.term == context.goal;
         // The root also gets draws that suit its antecedent, where a counterexample must lie.
-        let draws = |aim: Option<TermId>| {
-            let going = (0..DRAWS).take_while(|seed| seed % 16 > 0 || !(kit.call.is_interrupted)());
+        let draws = |antecedent: Option<TermId>| {
+            let count = if variables.is_empty() { 1 } else { DRAWS };
+            let going = (0..count).take_while(|seed| seed % 16 > 0 || !(kit.call.is_interrupted)());
             let (kit, variables, hypotheses) = (&kit, &variables, &hypotheses);
-            going.filter_map(move |seed| kit.draw(seed, variables, hypotheses, aim))
+            going.filter_map(move |seed| kit.draw(seed, variables, hypotheses, antecedent))
         };
         let models = self.models.get_or_insert_with(|| {
             match hypotheses.iter().all(|&term| kit.is_evaluable(term, &mut self.evaluable)) {
@@ -68,7 +71,15 @@ impl Tactic for Counterexamples {
         });
         let refutes = |model: &Assignment| kit.truth(goal.term, &mut model.clone()) == Some(false);
         let found = match (is_root, models.is_empty()) {
-            (true, false) => draws(Some(goal.term)).find(refutes),
+            (true, false) => {
+                let antecedent = kit.antecedent_of(goal.term);
+                let is_telling = |model: &Assignment| {
+                    antecedent.is_none_or(|term| kit.truth(term, &mut model.clone()) == Some(true))
+                };
+                let has_numbers = variables.iter().any(|&variable| !kit.is_formula(variable));
+                let most = if has_numbers { TELLING } else { usize::MAX };
+                draws(antecedent).filter(is_telling).take(most).find(refutes)
+            }
             _ => models.iter().find(|model| refutes(model)).cloned(),
         };
         found.map_or(Reply::Nothing, |model| Reply::Counterexample(kit.describe(&model)))
@@ -76,6 +87,10 @@ impl Tactic for Counterexamples {
 }
 
 impl Toolkit<'_, '_> {
+    fn antecedent_of(&self, formula: TermId) -> Option<TermId> {
+        self.call.theory.implication(&self.call.context.terms, formula).map(|sides| sides.0)
+    }
+
     fn is_evaluable(&self, term: TermId, known: &mut FxHashMap<TermId, bool>) -> bool {
         if let Some(&answer) = known.get(&term) {
             return answer;
@@ -102,17 +117,17 @@ impl Toolkit<'_, '_> {
         });
     }
 
-    /// A random assignment that makes the hypotheses true. Their equations, and those in the
-    /// antecedent of `aim`, are solved for one variable each where that is easy.
+    /// A random assignment that makes the hypotheses true. Their equations, and those in
+    /// `antecedent`, are solved for one variable each where that is easy.
     fn draw(
         &self,
         seed: u64,
         variables: &[TermId],
         hypotheses: &[TermId],
-        aim: Option<TermId>,
+        antecedent: Option<TermId>,
     ) -> Option<Assignment> {
         let mut random = fastrand::Rng::with_seed(seed);
-        let span = [2, 3, 5, 12, 40][(seed / 40) as usize % 5];
+        let span = [2, 3, 5, 12, 40][(seed / 16) as usize % 5];
         // A hypothesis holds for every value of a set variable, which no one draw can confirm. So
         // a set variable gets a value only if the hypotheses can be evaluated without it.
         let in_hypotheses = hypotheses.iter().fold(0, |all, &term| all | self.node(term).rigid);
@@ -129,8 +144,6 @@ impl Toolkit<'_, '_> {
             )
         };
         let mut assignment: Assignment = drawn.map(value).collect();
-        let antecedent =
-            aim.filter(|&goal| self.name(goal) == "->").map(|goal| self.operands(goal)[0]);
         let (mut pending, mut fixed): (Vec<_>, u64) =
             (hypotheses.iter().copied().chain(antecedent).rev().collect(), 0);
         while let Some(formula) = pending.pop() {

@@ -155,14 +155,23 @@ impl Toolkit<'_, '_> {
     }
 
     /// The small whole members of `domain` that make `body` true, where that has no other variable.
-    pub fn witnesses(&self, variable: TermId, domain: TermId, body: TermId) -> impl Iterator<Item = Number> {
+    pub fn witnesses(
+        &self,
+        variable: TermId,
+        domain: TermId,
+        body: TermId,
+    ) -> impl Iterator<Item = Number> {
         let mut assignment = Assignment::new();
-        let small = || (0..MAX_RANGE as i32).flat_map(|size| [size, -size - 1]).map(whole).collect();
-        self.members(domain, &mut assignment).unwrap_or_else(small).into_iter().filter(move |number| {
-            self.contains(domain, number, &mut assignment) == Some(true)
-                && self.bound(variable, number.clone(), &mut assignment, |inner| self.truth(body, inner))
-                    == Some(true)
-        })
+        let small =
+            || (0..MAX_RANGE as i32).flat_map(|size| [size, -size - 1]).map(whole).collect();
+        self.members(domain, &mut assignment).unwrap_or_else(small).into_iter().filter(
+            move |number| {
+                self.contains(domain, number, &mut assignment) == Some(true)
+                    && self.bound(variable, number.clone(), &mut assignment, |inner| {
+                        self.truth(body, inner)
+                    }) == Some(true)
+            },
+        )
     }
 }
 

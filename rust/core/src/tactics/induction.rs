@@ -50,13 +50,16 @@ impl Toolkit<'_, '_> {
         let next = self.small_numeral(1).and_then(|one| self.make("+", &[y, one]))?;
 
         let values = [first, y, next, variable];
-        let [mut base, before, after, _] = values.map(|value| self.substituted(claim, class, value));
+        let [mut base, before, after, _] =
+            values.map(|value| self.substituted(claim, class, value));
         if rule == FROM_ANY {
-            base = self.membership(first, "ZZ").and_then(|whole| self.make("->", &[whole, base]))?;
+            base =
+                self.membership(first, "ZZ").and_then(|whole| self.make("->", &[whole, base]))?;
         }
         let parts = [self.make("e.", &[y, domain])?, self.make("->", &[before, after])?];
         let step = self.make("->", &parts)?;
-        let cases = self.within(ScopeId::ROOT, |kit| Some([kit.settle(base)?, kit.settle(step)?]))?;
+        let cases =
+            self.within(ScopeId::ROOT, |kit| Some([kit.settle(base)?, kit.settle(step)?]))?;
         let instances = values.into_iter().map(|value| self.instance(x, value, claim));
         let mut facts: Vec<_> = instances.collect::<Option<_>>()?;
         facts.extend(cases.into_iter().chain([membership]));

@@ -127,10 +127,15 @@ impl Toolkit<'_, '_> {
             // An identity in `x` says much through a few of its instances.
             for number in 0..SAMPLES {
                 let value = self.small_numeral(number);
-                value.and_then(|value| self.specialise(fact, value)).into_iter().for_each(|fact| self.learn(fact));
+                value
+                    .and_then(|value| self.specialise(fact, value))
+                    .into_iter()
+                    .for_each(|fact| self.learn(fact));
             }
         }
-        if !key.1 && let Some(plainer) = self.with_effort(0, |kit| kit.plainer_denial(fact)) {
+        if !key.1
+            && let Some(plainer) = self.with_effort(0, |kit| kit.plainer_denial(fact))
+        {
             self.learn(plainer);
         }
         for (.., rule) in PLAINER.iter().filter(|entry| (entry.0, entry.1) == key) {

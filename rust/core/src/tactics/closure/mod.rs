@@ -24,7 +24,8 @@ impl Property {
             Self::Sign(relation) => {
                 let conclusion = rule.rsplit('>').next().unwrap_or_default();
                 let rest = conclusion.strip_prefix(" 0 ").or(conclusion.strip_prefix(" A "));
-                rest.and_then(|rest| rest.strip_prefix(relation)).is_some_and(|rest| rest.starts_with(' '))
+                rest.and_then(|rest| rest.strip_prefix(relation))
+                    .is_some_and(|rest| rest.starts_with(' '))
             }
             Self::Nonzero => rule.ends_with("=/= 0") || rule.ends_with("=/= B"),
         }

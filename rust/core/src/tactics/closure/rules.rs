@@ -151,14 +151,7 @@ pub const BY_OPERATION: &[(&str, &[&str])] = &[
             "A e. RR & B e. RR+ => 0 <_ ( A mod B )",
         ],
     ),
-    (
-        "gcd",
-        &[
-            "A e. ZZ & B e. ZZ => ( A gcd B ) e. NN0",
-            "A e. NN & B e. NN => ( A gcd B ) e. NN",
-            
-        ],
-    ),
+    ("gcd", &["A e. ZZ & B e. ZZ => ( A gcd B ) e. NN0", "A e. NN & B e. NN => ( A gcd B ) e. NN"]),
     ("lcm", &["A e. ZZ & B e. ZZ => ( A lcm B ) e. NN0"]),
     ("_C", &["A e. NN0 & B e. ZZ => ( A _C B ) e. NN0", "B e. ( 0 ... A ) => ( A _C B ) e. NN"]),
     (";", &["A e. NN0 & B e. NN0 => ; A B e. NN0"]),

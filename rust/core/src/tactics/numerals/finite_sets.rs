@@ -23,7 +23,8 @@ impl Toolkit<'_, '_> {
         self.evaluate(member)?;
         if let ("rab", &[variable, _, condition]) = self.view(set).parts() {
             let instance = self.instance(variable, member, condition)?;
-            let rule = r"( x = A -> ( ph <-> ps ) ) => ( A e. { x e. B | ph } <-> ( A e. B /\ ps ) )";
+            let rule =
+                r"( x = A -> ( ph <-> ps ) ) => ( A e. { x e. B | ph } <-> ( A e. B /\ ps ) )";
             let unfolded = self.rewrite_by(rule, atom, &[instance])?;
             let (fact, truth) = self.decide_by_atoms(self.result(unfolded))?;
             return Some((self.carry_back(fact, truth, unfolded)?, truth));
@@ -60,7 +61,9 @@ impl Toolkit<'_, '_> {
 
     /// The equation between `size`, which is ``( # ` set )``, and its value.
     pub(super) fn count(&mut self, size: TermId, set: TermId) -> Option<Fact> {
-        if let Some(&definition) = self.equations_for(set).first().filter(|_| self.name(set).is_empty()) {
+        if let Some(&definition) =
+            self.equations_for(set).first().filter(|_| self.name(set).is_empty())
+        {
             let unfolded = self.replace(size, &[definition])?;
             return self.then(unfolded, Self::evaluate);
         }
@@ -71,7 +74,8 @@ impl Toolkit<'_, '_> {
         let values = [set, self.small_numeral(1)?, self.fresh_setvar(size)?];
         let rule = "B e. CC & A e. Fin => sum_ k e. A B = ( ( # ` A ) x. B )";
         let product = self.by_with(rule, &values, &[is_finite])?;
-        let ones = self.then(product, |kit, term| kit.rewrite("A e. CC => ( A x. 1 ) = A", term))?;
+        let ones =
+            self.then(product, |kit, term| kit.rewrite("A e. CC => ( A x. 1 ) = A", term))?;
         let as_sum = self.symmetric(ones)?;
         self.then(as_sum, Self::evaluate)
     }
@@ -99,11 +103,17 @@ impl Toolkit<'_, '_> {
                         let end = kit.numeral(number)?;
                         let sides = if is_upper { [member, end] } else { [end, member] };
                         let claim = kit.make("<_", &sides)?;
-                        let prove = |kit: &mut Self| kit.known(claim).or_else(|| kit.by_arithmetic(claim));
+                        let prove =
+                            |kit: &mut Self| kit.known(claim).or_else(|| kit.by_arithmetic(claim));
                         kit.with_share(8, prove).map(|_| end)
                     };
-                    let first = numbers.iter().rev().filter(|&n| n <= least).find_map(|n| bound(n, false))?;
-                    let last = numbers.iter().filter(|&n| n >= greatest).find_map(|n| bound(n, true))?;
+                    let first = numbers
+                        .iter()
+                        .rev()
+                        .filter(|&n| n <= least)
+                        .find_map(|n| bound(n, false))?;
+                    let last =
+                        numbers.iter().filter(|&n| n >= greatest).find_map(|n| bound(n, true))?;
                     range = kit.make("...", &[first, last]);
                     kit.make("e.", &[member, range?]).and_then(|claim| kit.condition(claim))
                 })

@@ -117,7 +117,11 @@ impl Toolkit<'_, '_> {
             ("#", &[set]) => self.count(term, set),
             ("if", &[condition, ..]) => {
                 let (fact, truth) = self.decide_by_atoms(condition)?;
-                let rule = if truth { "ph => if ( ph , A , B ) = A" } else { "-. ph => if ( ph , A , B ) = B" };
+                let rule = if truth {
+                    "ph => if ( ph , A , B ) = A"
+                } else {
+                    "-. ph => if ( ph , A , B ) = B"
+                };
                 let chosen = self.rewrite_by(rule, term, &[fact])?;
                 self.then(chosen, Self::evaluate)
             }

@@ -14,7 +14,8 @@ impl Toolkit<'_, '_> {
     pub(super) fn by_normal_forms(&mut self, a: TermId, b: TermId) -> Option<Fact> {
         let done = &mut FxHashMap::default();
         self.with_effort(0, |kit| {
-            let forms = [kit.normalise(a, done)?, kit.normalise(b, done)?];
+            let forms =
+                kit.writing(|kit| Some([kit.normalise(a, done)?, kit.normalise(b, done)?]))?;
             kit.meet(forms[0], forms[1])
         })
     }

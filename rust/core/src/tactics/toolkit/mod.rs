@@ -164,6 +164,21 @@ impl<'a, 'c> Toolkit<'a, 'c> {
         result
     }
 
+    /// Writes the proof of something that is known to be true. To give that up halfway would waste
+    /// the most work, so it gets the fuel of a higher effort.
+    pub fn writing<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let level =
+            if self.call.is_root { MAX_EFFORT } else { MAX_EFFORT.min(self.call.effort + 1) };
+        let (before, granted) = (self.fuel, self.call.settings.fuel[usize::from(level)]);
+        self.burn(1)?;
+        self.fuel = granted;
+        let result = work(self);
+        // The proof costs at most half of what was left, so that the steps after it can be written.
+        self.fuel =
+            if self.is_spent() { 0 } else { before - (granted - self.fuel).min(before / 2) };
+        result
+    }
+
     /// Runs one level of a recursion, unless that goes too deep or the fuel is spent.
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         (self.nesting < MAX_NESTING).then(|| self.burn(8))??;

@@ -77,7 +77,10 @@ impl Notation {
             COMPOUNDS.iter().map(|&(name, text)| (Entry { name, applied_by: "" }, text.into()));
         let found = |(entry, text): (_, String)| Some((theory.find_constructor(&text)?, entry));
         let entries: FxHashMap<_, Entry> = constants.chain(compounds).filter_map(found).collect();
-        Self { labels: entries.iter().map(|(&label, entry)| (entry.name, label)).collect(), entries }
+        Self {
+            labels: entries.iter().map(|(&label, entry)| (entry.name, label)).collect(),
+            entries,
+        }
     }
 }
 

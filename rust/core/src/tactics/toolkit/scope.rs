@@ -34,7 +34,8 @@ impl Toolkit<'_, '_> {
     pub fn begin(&mut self) {
         if self.memory.scopes.is_empty() {
             self.memory.scopes.push(Scope {
-                parent: ScopeId::ROOT, path: vec![ScopeId::ROOT],
+                parent: ScopeId::ROOT,
+                path: vec![ScopeId::ROOT],
                 antecedent: None,
                 given: Vec::new(),
             });
@@ -47,7 +48,9 @@ impl Toolkit<'_, '_> {
     }
 
     /// The conjunction of all that is assumed here.
-    pub fn assumed(&self) -> Option<TermId> { self.antecedent(self.scope) }
+    pub fn assumed(&self) -> Option<TermId> {
+        self.antecedent(self.scope)
+    }
 
     pub(super) fn antecedent(&self, scope: ScopeId) -> Option<TermId> {
         self.memory.scopes[scope.index()].antecedent
@@ -60,8 +63,9 @@ impl Toolkit<'_, '_> {
 
     /// Whether the facts of `scope` hold here.
     pub fn sees(&self, scope: ScopeId) -> bool {
-        let [here, there] = [self.scope, scope].map(|scope| &self.memory.scopes[scope.index()].path);
- here.get(there.len() - 1) == Some(&scope)
+        let [here, there] =
+            [self.scope, scope].map(|scope| &self.memory.scopes[scope.index()].path);
+        here.get(there.len() - 1) == Some(&scope)
     }
 
     /// All that is given here, the latest first.
@@ -126,9 +130,9 @@ impl Toolkit<'_, '_> {
 
     fn add_scope(&mut self, antecedent: Option<TermId>) -> ScopeId {
         let id = ScopeId::new(self.memory.scopes.len());
- let path = [&self.memory.scopes[self.scope.index()].path[..], &[id]].concat();
- self.memory.scopes.push(Scope { parent: self.scope, path, antecedent, given: Vec::new() });
- id
+        let path = [&self.memory.scopes[self.scope.index()].path[..], &[id]].concat();
+        self.memory.scopes.push(Scope { parent: self.scope, path, antecedent, given: Vec::new() });
+        id
     }
 
     pub fn within<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
