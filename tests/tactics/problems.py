@@ -132,7 +132,11 @@ def draw(random, low, high):
 
 
 def ring(random):
-    p, q, c = linear_form(draw(random, -5, 5)), linear_form(draw(random, 1, 5)), random.randint(1, 9)
+    p, q, c = (
+        linear_form(draw(random, -5, 5)),
+        linear_form(draw(random, 1, 5)),
+        random.randint(1, 9),
+    )
     left = f"( ( {p} + {q} ) x. ( {p} - ( {c} x. {q} ) ) )"
     squares = f"( ( {p} ^ 2 ) - ( ( {q} ^ 2 ) x. {c} ) )"
     right = f"( {squares} + ( {numeral(1 - c)} x. ( {q} x. {p} ) ) )"

@@ -3,9 +3,9 @@ import operator
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tactics.problems import numeral
 
 import mmcore
-from tactics.problems import numeral
 
 RELATIONS = {"=": operator.eq, "<": operator.lt, "<_": operator.le, "=/=": operator.ne}
 OPERATIONS = {"+": operator.add, "x.": operator.mul, "-": operator.sub}

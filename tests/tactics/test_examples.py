@@ -43,7 +43,11 @@ def test_a_mechanical_step_is_proved(prover, claim, hypotheses):
 
 
 def test_a_fact_of_the_library_is_cited_and_not_calculated(prover):
-    assert prover.prove_statement("( 2 - 1 ) = 1", passes=1).proof.split()[:3] == ["(", "2m1e1", ")"]
+    assert prover.prove_statement("( 2 - 1 ) = 1", passes=1).proof.split()[:3] == [
+        "(",
+        "2m1e1",
+        ")",
+    ]
 
 
 def test_a_procedure_does_without_what_is_avoided(set_mm):
@@ -75,7 +79,9 @@ $)
 
 def test_a_counterexample_is_given_at_once(prover):
     result = attempt(prover, "( ( A + B ) ^ 2 ) = ( ( A ^ 2 ) + ( B ^ 2 ) )", REAL)
-    values = dict(pair.split(" = ") for pair in result.reason.removeprefix("false for ").split(", "))
+    values = dict(
+        pair.split(" = ") for pair in result.reason.removeprefix("false for ").split(", ")
+    )
     assert result.passes == 1 and values["ph"] == "true" and "0" not in (values["A"], values["B"])
 
 

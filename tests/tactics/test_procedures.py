@@ -3,9 +3,9 @@
 import random
 
 import pytest
+from tactics.problems import KINDS, REFUTED
 
 import mmcore
-from tactics.problems import KINDS, REFUTED
 
 COUNT = 8
 
