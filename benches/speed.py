@@ -121,7 +121,9 @@ def default_rates(prover: mmcore.Prover, hard: list[str]) -> tuple[float, float]
 
 
 def time_default(path: Path) -> None:
-    provers = [mmcore.Prover(mmcore.Database(path, threads=n), consult="train") for n in (1, 2)]
+    provers = [
+        mmcore.Prover(mmcore.Database(path, threads=n), consult="train", tidy=False) for n in (1, 2)
+    ]
     database = provers[0].database
     labels = database.theorems("valid")
     long = [label for label in labels if len(database.steps(label).labels) > 200]

@@ -1,4 +1,4 @@
-"""Filling gaps, statements, set.mm's rules, and shortening."""
+"""Filling gaps, statements, and set.mm's rules."""
 
 import pytest
 
@@ -101,28 +101,3 @@ def test_a_malformed_statement_gets_a_pointer(cli, logic, statement, cause, mark
 def test_a_statement_stays_text(logic):
     with pytest.raises(mmcore.Error, match="without `\\$`"):
         mmcore.Prover(mmcore.Database(logic)).prove_statement("F.", hypotheses=["F. $. a $a |- F."])
-
-
-LONG = """$c |- wff a b c d $. wa $a wff a $. wb $a wff b $. wc $a wff c $. wd $a wff d $.
-ax-a $a |- a $. ax-new $a |- d $.
-${ ab.1 $e |- a $. ab $a |- b $. $} ${ bc.1 $e |- b $. bc $a |- c $. $}
-${ cd.1 $e |- c $. cd $a |- d $. $} ${ ac.1 $e |- a $. ac $a |- c $. $}
-$( TAG $) long $p |- d $= ( ax-a ab bc cd ) ABCD $.
-"""
-
-
-def test_shorten_replaces_a_part_and_takes_no_new_axiom(cli, write):
-    path = write(LONG)
-    done = cli("shorten", path, "long", "--passes", 100, "--write")
-    assert done.returncode == 0
-    assert "long: 22 -> 18 bytes\n  axioms before: ax-a\n  axioms after:  ax-a" in done.stdout
-    assert path.read_text().endswith("$=\n  ( ax-a ac cd ) ABC $.\n")
-    assert "long: unchanged, no shorter" in cli("shorten", path, "long", "--passes", 100).stdout
-
-
-def test_a_protected_proof_is_left_alone(cli, write):
-    text = LONG.replace("TAG", "(Proof modification\n is discouraged.)")
-    path = write(text)
-    assert "discourages" in cli("shorten", path, "long", "--write").stdout
-    assert cli("prove", path, "long", "--write").returncode == 1
-    assert path.read_text() == text

@@ -34,9 +34,11 @@ def test_a_tempting_falsehood_stays_unproved(write, logic_text, name):
     assert (result.proof, result.reason) == (None, "out of passes")
 
 
-@pytest.mark.parametrize("statement", ["F.", "x =/= x", "-. A. x x = y", "_V = (/)"])
+@pytest.mark.parametrize("statement", ["F.", "x =/= x", "-. A. x x = y", "_V = (/)", "E! x x = x"])
 def test_set_mm_proves_no_falsehood_from_dtru(write, set_mm, statement):
     text = set_mm.path.read_text()
     end = text.index("$}", text.index("dtrucor $p")) + 2
     result = search(write(f"{text[:end]}\ntarget $p |- {statement} $= ? $."), 300)
-    assert (result.proof, result.reason) == (None, "out of passes")
+    # The first two are refuted by evaluating them. The others are left to the search.
+    reason = "false " if statement in ("F.", "x =/= x") else "out of passes"
+    assert result.proof is None and result.reason.startswith(reason)

@@ -42,6 +42,7 @@ __all__ = [
 ]
 
 _Rows: TypeAlias = tuple[Integers, Integers]
+_Pairs: TypeAlias = list[tuple[str, str]]
 
 PRECEDENTS: int
 SPECIAL_TOKENS: int
@@ -56,6 +57,11 @@ def proof_lines(database: Database, label: str, proof: str, indent: int) -> list
 
 def discouraged_lemmas(database: Database, label: str) -> list[str]:
     """The lemmas that a stored proof cites although their usage is discouraged."""
+
+def needed_pairs(database: Database, label: str, proof: str | None) -> tuple[_Pairs, _Pairs] | None:
+    """The `$d` pairs that `proof`, or else the stored one, needs: with a dummy, and the rest."""
+
+def unified_diff(name: str, old: str, new: str) -> str: ...
 
 @final
 class Database:
@@ -93,6 +99,9 @@ class Database:
         """Raise unless the prover can read the database and search for each of these."""
 
     def axioms(self, label: str, proof: str | None) -> list[str]: ...
+    def count_relieved(self, label: str, axiom: str) -> int:
+        """How many later theorems depend on `axiom` only through the stored proof of `label`."""
+
     def proof_size(self, label: str, proof: str | None) -> int | None:
         """The bytes of a compressed proof on one line; `None` for a normal one."""
 
@@ -219,6 +228,10 @@ class Job:
     @staticmethod
     def shorten() -> Job: ...
     @staticmethod
+    def shorten_using(database: Database, label: str) -> Job: ...
+    @staticmethod
+    def drop_axioms(database: Database, only: str | None) -> Job: ...
+    @staticmethod
     def worksheet(worksheet: Worksheet) -> Job: ...
     @property
     def needs_solver(self) -> bool: ...
@@ -245,6 +258,7 @@ class Plan:
         restrictor: Restrictor,
         budget: tuple[float | None, int | None, int | None],
         keeps_views: bool,
+        tidies: bool,
     ) -> Self: ...
 
 @final

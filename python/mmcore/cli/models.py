@@ -30,13 +30,7 @@ from mmcore.support.progress import Bar
 @options.threads
 @options.model
 @options.beams
-@click.option(
-    "--ray",
-    is_flag=False,
-    flag_value="auto",
-    metavar="[ADDRESS]",
-    help="Search on this Ray cluster, or the running one.",
-)
+@options.ray
 def evaluate(
     path: Path,
     split: str,

@@ -47,3 +47,24 @@ beams = click.option(
     multiple=True,
     help=f"For holophrasm. The default is {DEFAULT_BEAM}; several share the budget.",
 )
+results = click.option("--results", type=PATH, help="Write the results as JSON Lines.")
+output = click.option("--output", type=PATH, help="Write the input with the new proofs here.")
+write = click.option("--write", is_flag=True, help="Put them into the input instead.")
+rules = click.option(
+    "--rules/--no-rules",
+    default=True,
+    help="Keep set.mm's rules on discouraged lemmas, mathboxes and $j usage.",
+)
+avoid = click.option(
+    "--avoid",
+    metavar="LABEL",
+    multiple=True,
+    help="Do without this, and all that depends on it. Repeatable.",
+)
+ray = click.option(
+    "--ray",
+    is_flag=False,
+    flag_value="auto",
+    metavar="[ADDRESS]",
+    help="Search on this Ray cluster, or the running one.",
+)

@@ -29,17 +29,23 @@ class Outputs:
         results: Path | None,
         html: Path | None = None,
         worksheet: Path | None = None,
+        *,
+        is_logged: bool = False,
     ) -> None:
-        """Refuses what is harmful by its name alone. `check` does the rest."""
+        """Refuses what is harmful by its name alone. `check` does the rest.
+
+        If the run `is_logged`, it checks and writes its results itself.
+        """
         if write and output is not None:
             raise click.UsageError("give only one of --output and --write")
         source = worksheet or database
         self.output = source if write else output
-        self.results, self.html, self._worksheet = results, html, worksheet
+        self.is_in_place = self.output is not None and same_file(self.output, source)
+        self.results, self.html, self._worksheet = None if is_logged else results, html, worksheet
         self._worksheet_file: WorksheetFile | None = None
         self._checked: bytes | None = None
-        if results is not None:
-            check_replaceable(results)
+        if self.results is not None:
+            check_replaceable(self.results)
         files = {"DB": database, "--worksheet": worksheet, "--results": results, "--html": html}
         if output is not None and not same_file(output, source):
             files["--output"] = output
@@ -68,15 +74,20 @@ class Outputs:
         finished: list[Result],
         settings: Callable[[], Settings],
         worksheet: str | None = None,
+        proofs: list[NewProof] | None = None,
     ) -> None:
-        """Write the proofs and the results. If one of the two fails, the other is still tried."""
+        """Write the proofs and the results. If one of the two fails, the other is still tried.
+
+        The proofs are those of the results, unless `proofs` is given.
+        """
         problems = []
         with deferred_interrupt():
             try:
                 if self._worksheet_file is not None and worksheet is not None:
                     self._worksheet_file.save(worksheet)
                 elif self._worksheet is None and self.output is not None:
-                    self._save_database(database, self.output, finished)
+                    found: list[NewProof] = [each for each in finished if each.proof is not None]
+                    self._save_database(database, self.output, found if proofs is None else proofs)
             except Error as error:
                 problems.append(str(error))
             try:
@@ -88,9 +99,8 @@ class Outputs:
                 raise Error("\n".join(problems))
 
     def _save_database(
-        self, database: "mmcore.Database", path: Path, results: list[Result]
+        self, database: "mmcore.Database", path: Path, proofs: list[NewProof]
     ) -> None:
-        proofs: list[NewProof] = [result for result in results if result.proof is not None]
         try:
             save_proofs(database._core, path, proofs, checked=self._checked)
         except Error as error:

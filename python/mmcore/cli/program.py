@@ -7,7 +7,7 @@ import warnings
 import click
 
 from mmcore import __version__
-from mmcore.cli import database, demo, models, proving, streams, syntax
+from mmcore.cli import database, demo, models, proving, shortening, streams, syntax
 from mmcore.cli.options import BAD_INPUT, CLOSED_PIPE, INTERRUPTED
 from mmcore.errors import Error
 
@@ -30,7 +30,7 @@ class _Commands(click.Group):
         database.fetch,
         database.verify,
         proving.prove,
-        proving.shorten,
+        shortening.shorten,
         database.show,
         models.evaluate,
         models.train,

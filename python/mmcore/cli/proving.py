@@ -1,7 +1,7 @@
-"""`prove` and `shorten`."""
+"""`prove`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
@@ -11,28 +11,13 @@ import mmcore
 from mmcore.cli import options, streams
 from mmcore.cli.options import BAD_INPUT, PATH
 from mmcore.cli.outputs import Outputs
-from mmcore.cli.reports import conclude, describe, describe_shortening
+from mmcore.cli.reports import conclude, describe
 from mmcore.database.rewrite import check_in_root_file
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.result import Result
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
-
-_results = click.option("--results", type=PATH, help="Write the results as JSON Lines.")
-_output = click.option("--output", type=PATH, help="Write the input with the new proofs here.")
-_write = click.option("--write", is_flag=True, help="Put them into the input instead.")
-_rules = click.option(
-    "--rules/--no-rules",
-    default=True,
-    help="Keep set.mm's rules on discouraged lemmas, mathboxes and $j usage.",
-)
-_avoid = click.option(
-    "--avoid",
-    metavar="LABEL",
-    multiple=True,
-    help="Do without this, and all that depends on it. Repeatable.",
-)
 
 
 @click.command(short_help="Search for proofs, and print them.")
@@ -49,16 +34,19 @@ _avoid = click.option(
 @options.threads
 @options.model
 @options.beams
-@_rules
-@_avoid
+@options.rules
+@options.avoid
 @click.option(
     "--open-lemmas/--no-open-lemmas",
     default=True,
     help="Let proofs rest on theorems whose proof is open. The report names those.",
 )
-@_results
-@_output
-@_write
+@click.option(
+    "--tidy/--no-tidy", default=True, help="Spend a little of the budget on shorter proofs."
+)
+@options.results
+@options.output
+@options.write
 @click.option("--html", type=PATH, help="Write a page of proofs and search trees.")
 def prove(
     path: Path,
@@ -75,6 +63,7 @@ def prove(
     rules: bool,
     avoid: tuple[str, ...],
     open_lemmas: bool,
+    tidy: bool,
     results: Path | None,
     output: Path | None,
     write: bool,
@@ -91,9 +80,9 @@ def prove(
     database = mmcore.Database(path, threads=threads)
     outputs.check(database)
     prover = mmcore.Prover(
-        database, model, rules=rules, avoid=avoid, open_lemmas=open_lemmas, beams=beams
+        database, model, rules=rules, avoid=avoid, open_lemmas=open_lemmas, tidy=tidy, beams=beams
     )
-    run = _Run(prover, Budget.of(time, passes), outputs, describe)
+    run = _Run(prover, Budget.of(time, passes), outputs)
 
     if statement is not None:
         with run.saving(1):
@@ -122,48 +111,6 @@ def prove(
     conclude(run.finished)
 
 
-@click.command()
-@options.database
-@click.argument("labels", metavar="LABEL...", nargs=-1, required=True)
-@options.time
-@options.passes
-@options.threads
-@options.model
-@_rules
-@_avoid
-@_results
-@_output
-@_write
-def shorten(
-    path: Path,
-    labels: tuple[str, ...],
-    time: float | None,
-    passes: int | None,
-    threads: int | None,
-    model: str,
-    rules: bool,
-    avoid: tuple[str, ...],
-    results: Path | None,
-    output: Path | None,
-    write: bool,
-) -> None:
-    """Search for proofs that are shorter than the stored ones, and need no new axiom."""
-    outputs = Outputs(path, output, write, results)
-    database = mmcore.Database(path, threads=threads)
-    outputs.check(database)
-    prover = mmcore.Prover(database, model, rules=rules, avoid=avoid)
-    if outputs.output is not None:
-        check_in_root_file(database._core, labels)
-
-    def report(result: Result) -> str:
-        return describe_shortening(database, result)
-
-    run, count = _Run(prover, Budget.of(time, passes), outputs, report), len(set(labels))
-    with run.saving(count):
-        prover.shorten(labels, time=time, passes=passes, on_result=run.keep)
-    print(f"{sum(result.proof is not None for result in run.finished):,} of {count:,} shortened")
-
-
 def _check_unprotected(database: "mmcore.Database", labels: list[str]) -> None:
     """Refuse to write over a complete proof whose comment discourages changing it."""
     unproved = set(database.open_theorems())
@@ -175,15 +122,9 @@ def _check_unprotected(database: "mmcore.Database", labels: list[str]) -> None:
 class _Run:
     """Prints a command's results as they come, and saves them however the search ends."""
 
-    def __init__(
-        self,
-        prover: "mmcore.Prover",
-        budget: Budget,
-        outputs: Outputs,
-        report: Callable[[Result], str],
-    ) -> None:
+    def __init__(self, prover: "mmcore.Prover", budget: Budget, outputs: Outputs) -> None:
         self.finished: list[Result] = []
-        self._prover, self._budget, self._outputs, self._report = prover, budget, outputs, report
+        self._prover, self._budget, self._outputs = prover, budget, outputs
         self._worksheet: str | None = None
         self._bar, self._total = Bar("Tried"), 0
 
@@ -202,7 +143,7 @@ class _Run:
 
     def keep(self, result: Result) -> None:
         self.finished.append(result)
-        print(self._report(result))
+        print(describe(result))
         self._bar.show(len(self.finished), self._total)
         if streams.output_failure() and not self._outputs.saves_anything():
             sys.exit(BAD_INPUT)  # Nobody would see the rest.

@@ -1,6 +1,7 @@
 """What `prove`, `shorten` and `demo` print."""
 
 import sys
+from collections import defaultdict
 
 import mmcore
 from mmcore.cli.options import INCOMPLETE
@@ -16,14 +17,47 @@ def describe(result: Result) -> str:
     return f"{result.label}: proved ({cost}){_proof(result)}{gaps}"
 
 
-def describe_shortening(database: "mmcore.Database", result: Result) -> str:
-    if result.proof is None:
-        return f"{result.label}: unchanged, {result.reason}"
-    label, proofs = result.label, (None, result.proof)
-    old, new = (database._core.proof_size(label, proof) or "uncompressed" for proof in proofs)
-    before, after = (" ".join(database.axioms(label, proof)) or "none" for proof in proofs)
-    axioms = f"\n  axioms before: {before}\n  axioms after:  {after}"
-    return f"{label}: {old} -> {new} bytes{axioms}{_proof(result)}"
+class ShorteningReport:
+    """Says what changed in each theorem, and adds that up."""
+
+    def __init__(self, database: "mmcore.Database", is_brief: bool) -> None:
+        """A report that `is_brief` has no proofs, and passes over what did not change."""
+        self._database, self._is_brief = database, is_brief
+        self._tried = self._shorter = self._saved = self._with_fewer_axioms = 0
+
+    def describe(self, result: Result) -> str:
+        database, label = self._database, result.label
+        self._tried += 1
+        pairs = " ".join(f"$d {a} {b} $." for a, b in database.unused_disjoint(label, result.proof))
+        unused = f"\n  does not use {pairs}" if pairs else ""
+        if result.proof is None:
+            is_listed = unused or not self._is_brief
+            return f"{label}: unchanged, {result.reason}{unused}" if is_listed else ""
+        old, new = (database._core.proof_size(label, proof) for proof in (None, result.proof))
+        saved = old - new if old and new else 0
+        self._saved += saved
+        self._shorter += old is None or saved > 0
+        lines = [f"{label}: {old or 'uncompressed'} -> {new} bytes"]
+        kept = database.axioms(label, result.proof)
+        lost = [axiom for axiom in database.axioms(label) if axiom not in (*kept, label)]
+        self._with_fewer_axioms += bool(lost)
+        by_count = defaultdict[int, list[str]](list)
+        for axiom in lost:
+            by_count[database._core.count_relieved(label, axiom)].append(axiom)
+        for count, axioms in sorted(by_count.items(), reverse=True):
+            later = f"{count:,} later theorem{'' if count == 1 else 's'}"
+            lines.append(
+                f"  loses {' '.join(axioms)}"
+                + (f", and so {'does' if count == 1 else 'do'} {later}" if count else "")
+            )
+        return "\n".join(lines) + unused + ("" if self._is_brief else _proof(result))
+
+    def totals(self) -> str:
+        change = f"{abs(self._saved):,} bytes {'saved' if self._saved >= 0 else 'added'}"
+        return (
+            f"{self._shorter:,} of {self._tried:,} shortened, {change}, "
+            f"{self._with_fewer_axioms:,} with fewer axioms"
+        )
 
 
 def conclude(results: list[Result]) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mmcore import _core
+from mmcore.database.disjoint import unused_pairs
 from mmcore.database.rewrite import NewProof
 from mmcore.database.saving import save_proofs
 from mmcore.errors import Error
@@ -110,6 +111,10 @@ class Database:
         """The `ax-` statements that a theorem's stored proof, or else `proof`, depends on."""
         return self._core.axioms(label, proof)
 
+    def unused_disjoint(self, label: str, proof: str | None = None) -> list[tuple[str, str]]:
+        """The mandatory `$d` pairs that a theorem's stored proof, or else `proof`, does not use."""
+        return sorted((min(pair), max(pair)) for pair in unused_pairs(self._core, label, proof))
+
     def verify(self) -> Verification:
         """Check every proof."""
         proofs, incomplete, errors = self._core.verify()
@@ -186,7 +191,8 @@ class Database:
         If `path` is the root file and has been edited since it was read, the edits stay. Proofs
         that no longer fit go into a new file, which an `Error` names. Any other `path` must be
         new, or an earlier version of this database. A complete proof is never replaced by one that
-        rests on an open or wrong proof.
+        rests on an open or wrong proof. Where one is replaced, the `$d` pairs on dummies that
+        nothing needs any more are removed.
         """
         save_proofs(self._core, Path(path), results, saved=self._saved)
 

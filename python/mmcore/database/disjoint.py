@@ -1,11 +1,14 @@
-"""Turns the `$d` pairs that a new proof needs into a few `$d` statements."""
+"""The `$d` pairs that a proof needs, and the few `$d` statements that declare them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import permutations
+from itertools import combinations, permutations
 
 from mmcore import _core
+from mmcore.database.wrapping import WIDTH
 from mmcore.errors import DatabaseError
+
+Pair = frozenset[str]
 
 
 def disjoint_statements(
@@ -23,7 +26,7 @@ def disjoint_statements(
     for group in database.disjoint_groups(label):
         for a, b in permutations(variables.intersection(group), 2):
             allowed[a].add(b)
-    own = {database.formula(f).split()[1] for f in database.hypotheses(label, floating=True)}
+    own = own_variables(database, label)
     for a, b in needed:
         if b in allowed[a]:
             continue
@@ -36,6 +39,42 @@ def disjoint_statements(
 
     # Dummies come first, as in `$d x y ph $.`
     order = sorted(variables, key=lambda variable: (variable in own, variable))
+    return _covering(order, allowed, missing, width)
+
+
+def statements_for(order: list[str], pairs: Iterable[Pair], width: int) -> list[str]:
+    """Statements that declare exactly `pairs`, with their variables in this order."""
+    allowed, missing = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    for pair in pairs:
+        for a, b in permutations(pair):
+            allowed[a].add(b)
+            missing[a].add(b)
+    return _covering(order, allowed, missing, width)
+
+
+def own_variables(database: _core.Database, label: str) -> set[str]:
+    """The mandatory variables of an assertion."""
+    return {database.formula(f).split()[1] for f in database.hypotheses(label, floating=True)}
+
+
+def declared_pairs(database: _core.Database, label: str) -> set[Pair]:
+    """All the pairs in force at an assertion."""
+    groups = database.disjoint_groups(label)
+    return {frozenset(pair) for group in groups for pair in combinations(group, 2)}
+
+
+def unused_pairs(database: _core.Database, label: str, proof: str | None) -> set[Pair]:
+    """The mandatory pairs that `proof`, or else the stored one, is known not to need."""
+    own = own_variables(database, label)
+    mandatory = {pair for pair in declared_pairs(database, label) if pair <= own}
+    needed = _core.needed_pairs(database, label, proof) if mandatory else None
+    return set() if needed is None else mandatory - set(map(frozenset, needed[1]))
+
+
+def _covering(
+    order: list[str], allowed: dict[str, set[str]], missing: dict[str, set[str]], width: int
+) -> list[str]:
+    """Statements that declare all the `missing` pairs, and only `allowed` ones."""
     statements = []
     for first in order:
         while missing[first]:
@@ -44,6 +83,17 @@ def disjoint_statements(
                 missing[a].discard(b)
             statements.append(_statement(variable for variable in order if variable in group))
     return statements
+
+
+def joined(statements: list[str], indent: int, line: str = "") -> list[str]:
+    """Lines that hold as many `$d` statements as fit. The first continues `line`, if given."""
+    lines = [line] if line else []
+    for statement in statements:
+        if lines and len(lines[-1]) + 2 + len(statement) <= WIDTH:
+            lines[-1] += "  " + statement
+        else:
+            lines.append(" " * indent + statement)
+    return lines
 
 
 def _grown(

@@ -3,40 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mmcore import _core
-from mmcore.database.disjoint import disjoint_statements
+from mmcore.database.disjoint import disjoint_statements, joined
+from mmcore.database.statements import COMMENT, Statement, find_statements
 from mmcore.database.wrapping import WIDTH, moved_comment, moved_formula
 
-# These patterns meet only text that the kernel has read, where every `$` is in its place.
-_COMMENT = re.compile(r"\$\([^$]*(?:\$(?!\))[^$]*)*\$\)")
-_COMMENT_OR_STATEMENT = re.compile(
-    rf"{_COMMENT.pattern}|\$([{{}}]|[cvdfeap\[][^$]*(?:(?:\$=|{_COMMENT.pattern})[^$]*)*\$[.\]])"
-)
-_REMARKS = re.compile(rf"(?:[ \t]*{_COMMENT.pattern})+")
-
-
-class _Statement(NamedTuple):
-    keyword: str
-    """The character after its `$`."""
-    start: int
-    """Where that keyword starts, which is after any label."""
-    end: int
-    indent: int
-    """What `metamath` would give it, for the number of blocks around it."""
-
-
-def _statements(text: str) -> list[_Statement]:
-    """All the statements of `text`, between two empty ones for its start and its end."""
-    statements, indent = [_Statement("", 0, 0, 2)], 2
-    for match in _COMMENT_OR_STATEMENT.finditer(text):
-        if match.lastindex:
-            keyword = text[match.start() + 1]
-            indent -= 2 * (keyword == "}")
-            statements.append(_Statement(keyword, *match.span(), indent))
-            indent += 2 * (keyword == "{")
-    return [*statements, _Statement("", len(text), len(text), 2)]
+_REMARKS = re.compile(rf"(?:[ \t]*{COMMENT.pattern})+")
 
 
 class Editor:
@@ -45,10 +18,10 @@ class Editor:
     def __init__(self, database: _core.Database, text: str) -> None:
         self._database, self._text = database, text
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        self._statements = _statements(text)
+        self._statements = find_statements(text)
         self._pieces: list[str] = []
         self._copied = 0
-        self._last_enclosed: _Statement | None = None
+        self._last_enclosed: Statement | None = None
 
     def text(self) -> str:
         return "".join([*self._pieces, self._text[self._copied :]])
@@ -70,7 +43,7 @@ class Editor:
         if needs_block:
             follows_block = previous.keyword == "}" or previous is self._last_enclosed
             lines_above = [""] if follows_block and not _has_blank_line(gap) else []
-            lines_above += [" " * theorem.indent + "${", *_joined(disjoint, indent)]
+            lines_above += [" " * theorem.indent + "${", *joined(disjoint, indent)]
             description, formula = self._moved(gap, description, name, formula, indent)
             self._last_enclosed = theorem
         elif disjoint:
@@ -79,7 +52,7 @@ class Editor:
 
         # `save proof` drops the comments inside a proof. Above the description it keeps them, but
         # where there is none, the last would take its place.
-        comments = _COMMENT.findall(self._text, start, end)
+        comments = COMMENT.findall(self._text, start, end)
         if description:
             lines_above += [margin + comment for comment in comments]
         elif comments:
@@ -126,16 +99,16 @@ class Editor:
             line = self._text[max(end - WIDTH, 0) : end].rpartition("\n")[2]
             # A statement that takes several lines is not joined.
             line = "." * (len(line) if len(line) >= end - start else WIDTH)
-            lines = _joined(disjoint, indent, line)
+            lines = joined(disjoint, indent, line)
             self._replace(end, end, self._newline.join(lines).removeprefix(line))
         elif before < number - 1:
             skipped = remarks.end() if remarks else 0
             at, rest = end + skipped, between[skipped:]
             gap = rest.removesuffix(rest.lstrip())
-            lines, margin = _joined(disjoint, indent), _margin(gap, " " * indent)
+            lines, margin = joined(disjoint, indent), _margin(gap, " " * indent)
             self._replace(at, at + len(gap), self._with_lines(gap, lines, margin))
         else:
-            return _joined(disjoint, indent)
+            return joined(disjoint, indent)
         return []
 
     def _with_lines(self, gap: str, lines: list[str], margin: str, is_first: bool = False) -> str:
@@ -148,17 +121,6 @@ class Editor:
     def _replace(self, start: int, end: int, text: str) -> None:
         self._pieces += [self._text[self._copied : start], text]
         self._copied = end
-
-
-def _joined(statements: list[str], indent: int, line: str = "") -> list[str]:
-    """Lines that hold as many `$d` statements as fit. The first continues `line`, if given."""
-    lines = [line] if line else []
-    for statement in statements:
-        if lines and len(lines[-1]) + 2 + len(statement) <= WIDTH:
-            lines[-1] += "  " + statement
-        else:
-            lines.append(" " * indent + statement)
-    return lines
 
 
 def _margin(text: str, default: str) -> str:

@@ -1,4 +1,4 @@
-"""Spreads an evaluation's theorems over a Ray cluster.
+"""Spreads the theorems of an evaluation or of `shorten` over a Ray cluster.
 
 One actor on each node loads the job, and proves theorems on its threads. It asks Ray for no CPU.
 Small actors reserve those one at a time, so a run takes what is free on a shared cluster. While it

@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +23,32 @@ _COMMENT_OR_INCLUDE = re.compile(
 
 
 @dataclass(frozen=True)
+class Shortening:
+    """The arguments of `Prover` and of its `shorten` that say what a new proof must be like."""
+
+    rules: bool
+    avoid: list[str]
+    using: str | None
+    fewer_axioms: bool | str
+
+    def run(
+        self,
+        prover: Prover,
+        labels: list[str],
+        budget: Budget,
+        on_result: Callable[[Result], None] | None = None,
+    ) -> list[Result]:
+        return prover.shorten(
+            labels,
+            time=budget.time,
+            passes=budget.passes,
+            using=self.using,
+            fewer_axioms=self.fewer_axioms,
+            on_result=on_result,
+        )
+
+
+@dataclass(frozen=True)
 class Job:
     """All that a node needs to prove the theorems `labels`."""
 
@@ -32,6 +59,8 @@ class Job:
     labels: list[str]
     budget: Budget
     version: str
+    shortening: Shortening | None = None
+    """If it is given, the theorems are shortened. If not, they are proved for the benchmark."""
 
     @classmethod
     def of(cls, database: Database, model: Model, labels: list[str], budget: Budget) -> "Job":
@@ -51,11 +80,16 @@ class NodeProver:
             for name, content in {**job.model, "database.mm": job.database}.items():
                 Path(folder, name).write_bytes(content)
             database = Database(Path(folder, "database.mm"), threads=1)
-            self.prover = Prover._for_benchmark(database, folder)
+            if (wish := job.shortening) is None:
+                self.prover = Prover._for_benchmark(database, folder)
+            else:
+                self.prover = Prover(database, folder, rules=wish.rules, avoid=wish.avoid)
         self.prover._prepare(job.labels)
-        self.budget = job.budget
+        self.budget, self.shortening = job.budget, job.shortening
 
     def prove(self, label: str) -> Result:
+        if self.shortening is not None:
+            return self.shortening.run(self.prover, [label], self.budget)[0]
         time, passes = self.budget.time, self.budget.passes
         return self.prover.prove(label, time=time, passes=passes, keep_steps=False)[0]
 

@@ -51,6 +51,9 @@ class Prover:
     depend on theorems whose proof is open, which `Result.rests_on` then names, unless
     `open_lemmas` is false or they are to replace a proof that depends on none.
 
+    With `tidy`, the default kind of model spends up to a tenth of the budget on making the proofs
+    that it finds shorter.
+
     In every method, each theorem gets `time` CPU seconds over all threads, or `passes` passes,
     whichever ends first; ten seconds if neither is given. Without `time`, a run repeats exactly.
     `on_result` sees each result as it comes, and has seen all finished ones before an interruption
@@ -65,6 +68,7 @@ class Prover:
         rules: bool = True,
         avoid: Iterable[str] = (),
         open_lemmas: bool = True,
+        tidy: bool = True,
         consult: str | None = None,
         batch: int = 256,
         beams: Iterable[int] = (),
@@ -76,6 +80,7 @@ class Prover:
         batch = whole_number("batch", batch)
         self._rules, self._avoid, self._open_lemmas = rules, _listed(avoid), open_lemmas
         self._consult, self._batch, self._wrong_lemmas = consult, batch, False
+        self._tidy = tidy
         for label in self._avoid:
             database.number(label)
 
@@ -84,7 +89,7 @@ class Prover:
         cls, database: Database, model: StrPath | Guide, beams: Iterable[int] = ()
     ) -> "Prover":
         """A prover that reads training proofs only, and takes every earlier assertion as given."""
-        prover = cls(database, model, rules=False, consult="train", beams=beams)
+        prover = cls(database, model, rules=False, tidy=False, consult="train", beams=beams)
         prover._wrong_lemmas = True
         return prover
 
@@ -113,11 +118,17 @@ class Prover:
         *,
         time: float | None = None,
         passes: int | None = None,
+        using: str | None = None,
+        fewer_axioms: bool | str = False,
         on_result: _Listener = None,
     ) -> list[Result]:
-        """Search for proofs that are shorter when compressed, and depend on no new axiom."""
-        budget = Budget.of(time, passes)
-        return self._results(_listed(labels), _core.Job.shorten(), budget, on_result, None)
+        """Search for proofs that are shorter when compressed, and depend on no new axiom.
+
+        With `using`, the only change tried is to cite that lemma. With `fewer_axioms`, a proof
+        counts if it does without the axiom of that name, or any axiom, even if it is longer.
+        """
+        job = self._shortening(using, fewer_axioms)
+        return self._results(_listed(labels), job, Budget.of(time, passes), on_result, None)
 
     def prove_statement(
         self,
@@ -166,6 +177,16 @@ class Prover:
         job = _core.Job.worksheet(worksheet)
         [outcome] = self._run(database, [worksheet.theorem], job, budget, keep, html)
         return _filled(outcome)
+
+    def _shortening(self, using: str | None, fewer_axioms: bool | str) -> _core.Job:
+        if using is not None and fewer_axioms:
+            raise Error("ask either for a lemma to be used or for fewer axioms, not for both")
+        if using is not None:
+            return _core.Job.shorten_using(self.database._core, using)
+        if fewer_axioms:
+            only = fewer_axioms if isinstance(fewer_axioms, str) else None
+            return _core.Job.drop_axioms(self.database._core, only)
+        return _core.Job.shorten()
 
     def _prove_claim(
         self, claim: Claim, budget: Budget, on_result: _Listener, html: StrPath | None
@@ -265,8 +286,8 @@ class Prover:
                     on_outcome(outcome)
 
         def plan(budget: Budget) -> _core.Plan:
-            limits = budget.time, budget.passes, MEMORY
-            return _core.Plan(database._core, job, restrictor, limits, html is not None)
+            limits, keeps_views = (budget.time, budget.passes, MEMORY), html is not None
+            return _core.Plan(database._core, job, restrictor, limits, keeps_views, self._tidy)
 
         with deferred_interrupt() as interrupted:
             run = self._model.start(Request(database, labels, budget, plan, self._batch))

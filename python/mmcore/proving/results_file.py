@@ -32,6 +32,8 @@ _ROW_TYPES: dict[str, tuple[type, ...]] = {
     "settings_digest": (str,),
     "subgoals": (list,),
 }
+# Only a file that a later run can go on with has one of these among its settings.
+_LOG_KEYS = {"split", "sample"}
 # The values of the keys that a row may lack.
 _OPTIONAL: dict[str, object] = {"rests_on": [], "settings_digest": "", "subgoals": []}
 
@@ -40,11 +42,11 @@ def check_replaceable(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse to write one run's results over anything but those of another such run."""
     for number, line in enumerate(check_output(path, inputs).splitlines(), 1):
         try:
-            is_own = not line.strip() or "split" not in _parse(json.loads(line), "")[1]
+            is_own = not line.strip() or _LOG_KEYS.isdisjoint(_parse(json.loads(line), "")[1])
         except (ValueError, RecursionError, Error):
             is_own = False
         if not is_own:
-            raise Error(f"{path}:{number} holds an evaluation or other data; {_ADVICE}")
+            raise Error(f"{path}:{number} holds an evaluation, a long run or other data; {_ADVICE}")
     if path.exists():
         # An evaluation's file is empty until its first result, so only its lock tells.
         with locked(path, wait=False):

@@ -218,6 +218,11 @@ impl Database {
         Ok(self.names(dependencies.axioms(&self.inner, id, self.proof_text(id, proof))))
     }
 
+    fn count_relieved(&self, py: Python<'_>, label: &str, axiom: &str) -> PyResult<usize> {
+        let (theorem, axiom) = (lookup(&self.inner, label)?, lookup(&self.inner, axiom)?);
+        Ok(self.workspace(py)?.dependencies().count_relieved(theorem, axiom))
+    }
+
     fn proof_size(&self, label: &str, proof: Option<&str>) -> PyResult<Option<usize>> {
         Ok(assist::size(self.proof_text(lookup(&self.inner, label)?, proof)))
     }

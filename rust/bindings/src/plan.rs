@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use mmcore::assist::{self, Task};
+use mmcore::assist::{self, Aim, Task};
 use mmcore::search::{Budget, Schedule};
 use mmcore::term::LemmaId;
 use mmcore::workspace::{self, Restrictions, Standing};
 use pyo3::prelude::*;
 
-use crate::database::{Database, lookup, theorem};
+use crate::Error;
+use crate::database::{Database, lemma, lookup, theorem};
 use crate::threads::parallel;
 use crate::worksheet::Worksheet;
 
@@ -29,7 +30,23 @@ impl Job {
 
     #[staticmethod]
     fn shorten() -> Self {
-        Self(assist::Job::Shorten)
+        Self(assist::Job::Shorten(Aim::Shorter))
+    }
+
+    #[staticmethod]
+    fn shorten_using(py: Python<'_>, database: &Database, label: &str) -> PyResult<Self> {
+        let lemma = lemma(&database.workspace(py)?.theory, label)?;
+        Ok(Self(assist::Job::Shorten(Aim::Using(lemma))))
+    }
+
+    #[staticmethod]
+    fn drop_axioms(py: Python<'_>, database: &Database, only: Option<&str>) -> PyResult<Self> {
+        let axioms = database.workspace(py)?.axioms();
+        let axiom = |name| match lookup(&database.inner, name)? {
+            label if axioms.contains(axioms.of(label), label) => Ok(label),
+            _ => Err(Error::new_err(format!("`{name}` is not an `ax-` axiom"))),
+        };
+        Ok(Self(assist::Job::Shorten(Aim::FewerAxioms(only.map(axiom).transpose()?))))
     }
 
     #[staticmethod]
@@ -39,7 +56,7 @@ impl Job {
 
     #[getter]
     fn needs_solver(&self) -> bool {
-        matches!(self.0, assist::Job::Shorten | assist::Job::Worksheet(_))
+        matches!(self.0, assist::Job::Shorten(_) | assist::Job::Worksheet(_))
     }
 }
 
@@ -88,9 +105,11 @@ impl Plan {
         restrictor: &Restrictor,
         budget: (Option<f64>, Option<u64>, Option<usize>),
         keeps_views: bool,
+        tidies: bool,
     ) -> PyResult<Self> {
         let (workspace, (seconds, passes, bytes)) = (database.workspace(py)?.clone(), budget);
-        let task = Task { job: job.0.clone(), workspace, restrictor: Arc::clone(&restrictor.0) };
+        let task =
+            Task { job: job.0.clone(), workspace, restrictor: Arc::clone(&restrictor.0), tidies };
         let budget = Budget { seconds, passes, bytes };
         Ok(Self {
             task: Arc::new(task),

@@ -4,6 +4,7 @@ use mmcore::kernel;
 use mmcore::proof::{Proof, layout};
 use mmcore::term::conventions::USAGE_DISCOURAGED;
 use pyo3::prelude::*;
+use similar::{Algorithm, TextDiff};
 
 use crate::DatabaseError;
 use crate::database::{Database, lookup};
@@ -39,7 +40,36 @@ fn discouraged_lemmas(database: &Database, label: &str) -> PyResult<Vec<String>>
     Ok(cited.into_iter().map(|lemma| database.label(lemma).to_owned()).collect())
 }
 
+type Pairs = Vec<(String, String)>;
+
+/// The `$d` pairs that `proof`, or else the stored proof of `label`, needs: those with a dummy,
+/// and the rest. `None` if that cannot be told, as for a proof that is open or wrong.
+#[pyfunction]
+fn needed_pairs(
+    py: Python<'_>,
+    database: &Database,
+    label: &str,
+    proof: Option<&str>,
+) -> PyResult<Option<(Pairs, Pairs)>> {
+    let (theory, label) = (&*database.workspace(py)?.theory, lookup(&database.inner, label)?);
+    let name = |symbol| database.inner.symbol_name(symbol).to_owned();
+    let names = |pairs: Vec<[_; 2]>| pairs.into_iter().map(|[a, b]| (name(a), name(b))).collect();
+    let pairs = theory.lemma_id(label).and_then(|theorem| {
+        mmcore::proof::needed_pairs(theory, theorem, proof.map(str::as_bytes)).ok()
+    });
+    Ok(pairs.map(|(with_dummy, own)| (names(with_dummy), names(own))))
+}
+
+/// The changes from `old` to `new`, as a unified diff of the file `name`.
+#[pyfunction]
+fn unified_diff(name: &str, old: &str, new: &str) -> String {
+    let diff = TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new);
+    diff.unified_diff().header(name, name).to_string()
+}
+
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(proof_lines, module)?)?;
+    module.add_function(wrap_pyfunction!(needed_pairs, module)?)?;
+    module.add_function(wrap_pyfunction!(unified_diff, module)?)?;
     module.add_function(wrap_pyfunction!(discouraged_lemmas, module)?)
 }

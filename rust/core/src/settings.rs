@@ -12,7 +12,7 @@ pub struct Settings {
     pub solver: SolverSettings,
     pub best_first: BestFirstSettings,
     pub uct: UctSettings,
-    pub shorten: ShortenSettings,
+    pub improve: ImproveSettings,
 }
 
 impl Settings {
@@ -46,6 +46,8 @@ settings! {
         max_moves: usize = 400,
         /// A move that costs this much more than the best is dropped.
         max_extra_cost: f32 = 14.0,
+        /// In a brief search, only lemmas with more than this weight give leads.
+        brief_lead_weight: f32 = 0.5,
     }
 }
 
@@ -133,14 +135,33 @@ settings! {
 }
 
 settings! {
-    /// The sweeps over a stored proof that look for a shorter one.
-    ShortenSettings {
-        /// The passes that each search gets in the first sweep.
-        first_passes: u64 = 6,
-        /// Each later sweep multiplies them by this.
-        growth: u64 = 5,
-        /// The most sweeps.
-        sweeps: u32 = 8,
+    /// Tidying and shortening. In a round, each step is searched for once more.
+    ImproveSettings {
+        /// The share of a search's budget that tidying its proof may take.
+        tidy_share: f64 = 0.1,
+        /// The most rounds of tidying.
+        tidy_rounds: u32 = 5,
+        /// A found proof with more steps than this may be a tactic's. Tidying then starts with a
+        /// search for the whole of it, without tactics.
+        long_proof: usize = 30,
+        /// The passes of that search.
+        whole_passes: u64 = 300,
+        /// While tidying, an axiom counts as this many bytes.
+        axiom_bytes: i32 = 3,
+        /// The most rounds of shortening.
+        rounds: u32 = 400,
+        /// The passes of a search in the first round.
+        first_passes: u64 = 12,
+        /// Each later round adds this many.
+        more_passes: u64 = 3,
+        /// The most steps that one search is asked to replace, but for that of the whole proof.
+        window: usize = 8,
+        /// How many other steps it may cite, beside the premises of those.
+        other_facts: usize = 16,
+        /// How often a search may not use one of the lemmas that it is to replace.
+        forbid_chance: f64 = 0.75,
+        /// The share of the budget in which shortening may look for fewer axioms.
+        axioms_share: f64 = 0.8,
     }
 }
 

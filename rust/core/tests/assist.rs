@@ -5,8 +5,8 @@ mod common;
 use std::path::Path;
 
 use common::{run, schedule, workspace};
-use mmcore::assist::Job;
 use mmcore::assist::worksheet::{Sheet, Worksheet};
+use mmcore::assist::{Aim, Job};
 use mmcore::database::{Position, Source};
 use mmcore::search::{Finding, Stop};
 use mmcore::workspace::Workspace;
@@ -43,9 +43,9 @@ fn a_written_step_that_rests_on_an_open_theorem_is_refused_where_that_is_forbidd
 fn a_detour_is_cut_out_and_a_shortest_proof_is_left() {
     let text = r"first $a |- ( ( ph /\ ps ) -> ph ) $.
         t $p |- ( ( ph /\ ps ) -> ph ) $= wph wps wa wps wph wph wps swap right $.";
-    assert_eq!(finding(text, Job::Shorten).proof.unwrap().text, "( first ) ABC");
+    assert_eq!(finding(text, Job::Shorten(Aim::Shorter)).proof.unwrap().text, "( first ) ABC");
     assert_eq!(
-        finding("t $p |- ( ph -> ph ) $= ( id ) AB $.", Job::Shorten).proof,
+        finding("t $p |- ( ph -> ph ) $= ( id ) AB $.", Job::Shorten(Aim::Shorter)).proof,
         Err(Stop::NoShorter)
     );
 }

@@ -58,7 +58,8 @@ fn a_slice_ends_when_it_is_interrupted() {
     let (outline, polls) = (Outline::default(), Cell::new(0));
     let interrupted = |_| polls.replace(polls.get() + 1) >= 3;
     let context = Context::new(theory, lemma(theory, "t"));
-    let mut solver = Solver::new(strategy, &outline, context, &interrupted);
+    let mut ranker = strategy.model.ranker(&context, strategy.settings);
+    let mut solver = Solver::new(strategy, &mut *ranker, &outline, context, &interrupted);
     let goal = solver.ground_goal(solver.context.goal);
     let first = solver.moves(goal)[0];
     assert!(!solver.slice(goal, first, 100.0, 1e12));

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use super::fill::complete;
+use super::shorten::{Aim, shorten};
+use super::tidy::Tidier;
 use super::worksheet::Sheet;
-use super::{complete, shorten};
 use crate::database::LabelId;
 use crate::kernel;
-use crate::proof::{Certificate, certify};
+use crate::proof::{Certificate, Proof};
 use crate::search::best_first::Searcher;
 use crate::search::{Finding, Stop};
 use crate::term::{Context, LemmaId};
@@ -19,7 +21,7 @@ pub enum Job {
     Prove,
     /// Fill the gaps of the stored proof, or search afresh if it has none.
     Complete,
-    Shorten,
+    Shorten(Aim),
     Worksheet(Box<Sheet>),
 }
 
@@ -28,6 +30,8 @@ pub struct Task {
     pub job: Job,
     pub workspace: Workspace,
     pub restrictor: Arc<Restrictor>,
+    /// Whether the proofs that a search finds are tidied.
+    pub tidies: bool,
 }
 
 impl Task {
@@ -35,25 +39,29 @@ impl Task {
     pub fn run(&self, searcher: &mut Searcher, theorem: LemmaId) -> Finding {
         let (database, label) = (&*self.workspace.theory.database, self.label(theorem));
         let vet = |proof| self.vet(theorem, proof);
+        let tidier = self
+            .tidies
+            .then_some(Tidier { workspace: &self.workspace, restrictor: &self.restrictor });
         let finding = match &self.job {
             Job::Worksheet(sheet) => {
                 let mut sheet = Sheet::clone(sheet);
                 self.restrict(sheet.context());
-                return sheet.fill(searcher, vet);
+                return sheet.fill(searcher, tidier, vet);
             }
             Job::Complete if kernel::is_open(database, label) => match self.readable(label) {
-                Ok(()) => complete(searcher, self.context(theorem)),
+                Ok(()) => complete(searcher, self.context(theorem), tidier),
                 Err(stop) => Err(stop).into(),
             },
-            Job::Prove | Job::Complete => prove(searcher, self.context(theorem)).into(),
-            Job::Shorten
+            Job::Prove | Job::Complete => prove(searcher, self.context(theorem), tidier).into(),
+            Job::Shorten(_)
                 if self.restrictor.restrictions.house_rules && is_protected(database, label) =>
             {
                 Err(Stop::Protected).into()
             }
-            Job::Shorten => {
-                self.readable(label).and_then(|()| shorten(searcher, self.context(theorem))).into()
-            }
+            &Job::Shorten(aim) => self
+                .readable(label)
+                .and_then(|()| shorten(searcher, &self.workspace, self.context(theorem), aim))
+                .into(),
         };
         Finding { proof: finding.proof.and_then(vet), ..finding }
     }
@@ -99,9 +107,6 @@ impl Task {
         if self.may_rest_on(context.theorem) == Standing::Sound {
             self.restrictor.forbid_unfinished(context);
         }
-        if matches!(self.job, Job::Shorten) {
-            self.restrictor.forbid_new_axioms(&self.workspace, context);
-        }
     }
 
     /// The worst stored proof that the new one may rest on. A proof that is meant to take the
@@ -112,7 +117,7 @@ impl Task {
         let is_sound = |proof: &String| self.rests_on(theorem, proof).is_empty();
         match &self.job {
             _ if allowed == Standing::Wrong => allowed,
-            Job::Shorten => Standing::Sound,
+            Job::Shorten(_) => Standing::Sound,
             Job::Worksheet(sheet) if sheet.earlier_proof.as_ref().is_some_and(is_sound) => {
                 Standing::Sound
             }
@@ -138,8 +143,16 @@ impl Task {
     }
 }
 
-fn prove(searcher: &mut Searcher, mut context: Context) -> Result<Certificate, Stop> {
-    let budget = searcher.remaining()?;
+fn prove(
+    searcher: &mut Searcher,
+    mut context: Context,
+    tidier: Option<Tidier>,
+) -> Result<Certificate, Stop> {
+    let (theory, budget) = (searcher.theory, searcher.remaining()?);
     let (outline, root) = searcher.prove(&context, budget)?;
-    Ok(certify(searcher.theory, &mut context, &outline, root)?)
+    let proof = Proof::from_outline(theory, &mut context, &outline, root)?;
+    Ok(match tidier {
+        Some(tidier) => tidier.certify(searcher, &context, &proof, budget),
+        None => proof.certify(theory, &context),
+    }?)
 }

@@ -2,10 +2,11 @@
 //! finish a worksheet for it.
 
 mod fill;
+mod improve;
 mod job;
 mod shorten;
+mod tidy;
 pub mod worksheet;
 
-pub use fill::complete;
 pub use job::{Job, Task};
-pub use shorten::{shorten, size};
+pub use shorten::{Aim, size};

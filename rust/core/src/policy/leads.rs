@@ -93,11 +93,18 @@ pub struct Leads {
 }
 
 impl Leads {
-    pub fn new(theory: &Theory, context: &Context, neighbourhood: &Neighbourhood) -> Self {
+    pub fn new(
+        theory: &Theory,
+        context: &Context,
+        neighbourhood: &Neighbourhood,
+        least_weight: f32,
+    ) -> Self {
         let mut terms = context.terms.clone();
         let mut lemmas: Vec<_> =
             context.hypotheses.iter().map(|&(_, term)| (term, HYPOTHESIS, 0)).collect();
-        for &(lemma, weight) in neighbourhood.likely() {
+        for &(lemma, weight) in
+            neighbourhood.likely().iter().filter(|likely| likely.1 > least_weight)
+        {
             let fixed = fix_variables(&theory[lemma], context, &mut terms);
             lemmas.extend(fixed.map(|(term, needs)| (term, weight.ln(), 1 + u32::from(needs))));
         }

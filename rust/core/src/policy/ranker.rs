@@ -34,11 +34,14 @@ pub struct PolicyRanker<'a> {
     set: LemmaSet,
     /// Making it takes a look at every earlier lemma, so that waits until a goal needs scores.
     scorer: Option<Scorer<'a>>,
+    /// Set while the scorer knows only an earlier search: the least weight of a lemma that is to
+    /// give leads in this one.
+    restart: Option<f32>,
 }
 
 impl<'a> PolicyRanker<'a> {
     pub fn new(policy: &'a Policy, settings: RankingSettings) -> Self {
-        Self { policy, settings, set: LemmaSet::default(), scorer: None }
+        Self { policy, settings, set: LemmaSet::default(), scorer: None, restart: None }
     }
 
     /// Appends all that the critic read of the latest goal that needed scores.
@@ -64,8 +67,15 @@ impl Ranker for PolicyRanker<'_> {
             out.push(RankedMove { choice: Move::Lemma(lemma), cost: 0.0 });
             return Appraisal::default();
         }
+        if let (Some(least), Some(scorer)) = (self.restart.take(), &mut self.scorer) {
+            scorer.restart(context, least);
+        }
         let scorer =
             self.scorer.get_or_insert_with(|| Scorer::new(self.policy, context, self.settings));
         scorer.rank_among(context, unifier, (situation, &self.set), max_cost, out)
+    }
+
+    fn restart(&mut self, is_brief: bool) {
+        self.restart = Some(if is_brief { self.settings.brief_lead_weight } else { 0.0 });
     }
 }

@@ -58,6 +58,11 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// Takes up another context of the same theorem. What it knows of each lemma stays.
+    pub(super) fn restart(&mut self, context: &Context, least_weight: f32) {
+        self.observer.restart(context, self.policy.network.rows(), least_weight);
+    }
+
     /// The scores of `lemmas` in `situation`. [`Library::end`](super::Library::end) stands for using a hypothesis.
     pub fn score(&mut self, context: &Context, situation: Situation, lemmas: &[LemmaId]) -> &[f32] {
         let Policy { library, network } = self.policy;

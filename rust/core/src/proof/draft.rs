@@ -145,6 +145,9 @@ impl Draft {
         while let Some((gap, id)) = pending.pop() {
             let inference = &outline[id];
             let known_line = inference.label.index().checked_sub(theory.database.statement_count());
+            // Within the search that was offered a line, the line is a hypothesis.
+            let known_line =
+                known_line.filter(|_| context.hypotheses.iter().all(|h| h.0 != inference.label));
             if let Some(line) = known_line.map(LineId::new).or(shared.get(&id).copied()) {
                 self.link(context, gap, line)?;
                 continue;
@@ -272,6 +275,37 @@ impl Draft {
         })
     }
 
+    /// Every step below `root` that applies a lemma, even where several prove one formula. The
+    /// steps have no premises.
+    pub fn applications(
+        &mut self,
+        theory: &Theory,
+        context: &mut Context,
+        root: LineId,
+    ) -> Result<Vec<Step>, ProofError> {
+        let lines = self.below(&[root]).into_iter();
+        let cited: Vec<_> =
+            lines.filter(|&line| self.application(theory, line).is_some()).collect();
+        cited.into_iter().map(|line| self.step(theory, context, line, Vec::new())).collect()
+    }
+
+    fn step(
+        &mut self,
+        theory: &Theory,
+        context: &mut Context,
+        line: LineId,
+        premises: Vec<usize>,
+    ) -> Result<Step, ProofError> {
+        let Reason::Cite { label, .. } = self[line].reason else {
+            return Err(ProofError::Incomplete);
+        };
+        let variables = self.application(theory, line).into_iter().flat_map(Application::variables);
+        let values =
+            variables.map(|value| self.bindings.canonical(&mut context.terms, value, MAX_NODES));
+        let substitution = values.collect::<Option<_>>().ok_or(ProofError::TooLarge)?;
+        Ok(Step { label, substitution, conclusion: self.formula(context, line)?, premises })
+    }
+
     /// The proof of `root`. It gives a name to each work variable that is still free.
     pub fn finish(
         &mut self,
@@ -301,21 +335,13 @@ impl Draft {
         }
         let (mut steps, mut numbers) = (Vec::new(), vec![0; self.lines.len()]);
         for line in merged.below(&[root]) {
-            let Reason::Cite { label, ref premises, .. } = merged[line].reason else {
+            let Reason::Cite { ref premises, .. } = merged[line].reason else {
                 numbers[line.index()] = numbers[merged.sources(line)[0].index()];
                 continue;
             };
-            let variables =
-                self.application(theory, line).into_iter().flat_map(Application::variables);
-            let values = variables
-                .map(|value| self.bindings.canonical(&mut context.terms, value, MAX_NODES));
+            let premises = premises.iter().map(|premise| numbers[premise.index()]).collect();
             numbers[line.index()] = steps.len();
-            steps.push(Step {
-                label,
-                substitution: values.collect::<Option<_>>().ok_or(ProofError::TooLarge)?,
-                conclusion: self.formula(context, line)?,
-                premises: premises.iter().map(|premise| numbers[premise.index()]).collect(),
-            });
+            steps.push(self.step(theory, context, line, premises)?);
         }
         Ok(Proof { steps })
     }

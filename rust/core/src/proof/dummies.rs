@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{MAX_NODES, Proof, ProofError};
+use super::{Draft, MAX_NODES, Proof, ProofError, Step};
 use crate::database::{LabelId, Symbol};
 use crate::term::{Bindings, Bound, Context, Head, Lemma, LemmaId, Sort, TermId, Terms, Theory};
 
@@ -134,6 +134,28 @@ fn collect(
     }
 }
 
+/// The `$d` pairs with a dummy, and those among the theorem's own variables.
+type Pairs = (Vec<[Symbol; 2]>, Vec<[Symbol; 2]>);
+
+/// The pairs that `text` needs as it is written, or else the stored proof of `theorem`.
+pub fn needed_pairs(
+    theory: &Theory,
+    theorem: LemmaId,
+    text: Option<&[u8]>,
+) -> Result<Pairs, ProofError> {
+    let mut context = Context::new(theory, theorem);
+    let (mut draft, root) = match text {
+        Some(text) => Draft::read(theory, &mut context, text),
+        None => Draft::stored(theory, &mut context),
+    }?;
+    let steps = draft.applications(theory, &mut context, root)?;
+    let is_open = |step: &Step| step.substitution.iter().any(|&value| context.terms[value].open);
+    if !draft.gaps(&[root]).is_empty() || steps.iter().any(is_open) {
+        return Err(ProofError::Incomplete);
+    }
+    Ok(Proof { steps }.disjoint_pairs(theory, &context))
+}
+
 impl Proof {
     /// The `$d` pairs among the theorem's own variables that the proof needs and the theorem lacks.
     pub fn missing_pairs(&self, theory: &Theory, context: &Context) -> Vec<[Symbol; 2]> {
@@ -144,11 +166,7 @@ impl Proof {
     }
 
     /// The `$d` pairs that the proof needs, in the order of their `$f`: those with a dummy, and the rest.
-    pub(super) fn disjoint_pairs(
-        &self,
-        theory: &Theory,
-        context: &Context,
-    ) -> (Vec<[Symbol; 2]>, Vec<[Symbol; 2]>) {
+    pub(super) fn disjoint_pairs(&self, theory: &Theory, context: &Context) -> Pairs {
         let own = &theory[context.theorem].variables;
         let is_dummy = |label: LabelId| own.iter().all(|&(other, _)| other != label);
         let variables = |&term: &TermId| {

@@ -13,14 +13,15 @@ mod source;
 mod write;
 
 pub use draft::{Checkpoint, Draft, Line, LineId, MAX_NODES, Reason};
-pub use dummies::may_be_disjoint;
+pub use dummies::{may_be_disjoint, needed_pairs};
 pub use layout::layout;
 pub use outline::{Inference, Outline, StepId};
 pub use source::{FoundProofs, Only, ProofSource, StoredProofs};
+pub use write::{Spelling, letters};
 
 use crate::database::{Fault, LabelId, Symbol};
 use crate::kernel::{self, Verdict};
-use crate::term::{Context, TermId, Theory};
+use crate::term::{Context, TermId, Terms, Theory};
 
 /// One application of a lemma, or one use of a hypothesis.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +35,7 @@ pub struct Step {
 }
 
 /// Distinct ground steps, each after its premises. The last is the theorem.
+#[derive(Clone)]
 pub struct Proof {
     pub steps: Vec<Step>,
 }
@@ -72,12 +74,33 @@ pub fn certify(
     outline: &Outline,
     root: StepId,
 ) -> Result<Certificate, ProofError> {
-    let (mut draft, line) = Draft::of_goal(context);
-    draft.graft(theory, context, line, outline, root)?;
-    draft.finish(theory, context, line)?.certify(theory, context)
+    Proof::from_outline(theory, context, outline, root)?.certify(theory, context)
 }
 
 impl Proof {
+    /// The most general proof of the context's goal that follows the outline below `root`.
+    pub fn from_outline(
+        theory: &Theory,
+        context: &mut Context,
+        outline: &Outline,
+        root: StepId,
+    ) -> Result<Self, ProofError> {
+        let (mut draft, line) = Draft::of_goal(context);
+        draft.graft(theory, context, line, outline, root)?;
+        draft.finish(theory, context, line)
+    }
+
+    /// Adds the steps to `outline`, and returns the last. With `terms`, each keeps its formula.
+    pub fn add_to(&self, outline: &Outline, terms: Option<&Terms>) -> StepId {
+        let mut ids = Vec::<StepId>::new();
+        for step in &self.steps {
+            let premises = step.premises.iter().map(|&premise| ids[premise]).collect();
+            let goal = terms.map(|terms| terms.tokens(step.conclusion));
+            ids.push(outline.add(Inference { label: step.label, premises, shared: true, goal }));
+        }
+        ids[ids.len() - 1]
+    }
+
     /// The proof as text that the kernel has accepted.
     pub fn certify(&self, theory: &Theory, context: &Context) -> Result<Certificate, ProofError> {
         let text = self.compressed(theory, context);

@@ -31,6 +31,8 @@ pub enum Stop {
     MissingConditions(String),
     #[error("no shorter proof was found")]
     NoShorter,
+    #[error("no proof with fewer axioms was found")]
+    NoFewerAxioms,
     #[error("its comment discourages changing the proof")]
     Protected,
     #[error("the proof would rest on `{0}`, whose own proof is open")]
@@ -65,6 +67,15 @@ impl Budget {
         Self {
             seconds: self.seconds.map(|seconds| seconds / parts as f64),
             passes: self.passes.map(|passes| passes.div_ceil(parts as u64)),
+            ..self
+        }
+    }
+
+    /// The part `share` of it, between 0 and 1.
+    pub fn part(self, share: f64) -> Self {
+        Self {
+            seconds: self.seconds.map(|seconds| seconds * share),
+            passes: self.passes.map(|passes| (passes as f64 * share).ceil() as u64),
             ..self
         }
     }

@@ -59,7 +59,7 @@ pub struct Solver<'a> {
     theory: &'a Theory,
     outline: &'a Outline,
     settings: SolverSettings,
-    ranker: Box<dyn Ranker + 'a>,
+    ranker: &'a mut dyn Ranker,
     unifier: Unifier,
     table: Table,
     /// The tactics that are on, each with its place in the strategy's list.
@@ -89,6 +89,7 @@ impl<'a> Solver<'a> {
     /// `interrupted` is told [`Solver::bytes`] a few thousand times a second, and may end the slice.
     pub fn new(
         Strategy { model, tactics, settings }: Strategy<'a>,
+        ranker: &'a mut dyn Ranker,
         outline: &'a Outline,
         context: Context,
         interrupted: &'a dyn Fn(usize) -> bool,
@@ -98,7 +99,7 @@ impl<'a> Solver<'a> {
         Self {
             tactics: usable.map(|(place, kind)| (place, (kind.start)(theory))).collect(),
             settings: settings.solver,
-            ranker: model.ranker(&context, settings),
+            ranker,
             size_limit: size_limit(&context),
             context,
             expanded: 0,

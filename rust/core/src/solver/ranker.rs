@@ -28,6 +28,11 @@ pub trait Ranker {
         max_cost: f32,
         out: &mut Vec<RankedMove>,
     ) -> Appraisal;
+
+    /// Makes ready for another search within the same theorem, whose context has other terms, and
+    /// may have another goal and other hypotheses. For a search that `is_brief`, a quick start
+    /// matters more than the best ranking.
+    fn restart(&mut self, _is_brief: bool) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -72,6 +72,12 @@ impl Context {
         self.forbidden[lemma.index() / 64] |= 1 << (lemma.0 % 64);
     }
 
+    /// Forbids each earlier lemma that `is_forbidden` picks.
+    pub fn forbid_where(&mut self, is_forbidden: impl Fn(LemmaId) -> bool) {
+        let earlier = (0..self.theorem.0).rev().map(LemmaId);
+        earlier.filter(|&lemma| is_forbidden(lemma)).for_each(|lemma| self.forbid(lemma));
+    }
+
     /// The rigid variables that are disjoint from all of `rigid`.
     #[inline]
     pub fn disjoint_from(&self, rigid: u64) -> u64 {

@@ -41,6 +41,18 @@ impl Dependencies {
         marked
     }
 
+    /// How many later statements depend on `axiom` only through the stored proof of `theorem`.
+    pub fn count_relieved(&self, theorem: LabelId, axiom: LabelId) -> usize {
+        let before = self.dependents([axiom]);
+        let mut after = before.clone();
+        after[theorem.index()] = false;
+        let later = theorem.index() + 1..before.len();
+        for label in later.clone().filter(|&label| before[label]) {
+            after[label] = self.0.row(label).iter().any(|cited| after[cited.index()]);
+        }
+        later.filter(|&label| before[label] != after[label]).count()
+    }
+
     /// All that `text`, a proof of `theorem`, depends on, in file order. Only the assertions that
     /// `follow` admits are listed and looked into.
     pub fn closure(

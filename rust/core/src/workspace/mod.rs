@@ -3,12 +3,14 @@
 //! Loading set.mm takes seconds, so nothing here is ever changed or built twice. A statement or a
 //! worksheet gets an overlay from [`Workspace::with`], which shares everything but its own theorem.
 
+pub mod axioms;
 mod dependencies;
 mod restrictions;
 mod standing;
 
 use std::sync::{Arc, OnceLock};
 
+pub use axioms::Axioms;
 pub use dependencies::Dependencies;
 pub use restrictions::{Restrictions, Restrictor, is_protected};
 pub use standing::{Standing, Standings};
@@ -32,6 +34,7 @@ struct Loaded {
     theory: Arc<Theory>,
     index: Arc<Index>,
     dependencies: Dependencies,
+    axioms: OnceLock<Axioms>,
     /// Made at first need, since it takes a check of every proof.
     standings: OnceLock<Standings>,
 }
@@ -42,8 +45,8 @@ impl Workspace {
         let theory = Arc::new(Theory::new(database)?);
         let (index, dependencies) =
             rayon::join(|| Arc::new(Index::new(&theory)), || Dependencies::new(&theory.database));
-        let loaded =
-            Loaded { theory: Arc::clone(&theory), index, dependencies, standings: OnceLock::new() };
+        let (axioms, standings) = Default::default();
+        let loaded = Loaded { theory: Arc::clone(&theory), index, dependencies, axioms, standings };
         Ok(Self { theory, loaded: Arc::new(loaded) })
     }
 
@@ -70,6 +73,11 @@ impl Workspace {
     /// What the stored proofs cite. The labels are those of the loaded database.
     pub fn dependencies(&self) -> &Dependencies {
         &self.loaded.dependencies
+    }
+
+    pub fn axioms(&self) -> &Axioms {
+        let Loaded { theory, dependencies, axioms, .. } = &*self.loaded;
+        axioms.get_or_init(|| Axioms::new(&theory.database, dependencies))
     }
 
     /// Which stored proofs can be relied on. The first call verifies them all, on the current

@@ -3,7 +3,6 @@
 use memchr::memmem;
 use rayon::prelude::*;
 
-use super::dependencies::is_axiom;
 use super::{Position, Standing, Workspace};
 use crate::database::{Database, LabelId, Span};
 use crate::term::conventions::{CHANGE_DISCOURAGED, MATHBOX_HEADER, USAGE_DISCOURAGED};
@@ -73,24 +72,14 @@ impl Restrictor {
         }
     }
 
+    /// Whether `lemma` rests on an open proof.
+    pub fn is_unfinished(&self, lemma: LemmaId) -> bool {
+        self.unfinished.get(lemma.index() / 64).is_some_and(|word| word >> (lemma.0 % 64) & 1 == 1)
+    }
+
     /// Forbids the lemmas that rest on an open proof.
     pub fn forbid_unfinished(&self, context: &mut Context) {
         forbid_all(context, &self.unfinished);
-    }
-
-    /// Forbids the lemmas that depend on an axiom which the theorem's stored proof does not.
-    pub fn forbid_new_axioms(&self, workspace: &Workspace, context: &mut Context) {
-        let (database, theorem) =
-            (&*workspace.theory.database, workspace.theory[context.theorem].label);
-        let used = workspace.dependencies().axioms(
-            database,
-            theorem,
-            database.bytes(database[theorem].proof),
-        );
-        let earlier = (0..database.frozen_count().min(theorem.index())).map(LabelId::new);
-        let new = earlier
-            .filter(|&label| is_axiom(database, label) && used.binary_search(&label).is_err());
-        forbid_dependents(workspace, context, new);
     }
 
     fn forbid_other_mathboxes(
@@ -136,11 +125,7 @@ fn forbid_dependents(
     sources: impl IntoIterator<Item = LabelId>,
 ) {
     let marked = workspace.dependencies().dependents(sources);
-    for lemma in (0..context.theorem.0).rev().map(LemmaId) {
-        if marked[workspace.theory[lemma].label.index()] {
-            context.forbid(lemma);
-        }
-    }
+    context.forbid_where(|lemma| marked[workspace.theory[lemma].label.index()]);
 }
 
 /// The first statement after each header of a mathbox.

@@ -43,8 +43,10 @@ pub fn run(workspace: &Workspace, job: Job, label: &str, schedule: Schedule) -> 
     let restrictor = Arc::new(Restrictor::new(workspace, restrictions));
     let model =
         Uniform { theory: Arc::clone(&workspace.theory), index: Arc::clone(workspace.index()) };
-    let (theorem, task) =
-        (lemma(&workspace.theory, label), Task { job, workspace: workspace.clone(), restrictor });
+    let (theorem, task) = (
+        lemma(&workspace.theory, label),
+        Task { job, workspace: workspace.clone(), restrictor, tidies: true },
+    );
     let run = SolverRun::start(model, vec![theorem], schedule, move |searcher, theorem| {
         task.run(searcher, theorem)
     });

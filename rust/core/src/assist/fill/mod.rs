@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 
 pub(super) use names::WorkNames;
 use rounds::Rounds;
-pub(super) use search::close;
 
+use super::tidy::Tidier;
 use crate::proof::{Certificate, Draft, LineId};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Finding, Stop};
@@ -36,6 +36,7 @@ pub(super) struct Task<'a> {
     /// a gap may depend on that gap or on a later one.
     pub cites_unproved: bool,
     pub choices: &'a [Choice],
+    pub tidier: Option<Tidier<'a>>,
 }
 
 pub(super) struct Facts<'a> {
@@ -58,7 +59,11 @@ pub(super) struct Choice {
 }
 
 /// Completes the stored proof of the context's theorem.
-pub fn complete(searcher: &mut Searcher, mut context: Context) -> Finding {
+pub(super) fn complete(
+    searcher: &mut Searcher,
+    mut context: Context,
+    tidier: Option<Tidier>,
+) -> Finding {
     let theory = searcher.theory;
     let (mut draft, root) = match Draft::stored(theory, &mut context) {
         Ok(read) => read,
@@ -70,8 +75,14 @@ pub fn complete(searcher: &mut Searcher, mut context: Context) -> Finding {
         let end = (places[&gap] + NEARBY / 4).max(NEARBY).min(written.len());
         Facts { named: &[], nearby: &written[end.saturating_sub(NEARBY)..end] }
     };
-    let task =
-        Task { goal: root, roots: &[root], facts: &facts, cites_unproved: false, choices: &[] };
+    let task = Task {
+        goal: root,
+        roots: &[root],
+        facts: &facts,
+        cites_unproved: false,
+        choices: &[],
+        tidier,
+    };
     let proof = fill(searcher, &mut context, &mut draft, &task);
     let mut names = WorkNames::new(theory);
     Finding { gaps: names.spell_gaps(&mut context, &mut draft, &[root]), ..proof.into() }

@@ -135,6 +135,7 @@ impl<'a> Rounds<'a> {
                     facts: &facts,
                     conditioned: &conditioned,
                     assumes_disjoint: self.assumes_disjoint,
+                    tidier: self.task.tidier.filter(|_| !self.assumes_disjoint),
                 };
                 let budget = share(left, parts);
                 let result = match group.choice {

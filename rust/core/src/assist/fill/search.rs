@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::assist::tidy::Tidier;
 use crate::proof::{Draft, LineId, MAX_NODES, Outline, ProofError, StepId};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
@@ -19,6 +20,7 @@ pub(super) struct Query<'a> {
     /// The lines whose `$d` conditions may bind the work variables of the gaps.
     pub conditioned: &'a [LineId],
     pub assumes_disjoint: bool,
+    pub tidier: Option<Tidier<'a>>,
 }
 
 /// The proofs that a search found for its gaps.
@@ -27,20 +29,6 @@ pub(super) struct Found {
     gaps: Vec<LineId>,
     /// By gap.
     steps: Vec<StepId>,
-}
-
-/// Closes `gaps`, which lie below `roots`, in one search that may cite the ground lines of `facts`.
-pub(in crate::assist) fn close(
-    searcher: &mut Searcher,
-    context: &mut Context,
-    draft: &mut Draft,
-    (gaps, roots): (&[LineId], &[LineId]),
-    facts: &[LineId],
-    budget: Budget,
-) -> Result<(), Stop> {
-    let query = Query { gaps, facts, conditioned: &draft.below(roots), assumes_disjoint: false };
-    let found = query.search(searcher, context, draft, budget)?;
-    Ok(found.graft(searcher.theory, context, draft)?)
 }
 
 impl Query<'_> {
@@ -76,7 +64,7 @@ impl Query<'_> {
         let goals: Vec<_> = goals.ok_or(ProofError::TooLarge)?.into_iter().map(copy).collect();
         let variables = draft.bindings.renaming().len();
 
-        let (outline, steps) = if let (&[goal], 0) = (&goals[..], variables) {
+        let (outline, mut steps) = if let (&[goal], 0) = (&goals[..], variables) {
             let theorems_goal = std::mem::replace(&mut local.goal, goal);
             let (outline, step) = searcher.prove(&local, budget).map_err(|stop| match stop {
                 // A false step does not make the theorem false.
@@ -97,7 +85,7 @@ impl Query<'_> {
             let together = Lemma {
                 label: theory[context.theorem].label,
                 conclusion: local.goal,
-                hypotheses: goals.into(),
+                hypotheses: goals.clone().into(),
                 variables: vec![Default::default(); variables].into(),
                 ..Lemma::default()
             };
@@ -105,6 +93,16 @@ impl Query<'_> {
             let steps = outline[step].premises.to_vec();
             (outline, steps)
         };
+        if let Some(tidier) = self.tidier {
+            // If it fails, the steps that it has not reached stay as they were found.
+            let _ = tidier.replace(
+                searcher,
+                &local,
+                (&goals, variables),
+                (&outline, &mut steps),
+                budget,
+            );
+        }
         Ok(Found { outline, gaps: self.gaps.to_vec(), steps })
     }
 }

@@ -6,6 +6,7 @@ use super::print::Printer;
 use super::unify::Steps;
 use super::{Checked, Worksheet};
 use crate::assist::fill::{Facts, NEARBY, Task, fill};
+use crate::assist::tidy::Tidier;
 use crate::database::{LabelId, Symbol};
 use crate::kernel::{self, Verdict};
 use crate::proof::Certificate;
@@ -46,9 +47,10 @@ impl Sheet {
 
     /// Proves what it can of the open steps, each from the steps before it. The worksheet gets the
     /// proof only if `vet` passes it.
-    pub fn fill(
+    pub(in crate::assist) fn fill(
         self,
         searcher: &mut Searcher,
+        tidier: Option<Tidier>,
         vet: impl FnOnce(Certificate) -> Result<Certificate, Stop>,
     ) -> Finding {
         let mut steps = self.steps;
@@ -58,7 +60,8 @@ impl Sheet {
             Facts { named: &named[step], nearby: &lines[step.saturating_sub(NEARBY)..step] }
         };
         let goal = lines[worksheet.goal];
-        let task = Task { goal, roots: lines, facts: &facts, cites_unproved: true, choices };
+        let task =
+            Task { goal, roots: lines, facts: &facts, cites_unproved: true, choices, tidier };
         let proof = fill(searcher, context, draft, &task).and_then(vet);
         let mut printer = Printer::new(searcher.theory, steps);
         let text = printer.worksheet(proof.as_ref().ok(), self.earlier_proof.is_some());

@@ -43,7 +43,8 @@ impl CriticExamples {
         let (mut ranker, mut unifier) =
             (PolicyRanker::new(policy, settings.ranking), Unifier::default());
         let strategy = Strategy { model: policy, tactics: tactics::ALL, settings };
-        let mut solver = Solver::new(strategy, &outline, context, &|_| false);
+        let mut solvers_ranker = PolicyRanker::new(policy, settings.ranking);
+        let mut solver = Solver::new(strategy, &mut solvers_ranker, &outline, context, &|_| false);
         for Decision { situation, choice, .. } in decisions {
             let goal = solver.start_over(situation);
             for ranked @ RankedMove { cost, .. } in solver.moves(goal).to_vec() {

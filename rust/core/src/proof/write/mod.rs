@@ -2,14 +2,17 @@
 
 mod graph;
 mod labels;
+mod spelling;
 
 use rustc_hash::FxHashMap;
 
 use super::Proof;
 use super::read::fold;
 use crate::database::{Database, Kind, LabelId};
-use crate::term::{Bindings, Bound, Context, Head, Lemma, TermId, Terms, Theory};
+use crate::term::{Context, TermId, Terms, Theory};
 use graph::Graph;
+pub use labels::letters;
+pub use spelling::Spelling;
 
 /// The indent of a proof whose theorem is in one block, as most of set.mm's are.
 const USUAL_INDENT: usize = 6;
@@ -20,9 +23,8 @@ impl Proof {
     pub fn compressed(&self, theory: &Theory, context: &Context) -> String {
         let (database, theorem) = (&*theory.database, theory[context.theorem].label);
         let mut syntax = Syntax {
-            theory,
+            spelling: Spelling::new(theory, context.theorem),
             terms: &context.terms,
-            shorthands: theory.shorthands_for(theorem).collect(),
             graph: Graph::default(),
             by_term: FxHashMap::default(),
         };
@@ -59,9 +61,8 @@ impl Proof {
 
 /// Adds to a graph the syntax steps that build each term.
 struct Syntax<'a> {
-    theory: &'a Theory,
+    spelling: Spelling<'a>,
     terms: &'a Terms,
-    shorthands: Vec<&'a Lemma>,
     graph: Graph,
     by_term: FxHashMap<TermId, usize>,
 }
@@ -72,39 +73,10 @@ impl Syntax<'_> {
         if let Some(&node) = self.by_term.get(&term) {
             return node;
         }
-        let (label, operands) = self.shorthand(term).unwrap_or_else(|| self.construction(term));
+        let (label, operands) = self.spelling.step(self.terms, term);
         let arguments = operands.into_iter().map(|operand| self.term(operand)).collect();
         let node = self.graph.add(label, arguments);
         self.by_term.insert(term, node);
         node
-    }
-
-    /// The label that makes `term`, and its arguments in the order of its hypotheses.
-    fn construction(&self, term: TermId) -> (LabelId, Vec<TermId>) {
-        let (Head::Constructor(label) | Head::Rigid(label)) = self.terms[term].head else {
-            unreachable!("a proof's terms are ground")
-        };
-        let order = self.theory.grammar.constructor(label).into_iter().flat_map(|c| &c.proof_order);
-        (label, order.map(|&at| self.terms.operands(term)[at]).collect())
-    }
-
-    /// The same through a syntax theorem that stands for several constructors.
-    fn shorthand(&self, term: TermId) -> Option<(LabelId, Vec<TermId>)> {
-        self.shorthands.iter().find_map(|lemma| {
-            let pattern = &self.terms[lemma.conclusion];
-            let saves =
-                usize::from(pattern.size) > lemma.variables.len() + 1 && lemma.disjoint.is_empty();
-            if !saves || pattern.head != self.terms[term].head {
-                return None;
-            }
-            let mut bindings = Bindings::default();
-            bindings.fresh(lemma.variables.len());
-            bindings
-                .unify(self.terms, Bound::new(lemma.conclusion, 0), Bound::ground(term))
-                .then_some(())?;
-            let values =
-                (0..lemma.variables.len() as u32).map(|slot| Some(bindings.value(slot)?.term));
-            Some((lemma.label, values.collect::<Option<_>>()?))
-        })
     }
 }

@@ -16,13 +16,15 @@ use crate::search::budget::Meter;
 use crate::search::tree::{NodeView, Status, Tree};
 use crate::search::{Budget, Finding, Outcome, Stop};
 use crate::settings::{BestFirstSettings, Settings};
-use crate::solver::{Solver, Strategy};
+use crate::solver::{Ranker, Solver, Strategy};
 use crate::term::{Context, Disjointness, Lemma, LemmaId, Theory};
 
 pub struct Searcher<'a> {
     pub theory: &'a Theory,
     pub settings: &'a Settings,
     team: Team<'a>,
+    /// This thread's ranker. It takes time to make, so all the searches share it.
+    ranker: Option<Box<dyn Ranker + 'a>>,
     meter: Meter,
     /// Up to when this thread has been charged.
     clock: ThreadTime,
@@ -38,6 +40,8 @@ pub struct Searcher<'a> {
 struct Team<'a> {
     strategy: Strategy<'a>,
     size: usize,
+    /// A brief search starts quickly, and does not say why it fails.
+    is_brief: bool,
     cancelled: &'a AtomicBool,
 }
 
@@ -52,7 +56,8 @@ impl<'a> Searcher<'a> {
         Self {
             theory: strategy.model.theory(),
             settings: strategy.settings,
-            team: Team { strategy, size: team_size, cancelled },
+            team: Team { strategy, size: team_size, is_brief: false, cancelled },
+            ranker: None,
             meter: Meter::new(budget),
             clock: ThreadTime::now(),
             expanded: 0,
@@ -70,17 +75,35 @@ impl<'a> Searcher<'a> {
         stop.map_or(Ok(self.meter.remaining()), Err)
     }
 
+    /// What has been spent on the theorem so far: seconds, and passes.
+    pub fn spent(&mut self) -> (f64, u64) {
+        self.clock = self.meter.charge_since(self.clock);
+        (self.meter.seconds(), self.meter.passes())
+    }
+
+    /// What is left of the theorem's budget, even if that is nothing.
+    pub fn left(&self) -> Budget {
+        self.meter.remaining()
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.team.cancelled.load(Relaxed)
+    }
+
     /// Grows a tree for the context's goal within `budget`, and returns its proof.
     pub fn prove(&mut self, context: &Context, budget: Budget) -> Result<(Outline, StepId), Stop> {
         self.clock = self.meter.charge_since(self.clock);
         let (meter, shared) = (Meter::new(budget), SharedProofs::new());
         let tree = Tree::new(context.terms.tokens(context.goal));
-        let team = self.team;
-        let work = |number| team.work(context, &tree, &meter, &shared, number);
+        let (team, mut ranker) = (self.team, self.take_ranker(context));
+        let work = |number, ranker: &mut dyn Ranker| {
+            team.work(context, (&tree, &shared), &meter, (number, ranker))
+        };
+        let help = |number| work(number, &mut *team.ranker(context));
         let (expanded, diagnosis) = thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
             let builder = || thread::Builder::new().stack_size(STACK_SIZE);
-            let spawn = |number| builder().spawn_scoped(scope, move || work(number)).ok();
+            let spawn = |number| builder().spawn_scoped(scope, move || help(number)).ok();
             let others: Vec<_> = (1..team.size as u32).filter_map(spawn).collect();
             let others = others.into_iter().map(|other| other.join().expect("a worker panicked"));
             let merge = |(sum, first): (u64, Option<Diagnosis>), (more, other)| {
@@ -89,8 +112,9 @@ impl<'a> Searcher<'a> {
                     [first, other].into_iter().flatten().max_by_key(Diagnosis::has_conditions),
                 )
             };
-            others.fold(work(0), merge)
+            others.fold(work(0, &mut *ranker), merge)
         });
+        self.ranker = Some(ranker);
         if let Some(diagnosis) = diagnosis {
             self.diagnoses.retain(|earlier| earlier.goal != diagnosis.goal);
             self.diagnoses.push(diagnosis);
@@ -102,6 +126,18 @@ impl<'a> Searcher<'a> {
         let root = tree.result(&meter).map_err(|stop| self.team.cause(stop))?;
         self.tree_goals += tree.goals_used(self.theory, root);
         Ok((tree.outline, root))
+    }
+
+    /// The same for a goal that has a proof already. It runs on this thread alone and without
+    /// tactics, whose proofs are long, and it leaves no trace but its cost.
+    pub fn prove_again(&mut self, context: &Context, budget: Budget) -> Option<(Outline, StepId)> {
+        let strategy = Strategy { tactics: &[], ..self.team.strategy };
+        let brief = Team { strategy, size: 1, is_brief: true, ..self.team };
+        let (team, view) = (std::mem::replace(&mut self.team, brief), self.view.take());
+        let tree_goals = self.tree_goals;
+        let found = self.prove(context, budget);
+        (self.team, self.view, self.tree_goals) = (team, view, tree_goals);
+        found.ok()
     }
 
     /// Proves the hypotheses of `lemma` together, as [`Solver::satisfy`] does, within `budget`.
@@ -116,24 +152,33 @@ impl<'a> Searcher<'a> {
         self.clock = self.meter.charge_since(self.clock);
         let (meter, outline, clock) =
             (Meter::new(budget), Outline::default(), Cell::new(self.clock));
+        let mut ranker = self.take_ranker(context);
         // A round's work grows exponentially, so passes count polls of the clock, not rounds.
         let is_over = |bytes| {
             meter.count_passes(1);
             meter.note_memory(bytes);
             self.team.is_spent(&meter, &clock)
         };
-        let mut solver = Solver::new(self.team.strategy, &outline, context.clone(), &is_over);
+        let mut solver =
+            Solver::new(self.team.strategy, &mut *ranker, &outline, context.clone(), &is_over);
         let BestFirstSettings { max_rounds, budget_step, .. } = self.settings.best_first;
         let found = (1..=max_rounds)
             .take_while(|_| !is_over(0))
             .find_map(|round| solver.satisfy(lemma, residue, budget_step * round as f32));
         let expanded = solver.expanded;
         drop(solver);
+        self.ranker = Some(ranker);
         meter.charge_since(clock.get());
         self.absorb(&meter, expanded);
         found
             .map(|step| (outline, step))
             .ok_or(self.team.cause(meter.spent().unwrap_or(Stop::Exhausted)))
+    }
+
+    fn take_ranker(&mut self, context: &Context) -> Box<dyn Ranker + 'a> {
+        let mut ranker = self.ranker.take().unwrap_or_else(|| self.team.ranker(context));
+        ranker.restart(self.team.is_brief);
+        ranker
     }
 
     /// Takes over the costs of one search, which include this thread's.
@@ -145,7 +190,8 @@ impl<'a> Searcher<'a> {
     }
 
     pub(super) fn finish(self, theorem: LemmaId, mut finding: Finding) -> Outcome {
-        let Self { meter, expanded, view, .. } = self;
+        let Self { meter, expanded, view, ranker, .. } = self;
+        drop(ranker);
         let subgoals = explain(&mut finding, self.diagnoses);
         meter.charge_since(self.clock);
         let tree_goals = if finding.proof.is_ok() { self.tree_goals } else { 0 };
@@ -154,23 +200,26 @@ impl<'a> Searcher<'a> {
     }
 }
 
-impl Team<'_> {
+impl<'a> Team<'a> {
+    fn ranker(&self, context: &Context) -> Box<dyn Ranker + 'a> {
+        self.strategy.model.ranker(context, self.strategy.settings)
+    }
+
     /// Makes passes until the search ends, and returns how many goals this thread ranked. If the
     /// root stays open, it also says what this thread knows of the cause.
     fn work(
         &self,
         context: &Context,
-        tree: &Tree,
+        (tree, shared): (&Tree, &SharedProofs),
         meter: &Meter,
-        shared: &SharedProofs,
-        number: u32,
+        (number, ranker): (u32, &mut dyn Ranker),
     ) -> (u64, Option<Diagnosis>) {
         let clock = Cell::new(ThreadTime::now());
         let is_over = |bytes: usize| {
             meter.note_memory(bytes + tree.bytes());
             self.is_spent(meter, &clock) || !tree[Tree::ROOT].is_open()
         };
-        let solver = Solver::new(self.strategy, &tree.outline, context.clone(), &is_over);
+        let solver = Solver::new(self.strategy, ranker, &tree.outline, context.clone(), &is_over);
         let mut worker = Worker::new(self.strategy, tree, solver, number);
         while !is_over(worker.solver.bytes()) {
             worker.pass();
@@ -182,7 +231,8 @@ impl Team<'_> {
         let expanded = worker.solver.expanded;
         let theory = self.strategy.model.theory();
         let is_proved = matches!(tree[Tree::ROOT].status(), Status::Proved(_));
-        let diagnosis = (!is_proved).then(|| Diagnosis::new(theory, tree, &mut worker.solver));
+        let diagnosis = (!self.is_brief && !is_proved)
+            .then(|| Diagnosis::new(theory, tree, &mut worker.solver));
         drop(worker);
         meter.charge_since(clock.get());
         (expanded, diagnosis)

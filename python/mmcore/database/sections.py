@@ -1,0 +1,56 @@
+"""Picks theorems by where they stand: between two labels, or under a section header."""
+
+import re
+
+from mmcore import _core
+from mmcore.errors import Error
+
+# The lines that frame the header of a part, a section, a subsection and a subsubsection.
+_RULES = (b"####", b"#*#*", b"=-=-", b"-.-.")
+_HEADER = re.compile(rb"\$\(\s+(####|#\*#\*|=-=-|-\.-\.)\S*\s+([^$]*?)\s+\1")
+# The most titles that a message names.
+LISTED = 5
+
+
+def theorems_between(database: _core.Database, first: str, last: str) -> list[str]:
+    """The theorems from the statement `first` to `last`. An empty label is no limit."""
+    limits = [database.number(label) if label else None for label in (first, last)]
+    for label, number in zip((first, last), limits, strict=True):
+        if label and number is None:
+            raise Error(f"there is no statement labelled `{label}`")
+    labels = database.labels()
+    start, end = limits[0] or 0, len(labels) if limits[1] is None else limits[1]
+    if start > end:
+        raise Error(f"`{first}` comes after `{last}`")
+    chosen = set(labels[start : end + 1])
+    return [label for label in database.theorems(open_only=False) if label in chosen]
+
+
+def theorems_in_section(database: _core.Database, title: str) -> list[str]:
+    """The theorems under the header with this title, or else the only one that holds it."""
+    headers = [
+        (" ".join(match[2].decode().split()), _RULES.index(match[1]), file, match.start())
+        for file, (_, text) in enumerate(database.sources())
+        for match in _HEADER.finditer(text)
+    ]
+    wanted = " ".join(title.lower().split())
+    found = [at for at, header in enumerate(headers) if header[0].lower() == wanted]
+    if not found:
+        found = [at for at, header in enumerate(headers) if wanted in header[0].lower()]
+        if len(found) > 1:
+            titles = ", ".join(f"`{headers[at][0]}`" for at in found[:LISTED])
+            raise Error(f"{len(found):,} section titles hold `{title}`, such as {titles}")
+    if not found:
+        raise Error(f"no section has `{title}` in its title")
+
+    def extent(at: int) -> tuple[tuple[int, int], tuple[int, int]]:
+        _, level, file, start = headers[at]
+        ends = (header[2:] for header in headers[at + 1 :] if header[1] <= level)
+        return (file, start), min(next(ends, (file + 1, 0)), (file + 1, 0))
+
+    def is_inside(label: str) -> bool:
+        file, _, place, _, _ = database.site(label)
+        return any(start < (file, place) < end for start, end in extents)
+
+    extents = [extent(at) for at in found]
+    return list(filter(is_inside, database.theorems(open_only=False)))

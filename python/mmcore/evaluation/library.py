@@ -1,0 +1,55 @@
+"""Shortens many proofs of a database, on one machine or a cluster, and can go on from a log."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from mmcore.errors import Error
+from mmcore.evaluation.cluster import prove_on_cluster
+from mmcore.evaluation.node import Job, Shortening
+from mmcore.models.budget import Budget
+from mmcore.proving.prover import Prover
+from mmcore.proving.result import Result, not_tried
+from mmcore.proving.results_file import open_log
+
+
+def shorten_library(
+    prover: Prover,
+    labels: list[str],
+    shortening: Shortening,
+    budget: Budget,
+    *,
+    log: Path | None,
+    ray: str | None,
+    on_result: Callable[[Result], None],
+) -> None:
+    """Give `on_result` one result for each label, starting with those that `log` has."""
+    database = prover.database
+    if not prover._model.has_solver:
+        raise Error("shortening needs the default kind of model")
+    prover._shortening(shortening.using, shortening.fewer_axioms)  # This checks their labels.
+    usable, refused = prover._sort_out(labels)
+    sample = hashlib.sha256(" ".join(labels).encode()).hexdigest()[:16]
+    settings = prover._settings(budget) | asdict(shortening) | {"sample": sample}
+    sources = [source for source, _ in database._core.sources()]
+    with open_log(log, settings, labels, sources) if log else nullcontext() as rows:
+        done = dict(rows.results) if rows else {}
+        for result in done.values():
+            on_result(result)
+
+        def keep(result: Result) -> None:
+            if rows:
+                rows.add(result)
+            on_result(result)
+
+        for label, reason in refused.items():
+            if label not in done:
+                keep(not_tried(label, reason))
+        remaining = [label for label in usable if label not in done]
+        if ray is not None and remaining:
+            job = Job.of(database, prover._model, remaining, budget)
+            prove_on_cluster(ray, replace(job, shortening=shortening), keep)
+        else:
+            shortening.run(prover, remaining, budget, keep)

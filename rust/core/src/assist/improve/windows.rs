@@ -1,0 +1,96 @@
+//! Asks the search for another proof of a few neighbouring steps.
+//!
+//! A *window* is a step with some of the steps below it. The search sees it as a small theorem,
+//! whose hypotheses are the window's premises. Whatever it finds is kept, even if it is longer,
+//! since its steps may combine with others.
+
+use super::Improver;
+use super::graph::NodeId;
+use crate::database::LabelId;
+use crate::proof::Proof;
+
+/// The most steps that one search may cite.
+const MAX_FACTS: usize = 32;
+/// A step is offered under this label plus its number, which no statement and no line has.
+const FIRST_LABEL: u32 = 1 << 31;
+
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// A live step.
+    pub top: NodeId,
+    /// About how many steps it has, beside those that rest on a banned label. The largest number
+    /// stands for all steps below `top`.
+    pub size: usize,
+    /// Whether one of its lemmas is forbidden. A search ends at its first proof, which otherwise
+    /// tends to be the present one.
+    pub forbids: bool,
+}
+
+impl Improver<'_, '_> {
+    /// Searches for the window's top step. Returns whether it found a way that was not known.
+    pub(super) fn search_window(&mut self, window: Window, passes: u64) -> bool {
+        let Window { top, size, forbids } = window;
+        let blocked = self.blocked(Some(top));
+        let (inside, mut facts) = self.window(top, size, &blocked);
+        let mut others = self.size.order.clone();
+        others.retain(|node| {
+            !blocked[node.index()] && !inside.contains(node) && !facts.contains(node)
+        });
+        // A step that others use as well costs nothing more.
+        others.retain(|&node| self.graph[node].uses > 1 || self.random.u8(..4) == 0);
+        facts.extend(self.random.choose_multiple(others, self.settings.other_facts));
+        facts.truncate(MAX_FACTS);
+
+        let (graph, theory) = (&self.graph, self.graph.theory);
+        let mut local = graph.context.clone();
+        local.goal = graph[top].term;
+        for fact in facts {
+            if local.hypothesis(graph[fact].term).is_none() {
+                local.hypotheses.push((LabelId(FIRST_LABEL + fact.0), graph[fact].term));
+            }
+        }
+        if forbids {
+            let node = inside[self.random.usize(..inside.len())];
+            let label = graph.labels[graph.chosen(node).label].id;
+            theory.lemma_id(label).into_iter().for_each(|lemma| local.forbid(lemma));
+        }
+
+        let budget = self.budget(passes);
+        let Some((outline, root)) = self.searcher.prove_again(&local, budget) else { return false };
+        let Ok(proof) = Proof::from_outline(theory, &mut local, &outline, root) else {
+            return false;
+        };
+        let (nodes, ways) = (self.graph.nodes.len(), self.graph.ways.len());
+        self.graph.context.terms = local.terms;
+        self.graph.add_proof(&proof);
+        let is_new = self.graph.ways.len() > ways;
+        for node in (nodes..self.graph.nodes.len()).map(NodeId::new).chain(is_new.then_some(top)) {
+            if self.graph[node].is_step && !self.is_over() {
+                self.find_shortcuts(node);
+            }
+        }
+        is_new
+    }
+
+    /// The steps of a random window, and its premises.
+    fn window(&mut self, top: NodeId, size: usize, blocked: &[bool]) -> (Vec<NodeId>, Vec<NodeId>) {
+        let (graph, mut seen) = (&self.graph, vec![false; self.graph.nodes.len()]);
+        let (mut inside, mut facts, mut pending) = (Vec::new(), Vec::new(), vec![top]);
+        while !pending.is_empty() {
+            let node = pending.swap_remove(self.random.usize(..pending.len()));
+            let premises = &graph.chosen(node).premises;
+            let is_hypothesis = graph.context.hypothesis(graph[node].term).is_some();
+            // What a lemma says outright is left for the search to find again.
+            let fits = inside.len() < size && graph[node].uses == 1 || premises.is_empty();
+            if blocked[node.index()] || !is_hypothesis && (fits || size == usize::MAX) {
+                inside.push(node);
+                let is_unseen =
+                    |below: &&NodeId| !std::mem::replace(&mut seen[below.index()], true);
+                pending.extend(premises.iter().filter(is_unseen));
+            } else {
+                facts.push(node);
+            }
+        }
+        (inside, facts)
+    }
+}
