@@ -16,7 +16,8 @@ static WORKSPACE: LazyLock<Workspace> =
 fuzz_target!(|text: &str| {
     if let Some(mut sheet) = shown(read(text)) {
         let (theory, theorem) = (Arc::clone(&sheet.workspace.theory), sheet.context().theorem);
-        let finding = search(&theory, theorem, move |searcher| sheet.clone().fill(searcher, Ok));
+        let finding =
+            search(&theory, theorem, move |searcher| sheet.clone().fill(searcher, None, Ok));
         let filled = finding.worksheet.unwrap();
         if let Err(error) = read(&filled) {
             panic!("{filled}\n{error}");

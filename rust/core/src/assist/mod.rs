@@ -1,5 +1,5 @@
 //! The jobs that a search does for one theorem: prove it, fill its gaps, shorten its proof, or
-//! finish a worksheet for it.
+//! finish a worksheet for it. `improve` serves both shortening and the tidying of found proofs.
 
 mod fill;
 mod improve;
@@ -8,5 +8,7 @@ mod shorten;
 mod tidy;
 pub mod worksheet;
 
+pub use fill::complete;
 pub use job::{Job, Task};
 pub use shorten::{Aim, size};
+pub use tidy::Tidier;

@@ -59,11 +59,7 @@ pub(super) struct Choice {
 }
 
 /// Completes the stored proof of the context's theorem.
-pub(super) fn complete(
-    searcher: &mut Searcher,
-    mut context: Context,
-    tidier: Option<Tidier>,
-) -> Finding {
+pub fn complete(searcher: &mut Searcher, mut context: Context, tidier: Option<Tidier>) -> Finding {
     let theory = searcher.theory;
     let (mut draft, root) = match Draft::stored(theory, &mut context) {
         Ok(read) => read,

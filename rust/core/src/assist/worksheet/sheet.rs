@@ -47,7 +47,7 @@ impl Sheet {
 
     /// Proves what it can of the open steps, each from the steps before it. The worksheet gets the
     /// proof only if `vet` passes it.
-    pub(in crate::assist) fn fill(
+    pub fn fill(
         self,
         searcher: &mut Searcher,
         tidier: Option<Tidier>,
