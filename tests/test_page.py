@@ -28,7 +28,7 @@ def test_text_from_the_database_stays_text(cli, write, browser):
 def test_a_large_tree_is_drawn_as_it_is_opened(databases, tmp_path, browser):
     path = tmp_path / "page.html"
     prover = mmcore.Prover(mmcore.Database(databases / "iset.mm"))
-    prover.prove_statement(r"( A e. B \/ -. A e. B )", passes=400, html=path)
+    prover.prove_statement("( -. -. ph -> ph )", passes=1500, html=path)
     click = 'document.querySelector("details details summary").click()'
     closed = body(browser(path))
     path.write_text(f"{path.read_text()}<script>{click}</script>")

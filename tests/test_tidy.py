@@ -26,7 +26,7 @@ def untidy(prover, monkeypatch):
 
 
 def test_found_proofs_get_shorter_and_none_is_lost(set_mm, prover, untidy):
-    labels = set_mm.theorems("valid")[::60]
+    labels = set_mm.theorems("valid")[:2400:40]
     raw, tidy = untidy(lambda: prover.prove(labels, passes=100)), prover.prove(labels, passes=100)
     pairs = [(old.proof, new.proof) for old, new in zip(raw, tidy, strict=True) if old.proof]
     assert len(pairs) > 30 and all(new for _, new in pairs)
@@ -40,7 +40,7 @@ def test_a_definition_is_not_unfolded_where_a_lemma_will_do(prover):
 
 def test_a_worksheets_own_steps_stay_and_its_new_ones_are_tidied(prover, untidy, write):
     steps = f"1:: |- {RING}\n2:1:a1i |- ( ph -> {RING} )\n"
-    path = write(f"$theorem t\n{steps}qed:2:a1d |- ( ph -> ( ps -> {RING} ) )\n", "t.mmp")
+    path = write(f"$theorem mine\n{steps}qed:2:a1d |- ( ph -> ( ps -> {RING} ) )\n", "t.mmp")
     raw = untidy(lambda: prover.prove_worksheet(path, passes=200))
     tidy = prover.prove_worksheet(path, passes=200)
     assert "\n2:1:a1i " in tidy.text and "\nqed:2:a1d " in tidy.text
@@ -48,9 +48,6 @@ def test_a_worksheets_own_steps_stay_and_its_new_ones_are_tidied(prover, untidy,
 
 
 def test_of_two_proofs_of_about_one_length_the_one_with_fewer_axioms_wins(cli, write):
-    path = write(
-        """$c |- wff a b $. wa $a wff a $. wb $a wff b $. ax-b $a |- b $. ba $a |- a $.
-        ${ ab.1 $e |- a $. ab $a |- b $. $} t $p |- b $= ? $."""
-    )
-    assert "( ba ab )" in cli("prove", path, "--passes", 20).stdout
+    path = write("$c |- wff b $. wb $a wff b $. ax-b $a |- b $. df-bee $a |- b $. t $p |- b $= ? $.")
+    assert "( df-bee )" in cli("prove", path, "--passes", 20).stdout
     assert "( ax-b )" in cli("prove", path, "--passes", 20, "--no-tidy").stdout
