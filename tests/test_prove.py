@@ -111,7 +111,8 @@ def test_a_search_reads_nothing_of_its_own_proof(propositional):
 
 def test_labels_make_no_difference_to_the_search(databases, tmp_path):
     def run(database):
-        results = mmcore.Prover(database).prove(database.theorems()[:1500:25], passes=50)
+        prover = mmcore.Prover(database, tidy=False)  # Tidying prefers short labels.
+        results = prover.prove(database.theorems()[:1500:25], passes=50)
         return [(result.steps, result.passes, result.expanded) for result in results]
 
     old = mmcore.Database(databases / "nf.mm")

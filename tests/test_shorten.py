@@ -117,13 +117,12 @@ def test_a_long_run_goes_on_from_its_results(cli, shorten, write, tmp_path):
 
 
 def test_a_cluster_shortens_as_one_machine_does(cluster, shorten, write):
-    cluster.add_node()
-    path = write(LIBRARY)
-    here, there = (
-        sorted(shorten(path, "--all", "--avoid", "one", *more).stdout.splitlines())
-        for more in ([], ["--ray", cluster.address])
-    )
-    assert here == there and len(here) == 5
+    arguments = [write(LIBRARY), "--all", "--avoid", "one"]
+    command = [sys.executable, "-m", "mmcore", "shorten", *arguments, "--passes=50", "--ray"]
+    there = subprocess.run(command, env=cluster.environment, capture_output=True, text=True)
+    here = shorten(*arguments)
+    assert sorted(there.stdout.splitlines()) == sorted(here.stdout.splitlines()), there.stderr
+    assert "two: 18 -> 14 bytes" in here.stdout and "three: 18 -> 9 bytes" in here.stdout
 
 
 def test_a_patch_gives_what_writing_does(write, tmp_path):

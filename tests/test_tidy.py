@@ -48,6 +48,8 @@ def test_a_worksheets_own_steps_stay_and_its_new_ones_are_tidied(prover, untidy,
 
 
 def test_of_two_proofs_of_about_one_length_the_one_with_fewer_axioms_wins(cli, write):
-    path = write("$c |- wff b $. wb $a wff b $. ax-b $a |- b $. df-bee $a |- b $. t $p |- b $= ? $.")
+    path = write(
+        "$c |- wff b $. wb $a wff b $. ax-b $a |- b $. df-bee $a |- b $. t $p |- b $= ? $."
+    )
     assert "( df-bee )" in cli("prove", path, "--passes", 20).stdout
     assert "( ax-b )" in cli("prove", path, "--passes", 20, "--no-tidy").stdout

@@ -38,6 +38,8 @@ pub fn schedule(passes: u64) -> Schedule {
 
 /// Does `job` for the theorem `label`, with no move preferred to another.
 pub fn run(workspace: &Workspace, job: Job, label: &str, schedule: Schedule) -> Outcome {
+    // The tests that prove afresh look at the search itself, so their proofs are not tidied.
+    let tidies = !matches!(job, Job::Prove);
     let restrictions =
         Restrictions { house_rules: true, avoid: Vec::new(), rests_on: Standing::Sound };
     let restrictor = Arc::new(Restrictor::new(workspace, restrictions));
@@ -45,7 +47,7 @@ pub fn run(workspace: &Workspace, job: Job, label: &str, schedule: Schedule) -> 
         Uniform { theory: Arc::clone(&workspace.theory), index: Arc::clone(workspace.index()) };
     let (theorem, task) = (
         lemma(&workspace.theory, label),
-        Task { job, workspace: workspace.clone(), restrictor, tidies: true },
+        Task { job, workspace: workspace.clone(), restrictor, tidies },
     );
     let run = SolverRun::start(model, vec![theorem], schedule, move |searcher, theorem| {
         task.run(searcher, theorem)

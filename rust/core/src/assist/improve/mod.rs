@@ -27,6 +27,12 @@ use crate::workspace::axioms::count_beyond;
 
 /// The share of the time that is kept for the variables, and for writing and checking the proof.
 const RESERVE: f64 = 0.05;
+/// Under a budget in passes, the work besides searching is bounded by a count, so that a run repeats
+/// exactly. Looking at one step counts as the nodes of the graph, and at least as this.
+const WORK_PER_STEP: usize = 300;
+const WORK_PER_PASS: usize = 30_000;
+/// Even the smallest budget gets the work of this many passes.
+const FREE_PASSES: usize = 20;
 
 pub struct Improver<'a, 's> {
     searcher: &'a mut Searcher<'s>,
@@ -40,6 +46,8 @@ pub struct Improver<'a, 's> {
     end: Budget,
     /// The seconds after that in which variables may still be changed.
     grace: f64,
+    /// Under a budget in passes: the work that is left for all but the searches.
+    work: Option<usize>,
 }
 
 impl<'a, 's> Improver<'a, 's> {
@@ -54,7 +62,18 @@ impl<'a, 's> Improver<'a, 's> {
         let (graph, size) = measured(workspace, context, proof, axiom_bytes);
         let (settings, shortcuts) = (searcher.settings.improve, Shortcuts::default());
         let (random, end) = (fastrand::Rng::with_seed(0), Budget::default());
-        Self { searcher, workspace, settings, graph, size, shortcuts, random, end, grace: 0.0 }
+        Self {
+            searcher,
+            workspace,
+            settings,
+            graph,
+            size,
+            shortcuts,
+            random,
+            end,
+            grace: 0.0,
+            work: None,
+        }
     }
 
     /// Lets it spend `budget` from now on, as far as the theorem's own budget goes.
@@ -66,6 +85,10 @@ impl<'a, 's> Improver<'a, 's> {
         let end = time.map(|time| seconds + time * (1.0 - RESERVE));
         self.end = Budget { seconds: end, passes: count, ..budget };
         self.grace = time.map_or(0.0, |time| time * RESERVE / 2.0);
+        let work = |passes: u64| {
+            (passes as usize).saturating_add(FREE_PASSES).saturating_mul(WORK_PER_PASS)
+        };
+        self.work = budget.passes.map(work);
     }
 
     /// The best proof so far, with the context that holds its terms.
@@ -210,14 +233,17 @@ impl<'a, 's> Improver<'a, 's> {
         Budget { seconds, passes: Some(passes.min(left)), ..self.end }
     }
 
-    /// Only searches count passes, so all else goes on until the time is up.
+    /// It is asked once for each step that is looked at.
     fn is_over(&mut self) -> bool {
         self.is_over_by(0.0)
     }
 
     fn is_over_by(&mut self, grace: f64) -> bool {
-        let seconds = self.searcher.spent().0;
-        self.searcher.is_cancelled() || self.end.seconds.is_some_and(|end| seconds >= end + grace)
+        let (seconds, work) = (self.searcher.spent().0, self.graph.nodes.len().max(WORK_PER_STEP));
+        self.work = self.work.map(|left| left.saturating_sub(work));
+        self.work == Some(0)
+            || self.searcher.is_cancelled()
+            || self.end.seconds.is_some_and(|end| seconds >= end + grace)
     }
 
     fn is_out_of_searches(&mut self) -> bool {
