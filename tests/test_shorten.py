@@ -181,6 +181,8 @@ def test_unused_mandatory_pairs_are_listed_and_go_only_when_asked(shorten, write
     theorem = "  t $p |- R x y $= ( any ) ABC $.\n"
     path = write(text := f"{SETS}${{\n  $d x y $.\n{theorem}$}}\n")
     assert mmcore.Database(path).unused_disjoint("t") == [("x", "y")]
+    with pytest.raises(mmcore.Error, match="no proof of `t`"):
+        mmcore.Database(path).unused_disjoint("t", "junk")
     assert "does not use $d x y $." in shorten(path, "t", "--write").stdout
     assert path.read_text() == text
     shorten(path, "t", "--write", "--remove-unused-disjoint")

@@ -98,16 +98,9 @@ def shorten(
     database = mmcore.Database(path, threads=threads)
     outputs.check(database)
     prover = mmcore.Prover(database, model, rules=rules, avoid=avoid)
-    named = [label for label in labels if "~" not in label]
-    ranges = [label for label in labels if "~" in label] + ["~"] * is_all
-    if not (labels or is_all or sections):
-        ranges = [f"{using}~"]
-    chosen = _chosen(database, ranges, sections)
-    chosen = [label for label in chosen if label != using]
-    if outputs.output is not None or diff:
-        check_in_root_file(database._core, named)
-        chosen = [label for label in chosen if not database._core.site(label)[0]]
-    targets = list(dict.fromkeys(named + chosen))
+    places = [*labels, "~"] if is_all else list(labels) or ([] if sections else [f"{using}~"])
+    targets = _targets(database, places, sections, writes=outputs.output is not None or diff)
+    targets = [label for label in targets if label != using]
     budget = Budget.of(LONG_RUN_TIME if is_long and not (time or passes) else time, passes)
     shortening = Shortening(rules, list(avoid), using, fewer_axioms or fewer_axioms is not None)
 
@@ -145,16 +138,25 @@ def shorten(
     print(report.totals(), file=sys.stderr if diff else sys.stdout)
 
 
-def _chosen(database: "mmcore.Database", ranges: list[str], sections: tuple[str, ...]) -> list[str]:
-    """The theorems with a complete proof in these ranges and sections, in file order."""
+def _targets(
+    database: "mmcore.Database", places: list[str], sections: tuple[str, ...], writes: bool
+) -> list[str]:
+    """The labels among `places`, and the theorems in its ranges and in `sections`.
+
+    Of the latter, those are passed over whose proof is open, or could not be written.
+    """
+    core, named = database._core, [place for place in places if "~" not in place]
     chosen: set[str] = set()
-    for first, _, last in (text.partition("~") for text in ranges):
-        chosen.update(theorems_between(database._core, first, last))
+    for first, _, last in (place.partition("~") for place in places if "~" in place):
+        chosen.update(theorems_between(core, first, last))
     for title in sections:
-        chosen.update(theorems_in_section(database._core, title))
-    return sorted(
-        chosen.difference(database.open_theorems() if chosen else ()), key=database.number
-    )
+        chosen.update(theorems_in_section(core, title))
+    if chosen:
+        chosen.difference_update(database.open_theorems())
+    if writes:
+        check_in_root_file(core, named)
+        chosen = {label for label in chosen if not core.site(label)[0]}
+    return list(dict.fromkeys(named + sorted(chosen, key=database.number)))
 
 
 def _new_proofs(

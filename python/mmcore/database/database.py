@@ -113,6 +113,8 @@ class Database:
 
     def unused_disjoint(self, label: str, proof: str | None = None) -> list[tuple[str, str]]:
         """The mandatory `$d` pairs that a theorem's stored proof, or else `proof`, does not use."""
+        if proof is not None:
+            self.axioms(label, proof)  # This refuses a text that is no proof.
         return sorted((min(pair), max(pair)) for pair in unused_pairs(self._core, label, proof))
 
     def verify(self) -> Verification:

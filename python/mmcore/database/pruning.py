@@ -9,6 +9,7 @@ from mmcore import _core
 from mmcore.database.disjoint import Pair, joined, own_variables, statements_for
 from mmcore.database.statements import Statement, find_statements
 from mmcore.database.wrapping import WIDTH
+from mmcore.errors import DatabaseError
 
 # `$d` statements on one line, with the white space around them. None has a comment inside.
 _RUN = re.compile(r"(^[ \t]*)?((?:\$d\s[^$]*\$\.[ \t]*)+)(\r?\n)?", re.MULTILINE)
@@ -80,7 +81,10 @@ class Pruner:
     def _need(self, label: str) -> tuple[set[str], set[Pair] | None]:
         """A theorem's own variables, and the pairs that its proof needs if that can be told."""
         if label not in self._needs:
-            found = _core.needed_pairs(self._database, label, self._proofs.get(label))
+            try:
+                found = _core.needed_pairs(self._database, label, self._proofs.get(label))
+            except DatabaseError:  # Writing a proof needs no grammar, but this does.
+                found = None
             needed = found and set(map(frozenset, found[0] + found[1]))
             self._needs[label] = own_variables(self._database, label), needed
         return self._needs[label]
