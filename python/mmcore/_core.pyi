@@ -38,7 +38,9 @@ __all__ = [
     "Worksheet",
     "available_cores",
     "discouraged_lemmas",
+    "needed_pairs",
     "proof_lines",
+    "unified_diff",
 ]
 
 _Rows: TypeAlias = tuple[Integers, Integers]
