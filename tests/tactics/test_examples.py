@@ -77,6 +77,17 @@ $)
     assert "<-> sum_ k e. ( 1 ... N ) k < ( N ^ 3 ) ) )" in " ".join(filled.split())
 
 
+def test_instances_are_filled_in_although_the_induction_step_stays_open(prover, write):
+    worksheet = """$( <MM> <PROOF_ASST> THEOREM=instances LOC_AFTER=?
+1:: |- ( x = y -> ( ( F ` x ) e. A <-> &W1 ) )
+2:: |- ( x = ( y + 1 ) -> ( ( F ` x ) e. A <-> &W2 ) )
+qed:?,1,2,?,?,?:nnind |- ( N e. NN -> ( F ` N ) e. A )
+$)
+"""
+    filled = prover.prove_worksheet(write(worksheet, "instances.mmp"), passes=100)
+    assert "( y e. NN -> ( ( F ` y ) e. A -> ( F ` ( y + 1 ) ) e. A ) )" in filled.result.gaps
+
+
 def test_a_counterexample_is_given_at_once(prover):
     result = attempt(prover, "( ( A + B ) ^ 2 ) = ( ( A ^ 2 ) + ( B ^ 2 ) )", REAL)
     values = dict(

@@ -4,6 +4,7 @@
 //! `hint` asks whether a missing `$d` pair is all that stands in the way.
 
 mod hint;
+mod instances;
 mod names;
 mod rounds;
 mod search;

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::instances::asks_for_instance;
 use super::search::{Found, MAX_FACTS, Query};
 use super::settled::Settled;
 use super::{Facts, Task, group_by_slots};
@@ -199,11 +200,19 @@ impl<'a> Rounds<'a> {
         groups
     }
 
-    /// `gaps` in order, with those that share work variables together.
+    /// `gaps` in order, with those that share work variables together. The substitution instances
+    /// that lead a group stand alone, so that they are filled in even if the rest is too hard.
     fn split(&self, context: &Context, gaps: &[LineId]) -> Vec<Vec<LineId>> {
         let slots = gaps.iter().map(|&gap| self.draft.free_slots(context, self.draft[gap].formula));
-        let members = |group: Vec<usize>| group.into_iter().map(|at| gaps[at]).collect();
-        group_by_slots(slots).into_iter().map(members).collect()
+        let mut groups = Vec::new();
+        for group in group_by_slots(slots) {
+            let mut members: Vec<_> = group.into_iter().map(|at| gaps[at]).collect();
+            let is_instance = |gap: &&LineId| asks_for_instance(context, &self.draft, **gap);
+            let count = members[..members.len() - 1].iter().take_while(is_instance).count();
+            groups.extend(members.drain(..count).map(|gap| vec![gap]));
+            groups.push(members);
+        }
+        groups
     }
 
     fn is_worth_trying(&mut self, context: &Context, group: &Group) -> bool {
