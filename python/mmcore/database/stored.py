@@ -3,9 +3,9 @@
 import re
 
 from mmcore import _core
+from mmcore.database.statements import COMMENT
 from mmcore.errors import DatabaseError
 
-_COMMENT = re.compile(r"\$\(.*?\$\)", re.DOTALL)
 _LABEL = re.compile(r"[-.\w]+")
 
 
@@ -21,7 +21,7 @@ class StoredProofs:
     def text(self, label: str) -> str:
         """A statement's proof, without comments. It is empty unless the statement is a theorem."""
         file, _, _, start, end = self.database.site(label)
-        return " ".join(_COMMENT.sub(" ", self._texts[file][start:end].decode()).split())
+        return " ".join(COMMENT.sub(" ", self._texts[file][start:end].decode()).split())
 
     def statement(self, label: str) -> list[str]:
         """The formulas of a theorem's hypotheses and conclusion."""
