@@ -42,6 +42,10 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     holophrasm::register(module)?;
     writing::register(module)?;
 
+    module.add("CLAUSE_PRECEDENTS", mmcore::policy::clauses::CLAUSE_PRECEDENTS)?;
+    module.add("CLAUSE_SUMMARY", mmcore::policy::clauses::CLAUSE_SUMMARY)?;
+    module.add("CLAUSE_TRAITS", mmcore::policy::clauses::CLAUSE_TRAITS)?;
+    module.add("LOOK_WIDTH", mmcore::policy::clauses::LOOK_WIDTH)?;
     module.add("PRECEDENTS", mmcore::policy::PRECEDENTS)?;
     module.add("SUMMARY", mmcore::policy::SUMMARY)?;
     module.add("TRAITS", mmcore::policy::TRAITS)?;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mmcore::assist::{self, Aim, Task};
 use mmcore::search::{Budget, Schedule};
+use mmcore::settings::Settings;
 use mmcore::term::LemmaId;
 use mmcore::workspace::{self, Restrictions, Standing};
 use pyo3::prelude::*;
@@ -111,9 +112,13 @@ impl Plan {
         let task =
             Task { job: job.0.clone(), workspace, restrictor: Arc::clone(&restrictor.0), tidies };
         let budget = Budget { seconds, passes, bytes };
+        let changes = std::env::var("MMCORE_SETTINGS").unwrap_or_default();
+        let settings = Settings::changed(&changes).map_err(|change| {
+            Error::new_err(format!("MMCORE_SETTINGS: `{change}` is not a setting with a value"))
+        })?;
         Ok(Self {
             task: Arc::new(task),
-            schedule: Schedule { keeps_views, ..Schedule::new(budget, database.threads) },
+            schedule: Schedule { keeps_views, settings, ..Schedule::new(budget, database.threads) },
         })
     }
 }

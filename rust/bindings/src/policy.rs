@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use mmcore::policy::clauses::{ClauseDecisions, ClauseNetwork};
 use mmcore::policy::examples::{self, CriticExamples, Decisions, Sampling};
 use mmcore::policy::{self, Critic, Policy, Weights};
-use mmcore::proof::{Only, StoredProofs};
+use mmcore::proof::{Only, ProofSource, StoredProofs};
 use mmcore::term::{Context, LemmaId};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::convert::{FloatsIn, IntegersIn, copied, integers, rows};
+use crate::convert::{FloatsIn, Integers, IntegersIn, copied, integers, rows};
 use crate::database::{Database, theorem};
 use crate::threads::{background, parallel};
 use crate::{Error, ModelError};
@@ -19,23 +20,32 @@ use crate::{Error, ModelError};
 type TracedStep = (usize, String, String, f32);
 
 #[pyclass(frozen, module = "mmcore._core")]
-pub struct Network(pub Arc<policy::Network>);
+pub struct Network(Arc<policy::Network>, pub Option<Arc<ClauseNetwork>>);
 
-#[pymethods]
 impl Network {
-    #[new]
-    fn new(tensors: &Bound<PyDict>, rule_keys: IntegersIn) -> PyResult<Self> {
-        let take = |name: &str| match tensors.get_item(name)? {
-            Some(tensor) => Ok(tensor.extract::<FloatsIn>()?),
-            None => Err(ModelError::new_err(format!("tensor `{name}` is missing"))),
-        };
-        let network = policy::Network::new(Weights {
+    pub fn policy(&self, library: Arc<policy::Library>) -> Policy {
+        Policy { library, network: Arc::clone(&self.0), clauses: self.1.clone() }
+    }
+}
+
+/// Builds one network from its tensors. `build` is also given the tensor `extra`.
+fn network<T>(
+    (tensors, rule_keys): (&Bound<PyDict>, IntegersIn),
+    extra: &str,
+    build: impl FnOnce(Weights, &[f32]) -> Result<T, policy::ShapeError>,
+) -> PyResult<Arc<T>> {
+    let take = |name: &str| match tensors.get_item(name)? {
+        Some(tensor) => Ok(tensor.extract::<FloatsIn>()?),
+        None => Err(ModelError::new_err(format!("tensor `{name}` is missing"))),
+    };
+    let built = build(
+        Weights {
             embeddings: take("embeddings")?.as_slice()?,
             hidden: take("hidden")?.as_slice()?,
             hidden_bias: take("hidden_bias")?.as_slice()?,
             output: take("output")?.as_slice()?,
             output_bias: take("output_bias")?.as_slice()?,
-            hypothesis: take("hypothesis")?.as_slice()?,
+            hypothesis: &[],
             lemmas: take("rules")?.as_slice()?,
             rule_keys: copied(&rule_keys).into_iter().map(|key| key as u64).collect(),
             critic: Critic {
@@ -43,8 +53,27 @@ impl Network {
                 hidden_bias: copied(&take("critic.hidden_bias")?),
                 output: copied(&take("critic.output")?),
             },
-        });
-        Ok(Self(Arc::new(network.map_err(|error| ModelError::new_err(error.to_string()))?)))
+        },
+        take(extra)?.as_slice()?,
+    );
+    built.map(Arc::new).map_err(|error| ModelError::new_err(error.to_string()))
+}
+
+#[pymethods]
+impl Network {
+    #[new]
+    fn new(tensors: &Bound<PyDict>, rule_keys: IntegersIn) -> PyResult<Self> {
+        let build = |weights: Weights, hypothesis: &[f32]| {
+            policy::Network::new(Weights { hypothesis, ..weights })
+        };
+        Ok(Self(network((tensors, rule_keys), "hypothesis", build)?, None))
+    }
+
+    fn with_clauses(&self, tensors: &Bound<PyDict>, rule_keys: IntegersIn) -> PyResult<Self> {
+        Ok(Self(
+            Arc::clone(&self.0),
+            Some(network((tensors, rule_keys), "looks", ClauseNetwork::new)?),
+        ))
     }
 }
 
@@ -62,12 +91,14 @@ impl Library {
 #[pymethods]
 impl Library {
     #[new]
+    #[pyo3(signature = (database, last, readable, threads, clauses=false))]
     fn new(
         py: Python<'_>,
         database: &Database,
         last: Option<&str>,
         readable: Vec<String>,
         threads: usize,
+        clauses: bool,
     ) -> PyResult<Self> {
         let workspace = database.workspace(py)?.clone();
         let theory = &workspace.theory;
@@ -77,7 +108,15 @@ impl Library {
             let theory = &workspace.theory;
             let is_readable =
                 |id: LemmaId| readable.contains(theory.database.label(theory[id].label));
-            Ok(workspace.library(last, &Only(StoredProofs, is_readable)))
+            let proofs = Only(StoredProofs, is_readable);
+            let (library, catalogue) = rayon::join(
+                || workspace.library(last, &proofs),
+                || clauses.then(|| workspace.catalogue())?,
+            );
+            Ok(match catalogue {
+                Some(catalogue) => library.with_clauses(catalogue, &proofs),
+                None => library,
+            })
         };
         Ok(Self(Arc::new(parallel(py, threads, build)?)))
     }
@@ -86,9 +125,78 @@ impl Library {
         Ok(self.0.covers(theorem(&database.workspace(py)?.theory, label)?))
     }
 
+    fn column_keys<'py>(&self, py: Python<'py>) -> Integers<'py> {
+        self.0.column_keys().into_iter().map(|key| key as i64).collect::<Vec<_>>().into_pyarray(py)
+    }
+
+    #[pyo3(signature = (proofs, rows, most, seed, network=None))]
+    fn clause_decisions<'py>(
+        &self,
+        py: Python<'py>,
+        proofs: Vec<(String, Option<String>)>,
+        rows: usize,
+        most: usize,
+        seed: u64,
+        network: Option<&Network>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let targets: Vec<_> =
+            proofs.iter().map(|proof| self.target(&proof.0)).collect::<PyResult<_>>()?;
+        let (library, network) =
+            (Arc::clone(&self.0), network.and_then(|network| network.1.clone()));
+        let all = background(py, move || {
+            let (theory, mut all) = (&*library.theory, ClauseDecisions::default());
+            for (target, (_, found)) in targets.into_iter().zip(&proofs) {
+                let sampling = Sampling { most, seed: seed.wrapping_add(target.0.into()) };
+                if let Some(text) =
+                    found.as_ref().map(String::as_bytes).or(StoredProofs.text(theory, target))
+                {
+                    all.add(
+                        &library,
+                        (Context::new(theory, target), text),
+                        rows,
+                        sampling,
+                        network.as_deref(),
+                    );
+                }
+            }
+            Ok(all)
+        })?;
+        let integers = [
+            ("features", all.features),
+            ("feature_starts", all.feature_starts),
+            ("columns", all.columns),
+            ("pairs", all.pairs.into_flattened()),
+            ("precedents", all.precedents.into_flattened()),
+            ("moves", all.moves),
+            ("looks", all.looks),
+            ("look_starts", all.look_starts),
+            ("targets", all.targets),
+        ];
+        let floats = [
+            ("traits", all.traits),
+            ("strengths", all.strengths),
+            ("weights", all.weights),
+            ("native", all.native.into_flattened()),
+        ];
+        let out =
+            integers.map(|(name, values)| (name, values.into_pyarray(py))).into_py_dict(py)?;
+        floats
+            .into_iter()
+            .try_for_each(|(name, values)| out.set_item(name, values.into_pyarray(py)))?;
+        Ok(out)
+    }
+
+    fn with_new_glue(&self, py: Python<'_>, label: &str) -> PyResult<Option<String>> {
+        let (library, target) = (Arc::clone(&self.0), self.target(label)?);
+        background(
+            py,
+            move || Ok(examples::with_new_glue(&library, target).map(|proof| proof.text)),
+        )
+    }
+
     fn trace(&self, py: Python<'_>, label: &str, network: &Network) -> PyResult<Vec<TracedStep>> {
         let target = self.target(label)?;
-        let policy = Policy { library: Arc::clone(&self.0), network: Arc::clone(&network.0) };
+        let policy = network.policy(Arc::clone(&self.0));
         background(py, move || {
             let steps = examples::trace(&policy, Context::new(&policy.library.theory, target));
             Ok(steps.into_iter().map(|s| (s.depth, s.goal, s.label, s.cost)).collect())
@@ -104,7 +212,7 @@ impl Library {
         seed: u64,
     ) -> PyResult<Bound<'py, PyDict>> {
         let target = self.target(label)?;
-        let policy = Policy { library: Arc::clone(&self.0), network: Arc::clone(&network.0) };
+        let policy = network.policy(Arc::clone(&self.0));
         let CriticExamples { inputs, log_odds, taken, weights, costs } =
             background(py, move || {
                 let context = Context::new(&policy.library.theory, target);
@@ -131,10 +239,7 @@ impl Library {
         network: Option<&Network>,
     ) -> PyResult<Bound<'py, PyDict>> {
         let (library, target) = (Arc::clone(&self.0), self.target(label)?);
-        let policy = network.map(|network| Policy {
-            library: Arc::clone(&library),
-            network: Arc::clone(&network.0),
-        });
+        let policy = network.map(|network| network.policy(Arc::clone(&library)));
         let (decisions, scores) = background(py, move || {
             let mut context = Context::new(&library.theory, target);
             let decisions = Decisions::new(

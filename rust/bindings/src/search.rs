@@ -4,7 +4,6 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use mmcore::policy::Policy;
 use mmcore::search::{best_first, uct};
 use pyo3::prelude::*;
 
@@ -36,7 +35,7 @@ impl SolverRun {
             return Err(Error::new_err("the library ends before one of the theorems"));
         }
         let library = Arc::new(library.0.under(Arc::clone(&task.workspace.theory)));
-        let policy = Policy { library, network: Arc::clone(&network.0) };
+        let policy = network.policy(library);
         let run = best_first::SolverRun::start(
             policy,
             theorems,

@@ -18,6 +18,8 @@ pub mod settings;
 
 pub mod tactics;
 
+pub mod clauses;
+
 pub mod solver;
 
 pub mod policy;

@@ -3,6 +3,8 @@
 //! Costs and budgets are in nats: a move with probability `p` costs `-ln p`. Work is counted in
 //! goals ranked. Constants that stored weights depend on are not settings; they are in `policy`.
 
+use std::str::FromStr;
+
 use crate::hash;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -10,6 +12,7 @@ pub struct Settings {
     pub ranking: RankingSettings,
     pub tactics: TacticSettings,
     pub solver: SolverSettings,
+    pub views: ViewSettings,
     pub best_first: BestFirstSettings,
     pub uct: UctSettings,
     pub improve: ImproveSettings,
@@ -20,6 +23,40 @@ impl Settings {
     pub fn digest(&self) -> String {
         format!("{:016x}", hash::text(&format!("{self:?}")))
     }
+
+    /// The defaults with some changes, each written `group.name=value`. The error is a bad change.
+    pub fn changed(changes: &str) -> Result<Self, &str> {
+        let mut settings = Self::default();
+        let mut change = |change: &str| {
+            let ((group, name), value) =
+                change.split_once('=').and_then(|it| Some((it.0.split_once('.')?, it.1)))?;
+            match group {
+                "ranking" => settings.ranking.set(name, value),
+                "tactics" => settings.tactics.set(name, value),
+                "solver" => settings.solver.set(name, value),
+                "views" => settings.views.set(name, value),
+                "best_first" => settings.best_first.set(name, value),
+                "uct" => settings.uct.set(name, value),
+                "improve" => settings.improve.set(name, value),
+                _ => None,
+            }
+        };
+        changes.split_whitespace().try_for_each(|text| change(text).ok_or(text)).map(|()| settings)
+    }
+}
+
+/// One value for each effort of a tactic, written with commas between them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ByEffort<T>(pub [T; 4]);
+
+impl<T: FromStr> FromStr for ByEffort<T> {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let values: Vec<T> =
+            text.split(',').map(str::parse).collect::<Result<_, _>>().or(Err(()))?;
+        values.try_into().map(Self).or(Err(()))
+    }
 }
 
 /// Declares a group of settings, each with its default value beside it.
@@ -29,6 +66,16 @@ macro_rules! settings {
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct $group {
             $($(#[$doc])+ pub $name: $type,)+
+        }
+
+        impl $group {
+            fn set(&mut self, name: &str, value: &str) -> Option<()> {
+                match name {
+                    $(stringify!($name) => self.$name = value.parse().ok()?,)+
+                    _ => return None,
+                }
+                Some(())
+            }
         }
 
         impl Default for $group {
@@ -48,6 +95,16 @@ settings! {
         max_extra_cost: f32 = 14.0,
         /// In a brief search, only lemmas with more than this weight give leads.
         brief_lead_weight: f32 = 0.5,
+        /// In the clause view, a move gets a second look if its first score is this near the best.
+        look_margin: f32 = 6.5,
+        /// The most clauses of one goal that get a second look.
+        max_looks: usize = 40,
+        /// Added to the cost of a clause that got none.
+        unlooked_cost: f32 = 0.5,
+        /// Whether the clause view rewrites.
+        rewrites: bool = true,
+        /// Whether it uses facts as clauses.
+        local_clauses: bool = true,
     }
 }
 
@@ -55,11 +112,11 @@ settings! {
     /// The decision procedures. Each list is by effort.
     TacticSettings {
         /// The work that one goal may take. A step of a proof burns about its number of symbols.
-        fuel: [u64; 4] = [100_000, 400_000, 4_000_000, 50_000_000],
+        fuel: ByEffort<u64> = ByEffort([100_000, 400_000, 4_000_000, 50_000_000]),
         /// How much fuel counts as one tick of the solver.
         fuel_per_tick: u64 = 15,
         /// The most case splits in a proof by arithmetic.
-        splits: [u32; 4] = [0, 4, 60, 1500],
+        splits: ByEffort<u32> = ByEffort([0, 4, 60, 1500]),
         /// The cost of the move that tries arithmetic. The likeliest lemmas come before it, because
         /// their proofs are far shorter.
         arithmetic_cost: f32 = 3.5,
@@ -92,6 +149,23 @@ settings! {
         ticks_per_goal: u64 = 50,
         /// How many ticks pass between two looks at the clock.
         ticks_per_poll: u64 = 500,
+    }
+}
+
+settings! {
+    /// How the lemma view and the clause view share a search. An infinite cost leaves a move out.
+    ViewSettings {
+        /// The cost of taking the search's own goal to the clause view. At zero, that view gets
+        /// about as much work as all the lemmas together.
+        to_clauses_at_root: f32 = -0.7,
+        /// The same for any other ground goal of the lemma view.
+        to_clauses: f32 = 3.0,
+        /// The cost of taking a ground goal of the clause view to the lemmas and the tactics.
+        to_lemmas: f32 = 4.0,
+        /// Whether a proved formula closes other goals that have the assumptions which it used.
+        shares_facts: bool = true,
+        /// The most clauses by which facts are derived forwards.
+        forward_clauses: usize = 300,
     }
 }
 
@@ -171,4 +245,6 @@ fn the_digest_follows_the_settings() {
     assert_eq!(changed.digest(), Settings::default().digest());
     changed.solver.refund = 0.5;
     assert_ne!(changed.digest(), Settings::default().digest());
+    assert_eq!(Settings::changed("solver.refund=0.5"), Ok(changed));
+    assert_eq!(Settings::changed("solver.refund=0.5 solver.rebate=1"), Err("solver.rebate=1"));
 }

@@ -54,7 +54,12 @@ fn a_slice_ends_when_it_is_interrupted() {
     let workspace = workspace("t $p |- F. $= ? $.");
     let theory = &workspace.theory;
     let model = Uniform { theory: Arc::clone(theory), index: Arc::clone(workspace.index()) };
-    let strategy = Strategy { model: &model, tactics: &[], settings: &Settings::default() };
+    let strategy = Strategy {
+        model: &model,
+        tactics: &[],
+        settings: &Settings::default(),
+        uses_clauses: false,
+    };
     let (outline, polls) = (Outline::default(), Cell::new(0));
     let interrupted = |_| polls.replace(polls.get() + 1) >= 3;
     let context = Context::new(theory, lemma(theory, "t"));

@@ -6,6 +6,7 @@
 mod matcher;
 mod paths;
 mod set;
+mod situation;
 mod statements;
 mod unifier;
 mod viable;
@@ -13,5 +14,6 @@ mod viable;
 pub use matcher::Matcher;
 pub use paths::Index;
 pub use set::LemmaSet;
+pub use situation::{Ancestry, Situation};
 pub use unifier::{Checkpoint, Goal, Unifier};
 pub use viable::Viable;

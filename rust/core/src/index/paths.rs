@@ -86,10 +86,36 @@ impl Index {
             Self { without_hypotheses, statements: Statements::new(theory), ..Self::default() };
         index.solid.resize_with(ROOT + 1, Sparse::default);
         theory.lemmas().iter().for_each(|lemma| index.push(&theory.terms, lemma));
+        index.finish(theory.lemmas().len())
+    }
+
+    /// An index of any patterns, under their numbers. It serves only for [`Index::candidates_among`].
+    pub fn of_conclusions(terms: &Terms, conclusions: &[TermId]) -> Self {
+        let mut index = Self::default();
+        index.solid.resize_with(ROOT + 1, Sparse::default);
+        for (number, &conclusion) in (0..).map(LemmaId).zip(conclusions) {
+            index.insert(terms, number, (conclusion, ROOT), DEPTH, &mut |_, _| ());
+        }
+        index.finish(conclusions.len())
+    }
+
+    fn finish(mut self, count: usize) -> Self {
         let sets =
-            index.branches.values_mut().map(|branch| &mut branch.lemmas).chain(&mut index.solid);
-        sets.for_each(|set| set.finish(theory.lemmas().len() / 64 + 1));
-        index
+            self.branches.values_mut().map(|branch| &mut branch.lemmas).chain(&mut self.solid);
+        sets.for_each(|set| set.finish(count / 64 + 1));
+        self
+    }
+
+    /// Sets `set` to members of the bitset `allowed`, among them all that unify with `goal`.
+    pub fn candidates_among(
+        &self,
+        allowed: &[u64],
+        terms: &Terms,
+        goal: TermId,
+        set: &mut LemmaSet,
+    ) {
+        allowed.clone_into(&mut set.words);
+        self.narrow(terms, goal, ROOT, set, &mut |_, _| ());
     }
 
     fn push(&mut self, terms: &Terms, lemma: &Lemma) {

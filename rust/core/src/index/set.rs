@@ -23,6 +23,15 @@ impl LemmaSet {
         members(self.words.iter().zip(other).map(|(ours, theirs)| ours & theirs))
     }
 
+    pub fn count(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Keeps only the lemmas that are also in the bitset `other`.
+    pub fn intersect(&mut self, other: &[u64]) {
+        self.words.iter_mut().zip(other).for_each(|(ours, theirs)| *ours &= theirs);
+    }
+
     /// Makes `lemmas` the list of all members, which is quicker than collecting them.
     pub fn list(&self, lemmas: &mut Vec<LemmaId>) {
         list(&self.words, lemmas);

@@ -26,6 +26,7 @@ impl Critic {
         let add = |sum: Appraisal, (unit, [offset, slope]): (&f32, &[f32; 2])| Appraisal {
             offset: sum.offset + unit.max(0.0) * offset,
             slope: sum.slope + unit.max(0.0) * slope,
+            ..sum
         };
         units.iter().zip(self.output.as_chunks().0).fold(Appraisal::default(), add)
     }

@@ -47,6 +47,7 @@ fn sum(entries: &[i16], rows: &[u32], unit: f32, out: &mut [f32]) {
         }
     }
     match out.len() {
+        128 => blocks::<128>(entries, rows, unit, out),
         96 => blocks::<96>(entries, rows, unit, out),
         _ => blocks::<8>(entries, rows, unit, out),
     }

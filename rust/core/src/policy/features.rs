@@ -33,6 +33,7 @@ enum Family {
     LeadForm,
     LeadStrength,
     Precedents,
+    Other,
 }
 
 /// A hash of the first `depth` levels of `term`, which are at least two.
@@ -176,6 +177,16 @@ impl GoalFeatures {
         for kind in bits(!kinds & ((1 << PRECEDENTS) - 1)) {
             self.add(Family::Precedents, kind as u32, 0);
         }
+        &self.rows
+    }
+
+    /// Adds a feature of the clause view to those of the latest goal.
+    #[inline]
+    pub fn add_other(&mut self, family: u32, a: u32, b: u32) {
+        self.add(Family::Other, a, b.wrapping_add(family.wrapping_mul(0x85EB_CA6B)));
+    }
+
+    pub fn rows(&self) -> &[u32] {
         &self.rows
     }
 

@@ -93,19 +93,18 @@ pub struct Leads {
 }
 
 impl Leads {
-    pub fn new(
+    /// `likely` has lemmas, each with the part of its conclusion that counts, and its weight.
+    pub fn new<'a>(
         theory: &Theory,
         context: &Context,
         neighbourhood: &Neighbourhood,
-        least_weight: f32,
+        likely: impl Iterator<Item = (&'a Lemma, TermId, f32)>,
     ) -> Self {
         let mut terms = context.terms.clone();
         let mut lemmas: Vec<_> =
             context.hypotheses.iter().map(|&(_, term)| (term, HYPOTHESIS, 0)).collect();
-        for &(lemma, weight) in
-            neighbourhood.likely().iter().filter(|likely| likely.1 > least_weight)
-        {
-            let fixed = fix_variables(&theory[lemma], context, &mut terms);
+        for (lemma, conclusion, weight) in likely {
+            let fixed = fix_variables(lemma, conclusion, context, &mut terms);
             lemmas.extend(fixed.map(|(term, needs)| (term, weight.ln(), 1 + u32::from(needs))));
         }
         let (mut parts, mut worth) = (FxHashMap::<_, Parts>::default(), FxHashMap::default());
@@ -160,6 +159,14 @@ impl Leads {
         self.best.sort_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence));
         self.best.truncate(PER_GOAL);
         &self.best
+    }
+
+    /// The best lead for one subterm.
+    pub fn best(&mut self, terms: &Terms, term: TermId) -> Option<Lead> {
+        if !self.known.contains_key(&term) {
+            self.known.insert(term, self.fitting(terms, term));
+        }
+        self.known[&term].first().copied()
     }
 
     fn fitting(&self, terms: &Terms, term: TermId) -> SmallVec<[Lead; PER_SUBTERM]> {
@@ -227,12 +234,17 @@ fn ceiling(terms: &Terms, worth: &FxHashMap<u32, f32>, pattern: TermId) -> f32 {
     total.min(MAX_FIT)
 }
 
-/// The conclusion of `lemma`, once its hypotheses have been matched with the theorem's where they
+/// A conclusion of `lemma`, once its hypotheses have been matched with the theorem's where they
 /// can be; and whether any is left. This is what ties `B` to ``( Base ` R )``.
-fn fix_variables(lemma: &Lemma, context: &Context, terms: &mut Terms) -> Option<(TermId, bool)> {
+fn fix_variables(
+    lemma: &Lemma,
+    conclusion: TermId,
+    context: &Context,
+    terms: &mut Terms,
+) -> Option<(TermId, bool)> {
     let (mut bindings, mut needs) = (Bindings::default(), false);
     if lemma.hypotheses.is_empty() || context.hypotheses.is_empty() {
-        return Some((lemma.conclusion, !lemma.hypotheses.is_empty()));
+        return Some((conclusion, !lemma.hypotheses.is_empty()));
     }
     bindings.fresh(lemma.variables.len());
     for &hypothesis in &lemma.hypotheses {
@@ -248,7 +260,7 @@ fn fix_variables(lemma: &Lemma, context: &Context, terms: &mut Terms) -> Option<
         };
         needs |= !(has_constant && context.hypotheses.iter().any(is_stated));
     }
-    Some((bindings.canonical(terms, Bound::new(lemma.conclusion, 0), 1000)?, needs))
+    Some((bindings.canonical(terms, Bound::new(conclusion, 0), 1000)?, needs))
 }
 
 fn bracketing(theory: &Theory, terms: &Terms, term: TermId, depth: u32) -> u32 {

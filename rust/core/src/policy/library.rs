@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::clauses::ClauseTables;
 use super::features::Consequent;
 use super::occurrences::Pair;
 use super::precedents::{Precedents, keys};
@@ -11,6 +12,7 @@ use super::similarity::Similarity;
 use super::traits::Profile;
 use super::{Decision, replay};
 use crate::Ragged;
+use crate::clauses::Catalogue;
 use crate::index::Index;
 use crate::proof::ProofSource;
 use crate::solver::Move;
@@ -18,10 +20,13 @@ use crate::term::{Context, LemmaId, Theory};
 
 /// This is the only place where a search meets stored proofs, and every lookup in it is bounded
 /// by the theorem being proved.
+#[derive(Clone)]
 pub struct Library {
     pub theory: Arc<Theory>,
     pub index: Arc<Index>,
     pub(super) tables: Arc<Tables>,
+    /// The same for the clause view, if that was asked for.
+    pub(super) clauses: Option<Arc<ClauseTables>>,
 }
 
 /// What a library has gathered from the statements and the proofs.
@@ -62,8 +67,10 @@ impl Library {
         for (proof, used) in (0..).map(LemmaId).zip(&uses) {
             used.iter().for_each(|lemma| users[lemma.index()].push(proof));
         }
-        let (similarity, precedents) =
-            rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(pairs));
+        let (similarity, precedents) = rayon::join(
+            || Similarity::new(&theory.terms, lemmas),
+            || Precedents::new(pairs, end.index() + 1),
+        );
         let tables = Tables {
             profiles: lemmas.par_iter().map(|lemma| Profile::new(&theory, lemma)).collect(),
             similarity,
@@ -71,12 +78,29 @@ impl Library {
             uses: uses.into_iter().collect(),
             users,
         };
-        Self { theory, index, tables: Arc::new(tables) }
+        Self { theory, index, tables: Arc::new(tables), clauses: None }
+    }
+
+    /// The same library, after it has read those proofs as clauses too.
+    pub fn with_clauses(self, catalogue: Arc<Catalogue>, proofs: &dyn ProofSource) -> Self {
+        Self {
+            clauses: Some(Arc::new(ClauseTables::new(&self.theory, catalogue, self.end(), proofs))),
+            ..self
+        }
+    }
+
+    pub fn catalogue(&self) -> Option<&Catalogue> {
+        Some(&self.clauses.as_ref()?.catalogue)
+    }
+
+    /// The key under which a model stores the row of each kind of move, and then of each clause.
+    pub fn column_keys(&self) -> Vec<u64> {
+        self.clauses.as_ref().map_or_else(Vec::new, |tables| tables.column_keys())
     }
 
     /// The same library, for the new theorem of `overlay`, which lies on this library's theory.
     pub fn under(&self, overlay: Arc<Theory>) -> Self {
-        Self { theory: overlay, index: Arc::clone(&self.index), tables: Arc::clone(&self.tables) }
+        Self { theory: overlay, ..self.clone() }
     }
 
     /// Whether it has read all that comes before `theorem`.
@@ -93,7 +117,7 @@ impl Library {
 }
 
 /// The distinct items, sorted, and without the spare room of the vector.
-fn distinct<T: Copy + Ord>(mut items: Vec<T>) -> Box<[T]> {
+pub(super) fn distinct<T: Copy + Ord>(mut items: Vec<T>) -> Box<[T]> {
     items.sort_unstable();
     items.dedup();
     items.as_slice().into()

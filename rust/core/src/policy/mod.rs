@@ -5,6 +5,8 @@
 //! like this one. Traits and precedents come from the database, so new theorems need no training.
 //! The critic then corrects a move's cost from the first goal that it leaves.
 
+pub mod clauses;
+mod columns;
 mod critic;
 mod embeddings;
 pub mod examples;

@@ -28,7 +28,7 @@ pub struct Weights<'a> {
     pub output: &'a [f32],
     /// `[query]`
     pub output_bias: &'a [f32],
-    /// `[lemma_width]`, the row for using a hypothesis.
+    /// `[lemma_width]`, the row for using a hypothesis. The clause view has none.
     pub hypothesis: &'a [f32],
     /// `[keys, lemma_width]`
     pub lemmas: &'a [f32],
@@ -39,7 +39,13 @@ pub struct Weights<'a> {
 
 #[derive(Debug, thiserror::Error)]
 #[error("tensor `{0}` has a shape that does not fit the others")]
-pub struct ShapeError(&'static str);
+pub struct ShapeError(pub(super) &'static str);
+
+/// How wide a query is after the part for the rows, and how long a summary for the critic.
+pub(super) struct Layout {
+    pub query: usize,
+    pub summary: usize,
+}
 
 pub struct Network {
     embeddings: Embeddings,
@@ -51,28 +57,36 @@ pub struct Network {
     hypothesis: Vec<i16>,
     lemmas: Vec<i16>,
     width: usize,
+    lemma_width: usize,
     lemma_rows: FxHashMap<u64, usize>,
 }
 
 impl Network {
     pub fn new(weights: Weights) -> Result<Self, ShapeError> {
+        let network =
+            Self::with_layout(weights, Layout { query: TRAITS + PRECEDENTS, summary: SUMMARY })?;
+        (network.hypothesis.len() == network.lemma_width)
+            .then_some(network)
+            .ok_or(ShapeError("hypothesis"))
+    }
+
+    pub(super) fn with_layout(weights: Weights, layout: Layout) -> Result<Self, ShapeError> {
         let require = |holds: bool, tensor| holds.then_some(()).ok_or(ShapeError(tensor));
         let is_width = |width: usize| width > 0 && width.is_multiple_of(LANES);
-        let (hidden, lemma_width) = (weights.hidden_bias.len(), weights.hypothesis.len());
-        let query = lemma_width + TRAITS + PRECEDENTS;
+        let (hidden, query) = (weights.hidden_bias.len(), weights.output_bias.len());
+        let lemma_width = query.saturating_sub(layout.query);
         require(is_width(hidden), "hidden_bias")?;
-        require(is_width(lemma_width), "hypothesis")?;
+        require(is_width(lemma_width), "output_bias")?;
         let width = weights.hidden.len() / hidden;
         require(is_width(width) && weights.hidden.len() == width * hidden, "hidden")?;
         let rows = weights.embeddings.len() / width;
         let whole = weights.embeddings.len() == rows * width;
         require(whole && rows >= 64 && rows.is_power_of_two(), "embeddings")?;
         require(weights.output.len() == (width + hidden) * query, "output")?;
-        require(weights.output_bias.len() == query, "output_bias")?;
         require(weights.lemmas.len() == weights.rule_keys.len() * lemma_width, "rules")?;
         let (critic, units) = (&weights.critic, weights.critic.hidden_bias.len());
         require(is_width(units), "critic.hidden_bias")?;
-        require(critic.hidden.len() == (width + hidden + SUMMARY) * units, "critic.hidden")?;
+        require(critic.hidden.len() == (width + hidden + layout.summary) * units, "critic.hidden")?;
         require(critic.output.len() == 2 * (units + 1), "critic.output")?;
         let fixed = |tensor: &[f32]| tensor.iter().copied().map(entry).collect();
         Ok(Self {
@@ -85,6 +99,7 @@ impl Network {
             hypothesis: fixed(weights.hypothesis),
             lemmas: fixed(weights.lemmas),
             width,
+            lemma_width,
             lemma_rows: weights.rule_keys.into_iter().zip(0..).collect(),
         })
     }
@@ -95,7 +110,7 @@ impl Network {
     }
 
     pub fn lemma_width(&self) -> usize {
-        self.hypothesis.len()
+        self.lemma_width
     }
 
     pub fn hypothesis_row(&self) -> &[i16] {
@@ -134,7 +149,7 @@ impl Network {
     }
 
     /// What the critic says of the goal of the latest query, given a summary of its ranking.
-    pub fn appraise(&self, summary: &[f32; SUMMARY], scratch: &mut Scratch) -> Appraisal {
+    pub fn appraise(&self, summary: &[f32], scratch: &mut Scratch) -> Appraisal {
         let first = scratch.activations.len() as u32;
         scratch.inputs.extend((first..).zip(summary.iter().copied()));
         self.critic.appraise(&scratch.inputs, &mut scratch.units)
@@ -150,9 +165,9 @@ pub struct Scratch {
 
 impl Scratch {
     /// Appends all that the critic read in the latest appraisal.
-    pub fn critic_inputs(&self, out: &mut Vec<f32>) {
+    pub fn critic_inputs(&self, summary: usize, out: &mut Vec<f32>) {
         let start = out.len();
-        out.resize(start + self.activations.len() + SUMMARY, 0.0);
+        out.resize(start + self.activations.len() + summary, 0.0);
         self.inputs.iter().for_each(|&(number, value)| out[start + number as usize] = value);
     }
 }
@@ -180,6 +195,8 @@ pub fn add_rows(matrix: &[f32], rows: &[(u32, f32)], sum: &mut [f32]) {
     let mut at = 0;
     while at < sum.len() {
         at = match sum.len() - at {
+            152 => block::<152>(matrix, rows, sum, at),
+            128 | 256 | 384 => block::<128>(matrix, rows, sum, at),
             112 => block::<112>(matrix, rows, sum, at),
             64 => block::<64>(matrix, rows, sum, at),
             96.. => block::<96>(matrix, rows, sum, at),

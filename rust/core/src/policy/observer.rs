@@ -27,7 +27,7 @@ impl<'a> Observer<'a> {
         let theory = &*library.theory;
         let neighbourhood = Neighbourhood::new(library, context.theorem);
         Self {
-            leads: Leads::new(theory, context, &neighbourhood, 0.0),
+            leads: Leads::new(theory, context, &neighbourhood, neighbourhood.leading(0.0)),
             features: GoalFeatures::new(theory, context, rows),
             precedents: Vec::new(),
             kinds: 0,
@@ -39,7 +39,12 @@ impl<'a> Observer<'a> {
 
     /// Takes up another context of the same theorem, with leads from the lemmas above this weight.
     pub(super) fn restart(&mut self, context: &Context, rows: usize, least_weight: f32) {
-        self.leads = Leads::new(self.theory, context, &self.neighbourhood, least_weight);
+        self.leads = Leads::new(
+            self.theory,
+            context,
+            &self.neighbourhood,
+            self.neighbourhood.leading(least_weight),
+        );
         self.features = GoalFeatures::new(self.theory, context, rows);
     }
 

@@ -82,9 +82,10 @@ fn shard_of(key: u32) -> usize {
 }
 
 impl Occurrences {
-    /// Each proof's pairs must be sorted, and no lemma's number may be above the number of proofs.
-    pub fn new(by_proof: &[Box<[Pair]>]) -> Self {
-        let packing = Packing { id_bits: (by_proof.len() + 1).next_power_of_two().ilog2() };
+    /// Each proof's pairs must be sorted, and their lemmas' numbers below `count`.
+    pub fn new(by_proof: &[Box<[Pair]>], count: usize) -> Self {
+        let packing =
+            Packing { id_bits: count.max(by_proof.len() + 1).next_power_of_two().ilog2() };
         let bounds = |pairs: &[Pair]| {
             let mut bounds = [0; SHARDS + 1];
             pairs.iter().for_each(|pair| bounds[shard_of(pair.key()) + 1] += 1_u32);
@@ -158,7 +159,8 @@ fn lookups_equal_a_scan_even_where_an_entry_holds_only_part_of_its_key() {
         let keys: Vec<u32> = (0..32).map(|bit| 0x1234_5678 ^ 1 << bit).collect();
         let mut pair = || Pair::new(keys[random.usize(..32)], LemmaId(random.u32(..=proofs)));
         let by_proof: Vec<Box<[Pair]>> = (0..proofs).map(|_| [pair()].into()).collect();
-        let (table, before) = (Occurrences::new(&by_proof), LemmaId(proofs - 9));
+        let (table, before) =
+            (Occurrences::new(&by_proof, proofs as usize + 1), LemmaId(proofs - 9));
         for &key in &keys {
             let earlier = by_proof[..before.index()].iter().rev().map(|pairs| pairs[0]);
             let scanned = earlier.filter(|pair| pair.key() == key).map(Pair::lemma);

@@ -82,9 +82,32 @@ struct Ranges {
     latest: Option<Range<u32>>,
 }
 
+impl Nearby {
+    fn near(&self, key: u32) -> &[(LemmaId, f32)] {
+        self.ranges
+            .get(&key)
+            .map_or(&[], |found| &self.lemmas[found.near.start as usize..found.near.end as usize])
+    }
+
+    /// The greatest strength that these proofs give any lemma at `key`.
+    pub fn strongest(&self, key: u32) -> f32 {
+        self.near(key).iter().fold(0.0, |most, found| found.1.max(most))
+    }
+
+    /// Appends the precedents in these proofs as a third group of kinds, and returns a bit for each.
+    pub fn find_again(&self, keys: Keys, out: &mut Vec<Precedent>) -> u64 {
+        (PRECEDENTS as u32..).zip(keys).fold(0, |kinds, (kind, key)| {
+            let found = self.near(key);
+            out.extend(found.iter().map(|&(lemma, strength)| Precedent { lemma, kind, strength }));
+            kinds | u64::from(!found.is_empty()) << kind
+        })
+    }
+}
+
 impl Precedents {
-    pub fn new(by_proof: Vec<Box<[Pair]>>) -> Self {
-        Self { occurrences: Occurrences::new(&by_proof), by_proof }
+    /// The pairs name lemmas or clauses whose numbers are below `count`.
+    pub fn new(by_proof: Vec<Box<[Pair]>>, count: usize) -> Self {
+        Self { occurrences: Occurrences::new(&by_proof, count), by_proof }
     }
 
     pub fn nearby(

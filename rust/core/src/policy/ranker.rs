@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::clauses::{ClauseNetwork, ClauseScorer};
 use super::{Library, Network, Scorer};
+use crate::clauses::{Catalogue, ClauseId, View};
 use crate::index::{Index, LemmaSet, Unifier};
 use crate::settings::{RankingSettings, Settings};
 use crate::solver::{Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation};
@@ -11,6 +13,8 @@ use crate::term::{Context, LemmaId, Theory};
 pub struct Policy {
     pub library: Arc<Library>,
     pub network: Arc<Network>,
+    /// A model of format version 1 has no network for the clause view.
+    pub clauses: Option<Arc<ClauseNetwork>>,
 }
 
 impl RankerFactory for Policy {
@@ -20,6 +24,10 @@ impl RankerFactory for Policy {
 
     fn index(&self) -> &Index {
         &self.library.index
+    }
+
+    fn catalogue(&self) -> Option<&Catalogue> {
+        self.clauses.as_ref().and(self.library.catalogue())
     }
 
     fn ranker(&self, _: &Context, settings: &Settings) -> Box<dyn Ranker + '_> {
@@ -37,16 +45,36 @@ pub struct PolicyRanker<'a> {
     /// Set while the scorer knows only an earlier search: the least weight of a lemma that is to
     /// give leads in this one.
     restart: Option<f32>,
+    /// The same for the clause view, and whether it knows only an earlier search.
+    clause_scorer: Option<ClauseScorer<'a>>,
+    clauses_are_stale: bool,
+    /// Whether the latest goal belonged to the clause view.
+    ranked_clauses: bool,
 }
 
 impl<'a> PolicyRanker<'a> {
     pub fn new(policy: &'a Policy, settings: RankingSettings) -> Self {
-        Self { policy, settings, set: LemmaSet::default(), scorer: None, restart: None }
+        Self {
+            policy,
+            settings,
+            set: LemmaSet::default(),
+            scorer: None,
+            restart: None,
+            clause_scorer: None,
+            clauses_are_stale: false,
+            ranked_clauses: false,
+        }
     }
 
-    /// Appends all that the critic read of the latest goal that needed scores.
-    pub fn critic_inputs(&self, out: &mut Vec<f32>) {
-        self.scorer.iter().for_each(|scorer| scorer.critic_inputs(out));
+    fn clause_scorer(&mut self, context: &Context) -> Option<&mut ClauseScorer<'a>> {
+        if std::mem::take(&mut self.clauses_are_stale) {
+            self.clause_scorer = self.clause_scorer.take().map(|scorer| scorer.restart(context));
+        }
+        let (library, network) = (&*self.policy.library, self.policy.clauses.as_deref()?);
+        let tables = library.clauses.as_deref()?;
+        Some(self.clause_scorer.get_or_insert_with(|| {
+            ClauseScorer::new((library, tables), network, context, self.settings)
+        }))
     }
 }
 
@@ -60,6 +88,7 @@ impl Ranker for PolicyRanker<'_> {
         out: &mut Vec<RankedMove>,
     ) -> Appraisal {
         let (library, goal) = (&*self.policy.library, situation.goal);
+        self.ranked_clauses = false;
         library.index.candidates(context, goal.term, &mut self.set);
         let closes = |&lemma: &LemmaId| unifier.applies(context, &library.theory[lemma], goal);
         let facts = if goal.variables == 0 { &library.index.without_hypotheses[..] } else { &[] };
@@ -75,7 +104,35 @@ impl Ranker for PolicyRanker<'_> {
         scorer.rank_among(context, unifier, (situation, &self.set), max_cost, out)
     }
 
+    fn rank_clauses(
+        &mut self,
+        view: &mut View,
+        context: &mut Context,
+        unifier: &mut Unifier,
+        situation: Situation,
+        max_cost: f32,
+        out: &mut Vec<RankedMove>,
+    ) -> Appraisal {
+        self.ranked_clauses = true;
+        let scorer = self.clause_scorer(context);
+        scorer.map_or_else(Appraisal::default, |it| {
+            it.rank(view, (context, unifier), situation, max_cost, out)
+        })
+    }
+
+    fn forward_clauses(&mut self, context: &Context) -> Vec<ClauseId> {
+        self.clause_scorer(context).map_or_else(Vec::new, |scorer| scorer.forward_clauses())
+    }
+
+    fn critic_inputs(&self, out: &mut Vec<f32>) {
+        match self.ranked_clauses {
+            true => self.clause_scorer.iter().for_each(|scorer| scorer.critic_inputs(out)),
+            false => self.scorer.iter().for_each(|scorer| scorer.critic_inputs(out)),
+        }
+    }
+
     fn restart(&mut self, is_brief: bool) {
+        self.clauses_are_stale = true;
         self.restart = Some(if is_brief { self.settings.brief_lead_weight } else { 0.0 });
     }
 }

@@ -1,58 +1,39 @@
 //! Scores the lemmas that may apply at a goal, and turns the best scores into costs.
 
+use super::columns::Columns;
 use super::network::Scratch;
 use super::scores::{greatest, within};
 use super::summary::{NEGLIGIBLE, Ranking};
-use super::vectors::Vectors;
-use super::{Observer, Policy, Precedent, TRAITS};
+use super::{Observer, Policy, SUMMARY, TRAITS};
 use crate::index::{Goal, LemmaSet, Unifier};
 use crate::settings::RankingSettings;
 use crate::solver::{Appraisal, Move, RankedMove, Situation};
 use crate::term::{Context, LemmaId};
-
-#[derive(Clone, Copy)]
-struct Slot {
-    /// A lemma's number among the vectors, or [`UNSEEN`].
-    row: u32,
-    /// The score from its precedents. It is zero between calls.
-    bonus: f32,
-}
-
-const UNSEEN: u32 = u32::MAX;
 
 /// Scores lemmas at the goals of one theorem.
 pub struct Scorer<'a> {
     settings: RankingSettings,
     policy: &'a Policy,
     observer: Observer<'a>,
-    /// The learned row and the traits of each lemma met so far, after the one for hypotheses.
-    vectors: Vectors,
-    /// By lemma.
-    slots: Vec<Slot>,
+    columns: Columns,
     scratch: Scratch,
     query: Vec<f32>,
     lemmas: Vec<LemmaId>,
-    listed: Vec<u32>,
     scores: Vec<f32>,
     order: Vec<u64>,
 }
 
 impl<'a> Scorer<'a> {
     pub fn new(policy: &'a Policy, context: &Context, settings: RankingSettings) -> Self {
-        let Policy { library, network } = policy;
-        let mut slots = vec![Slot { row: UNSEEN, bonus: 0.0 }; library.end().index() + 1];
-        let mut vectors = Vectors::new(TRAITS + network.lemma_width());
-        slots[library.end().index()].row = vectors.push(&[0.0; TRAITS], network.hypothesis_row());
+        let Policy { library, network, .. } = policy;
         Self {
             settings,
             policy,
             observer: Observer::new(library, context, network.rows()),
-            vectors,
-            slots,
+            columns: Columns::new(library.end().index() + 1, TRAITS, network.lemma_width()),
             scratch: Scratch::default(),
             query: Vec::new(),
             lemmas: Vec::new(),
-            listed: Vec::new(),
             scores: Vec::new(),
             order: Vec::new(),
         }
@@ -65,36 +46,21 @@ impl<'a> Scorer<'a> {
 
     /// The scores of `lemmas` in `situation`. [`Library::end`](super::Library::end) stands for using a hypothesis.
     pub fn score(&mut self, context: &Context, situation: Situation, lemmas: &[LemmaId]) -> &[f32] {
-        let Policy { library, network } = self.policy;
+        let Policy { library, network, .. } = self.policy;
         let features = self.observer.observe(&context.terms, situation);
         network.query(features, &mut self.scratch, &mut self.query);
-        let (dense, sparse) = self.query.split_at(network.lemma_width() + TRAITS);
-
-        for &Precedent { lemma, kind, strength } in &self.observer.precedents {
-            self.slots[lemma.index()].bonus += sparse[kind as usize] * strength;
-        }
-        self.scores.clear();
-        self.scores.extend(lemmas.iter().map(|lemma| self.slots[lemma.index()].bonus));
-        for precedent in &self.observer.precedents {
-            self.slots[precedent.lemma.index()].bonus = 0.0;
-        }
-
-        self.listed.clear();
-        self.listed.extend(lemmas.iter().map(|lemma| self.slots[lemma.index()].row));
-        if self.listed.contains(&UNSEEN) {
-            // All rows are looked up before any is used, so that their cache misses overlap.
-            let unseen = self.listed.iter_mut().zip(lemmas).filter(|(row, _)| **row == UNSEEN);
-            let unseen: Vec<_> = unseen
-                .map(|(row, &lemma)| (row, lemma, network.lemma_row(library.theory[lemma].key)))
-                .collect();
-            for (row, lemma, learned) in unseen {
-                let traits = self.observer.neighbourhood.traits(lemma);
-                *row = self.vectors.push(&traits, learned.unwrap_or_default());
-                self.slots[lemma.index()].row = *row;
+        let is_lemma = |column: LemmaId| column != library.end();
+        let row = |column| {
+            if is_lemma(column) {
+                network.lemma_row(library.theory[column].key)
+            } else {
+                Some(network.hypothesis_row())
             }
-        }
-        let (learned, traits) = dense.split_at(network.lemma_width());
-        self.vectors.add_products(&self.listed, traits, learned, &mut self.scores);
+        };
+        let Observer { neighbourhood, precedents, .. } = &mut self.observer;
+        let traits =
+            |column| if is_lemma(column) { neighbourhood.traits(column) } else { [0.0; TRAITS] };
+        self.columns.score(lemmas, (&self.query, precedents), (row, traits), &mut self.scores);
         &self.scores
     }
 
@@ -115,7 +81,7 @@ impl<'a> Scorer<'a> {
         let log_total = self.select(context, unifier, goal, &lemmas, max_cost, out);
         self.lemmas = lemmas;
         let ranking = Ranking { goal, moves: &out[start..], scores: &self.scores, log_total };
-        let traits = |lemma: LemmaId| self.vectors.get(self.slots[lemma.index()].row);
+        let traits = |lemma: LemmaId| self.columns.traits(lemma);
         let summary = ranking.summary(context, &self.observer, traits);
         out.truncate(start + out[start..].partition_point(|ranked| ranked.cost <= max_cost));
         self.policy.network.appraise(&summary, &mut self.scratch)
@@ -123,7 +89,7 @@ impl<'a> Scorer<'a> {
 
     /// Appends all that the critic read of the latest goal.
     pub fn critic_inputs(&self, out: &mut Vec<f32>) {
-        self.scratch.critic_inputs(out);
+        self.scratch.critic_inputs(SUMMARY, out);
     }
 
     /// Goes through the scores from the top, and turns those near enough into costs. Returns the

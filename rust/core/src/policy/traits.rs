@@ -17,7 +17,7 @@ const LATEST: usize = 12;
 /// How many lemmas count as likely.
 const LIKELY: usize = 500;
 /// The distances, in statements, over which a recent use fades.
-const FADING: [f32; 2] = [15.0, 300.0];
+pub(super) const FADING: [f32; 2] = [15.0, 300.0];
 
 /// A subterm's shape and size.
 type Part = (u32, u16);
@@ -73,6 +73,10 @@ struct Usage {
     as_similar: f32,
 }
 
+fn nearness(usage: Usage, similarity: f32, distance: usize) -> f32 {
+    0.5 * usage.as_similar + similarity * similarity + 2.0 / (distance + 2) as f32
+}
+
 /// The earlier statements and proofs as seen from one theorem.
 pub struct Neighbourhood<'a> {
     library: &'a Library,
@@ -82,6 +86,9 @@ pub struct Neighbourhood<'a> {
     similarity: Vec<f32>,
     usage: Vec<Usage>,
     likely: Vec<(LemmaId, f32)>,
+    /// The most similar theorems with proofs, and the latest, each with its weight.
+    pub(super) similar: Vec<(LemmaId, f32)>,
+    pub(super) latest: Vec<(LemmaId, f32)>,
     nearby: Nearby,
     parts: FxHashSet<u32>,
     /// For each constructor met so far: its rarity, and whether the theorem has it.
@@ -109,7 +116,7 @@ impl<'a> Neighbourhood<'a> {
         let weights = |scale: f32| (2..).map(move |rank| scale / rank as f32);
         let has_proof = |&proof: &LemmaId| !uses(proof).is_empty();
         let similar = || ranked.iter().copied().filter(has_proof).take(SIMILAR).zip(weights(6.0));
-        let latest = earlier().filter(has_proof).take(LATEST).zip(weights(3.0));
+        let latest: Vec<_> = earlier().filter(has_proof).take(LATEST).zip(weights(3.0)).collect();
 
         let mut usage = vec![Usage::default(); theorem.index()];
         for (lemma, weight) in ranked.iter().zip(weights(6.0)) {
@@ -133,8 +140,7 @@ impl<'a> Neighbourhood<'a> {
         let weigh = |(distance, lemma): (usize, LemmaId)| {
             let (usage, similarity) = (usage[lemma.index()], similarity[lemma.index()]);
             let used = 0.2 * usage.by_similar + 0.2 * usage.recent[0] + 0.005 * usage.recent[1];
-            let near =
-                0.5 * usage.as_similar + similarity * similarity + 2.0 / (distance + 2) as f32;
+            let near = nearness(usage, similarity, distance);
             Some((lemma, used.min(1.5) + near)).filter(|likely| likely.1 > 0.02)
         };
         let mut likely: Vec<_> = earlier().enumerate().filter_map(weigh).collect();
@@ -151,7 +157,12 @@ impl<'a> Neighbourhood<'a> {
         Self {
             library,
             theorem,
-            nearby: library.tables.precedents.nearby(theorem, similar().chain(latest)),
+            nearby: library
+                .tables
+                .precedents
+                .nearby(theorem, similar().chain(latest.iter().copied())),
+            similar: similar().collect(),
+            latest,
             likely,
             similarity,
             usage,
@@ -208,9 +219,31 @@ impl<'a> Neighbourhood<'a> {
         ]
     }
 
+    /// The likely lemmas above some weight, as [`Leads`](super::leads::Leads) takes them.
+    pub(super) fn leading(&self, least_weight: f32) -> impl Iterator<Item = (&Lemma, TermId, f32)> {
+        let (theory, likely) = (&*self.library.theory, self.likely.iter());
+        likely
+            .filter(move |it| it.1 > least_weight)
+            .map(|&(lemma, weight)| (&theory[lemma], theory[lemma].conclusion, weight))
+    }
+
     /// The lemmas that a proof is most likely to use, with their weights.
     pub fn likely(&self) -> &[(LemmaId, f32)] {
         &self.likely
+    }
+
+    /// How much an earlier statement resembles the theorem's, relative to the best.
+    pub(super) fn similarity(&self, lemma: LemmaId) -> f32 {
+        self.similarity[lemma.index()]
+    }
+
+    /// The part of a lemma's weight that does not come from its uses.
+    pub(super) fn nearness(&self, lemma: LemmaId) -> f32 {
+        nearness(
+            self.usage[lemma.index()],
+            self.similarity(lemma),
+            (self.theorem.0 - lemma.0 - 1) as usize,
+        )
     }
 
     /// How rare a constructor is in the statements before the theorem, in nats.

@@ -16,6 +16,7 @@ pub use draft::{Checkpoint, Draft, Line, LineId, MAX_NODES, Reason};
 pub use dummies::{may_be_disjoint, needed_pairs};
 pub use layout::layout;
 pub use outline::{Inference, Outline, StepId};
+pub(crate) use read::fold;
 pub use source::{FoundProofs, Only, ProofSource, StoredProofs};
 pub use write::{Spelling, letters};
 

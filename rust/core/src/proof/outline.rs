@@ -19,8 +19,23 @@ pub struct Inference {
     pub premises: SmallVec<[StepId; 4]>,
     /// Whether all uses of this step prove one formula. If not, each use is a new instance.
     pub shared: bool,
-    /// The tokens of that formula, where a guide chose it.
+    /// The tokens of that formula, where a guide chose it; or the step's [record](Self::record).
     pub goal: Option<Box<[LabelId]>>,
+}
+
+/// The label of every step of the clause view.
+const RECORDED: LabelId = LabelId(u32::MAX - 1);
+
+impl Inference {
+    /// A step of the clause view. It must give way to steps of the database before it is unified.
+    pub fn recorded(record: Box<[LabelId]>, premises: SmallVec<[StepId; 4]>, shared: bool) -> Self {
+        Self { label: RECORDED, premises, shared, goal: Some(record) }
+    }
+
+    /// What a step of the clause view does. Only the module `clauses` can read it.
+    pub fn record(&self) -> Option<&[LabelId]> {
+        self.goal.as_deref().filter(|_| self.label == RECORDED)
+    }
 }
 
 /// Inferences that refer to earlier ones. Threads add to it without a lock.

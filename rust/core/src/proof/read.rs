@@ -9,7 +9,7 @@ use crate::term::{Bound, Context, Head, LemmaId, Theory};
 
 /// Runs `text` as a proof of `theorem` on a stack of values, which `cite` makes from each label and
 /// its arguments. A `?` is `unknown`. `None` if the proof is malformed, or if `cite` gives up.
-pub(super) fn fold<T: Copy>(
+pub(crate) fn fold<T: Copy>(
     database: &Database,
     (theorem, text): (LabelId, &[u8]),
     unknown: Option<T>,

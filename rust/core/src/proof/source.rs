@@ -9,6 +9,9 @@ use crate::term::{LemmaId, Theory};
 pub trait ProofSource: Sync {
     /// The steps of a complete proof of `theorem` and the last of them, if this source has one.
     fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)>;
+
+    /// The text of that proof.
+    fn text<'a>(&'a self, theory: &'a Theory, theorem: LemmaId) -> Option<&'a [u8]>;
 }
 
 /// The proofs in the database.
@@ -17,6 +20,10 @@ pub struct StoredProofs;
 impl ProofSource for StoredProofs {
     fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
         read_outline(theory, theorem, stored_text(theory, theorem))
+    }
+
+    fn text<'a>(&'a self, theory: &'a Theory, theorem: LemmaId) -> Option<&'a [u8]> {
+        Some(stored_text(theory, theorem)).filter(|text| !text.is_empty() && !text.contains(&b'?'))
     }
 }
 
@@ -28,6 +35,10 @@ impl ProofSource for FoundProofs {
     fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
         read_outline(theory, theorem, self.0.get(&theorem)?.text.as_bytes())
     }
+
+    fn text<'a>(&'a self, _: &'a Theory, theorem: LemmaId) -> Option<&'a [u8]> {
+        Some(self.0.get(&theorem)?.text.as_bytes())
+    }
 }
 
 /// The proofs of a source whose theorems pass a test. This is how a test split stays unread.
@@ -37,11 +48,19 @@ impl<S: ProofSource, F: Fn(LemmaId) -> bool + Sync> ProofSource for Only<S, F> {
     fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
         self.1(theorem).then(|| self.0.proof(theory, theorem))?
     }
+
+    fn text<'a>(&'a self, theory: &'a Theory, theorem: LemmaId) -> Option<&'a [u8]> {
+        self.1(theorem).then(|| self.0.text(theory, theorem))?
+    }
 }
 
 /// The first source's proof, or else the second's.
 impl<A: ProofSource, B: ProofSource> ProofSource for (A, B) {
     fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
         self.0.proof(theory, theorem).or_else(|| self.1.proof(theory, theorem))
+    }
+
+    fn text<'a>(&'a self, theory: &'a Theory, theorem: LemmaId) -> Option<&'a [u8]> {
+        self.0.text(theory, theorem).or_else(|| self.1.text(theory, theorem))
     }
 }

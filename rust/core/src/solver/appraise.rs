@@ -1,9 +1,7 @@
 //! Looks one goal past a move, so that the critic can correct its cost.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::{GoalId, Move, RankedMove, Situation, Solver};
-use crate::term::LemmaId;
+use crate::clauses::Choice;
 
 /// What a move leaves to prove first.
 pub enum FirstSubgoal {
@@ -18,6 +16,9 @@ pub enum FirstSubgoal {
 impl Solver<'_> {
     /// The cost of a move at `goal` after a look at its first subgoal, which may get about `budget`.
     pub fn appraise(&mut self, goal: GoalId, ranked: RankedMove, budget: f32) -> f32 {
+        if ranked.choice == Move::Clause(Choice::Switch) {
+            return ranked.cost;
+        }
         match self.first_subgoal(goal, ranked.choice, budget) {
             FirstSubgoal::Failure => f32::INFINITY,
             FirstSubgoal::Nothing if matches!(ranked.choice, Move::Tactic(_)) => ranked.cost,
@@ -28,28 +29,25 @@ impl Solver<'_> {
     }
 
     pub fn first_subgoal(&mut self, goal: GoalId, choice: Move, budget: f32) -> FirstSubgoal {
-        let Move::Lemma(lemma) = choice else { return FirstSubgoal::Nothing };
+        if matches!(choice, Move::Hypothesis(_) | Move::Tactic(_)) {
+            return FirstSubgoal::Nothing;
+        }
         let checkpoint = self.unifier.checkpoint();
-        let first = self.first_open(goal, lemma, budget);
+        let first = self.first_open(goal, choice, budget);
         self.unifier.undo(checkpoint);
         first.unwrap_or(FirstSubgoal::Failure)
     }
 
-    fn first_open(&mut self, goal: GoalId, id: LemmaId, budget: f32) -> Option<FirstSubgoal> {
-        let (theory, instance) = (self.theory, self.unifier.open(self.table[goal].goal));
-        let base = self.unifier.apply(&self.context, &theory[id], instance)?;
-        let mut premises: SmallVec<[_; 8]> = smallvec![None; theory[id].hypotheses.len()];
+    fn first_open(&mut self, goal: GoalId, choice: Move, budget: f32) -> Option<FirstSubgoal> {
+        let mut frame = self.apply(goal, choice, 0)?;
         loop {
-            let Some(slot) = self.next_unsolved(&theory[id], base, &premises) else {
-                return Some(FirstSubgoal::Nothing);
-            };
-            let subgoal = self.subgoal(&theory[id], base, slot)?;
+            let Some(slot) = self.next_unsolved(&frame) else { return Some(FirstSubgoal::Nothing) };
+            let (_, subgoal) = self.subgoal(&frame, slot)?;
             if self.table[subgoal].moves.is_none() {
-                self.adopt(subgoal, self.table[goal].ancestry.below(theory, id, slot));
                 self.expand(subgoal, budget);
             }
-            premises[slot] = self.proof(subgoal);
-            if premises[slot].is_none() {
+            frame.premises[slot] = self.proof(subgoal);
+            if frame.premises[slot].is_none() {
                 let is_circular = subgoal == goal && self.table[goal].goal.variables == 0;
                 return (!is_circular).then_some(FirstSubgoal::Goal(subgoal));
             }

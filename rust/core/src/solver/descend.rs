@@ -1,28 +1,13 @@
 //! The solver's recursion: a goal tries its moves, and a move solves its hypotheses in turn.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::{GoalId, Move, RankedMove, Solver, next_hypothesis};
+use super::frame::{Body, Frame};
+use super::{GoalId, Move, RankedMove, Solver};
 use crate::index::Goal;
 use crate::proof::{Inference, StepId};
 use crate::tactics::Reduction;
-use crate::term::{Bound, Disjointness, Lemma, LemmaId};
-
-/// A lemma being applied to a goal.
-struct Frame<'r> {
-    goal: GoalId,
-    /// The goal, with the slots of its work variables.
-    instance: Bound,
-    lemma: &'r Lemma,
-    /// `None` for a lemma that only groups some goals.
-    id: Option<LemmaId>,
-    base: u32,
-    /// Where this frame's `$d` conditions start.
-    conditions: usize,
-    /// By hypothesis, once it is solved.
-    premises: SmallVec<[Option<StepId>; 8]>,
-    depth: u32,
-}
+use crate::term::{Bound, Disjointness, Lemma};
 
 impl Solver<'_> {
     /// Tries to prove all the hypotheses of `lemma` together, where its variables must keep
@@ -41,8 +26,8 @@ impl Solver<'_> {
         let (premises, conditions) =
             (smallvec![None; lemma.hypotheses.len()], checkpoint.conditions);
         (self.stopped, self.slice_end) = (false, u64::MAX);
-        let mut frame =
-            Frame { goal, instance, lemma, id: None, base, conditions, premises, depth: 0 };
+        let body = Body::Lemma { lemma, id: None, base };
+        let mut frame = Frame { goal, instance, body, conditions, premises, depth: 0 };
         self.solve_rest(&mut frame, budget, 0.0);
         self.unifier.undo(checkpoint);
         self.proof(goal)
@@ -60,6 +45,7 @@ impl Solver<'_> {
         }
         let is_ground = entry.goal.variables == 0;
         let moves = self.expand(id, budget);
+        self.recall(id);
         self.table[id].on_path = true;
         for index in moves.map(|index| index as usize) {
             let (ranked, room) = (self.moves[index], budget - self.settings.step_cost);
@@ -76,8 +62,11 @@ impl Solver<'_> {
         }
         let entry = &mut self.table[id];
         entry.on_path = false;
-        if entry.proof.is_some() {
-            self.proved.extend(is_ground.then_some(id));
+        if let Some((step, _)) = entry.proof {
+            if is_ground {
+                self.proved.push(id);
+                self.remember(self.term(id), step);
+            }
         } else if !self.stopped {
             entry.searched = budget;
         }
@@ -96,7 +85,7 @@ impl Solver<'_> {
 
     /// Tries one move at a goal. Its hypotheses share `budget`.
     pub(super) fn attempt(&mut self, id: GoalId, ranked: RankedMove, budget: f32, depth: u32) {
-        let (goal, cost) = (self.table[id].goal, ranked.cost + self.settings.step_cost);
+        let cost = ranked.cost + self.settings.step_cost;
         match ranked.choice {
             Move::Hypothesis(index) => {
                 let (label, term) = self.context.hypotheses[index as usize];
@@ -108,22 +97,9 @@ impl Solver<'_> {
                     self.fill_holes(id, reduction, budget, cost, depth);
                 }
             }
-            Move::Lemma(lemma_id) => {
-                let (lemma, checkpoint) = (&self.theory[lemma_id], self.unifier.checkpoint());
-                let instance = self.unifier.open(goal);
-                if let Some(base) = self.unifier.apply(&self.context, lemma, instance) {
-                    let (premises, conditions) =
-                        (smallvec![None; lemma.hypotheses.len()], checkpoint.conditions);
-                    let mut frame = Frame {
-                        goal: id,
-                        instance,
-                        lemma,
-                        id: Some(lemma_id),
-                        base,
-                        conditions,
-                        premises,
-                        depth,
-                    };
+            Move::Lemma(_) | Move::Clause(_) => {
+                let checkpoint = self.unifier.checkpoint();
+                if let Some(mut frame) = self.apply(id, ranked.choice, depth) {
                     self.solve_rest(&mut frame, budget, cost);
                 }
                 self.unifier.undo(checkpoint);
@@ -144,39 +120,25 @@ impl Solver<'_> {
         self.table.answer(id, self.table[id].goal, Box::default(), cost, step);
     }
 
-    /// Which hypothesis of `lemma` to solve next, among those that have no premise yet.
-    #[inline]
-    pub(super) fn next_unsolved(
-        &self,
-        lemma: &Lemma,
-        base: u32,
-        premises: &[Option<StepId>],
-    ) -> Option<usize> {
-        let unsolved = (0..premises.len()).filter(|&slot| premises[slot].is_none());
-        let unsolved = unsolved.map(|slot| (slot, Bound::new(lemma.hypotheses[slot], base)));
-        next_hypothesis(self.theory, &self.context.terms, &self.unifier.bindings, unsolved)
-    }
-
-    /// Hypothesis `slot` of `lemma` as a goal under the present bindings, unless it is too large.
-    #[inline]
-    pub(super) fn subgoal(&mut self, lemma: &Lemma, base: u32, slot: usize) -> Option<GoalId> {
-        let (bindings, hypothesis) =
-            (&mut self.unifier.bindings, Bound::new(lemma.hypotheses[slot], base));
-        let term = bindings.canonical(&mut self.context.terms, hypothesis, self.size_limit)?;
-        Some(self.table.id(Goal { term, variables: bindings.renaming().len() }))
-    }
-
-    /// Solves the frame's remaining hypotheses in every way that `budget` allows.
+    /// Solves the frame's remaining conditions in every way that `budget` allows.
     fn solve_rest(&mut self, frame: &mut Frame, budget: f32, cost: f32) {
-        let Some(slot) = self.next_unsolved(frame.lemma, frame.base, &frame.premises) else {
-            return self.conclude(frame, cost);
-        };
-        let Some(subgoal) = self.subgoal(frame.lemma, frame.base, slot) else { return };
-        let hypothesis = Bound::new(frame.lemma.hypotheses[slot], frame.base);
-        let term = self.term(subgoal);
-        if let Some(lemma) = frame.id {
-            self.adopt(subgoal, self.table[frame.goal].ancestry.below(self.theory, lemma, slot));
+        let Some(slot) = self.next_unsolved(frame) else { return self.conclude(frame, cost) };
+        let checkpoint = self.unifier.checkpoint();
+        if let Some((hypothesis, subgoal)) = self.subgoal(frame, slot) {
+            self.solve(frame, (slot, hypothesis, subgoal), budget, cost);
         }
+        self.unifier.undo(checkpoint);
+    }
+
+    /// Solves one condition, and for each of its answers the rest.
+    fn solve(
+        &mut self,
+        frame: &mut Frame,
+        (slot, hypothesis, subgoal): (usize, Bound, GoalId),
+        budget: f32,
+        cost: f32,
+    ) {
+        let term = self.term(subgoal);
         self.search(subgoal, budget, frame.depth + 1);
 
         if let Some((step, spent)) = self.table[subgoal].proof {
@@ -215,18 +177,44 @@ impl Solver<'_> {
 
     /// Records the answer that a frame has reached.
     fn conclude(&mut self, frame: &Frame, cost: f32) {
-        let bindings = &mut self.unifier.bindings;
-        let term = bindings.canonical(&mut self.context.terms, frame.instance, self.size_limit);
-        let Some(term) = term else { return };
+        let (limit, bindings) = (self.limit(frame), &mut self.unifier.bindings);
+        let Some(term) = bindings.canonical(&mut self.context.terms, frame.instance, limit) else {
+            return;
+        };
         let instance = Goal { term, variables: bindings.renaming().len() };
         let residue = self.unifier.conditions.residue(frame.conditions, &self.context, bindings);
-        self.table.answer(frame.goal, instance, residue, cost.max(0.0), || {
-            self.outline.add(Inference {
-                label: frame.lemma.label,
-                premises: frame.premises.iter().flatten().copied().collect(),
-                shared: instance.variables == 0,
-                goal: None,
-            })
-        });
+        let (cost, shared) = (cost.max(0.0), instance.variables == 0);
+        let premises = || frame.premises.iter().flatten().copied().collect();
+        let made = match &frame.body {
+            Body::Clause(_, made) => made,
+            Body::Lemma { lemma, .. } => {
+                let step = || {
+                    self.outline.add(Inference {
+                        label: lemma.label,
+                        premises: premises(),
+                        shared,
+                        goal: None,
+                    })
+                };
+                return self.table.answer(frame.goal, instance, residue, cost, step);
+            }
+        };
+        // The record of a step does not say which assumptions with work variables it cites, so such
+        // a step serves only the goal that it was found for.
+        let (terms, view) = (&mut self.context.terms, self.view.as_ref());
+        let stands_alone = terms
+            .as_sequent(self.table[frame.goal].goal.term)
+            .is_none_or(|[list, _]| !terms[list].open);
+        let step = || {
+            let record = view?.record(terms, bindings, made, limit)?;
+            Some(self.outline.add(Inference::recorded(record, premises(), shared)))
+        };
+        if let Some(step) =
+            self.table.try_answer(frame.goal, (instance, stands_alone), residue, cost, step)
+            && shared
+            && stands_alone
+        {
+            self.remember(term, step);
+        }
     }
 }

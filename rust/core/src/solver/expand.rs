@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{GoalId, Move, Offer, RankedMove, Solver};
+use super::{Appraisal, GoalId, Move, Offer, RankedMove, Solver};
 
 impl Solver<'_> {
     /// The moves at a goal that fit `budget`, and some more. The first call finds its known answers.
@@ -13,6 +13,7 @@ impl Solver<'_> {
             Some(_) => {}
             None => {
                 match self.context.hypothesis(entry.goal.term) {
+                    _ if self.is_sequent(id) => self.close_if_evident(id),
                     Some(label) => self.learn(id, self.outline.add_ground(label, &[])),
                     None => self.ask_tactics(id),
                 }
@@ -24,29 +25,59 @@ impl Solver<'_> {
             self.rank(id, max_cost);
         }
         self.table[id].max_cost = max_cost;
-        self.table[id].moves.insert(start as u32..self.moves.len() as u32).clone()
+        let range = self.table[id].moves.insert(start as u32..self.moves.len() as u32).clone();
+        if self.table[id].appraisal.is_outright && self.proof(id).is_none() {
+            self.attempt(id, self.moves[start], 0.0, 0);
+        }
+        range
     }
 
-    /// Appends the moves at a goal to the solver's list, and makes one that closes it outright.
+    /// Appends the moves at a goal to the solver's list.
     fn rank(&mut self, id: GoalId, max_cost: f32) {
-        let (start, situation) = (self.moves.len(), self.situation(id));
+        let start = self.moves.len();
         self.ticks += self.settings.ticks_per_goal;
-        self.table[id].appraisal = self.ranker.rank(
-            &self.context,
-            &mut self.unifier,
-            situation,
-            max_cost,
-            &mut self.moves,
-        );
-        if let [only @ RankedMove { choice: Move::Lemma(lemma), .. }] = self.moves[start..]
-            && situation.goal.variables == 0
-            && self.theory[lemma].hypotheses.is_empty()
+        self.table[id].appraisal = self.ask_ranker(id, max_cost);
+        let ranked = self.moves.len();
+        if let [RankedMove { choice: Move::Lemma(lemma), .. }] = self.moves[start..]
+            && self.table[id].goal.variables == 0
         {
-            self.attempt(id, only, 0.0, 0);
-        } else if let Some(offers) = self.offers.get(&id) {
-            self.moves.extend(offers.iter().map(Offer::as_move));
+            self.table[id].appraisal.is_outright = self.theory[lemma].hypotheses.is_empty();
+        }
+        if !self.table[id].appraisal.is_outright {
+            let switch = self.switch(id);
+            self.moves.extend(
+                self.offers.get(&id).into_iter().flatten().map(Offer::as_move).chain(switch),
+            );
+        }
+        if self.moves.len() > ranked {
             self.moves[start..].sort_by(|a, b| a.cost.total_cmp(&b.cost));
         }
         self.appraised.resize(self.moves.len(), f32::NAN);
+    }
+
+    fn ask_ranker(&mut self, id: GoalId, max_cost: f32) -> Appraisal {
+        let (situation, is_sequent) = (self.situation(id), self.is_sequent(id));
+        let (context, unifier) = (&mut self.context, &mut self.unifier);
+        match self.view.as_mut().filter(|_| is_sequent) {
+            Some(view) => self.ranker.rank_clauses(
+                view,
+                context,
+                unifier,
+                situation,
+                max_cost,
+                &mut self.moves,
+            ),
+            None => self.ranker.rank(context, unifier, situation, max_cost, &mut self.moves),
+        }
+    }
+
+    /// Ranks a goal once more, and appends all that the critic read of it. The solver itself keeps
+    /// only what the critic said.
+    pub fn critic_inputs(&mut self, id: GoalId, out: &mut Vec<f32>) -> Appraisal {
+        let (count, appraisal) =
+            (self.moves.len(), self.ask_ranker(id, self.settings.ranking_margin));
+        self.moves.truncate(count);
+        self.ranker.critic_inputs(out);
+        appraisal
     }
 }

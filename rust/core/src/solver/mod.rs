@@ -8,17 +8,18 @@
 mod appraise;
 mod descend;
 mod expand;
+mod frame;
 mod offers;
 mod order;
 mod ranker;
 mod table;
 mod uniform;
+mod views;
 
 pub use appraise::FirstSubgoal;
-pub use order::{next_hypothesis, size_limit};
-pub use ranker::{
-    Ancestry, Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation, log_odds,
-};
+pub use frame::Subgoals;
+pub use order::{next_hypothesis, sequent_limit, size_limit};
+pub use ranker::{Appraisal, Move, RankedMove, Ranker, RankerFactory, log_odds};
 pub use table::GoalId;
 pub use uniform::Uniform;
 
@@ -27,11 +28,13 @@ use rustc_hash::FxHashMap;
 use offers::Offer;
 use table::{AnswerId, Table};
 
+use crate::clauses::View;
+pub use crate::index::{Ancestry, Situation};
 use crate::index::{Goal, Index, Unifier};
 use crate::proof::{Outline, StepId};
-use crate::settings::{Settings, SolverSettings, TacticSettings};
+use crate::settings::{Settings, SolverSettings, TacticSettings, ViewSettings};
 use crate::tactics::{Tactic, TacticKind};
-use crate::term::{Context, LemmaId, TermId, Theory};
+use crate::term::{Context, TermId, Theory};
 
 /// All that decides what a solver does, apart from its theorem.
 #[derive(Clone, Copy)]
@@ -39,15 +42,8 @@ pub struct Strategy<'a> {
     pub model: &'a dyn RankerFactory,
     pub tactics: &'a [TacticKind],
     pub settings: &'a Settings,
-}
-
-/// What a lemma asks for in order to prove a ground goal.
-pub enum Subgoals {
-    /// It does not apply.
-    None,
-    Ground(Vec<TermId>),
-    /// Some hypotheses hold work variables.
-    Open,
+    /// Whether it may use the clause view, if the model has one.
+    pub uses_clauses: bool,
 }
 
 pub struct Solver<'a> {
@@ -62,6 +58,10 @@ pub struct Solver<'a> {
     ranker: &'a mut dyn Ranker,
     unifier: Unifier,
     table: Table,
+    /// The clause view, unless the strategy, the model or the theorem's place rules it out.
+    view: Option<View<'a>>,
+    view_is_ready: bool,
+    views: ViewSettings,
     /// The tactics that are on, each with its place in the strategy's list.
     tactics: Vec<(u32, Box<dyn Tactic>)>,
     tactic_settings: TacticSettings,
@@ -88,18 +88,24 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// `interrupted` is told [`Solver::bytes`] a few thousand times a second, and may end the slice.
     pub fn new(
-        Strategy { model, tactics, settings }: Strategy<'a>,
+        Strategy { model, tactics, settings, uses_clauses }: Strategy<'a>,
         ranker: &'a mut dyn Ranker,
         outline: &'a Outline,
-        context: Context,
+        mut context: Context,
         interrupted: &'a dyn Fn(usize) -> bool,
     ) -> Self {
         let theory = model.theory();
+        let catalogue = model.catalogue().filter(|_| uses_clauses);
+        let view =
+            catalogue.and_then(|catalogue| View::new((theory, catalogue), &mut context, outline));
         let usable = (0..).zip(tactics).filter(|(_, kind)| kind.is_usable(theory, &context));
         Self {
             tactics: usable.map(|(place, kind)| (place, (kind.start)(theory))).collect(),
             settings: settings.solver,
             ranker,
+            view,
+            view_is_ready: false,
+            views: settings.views,
             size_limit: size_limit(&context),
             context,
             expanded: 0,
@@ -132,6 +138,7 @@ impl<'a> Solver<'a> {
     pub fn bytes(&self) -> usize {
         self.context.terms.bytes()
             + self.table.bytes()
+            + self.view.as_ref().map_or(0, View::bytes)
             + self.moves.len() * (size_of::<RankedMove>() + 4)
     }
 
@@ -159,6 +166,7 @@ impl<'a> Solver<'a> {
     /// Takes note of a proof that the tree or another worker found.
     pub fn learn(&mut self, goal: GoalId, step: StepId) {
         self.table[goal].proof.get_or_insert((step, 0.0));
+        self.remember(self.term(goal), step);
     }
 
     /// Whether `goal` is on the current path, which starts with the tree's.
@@ -177,17 +185,6 @@ impl<'a> Solver<'a> {
     pub fn moves(&mut self, goal: GoalId) -> &[RankedMove] {
         let range = self.expand(goal, f32::INFINITY);
         &self.moves[range.start as usize..range.end as usize]
-    }
-
-    pub fn subgoals(&mut self, goal: GoalId, lemma: LemmaId) -> Subgoals {
-        let (lemma, goal) = (&self.theory[lemma], self.term(goal));
-        let subgoals = self.unifier.subgoals(&mut self.context, lemma, goal, [], self.size_limit);
-        let terms = &self.context.terms;
-        match subgoals {
-            None => Subgoals::None,
-            Some(subgoals) if subgoals.iter().any(|&term| terms[term].open) => Subgoals::Open,
-            Some(subgoals) => Subgoals::Ground(subgoals),
-        }
     }
 
     /// Tries to prove `goal` by one move, giving its hypotheses `budget`, for at most `work`.

@@ -45,3 +45,8 @@ pub fn next_hypothesis(
     }
     Some(best.0)
 }
+
+/// The most nodes of a goal of the clause view, where those of the lemma view may have `limit`.
+pub fn sequent_limit(limit: usize) -> usize {
+    3 * limit
+}

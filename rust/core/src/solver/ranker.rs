@@ -1,7 +1,7 @@
 //! The seam between the solver and a model: a goal goes in, and its moves come out with costs.
 
-use crate::hash::mix;
-use crate::index::{Goal, Index, Unifier};
+use crate::clauses::{Catalogue, Choice, ClauseId, View};
+use crate::index::{Index, Situation, Unifier};
 use crate::settings::Settings;
 use crate::term::{Context, LemmaId, Theory};
 
@@ -10,6 +10,11 @@ pub trait RankerFactory: Send + Sync {
     fn theory(&self) -> &Theory;
 
     fn index(&self) -> &Index;
+
+    /// The database's clauses, if the model can rank the moves of the clause view.
+    fn catalogue(&self) -> Option<&Catalogue> {
+        None
+    }
 
     /// A ranker for the goals of the context's theorem, on one thread.
     fn ranker(&self, context: &Context, settings: &Settings) -> Box<dyn Ranker + '_>;
@@ -29,6 +34,27 @@ pub trait Ranker {
         out: &mut Vec<RankedMove>,
     ) -> Appraisal;
 
+    /// The same for a goal of the clause view. It is called only if the model has a catalogue.
+    fn rank_clauses(
+        &mut self,
+        _view: &mut View,
+        _context: &mut Context,
+        _unifier: &mut Unifier,
+        _situation: Situation,
+        _max_cost: f32,
+        _out: &mut Vec<RankedMove>,
+    ) -> Appraisal {
+        Appraisal::default()
+    }
+
+    /// The clauses by which the clause view should derive facts, the best first.
+    fn forward_clauses(&mut self, _context: &Context) -> Vec<ClauseId> {
+        Vec::new()
+    }
+
+    /// Appends all that a critic read of the latest goal that needed scores, to train one.
+    fn critic_inputs(&self, _out: &mut Vec<f32>) {}
+
     /// Makes ready for another search within the same theorem, whose context has other terms, and
     /// may have another goal and other hypotheses. For a search that `is_brief`, a quick start
     /// matters more than the best ranking.
@@ -43,6 +69,8 @@ pub enum Move {
     /// A further attempt by a tactic, given by its place in the search's list. The solver adds
     /// these itself.
     Tactic(u32),
+    /// A move of the clause view, or the one that leads there.
+    Clause(Choice),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,39 +80,14 @@ pub struct RankedMove {
     pub cost: f32,
 }
 
-/// How a goal came to be asked for: hashes of the last three steps down to it, the nearest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Ancestry(pub(crate) [u32; 3]);
-
-impl Ancestry {
-    pub const ROOT: Self = Self([0; 3]);
-
-    /// The ancestry of hypothesis `slot` of `lemma`, applied to a goal with this one.
-    #[inline]
-    pub fn below(self, theory: &Theory, lemma: LemmaId, slot: usize) -> Self {
-        Self([mix(theory[lemma].key as u32, slot as u32), self.0[0], self.0[1]])
-    }
-
-    /// A hash of the nearest `steps` steps.
-    #[inline]
-    pub fn key(self, steps: usize) -> u32 {
-        self.0[1..steps].iter().fold(self.0[0], |hash, &step| mix(hash, step))
-    }
-}
-
-/// What a ranker is asked about.
-#[derive(Clone, Copy, Debug)]
-pub struct Situation {
-    pub goal: Goal,
-    pub ancestry: Ancestry,
-}
-
 /// What a ranker says of a goal itself: how to correct the odds of the move that led to it. The
 /// default leaves costs as they are.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Appraisal {
     pub offset: f32,
     pub slope: f32,
+    /// Whether the goal's only move closes it without search.
+    pub is_outright: bool,
 }
 
 /// The odds on a move count for at most this many nats.

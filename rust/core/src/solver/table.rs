@@ -116,10 +116,23 @@ impl Table {
         cost: f32,
         step: impl FnOnce() -> StepId,
     ) {
+        self.try_answer(id, (instance, true), residue, cost, || Some(step()));
+    }
+
+    /// The same where `step` may fail. It returns the step if that is news. Unless that
+    /// `stands_alone`, it is not taken as a proof of the instance itself.
+    pub fn try_answer(
+        &mut self,
+        id: GoalId,
+        (instance, stands_alone): (Goal, bool),
+        residue: Box<[Disjointness]>,
+        cost: f32,
+        step: impl FnOnce() -> Option<StepId>,
+    ) -> Option<StepId> {
         let entry = &mut self.entries[id.index()];
         if instance.term == entry.goal.term && residue.is_empty() {
-            entry.proof.get_or_insert_with(|| (step(), cost));
-            return;
+            entry.proof.is_none().then_some(())?;
+            return Some(entry.proof.insert((step()?, cost)).0);
         }
         let identity = (id, instance.term, FxBuildHasher.hash_one(&residue));
         if let Some(known) = self.known.get(&identity) {
@@ -127,17 +140,19 @@ impl Table {
             if cost < known.cost {
                 (known.cost, entry.shift) = (cost, None);
             }
-        } else if entry.answers.len() < self.max_answers {
-            let (answer, step) = (AnswerId::new(self.answers.len()), step());
-            self.answers.push(Answer { instance, residue, cost, step });
-            self.known.insert(identity, answer);
-            entry.answers.push(answer);
-            entry.shift = None;
-            if instance.variables == 0 {
-                let ground = self.id(instance);
-                self[ground].proof.get_or_insert((step, cost));
-            }
+            return None;
         }
+        (entry.answers.len() < self.max_answers).then_some(())?;
+        let (answer, step) = (AnswerId::new(self.answers.len()), step()?);
+        self.answers.push(Answer { instance, residue, cost, step });
+        self.known.insert(identity, answer);
+        entry.answers.push(answer);
+        entry.shift = None;
+        if instance.variables == 0 && stands_alone {
+            let ground = self.id(instance);
+            self[ground].proof.get_or_insert((step, cost));
+        }
+        Some(step)
     }
 
     /// Appends the answers to goal `id` that cost at most `budget`, cheapest first.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::glue::{APPLY, IDENTITY, OF_THREE, OF_TWO};
 use super::{Call, Reply, Tactic, TacticKind};
 use crate::index::Goal;
 use crate::proof::StepId;
@@ -12,20 +13,6 @@ pub const KIND: TacticKind =
 
 /// The most facts kept for one antecedent.
 const MAX_FACTS: usize = 200;
-
-const IDENTITY: &str = "( ph -> ph )";
-const SYLLOGISM: &str = "( ph -> ps ) & ( ps -> ch ) & ( ph -> ch )";
-/// For each conjunct, the lemma that takes it from the antecedent, and the one that takes it from
-/// a conjunction that the antecedent implies.
-const OF_TWO: &[[&str; 2]] = &[
-    [r"( ( ph /\ ps ) -> ph )", r"( th -> ( ph /\ ps ) ) & ( th -> ph )"],
-    [r"( ( ph /\ ps ) -> ps )", r"( th -> ( ph /\ ps ) ) & ( th -> ps )"],
-];
-const OF_THREE: &[[&str; 2]] = &[
-    [r"( ( ph /\ ps /\ ch ) -> ph )", r"( th -> ( ph /\ ps /\ ch ) ) & ( th -> ph )"],
-    [r"( ( ph /\ ps /\ ch ) -> ps )", r"( th -> ( ph /\ ps /\ ch ) ) & ( th -> ps )"],
-    [r"( ( ph /\ ps /\ ch ) -> ch )", r"( th -> ( ph /\ ps /\ ch ) ) & ( th -> ch )"],
-];
 
 /// For each ground antecedent `A` met so far, formulas `X` with a proof of `( A -> X )`.
 #[derive(Default)]
@@ -64,7 +51,7 @@ fn derive(call: &Call, antecedent: TermId) -> Vec<(TermId, StepId)> {
         if theory.connectives.is_conjunction(terms[fact].head) {
             let conjuncts = terms.operands(fact);
             let lemmas = if conjuncts.len() == 2 { OF_TWO } else { OF_THREE };
-            for (&conjunct, [direct, implied]) in conjuncts.iter().zip(lemmas) {
+            for (&conjunct, ([_, implied], direct)) in conjuncts.iter().zip(lemmas) {
                 learn(conjunct, &|| {
                     let directly = (fact == antecedent).then(|| call.by(direct, &[]));
                     directly.flatten().or_else(|| call.by(implied, &[step]))
@@ -76,7 +63,7 @@ fn derive(call: &Call, antecedent: TermId) -> Vec<(TermId, StepId)> {
             let Some((_, consequent)) = implied else { continue };
             learn(consequent, &|| {
                 let stated = call.outline.add_ground(label, &[]);
-                if fact == antecedent { Some(stated) } else { call.by(SYLLOGISM, &[step, stated]) }
+                if fact == antecedent { Some(stated) } else { call.by(APPLY[0], &[step, stated]) }
             });
         }
         next += 1;

@@ -8,6 +8,7 @@ mod call;
 mod counterexample;
 mod decide;
 mod facts;
+pub(crate) mod glue;
 
 // What the decision procedures build on.
 mod calculator;

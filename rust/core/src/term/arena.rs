@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
+use smallvec::SmallVec;
 
 use crate::database::LabelId;
 use crate::hash::mix;
@@ -174,6 +175,37 @@ impl Terms {
         }
         let found = self.private.find(hash, head, operands);
         found.unwrap_or_else(|| self.push(hash, head, key, operands))
+    }
+
+    /// The term with the head of `term`, and other operands.
+    #[inline]
+    pub fn rebuilt(&mut self, term: TermId, operands: &[TermId]) -> TermId {
+        self.intern(self[term].head, self[term].key, operands)
+    }
+
+    /// `pattern` with `values[i]` for its work variable `i`.
+    pub fn instantiate(&mut self, pattern: TermId, values: &[TermId]) -> TermId {
+        match self[pattern].head {
+            Head::Work(_, number) => values[usize::from(number)],
+            _ if !self[pattern].open => pattern,
+            _ => self.map_operands(pattern, |terms, operand| terms.instantiate(operand, values)),
+        }
+    }
+
+    /// `term` with the second term of each pair wherever the first occurs.
+    pub fn replaced(&mut self, term: TermId, pairs: &[[TermId; 2]]) -> TermId {
+        match pairs.iter().find(|pair| pair[0] == term) {
+            Some(pair) => pair[1],
+            None if pairs.iter().all(|pair| self[pair[0]].rigid & !self[term].rigid != 0) => term,
+            None => self.map_operands(term, |terms, operand| terms.replaced(operand, pairs)),
+        }
+    }
+
+    #[inline]
+    fn map_operands(&mut self, term: TermId, map: impl Fn(&mut Self, TermId) -> TermId) -> TermId {
+        let mut operands = SmallVec::<[TermId; 6]>::from_slice(self.operands(term));
+        operands.iter_mut().for_each(|operand| *operand = map(self, *operand));
+        self.rebuilt(term, &operands)
     }
 
     /// A rigid variable. Each takes the next bit of [`Node::rigid`]; those after the 63rd share

@@ -59,6 +59,11 @@ impl Bindings {
         self.slots.truncate(mark.slots);
     }
 
+    /// How many slots have been bound since `mark`.
+    pub fn bound_since(&self, mark: Mark) -> usize {
+        self.trail.len() - mark.trail
+    }
+
     /// Makes `count` unbound slots, and returns the first.
     #[inline]
     pub fn fresh(&mut self, count: usize) -> u32 {

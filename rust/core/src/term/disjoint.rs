@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Bindings, Context, Lemma};
+use super::{Bindings, Bound, Context, Lemma};
 
 /// What one work variable of a term must stay disjoint from, whatever it is later bound to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,6 +68,14 @@ impl Conditions {
     pub fn add_lemma(&mut self, lemma: &Lemma, base: u32) {
         let slot = |variable: u16| base + u32::from(variable);
         self.0.extend(lemma.disjoint.iter().map(|&(a, b)| (slot(a), Other::Slot(slot(b)))));
+    }
+
+    /// Adds the condition that two terms are disjoint. Each gets a slot of its own.
+    pub fn add_pair(&mut self, bindings: &mut Bindings, a: Bound, b: Bound) {
+        let slot = bindings.fresh(2);
+        bindings.bind(slot, a);
+        bindings.bind(slot + 1, b);
+        self.0.push((slot, Other::Slot(slot + 1)));
     }
 
     /// Adds conditions made by [`Conditions::residue`], for a term whose variables start at `base`.

@@ -13,6 +13,7 @@ mod fault;
 mod grammar;
 mod lemmas;
 mod parser;
+mod sequent;
 mod theory;
 mod tokens;
 

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::sequent::{ASSUME, SEQUENT};
 use super::{Head, Piece, Sort, TermId, Terms, Theory};
 use crate::database::{Kind, LabelId};
 
@@ -57,9 +58,18 @@ impl Theory {
         if tokens.is_empty() { Ok(read) } else { Err(TokenError::Surplus) }
     }
 
-    /// Reads a term of the sort that `|-` statements have.
+    /// Reads a term of the sort that `|-` statements have, or a sequent.
     pub fn read_goal(&self, terms: &mut Terms, tokens: &[LabelId]) -> Result<TermId, TokenError> {
-        Ok(self.read_tokens(terms, [self.grammar.formula], tokens)?[0])
+        let Some(rest) = tokens.strip_prefix(&[SEQUENT]) else {
+            return Ok(self.read_tokens(terms, [self.grammar.formula], tokens)?[0]);
+        };
+        let count = rest.iter().take_while(|&&token| token == ASSUME).count();
+        let sorts = std::iter::repeat_n(self.grammar.formula, count + 1);
+        let formulas = self.read_tokens(terms, sorts, rest.get(count + 1..).unwrap_or_default())?;
+        let none = terms.no_assumptions();
+        let assumptions =
+            formulas[..count].iter().fold(none, |list, &next| terms.assume(list, next));
+        Ok(terms.sequent(assumptions, formulas[count]))
     }
 
     /// Reads one term of any sort.
@@ -70,6 +80,15 @@ impl Theory {
     ) -> Result<(Sort, TermId), TokenError> {
         let sort = self.token_sort(*tokens.first().ok_or(TokenError::Unfinished)?)?;
         Ok((sort, self.read_tokens(terms, [sort], tokens)?[0]))
+    }
+
+    pub fn sort_of(&self, terms: &Terms, term: TermId) -> Sort {
+        match terms[term].head {
+            Head::Work(sort, _) => sort,
+            Head::Constructor(token) | Head::Rigid(token) => {
+                self.token_sort(token).unwrap_or(self.grammar.formula)
+            }
+        }
     }
 
     /// The sort of the terms that start with `token`.
@@ -147,6 +166,14 @@ impl Theory {
         text: &mut String,
     ) {
         let database = &*self.database;
+        if let Some([assumptions, formula]) = terms.as_sequent(term) {
+            for (number, assumption) in terms.assumptions(assumptions).into_iter().enumerate() {
+                text.push_str(if number > 0 { "& " } else { "" });
+                self.write_text(terms, assumption, work, text);
+            }
+            text.push_str("=> ");
+            return self.write_text(terms, formula, work, text);
+        }
         match terms[term].head {
             Head::Rigid(floating) => {
                 text.extend([database.symbol_name(database[floating].formula[1]), " "])

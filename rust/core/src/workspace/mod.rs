@@ -15,6 +15,7 @@ pub use dependencies::Dependencies;
 pub use restrictions::{Restrictions, Restrictor, is_protected};
 pub use standing::{Standing, Standings};
 
+use crate::clauses::Catalogue;
 pub use crate::database::Position;
 use crate::database::{Database, Diagnostic, LabelId, Source};
 use crate::index::Index;
@@ -35,6 +36,7 @@ struct Loaded {
     index: Arc<Index>,
     dependencies: Dependencies,
     axioms: OnceLock<Axioms>,
+    catalogue: OnceLock<Option<Arc<Catalogue>>>,
     /// Made at first need, since it takes a check of every proof.
     standings: OnceLock<Standings>,
 }
@@ -45,8 +47,15 @@ impl Workspace {
         let theory = Arc::new(Theory::new(database)?);
         let (index, dependencies) =
             rayon::join(|| Arc::new(Index::new(&theory)), || Dependencies::new(&theory.database));
-        let (axioms, standings) = Default::default();
-        let loaded = Loaded { theory: Arc::clone(&theory), index, dependencies, axioms, standings };
+        let (axioms, catalogue, standings) = Default::default();
+        let loaded = Loaded {
+            theory: Arc::clone(&theory),
+            index,
+            dependencies,
+            axioms,
+            catalogue,
+            standings,
+        };
         Ok(Self { theory, loaded: Arc::new(loaded) })
     }
 
@@ -78,6 +87,14 @@ impl Workspace {
     pub fn axioms(&self) -> &Axioms {
         let Loaded { theory, dependencies, axioms, .. } = &*self.loaded;
         axioms.get_or_init(|| Axioms::new(&theory.database, dependencies))
+    }
+
+    /// The clauses of the loaded database, unless it lacks the connectives. The first call makes
+    /// them, on the current rayon pool.
+    pub fn catalogue(&self) -> Option<Arc<Catalogue>> {
+        let Loaded { theory, catalogue, .. } = &*self.loaded;
+        let made = catalogue.get().cloned().unwrap_or_else(|| Catalogue::new(theory).map(Arc::new));
+        catalogue.get_or_init(|| made).clone()
     }
 
     /// Which stored proofs can be relied on. The first call verifies them all, on the current

@@ -1,11 +1,11 @@
 //! The critic's training data: moves at the goals of a known proof, right and wrong.
 
 use super::Sampling;
-use crate::index::Unifier;
-use crate::policy::{Decision, Policy, PolicyRanker, replay};
+use crate::clauses::Choice;
+use crate::policy::{Policy, PolicyRanker, clauses, replay};
 use crate::proof::{Outline, ProofSource};
 use crate::settings::Settings;
-use crate::solver::{FirstSubgoal, RankedMove, Ranker, Solver, Strategy, log_odds};
+use crate::solver::{FirstSubgoal, Move, RankedMove, Ranker, Solver, Strategy, log_odds};
 use crate::tactics;
 use crate::term::Context;
 
@@ -27,27 +27,53 @@ pub struct CriticExamples {
 }
 
 impl CriticExamples {
+    /// The moves in the clause view if the policy has a network for that, or else in the lemma view.
     pub fn new(
         policy: &Policy,
         proofs: &dyn ProofSource,
         mut context: Context,
         sampling: Sampling,
     ) -> Self {
-        let mut decisions = replay(&policy.library.theory, proofs, &mut context);
+        let (outline, mut out) = (Outline::default(), Self::default());
+        let (settings, library, uses_clauses) =
+            (&Settings::default(), &*policy.library, policy.clauses.is_some());
+        let mut ranker = PolicyRanker::new(policy, settings.ranking);
+        let mut decisions: Vec<_> = if uses_clauses {
+            let (forward, text) =
+                (ranker.forward_clauses(&context), proofs.text(&library.theory, context.theorem));
+            let found = text.and_then(|text| {
+                clauses::decisions(library, &mut context, &outline, &forward, text)
+            });
+            found
+                .into_iter()
+                .flat_map(|it| it.1)
+                .map(|it| (it.situation, Move::Clause(it.choice)))
+                .collect()
+        } else {
+            replay(&library.theory, proofs, &mut context)
+                .into_iter()
+                .map(|it| (it.situation, it.choice))
+                .collect()
+        };
         let mut random = fastrand::Rng::with_seed(sampling.seed);
         random.shuffle(&mut decisions);
         decisions.truncate(sampling.most);
 
-        let (outline, mut out) = (Outline::default(), Self::default());
-        let settings = &Settings::default();
-        let (mut ranker, mut unifier) =
-            (PolicyRanker::new(policy, settings.ranking), Unifier::default());
-        let strategy = Strategy { model: policy, tactics: tactics::ALL, settings };
-        let mut solvers_ranker = PolicyRanker::new(policy, settings.ranking);
-        let mut solver = Solver::new(strategy, &mut solvers_ranker, &outline, context, &|_| false);
-        for Decision { situation, choice, .. } in decisions {
+        // A formula that an earlier decision proved must not close a later one's goal.
+        let settings = &Settings {
+            views: crate::settings::ViewSettings { shares_facts: false, ..settings.views },
+            ..*settings
+        };
+        let strategy = Strategy { model: policy, tactics: tactics::ALL, settings, uses_clauses };
+        let mut solver = Solver::new(strategy, &mut ranker, &outline, context, &|_| false);
+        for (situation, choice) in decisions {
             let goal = solver.start_over(situation);
-            for ranked @ RankedMove { cost, .. } in solver.moves(goal).to_vec() {
+            let moves = solver
+                .moves(goal)
+                .iter()
+                .copied()
+                .filter(|it| it.choice != Move::Clause(Choice::Switch));
+            for ranked @ RankedMove { cost, .. } in moves.collect::<Vec<_>>() {
                 let is_taken = ranked.choice == choice;
                 let chance = if is_taken { 1.0 } else { ((-cost).exp() / RARE).min(1.0) };
                 if random.f32() < chance
@@ -55,17 +81,7 @@ impl CriticExamples {
                         solver.first_subgoal(goal, ranked.choice, 0.0)
                     && solver.counterexample(subgoal).is_none()
                 {
-                    // The solver keeps only what the critic said, so the subgoal is ranked again.
-                    let (situation, max_cost) =
-                        (solver.situation(subgoal), settings.solver.ranking_margin);
-                    let appraisal = ranker.rank(
-                        &solver.context,
-                        &mut unifier,
-                        situation,
-                        max_cost,
-                        &mut Vec::new(),
-                    );
-                    ranker.critic_inputs(&mut out.inputs);
+                    let appraisal = solver.critic_inputs(subgoal, &mut out.inputs);
                     out.log_odds.push(log_odds(cost));
                     out.taken.push(is_taken.into());
                     out.weights.push(chance.recip());

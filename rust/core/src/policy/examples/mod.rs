@@ -6,4 +6,4 @@ mod trace;
 
 pub use critic::CriticExamples;
 pub use decisions::{Decisions, Sampling};
-pub use trace::{TracedStep, trace};
+pub use trace::{TracedStep, trace, with_new_glue};

@@ -1,10 +1,11 @@
 //! A stored proof as the policy sees it, to tell why a search did not find it.
 
+use crate::clauses::{Choice, rewrite_stored};
 use crate::index::Unifier;
-use crate::policy::{Decision, Policy, PolicyRanker, replay};
-use crate::proof::StoredProofs;
+use crate::policy::{Decision, Library, Policy, PolicyRanker, clauses, replay};
+use crate::proof::{Certificate, Outline, ProofSource, StoredProofs, certify};
 use crate::solver::{Move, Ranker};
-use crate::term::Context;
+use crate::term::{Context, LemmaId};
 
 pub struct TracedStep {
     pub depth: usize,
@@ -14,8 +15,12 @@ pub struct TracedStep {
     pub cost: f32,
 }
 
-/// The decisions in the stored proof of the context's theorem, in the solver's order.
+/// The decisions in the stored proof of the context's theorem, in the solver's order. They are
+/// those of the clause view, if the policy has a network for that.
 pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
+    if let Some(steps) = policy.clauses.as_ref().and_then(|_| trace_clauses(policy, &mut context)) {
+        return steps;
+    }
     let theory = &*policy.library.theory;
     let decisions = replay(theory, &StoredProofs, &mut context);
     let (mut ranker, mut unifier) =
@@ -29,7 +34,9 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
         let label = match choice {
             Move::Lemma(lemma) => theory[lemma].label,
             Move::Hypothesis(index) => context.hypotheses[index as usize].0,
-            Move::Tactic(_) => unreachable!("a stored proof cites only lemmas and hypotheses"),
+            Move::Tactic(_) | Move::Clause(_) => {
+                unreachable!("a stored proof cites only lemmas and hypotheses")
+            }
         };
         TracedStep {
             depth,
@@ -39,4 +46,39 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
         }
     };
     decisions.into_iter().map(traced).collect()
+}
+
+fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedStep>> {
+    let (library, outline) = (&*policy.library, Outline::default());
+    let (theory, catalogue) = (&*library.theory, library.catalogue()?);
+    let (mut ranker, mut unifier) =
+        (PolicyRanker::new(policy, Default::default()), Unifier::default());
+    let (forward, text) =
+        (ranker.forward_clauses(context), StoredProofs.text(theory, context.theorem)?);
+    let (mut view, decisions) = clauses::decisions(library, context, &outline, &forward, text)?;
+    let traced = |crate::clauses::Decision { situation, choice, depth, .. }| {
+        let mut moves = Vec::new();
+        let closes = ranker
+            .rank_clauses(&mut view, context, &mut unifier, situation, f32::INFINITY, &mut moves)
+            .is_outright;
+        let taken = moves.iter().find(|ranked| closes || ranked.choice == Move::Clause(choice));
+        let label = match choice {
+            Choice::Clause(clause) => theory.database.label(theory[catalogue[clause].lemma].label),
+            _ => choice.name(),
+        };
+        let (goal, cost) = (
+            theory.spell(&context.terms, situation.goal.term),
+            taken.map_or(f32::INFINITY, |it| it.cost),
+        );
+        TracedStep { depth, goal, label: label.to_owned(), cost }
+    };
+    Some(decisions.into_iter().map(traced).collect())
+}
+
+/// A stored proof as the clause view would write it, if the kernel accepts that.
+pub fn with_new_glue(library: &Library, theorem: LemmaId) -> Option<Certificate> {
+    let (theory, outline) = (&*library.theory, Outline::default());
+    let (mut context, text) = (Context::new(theory, theorem), StoredProofs.text(theory, theorem)?);
+    let root = rewrite_stored((theory, library.catalogue()?), &mut context, &outline, text)?;
+    certify(theory, &mut context, &outline, root).ok()
 }

@@ -2,7 +2,7 @@
 
 use crate::search::tree::{ApplicationState, Tree};
 use crate::search::{Finding, Stop};
-use crate::solver::Solver;
+use crate::solver::{Move, Solver};
 use crate::term::Theory;
 
 /// All formulas are text, without their typecode.
@@ -31,9 +31,10 @@ impl Diagnosis {
         let conditions = missing.into_iter().map(|term| theory.spell(terms, bare(term))).collect();
 
         // Each subgoal that is proved makes up for one nat of cost.
-        let attempts = tree
-            .children(Tree::ROOT)
-            .filter(|(_, application)| application.state() == ApplicationState::Open);
+        let attempts = tree.children(Tree::ROOT).filter(|(_, application)| {
+            application.state() == ApplicationState::Open
+                && !matches!(application.choice, Move::Clause(_))
+        });
         let ranked = attempts.filter_map(|(_, application)| {
             let goals = application.goals()?;
             let open: Vec<_> = goals.iter().filter(|&&node| tree[node].is_open()).collect();

@@ -36,7 +36,8 @@ impl SolverRun {
         let run = Self { outcomes, cancelled: Arc::default() };
         let (next, cancelled) = (AtomicUsize::new(0), Arc::clone(&run.cancelled));
         let work = Arc::new(move || {
-            let strategy = Strategy { model: &model, tactics, settings: &settings };
+            let strategy =
+                Strategy { model: &model, tactics, settings: &settings, uses_clauses: true };
             while let Some(&theorem) = theorems.get(next.fetch_add(1, Relaxed)) {
                 let mut searcher =
                     Searcher::new(strategy, budget, team_size, keeps_views, &cancelled);

@@ -11,6 +11,7 @@ use cpu_time::ThreadTime;
 use super::diagnosis::{Diagnosis, explain};
 use super::worker::{SharedProofs, Worker};
 use crate::STACK_SIZE;
+use crate::clauses::write_glue;
 use crate::proof::{Outline, StepId};
 use crate::search::budget::Meter;
 use crate::search::tree::{NodeView, Status, Tree};
@@ -121,17 +122,40 @@ impl<'a> Searcher<'a> {
         }
         self.absorb(&meter, expanded);
         if let Some(view) = &mut self.view {
-            view.extend(tree.view(self.theory, team.strategy.tactics));
+            view.extend(tree.view(
+                self.theory,
+                team.strategy.tactics,
+                team.strategy.model.catalogue(),
+            ));
         }
         let root = tree.result(&meter).map_err(|stop| self.team.cause(stop))?;
         self.tree_goals += tree.goals_used(self.theory, root);
-        Ok((tree.outline, root))
+        match self.with_glue(context, &tree.outline, root) {
+            Some(root) => Ok((tree.outline, root)),
+            None => self.without_clauses(|searcher| searcher.prove(context, meter.remaining())),
+        }
+    }
+
+    /// A found proof in the database's own lemmas, unless one that it needs may not be used.
+    fn with_glue(&self, context: &Context, outline: &Outline, root: StepId) -> Option<StepId> {
+        match self.team.strategy.model.catalogue().filter(|_| self.team.strategy.uses_clauses) {
+            Some(catalogue) => write_glue((self.theory, catalogue), context, outline, root),
+            None => Some(root),
+        }
+    }
+
+    /// Runs `search` in the lemma view alone.
+    fn without_clauses<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.team.strategy.uses_clauses, false);
+        let found = search(self);
+        self.team.strategy.uses_clauses = before;
+        found
     }
 
     /// The same for a goal that has a proof already. It runs on this thread alone and without
     /// tactics, whose proofs are long, and it leaves no trace but its cost.
     pub fn prove_again(&mut self, context: &Context, budget: Budget) -> Option<(Outline, StepId)> {
-        let strategy = Strategy { tactics: &[], ..self.team.strategy };
+        let strategy = Strategy { tactics: &[], uses_clauses: false, ..self.team.strategy };
         let brief = Team { strategy, size: 1, is_brief: true, ..self.team };
         let (team, view) = (std::mem::replace(&mut self.team, brief), self.view.take());
         let tree_goals = self.tree_goals;
@@ -170,9 +194,13 @@ impl<'a> Searcher<'a> {
         self.ranker = Some(ranker);
         meter.charge_since(clock.get());
         self.absorb(&meter, expanded);
-        found
-            .map(|step| (outline, step))
-            .ok_or(self.team.cause(meter.spent().unwrap_or(Stop::Exhausted)))
+        let step = found.ok_or(self.team.cause(meter.spent().unwrap_or(Stop::Exhausted)))?;
+        match self.with_glue(context, &outline, step) {
+            Some(step) => Ok((outline, step)),
+            None => self.without_clauses(|searcher| {
+                searcher.satisfy(context, lemma, residue, meter.remaining())
+            }),
+        }
     }
 
     fn take_ranker(&mut self, context: &Context) -> Box<dyn Ranker + 'a> {

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::clauses::Catalogue;
 use crate::database::LabelId;
 use crate::proof::StepId;
 use crate::search::tree::atomic::Ordering::Relaxed;
@@ -24,6 +25,7 @@ pub(super) struct Worker<'a> {
     pub solver: Solver<'a>,
     settings: BestFirstSettings,
     theory: &'a Theory,
+    catalogue: Option<&'a Catalogue>,
     tree: &'a Tree,
     number: u32,
     goals: FxHashMap<GoalNodeId, GoalId>,
@@ -41,7 +43,17 @@ enum Next {
 impl<'a> Worker<'a> {
     pub fn new(strategy: Strategy<'a>, tree: &'a Tree, solver: Solver<'a>, number: u32) -> Self {
         let (theory, settings) = (strategy.model.theory(), strategy.settings.best_first);
-        Self { solver, settings, theory, tree, number, goals: FxHashMap::default(), proofs_read: 0 }
+        let catalogue = strategy.model.catalogue();
+        Self {
+            solver,
+            settings,
+            theory,
+            catalogue,
+            tree,
+            number,
+            goals: FxHashMap::default(),
+            proofs_read: 0,
+        }
     }
 
     /// Descends from the root once.
@@ -93,11 +105,13 @@ impl<'a> Worker<'a> {
 
     fn ancestry(&self, node_id: GoalNodeId) -> Ancestry {
         self.tree[node_id].parent.map_or(Ancestry::ROOT, |(application, slot)| {
-            let ApplicationNode { parent, choice: Move::Lemma(lemma), .. } = self.tree[application]
-            else {
-                return Ancestry::ROOT;
+            let ApplicationNode { parent, choice, .. } = self.tree[application];
+            let key = match choice {
+                Move::Lemma(lemma) => Some(self.theory[lemma].key as u32),
+                Move::Clause(choice) => self.catalogue.and_then(|catalogue| choice.key(catalogue)),
+                Move::Hypothesis(_) | Move::Tactic(_) => None,
             };
-            self.ancestry(parent).below(self.theory, lemma, slot as usize)
+            key.map_or(Ancestry::ROOT, |key| self.ancestry(parent).after(key, slot as usize))
         })
     }
 
@@ -112,6 +126,7 @@ impl<'a> Worker<'a> {
 
     fn visit(&mut self, node_id: GoalNodeId, goal: GoalId) -> Next {
         let tree = self.tree;
+        self.solver.recall(goal);
         if self.solver.proof(goal).is_none() && tree[node_id].claim_ranking() {
             let moves = self.solver.moves(goal).into();
             // A goal without moves would count as dead, so an outright proof goes first.
@@ -188,18 +203,18 @@ impl<'a> Worker<'a> {
         ranked: RankedMove,
     ) -> Option<ApplicationId> {
         let cost = self.solver.appraise(goal, ranked, self.settings.first_budget);
-        let subgoals = match ranked.choice {
+        let (subgoals, record) = match ranked.choice {
             Move::Hypothesis(_) => return None,
-            Move::Tactic(_) => None,
-            Move::Lemma(lemma) => match self.solver.subgoals(goal, lemma) {
+            Move::Tactic(_) => Default::default(),
+            Move::Lemma(_) | Move::Clause(_) => match self.solver.subgoals(goal, ranked.choice) {
                 _ if cost.is_infinite() => return None,
                 Subgoals::None => return None,
-                Subgoals::Ground(subgoals) => Some(subgoals),
-                Subgoals::Open => None,
+                Subgoals::Ground(subgoals, record) => (Some(subgoals), record),
+                Subgoals::Open => Default::default(),
             },
         };
         let (ranked, state) = (RankedMove { cost, ..ranked }, ApplicationState::Claimed);
-        let id = self.tree.add_child(ApplicationNode::new(node_id, ranked, Box::default(), state));
+        let id = self.tree.add_child(ApplicationNode::new(node_id, ranked, record, state));
         if let Some(subgoals) = subgoals {
             let tokens = subgoals.into_iter().map(|term| self.solver.context.terms.tokens(term));
             let goals = tokens

@@ -155,9 +155,7 @@ impl Tree {
     pub fn settle_application(&self, theory: &Theory, id: ApplicationId) {
         fence(SeqCst);
         let (application, mut premises) = (&self[id], SmallVec::new());
-        let (Some(goals), Move::Lemma(lemma)) = (application.goals(), application.choice) else {
-            return;
-        };
+        let Some(goals) = application.goals() else { return };
         for &goal in goals {
             match self[goal].status() {
                 Status::Open => {}
@@ -167,8 +165,15 @@ impl Tree {
         }
         let parent = &self[application.parent];
         if premises.len() == goals.len() && parent.is_open() {
-            let (label, goal) = (theory[lemma].label, Some(parent.goal.clone()));
-            parent.prove(self.outline.add(Inference { label, premises, shared: true, goal }));
+            parent.prove(self.outline.add(match application.choice {
+                Move::Lemma(lemma) => Inference {
+                    label: theory[lemma].label,
+                    premises,
+                    shared: true,
+                    goal: Some(parent.goal.clone()),
+                },
+                _ => Inference::recorded(application.values.clone(), premises, true),
+            }));
         }
     }
 
@@ -225,7 +230,10 @@ impl Tree {
                 self.outline[step].premises.iter().filter(|&&premise| used.insert(premise)),
             );
         }
-        let applies_lemma = |step: StepId| theory.lemma_id(self.outline[step].label).is_some();
+        let applies_lemma = |step: StepId| {
+            theory.lemma_id(self.outline[step].label).is_some()
+                || self.outline[step].record().is_some()
+        };
         let lends = |node: &GoalNode| matches!(node.status(), Status::Proved(step) if used.contains(&step) && applies_lemma(step));
         self.goal_nodes.iter().filter(|(_, node)| lends(node)).count()
     }

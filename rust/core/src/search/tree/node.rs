@@ -209,11 +209,12 @@ pub enum ApplicationState {
 
 pub struct ApplicationNode {
     pub parent: GoalNodeId,
-    /// A lemma, or a tactic's reduction, which is always a leaf.
+    /// A lemma, a move of the clause view, or a tactic's reduction, which is always a leaf.
     pub choice: Move,
     /// Its negative log probability.
     pub cost: f32,
-    /// The tokens of the values that a guide chose for the unconstrained variables.
+    /// The tokens of the values that a guide chose for the unconstrained variables; or, in the
+    /// clause view, the record of its step.
     pub values: Box<[LabelId]>,
 
     /// Only ever raised. It publishes the goals' initial payoffs.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::atomic::Ordering::Relaxed;
 use super::{ApplicationState, GoalNodeId, Status, Tree};
+use crate::clauses::{Catalogue, Choice};
 use crate::solver::Move;
 use crate::tactics::TacticKind;
 use crate::term::Theory;
@@ -28,7 +29,12 @@ pub struct NodeView {
 }
 
 impl Tree {
-    pub(crate) fn view(&self, theory: &Theory, tactics: &[TacticKind]) -> Vec<NodeView> {
+    pub(crate) fn view(
+        &self,
+        theory: &Theory,
+        tactics: &[TacticKind],
+        catalogue: Option<&Catalogue>,
+    ) -> Vec<NodeView> {
         let (mut nodes, mut terms) = (Vec::<NodeView>::new(), theory.terms.branch());
         let (mut pending, mut seen) = (VecDeque::from([(Self::ROOT, 0)]), FxHashSet::default());
         let is_proved = |&node_id: &GoalNodeId| matches!(self[node_id].status(), Status::Proved(_));
@@ -63,6 +69,13 @@ impl Tree {
                     up: nodes.len() - here,
                     text: match application.choice {
                         Move::Lemma(lemma) => theory.database.label(theory[lemma].label).to_owned(),
+                        Move::Clause(choice) => match (choice, catalogue) {
+                            (Choice::Clause(clause), Some(catalogue)) => {
+                                theory.database.label(theory[catalogue[clause].lemma].label)
+                            }
+                            _ => choice.name(),
+                        }
+                        .to_owned(),
                         Move::Tactic(place) => tactics[place as usize].name.to_owned(),
                         Move::Hypothesis(_) => {
                             unreachable!("a hypothesis closes a ground goal at once")

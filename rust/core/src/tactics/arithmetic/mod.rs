@@ -38,7 +38,7 @@ impl Toolkit<'_, '_> {
                 ("-.", &[claim]) => (claim, "( ph -> F. ) => -. ph"),
                 _ => (kit.make("-.", &[goal])?, "( -. ph -> F. ) => ph"),
             };
-            let mut splits = kit.call.settings.splits[usize::from(kit.effort)];
+            let mut splits = kit.call.settings.splits.0[usize::from(kit.effort)];
             let absurd = kit.assuming(assumption, |kit, _| kit.refute(&mut splits, 0))?;
             kit.by(rule, &[absurd])
         })

@@ -2,9 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::glue::SYMMETRY;
 use super::rule::{Ending, Form, Stated};
 use super::{Fact, Rule, ScopeId, Toolkit};
+use crate::tactics::glue::SYMMETRY;
 use crate::term::{Head, TermId};
 
 /// By number, the value of each variable of a rule.

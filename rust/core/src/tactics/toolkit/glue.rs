@@ -5,57 +5,8 @@ use smallvec::SmallVec;
 use super::{Fact, ScopeId, Toolkit};
 use crate::proof::StepId;
 use crate::tactics::find_lemma;
+use crate::tactics::glue::*;
 use crate::term::TermId;
-
-/// One step in two forms: without an antecedent, and with one.
-pub(super) type Forms = [&'static str; 2];
-
-const DETACH: Forms =
-    ["ph & ( ph -> ps ) & ps", "( ph -> ps ) & ( ph -> ( ps -> ch ) ) & ( ph -> ch )"];
-const BOTH: Forms =
-    [r"ph & ps & ( ph /\ ps )", r"( ph -> ps ) & ( ph -> ch ) & ( ph -> ( ps /\ ch ) )"];
-const ALL_THREE: Forms = [
-    r"ph & ps & ch & ( ph /\ ps /\ ch )",
-    r"( ph -> ps ) & ( ph -> ch ) & ( ph -> th ) & ( ph -> ( ps /\ ch /\ th ) )",
-];
-/// A lemma without an antecedent, applied to one, two or three conjuncts.
-const APPLY: [&str; 3] = [
-    "( ph -> ps ) & ( ps -> ch ) & ( ph -> ch )",
-    r"( ph -> ps ) & ( ph -> ch ) & ( ( ps /\ ch ) -> th ) & ( ph -> th )",
-    r"( ph -> ps ) & ( ph -> ch ) & ( ph -> th ) & ( ( ps /\ ch /\ th ) -> ta ) & ( ph -> ta )",
-];
-const APPLY_CLOSED: [&str; 3] = [
-    DETACH[0],
-    r"ph & ps & ( ( ph /\ ps ) -> ch ) & ch",
-    r"ph & ps & ch & ( ( ph /\ ps /\ ch ) -> th ) & th",
-];
-const FORWARD: Forms =
-    ["ph & ( ph <-> ps ) & ps", "( ph -> ps ) & ( ph -> ( ps <-> ch ) ) & ( ph -> ch )"];
-const BACKWARD: Forms =
-    ["ps & ( ph <-> ps ) & ph", "( ph -> ch ) & ( ph -> ( ps <-> ch ) ) & ( ph -> ps )"];
-const FORWARD_BY_CLOSED: &str = "( ph -> ps ) & ( ps <-> ch ) & ( ph -> ch )";
-const BACKWARD_BY_CLOSED: &str = "( ph -> ps ) & ( ch <-> ps ) & ( ph -> ch )";
-pub(super) const SYMMETRY: Forms = ["A = B & B = A", "( ph -> A = B ) & ( ph -> B = A )"];
-/// For each conjunct: the step that takes it from a fact, and the lemma that takes it from the
-/// antecedent itself.
-const OF_TWO: &[(Forms, &str)] = &[
-    ([r"( ph /\ ps ) & ph", r"( th -> ( ph /\ ps ) ) & ( th -> ph )"], r"( ( ph /\ ps ) -> ph )"),
-    ([r"( ph /\ ps ) & ps", r"( th -> ( ph /\ ps ) ) & ( th -> ps )"], r"( ( ph /\ ps ) -> ps )"),
-];
-const OF_THREE: &[(Forms, &str)] = &[
-    (
-        [r"( ph /\ ps /\ ch ) & ph", r"( th -> ( ph /\ ps /\ ch ) ) & ( th -> ph )"],
-        r"( ( ph /\ ps /\ ch ) -> ph )",
-    ),
-    (
-        [r"( ph /\ ps /\ ch ) & ps", r"( th -> ( ph /\ ps /\ ch ) ) & ( th -> ps )"],
-        r"( ( ph /\ ps /\ ch ) -> ps )",
-    ),
-    (
-        [r"( ph /\ ps /\ ch ) & ch", r"( th -> ( ph /\ ps /\ ch ) ) & ( th -> ch )"],
-        r"( ( ph /\ ps /\ ch ) -> ch )",
-    ),
-];
 
 impl Toolkit<'_, '_> {
     /// Applies the lemma with exactly this statement, as [`find_lemma`] reads it.
@@ -84,7 +35,7 @@ impl Toolkit<'_, '_> {
         if self.antecedent(fact.scope) == self.antecedent(scope) {
             Some(fact.step)
         } else if self.is_closed(fact) {
-            self.glue("ph & ( ps -> ph )", &[fact.step])
+            self.glue(WEAKEN, &[fact.step])
         } else if self.antecedent(parent) == self.antecedent(scope) {
             self.step_under(fact, parent)
         } else {

@@ -114,7 +114,7 @@ impl<'a, 'c> Toolkit<'a, 'c> {
     pub fn new(call: &'a mut Call<'c>, memory: &'a mut Memory) -> Self {
         // A calculation that is the theorem itself need not wait for a higher effort.
         let level = if call.is_root && call.effort == 0 { MAX_EFFORT } else { call.effort };
-        let (effort, fuel) = (call.effort, call.settings.fuel[usize::from(level)]);
+        let (effort, fuel) = (call.effort, call.settings.fuel.0[usize::from(level)]);
         Self {
             call,
             memory,
@@ -169,7 +169,7 @@ impl<'a, 'c> Toolkit<'a, 'c> {
     pub fn writing<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let level =
             if self.call.is_root { MAX_EFFORT } else { MAX_EFFORT.min(self.call.effort + 1) };
-        let (before, granted) = (self.fuel, self.call.settings.fuel[usize::from(level)]);
+        let (before, granted) = (self.fuel, self.call.settings.fuel.0[usize::from(level)]);
         self.burn(1)?;
         self.fuel = granted;
         let result = work(self);

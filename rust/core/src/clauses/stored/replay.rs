@@ -1,0 +1,163 @@
+//! Follows a known proof in the order of a search in the clause view, and lists its decisions.
+//!
+//! Bindings come from unification alone, so a replay meets the work variables that a search would.
+//! A part that no search could follow is taken as given.
+
+use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
+
+use super::normalise;
+use super::plan::{Plan, Planned, Planner, Way};
+use crate::clauses::derivation::{Deduction, DeductionId, Derivation, values_for};
+use crate::clauses::{Application, Choice, FormId, View};
+use crate::index::{Ancestry, Goal, Situation, Unifier};
+use crate::proof::StepId;
+use crate::term::{Bound, Context, TermId};
+
+/// How deep a proof is followed, and the most decisions that it gives.
+const MAX_DEPTH: usize = 1000;
+const MAX_DECISIONS: usize = 3000;
+
+/// A move that a proof makes.
+#[derive(Clone, Copy)]
+pub struct Decision {
+    pub situation: Situation,
+    pub choice: Choice,
+    /// How many moves lie between it and the root.
+    pub depth: usize,
+    /// Whether it is a clause whose conditions are all facts, or follow from facts in this way.
+    pub is_forward: bool,
+}
+
+/// The decisions in the proof `text` of the context's theorem. No goal has more than `limit` nodes.
+pub fn replay(view: &mut View, context: &mut Context, text: &[u8], limit: usize) -> Vec<Decision> {
+    let mut derivation = Derivation::new(view.theory, view.catalogue, context);
+    let Some(id) = normalise(&mut derivation, text) else { return Vec::new() };
+    let (deductions, none) = (derivation.into_deductions(), context.terms.no_assumptions());
+    let plan = Plan { formula: context.goal, way: Way::Deduction { id, is_flipped: false } };
+    let goal = Bound::ground(context.terms.sequent(none, context.goal));
+    let (unifier, followed, decisions) = Default::default();
+    let mut replay =
+        Replay { view, context, unifier, deductions: &deductions, limit, followed, decisions };
+    replay.follow(goal, &plan, Ancestry::ROOT, 0);
+    replay.decisions
+}
+
+struct Replay<'a, 'v> {
+    view: &'a mut View<'v>,
+    context: &'a mut Context,
+    unifier: Unifier,
+    deductions: &'a [Deduction],
+    limit: usize,
+    /// The formulas whose proofs have been followed. Each counts once.
+    followed: FxHashSet<(TermId, Option<DeductionId>)>,
+    decisions: Vec<Decision>,
+}
+
+impl Replay<'_, '_> {
+    /// Returns whether the goal is a fact, or follows from facts by clauses alone.
+    fn follow(&mut self, goal: Bound, plan: &Plan, ancestry: Ancestry, depth: usize) -> bool {
+        self.decide(goal, plan, ancestry, depth).unwrap_or_else(|| {
+            let (terms, bindings) = (&self.context.terms, &mut self.unifier.bindings);
+            let (Bound { term, base }, mark) = (goal, bindings.mark());
+            if !bindings.unify(
+                terms,
+                Bound::new(terms.operands(term)[1], base),
+                Bound::ground(plan.formula),
+            ) {
+                bindings.undo(mark);
+            }
+            false
+        })
+    }
+
+    fn decide(
+        &mut self,
+        posed: Bound,
+        plan: &Plan,
+        ancestry: Ancestry,
+        depth: usize,
+    ) -> Option<bool> {
+        let term = self.unifier.bindings.canonical(&mut self.context.terms, posed, self.limit)?;
+        let goal = Goal { term, variables: self.unifier.bindings.renaming().len() };
+        if self.view.evident(self.context, term).is_some() {
+            return Some(true);
+        }
+        let [list, formula] = self.context.terms.as_sequent(term)?;
+        let scope = self.view.scope_of(self.context, list);
+        let id = if let Way::Deduction { id, .. } = plan.way { Some(id) } else { None };
+        let is_leaf = self.view.scope(scope).position(plan.formula).is_some()
+            || id.is_some_and(|id| self.deductions[id.index()].premises.is_empty());
+        let is_new = is_leaf || self.followed.insert((plan.formula, id));
+        (is_new && depth < MAX_DEPTH && self.decisions.len() < MAX_DECISIONS).then_some(())?;
+
+        let (view, context, unifier) = (&mut *self.view, &mut *self.context, &mut self.unifier);
+        let mut planner =
+            Planner { view, context, unifier, deductions: self.deductions, goal, formula, scope };
+        let Planned { choice, conditions, values } = planner.plan(plan)?;
+        let checkpoint = self.unifier.checkpoint();
+        let made = self.view.apply(self.context, &mut self.unifier, goal, choice);
+        let fits = |made: &Application| {
+            made.count() == conditions.len()
+                && self.unifier.bindings.unify(&self.context.terms, posed, made.instance)
+        };
+        let Some(made) = made.filter(fits) else {
+            self.unifier.undo(checkpoint);
+            return None;
+        };
+        let (number, mut is_forward) = (self.decisions.len(), true);
+        self.decisions.push(Decision {
+            situation: Situation { goal, ancestry },
+            choice,
+            depth,
+            is_forward: false,
+        });
+
+        let mut premises: SmallVec<[Option<StepId>; 8]> = smallvec![None; made.count()];
+        while let Some(slot) = {
+            let unsolved = (0..premises.len()).filter(|&slot| premises[slot].is_none());
+            self.view.next(&self.context.terms, &self.unifier.bindings, &made, unsolved)
+        } {
+            premises[slot] = Some(StepId::default());
+            values
+                .iter()
+                .for_each(|(form, values)| self.name_eigenvariables(&made, slot, (*form, values)));
+            let below = self.view.pose(self.context, &mut self.unifier, &made, slot);
+            let ancestry = ancestry.after(made.key, slot);
+            is_forward &= below
+                .is_some_and(|below| self.follow(below, &conditions[slot], ancestry, depth + 1));
+        }
+        // The proof is known to be right, so the steps above need not check these conditions again.
+        self.unifier.conditions.truncate(checkpoint.conditions);
+        self.decisions[number].is_forward = is_forward && matches!(choice, Choice::Clause(_));
+        Some(is_forward && matches!(choice, Choice::Clause(_) | Choice::Fact(_)))
+    }
+
+    /// Gives the variables that a search would fix the names that they have in the proof.
+    fn name_eigenvariables(&mut self, made: &Application, slot: usize, known: (FormId, &[TermId])) {
+        let (theory, catalogue) = (self.view.theory, self.view.catalogue);
+        let slots = self.view.eigenvariables(self.context, &mut self.unifier, made, slot);
+        let leading = catalogue
+            .leading(self.context, catalogue[known.0].clause)
+            .filter(|_| !slots.is_empty());
+        let Some(form) = leading else { return };
+        let (values, lemma) =
+            (values_for(theory, catalogue, form, known), &theory[catalogue[form].lemma]);
+        let (mark, terms, bindings) =
+            (self.unifier.bindings.mark(), &self.context.terms, &mut self.unifier.bindings);
+        for number in catalogue[form].variables.iter().map(|&number| usize::from(number)) {
+            bindings.unify(
+                terms,
+                Bound::new(lemma.variables[number].1, made.base),
+                Bound::ground(values[number]),
+            );
+        }
+        let name = |slot| {
+            Some((slot, bindings.resolve(terms, bindings.value(slot)?).0))
+                .filter(|it| !terms[it.1.term].open)
+        };
+        let names: Vec<_> = slots.into_iter().filter_map(name).collect();
+        bindings.undo(mark);
+        names.into_iter().for_each(|(slot, name)| bindings.bind(slot, name));
+    }
+}

@@ -1,0 +1,190 @@
+//! Derives facts forwards, by the clauses that earlier proofs applied to their own facts.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Origin, Scope, View};
+use crate::clauses::{Catalogue, ClauseId, Form, FormId, Reach};
+use crate::hash::mix;
+use crate::index::Matcher;
+use crate::term::{Context, Head, TermId, Terms, Theory};
+
+// Stored weights depend on these limits, since they decide which goals need no move.
+
+/// How many facts may be derived from the hypotheses or the first assumption, from a later
+/// assumption, and from one fact.
+const AT_FIRST: usize = 48;
+const LATER: usize = 12;
+const PER_FACT: usize = 6;
+/// How many clauses may be applied one after another.
+const MAX_DEPTH: u8 = 3;
+/// The most conditions of such a clause.
+const MAX_CONDITIONS: usize = 5;
+
+/// A form, and the order in which its conditions are matched. The first is the new fact.
+type Trigger = (FormId, SmallVec<[u8; 8]>);
+
+/// By [`key`] of the first condition, the best first, each with its rank.
+#[derive(Default)]
+pub struct Triggers(FxHashMap<u32, Vec<(u32, Trigger)>>);
+
+impl Triggers {
+    pub(super) fn allowance(&self, scope: &Scope) -> usize {
+        if scope.level <= 1 { AT_FIRST } else { LATER }
+    }
+}
+
+/// The head of a formula. With `is_exact`, also that of its last operand.
+fn key(terms: &Terms, formula: TermId, is_exact: bool) -> u32 {
+    let last = terms
+        .operands(formula)
+        .last()
+        .filter(|&&it| is_exact && !matches!(terms[it].head, Head::Work(..)));
+    mix(terms[formula].key, last.map_or(0, |&it| terms[it].key))
+}
+
+fn variables(terms: &Terms, term: TermId) -> u64 {
+    let mut all = 0;
+    terms.work_variables(term, &mut |number| all |= 1 << number);
+    all
+}
+
+impl Catalogue {
+    /// Whether facts decide all that a form concludes, and it builds no class that they lack.
+    pub fn goes_forwards(&self, theory: &Theory, id: FormId) -> bool {
+        let (form, terms) = (&self[id], &theory.terms);
+        let is_plain = (1..=MAX_CONDITIONS).contains(&form.conditions.len())
+            && form.conditions.iter().all(|it| it.assumptions.is_empty())
+            && !(form.is_flipped || form.guards != 0 || self[form.clause].is_equational);
+        let mut is_old = is_plain;
+        terms.walk(form.conclusion, &mut |part, node| {
+            if is_old
+                && node.open
+                && (node.size == 1 || theory.sort_of(terms, part) != self.logic.formula)
+            {
+                is_old = false;
+                form.conditions
+                    .iter()
+                    .for_each(|it| terms.walk(it.formula, &mut |old, _| is_old |= old == part));
+            }
+        });
+        is_old
+    }
+}
+
+/// The conditions from `first` on, each sharing a variable with the earlier ones.
+fn order(terms: &Terms, form: &Form, first: usize) -> Option<SmallVec<[u8; 8]>> {
+    let formula = |slot: usize| form.conditions[slot].formula;
+    let (mut order, mut known) =
+        (SmallVec::from_slice(&[first as u8]), variables(terms, formula(first)));
+    while order.len() < form.conditions.len() {
+        let unknown = |slot: &usize| variables(terms, formula(*slot)) & !known;
+        let is_tied =
+            |slot: &usize| variables(terms, formula(*slot)) & known != 0 || unknown(slot) == 0;
+        let rest = (0..form.conditions.len()).filter(|&slot| !order.contains(&(slot as u8)));
+        let next = rest.filter(is_tied).min_by_key(|slot| unknown(slot).count_ones())?;
+        known |= variables(terms, formula(next));
+        order.push(next as u8);
+    }
+    (terms[formula(first)].size > 1).then_some(order)
+}
+
+impl View<'_> {
+    /// Derives facts by these clauses, the best first. It must come before the first goal.
+    pub fn derive_by(&mut self, context: &Context, clauses: &[ClauseId]) {
+        let (catalogue, terms) = (self.catalogue, &self.theory.terms);
+        let forms = clauses.iter().filter_map(|&clause| catalogue.leading(context, clause));
+        for (rank, form) in
+            (0..).zip(forms.filter(|&form| catalogue.goes_forwards(self.theory, form)))
+        {
+            for (slot, condition) in catalogue[form].conditions.iter().enumerate() {
+                let trigger =
+                    order(terms, &catalogue[form], slot).map(|order| (rank, (form, order)));
+                self.forward
+                    .0
+                    .entry(key(terms, condition.formula, true))
+                    .or_default()
+                    .extend(trigger);
+            }
+        }
+    }
+
+    /// Applies the clauses that the fact at `place` sets off.
+    pub(super) fn derive_from(
+        &mut self,
+        context: &mut Context,
+        scope: &mut Scope,
+        place: usize,
+        allowance: &mut usize,
+    ) {
+        let (fact, formula) = (scope.facts[place], scope.formulas[place]);
+        if *allowance == 0
+            || self.facts[fact as usize].depth >= MAX_DEPTH
+            || self.forward.0.is_empty()
+        {
+            return;
+        }
+        let (mut matcher, mut found) = (Matcher::default(), Vec::new());
+        let keys = [true, false].map(|is_exact| key(&context.terms, formula, is_exact));
+        for (rank, (id, order)) in keys.iter().filter_map(|key| self.forward.0.get(key)).flatten() {
+            let (form, mut premises) = (&self.catalogue[*id], [0; MAX_CONDITIONS]);
+            matcher.start(&self.theory[form.lemma]);
+            let join = Join { view: self, context, scope, form };
+            if join.extend(&mut matcher, order, place..place + 1, &mut premises) {
+                let values = matcher.values(&self.theory[form.lemma]).iter();
+                found.push((
+                    *rank,
+                    *id,
+                    values.map(|it| it.unwrap_or_default()).collect::<SmallVec<[_; 8]>>(),
+                    premises,
+                ));
+            }
+        }
+        found.sort_by_key(|entry| entry.0);
+        let mut room = PER_FACT.min(*allowance);
+        for (_, id, values, premises) in found {
+            let form = &self.catalogue[id];
+            if room > 0 {
+                let conclusion = context.terms.instantiate(form.conclusion, &values);
+                let is_new = self.learn(
+                    scope,
+                    conclusion,
+                    Origin::Derived(id),
+                    &premises[..form.conditions.len()],
+                );
+                (room, *allowance) = (room - usize::from(is_new), *allowance - usize::from(is_new));
+            }
+        }
+    }
+}
+
+/// Matches the conditions of one form with the facts of a scope.
+struct Join<'a> {
+    view: &'a View<'a>,
+    context: &'a Context,
+    scope: &'a Scope,
+    form: &'a Form,
+}
+
+impl Join<'_> {
+    fn extend(
+        &self,
+        matcher: &mut Matcher,
+        order: &[u8],
+        places: std::ops::Range<usize>,
+        premises: &mut [u32],
+    ) -> bool {
+        let Some((&slot, rest)) = order.split_first() else {
+            return matcher.keeps_apart(self.context, &self.view.theory[self.form.lemma]);
+        };
+        let (condition, mark) = (&self.form.conditions[usize::from(slot)], matcher.mark());
+        places.rev().any(|place| {
+            let number = self.scope.facts[place];
+            matcher.undo(mark);
+            premises[usize::from(slot)] = number;
+            matcher.fit(&self.context.terms, condition.formula, self.scope.formulas[place])
+                && (condition.reach != Reach::Closed || self.view.facts[number as usize].level == 0)
+                && self.extend(matcher, rest, 0..self.scope.facts.len(), premises)
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! What is known about each clause in the search for one theorem, before any goal is seen.
+
+use rustc_hash::FxHashMap;
+
+use super::{CLAUSE_TRAITS, ClauseTables, Column, clause};
+use crate::clauses::ClauseId;
+use crate::policy::precedents::{Keys, Nearby};
+use crate::policy::traits::FADING;
+use crate::policy::{Library, Neighbourhood, Precedent, TRAITS};
+use crate::term::{Context, LemmaId};
+
+/// How many of the most similar proofs count as the theorem's twins.
+const TWINS: usize = 2;
+/// How many clauses count as likely.
+const LIKELY: usize = 350;
+/// Every clause of this many lemmas before the theorem is a candidate.
+const RECENT: u32 = 250;
+
+/// How much a clause was used near the theorem.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    recent: [f32; 2],
+    by_similar: f32,
+    by_twins: f32,
+}
+
+impl Usage {
+    fn weight(self) -> f32 {
+        (0.2 * self.by_similar + 0.2 * self.recent[0] + 0.005 * self.recent[1]).min(1.5)
+    }
+}
+
+pub struct ClauseNeighbourhood<'a> {
+    pub lemmas: Neighbourhood<'a>,
+    pub tables: &'a ClauseTables,
+    theorem: LemmaId,
+    usage: Vec<Usage>,
+    /// Bitsets of the clauses that are candidates: at most goals, and at those that very many fit.
+    pub active: Vec<u64>,
+    pub familiar: Vec<u64>,
+    /// The clauses that a proof is most likely to use, with their weights.
+    pub likely: Vec<(ClauseId, f32)>,
+    nearby: Nearby,
+    twins: Nearby,
+}
+
+impl<'a> ClauseNeighbourhood<'a> {
+    pub fn new(library: &'a Library, tables: &'a ClauseTables, theorem: LemmaId) -> Self {
+        let (lemmas, catalogue) = (Neighbourhood::new(library, theorem), &*tables.catalogue);
+        let count = catalogue.before(theorem).len();
+        let (mut usage, uses) = (vec![Usage::default(); count], |proof: LemmaId| {
+            tables.uses.by_proof.row(proof.index())
+        });
+        let mut weights = FxHashMap::<ClauseId, f32>::default();
+        for (rank, &(proof, weight)) in lemmas.similar.iter().enumerate() {
+            for &clause in uses(proof) {
+                usage[clause.index()].by_similar += weight;
+                usage[clause.index()].by_twins +=
+                    if rank < TWINS { lemmas.similarity(proof) } else { 0.0 };
+                weights.insert(clause, 0.0);
+            }
+        }
+        for (distance, proof) in
+            (0..theorem.0).rev().map(LemmaId).take(5 * FADING[1] as usize).enumerate()
+        {
+            let [near, far] = FADING.map(|length| (-(distance as f32 / length).min(30.0)).exp());
+            for &clause in uses(proof) {
+                let recent = &mut usage[clause.index()].recent;
+                *recent = [recent[0] + near, recent[1] + far];
+                weights.extend((distance < 100).then_some((clause, 0.0)));
+            }
+        }
+        let recent = (theorem.0.saturating_sub(RECENT)..theorem.0).map(LemmaId);
+        for lemma in lemmas.likely().iter().map(|likely| likely.0).chain(recent) {
+            for form in catalogue.forms_of(lemma).map(|form| &catalogue[form]) {
+                let weight = weights.entry(form.clause).or_default();
+                *weight = weight.max(if form.is_flipped { 0.0 } else { lemmas.nearness(lemma) });
+            }
+        }
+
+        let since = |since: &[u32]| -> Vec<u64> {
+            let word = |chunk: &[u32]| {
+                chunk.iter().rfold(0, |word, &first| word << 1 | u64::from(first <= theorem.0))
+            };
+            since[..count].chunks(64).map(word).collect()
+        };
+        let (mut active, mut familiar) =
+            (since(&tables.used_since[0]), since(&tables.used_since[1]));
+        for (at, word) in active.iter_mut().enumerate() {
+            let existing = u64::MAX >> (64 - (count - 64 * at).min(64));
+            *word |= existing & !tables.vague[at];
+        }
+        for set in [&mut active, &mut familiar] {
+            weights.keys().for_each(|clause| set[clause.index() / 64] |= 1 << (clause.0 % 64));
+            set.iter_mut()
+                .zip(&tables.equational)
+                .for_each(|(word, equational)| *word &= !equational);
+        }
+
+        let is_lead =
+            |&clause: &ClauseId| !catalogue[clause].is_vague && !catalogue[clause].is_equational;
+        let weighed = weights
+            .into_iter()
+            .map(|(clause, near)| (clause, near + usage[clause.index()].weight()));
+        let mut likely: Vec<_> = weighed.filter(|it| it.1 > 0.02 && is_lead(&it.0)).collect();
+        likely.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        likely.truncate(LIKELY);
+
+        let twins = lemmas
+            .similar
+            .iter()
+            .take(TWINS)
+            .map(|&(proof, _)| (proof, 4.0 * lemmas.similarity(proof).powi(2)));
+        let twins = tables.precedents.nearby(theorem, twins);
+        let nearby =
+            tables.precedents.nearby(theorem, lemmas.similar.iter().chain(&lemmas.latest).copied());
+        Self { lemmas, tables, theorem, usage, active, familiar, likely, nearby, twins }
+    }
+
+    /// The clauses by which facts should be derived, the best first.
+    pub fn forward(&self) -> Vec<ClauseId> {
+        let (uses, mut near) = (&self.tables.forward_uses, FxHashMap::<ClauseId, f32>::default());
+        for &(proof, weight) in self.lemmas.similar.iter().chain(&self.lemmas.latest) {
+            uses.by_proof
+                .row(proof.index())
+                .iter()
+                .for_each(|&clause| *near.entry(clause).or_default() += weight);
+        }
+        let weigh = |&clause: &ClauseId| {
+            let (count, usage) =
+                (uses.count(clause, self.theorem) as f32, self.usage.get(clause.index())?);
+            let weight = near.get(&clause).unwrap_or(&0.0)
+                + 0.02 * count.sqrt()
+                + 0.01 * usage.recent[1].min(count);
+            (weight > 0.06).then_some((weight, clause))
+        };
+        let mut weighed: Vec<_> = self.tables.forward.iter().filter_map(weigh).collect();
+        weighed.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        weighed.into_iter().map(|entry| entry.1).collect()
+    }
+
+    /// How many earlier proofs use a clause.
+    pub fn uses(&self, clause: ClauseId) -> usize {
+        self.tables.uses.count(clause, self.theorem)
+    }
+
+    /// A rough guess at how likely a clause is, without a network.
+    pub fn prior(&self, clause: ClauseId) -> f32 {
+        let (usage, lemma) = (self.usage[clause.index()], self.tables.catalogue[clause].lemma);
+        let common = self
+            .tables
+            .used_since
+            .iter()
+            .filter(|since| since[clause.index()] <= self.theorem.0)
+            .count();
+        0.1 + 0.2 * common as f32 + 6.0 * usage.weight() + 3.0 * self.lemmas.nearness(lemma)
+    }
+
+    /// The traits of a column. Stored weights depend on their order and scale.
+    pub fn traits(&mut self, context: &Context, column: Column) -> [f32; CLAUSE_TRAITS] {
+        let (mut traits, catalogue) = ([0.0; CLAUSE_TRAITS], &*self.tables.catalogue);
+        let Some(id) = clause(column) else { return traits };
+        let Some(form) = catalogue.leading(context, id).map(|form| &catalogue[form]) else {
+            return traits;
+        };
+        let (usage, uses) = (self.usage[id.index()], self.uses(id) as f32);
+        traits[..TRAITS].copy_from_slice(&self.lemmas.traits(form.lemma));
+        traits[TRAITS..].copy_from_slice(&[
+            uses.ln_1p() / 3.0,
+            f32::from(uses == 0.0),
+            usage.recent[0].ln_1p(),
+            usage.recent[1].ln_1p() / 2.0,
+            usage.by_similar.ln_1p(),
+            usage.by_twins,
+            f32::from(form.is_flipped),
+            f32::from(catalogue[id].is_vague),
+        ]);
+        traits
+    }
+
+    /// Appends the precedents for `keys`, and returns a bit for each kind that has any.
+    #[inline]
+    pub fn precedents(&mut self, keys: Keys, out: &mut Vec<Precedent>) -> u64 {
+        self.tables.precedents.find(keys, &mut self.nearby, out) | self.twins.find_again(keys, out)
+    }
+
+    /// The strength of the best precedent that the nearby proofs have for this key.
+    pub fn nearby_weight(&self, key: u32) -> f32 {
+        self.nearby.strongest(key)
+    }
+}

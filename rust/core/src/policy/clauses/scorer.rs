@@ -1,0 +1,307 @@
+//! Scores the moves at a goal of the clause view, and turns the best scores into costs.
+
+use super::looks::{Features, Looker};
+use super::neighbourhood::ClauseNeighbourhood;
+use super::observer::ClauseObserver;
+use super::{
+    CLAUSE_PRECEDENTS, CLAUSE_SUMMARY, CLAUSE_TRAITS, ClauseNetwork, ClauseTables, clause, column,
+    column_key,
+};
+use crate::clauses::{Choice, ClauseId, View};
+use crate::index::{Situation, Unifier};
+use crate::policy::Library;
+use crate::policy::columns::Columns;
+use crate::policy::network::Scratch;
+use crate::policy::scores::{greatest, within};
+use crate::settings::RankingSettings;
+use crate::solver::{Appraisal, Move, RankedMove};
+use crate::term::{Context, LemmaId, bits};
+
+/// Scores the moves at the goals of one theorem.
+pub struct ClauseScorer<'a> {
+    settings: RankingSettings,
+    network: &'a ClauseNetwork,
+    pub(super) observer: ClauseObserver<'a>,
+    columns: Columns,
+    scratch: Scratch,
+    query: Vec<f32>,
+    /// The kinds of move and then the candidates, and their first scores.
+    listed: Vec<LemmaId>,
+    scores: Vec<f32>,
+    order: Vec<u64>,
+}
+
+/// What the second looks at one goal found.
+#[derive(Default)]
+struct Looked {
+    /// Each move with its first score and its second.
+    moves: Vec<(Choice, f32, f32)>,
+    /// A clause whose conditions are all facts.
+    closing: Option<Choice>,
+}
+
+impl<'a> ClauseScorer<'a> {
+    pub fn new(
+        (library, tables): (&'a Library, &'a ClauseTables),
+        network: &'a ClauseNetwork,
+        context: &Context,
+        settings: RankingSettings,
+    ) -> Self {
+        let neighbourhood = ClauseNeighbourhood::new(library, tables, context.theorem);
+        let count = Choice::KINDS + tables.catalogue.before(context.theorem).len();
+        let (scratch, query, listed, scores, order) = Default::default();
+        Self {
+            observer: ClauseObserver::new(
+                &library.theory,
+                neighbourhood,
+                context,
+                network.network.rows(),
+            ),
+            columns: Columns::new(count, CLAUSE_TRAITS, network.network.lemma_width()),
+            settings,
+            network,
+            scratch,
+            query,
+            listed,
+            scores,
+            order,
+        }
+    }
+
+    /// Takes up another context of the same theorem. What it knows of each clause stays.
+    pub fn restart(self, context: &Context) -> Self {
+        let ClauseObserver { neighbourhood, theory, .. } = self.observer;
+        Self {
+            observer: ClauseObserver::new(
+                theory,
+                neighbourhood,
+                context,
+                self.network.network.rows(),
+            ),
+            ..self
+        }
+    }
+
+    pub fn forward_clauses(&self) -> Vec<ClauseId> {
+        self.observer.neighbourhood.forward()
+    }
+
+    /// Appends all that the critic read of the latest goal.
+    pub fn critic_inputs(&self, out: &mut Vec<f32>) {
+        self.scratch.critic_inputs(CLAUSE_SUMMARY, out);
+    }
+
+    /// Gives every kind of move and every candidate its first score.
+    fn score(&mut self, view: &mut View, context: &mut Context, unifier: &mut Unifier) {
+        let network = &self.network.network;
+        network.query(
+            self.observer.observe(view, context, unifier),
+            &mut self.scratch,
+            &mut self.query,
+        );
+        let ClauseObserver { neighbourhood, candidates, precedents, .. } = &mut self.observer;
+        self.listed.clear();
+        self.listed.extend((0..Choice::KINDS).map(LemmaId::new));
+        self.listed
+            .extend(candidates.iter().map(|number| column(Choice::Clause(ClauseId(number.0)))));
+        let catalogue = &*neighbourhood.tables.catalogue;
+        let row = |column| network.lemma_row(column_key(catalogue, column));
+        self.columns.score(
+            &self.listed,
+            (&self.query, precedents),
+            (row, |column| neighbourhood.traits(context, column)),
+            &mut self.scores,
+        );
+    }
+
+    /// The two scores of one move at the goal that has just been taken up.
+    pub(super) fn scores_of(
+        &mut self,
+        view: &mut View,
+        context: &mut Context,
+        unifier: &mut Unifier,
+        choice: Choice,
+    ) -> Option<[f32; 2]> {
+        self.score(view, context, unifier);
+        let (first, mut features) = (
+            self.scores[self.listed.iter().position(|&it| it == column(choice))?],
+            Features::new(),
+        );
+        Looker { observer: &mut self.observer, view, context, unifier, differences: None }
+            .look(choice, &mut features)?;
+        Some([
+            first,
+            first
+                + self.network.look(&features, &self.query[self.query.len() - super::LOOK_WIDTH..]),
+        ])
+    }
+
+    pub fn rank(
+        &mut self,
+        view: &mut View,
+        (context, unifier): (&mut Context, &mut Unifier),
+        situation: Situation,
+        max_cost: f32,
+        out: &mut Vec<RankedMove>,
+    ) -> Appraisal {
+        let outright = |choice, out: &mut Vec<RankedMove>| {
+            out.push(RankedMove { choice: Move::Clause(choice), cost: 0.0 });
+            Appraisal { is_outright: true, ..Appraisal::default() }
+        };
+        if let Some(clause) = self.observer.begin(view, context, unifier, situation) {
+            return outright(Choice::Clause(clause), out);
+        }
+        self.score(view, context, unifier);
+        let (looked, start) = (self.look(view, context, unifier), out.len());
+        if let Some(choice) = looked.closing.filter(|_| situation.goal.variables == 0) {
+            return outright(choice, out);
+        }
+        let totals = [|it: &(Choice, f32, f32)| it.1, |it: &(Choice, f32, f32)| it.2]
+            .map(|score| log_total(looked.moves.iter().map(score)));
+        let ranked = |&(choice, _, score): &(Choice, f32, f32)| RankedMove {
+            choice: Move::Clause(choice),
+            cost: totals[1] - score,
+        };
+        out.extend(looked.moves.iter().map(ranked));
+        out[start..].sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
+        let summary = self.summary(context, &out[start..], totals);
+
+        // The clauses that got no second look keep the costs of their first scores.
+        let (width, extra) =
+            (max_cost.min(self.settings.max_extra_cost), self.settings.unlooked_cost);
+        self.order.clear();
+        within(
+            &self.scores[Choice::KINDS..],
+            totals[0],
+            &(f32::MIN..width - extra),
+            &mut self.order,
+        );
+        for index in self.order.iter().map(|&entry| Choice::KINDS + entry as u32 as usize) {
+            let cost = (totals[0] - self.scores[index]).max(0.0) + extra;
+            out.extend(
+                clause(self.listed[index]).map(|clause| RankedMove {
+                    choice: Move::Clause(Choice::Clause(clause)),
+                    cost,
+                }),
+            );
+        }
+        if !self.order.is_empty() {
+            out[start..].sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
+        }
+        out.truncate(
+            start
+                + out[start..]
+                    .partition_point(|ranked| ranked.cost <= width)
+                    .min(self.settings.max_moves),
+        );
+        self.network.network.appraise(&summary, &mut self.scratch)
+    }
+
+    /// Takes second looks at the moves with the best first scores, and strikes those clauses off.
+    fn look(&mut self, view: &View, context: &Context, unifier: &mut Unifier) -> Looked {
+        let RankingSettings { look_margin, max_looks, rewrites, local_clauses, .. } = self.settings;
+        let is_on = |choice: &Choice| match choice {
+            Choice::Rewrite(_) | Choice::Generalise(_) => rewrites,
+            Choice::Local(_) => local_clauses,
+            _ => true,
+        };
+        let others: Vec<_> = self.observer.other_moves().filter(is_on).collect();
+        let (kinds, scores) = self.scores.split_at_mut(Choice::KINDS);
+        let query = &self.query[self.query.len() - super::LOOK_WIDTH..];
+        let mut looker =
+            Looker { observer: &mut self.observer, view, context, unifier, differences: None };
+        let (mut looked, mut features) = (Looked::default(), Features::new());
+        let mut look = |choice, first: f32, looked: &mut Looked| {
+            features.clear();
+            let closes = looker.look(choice, &mut features)?;
+            let second =
+                if max_looks > 0 { first + self.network.look(&features, query) } else { first };
+            looked.moves.push((choice, first, second));
+            looked.closing = looked.closing.or(closes.then_some(choice));
+            Some(first)
+        };
+
+        // The top score may belong to a clause that does not unify, so one band may not be enough.
+        let mut best = others.iter().map(|choice| kinds[choice.kind()]).fold(f32::MIN, f32::max);
+        for _ in 0..4 {
+            let top = greatest(scores);
+            if top < best - look_margin || looked.moves.len() >= max_looks.max(8) {
+                break;
+            }
+            self.order.clear();
+            within(scores, top, &(0.0..look_margin), &mut self.order);
+            self.order.sort_unstable();
+            for index in self.order.iter().map(|&entry| entry as u32 as usize) {
+                if scores[index] < best - look_margin || looked.moves.len() >= max_looks.max(8) {
+                    break;
+                }
+                let first = std::mem::replace(&mut scores[index], f32::MIN);
+                let choice = clause(self.listed[Choice::KINDS + index]).map(Choice::Clause);
+                best = choice
+                    .and_then(|choice| look(choice, first, &mut looked))
+                    .map_or(best, |first| first.max(best));
+            }
+        }
+        for choice in
+            others.into_iter().filter(|choice| kinds[choice.kind()] >= best - look_margin - 2.0)
+        {
+            look(choice, kinds[choice.kind()], &mut looked);
+        }
+        looked
+    }
+
+    /// Sums up a ranking for the critic. Stored weights depend on the order and the scale.
+    fn summary(
+        &self,
+        context: &Context,
+        moves: &[RankedMove],
+        totals: [f32; 2],
+    ) -> [f32; CLAUSE_SUMMARY] {
+        let (mut summary, mut entropy, mut shares) = ([0.0; CLAUSE_SUMMARY], 0.0, [0.0; 3]);
+        let (traits, rest) = summary.split_at_mut(CLAUSE_TRAITS);
+        let (kinds, scalars) = rest.split_at_mut(CLAUSE_PRECEDENTS);
+        let likely = &moves[..moves.partition_point(|ranked| ranked.cost < 4.0)];
+        for &RankedMove { choice, cost } in likely {
+            let (Move::Clause(choice), chance) = (choice, (-cost).exp()) else { continue };
+            entropy += chance * cost;
+            match choice {
+                Choice::Clause(_) => traits
+                    .iter_mut()
+                    .zip(self.columns.traits(column(choice)))
+                    .for_each(|(mean, it)| *mean += chance * it),
+                Choice::Fact(_) | Choice::Local(_) | Choice::Assumed(_) => shares[0] += chance,
+                Choice::Rewrite(_) | Choice::Generalise(_) => shares[1] += chance,
+                _ => shares[2] += chance,
+            }
+        }
+        let (observer, terms) = (&self.observer, &context.terms);
+        bits(observer.kinds).for_each(|kind| kinds[kind] = 1.0);
+        let ([first, second, third], size) =
+            (observer.evidence.map(|it| it / 5.0), f32::from(terms[observer.formula].size));
+        scalars.copy_from_slice(&[
+            totals[0].clamp(-30.0, 30.0) / 5.0,
+            (totals[1] - totals[0]).clamp(-30.0, 30.0),
+            entropy,
+            moves.first().map_or(5.0, |best| best.cost),
+            (likely.len() as f32).ln_1p(),
+            (self.listed.len() as f32).ln() / 3.0,
+            first,
+            second,
+            third,
+            size.ln() / 2.0,
+            (size / f32::from(terms[context.goal].size)).ln(),
+            (observer.situation.goal.variables as f32).ln_1p(),
+            f32::from(terms[observer.list].open),
+            shares[0],
+            shares[1],
+            shares[2],
+        ]);
+        summary
+    }
+}
+
+/// The log of the sum of the exponentials.
+fn log_total(scores: impl Iterator<Item = f32> + Clone) -> f32 {
+    let top = scores.clone().fold(-1e9, f32::max);
+    top + scores.map(|score| (score - top).exp()).sum::<f32>().max(1.0).ln()
+}

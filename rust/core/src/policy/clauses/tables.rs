@@ -1,0 +1,128 @@
+//! What the policy has gathered from the stored proofs, read as clauses.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::features::keys;
+use super::{clause, column};
+use crate::Ragged;
+use crate::clauses::{Catalogue, Choice, ClauseId, Decision, View, replay};
+use crate::policy::library::distinct;
+use crate::policy::occurrences::Pair;
+use crate::policy::precedents::Precedents;
+use crate::proof::{Outline, ProofSource};
+use crate::solver::{sequent_limit, size_limit};
+use crate::term::{Context, LemmaId, Theory};
+
+/// Which proofs use which clauses.
+pub struct Uses {
+    /// By proof, each clause once.
+    pub by_proof: Ragged<ClauseId>,
+    /// By clause, in order.
+    by_clause: Vec<Vec<LemmaId>>,
+}
+
+impl Uses {
+    fn new(by_proof: Vec<Box<[ClauseId]>>, clauses: usize) -> Self {
+        let mut by_clause = vec![Vec::new(); clauses];
+        for (proof, used) in (0..).map(LemmaId).zip(&by_proof) {
+            used.iter().for_each(|clause| by_clause[clause.index()].push(proof));
+        }
+        Self { by_proof: by_proof.into_iter().collect(), by_clause }
+    }
+
+    /// How many proofs before `theorem` use a clause.
+    pub fn count(&self, clause: ClauseId, theorem: LemmaId) -> usize {
+        self.by_clause[clause.index()].partition_point(|&proof| proof < theorem)
+    }
+
+    /// By clause: the first theorem for which it has been used `count` times.
+    fn since(&self, count: usize) -> Vec<u32> {
+        self.by_clause
+            .iter()
+            .map(|proofs| proofs.get(count - 1).map_or(u32::MAX, |it| it.0 + 1))
+            .collect()
+    }
+}
+
+pub struct ClauseTables {
+    pub catalogue: Arc<Catalogue>,
+    pub(super) precedents: Precedents,
+    pub(super) uses: Uses,
+    /// The uses in which all conditions were facts.
+    pub(super) forward_uses: Uses,
+    /// The clauses that have such a use.
+    pub(super) forward: Vec<ClauseId>,
+    /// By clause: the first theorem for which it has been used twice, and five times.
+    pub(super) used_since: [Vec<u32>; 2],
+    /// Bitsets of the clauses that are equational, vague, and without conditions.
+    pub(super) equational: Vec<u64>,
+    pub(super) vague: Vec<u64>,
+    pub(super) unconditional: Vec<u64>,
+}
+
+impl ClauseTables {
+    /// Reads the proofs that `proofs` has of the theorems before `end`.
+    pub fn new(
+        theory: &Theory,
+        catalogue: Arc<Catalogue>,
+        end: LemmaId,
+        proofs: &dyn ProofSource,
+    ) -> Self {
+        let read = |proof: LemmaId| {
+            let (mut context, outline) = (Context::new(theory, proof), Outline::default());
+            let text = proofs.text(theory, proof)?;
+            let (limit, mut view) = (
+                sequent_limit(size_limit(&context)),
+                View::new((theory, &catalogue), &mut context, &outline)?,
+            );
+            let (mut pairs, mut used, mut forward) = (Vec::new(), Vec::new(), Vec::new());
+            for Decision { situation, choice, is_forward, .. } in
+                replay(&mut view, &mut context, text, limit)
+            {
+                pairs.extend(
+                    keys(theory, &context.terms, situation)
+                        .map(|key| Pair::new(key, column(choice))),
+                );
+                used.extend(clause(column(choice)));
+                forward.extend(clause(column(choice)).filter(|_| is_forward));
+            }
+            Some((distinct(pairs), (distinct(used), distinct(forward))))
+        };
+        let (pairs, (uses, forward_uses)): (Vec<_>, (Vec<_>, Vec<_>)) = (0..end.0)
+            .into_par_iter()
+            .map(|proof| read(LemmaId(proof)).unwrap_or_default())
+            .unzip();
+        let clauses = catalogue.before(end);
+        let (uses, forward_uses) =
+            (Uses::new(uses, clauses.len()), Uses::new(forward_uses, clauses.len()));
+        let goes_forwards = |&id: &ClauseId| {
+            forward_uses.count(id, end) > 0
+                && catalogue[id].forms.iter().any(|&form| catalogue.goes_forwards(theory, form))
+        };
+        let set = |is_member: &dyn Fn(&crate::clauses::Clause) -> bool| {
+            clauses
+                .chunks(64)
+                .map(|chunk| chunk.iter().rfold(0, |word, it| word << 1 | u64::from(is_member(it))))
+                .collect()
+        };
+        Self {
+            precedents: Precedents::new(pairs, Choice::KINDS + clauses.len()),
+            forward: (0..clauses.len()).map(ClauseId::new).filter(goes_forwards).collect(),
+            used_since: [2, 5].map(|count| uses.since(count)),
+            equational: set(&|clause| clause.is_equational),
+            vague: set(&|clause| clause.is_vague),
+            unconditional: set(&|clause| catalogue[clause.forms[0]].conditions.is_empty()),
+            uses,
+            forward_uses,
+            catalogue,
+        }
+    }
+
+    /// The key of each column's row.
+    pub fn column_keys(&self) -> Vec<u64> {
+        let count = Choice::KINDS + self.used_since[0].len();
+        (0..count).map(|number| super::column_key(&self.catalogue, LemmaId::new(number))).collect()
+    }
+}
