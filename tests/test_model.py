@@ -14,6 +14,7 @@ import mmcore
 from mmcore.models import policy
 from mmcore.models.networks.critic import Critic
 from mmcore.models.networks.policy import FastPolicy, Sizes
+from mmcore.models.weights import LEMMAS
 from mmcore.support.tensors import write_tensors
 from mmcore.training.policy.batches import Batches
 from mmcore.training.policy.cache import Cache
@@ -28,7 +29,7 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     database, sizes = mmcore.Database(databases / "iset.mm"), Sizes()
     batches, stored = (
         Batches(database, sizes.rows),
-        load_file(policy.SHIPPED / "default" / policy.FILE_NAME),
+        load_file(policy.SHIPPED / "default" / LEMMAS.name),
     )
     _, here, there = np.intersect1d(
         batches.lemma_keys, stored.pop("rule_keys"), return_indices=True
@@ -39,7 +40,7 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     model = FastPolicy(len(rules), sizes).eval()
     stored = {name: value for name, value in stored.items() if not name.startswith("critic.")}
     model.load_state_dict({k: torch.tensor(v) for k, v in (stored | {"rules": rules}).items()})
-    network = policy.native_network(*policy.read_model(policy.SHIPPED / "default")[:2])
+    network = policy.native_network(LEMMAS.read(policy.SHIPPED / "default")[:2])
     for label in database.theorems()[100::400]:
         native = batches.library.decisions(label, sizes.rows, 8, 0, network)["scores"]
         batch = batches.of(label, 8, 0)
@@ -52,7 +53,7 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
 def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databases):
     database, (stored, _, _) = (
         mmcore.Database(databases / "nf.mm"),
-        policy.read_model(policy.SHIPPED / "default"),
+        LEMMAS.read(policy.SHIPPED / "default"),
     )
     critic = Critic(len(stored["critic.hidden"]))
     critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
@@ -74,7 +75,7 @@ def test_a_trained_critic_lowers_the_loss_on_proofs_that_it_has_not_seen(databas
     mmcore.train(database, tmp_path, epochs=1)
     library, network = (
         Batches(database, 64).library,
-        policy.native_network(*policy.read_model(tmp_path)[:2]),
+        policy.native_network(LEMMAS.read(tmp_path)[:2]),
     )
     examples = [
         library.critic_examples(label, network, 32, 0) for label in database.theorems("valid")
@@ -177,6 +178,6 @@ def rewrite(version=1, **changes):
 )
 def test_damaged_weights_are_named(tmp_path, damage, cause):
     shutil.copytree(policy.SHIPPED / "default", tmp_path / "model")
-    damage(tmp_path / "model" / policy.FILE_NAME)
+    damage(tmp_path / "model" / LEMMAS.name)
     with pytest.raises(mmcore.ModelError, match=f"policy.safetensors .*{cause}"):
         mmcore.Prover(mmcore.demo(), tmp_path / "model")

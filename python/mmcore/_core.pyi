@@ -5,7 +5,7 @@ A pair of arrays is the values and offsets of a `Ragged`. Arrays have one dimens
 
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeAlias, TypedDict, final, type_check_only
+from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,10 @@ from mmcore.models.guide import Adapter
 from mmcore.support.arrays import Floats, Integers
 
 __all__ = [
+    "CLAUSE_PRECEDENTS",
+    "CLAUSE_SUMMARY",
+    "CLAUSE_TRAITS",
+    "LOOK_WIDTH",
     "PRECEDENTS",
     "SPECIAL_TOKENS",
     "SUMMARY",
@@ -49,6 +53,10 @@ _Pairs: TypeAlias = list[tuple[str, str]]
 PRECEDENTS: int
 SPECIAL_TOKENS: int
 SUMMARY: int
+CLAUSE_TRAITS: int
+CLAUSE_PRECEDENTS: int
+CLAUSE_SUMMARY: int
+LOOK_WIDTH: int
 TRAITS: int
 VERSION: str
 WIDTH_STEP: int
@@ -142,6 +150,9 @@ class Network:
     def __new__(cls, tensors: dict[str, Floats], rule_keys: Integers) -> Self:
         """Takes the parameters of `FastPolicy`, each flattened."""
 
+    def with_clauses(self, tensors: dict[str, Floats], rule_keys: Integers) -> Network:
+        """The same with a policy for the clause view, from the parameters of `ClausePolicy`."""
+
 @type_check_only
 class _Decisions(TypedDict):
     """D decisions of one proof, among C columns. Column 0 is using a hypothesis."""
@@ -158,9 +169,30 @@ class _Decisions(TypedDict):
 @final
 class Library:
     def __new__(
-        cls, database: Database, last: str | None, readable: list[str], threads: int
+        cls,
+        database: Database,
+        last: str | None,
+        readable: list[str],
+        threads: int,
+        clauses: bool = False,
     ) -> Self:
         """Covers the theorems up to `last`, or all, and reads only the proofs of `readable`."""
+
+    def column_keys(self) -> Integers:
+        """A key for each kind of move and each clause; empty if there are no clauses."""
+
+    def clause_decisions(
+        self,
+        proofs: list[tuple[str, str | None]],
+        rows: int,
+        most: int,
+        seed: int,
+        network: Network | None = None,
+    ) -> dict[str, NDArray[Any]]:
+        """The fields of `ClauseDecisions` in `rust/core/src/policy/clauses/examples.rs`."""
+
+    def with_new_glue(self, label: str) -> str | None:
+        """A stored proof after the trip to clauses and back."""
 
     def covers(self, database: Database, label: str) -> bool: ...
     def decisions(

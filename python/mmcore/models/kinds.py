@@ -7,8 +7,9 @@ from pathlib import Path
 from mmcore.errors import Error, GuideError
 from mmcore.models.guide import Guide
 from mmcore.models.guided import GuidedModel
-from mmcore.models.policy import FILE_NAME, HOLOPHRASM_FILE, PolicyModel, find_model
+from mmcore.models.policy import HOLOPHRASM_FILE, PolicyModel, find_model
 from mmcore.models.protocol import Model
+from mmcore.models.weights import LEMMAS
 from mmcore.support.defaults import DEFAULT_BEAM, MAX_BEAM
 from mmcore.support.extras import require
 from mmcore.support.files import StrPath
@@ -53,6 +54,6 @@ def _refuse(beams: Beams) -> None:
 
 # By the name of the file that a model's folder holds.
 _OPENERS: dict[str, Callable[[Path, Beams], Model]] = {
-    FILE_NAME: _open_policy,
+    LEMMAS.name: _open_policy,
     HOLOPHRASM_FILE: _open_holophrasm,
 }

@@ -1,6 +1,7 @@
-"""Folders of models, and the fast policy's weights on disk. This module needs no torch."""
+"""Folders of models, and the default kind of model. This module needs no torch."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -9,40 +10,46 @@ from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import Error, ModelError
 from mmcore.models.protocol import Request, Run
+from mmcore.models.weights import CLAUSES, LEMMAS
 from mmcore.support.arrays import Floats, Integers
 from mmcore.support.files import StrPath, check_writable, make_folder, write_atomically
-from mmcore.support.tensors import read_tensors, write_tensors
 
-FILE_NAME = "policy.safetensors"
 HOLOPHRASM_FILE = "holophrasm.safetensors"
-FORMAT = "mmcore-policy"
-VERSION = 1
 KINDS = ("default", "holophrasm")
 SHIPPED = Path(__file__).parent / "weights"
 # A search multiplies the policy's scores by this. A proof needs every step, so it pays to follow
 # the likely moves deeper than their probabilities alone would.
 SHARPNESS = 1.3
+CLAUSE_SHARPNESS = float(__import__("os").environ.get("SHARP", 1.2))
+
+Weights = tuple[Mapping[str, Floats], Integers]
+"""A network's tensors, and the keys that name the rows of its table `rules`."""
 
 
 class PolicyModel:
-    """The default kind of model: the policy and its critic, which run in the core."""
+    """The default kind of model: a policy and a critic for each view, which run in the core."""
 
     has_solver = True
 
     def __init__(self, path: Path) -> None:
-        tensors, rule_keys, self.digest = read_model(path.parent)
-        self.path = path
-        try:
-            self.network = native_network(tensors, rule_keys, SHARPNESS)
-        except ModelError as error:
-            raise ModelError(f"{path} is damaged: {error}") from error
+        self.path, self.has_clauses = path, CLAUSES.exists(path.parent)
+        tensors, rule_keys, self.digest = LEMMAS.read(path.parent)
+        with _blaming(path):
+            self.network = _core.Network(_flat(tensors, SHARPNESS), rule_keys)
+        if self.has_clauses:
+            tensors, rule_keys, digest = CLAUSES.read(path.parent)
+            self.digest = self.digest[:8] + digest[:8]
+            with _blaming(path.with_name(CLAUSES.name)):
+                flat = _flat(tensors, CLAUSE_SHARPNESS)
+                self.network = self.network.with_clauses(flat, rule_keys)
         self._library: _core.Library | None = None
 
     def describe(self) -> dict[str, object]:
         return {"model": self.digest}
 
     def save(self, folder: Path) -> None:
-        write_atomically(folder / FILE_NAME, self.path.read_bytes())
+        for file in (LEMMAS, CLAUSES) if self.has_clauses else (LEMMAS,):
+            write_atomically(folder / file.name, self.path.with_name(file.name).read_bytes())
 
     def prepare(self, database: Database, last: str, consult: str | None) -> None:
         if self._library is not None and self._library.covers(database._core, last):
@@ -50,7 +57,7 @@ class PolicyModel:
         # A first call reads no further than it must; a caller who goes on will want it all.
         loaded, end = database._loaded, last if self._library is None else None
         self._library = _core.Library(
-            database._core, end, loaded.theorems(consult), database.threads
+            database._core, end, loaded.theorems(consult), database.threads, self.has_clauses
         )
 
     def start(self, request: Request) -> Run:
@@ -62,12 +69,12 @@ class PolicyModel:
 def find_model(model: StrPath) -> Path:
     """The file of a shipped model, given its kind, or else of the model in that folder."""
     folder = SHIPPED / model if model in KINDS else Path(model)
-    for name in FILE_NAME, HOLOPHRASM_FILE:
+    for name in LEMMAS.name, HOLOPHRASM_FILE:
         if (folder / name).is_file():
             return folder / name
     raise ModelError(
         f"there is no model `{model}`: give `default`, `holophrasm`, "
-        f"or a folder that holds {FILE_NAME} or {HOLOPHRASM_FILE}"
+        f"or a folder that holds {LEMMAS.name} or {HOLOPHRASM_FILE}"
     )
 
 
@@ -76,7 +83,7 @@ def claim_folder(folder: Path, name: str, checkpoints: Iterable[str]) -> None:
     make_folder(folder)
     check_writable(folder / name)
     is_begun = any((folder / checkpoint).exists() for checkpoint in checkpoints)
-    for found in FILE_NAME, HOLOPHRASM_FILE:
+    for found in LEMMAS.name, HOLOPHRASM_FILE:
         if (folder / found).exists() and not (is_begun and found == name):
             raise Error(f"{folder} already holds a model; give another folder")
 
@@ -86,26 +93,25 @@ def load_model(model: StrPath) -> PolicyModel:
     return PolicyModel(find_model(model))
 
 
-def read_model(folder: Path) -> tuple[dict[str, Floats], Integers, str]:
-    """What `save_model` was given, and its digest."""
-    tensors, metadata = read_tensors(folder / FILE_NAME, FORMAT, VERSION)
-    rule_keys = tensors.pop("rule_keys", np.empty(0)).astype(np.int64).ravel()
-    return tensors, rule_keys, metadata["checksum"][:16]
+def native_network(lemmas: Weights, clauses: Weights | None = None) -> _core.Network:
+    """The core's form of networks as they were trained, without the sharpness of a search."""
+    network = _core.Network(_flat(lemmas[0], 1.0), lemmas[1])
+    return network.with_clauses(_flat(clauses[0], 1.0), clauses[1]) if clauses else network
 
 
-def native_network(
-    tensors: Mapping[str, Floats], rule_keys: Integers, sharpness: float = 1.0
-) -> _core.Network:
+def _flat(tensors: Mapping[str, Floats], sharpness: float) -> dict[str, Floats]:
     flat = {name: tensor.astype(np.float32).ravel() for name, tensor in tensors.items()}
     for name, tensor in flat.items():
         if not np.isfinite(tensor).all():
             raise ModelError(f"tensor `{name}` holds a value that is not finite")
         if name in ("output", "output_bias"):
             tensor *= sharpness
-    return _core.Network(flat, rule_keys)
+    return flat
 
 
-def save_model(folder: Path, tensors: Mapping[str, Floats], rule_keys: Integers) -> None:
-    """Store weights in half precision. `rule_keys` names the rows of `tensors["rules"]`."""
-    halved = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
-    write_tensors(folder / FILE_NAME, {**halved, "rule_keys": rule_keys}, FORMAT, VERSION, {})
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise ModelError(f"{path} is damaged: {error}") from error

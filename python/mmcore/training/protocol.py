@@ -24,7 +24,7 @@ class Epoch:
     validation_cost: float | None
     validation_accuracy: float | None
     network: str = "policy"
-    """For Holophrasm: `relevance`, `generative` or `payoff`."""
+    """`policy` or `clauses`; for Holophrasm `relevance`, `generative` or `payoff`."""
 
 
 OnProgress = Callable[[int, int], object]

@@ -28,7 +28,7 @@ def train(
 
     A run with the same settings goes on from the folder's checkpoint. `progress` is given the work
     done and to do in all: in proofs, or for `"holophrasm"` in thousandths of an epoch. Only that
-    kind has a `preset`, can use the `device` `"cuda"`, and stays untrained with `epochs=0`.
+    kind has a `preset`, and stays untrained with `epochs=0`.
     This needs the `train` extra.
     """
     if not 0 <= seed < 2**63:
@@ -37,11 +37,11 @@ def train(
     import torch
 
     from mmcore.support.devices import single_threaded
+    from mmcore.training.default import DefaultTrainer
     from mmcore.training.holophrasm.trainer import HolophrasmTrainer
-    from mmcore.training.policy.trainer import PolicyTrainer
 
     trainers: dict[str, Callable[[Database, Path, Options], Trainer]] = {
-        "default": PolicyTrainer,
+        "default": DefaultTrainer,
         "holophrasm": HolophrasmTrainer,
     }
     if model not in trainers:

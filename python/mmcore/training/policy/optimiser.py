@@ -17,6 +17,10 @@ class RowAdagrad:
             for name, parameter in self.parameters.items()
         }
 
+    def tensors(self) -> dict[str, Tensor]:
+        """The parameters and their accumulators, by the names that a checkpoint gives them."""
+        return {**self.parameters, **{f"{name}.sum": it for name, it in self.accumulators.items()}}
+
     @torch.no_grad()
     def step(self, scale: float) -> None:
         """Apply and clear the gradients, at `scale` times the rates."""

@@ -1,4 +1,4 @@
-"""Trains the default model: the policy, by one update a proof, and then its critic."""
+"""Trains the policy of the lemma view, by one update a proof, and then its critic."""
 
 import tempfile
 from collections.abc import Iterator
@@ -10,19 +10,19 @@ import torch
 
 from mmcore._core import SUMMARY
 from mmcore.database.database import Database
-from mmcore.errors import Error
 from mmcore.models.networks.critic import Critic
 from mmcore.models.networks.policy import FastPolicy, Sizes
-from mmcore.models.policy import FILE_NAME, claim_folder, native_network, read_model, save_model
+from mmcore.models.policy import native_network
+from mmcore.models.weights import LEMMAS
 from mmcore.support.arrays import Floats
-from mmcore.support.defaults import DEFAULT_EPOCHS
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.training.checkpoint import CheckpointFile
 from mmcore.training.policy.batches import Batches
 from mmcore.training.policy.cache import Cache
-from mmcore.training.policy.critic import fit_critic
+from mmcore.training.policy.critic import fit_critic, reserve
 from mmcore.training.policy.optimiser import RowAdagrad
-from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options, is_best
+from mmcore.training.policy.state import State, arrays
+from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, is_best
 
 CHECKPOINT = "checkpoint.safetensors"
 FORMAT = "mmcore-policy-checkpoint"
@@ -31,9 +31,6 @@ VERSION = 1
 CHECKPOINT_EVERY = 10_000
 # The most decisions that one validation proof gives.
 VALIDATION_DECISIONS = 32
-# One training proof in so many is kept for the critic, if that gives it enough of them.
-CRITIC_EVERY = 10
-CRITIC_MINIMUM = 200
 
 
 @dataclass(frozen=True)
@@ -51,37 +48,13 @@ class Recipe:
     dense_rate: float = 0.02
 
 
-@dataclass
-class State:
-    """How far a run has come."""
-
-    epochs: list[Epoch] = field(default_factory=list)
-    proofs: int = 0
-    """How many proofs of the epoch in progress are done. The next two are sums over them."""
-    cost: float = 0.0
-    decisions: int = 0
-    is_finished: bool = False
-    """Whether the critic has been trained too."""
-
-
 class PolicyTrainer:
     """A `Trainer` that counts its progress in proofs."""
 
-    def __init__(self, database: Database, folder: Path, options: Options) -> None:
-        if options.epochs is not None and options.epochs < 1:
-            raise Error(f"epochs must be at least 1, not {options.epochs}")
-        if options.preset is not None or options.device not in ("auto", "cpu"):
-            raise Error("the default model has no presets, and trains on the CPU")
-        recipe = Recipe(options.epochs or DEFAULT_EPOCHS, options.seed)
+    def __init__(self, database: Database, folder: Path, recipe: Recipe) -> None:
         self.folder, self.recipe, self.state = folder, recipe, State()
-        self.training, self.validation = database.theorems("train"), database.theorems("valid")
-        if set(self.training) <= set(database.open_theorems()):
-            raise Error(f"{database.path} has no complete proof in the training split")
-        self.reserved = self.training[::CRITIC_EVERY]
-        if len(self.reserved) >= CRITIC_MINIMUM:
-            del self.training[::CRITIC_EVERY]
-        else:
-            self.reserved = []
+        self.training, self.reserved = reserve(database.theorems("train"))
+        self.validation = database.theorems("valid")
         self.total = recipe.epochs * len(self.training) + len(self.reserved)
         self.batches = Batches(database, recipe.sizes.rows)
         settings = {"database": database._digest(), **asdict(recipe)}
@@ -94,17 +67,15 @@ class PolicyTrainer:
         # Most lemmas get many tiny gradients as wrong answers; these must not become full steps.
         rates["rules"] = rates["hypothesis"] = recipe.sparse_rate, 0.5
         self.optimiser = RowAdagrad(self.model, rates)
-
-        claim_folder(folder, FILE_NAME, [CHECKPOINT])
         if self.checkpoint.exists():
-            self._resume()
+            self.state = State.resume(self.checkpoint, self.optimiser)
 
     def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
         """Train to the end. The folder's model is the epoch with the lowest validation cost."""
         with tempfile.TemporaryFile(dir=self.folder, buffering=0) as file:
             self.batches.cache = Cache(file)
             self._train_policy(progress, on_epoch)
-        if not (self.folder / FILE_NAME).exists():
+        if not LEMMAS.exists(self.folder):
             self._save_model()
             self.state.is_finished = False
         if self.reserved and not self.state.is_finished:
@@ -116,20 +87,19 @@ class PolicyTrainer:
     def _train_policy(self, progress: OnProgress, on_epoch: OnEpoch) -> None:
         while len(self.state.epochs) < self.recipe.epochs:
             self._train_epoch(progress)
-            done = self.state
-            cost, accuracy = self._validate()
-            epoch = Epoch(len(done.epochs) + 1, done.cost / max(done.decisions, 1), cost, accuracy)
-            if is_best(epoch, done.epochs):
+            following = self.state.after_epoch(*self._validate(), "policy")
+            epoch = following.epochs[-1]
+            if is_best(epoch, self.state.epochs):
                 # A model without a checkpoint would look like someone else's, and stop the run.
                 self._save_checkpoint()
                 self._save_model()
-            self.state = State([*done.epochs, epoch])
+            self.state = following
             self._save_checkpoint()
             on_epoch(epoch)
 
     def _train_critic(self, progress: OnProgress) -> None:
-        tensors, lemma_keys, _ = read_model(self.folder)
-        network, critic = native_network(tensors, lemma_keys), self._new_critic()
+        tensors, lemma_keys, _ = LEMMAS.read(self.folder)
+        network, critic = native_network((tensors, lemma_keys)), self._new_critic()
 
         def examples() -> Iterator[dict[str, Floats]]:
             for done, label in enumerate(self.reserved, self.total - len(self.reserved) + 1):
@@ -138,8 +108,8 @@ class PolicyTrainer:
                 )
                 progress(done, self.total)
 
-        fit_critic(critic, examples())
-        save_model(self.folder, tensors | _arrays(critic, "critic."), lemma_keys)
+        fit_critic(critic, examples(), SUMMARY)
+        LEMMAS.write(self.folder, tensors | arrays(critic, "critic."), lemma_keys)
 
     def _new_critic(self) -> Critic:
         torch.manual_seed(self.recipe.seed)
@@ -183,25 +153,10 @@ class PolicyTrainer:
 
     def _save_model(self) -> None:
         """Store the policy with a critic that changes nothing, and no row that is still zero."""
-        tensors = _arrays(self.model) | _arrays(self._new_critic(), "critic.")
+        tensors = arrays(self.model) | arrays(self._new_critic(), "critic.")
         learned = tensors["rules"].astype(np.float16).any(axis=1)
         tensors["rules"] = tensors["rules"][learned]
-        save_model(self.folder, tensors, self.batches.lemma_keys[learned])
-
-    def _tensors(self) -> dict[str, torch.Tensor]:
-        accumulators = self.optimiser.accumulators.items()
-        return self.model.state_dict() | {f"{name}.sum": value for name, value in accumulators}
+        LEMMAS.write(self.folder, tensors, self.batches.lemma_keys[learned])
 
     def _save_checkpoint(self) -> None:
-        self.checkpoint.save(self._tensors(), asdict(self.state))
-
-    def _resume(self) -> None:
-        with self.checkpoint.load() as saved:
-            epochs = [Epoch(**epoch) for epoch in saved.state["epochs"]]
-            self.state = State(**saved.state | {"epochs": epochs})
-            for name, tensor in self._tensors().items():
-                tensor.copy_(torch.from_numpy(saved.tensors[name]))
-
-
-def _arrays(module: torch.nn.Module, prefix: str = "") -> dict[str, Floats]:
-    return {name: tensor.numpy() for name, tensor in module.state_dict(prefix=prefix).items()}
+        self.state.save(self.checkpoint, self.optimiser)

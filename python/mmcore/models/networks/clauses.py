@@ -1,0 +1,102 @@
+"""The policy of the clause view. `rust/core/src/policy/clauses` evaluates the same function.
+
+Shapes: D decisions, C columns, P pairs of a decision and a column that is open at it, M moves.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from mmcore._core import CLAUSE_PRECEDENTS, CLAUSE_TRAITS, LOOK_WIDTH
+
+
+@dataclass(frozen=True)
+class ClauseSizes:
+    """Widths are multiples of 8, and `rows` and `looks` are powers of two."""
+
+    rows: int = 2**16
+    width: int = 128
+    hidden: int = 256
+    rule_width: int = 64
+    """The size of a clause's vector."""
+    looks: int = 2**16
+
+
+@dataclass(frozen=True)
+class ClauseBatch:
+    """The decisions of some proofs. A decision's moves follow one another."""
+
+    features: Tensor  # rows of the embeddings
+    feature_starts: Tensor  # [D]
+    feature_weights: Tensor  # one over the root of the decision's number of features
+    rules: Tensor  # [C] rows of the table of clauses
+    traits: Tensor  # [C, CLAUSE_TRAITS]
+    pairs: Tensor  # [P, 2] decision, column
+    precedents: Tensor  # [_, 2] pair, kind
+    strengths: Tensor
+    moves: Tensor  # [M] pairs
+    seats: Tensor  # [M] a move's number among those of its decision
+    weights: Tensor  # [M] log of the number of moves that a drawn move stands for
+    looks: Tensor  # rows of the table of second looks
+    look_starts: Tensor  # [M]
+    targets: Tensor  # [D] moves
+    most_moves: int
+
+
+class ClausePolicy(nn.Module):
+    def __init__(self, clauses: int, sizes: ClauseSizes, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.dropout = dropout
+        self.parts = [sizes.rule_width + CLAUSE_TRAITS, CLAUSE_PRECEDENTS, LOOK_WIDTH]
+
+        def uniform(bound: float, *shape: int) -> nn.Parameter:
+            return nn.Parameter(torch.empty(shape).uniform_(-bound, bound))
+
+        self.embeddings = uniform(0.08, sizes.rows, sizes.width)
+        self.hidden = uniform(0.2, sizes.width, sizes.hidden)
+        self.hidden_bias = nn.Parameter(torch.zeros(sizes.hidden))
+        self.output = uniform(0.1, sizes.width + sizes.hidden, sum(self.parts))
+        self.output_bias = nn.Parameter(torch.zeros(sum(self.parts)))
+        # What training never saw must count for nothing, so these two tables start from zero.
+        self.rules = nn.Parameter(torch.zeros(clauses, sizes.rule_width))
+        self.looks = nn.Parameter(torch.zeros(sizes.looks, LOOK_WIDTH))
+
+    def forward(self, batch: ClauseBatch) -> Tensor:
+        """Each move's first score, and its score after a second look: [2, M]."""
+        weights = functional.dropout(batch.feature_weights, self.dropout, self.training)
+        embedded = _sums(self.embeddings, batch.features, batch.feature_starts, weights)
+        hidden = torch.addmm(self.hidden_bias, embedded, self.hidden).relu()
+        query = torch.addmm(self.output_bias, torch.cat([embedded, hidden], 1), self.output)
+        for_columns, for_precedents, for_looks = torch.split(query, self.parts, 1)
+
+        columns = torch.cat([self.rules.index_select(0, batch.rules), batch.traits], 1)
+        decision, column = batch.pairs.T
+        scores = _entries(for_columns @ columns.T, decision, column)
+        pair, kind = batch.precedents.T
+        bonus = _entries(for_precedents, decision[pair], kind) * batch.strengths
+        first = scores.index_add(0, pair, bonus).index_select(0, batch.moves)
+
+        seen = _sums(self.looks, batch.looks, batch.look_starts)
+        change = torch.linalg.vecdot(seen, for_looks.index_select(0, decision[batch.moves]))
+        return torch.stack([first, first + change])
+
+    def costs(self, batch: ClauseBatch) -> tuple[Tensor, Tensor]:
+        """The cost in nats of the proof's move by each score, and whether it is first: [2, D]."""
+        scores = self(batch)
+        table = scores.new_full((2, len(batch.targets), batch.most_moves), -torch.inf)
+        table[:, batch.pairs[batch.moves, 0], batch.seats] = scores + batch.weights
+        taken = scores.index_select(1, batch.targets)
+        with torch.no_grad():
+            best = torch.full_like(table, -torch.inf)
+            best[:, batch.pairs[batch.moves, 0], batch.seats] = scores
+        return table.logsumexp(2) - taken, taken >= best.amax(2)
+
+
+def _sums(table: Tensor, rows: Tensor, starts: Tensor, weights: Tensor | None = None) -> Tensor:
+    return functional.embedding_bag(rows, table, starts, mode="sum", per_sample_weights=weights)
+
+
+def _entries(matrix: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    return matrix.flatten().index_select(0, rows * matrix.shape[1] + columns)

@@ -1,0 +1,46 @@
+"""Trains the default model: a policy for each view."""
+
+from pathlib import Path
+
+from mmcore.database.database import Database
+from mmcore.errors import Error
+from mmcore.models.policy import claim_folder
+from mmcore.models.weights import LEMMAS
+from mmcore.support.defaults import DEFAULT_EPOCHS
+from mmcore.support.devices import local_device
+from mmcore.training.clauses.trainer import ClauseRecipe, ClauseTrainer
+from mmcore.training.policy.trainer import CHECKPOINT, PolicyTrainer, Recipe
+from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options
+
+
+class DefaultTrainer:
+    """A `Trainer` that runs one trainer after another, and adds up their progress."""
+
+    def __init__(self, database: Database, folder: Path, options: Options) -> None:
+        if options.epochs is not None and options.epochs < 1:
+            raise Error(f"epochs must be at least 1, not {options.epochs}")
+        if options.preset is not None:
+            raise Error("the default model has no presets")
+        if set(database.theorems("train")) <= set(database.open_theorems()):
+            raise Error(f"{database.path} has no complete proof in the training split")
+        device, epochs = local_device(options.device), options.epochs or DEFAULT_EPOCHS
+        claim_folder(folder, LEMMAS.name, [CHECKPOINT])
+        self.stages: list[PolicyTrainer | ClauseTrainer] = [
+            PolicyTrainer(database, folder, Recipe(epochs, options.seed))
+        ]
+        clauses = ClauseTrainer(database, folder, ClauseRecipe(epochs, options.seed), device)
+        # A database without the connectives has no clauses.
+        if len(clauses.batches.keys):
+            self.stages.append(clauses)
+
+    def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
+        epochs: list[Epoch] = []
+        before, total = 0, sum(stage.total for stage in self.stages)
+
+        def report(done: int, _: int) -> None:
+            progress(before + done, total)
+
+        for stage in self.stages:
+            epochs += stage.run(report, on_epoch)
+            before += stage.total
+        return epochs
