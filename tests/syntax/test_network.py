@@ -9,7 +9,7 @@ from mmcore.syntax import Settings
 from mmcore.syntax._cells import GruCell, LstmCell, SrnCell
 from mmcore.syntax._dataset import PADDING, START
 from mmcore.syntax._network import Batch, NetworkConfig, Seq2Seq
-from mmcore.syntax._training import dropout_factors
+from mmcore.syntax._batches import dropout_factors, kept_entries
 
 CELLS = {SrnCell: torch.nn.RNNCell, GruCell: torch.nn.GRUCell, LstmCell: torch.nn.LSTMCell}
 ROWS, SIZE, WORDS, LONGEST = 3, 6, 11, 7
@@ -55,13 +55,18 @@ def test_a_padded_batch_gets_the_outputs_of_pytorchs_cells(cell, kind, is_forced
     torch.manual_seed(0)
     network = Seq2Seq(NetworkConfig(SIZE, WORDS, LONGEST, kind), cell, attends=kind is not None)
     sources, targets = (torch.randint(max(PADDING, START) + 1, WORDS, (ROWS, n)) for n in (4, 6))
-    dropout = dropout_factors(np.random.default_rng(0), ROWS, 6, Settings(size=SIZE))
+    dropout = drawn_factors(ROWS, 6, Settings(size=SIZE))
     batch = Batch(sources, targets, dropout, torch.tensor(is_forced))
     padded = batch._replace(sources=functional.pad(sources, (0, 2), value=PADDING))
     torch.testing.assert_close(tuple(network(padded)), reference(network, kind, batch))
 
 
+def drawn_factors(rows, steps, settings):
+    is_kept = kept_entries(np.random.default_rng(0), rows, steps, settings)
+    return dropout_factors(torch.tensor(is_kept), settings)
+
+
 def test_dropout_keeps_the_mean():
-    factors = dropout_factors(np.random.default_rng(0), 20, 20, Settings()).numpy()
+    factors = drawn_factors(20, 20, Settings()).numpy()
     assert (factors == 0).mean() == pytest.approx(0.1, abs=0.005)
     assert factors.mean() == pytest.approx(1, abs=0.005)

@@ -36,7 +36,7 @@ def page(tmp_path_factory):
     [
         "Networks: 6. Settings changed from the paper's: size 64.",
         "| agreement | 3 | 90.0 ± 0.0 | n/a | n/a | 70.0 ± 10.0 (60.0 to 80.0) | n/a |",
-        "| gru-attention | 20.0 ± 10.0 | 70.0 ± 10.0 | 0.05 | 0.05 |",
+        "| all | 20.0 ± 10.0 | 70.0 ± 10.0 | 50.0 (27.3 to 72.7) | 0.05 | 0.05 |",
         "| gru-attention | agreement | 3 | n/a | 40.0 ± 0.0 | n/a |",
         "| agreement | a word at random | n/a | 3.6 | n/a |",
         "| first | second | 24 | 10.0 ± 0.0 | 60.0 ± 0.0 |",

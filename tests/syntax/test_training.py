@@ -5,14 +5,14 @@ import pytest
 import torch
 from safetensors.numpy import load_file
 
-from mmcore.syntax import Settings
+from mmcore import Error
+from mmcore.syntax import Architecture, Output, Settings, report
 from mmcore.syntax import _english as english
-from mmcore.syntax._architectures import ARCHITECTURES, Architecture
+from mmcore.syntax._architectures import ARCHITECTURES, PAPER
 from mmcore.syntax._corpus import Corpus
 from mmcore.syntax._dataset import Dataset
 from mmcore.syntax._evaluation import evaluate
 from mmcore.syntax._folder import Folder
-from mmcore.syntax._network import Output
 from mmcore.syntax._settings import Condition
 from mmcore.syntax._training import Experiment, first_checkpoint, train_window
 
@@ -23,10 +23,10 @@ def experiment(settings, architecture="gru-attention", **changes):
     return Experiment(Condition("agreement", architecture), settings, dataset)
 
 
-def train(experiment, seeds):
+def train(experiment, seeds, device="cpu"):
     checkpoints = [first_checkpoint(experiment, seed) for seed in seeds]
     for _ in range(experiment.settings.windows):
-        checkpoints = train_window(experiment, checkpoints, "cpu")
+        checkpoints = train_window(experiment, checkpoints, device)
     return checkpoints
 
 
@@ -59,12 +59,34 @@ class BagOfWords(torch.nn.Module):
         return Output(self.output(encodings[:, None] * batch.dropout), encodings)
 
 
-def test_a_new_architecture_needs_only_a_forward_pass(monkeypatch, sweep, tmp_path):
-    monkeypatch.setitem(ARCHITECTURES, "bag", Architecture(BagOfWords, rate=0.01))
-    folder = Folder(sweep(tmp_path, architectures=["bag"], seeds=2, stack=2))
+@pytest.mark.parametrize("stack", [1, 2])
+def test_a_users_architecture_needs_only_a_forward_pass(sweep, tmp_path, stack):
+    bag = Architecture("bag", BagOfWords)
+    folder = Folder(sweep(tmp_path, architectures=[bag, "gru"], seeds=2, stack=stack))
+    assert "| bag " in report(tmp_path).read_text()
     assert set(folder.scores()["agreement", "bag"]) == {0, 1}
     losses = load_file(tmp_path / "networks/agreement/bag/0.safetensors")["losses"]
     assert losses[-1] < losses[0]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("gru", "another"), ("../up", "cannot name")])
+def test_a_users_architecture_needs_a_name_of_its_own(sweep, tmp_path, name, cause):
+    with pytest.raises(Error, match=cause):
+        sweep(tmp_path, architectures=[Architecture(name, BagOfWords)])
+
+
+def test_the_authors_content_attention_has_their_rate_and_first_weights(tiny):
+    trial = experiment(tiny, attention="authors-content", size=64)
+    score = first_checkpoint(trial, 0).best["attention.score.weight"]
+    assert trial.rate == 0.005 and 0.9 < np.abs(score).max() <= 1
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_a_replayed_step_equals_a_plain_one(tiny, architecture):
+    trial = experiment(tiny, architecture)
+    for replayed in train(trial, [0, 1], "cuda"):
+        assert_alike(replayed, *train(trial, [replayed.seed]))
 
 
 def test_the_window_of_least_loss_is_kept(tiny):
@@ -76,7 +98,10 @@ def test_the_window_of_least_loss_is_kept(tiny):
     assert worse.best is first.best
 
 
-def test_a_network_learns_a_few_sentences_and_is_scored_for_it():
+@pytest.mark.parametrize(
+    ("architecture", "optimiser"), [("gru-attention", "sgd"), ("tree-gru", "adam")]
+)
+def test_a_network_learns_a_few_sentences_and_is_scored_for_it(architecture, optimiser):
     sentences = ["my yak can eat", "the newt will swim", "her raven near my yak could read"]
     examples = [
         task(tuple(sentence.split()))
@@ -85,8 +110,8 @@ def test_a_network_learns_a_few_sentences_and_is_scored_for_it():
     ]
     unseen = [english.question(("my", "zebra", "who", "can", "eat", "would", "wait"))]
     trial = Experiment(
-        Condition("few", "gru-attention"),
-        Settings(size=24, batches=400, window=200, rate=0.02, dropout=0),
+        Condition("few", architecture),
+        Settings(size=24, batches=400, window=200, rate=0.02, dropout=0, optimiser=optimiser),
         Dataset.of(Corpus(examples, examples, unseen)),
     )
     scores = evaluate(trial, *train(trial, [0]), "cpu")
@@ -94,6 +119,6 @@ def test_a_network_learns_a_few_sentences_and_is_scored_for_it():
 
 
 def test_the_rates_are_the_papers_unless_one_is_given(tiny):
-    rates = [experiment(tiny, name).rate for name in ARCHITECTURES]
+    rates = [experiment(tiny, each.name).rate for each in PAPER]
     assert rates == [0.001, 0.001, 0.01, 0.01, 0.01, 0.01]
     assert experiment(tiny, "srn", rate=0.5).rate == 0.5

@@ -34,19 +34,19 @@ def app() -> None:
     "--task",
     "tasks",
     multiple=True,
-    help="no-agreement, agreement, formulas, or a name in --data. Repeat for several. "
+    help="no-agreement, agreement, formulas, recombined, or a name in --data. Repeat for several. "
     "Default: both languages, or everything in --data.",
 )
 @click.option(
     "--architecture",
     "architectures",
     multiple=True,
-    help="srn, srn-attention, gru, gru-attention, lstm or lstm-attention. Repeat for several. "
-    "Default: all.",
+    help="srn, srn-attention, gru, gru-attention, lstm, lstm-attention or tree-gru. "
+    "Repeat for several. Default: the paper's six.",
 )
 @click.option("--seeds", default=100, help="Networks for each task and architecture.")
 @click.option("--data", type=PATH, help="A folder with files NAME.train, NAME.test and NAME.gen.")
-@click.option("--database", type=PATH, help="The Metamath database for the formulas task.")
+@click.option("--database", type=PATH, help="The Metamath database for the tasks on formulas.")
 @_setting("size", int, "Width of embeddings and hidden states.")
 @_setting("batches", int, "Training steps.")
 @_setting("batch_size", int, "Sentences in a batch.")
@@ -54,14 +54,15 @@ def app() -> None:
 @_setting("rate", float, "Learning rate. Default: 0.001 for SRNs, otherwise 0.01.")
 @_setting("dropout", float, "Dropout on the decoder's embeddings.")
 @_setting("teacher_forcing", float, "Share of batches whose decoder is fed the target.")
-@_setting("attention", str, "position or content.")
+@_setting("attention", str, "position, content or authors-content.")
+@_setting("optimiser", str, "sgd or adam.")
 @_setting("data_seed", int, "Seed of the generated data.")
 @_setting("train_size", int, "Training examples to generate.")
 @_setting("test_size", int, "Test examples to generate.")
 @_setting("generalisation_size", int, "Examples of the withheld kind to generate.")
 @click.option("--device", default="auto", help="auto, cpu or cuda.")
 @click.option(
-    "--jobs", type=int, help="Stacks to train at once. Default: one a core, or one on CUDA."
+    "--jobs", type=int, help="Stacks to train at once. Default: one a core, or four on CUDA."
 )
 @click.option("--stack", type=int, help="Seeds in a stack. Default: 1 on a CPU, 100 on CUDA.")
 @click.option("--ray", is_flag=True, help="Use the running Ray cluster, or the one at RAY_ADDRESS.")

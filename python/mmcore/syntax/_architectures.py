@@ -1,4 +1,4 @@
-"""The list of architectures. Training, checkpoints, `--architecture` and reports all follow it."""
+"""What an architecture is, and those that come with mmcore."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,20 +8,24 @@ from torch import nn
 
 from mmcore.syntax._cells import GruCell, LstmCell, SrnCell
 from mmcore.syntax._network import NetworkConfig, Seq2Seq
+from mmcore.syntax._tree_gru import TreeGru
 
 
 class Architecture(NamedTuple):
+    name: str
+    """What the sweep's folder and its report call it."""
     build: Callable[[NetworkConfig], nn.Module]
     """Makes a module whose forward pass takes a `Batch` and returns an `Output`."""
-    rate: float
-    """The learning rate, unless the settings give one."""
+    rate: float = 0.01
+    """The learning rate under SGD, unless the settings give one."""
 
 
-ARCHITECTURES = {
-    "srn": Architecture(partial(Seq2Seq, cell=SrnCell), rate=0.001),
-    "srn-attention": Architecture(partial(Seq2Seq, cell=SrnCell, attends=True), rate=0.001),
-    "gru": Architecture(partial(Seq2Seq, cell=GruCell), rate=0.01),
-    "gru-attention": Architecture(partial(Seq2Seq, cell=GruCell, attends=True), rate=0.01),
-    "lstm": Architecture(partial(Seq2Seq, cell=LstmCell), rate=0.01),
-    "lstm-attention": Architecture(partial(Seq2Seq, cell=LstmCell, attends=True), rate=0.01),
-}
+PAPER = (
+    Architecture("srn", partial(Seq2Seq, cell=SrnCell), rate=0.001),
+    Architecture("srn-attention", partial(Seq2Seq, cell=SrnCell, attends=True), rate=0.001),
+    Architecture("gru", partial(Seq2Seq, cell=GruCell)),
+    Architecture("gru-attention", partial(Seq2Seq, cell=GruCell, attends=True)),
+    Architecture("lstm", partial(Seq2Seq, cell=LstmCell)),
+    Architecture("lstm-attention", partial(Seq2Seq, cell=LstmCell, attends=True)),
+)
+ARCHITECTURES = {each.name: each for each in (*PAPER, Architecture("tree-gru", TreeGru, 0.003))}

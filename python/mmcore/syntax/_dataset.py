@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mmcore.syntax._corpus import TASK_TOKENS, Corpus, Example, Words
+from mmcore.syntax._formulas import main_connectives
+from mmcore.syntax._trees import parse
 
 START = 0
 """The number of the decoder's first input."""
@@ -22,6 +24,8 @@ class Group(NamedTuple):
 
     sources: NDArray[np.int32]  # (examples, words)
     targets: NDArray[np.int32]
+    source_trees: NDArray[np.int32]  # (examples, words - 1, 2)
+    target_trees: NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,9 @@ class Dataset:
         vocabulary = ("<start of output>", *sorted(words))
         numbers = {word: number for number, word in enumerate(vocabulary)}
         longest = max(len(example.source) for example in examples)
-        return cls(vocabulary, longest, *(_groups(split, numbers) for split in corpus))
+        connectives = main_connectives(examples)
+        groups = (_groups(split, numbers, connectives) for split in corpus)
+        return cls(vocabulary, longest, *groups)
 
     def spell(self, numbers: Iterable[int]) -> Words:
         """The words that `numbers` stand for, up to and including the first task token."""
@@ -47,14 +53,19 @@ class Dataset:
         return words[: len(list(takewhile(lambda word: word not in TASK_TOKENS, words))) + 1]
 
 
-def _groups(examples: list[Example], numbers: dict[str, int]) -> list[Group]:
+def _groups(examples: list[Example], numbers: dict[str, int], connectives: set[str]) -> list[Group]:
     def table(sentences: Iterable[Words]) -> NDArray[np.int32]:
         return np.array([[numbers[word] for word in words] for words in sentences], np.int32)
+
+    def trees(sentences: Iterable[Words]) -> NDArray[np.int32]:
+        joins = [list(chain(*parse(words, connectives))) for words in sentences]
+        return np.array(joins, np.int32).reshape(len(joins), -1, 2)
+
+    def group(alike: list[Example]) -> Group:
+        sources, targets = zip(*alike, strict=True)
+        return Group(table(sources), table(targets), trees(sources), trees(targets))
 
     by_length = defaultdict(list)
     for example in examples:
         by_length[len(example.source), len(example.target)].append(example)
-    return [
-        Group(table(each.source for each in alike), table(each.target for each in alike))
-        for _, alike in sorted(by_length.items())
-    ]
+    return [group(alike) for _, alike in sorted(by_length.items())]

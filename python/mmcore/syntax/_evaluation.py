@@ -6,13 +6,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from mmcore.syntax._batches import dropout_factors, kept_entries
 from mmcore.syntax._corpus import SWAP, Example
 from mmcore.syntax._dataset import PADDING, Group
 from mmcore.syntax._formulas import main_connectives
 from mmcore.syntax._measures import Answer, Scores, formula_scores, question_scores
 from mmcore.syntax._network import Batch, Output
 from mmcore.syntax._probes import probe_scores
-from mmcore.syntax._training import Checkpoint, Experiment, dropout_factors
+from mmcore.syntax._training import Checkpoint, Experiment
 
 _BATCH_SIZE = 128
 
@@ -48,16 +49,22 @@ def _answers(
     encodings = []
     for group in groups:
         for start in range(0, len(group.sources), _BATCH_SIZE):
-            sources, targets = (table[start : start + _BATCH_SIZE] for table in group)
+            sources, targets, source_trees, target_trees = (
+                table[start : start + _BATCH_SIZE] for table in group
+            )
             # No measure credits an output more than one word longer than its target.
             rows, steps = len(sources), targets.shape[1] + 1
+            is_kept = torch.tensor(kept_entries(rng, rows, steps, experiment.settings))
+            target_trees = np.pad(target_trees, [(0, 0), (0, 1), (0, 0)])
             batch = Batch(
                 torch.tensor(sources, dtype=torch.long, device=device),
                 # The network is told how many words to write, but never the target.
                 torch.full((rows, steps), PADDING, device=device),
                 # The authors' code leaves dropout on while it evaluates.
-                dropout_factors(rng, rows, steps, experiment.settings).to(device),
-                is_forced=torch.tensor(False, device=device),
+                dropout_factors(is_kept.to(device), experiment.settings),
+                torch.tensor(False, device=device),
+                torch.tensor(source_trees, dtype=torch.long, device=device),
+                torch.tensor(target_trees, dtype=torch.long, device=device),
             )
             output: Output = network(batch)
             written = output.logits.argmax(-1).tolist()

@@ -25,7 +25,6 @@ from safetensors import SafetensorError, safe_open
 
 from mmcore.errors import Error, ModelError
 from mmcore.support.files import make_folder, write_atomically
-from mmcore.syntax._architectures import ARCHITECTURES
 from mmcore.syntax._corpus import Corpus, as_text, read_corpus, write_corpus
 from mmcore.syntax._measures import Scores
 from mmcore.syntax._settings import Condition, Settings
@@ -132,7 +131,7 @@ class Folder:
         found: dict[Condition, dict[int, Scores]] = {}
         for path in self.path.glob("networks/*/*/*.json"):
             condition = Condition(*path.parts[-3:-1])
-            if condition.architecture in ARCHITECTURES and re.fullmatch("[0-9]+", path.stem):
+            if re.fullmatch("[0-9]+", path.stem):
                 found.setdefault(condition, {})[int(path.stem)] = _read_scores(path)
         if not found:
             raise self._no_results()

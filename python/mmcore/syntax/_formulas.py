@@ -5,7 +5,7 @@ rule (split at the main connective) and a linear rule (split at the first) both 
 """
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -18,11 +18,16 @@ from mmcore.syntax._settings import Settings
 _MAX_TOKENS = 17
 # A symbol that training barely shows cannot be copied, which says nothing about structure.
 _MAX_SYMBOLS = 128
+# Recombined formulas have about as many symbols as the English has words.
+_MAX_RECOMBINED_SYMBOLS = 64
+
+Swap = tuple[str, str, bool]
+"""A formula, its swapped form, and whether its main connective is its first."""
 
 
-def from_database(path: Path, settings: Settings) -> Corpus:
+def from_database(path: Path, settings: Settings, recombines: bool = False) -> Corpus:
     swaps = mmcore.Database(path)._core.formula_swaps(_MAX_TOKENS)
-    corpus = split(swaps, settings)
+    corpus = split(recombine(swaps, settings) if recombines else swaps, settings)
     if not all(corpus):
         raise Error(
             f"{path} has too few formulas ( A op B ) of at most {_MAX_TOKENS} symbols: the task "
@@ -31,8 +36,31 @@ def from_database(path: Path, settings: Settings) -> Corpus:
     return corpus
 
 
-def split(swaps: Iterable[tuple[str, str, bool]], settings: Settings) -> Corpus:
-    """Share out (formula, swapped, main connective is first). No formula is used twice.
+def recombine(swaps: list[Swap], settings: Settings) -> list[Swap]:
+    """Many more formulas: each joins the left operand of one to the right operand of another.
+
+    The two have the same main connective, so the new formula is well formed too.
+    """
+    counts = Counter(symbol for formula, *_ in sorted(swaps) for symbol in formula.split())
+    common = {symbol for symbol, _ in counts.most_common(_MAX_RECOMBINED_SYMBOLS)}
+    lefts, rights = [], defaultdict(list)
+    for formula, swapped, is_first in sorted(swaps):
+        source, target = (*formula.split(), SWAP), (*swapped.split(), SWAP)
+        for place in _swap_places(source, target)[:1] if common.issuperset(source[:-1]) else ():
+            lefts.append((source[: place + 1], is_first))
+            rights[source[place]].append(source[place + 1 :])
+    wanted = settings.train_size + settings.test_size + settings.generalisation_size
+    rng, made = random.Random(f"recombined {settings.data_seed}"), set[Swap]()
+    for left, is_first in rng.choices(lefts, k=10 * wanted if lefts else 0):
+        source = left + rng.choice(rights[left[-1]])
+        if len(source) <= _MAX_TOKENS + 1 and len(made) < wanted:
+            target = _swap_at(source, len(left) - 1)
+            made.add((" ".join(source[:-1]), " ".join(target[:-1]), is_first))
+    return list(made)
+
+
+def split(swaps: Iterable[Swap], settings: Settings) -> Corpus:
+    """Share out the formulas. No formula is used twice.
 
     The sizes in `settings` are upper limits. Generalisation takes at most half of the formulas
     whose main connective is not first, to leave the rest for copying, and the test at most a tenth
@@ -77,9 +105,13 @@ def main_connectives(examples: Iterable[Example]) -> set[str]:
         source[place]
         for source, target in examples
         if source[-1] == SWAP
-        for place in range(2, len(source) - 3)
-        if _swap_at(source, place) == target
+        for place in _swap_places(source, target)
     }
+
+
+def _swap_places(source: Words, target: Words) -> list[int]:
+    places = range(2, len(source) - 3)
+    return [at for at in places if source[at + 1] == target[1] and _swap_at(source, at) == target]
 
 
 def linear_swap(source: Words, connectives: Collection[str]) -> Words | None:

@@ -29,6 +29,9 @@ def question_scores(test: list[Answer], generalisation: list[Answer]) -> Scores:
         "test_part_of_speech": _share(_tags(each.output) == _tags(each.target) for each in test),
         "generalisation_exact": _exact(generalisation),
         "first_word": _share(each.output[0] == each.target[0] for each in diagnostic),
+        "first_word_narrow": _share(
+            each.output[0] == each.target[0] for each in diagnostic if _is_narrow(each.source)
+        ),
         "first_word_linear": _share(
             each.output[0] == _auxiliaries(each.source)[0] for each in diagnostic
         ),
@@ -70,6 +73,12 @@ def _is_diagnostic(source: Words) -> bool:
     first, main = auxiliaries[:2]
     plural = english.PLURAL_AUXILIARIES
     return first != main and (first in plural) == (main in plural)
+
+
+def _is_narrow(source: Words) -> bool:
+    """Whether the authors' scorer counts a telling question: modals must be forms of one verb."""
+    pair = set(_auxiliaries(source)[:2])
+    return pair.isdisjoint(english.MODALS) or pair in ({"can", "could"}, {"will", "would"})
 
 
 def _question_kind(answer: Answer) -> tuple[str, str] | None:

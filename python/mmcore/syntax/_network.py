@@ -18,7 +18,7 @@ class NetworkConfig(NamedTuple):
     """The size of the vocabulary."""
     longest_input: int
     attention: str
-    """The kind of attention, for an architecture that has any: "position" or "content"."""
+    """The kind of attention, for an architecture that has any, as in `Settings`."""
 
 
 class Batch(NamedTuple):
@@ -28,6 +28,8 @@ class Batch(NamedTuple):
     targets: Tensor  # (rows, steps)
     dropout: Tensor  # (rows, steps, size): factors for the decoder's embeddings
     is_forced: Tensor  # (): whether the decoder is fed the target, and not its own output
+    source_trees: Tensor = torch.empty(0)  # (rows, places - 1, 2): joins; (0, 0) is padding
+    target_trees: Tensor = torch.empty(0)  # (rows, steps - 1, 2)
 
 
 class Output(NamedTuple):
@@ -74,7 +76,7 @@ class Seq2Seq(nn.Module):
             state = self.encoder(inputs, state)
             history.append(state)
         parts = [torch.stack(part, 1) for part in zip(*history, strict=True)]
-        rows, last = torch.arange(len(sources), device=sources.device), is_word.sum(1) - 1
+        last = (is_word.sum(1) - 1)[:, None, None].expand(-1, 1, vectors.shape[-1])
         states = parts[0] * is_word[..., None]
         keys = states if self.attention is None else self.attention.keys(states)
-        return tuple(part[rows, last] for part in parts), Memory(states, keys, is_word)
+        return tuple(part.gather(1, last)[:, 0] for part in parts), Memory(states, keys, is_word)

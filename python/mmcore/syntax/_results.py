@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from statistics import pvariance
 
 from scipy import stats
 
@@ -18,11 +19,12 @@ class Results:
     """Scores by condition and seed, in the paper's order."""
 
     def __post_init__(self) -> None:
-        def order(condition: Condition) -> tuple[int, int, str]:
+        def order(condition: Condition) -> tuple[int, str, int, str]:
             language = (
                 LANGUAGES.index(condition.task) if condition.task in LANGUAGES else len(LANGUAGES)
             )
-            return list(ARCHITECTURES).index(condition.architecture), language, condition.task
+            name = condition.architecture
+            return [*ARCHITECTURES, name].index(name), name, language, condition.task
 
         self.conditions = {
             condition: dict(sorted(self.conditions[condition].items()))
@@ -63,3 +65,11 @@ def rank_test(higher: list[float], lower: list[float]) -> tuple[float, float]:
         method = stats.PermutationMethod(n_resamples=_MAX_PERMUTATIONS, batch=10_000)
     result = stats.mannwhitneyu(higher, lower, alternative="greater", method=method)
     return float(result.pvalue), 1 / orders
+
+
+def gain_interval(higher: list[float], lower: list[float]) -> tuple[float, float]:
+    """Welch's 95% confidence interval for the difference of the means."""
+    if pvariance(higher) == pvariance(lower) == 0:
+        return (higher[0] - lower[0],) * 2
+    low, high = stats.ttest_ind(higher, lower, equal_var=False).confidence_interval()
+    return float(low), float(high)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from mmcore.errors import Error
 
 LANGUAGES = ("no-agreement", "agreement")
-FORMULAS = "formulas"
+FORMULAS, RECOMBINED = "formulas", "recombined"
+AUTHORS_CONTENT = "authors-content"
+ATTENTIONS = ("position", "content", AUTHORS_CONTENT)
 
 _COUNTS = (
     "size",
@@ -36,7 +38,9 @@ class Settings:
     teacher_forcing: float = 0.5
     """The probability that a batch's decoder is fed the target instead of its own output."""
     attention: str = "position"
-    """What the architectures with attention use: "position" or "content"."""
+    """What the architectures with attention use: "position", "content" or "authors-content"."""
+    optimiser: str = "sgd"
+    """Or "adam", which starts afresh in each window, at a rate that falls from 0.001 to zero."""
     data_seed: int = 0
     train_size: int = 120_000
     test_size: int = 10_000
@@ -51,7 +55,8 @@ class Settings:
         self._require("rate", self.rate is None or 0 < self.rate < math.inf, "a positive number")
         self._require("dropout", 0 <= self.dropout < 1, "at least 0 and below 1")
         self._require("teacher_forcing", 0 <= self.teacher_forcing <= 1, "between 0 and 1")
-        self._require("attention", self.attention in ("position", "content"), "position or content")
+        self._require("attention", self.attention in ATTENTIONS, " or ".join(ATTENTIONS))
+        self._require("optimiser", self.optimiser in ("sgd", "adam"), "sgd or adam")
 
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:

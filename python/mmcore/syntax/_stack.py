@@ -21,6 +21,9 @@ class Stack:
         else:
             self.parameters, self._buffers = stack_module_state(networks)
 
+    def __len__(self) -> int:
+        return len(self._networks)
+
     def __call__(self, batch: Batch) -> Output:
         """Run each network on a batch of its own. Every tensor, in and out, has the seeds first."""
         first = self._networks[0]

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from mmcore.errors import Error
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
-from mmcore.syntax._architectures import ARCHITECTURES
+from mmcore.syntax._architectures import ARCHITECTURES, PAPER, Architecture
 from mmcore.syntax._dataset import Dataset
 from mmcore.syntax._evaluation import evaluate
 from mmcore.syntax._folder import Folder
 from mmcore.syntax._measures import Scores
-from mmcore.syntax._settings import FORMULAS, Condition, Settings
-from mmcore.syntax._tasks import default_tasks, find_corpus
+from mmcore.syntax._settings import FORMULAS, RECOMBINED, Condition, Settings
+from mmcore.syntax._tasks import check_name, default_tasks, find_corpus
 from mmcore.syntax._training import Checkpoint, Experiment, train_window
 from mmcore.syntax._workers import Workers, local_workers, ray_workers
 
@@ -44,7 +44,7 @@ def run(
     settings: Settings | None = None,
     *,
     tasks: Sequence[str] | None = None,
-    architectures: Sequence[str] | None = None,
+    architectures: Sequence[str | Architecture] | None = None,
     seeds: int = 100,
     data: str | os.PathLike[str] | None = None,
     database: str | os.PathLike[str] | None = None,
@@ -57,22 +57,19 @@ def run(
 
     Whatever `folder` already holds is kept, so a second call resumes or extends the first. The
     arguments are those of `mmcore syntax run`, and the defaults give the paper's 1,200 networks.
+    An architecture is the name of one that comes with mmcore, or an `Architecture` of your own.
     Several jobs run in spawned processes, so a script must guard its call by
     `if __name__ == "__main__"`.
     """
     settings, store = settings or Settings(), Folder(Path(folder))
     files, source = (None if path is None else Path(path) for path in (data, database))
-    tasks, architectures = tasks or default_tasks(files), architectures or list(ARCHITECTURES)
+    tasks = tasks or default_tasks(files)
     for name, count in {"seeds": seeds, "jobs": jobs, "stack": stack}.items():
         if count is not None and count < 1:
             raise Error(f"{name} must be at least 1, not {count}")
-    for name in architectures:
-        if name not in ARCHITECTURES:
-            raise Error(
-                f"there is no architecture {name!r}: choose from {', '.join(ARCHITECTURES)}"
-            )
-    if source is not None and FORMULAS not in tasks:
-        raise Error(f"only the formulas task reads a database: add --task {FORMULAS}")
+    chosen = _choose(architectures or PAPER)
+    if source is not None and not {FORMULAS, RECOMBINED} & set(tasks):
+        raise Error(f"only the tasks on formulas read a database: add --task {FORMULAS}")
     store.check(settings)
 
     with (ray_workers if ray else local_workers)(device, jobs) as workers:
@@ -83,13 +80,27 @@ def run(
                 store.keep_corpus(task, corpora[task])
                 datasets[task] = Dataset.of(corpora.pop(task))
             experiments = [
-                Experiment(Condition(task, architecture), settings, dataset)
-                for architecture in dict.fromkeys(architectures)
+                Experiment(Condition(task, architecture.name), settings, dataset, architecture)
+                for architecture in chosen
                 for task, dataset in datasets.items()
             ]
             groups = _plan(store, experiments, seeds, stack or _STACK_SIZES[workers.device])
             with Bar("Windows") as bar:
                 _work(store, deque(groups), workers, _Log(bar, len(experiments) * seeds, groups))
+
+
+def _choose(wanted: Sequence[str | Architecture]) -> list[Architecture]:
+    known, chosen = dict(ARCHITECTURES), {}
+    for each in wanted:
+        if isinstance(each, Architecture):
+            check_name(each.name, "an architecture")
+            if known.setdefault(each.name, each) != each:
+                raise Error(f"another architecture is called {each.name!r}: choose a new name")
+            each = each.name
+        if each not in known:
+            raise Error(f"there is no architecture {each!r}: choose from {', '.join(known)}")
+        chosen[each] = known[each]
+    return list(chosen.values())
 
 
 def _plan(
@@ -114,8 +125,12 @@ def _work(folder: Folder, waiting: deque[_SeedGroup], workers: Workers, log: "_L
     running: dict[Future[Any], _SeedGroup] = {}
 
     def submit(group: _SeedGroup, checkpoints: list[Checkpoint]) -> None:
-        job = train_window if group.windows_left else _measure
-        running[workers.submit(job, group.experiment, checkpoints)] = group
+        if group.windows_left:
+            running[workers.submit(train_window, group.experiment, checkpoints)] = group
+            return
+        for each in checkpoints:
+            alone = group._replace(seeds=[each.seed])
+            running[workers.submit(_measure, group.experiment, [each])] = alone
 
     while waiting or running:
         while waiting and len(running) < workers.capacity:

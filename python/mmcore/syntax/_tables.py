@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 
 from mmcore.syntax._measures import DELETED, PREPOSED, kind_name
 from mmcore.syntax._probes import PROBES
-from mmcore.syntax._results import Results, rank_test
+from mmcore.syntax._results import Results, gain_interval, rank_test
 from mmcore.syntax._settings import LANGUAGES, Condition, Settings
 
 # The paper's table 3, in percent: rows by DELETED, columns by PREPOSED.
@@ -36,6 +36,7 @@ def questions(results: Results) -> str:
         "Test: parts of speech": "test_part_of_speech",
         "Full question": "generalisation_exact",
         "First word: main": "first_word",
+        "First word: main, narrow": "first_word_narrow",
         "First word: first": "first_word_linear",
     }
     return "## Accuracy\n\n" + _by_condition(results, columns, with_range="first_word")
@@ -54,17 +55,21 @@ def formulas(results: Results) -> str:
 
 def agreement(results: Results) -> str:
     rows = []
-    for pair, architecture in product(_LANGUAGE_PAIRS, results.architectures):
+    measures = {"all": "first_word", "narrow": "first_word_narrow"}
+    for pair, architecture, kind in product(_LANGUAGE_PAIRS, results.architectures, measures):
         without, with_ = (
-            results.values(Condition(task, architecture), "first_word") for task in pair
+            results.values(Condition(task, architecture), measures[kind]) for task in pair
         )
         if len(without) > 1 and len(with_) > 1:
-            p, least = rank_test(with_, without)
+            (p, least), (low, high) = rank_test(with_, without), gain_interval(with_, without)
+            gain = fmean(with_) - fmean(without)
             rows.append(
                 [
                     architecture,
+                    kind,
                     _mean_and_deviation(without),
                     _mean_and_deviation(with_),
+                    f"{100 * gain:.1f} ({100 * low:.1f} to {100 * high:.1f})",
                     f"{p:.2g}",
                     f"{least:.2g}",
                 ]
@@ -73,8 +78,12 @@ def agreement(results: Results) -> str:
         return ""
     return (
         "## Agreement against no agreement\n\n"
-        "First-word accuracy, and a one-sided Mann-Whitney test that agreement raises it.\n\n"
-    ) + _table(["Architecture", "No agreement", "Agreement", "p", "Least possible p"], rows)
+        "First-word accuracy, the gain from agreement with its 95% interval, and a one-sided\n"
+        "Mann-Whitney test that there is a gain.\n\n"
+    ) + _table(
+        ["Architecture", "Questions", "No agreement", "Agreement", "Gain", "p", "Least possible p"],
+        rows,
+    )
 
 
 def probes(results: Results) -> str:

@@ -9,7 +9,7 @@ from mmcore.syntax import _english as english
 from mmcore.syntax import _formulas as formulas
 from mmcore.syntax._corpus import Corpus, read_corpus
 from mmcore.syntax._folder import Folder
-from mmcore.syntax._settings import FORMULAS, LANGUAGES, Settings
+from mmcore.syntax._settings import FORMULAS, LANGUAGES, RECOMBINED, Settings
 
 
 def default_tasks(data: Path | None) -> Sequence[str]:
@@ -21,27 +21,32 @@ def default_tasks(data: Path | None) -> Sequence[str]:
     return found
 
 
+def check_name(name: str, kind: str) -> None:
+    """Refuse a name that could not be that of a folder."""
+    if not re.fullmatch(r"\w[\w .-]*", name):
+        raise Error(f"{name!r} cannot name {kind}: use letters, digits, '.', '_' and '-'")
+
+
 def find_corpus(
     task: str, folder: Folder, settings: Settings, data: Path | None, database: Path | None
 ) -> Corpus:
     """The corpus for `task`. If the folder already has one, no other may take its place."""
-    if not re.fullmatch(r"\w[\w .-]*", task):
-        raise Error(f"{task!r} cannot name a task: use letters, digits, '.', '_' and '-'")
+    check_name(task, "a task")
     stored = folder.corpus(task)
-    if task == FORMULAS and database is not None:
-        given = formulas.from_database(database, settings)
+    if task in (FORMULAS, RECOMBINED) and database is not None:
+        given = formulas.from_database(database, settings, task == RECOMBINED)
     elif data is not None:
         given = read_corpus(data, task)
     elif stored is not None:
         return stored
     elif task in LANGUAGES:
         return english.generate(task, settings)
-    elif task == FORMULAS:
-        raise Error("the formulas task needs a Metamath database: give one with --database")
+    elif task in (FORMULAS, RECOMBINED):
+        raise Error(f"the {task} task needs a Metamath database: give one with --database")
     else:
+        tasks = ", ".join((*LANGUAGES, FORMULAS, RECOMBINED))
         raise Error(
-            f"there is no task {task!r}: choose from {', '.join((*LANGUAGES, FORMULAS))}, "
-            "or give its files with --data"
+            f"there is no task {task!r}: choose from {tasks}, or give its files with --data"
         )
     if stored not in (None, given):
         raise Error(f"{folder.path} holds other data for the task {task}: use another folder")

@@ -9,7 +9,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -17,9 +17,11 @@ from typing import Any, NamedTuple
 from mmcore.errors import Error
 from mmcore.support.devices import choose_device, local_device, single_threaded
 from mmcore.support.ray import RESUME, connected
-from mmcore.syntax._training import Checkpoint, Experiment
+from mmcore.syntax._training import Checkpoint, Experiment, train_window
 
 Job = Callable[[Experiment, list[Checkpoint], str], Any]
+# One stack leaves gaps between its operations, which a few others can fill.
+_CUDA_JOBS = 4
 
 
 class Workers(NamedTuple):
@@ -32,15 +34,25 @@ class Workers(NamedTuple):
 @contextmanager
 def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
     device = local_device(device)
-    jobs = jobs or (1 if device == "cuda" else _cores())
+    jobs = jobs or (_CUDA_JOBS if device == "cuda" else _cores())
     if jobs == 1:
         yield Workers(device, 1, lambda *job: _finished(_perform(device, *job)))
         return
+    context, size = multiprocessing.get_context("spawn"), _cores() if device == "cuda" else jobs
     try:
-        with ProcessPoolExecutor(
-            jobs, multiprocessing.get_context("spawn"), _follow_parent
-        ) as pool:
-            yield Workers(device, jobs, lambda *job: pool.submit(_perform, device, *job))
+        with (
+            single_threaded(),
+            ProcessPoolExecutor(size, context, _follow_parent) as processes,
+            ThreadPoolExecutor(jobs) as threads,
+        ):
+
+            def submit(job: Job, experiment: Experiment, seeds: list[Checkpoint]) -> Future[Any]:
+                # Processes take turns on a GPU, but threads share it. Measuring is mostly Python.
+                if device == "cuda" and job is train_window:
+                    return threads.submit(job, experiment, seeds, device)
+                return processes.submit(_perform, device, job, experiment, seeds)
+
+            yield Workers(device, jobs, submit)
     except BrokenProcessPool as error:
         raise Error(f"a worker process died, perhaps for lack of memory: {RESUME}") from error
 
