@@ -20,7 +20,8 @@ from mmcore.models.holophrasm.model import load_holophrasm
 from mmcore.models.policy import find_model
 from mmcore.support.arrays import Integers, Ragged
 from mmcore.support.devices import single_threaded
-from mmcore.training.holophrasm.objectives import GenerativeObjective, PayoffObjective
+from mmcore.training.holophrasm.objectives import GenerativeObjective
+from mmcore.training.holophrasm.payoff import PayoffObjective
 from mmcore.training.holophrasm.presets import PRESETS
 from mmcore.training.holophrasm.steps import Steps
 
@@ -61,25 +62,25 @@ def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
     guide = NetworkGuide.of(FrozenNetworks(model), database)
     steps, preset = Steps(database, split), PRESETS["paper"]
 
-    order = steps.drawn_by_weight(steps.repeats, random)
-    places = np.concatenate([ranks(guide, steps, chosen) for chosen in batches(order)])
-    print("Relevance top 1, 5, 20:", *(f"{np.mean(places <= top):.1%}" for top in WIDTHS))
+    for name, weights in ("Expanded trees", steps.repeats), ("Distinct steps", np.ones(len(steps))):
+        print(name)
+        order = steps.drawn_by_weight(weights, random)
+        places = np.concatenate([ranks(guide, steps, chosen) for chosen in batches(order)])
+        print("  Relevance top 1, 5, 20:", *(f"{np.mean(places <= top):.1%}" for top in WIDTHS))
 
-    writing = GenerativeObjective(model, guide.tokenizer, preset)
-    parts = list(batches(writing.epoch(steps, random)))
-    costs = torch.cat([writing.batch(steps, chosen, random)().costs for chosen in parts])
-    print(f"Generative perplexity: {costs.mean().exp():.2f}")
-    for width in WIDTHS:
-        found = sum(hits(guide, steps, chosen, width) for chosen in parts)
-        print(f"Generative accuracy at beam {width}: {found / sum(map(len, parts)):.1%}")
+        writing = GenerativeObjective(model, guide.tokenizer, preset)
+        parts = list(batches(steps.drawn_by_weight(weights * steps.have_values, random)))
+        costs = torch.cat([writing.batch(steps, chosen, random)().costs for chosen in parts])
+        print(f"  Generative perplexity: {costs.mean().exp():.2f}")
+        for width in WIDTHS:
+            found = sum(hits(guide, steps, chosen, width) for chosen in parts)
+            print(f"  Generative accuracy at beam {width}: {found / sum(map(len, parts)):.1%}")
 
     judging = PayoffObjective(model, guide, preset)
     parts = list(batches(judging.epoch(steps, random)))
     are_right = torch.cat([judging.batch(steps, chosen, random)().are_right() for chosen in parts])
-    negatives = 1 - sum(map(len, parts)) / len(are_right)
-    print(
-        f"Payoff accuracy, and always answering no: {are_right.float().mean():.1%} {negatives:.1%}"
-    )
+    negatives = 1 - sum(len(steps.premises(chosen)) for chosen in parts) / len(are_right)
+    print(f"Payoff accuracy: {are_right.float().mean():.1%}; always answering no: {negatives:.1%}")
 
 
 def measure_search(database: mmcore.Database, path: Path) -> None:

@@ -45,7 +45,7 @@ def test_a_model_proves(database, kind):
 def test_a_stopped_training_run_ends_as_a_whole_one_did(database, released, monkeypatch, kind):
     # These are the sizes that `make.py` set.
     sizes = Sizes(rows=64, width=8, hidden=8, rule_width=8)
-    monkeypatch.setattr(trainer, "Recipe", partial(trainer.Recipe, sizes=sizes))
+    monkeypatch.setattr("mmcore.training.default.Recipe", partial(trainer.Recipe, sizes=sizes))
     architecture = replace(PRESETS["tiny"].architecture, width=4, hidden=4)
     monkeypatch.setitem(PRESETS, "tiny", replace(PRESETS["tiny"], architecture=architecture))
 
@@ -53,6 +53,7 @@ def test_a_stopped_training_run_ends_as_a_whole_one_did(database, released, monk
     options = {"preset": "tiny", "device": "cpu"} if kind == "holophrasm" else {}
     epochs = mmcore.train(database, folder / "cut", model=kind, epochs=2, **options)
     expected = json.loads((folder / "whole" / "epochs.json").read_text())
+    epochs = [epoch for epoch in epochs if epoch.network != "clauses"]
     assert [asdict(epoch) for epoch in epochs] == [pytest.approx(e, abs=1e-3) for e in expected]
     [whole] = (folder / "whole").glob("*.safetensors")
     resumed = load_file(folder / "cut" / whole.name)

@@ -410,6 +410,9 @@ class Corpus:
     def __new__(cls, database: Database, labels: list[str]) -> Self: ...
     def facts(self) -> _Facts: ...
     def goals(self, steps: Integers) -> _Rows: ...
+    def premises(self, steps: Integers) -> tuple[Integers, _Rows]:
+        """Those that each step is the first in its proof to cite, with their theorems."""
+
     def values(self, steps: Integers) -> _Rows:
         """Those of each step's unconstrained variables."""
 

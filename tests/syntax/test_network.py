@@ -6,10 +6,10 @@ import torch
 from torch.nn import functional
 
 from mmcore.syntax import Settings
+from mmcore.syntax._batches import dropout_factors, kept_entries
 from mmcore.syntax._cells import GruCell, LstmCell, SrnCell
 from mmcore.syntax._dataset import PADDING, START
 from mmcore.syntax._network import Batch, NetworkConfig, Seq2Seq
-from mmcore.syntax._batches import dropout_factors, kept_entries
 
 CELLS = {SrnCell: torch.nn.RNNCell, GruCell: torch.nn.GRUCell, LstmCell: torch.nn.LSTMCell}
 ROWS, SIZE, WORDS, LONGEST = 3, 6, 11, 7

@@ -44,6 +44,16 @@ def read_tensors(
     return tensors, metadata
 
 
+def stored_version(path: Path, latest: int) -> int:
+    """The version to read a file as. If it has none up to `latest`, reading it will say so."""
+    try:
+        with safe_open(path, framework="numpy") as file:
+            found = (file.metadata() or {}).get("version")
+    except (OSError, SafetensorError):
+        return latest
+    return next((version for version in range(1, latest) if str(version) == found), latest)
+
+
 def _checksum(tensors: Tensors) -> str:
     digest = hashlib.sha256()
     for key in sorted(tensors):

@@ -21,10 +21,10 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
-from safetensors import SafetensorError, safe_open
 
 from mmcore.errors import Error, ModelError
 from mmcore.support.files import make_folder, write_atomically
+from mmcore.support.tensors import stored_version
 from mmcore.syntax._corpus import Corpus, as_text, read_corpus, write_corpus
 from mmcore.syntax._measures import Scores
 from mmcore.syntax._settings import Condition, Settings
@@ -152,7 +152,7 @@ class Folder:
 
 def _read_checkpoint(file: CheckpointFile, experiment: Experiment, seed: int) -> Checkpoint:
     """Read either version of the format, and check that the content fits the experiment."""
-    if _is_version_1(file.path):
+    if stored_version(file.path, file.version) == 1:
         file = replace(file, version=1, accepts_bare=True)
     with file.load() as saved:
         losses = tuple(saved.tensors["losses"].tolist())
@@ -166,14 +166,6 @@ def _read_checkpoint(file: CheckpointFile, experiment: Experiment, seed: int) ->
         if len(losses) < windows:
             load_weights(network, latest)
         return Checkpoint(seed, losses, best, latest)
-
-
-def _is_version_1(path: Path) -> bool:
-    try:
-        with safe_open(path, "numpy") as file:
-            return bool(file.metadata() == {"version": "1"})
-    except (OSError, SafetensorError):
-        return False  # Loading the file will say what is wrong with it.
 
 
 def _digest(corpus: Corpus) -> str:

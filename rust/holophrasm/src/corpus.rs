@@ -72,6 +72,24 @@ impl Corpus {
         steps.map(|(context, step)| context.terms.tokens(step.conclusion)).collect()
     }
 
+    /// The premises of some steps, with their theorems. One that a proof cites several times
+    /// belongs to the first step that does.
+    pub fn premises(&self, steps: &[usize]) -> (Vec<LabelId>, Ragged<LabelId>) {
+        let (mut theorems, mut goals) = (Vec::new(), Ragged::default());
+        for &(at, number) in steps.iter().map(|&step| &self.places[step]) {
+            let (context, proof) = &self.proofs[at];
+            let (earlier, own) = (&proof.steps[..number], &proof.steps[number].premises);
+            for (slot, premise) in own.iter().enumerate() {
+                let mut cited = earlier.iter().flat_map(|step| &step.premises).chain(&own[..slot]);
+                if cited.all(|other| other != premise) {
+                    theorems.push(self.theory[context.theorem].label);
+                    goals.push(context.terms.tokens(proof.steps[*premise].conclusion));
+                }
+            }
+        }
+        (theorems, goals)
+    }
+
     /// The values that each step gives to its lemma's unconstrained variables.
     pub fn values(&self, steps: &[usize]) -> Ragged<LabelId> {
         let steps = steps.iter().map(|&step| self.step(step));

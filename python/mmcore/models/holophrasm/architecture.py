@@ -19,6 +19,8 @@ class Architecture:
     """Whether the generative network can also copy the token that it attends to."""
     own_vectors: int = 0
     """How many of the most used lemmas add a learned vector to the one read from their text."""
+    payoff_attends: bool = False
+    """Whether the payoff network reads a goal a second time, while it attends to the hypotheses."""
 
     def __post_init__(self) -> None:
         if min(self.layers, self.width, self.hidden) < 1:

@@ -17,10 +17,11 @@ from mmcore.models.holophrasm.architecture import Architecture
 from mmcore.models.holophrasm.networks import Generative, Payoff, Relevance
 from mmcore.models.holophrasm.tokens import Inputs, pair
 from mmcore.support.arrays import Integers
-from mmcore.support.tensors import read_tensors, write_tensors
+from mmcore.support.tensors import read_tensors, stored_version, write_tensors
 
 FORMAT = "mmcore-holophrasm"
-VERSION = 1
+# Version 2 added `payoff_attends` to the architecture.
+VERSION = 2
 
 
 class Holophrasm(nn.Module):
@@ -54,7 +55,7 @@ class Holophrasm(nn.Module):
 
 def load_holophrasm(path: Path) -> tuple[Holophrasm, str]:
     """The model, and a digest that identifies it in results files."""
-    tensors, metadata = read_tensors(path, FORMAT, VERSION)
+    tensors, metadata = read_tensors(path, FORMAT, stored_version(path, VERSION))
     try:
         architecture = Architecture(**json.loads(metadata["architecture"]))
         keys = (tensors.pop(name).astype(np.int64).ravel() for name in ("token_keys", "rule_keys"))

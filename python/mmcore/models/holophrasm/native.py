@@ -99,6 +99,8 @@ def replace_encoders(model: Holophrasm) -> None:
         # Lemmas are encoded only once, so a cache would do nothing for them.
         if model.architecture.shares_contexts and encoder is not model.relevance.theorem_encoder:
             encoder.add_module("context", CachedContexts(encoder.context))
+    if rereader := model.payoff.rereader:
+        rereader.grus = nn.ModuleList(_stand_ins(rereader.grus, first=1))
 
 
 def copy_decoder(network: Generative) -> _core.Decoder:
@@ -117,6 +119,6 @@ def copy_decoder(network: Generative) -> _core.Decoder:
     )
 
 
-def _stand_ins(layers: nn.ModuleList) -> list[NativeGru]:
+def _stand_ins(layers: nn.ModuleList, first: int = 0) -> list[NativeGru]:
     grus = [module for module in layers if isinstance(module, Gru)]
-    return [NativeGru(gru, layer) for layer, gru in enumerate(grus)]
+    return [NativeGru(gru, layer) for layer, gru in enumerate(grus, first)]

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from mmcore.models.holophrasm.architecture import Architecture
 from mmcore.models.holophrasm.encoder import Encoder
 from mmcore.models.holophrasm.layers import Gru, GruInput, Memory, attend, beside, select
+from mmcore.models.holophrasm.rereader import Rereader
 from mmcore.models.holophrasm.tokens import FEATURES, Inputs, Sequences
 from mmcore.support.arrays import Integers
 
@@ -142,8 +143,11 @@ class Payoff(Network):
         self.head = nn.Sequential(
             _dense(2 * width, hidden), _dense(hidden, hidden), nn.Linear(hidden, 1)
         )
+        self.rereader = Rereader(width) if architecture.payoff_attends else None
 
     def forward(self, goals: Inputs) -> Tensor:
         """The log odds that each goal can be proved."""
-        log_odds: Tensor = self.head(self.encoder(self.embedding, goals).summary)[:, 0]
+        encoding = self.encoder(self.embedding, goals)
+        summary = self.rereader(encoding) if self.rereader else encoding.summary
+        log_odds: Tensor = self.head(summary)[:, 0]
         return log_odds

@@ -20,7 +20,7 @@ from mmcore.training.prefetch import prefetch
 from mmcore.training.protocol import Epoch, OnEpoch, is_best
 
 FORMAT = "mmcore-holophrasm-checkpoint"
-VERSION = 1
+VERSION = 2
 # A checkpoint is written after this many seconds, after each epoch, and on Ctrl-C.
 CHECKPOINT_SECONDS = 60
 # The paper stops after this many epochs in a row without a gain.
@@ -75,7 +75,8 @@ class NetworkTrainer:
     ) -> None:
         self.objective, self.preset, self.state = objective, objective.preset, State()
         self.training, self.validation = steps
-        self.checkpoint, self.threads = CheckpointFile(path, FORMAT, VERSION, settings), threads
+        self.checkpoint = CheckpointFile(path, FORMAT, self.preset.version, settings)
+        self.threads = threads
         self.seeds = [seed, NETWORKS.index(objective.name)]
         self.most_epochs = self.preset.epochs[NETWORKS.index(objective.name)]
         self.progress = 0.0
@@ -112,7 +113,7 @@ class NetworkTrainer:
         state, saved = self.state, monotonic()
         seeds = [*self.seeds, len(state.epochs) + 1]
         order = self.objective.epoch(self.training, np.random.default_rng(seeds))
-        count = math.ceil(len(order) / self.preset.batch)
+        count = math.ceil(len(order) / self.objective.batch_size)
         for batch in self._batches(self.training, order, seeds, state.batches):
             costs = batch().costs
             self._update(costs, len(state.epochs) + (state.batches + 0.5) / count)
@@ -157,7 +158,7 @@ class NetworkTrainer:
         self, steps: Steps, order: Integers, seeds: list[int], first: int
     ) -> Iterator[Batch]:
         """Each batch has a seed of its own, so a resumed run sees what a whole one would."""
-        size = self.preset.batch
+        size = self.objective.batch_size
 
         def prepare(number: int) -> Batch:
             random = np.random.default_rng([*seeds, number + 1])

@@ -1,22 +1,19 @@
-"""What each network learns from, and its loss."""
+"""What an objective is, and those of the relevance and generative networks."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, softplus
+from torch.nn.functional import cross_entropy, softplus
 
-from mmcore.models.guide import Goals
-from mmcore.models.holophrasm.guide import NetworkGuide
 from mmcore.models.holophrasm.layers import beside
 from mmcore.models.holophrasm.model import Holophrasm, Tokenizer
 from mmcore.models.holophrasm.networks import Network
-from mmcore.models.holophrasm.tokens import Inputs, Sequences, distinct, joined
+from mmcore.models.holophrasm.tokens import Inputs, Sequences, distinct
 from mmcore.support.arrays import Integers, Ragged
-from mmcore.training.holophrasm.negatives import FOLLOWED, wrong_subgoals
 from mmcore.training.holophrasm.presets import Preset
 from mmcore.training.holophrasm.steps import Steps
 
@@ -26,8 +23,6 @@ NEGATIVES = 4
 SHARED_NEGATIVES = 1.25
 # How often a lemma trains without its own vector, since one that was never used has none.
 OWN_DROPOUT = 0.15
-# The most steps in an epoch of payoff, outside the paper's preset. Each costs two beam searches.
-PAYOFF_STEPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +47,7 @@ class Objective(ABC):
     def __init__(self, model: Holophrasm, tokenizer: Tokenizer, preset: Preset) -> None:
         self.model, self.tokenizer, self.preset = model, tokenizer, preset
         self.network = getattr(model, self.name)
+        self.batch_size = preset.batch
 
     @abstractmethod
     def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
@@ -81,10 +77,10 @@ class RelevanceObjective(Objective):
         return steps.drawn_by_proof(np.full(len(steps), True), steps.goal_sizes, random)
 
     def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
-        goals = self.tokenizer.goals(steps.goals(chosen), _seed(random))
+        goals = self.tokenizer.goals(steps.goals(chosen), seed_from(random))
         sample = self._sigmoid_loss if self.preset.as_published else self._softmax_loss
         lemmas, loss = sample(Ragged(*steps.corpus.viable(chosen)), steps.lemmas[chosen], random)
-        statements = self.tokenizer.statements(lemmas, _seed(random))
+        statements = self.tokenizer.statements(lemmas, seed_from(random))
         is_dropped = random.random(len(lemmas)) < (OWN_DROPOUT if steps is self._training else 0)
         own_rows = np.where(is_dropped, -1, self.tokenizer.own_rows(lemmas))
         network = self.model.relevance
@@ -152,7 +148,7 @@ class GenerativeObjective(Objective):
         lemmas, network = steps.lemmas[chosen], self.model.generative
         applications = steps.theorems[chosen], lemmas, steps.corpus.constrained(chosen, lemmas)
         prompts, previous, tokens = self.tokenizer.vocabulary.targets(
-            applications, steps.corpus.values(chosen), _seed(random), self.tokenizer.renames
+            applications, steps.corpus.values(chosen), seed_from(random), self.tokenizer.renames
         )
 
         def run() -> Loss:
@@ -164,35 +160,5 @@ class GenerativeObjective(Objective):
         return run
 
 
-class PayoffObjective(Objective):
-    """To tell the goals of stored proofs from the wrong subgoals that `guide` leads to."""
-
-    name = "payoff"
-
-    def __init__(self, model: Holophrasm, guide: NetworkGuide, preset: Preset) -> None:
-        super().__init__(model, guide.tokenizer, preset)
-        self._guide = replace(guide, beam=FOLLOWED)
-
-    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
-        if self.preset.as_published:
-            return random.permutation(len(steps))
-        drawn = steps.drawn_by_proof(np.full(len(steps), True), steps.goal_sizes, random)
-        return drawn[:PAYOFF_STEPS]
-
-    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
-        right, wrong = steps.goals(chosen), wrong_subgoals(self._guide, steps, chosen)
-        contexts = np.concatenate([right.contexts, wrong.contexts])
-        goals = Goals(contexts, joined([right.terms, wrong.terms]))
-        inputs = self.tokenizer.goals(goals, _seed(random))
-
-        def run() -> Loss:
-            log_odds = self.model.payoff(inputs)
-            answers = beside(log_odds, np.arange(len(goals)) < len(right))
-            costs = binary_cross_entropy_with_logits(log_odds, answers.float(), reduction="none")
-            return Loss(costs, lambda: (log_odds > 0) == answers)
-
-        return run
-
-
-def _seed(random: np.random.Generator) -> int:
+def seed_from(random: np.random.Generator) -> int:
     return int(random.integers(2**63))

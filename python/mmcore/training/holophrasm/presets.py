@@ -1,6 +1,6 @@
 """The ways of training Holophrasm that `--preset` names."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from mmcore.errors import Error
 from mmcore.models.holophrasm.architecture import Architecture
@@ -24,18 +24,41 @@ class Preset:
     """The most epochs for each of `NETWORKS`."""
     validation_steps: int
     """The most steps that one validation uses."""
+    version: int = 2
+    """That of its checkpoints. In version 1, payoff learned briefly, from the steps' own goals."""
+
+    def in_version_1(self) -> "Preset":
+        """What a run goes on with if it was begun in version 1."""
+        payoff_epochs = 1 if self == _SHIPPED else self.epochs[2]
+        architecture = replace(self.architecture, payoff_attends=False)
+        epochs = *self.epochs[:2], payoff_epochs
+        return replace(self, architecture=architecture, epochs=epochs, version=1)
+
+    def settings(self) -> dict[str, object]:
+        """What its checkpoints hold of it."""
+        settings = asdict(self)
+        if settings.pop("version") == 1:
+            del settings["architecture"]["payoff_attends"]
+        return settings
 
     def with_epochs(self, epochs: int | None) -> "Preset":
         return self if epochs is None else replace(self, epochs=(epochs, epochs, epochs))
 
 
 _SHIPPED = Preset(
-    Architecture(layers=1, hidden=256, shares_contexts=True, copies=True, own_vectors=12_000),
+    Architecture(
+        layers=1,
+        hidden=256,
+        shares_contexts=True,
+        copies=True,
+        own_vectors=12_000,
+        payoff_attends=True,
+    ),
     as_published=False,
     batch=256,
     rate=3e-3,
     decay=0.03,
-    epochs=(6, 9, 1),
+    epochs=(6, 9, 2),
     validation_steps=8000,
 )
 PRESETS = {

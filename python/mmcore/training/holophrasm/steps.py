@@ -38,6 +38,11 @@ class Steps:
     def goals(self, steps: Integers) -> Goals:
         return Goals(self.theorems[steps], Ragged(*self.corpus.goals(steps)))
 
+    def premises(self, steps: Integers) -> Goals:
+        """Each premise in a proof belongs to just one of its steps."""
+        theorems, terms = self.corpus.premises(steps)
+        return Goals(theorems, Ragged(*terms))
+
     def drawn_by_weight(
         self, weights: NDArray[np.float64], random: np.random.Generator
     ) -> Integers:
@@ -48,12 +53,17 @@ class Steps:
         return random.permutation(steps[steps < len(self)])
 
     def drawn_by_proof(
-        self, eligible: NDArray[np.bool_], sizes: Integers, random: np.random.Generator
+        self,
+        eligible: NDArray[np.bool_],
+        sizes: Integers,
+        random: np.random.Generator,
+        proof_tokens: int = PROOF_TOKENS,
+        last_step_share: float = LAST_STEP_SHARE,
     ) -> Integers:
         """A sample of each proof's short steps. They stay together, to share their context."""
         is_short = (sizes <= LONGEST_STEP) & (self.context_sizes <= LONGEST_CONTEXT)
-        chances = np.where(self.are_last, LAST_STEP_SHARE, 1.0) * (eligible & is_short)
+        chances = np.where(self.are_last, last_step_share, 1.0) * (eligible & is_short)
         tokens = np.bincount(self.theorems, chances * sizes)
-        chances *= PROOF_TOKENS / np.maximum(tokens, PROOF_TOKENS)[self.theorems]
+        chances *= proof_tokens / np.maximum(tokens, proof_tokens)[self.theorems]
         steps = np.flatnonzero(random.random(len(self)) < chances)
         return steps[np.argsort(random.random(len(tokens))[self.theorems[steps]], kind="stable")]

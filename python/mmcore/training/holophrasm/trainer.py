@@ -1,7 +1,7 @@
 """Trains the three networks: relevance and generative side by side, then payoff."""
 
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from dataclasses import asdict
+from copy import deepcopy
 from pathlib import Path
 from queue import SimpleQueue
 from time import monotonic
@@ -19,14 +19,15 @@ from mmcore.models.policy import HOLOPHRASM_FILE, claim_folder
 from mmcore.support.devices import local_device
 from mmcore.support.extras import require
 from mmcore.support.interrupts import deferred_interrupt
+from mmcore.support.tensors import stored_version
 from mmcore.training.holophrasm.curves import draw_curves
-from mmcore.training.holophrasm.network_trainer import NetworkTrainer
+from mmcore.training.holophrasm.network_trainer import VERSION, NetworkTrainer
 from mmcore.training.holophrasm.objectives import (
     GenerativeObjective,
     Objective,
-    PayoffObjective,
     RelevanceObjective,
 )
+from mmcore.training.holophrasm.payoff import PayoffObjective
 from mmcore.training.holophrasm.presets import NETWORKS, preset_named
 from mmcore.training.holophrasm.steps import Steps
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options
@@ -45,7 +46,10 @@ class HolophrasmTrainer:
         if options.epochs is not None and options.epochs < 0:
             raise Error(f"epochs must be at least 0, not {options.epochs}")
         require("train", "matplotlib")
-        self.preset = preset_named(options.preset or "shipped").with_epochs(options.epochs)
+        preset = preset_named(options.preset or "shipped")
+        if any(stored_version(folder / _checkpoint(name), VERSION) == 1 for name in NETWORKS):
+            preset = preset.in_version_1()
+        self.preset = preset.with_epochs(options.epochs)
         device = local_device(options.device)
         self.database, self.folder, self.seed = database, folder, options.seed
         self.steps = Steps(database, "train"), Steps(database, "valid")
@@ -61,7 +65,8 @@ class HolophrasmTrainer:
         relevance = RelevanceObjective(model, tokenizer, preset, self.steps[0])
         self._train([relevance, GenerativeObjective(model, tokenizer, preset)], progress, on_epoch)
         # Payoff comes last, because it learns from the mistakes of the other two.
-        guide = NetworkGuide.of(FrozenNetworks(model), self.database)
+        # Their beams are searched fastest by the core, on the CPU.
+        guide = NetworkGuide.of(FrozenNetworks(deepcopy(model).cpu()), self.database)
         self._train([PayoffObjective(model, guide, preset)], progress, on_epoch)
         model.save(self.folder / HOLOPHRASM_FILE)
         self._draw()
@@ -82,7 +87,11 @@ class HolophrasmTrainer:
 
     def _train(self, objectives: list[Objective], progress: OnProgress, on_epoch: OnEpoch) -> None:
         """Train each network on a thread of its own. The callbacks run on this one."""
-        settings = {"database": self.database._digest(), "seed": self.seed, **asdict(self.preset)}
+        settings = {
+            "database": self.database._digest(),
+            "seed": self.seed,
+            **self.preset.settings(),
+        }
         threads, trainers, ended = self.database.threads, [], SimpleQueue[Epoch]()
         for objective in objectives:
             path = self.folder / _checkpoint(objective.name)

@@ -72,6 +72,15 @@ impl Corpus {
         Ok(rows(py, self.on_steps(&steps, |corpus, steps| corpus.goals(&steps))?))
     }
 
+    fn premises<'py>(
+        &self,
+        py: Python<'py>,
+        steps: IntegersIn,
+    ) -> PyResult<(Integers<'py>, Rows<'py>)> {
+        let (theorems, goals) = self.on_steps(&steps, |corpus, steps| corpus.premises(&steps))?;
+        Ok((integers(py, theorems), rows(py, goals)))
+    }
+
     fn values<'py>(&self, py: Python<'py>, steps: IntegersIn) -> PyResult<Rows<'py>> {
         Ok(rows(py, self.on_steps(&steps, |corpus, steps| corpus.values(&steps))?))
     }

@@ -1,0 +1,37 @@
+"""The payoff network's second layer, which reads a goal and its theorem's hypotheses together.
+
+The paper reads the two as one sequence. Attention lets this layer compare them directly, and the
+hypotheses are still read only once for all the goals of a theorem.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+
+from mmcore.models.holophrasm.encoder import Encoding
+from mmcore.models.holophrasm.layers import Gru, GruInput, select
+
+
+class Rereader(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.key, self.merge = nn.Linear(2 * width, width), nn.Linear(4 * width, width)
+        self.grus = nn.ModuleList([Gru(width, width), Gru(width, width, reverse=True)])
+
+    def forward(self, encoding: Encoding) -> Tensor:
+        """A summary of each goal, to take the place of the encoder's."""
+        inputs, parts = encoding.inputs, (encoding.context, encoding.body)
+        context, body = (torch.cat([part.rightward, part.leftward], 1) for part in parts)
+        keys, queries = self.key(context), self.key(body)
+
+        owners = np.repeat(inputs.owners, np.diff(inputs.bodies.offsets))
+        order, counts = owners.argsort(kind="stable"), np.bincount(owners).tolist()
+        sizes = np.diff(inputs.contexts.offsets).tolist()
+        groups = zip(select(queries, order).split(counts), keys.split(sizes), strict=True)
+        found = [scaled_dot_product_attention(own, known, known) for own, known in groups]
+        attended = select(torch.cat(found), order.argsort())
+
+        merged = self.merge(torch.cat([body, attended, attended * queries], 1)).tanh()
+        states, ends = GruInput.of_states(merged, inputs.bodies.offsets), encoding.body.ends
+        return torch.cat([gru(states, ends[:, -1, way])[1] for way, gru in enumerate(self.grus)], 1)

@@ -1,0 +1,78 @@
+"""What the payoff network learns from, and its loss."""
+
+from dataclasses import replace
+
+import numpy as np
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from mmcore.models.guide import Goals
+from mmcore.models.holophrasm.guide import NetworkGuide
+from mmcore.models.holophrasm.layers import beside
+from mmcore.models.holophrasm.model import Holophrasm
+from mmcore.models.holophrasm.tokens import joined
+from mmcore.support.arrays import Integers
+from mmcore.training.holophrasm.negatives import FOLLOWED, wrong_subgoals
+from mmcore.training.holophrasm.objectives import Batch, Loss, Objective, seed_from
+from mmcore.training.holophrasm.presets import Preset
+from mmcore.training.holophrasm.steps import Steps
+
+# A step's wrong subgoals cost two beam searches. So outside the paper's preset every epoch has the
+# same steps, in pieces of this many, and each piece's wrong subgoals are kept.
+PIECE = 16
+BATCH = 128
+# Long proofs hold most steps, and the payoff network is judged on all, so it draws more from each.
+PROOF_TOKENS = 1200
+VERSION_1_STEPS = 100_000
+
+
+class PayoffObjective(Objective):
+    """To tell the premises in stored proofs from the wrong subgoals that `guide` leads to.
+
+    As in the author's code, a premise may be a hypothesis of the theorem.
+    """
+
+    name = "payoff"
+
+    def __init__(self, model: Holophrasm, guide: NetworkGuide, preset: Preset) -> None:
+        super().__init__(model, guide.tokenizer, preset)
+        self._guide = replace(guide, beam=FOLLOWED)
+        self._has_pieces = preset.version > 1 and not preset.as_published
+        self._wrong: dict[tuple[Steps, bytes], Goals] = {}
+        if self._has_pieces:
+            self.batch_size = min(preset.batch, BATCH)
+
+    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+        if self.preset.as_published:
+            return random.permutation(len(steps))
+        every = np.full(len(steps), True)
+        if not self._has_pieces:
+            return steps.drawn_by_proof(every, steps.goal_sizes, random)[:VERSION_1_STEPS]
+        sample = np.random.default_rng(0)
+        drawn = steps.drawn_by_proof(every, steps.goal_sizes, sample, PROOF_TOKENS, 1.0)
+        return random.permutation(np.resize(drawn, (-(-len(drawn) // PIECE), PIECE))).ravel()
+
+    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+        right = steps.premises(chosen) if self.preset.version > 1 else steps.goals(chosen)
+        pieces = chosen.reshape(-1, PIECE if self._has_pieces else len(chosen))
+        parts = [right, *(self._wrong_subgoals(steps, piece) for piece in pieces)]
+        contexts = np.concatenate([part.contexts for part in parts])
+        goals = Goals(contexts, joined([part.terms for part in parts]))
+        if not len(goals):
+            goals = right = steps.goals(chosen)
+        inputs = self.tokenizer.goals(goals, seed_from(random))
+
+        def run() -> Loss:
+            log_odds = self.model.payoff(inputs)
+            answers = beside(log_odds, np.arange(len(goals)) < len(right))
+            costs = binary_cross_entropy_with_logits(log_odds, answers.float(), reduction="none")
+            return Loss(costs, lambda: (log_odds > 0) == answers)
+
+        return run
+
+    def _wrong_subgoals(self, steps: Steps, piece: Integers) -> Goals:
+        if not self._has_pieces:
+            return wrong_subgoals(self._guide, steps, piece)
+        key = steps, piece.tobytes()
+        if key not in self._wrong:
+            self._wrong[key] = wrong_subgoals(self._guide, steps, piece)
+        return self._wrong[key]
