@@ -57,18 +57,20 @@ struct Replay<'a, 'v> {
 impl Replay<'_, '_> {
     /// Returns whether the goal is a fact, or follows from facts by clauses alone.
     fn follow(&mut self, goal: Bound, plan: &Plan, ancestry: Ancestry, depth: usize) -> bool {
-        self.decide(goal, plan, ancestry, depth).unwrap_or_else(|| {
-            let (terms, bindings) = (&self.context.terms, &mut self.unifier.bindings);
-            let (Bound { term, base }, mark) = (goal, bindings.mark());
-            if !bindings.unify(
-                terms,
-                Bound::new(terms.operands(term)[1], base),
-                Bound::ground(plan.formula),
-            ) {
-                bindings.undo(mark);
-            }
-            false
-        })
+        if let Some(is_forward) = self.decide(goal, plan, ancestry, depth) {
+            return is_forward;
+        }
+        // A search may yet meet this formula once another condition has fixed it.
+        let (terms, bindings) = (&self.context.terms, &mut self.unifier.bindings);
+        let (formula, mark) =
+            (Bound::new(terms.operands(goal.term)[1], goal.base), bindings.mark());
+        let was_open = bindings.solid_size(terms, formula, self.limit).1;
+        if !bindings.unify(terms, formula, Bound::ground(plan.formula)) {
+            bindings.undo(mark);
+        } else if was_open {
+            self.decide(goal, plan, ancestry, depth);
+        }
+        false
     }
 
     fn decide(
@@ -88,7 +90,7 @@ impl Replay<'_, '_> {
         let id = if let Way::Deduction { id, .. } = plan.way { Some(id) } else { None };
         let is_leaf = self.view.scope(scope).position(plan.formula).is_some()
             || id.is_some_and(|id| self.deductions[id.index()].premises.is_empty());
-        let is_new = is_leaf || self.followed.insert((plan.formula, id));
+        let is_new = is_leaf || !self.followed.contains(&(plan.formula, id));
         (is_new && depth < MAX_DEPTH && self.decisions.len() < MAX_DECISIONS).then_some(())?;
 
         let (view, context, unifier) = (&mut *self.view, &mut *self.context, &mut self.unifier);
@@ -105,6 +107,7 @@ impl Replay<'_, '_> {
             self.unifier.undo(checkpoint);
             return None;
         };
+        self.followed.insert((plan.formula, id));
         let (number, mut is_forward) = (self.decisions.len(), true);
         self.decisions.push(Decision {
             situation: Situation { goal, ancestry },
