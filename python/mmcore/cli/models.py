@@ -7,7 +7,7 @@ import click
 import mmcore
 from mmcore.cli import options
 from mmcore.cli.options import PATH
-from mmcore.support.defaults import DEFAULT_EPOCHS
+from mmcore.support.defaults import DEFAULT_CLAUSE_EPOCHS, DEFAULT_EPOCHS
 from mmcore.support.progress import Bar
 
 
@@ -78,17 +78,25 @@ def evaluate(
 @click.option(
     "--epochs",
     type=click.IntRange(min=0),
-    help=f"The default is {DEFAULT_EPOCHS}, or the preset's.",
+    help=f"The default is {DEFAULT_EPOCHS} for lemmas and {DEFAULT_CLAUSE_EPOCHS} for clauses, "
+    "or the preset's.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(min=0),
+    default=0,
+    help="How often the default model goes on to learn from its own proofs.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0)
 @options.threads
 @click.option("--preset", help="For holophrasm: `shipped`, `paper` or `tiny`.")
-@click.option("--device", default="auto", help="For holophrasm: `auto`, `cpu` or `cuda`.")
+@click.option("--device", default="auto", help="`auto`, `cpu` or `cuda`.")
 def train(
     path: Path,
     output: Path,
     model: str,
     epochs: int | None,
+    rounds: int,
     seed: int,
     threads: int | None,
     preset: str | None,
@@ -112,6 +120,7 @@ def train(
             output,
             model=model,
             epochs=epochs,
+            rounds=rounds,
             seed=seed,
             preset=preset,
             device=device,

@@ -6,6 +6,7 @@ MAX_THREADS = 1024
 DEFAULT_BEAM = 5
 MAX_BEAM = 100
 DEFAULT_EPOCHS = 3
+DEFAULT_CLAUSE_EPOCHS = 6
 
 
 def default_threads() -> int:

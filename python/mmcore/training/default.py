@@ -6,7 +6,7 @@ from mmcore.database.database import Database
 from mmcore.errors import Error
 from mmcore.models.policy import claim_folder
 from mmcore.models.weights import LEMMAS
-from mmcore.support.defaults import DEFAULT_EPOCHS
+from mmcore.support.defaults import DEFAULT_CLAUSE_EPOCHS, DEFAULT_EPOCHS
 from mmcore.support.devices import local_device
 from mmcore.training.clauses.trainer import ClauseRecipe, ClauseTrainer
 from mmcore.training.policy.trainer import CHECKPOINT, PolicyTrainer, Recipe
@@ -28,10 +28,13 @@ class DefaultTrainer:
         self.stages: list[PolicyTrainer | ClauseTrainer] = [
             PolicyTrainer(database, folder, Recipe(epochs, options.seed))
         ]
-        clauses = ClauseTrainer(database, folder, ClauseRecipe(epochs, options.seed), device)
+        recipe = ClauseRecipe(options.epochs or DEFAULT_CLAUSE_EPOCHS, options.seed)
+        clauses = ClauseTrainer(database, folder, recipe, device, options.rounds)
         # A database without the connectives has no clauses.
         if len(clauses.batches.keys):
             self.stages.append(clauses)
+        elif options.rounds:
+            raise Error(f"{database.path} has no clauses, and rounds train only their policy")
 
     def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
         epochs: list[Epoch] = []

@@ -13,6 +13,7 @@ class Options:
     seed: int
     preset: str | None
     device: str
+    rounds: int = 0
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,11 @@ impl Job {
     }
 
     #[staticmethod]
+    fn practise(seed: u64) -> Self {
+        Self(assist::Job::Practise(seed))
+    }
+
+    #[staticmethod]
     fn shorten() -> Self {
         Self(assist::Job::Shorten(Aim::Shorter))
     }

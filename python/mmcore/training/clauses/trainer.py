@@ -1,7 +1,8 @@
 """Trains the policy of the clause view, and then its critic."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +18,11 @@ from mmcore.support.arrays import Floats
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.training.checkpoint import CheckpointFile
 from mmcore.training.clauses.batches import ClauseBatches, Lesson
+from mmcore.training.clauses.practice import own_proofs
 from mmcore.training.policy.critic import fit_critic, reserve
 from mmcore.training.policy.optimiser import RowAdagrad
 from mmcore.training.policy.state import State, arrays
+from mmcore.training.prefetch import prefetch
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress
 
 CHECKPOINT = "clauses-checkpoint.safetensors"
@@ -29,6 +32,7 @@ VERSION = 1
 CHECKPOINT_EVERY = 1000
 # The most decisions that one proof gives for validation or for the critic.
 FEW_DECISIONS = 32
+ROUND_RATE = 0.6
 
 
 @dataclass(frozen=True)
@@ -52,13 +56,15 @@ class ClauseRecipe:
 class ClauseTrainer:
     """A `Trainer` that counts its progress in proofs. It needs the folder's lemma policy last."""
 
-    def __init__(self, database: Database, folder: Path, recipe: ClauseRecipe, device: str) -> None:
-        self.folder, self.recipe, self.state = folder, recipe, State()
+    def __init__(
+        self, database: Database, folder: Path, recipe: ClauseRecipe, device: str, rounds: int = 0
+    ) -> None:
+        self.database, self.folder, self.recipe, self.state = database, folder, recipe, State()
+        self.rounds = rounds
         self.batches = ClauseBatches(database, recipe.sizes, device)
-        training, self.reserved = reserve(database.theorems("train"))
-        self.lessons: list[Lesson] = [(label, None) for label in training]
+        self.training, self.reserved = reserve(database.theorems("train"))
         self.validation: list[Lesson] = [(label, None) for label in database.theorems("valid")]
-        self.total = recipe.epochs * len(self.lessons) + len(self.reserved)
+        self.total = (recipe.epochs + 2 * rounds) * len(self.training)
         settings = {"database": database._digest(), **asdict(recipe)}
         self.checkpoint = CheckpointFile(folder / CHECKPOINT, FORMAT, VERSION, settings)
 
@@ -74,46 +80,67 @@ class ClauseTrainer:
 
     def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
         """Train to the end. The folder's model is that of the last epoch."""
-        while len(self.state.epochs) < self.recipe.epochs:
-            self._train_epoch(progress)
+        count = len(self.training)
+        while (epoch := len(self.state.epochs)) < self.recipe.epochs + self.rounds:
+            lessons: list[Lesson] = [(label, None) for label in self.training]
+            rounds_done = epoch - self.recipe.epochs
+            before = (epoch + max(rounds_done, 0)) * count
+
+            def report(done: int, before: int = before) -> None:
+                progress(before + done, self.total)
+
+            if rounds_done >= 0:
+                self._finish()
+                number = rounds_done + 1
+                lessons += own_proofs(self.database, self.folder, self.training, number, report)
+                before += count
+            self._train_epoch(lessons, partial(report, before=before))
             self.state = self.state.after_epoch(*self._validate(), "clauses")
             self.state.save(self.checkpoint, self.optimiser)
             on_epoch(self.state.epochs[-1])
+        self._finish()
+        return self.state.epochs
+
+    def _finish(self) -> None:
+        """Make sure that the folder has the model of the latest epoch."""
         if not (self.state.is_finished and CLAUSES.exists(self.folder)):
-            self._save_model(progress)
+            self._save_model()
             self.state.is_finished = True
             self.state.save(self.checkpoint, self.optimiser)
-        return self.state.epochs
 
     def _groups(self, lessons: list[Lesson]) -> list[list[Lesson]]:
         size = self.recipe.proofs
         return [lessons[start : start + size] for start in range(0, len(lessons), size)]
 
-    def _train_epoch(self, progress: OnProgress) -> None:
-        state, recipe, count = self.state, self.recipe, len(self.lessons)
+    def _train_epoch(self, lessons: list[Lesson], report: Callable[[int], object]) -> None:
+        state, recipe, count = self.state, self.recipe, len(lessons)
         random = np.random.default_rng([recipe.seed, len(state.epochs)])
-        order = [self.lessons[index] for index in random.permutation(count)]
+        order = [lessons[index] for index in random.permutation(count)]
         groups, seed = self._groups(order[state.proofs :]), int(random.integers(2**62))
         self.model.train()
         with deferred_interrupt() as interrupted:
             batches = self.batches.stream(groups, recipe.decisions, seed)
             for update, (group, batch) in enumerate(zip(groups, batches, strict=True), 1):
-                done = len(state.epochs) * count + state.proofs
                 if batch is not None:
                     torch.manual_seed(seed + state.proofs)
                     costs = self.model.costs(batch)[0].sum(1)
                     torch.autograd.backward(costs.mean())
-                    # The rate holds for the first half of the run, then falls to zero.
-                    self.optimiser.step(min(1.0, 2 * (1 - done / (recipe.epochs * count))))
+                    self.optimiser.step(self._rate(state.proofs / count))
                     state.cost += costs[1].item()
                     state.decisions += len(batch.targets)
                 state.proofs += len(group)
-                progress(done + len(group), self.total)
+                report(state.proofs * len(self.training) // count)
                 is_last = interrupted.is_set()
                 if is_last or update % CHECKPOINT_EVERY == 0:
                     state.save(self.checkpoint, self.optimiser)
                 if is_last:
                     break
+
+    def _rate(self, share: float) -> float:
+        """The factor on the rates once `share` of the present epoch is done."""
+        done = (len(self.state.epochs) + share) / self.recipe.epochs
+        # It holds for the first half of the epochs and then falls to zero, as in each round.
+        return min(1.0, 2 * (1 - done)) if done < 1 else ROUND_RATE * (1 - share)
 
     @torch.no_grad()
     def _validate(self) -> tuple[float | None, float | None]:
@@ -126,7 +153,7 @@ class ClauseTrainer:
                 count += len(batch.targets)
         return (cost / count, right / count) if count else (None, None)
 
-    def _save_model(self, progress: OnProgress) -> None:
+    def _save_model(self) -> None:
         """Fit a critic to the policy, and store the two without the rows that are still zero."""
         sizes = self.recipe.sizes
         torch.manual_seed(self.recipe.seed)
@@ -136,11 +163,12 @@ class ClauseTrainer:
         tensors["rules"], keys = tensors["rules"][learned], self.batches.keys[learned]
         network = native_network(LEMMAS.read(self.folder)[:2], (tensors, keys))
 
-        def examples() -> Iterator[dict[str, Floats]]:
-            for done, label in enumerate(self.reserved, self.total - len(self.reserved) + 1):
-                yield self.batches.library.critic_examples(label, network, FEW_DECISIONS, done)
-                progress(done, self.total)
+        def examples(seed: int) -> dict[str, Floats]:
+            label = self.reserved[seed]
+            return self.batches.library.critic_examples(label, network, FEW_DECISIONS, seed)
 
         if self.reserved:
-            fit_critic(critic, examples(), CLAUSE_SUMMARY)
+            seeds, threads = range(len(self.reserved)), self.database.threads
+            made = prefetch(examples, seeds, threads=threads, ahead=4 * threads)
+            fit_critic(critic, made, CLAUSE_SUMMARY)
         CLAUSES.write(self.folder, tensors | arrays(critic, "critic."), keys)

@@ -45,6 +45,8 @@ class HolophrasmTrainer:
     def __init__(self, database: Database, folder: Path, options: Options) -> None:
         if options.epochs is not None and options.epochs < 0:
             raise Error(f"epochs must be at least 0, not {options.epochs}")
+        if options.rounds:
+            raise Error("only the default model has rounds")
         require("train", "matplotlib")
         preset = preset_named(options.preset or "shipped")
         if any(stored_version(folder / _checkpoint(name), VERSION) == 1 for name in NETWORKS):

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fill::complete;
+use super::fill::{complete, practise};
 use super::shorten::{Aim, shorten};
 use super::tidy::Tidier;
 use super::worksheet::Sheet;
@@ -21,6 +21,8 @@ pub enum Job {
     Prove,
     /// Fill the gaps of the stored proof, or search afresh if it has none.
     Complete,
+    /// Prove parts of the stored proof again, in an order that this seed decides.
+    Practise(u64),
     Shorten(Aim),
     Worksheet(Box<Sheet>),
 }
@@ -53,6 +55,7 @@ impl Task {
                 Err(stop) => Err(stop).into(),
             },
             Job::Prove | Job::Complete => prove(searcher, self.context(theorem), tidier).into(),
+            &Job::Practise(seed) => practise(searcher, self.context(theorem), seed).into(),
             Job::Shorten(_)
                 if self.restrictor.restrictions.house_rules && is_protected(database, label) =>
             {

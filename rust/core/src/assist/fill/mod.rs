@@ -6,6 +6,7 @@
 mod hint;
 mod instances;
 mod names;
+mod practice;
 mod rounds;
 mod search;
 mod settled;
@@ -13,6 +14,7 @@ mod settled;
 use rustc_hash::FxHashMap;
 
 pub(super) use names::WorkNames;
+pub(super) use practice::practise;
 use rounds::Rounds;
 
 use super::tidy::Tidier;

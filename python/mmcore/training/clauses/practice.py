@@ -1,0 +1,41 @@
+"""Lets a model find its own proofs of the training theorems, to learn from them in a round."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from mmcore import _core
+from mmcore.database.database import Database
+from mmcore.models.budget import Budget
+from mmcore.proving.prover import Prover
+from mmcore.proving.result import Result
+from mmcore.proving.results_file import open_log
+from mmcore.training.clauses.batches import Lesson
+
+# What each theorem gets. Most proofs that a search ever finds come this early.
+BUDGET = Budget(time=0.1, passes=None)
+
+
+def own_proofs(
+    database: Database,
+    folder: Path,
+    labels: list[str],
+    number: int,
+    on_tried: Callable[[int], object],
+) -> list[Lesson]:
+    """What the folder's model finds in round `number`. A results file there keeps the work.
+
+    A long theorem keeps its stored proof, with the model's own proofs of some of its steps.
+    """
+    prover = Prover._for_benchmark(database, folder)
+    sources = [source for source, _ in database._core.sources()]
+    with open_log(
+        folder / f"round-{number}.jsonl", prover._settings(BUDGET), labels, sources
+    ) as log:
+
+        def keep(result: Result) -> None:
+            log.add(result)
+            on_tried(len(log.results))
+
+        if remaining := [label for label in labels if label not in log.results]:
+            prover._results(remaining, _core.Job.practise(number), BUDGET, keep, None)
+        return [(label, proof) for label in labels if (proof := log.results[label].proof)]

@@ -1,0 +1,61 @@
+//! Proves parts of a stored proof again, so that a policy can learn from its own proofs.
+
+use super::search::Query;
+use crate::proof::{Certificate, Draft, LineId, Outline, Proof, Reason};
+use crate::search::Stop;
+use crate::search::best_first::Searcher;
+use crate::term::Context;
+
+/// A proof is cut into parts of at least this many steps. A search has a fair chance at that.
+const PART: usize = 20;
+/// No search gets more than one of this many shares of the budget, unless it is the only one.
+const SHARES: usize = 3;
+
+/// The stored proof, with the search's own proof for as many of its parts as the budget allows.
+/// The parts are tried in an order that `seed` decides.
+pub fn practise(
+    searcher: &mut Searcher,
+    mut context: Context,
+    seed: u64,
+) -> Result<Certificate, Stop> {
+    let (theory, outline, context) = (searcher.theory, Outline::default(), &mut context);
+    let stored = Proof::stored(theory, context)?.add_to(&outline, Some(&context.terms));
+    let (mut draft, root) = Draft::of_goal(context);
+    draft.graft(theory, context, root, &outline, stored)?;
+
+    let tops = tops(&draft, root);
+    let mut order: Vec<_> = (0..tops.len()).collect();
+    fastrand::Rng::with_seed(seed).shuffle(&mut order);
+    let (budget, mut has_changed) = (searcher.remaining()?.divided(tops.len().min(SHARES)), false);
+    for part in order {
+        if searcher.remaining().is_err() {
+            break;
+        }
+        let (gaps, facts) = (&tops[part..=part], &tops[..part]);
+        let query = Query { gaps, facts, conditioned: &[], assumes_disjoint: false, tidier: None };
+        if let Ok(found) = query.search(searcher, context, &mut draft, budget) {
+            draft.reopen(tops[part]);
+            found.graft(theory, context, &mut draft)?;
+            has_changed = true;
+        }
+    }
+    if !has_changed {
+        return Err(Stop::Exhausted);
+    }
+    Ok(draft.finish(theory, context, root)?.certify(theory, context)?)
+}
+
+/// The last line of each part, in the order of the proof.
+fn tops(draft: &Draft, root: LineId) -> Vec<LineId> {
+    let (mut sizes, mut tops) = (rustc_hash::FxHashMap::default(), Vec::new());
+    for line in draft.below(&[root]) {
+        let size = match &draft[line].reason {
+            Reason::Cite { premises, .. } => 1 + premises.iter().map(|it| sizes[it]).sum::<usize>(),
+            Reason::Gap | Reason::Same(_) => 0,
+        };
+        let is_top = size >= PART || line == root;
+        tops.extend(is_top.then_some(line));
+        sizes.insert(line, if is_top { 0 } else { size });
+    }
+    tops
+}
