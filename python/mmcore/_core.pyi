@@ -47,6 +47,7 @@ __all__ = [
     "unified_diff",
 ]
 
+_Located: TypeAlias = tuple[Path | None, int, int, str]
 _Rows: TypeAlias = tuple[Integers, Integers]
 _Pairs: TypeAlias = list[tuple[str, str]]
 
@@ -78,6 +79,17 @@ class Database:
     def __new__(cls, path: str | PathLike[str], threads: int, text: bytes | None = None) -> Self:
         """Read `path`, or `text` as if it stood there."""
 
+    @staticmethod
+    def check(path: Path, threads: int, text: bytes) -> tuple[Database | None, list[_Located]]:
+        """Reads and verifies `text`. There is no database if it cannot be read."""
+
+    def statement_at(self, byte: int) -> str | None:
+        """The last statement of the root file that starts, with its comment, no later."""
+
+    def declaration(self, name: str) -> tuple[int, int, int] | None:
+        """The file and the bytes of a symbol's first declaration."""
+
+    def comment(self, label: str) -> str: ...
     def with_theorem(self, path: str | PathLike[str], text: str) -> Database:
         """An overlay with the one theorem that `text` states at its end. Errors name `path`."""
 
@@ -145,6 +157,22 @@ class Worksheet:
     def database(self) -> Database:
         """The one given, or an extension of it that holds the worksheet's new theorem."""
 
+    @staticmethod
+    def check(
+        database: Database, path: Path, text: str
+    ) -> tuple[Worksheet | None, list[tuple[str, int, int, str, bool]], list[_Located]]:
+        """Reads what it can. A step has its name, its bytes, its formula and whether it is open."""
+
+    @property
+    def predecessor(self) -> str | None:
+        """The statement after which a new theorem goes, unless it goes at the end."""
+
+    @property
+    def has_proof(self) -> bool: ...
+    def lemmas_for(
+        self, number: int, library: Library, network: Network, restrictor: Restrictor
+    ) -> list[str]: ...
+
 @final
 class Network:
     def __new__(cls, tensors: dict[str, Floats], rule_keys: Integers) -> Self:
@@ -175,6 +203,7 @@ class Library:
         readable: list[str],
         threads: int,
         clauses: bool = False,
+        cache: tuple[Path, str, int] | None = None,
     ) -> Self:
         """Covers the theorems up to `last`, or all, and reads only the proofs of `readable`."""
 
@@ -261,6 +290,8 @@ class Job:
 
     @staticmethod
     def practise(seed: int) -> Job: ...
+    @staticmethod
+    def step(worksheet: Worksheet, number: int) -> Job: ...
     @staticmethod
     def shorten() -> Job: ...
     @staticmethod

@@ -17,12 +17,13 @@ from mmcore.support.defaults import default_threads
 LISTED = 20
 
 
-@click.command()
+@click.command(short_help="Download a database, and print its path.")
+@click.argument("name", required=False)
 @click.option("--url", help="A mirror of the same file.")
 @click.option("--cache", type=PATH, help="The folder to keep it in.")
-def fetch(url: str | None, cache: Path | None) -> None:
-    """Download the benchmark's set.mm, check its hash, and print its path."""
-    click.echo(os.fsencode(mmcore.fetch(url=url, cache=cache, progress=True)))
+def fetch(name: str | None, url: str | None, cache: Path | None) -> None:
+    """Download the benchmark's set.mm, or today's NAME such as iset.mm, and print its path."""
+    click.echo(os.fsencode(mmcore.fetch(name, url=url, cache=cache, progress=True)))
 
 
 @click.command()

@@ -7,7 +7,7 @@ import warnings
 import click
 
 from mmcore import __version__
-from mmcore.cli import database, demo, models, proving, shortening, streams, syntax
+from mmcore.cli import database, demo, editor, models, proving, shortening, streams, syntax
 from mmcore.cli.options import BAD_INPUT, CLOSED_PIPE, INTERRUPTED
 from mmcore.errors import Error
 
@@ -32,6 +32,7 @@ class _Commands(click.Group):
         proving.prove,
         shortening.shorten,
         database.show,
+        editor.lsp,
         models.evaluate,
         models.train,
         syntax.app,

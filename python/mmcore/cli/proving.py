@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,8 +18,12 @@ from mmcore.database.rewrite import check_in_root_file
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.result import Result
+from mmcore.support.files import read_bytes
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
+
+if TYPE_CHECKING:
+    from mmcore.editor.loading import MakeProver
 
 
 @click.command(short_help="Search for proofs, and print them.")
@@ -29,6 +35,7 @@ from mmcore.support.progress import Bar
     "--disjoint", multiple=True, help="Its variables that are disjoint, as 'x ph'. Repeatable."
 )
 @click.option("--worksheet", type=PATH, help="Fill this .mmp file instead.")
+@click.option("--watch", is_flag=True, help="Fill the worksheet in place, each time it is saved.")
 @options.time
 @options.passes
 @options.threads
@@ -55,6 +62,7 @@ def prove(
     hypothesis: tuple[str, ...],
     disjoint: tuple[str, ...],
     worksheet: Path | None,
+    watch: bool,
     time: float | None,
     passes: int | None,
     threads: int | None,
@@ -76,12 +84,23 @@ def prove(
         raise click.UsageError("--hypothesis and --disjoint go with --statement")
     if statement is not None and (output or write):
         raise click.UsageError("a --statement has no file for --output or --write")
+    make_prover = partial(
+        mmcore.Prover,
+        model=model,
+        rules=rules,
+        avoid=avoid,
+        open_lemmas=open_lemmas,
+        tidy=tidy,
+        beams=beams,
+    )
+    if watch:
+        if worksheet is None or output or results or html:
+            raise click.UsageError("--watch needs --worksheet, and writes no other file")
+        return _watch(path, threads, make_prover, worksheet, Budget.of(time, passes))
     outputs = Outputs(path, output, write, results, html, worksheet)
     database = mmcore.Database(path, threads=threads)
     outputs.check(database)
-    prover = mmcore.Prover(
-        database, model, rules=rules, avoid=avoid, open_lemmas=open_lemmas, tidy=tidy, beams=beams
-    )
+    prover = make_prover(database)
     run = _Run(prover, Budget.of(time, passes), outputs)
 
     if statement is not None:
@@ -109,6 +128,25 @@ def prove(
         with run.saving(len(targets)):
             prover.prove(targets, time=time, passes=passes, on_result=run.keep, html=html)
     conclude(run.finished)
+
+
+def _watch(
+    path: Path, threads: int | None, make_prover: "MakeProver", worksheet: Path, budget: Budget
+) -> None:
+    from mmcore.editor.loading import Loaded
+    from mmcore.editor.watching import watch
+
+    def report(news: Result | Error) -> None:
+        if isinstance(news, Error):
+            print(f"error: {news}", file=sys.stderr)
+        else:
+            print(describe(news))
+
+    read_bytes(worksheet)
+    loaded = Loaded.from_disk(path, threads, make_prover)
+    loaded.prover()
+    print(f"watching {worksheet}; Ctrl-C ends it")
+    watch(loaded, make_prover, worksheet, budget, report)
 
 
 def _check_unprotected(database: "mmcore.Database", labels: list[str]) -> None:

@@ -216,9 +216,15 @@ class Database:
 
     def _around(self, core: _core.Database) -> "Database":
         """The overlay `core`, which lies on this database and adds one theorem."""
-        other = object.__new__(Database)
-        other.path, other.threads, other._core, other._base = self.path, self.threads, core, self
-        return other
+        return Database._of(core, self.path, self.threads, self)
+
+    @staticmethod
+    def _of(
+        core: _core.Database, path: Path, threads: int, base: "Database | None" = None
+    ) -> "Database":
+        database = object.__new__(Database)
+        database.path, database.threads, database._core, database._base = path, threads, core, base
+        return database
 
     @property
     def _loaded(self) -> "Database":

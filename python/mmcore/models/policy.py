@@ -12,6 +12,7 @@ from mmcore.errors import Error, ModelError
 from mmcore.models.protocol import Request, Run
 from mmcore.models.weights import CLAUSES, LEMMAS
 from mmcore.support.arrays import Floats, Integers
+from mmcore.support.cache import readings_cache
 from mmcore.support.files import StrPath, check_writable, make_folder, write_atomically
 
 HOLOPHRASM_FILE = "holophrasm.safetensors"
@@ -43,6 +44,7 @@ class PolicyModel:
                 flat = _flat(tensors, CLAUSE_SHARPNESS)
                 self.network = self.network.with_clauses(flat, rule_keys)
         self._library: _core.Library | None = None
+        self._is_whole = False
 
     def describe(self) -> dict[str, object]:
         return {"model": self.digest}
@@ -55,10 +57,21 @@ class PolicyModel:
         if self._library is not None and self._library.covers(database._core, last):
             return
         # A first call reads no further than it must; a caller who goes on will want it all.
-        loaded, end = database._loaded, last if self._library is None else None
+        self._read(database, last if self._library is None else None, consult)
+
+    def whole_library(self, database: Database, consult: str | None) -> _core.Library:
+        """The library for every theorem, and for a new one at the end."""
+        if self._library is None or not self._is_whole:
+            return self._read(database, None, consult)
+        return self._library
+
+    def _read(self, database: Database, last: str | None, consult: str | None) -> _core.Library:
+        core, readable = database._core, database._loaded.theorems(consult)
         self._library = _core.Library(
-            database._core, end, loaded.theorems(consult), database.threads, self.has_clauses
+            core, last, readable, database.threads, self.has_clauses, readings_cache()
         )
+        self._is_whole = last is None
+        return self._library
 
     def start(self, request: Request) -> Run:
         assert self._library is not None

@@ -1,5 +1,6 @@
 """Searching for proofs."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from mmcore.errors import Error
 from mmcore.models.budget import MEMORY, Budget
 from mmcore.models.guide import Guide
 from mmcore.models.kinds import open_model
+from mmcore.models.policy import PolicyModel
 from mmcore.models.protocol import Request
 from mmcore.proving.claims import Claim
 from mmcore.proving.page import Section, check_page, write_page
@@ -81,6 +83,7 @@ class Prover:
         self._rules, self._avoid, self._open_lemmas = rules, _listed(avoid), open_lemmas
         self._consult, self._batch, self._wrong_lemmas = consult, batch, False
         self._tidy = tidy
+        self._is_cancelled: Callable[[], bool] = lambda: False
         for label in self._avoid:
             database.number(label)
 
@@ -167,16 +170,32 @@ class Prover:
         budget = Budget.of(time, passes)
         text = re.sub(r"\r(?!\n)", "\n", read_text(Path(path)))
         worksheet = _core.Worksheet(self.database._core, path, text)
-        is_known = worksheet.database is self.database._core
-        database = self.database if is_known else self.database._around(worksheet.database)
 
         def keep(outcome: _core.Outcome) -> None:
             if on_filled is not None:
                 on_filled(_filled(outcome))
 
         job = _core.Job.worksheet(worksheet)
-        [outcome] = self._run(database, [worksheet.theorem], job, budget, keep, html)
-        return _filled(outcome)
+        return _filled(self._run_on_worksheet(worksheet, job, budget, keep, html))
+
+    def _run_on_worksheet(
+        self,
+        worksheet: _core.Worksheet,
+        job: _core.Job,
+        budget: Budget,
+        on_outcome: Callable[[_core.Outcome], object] | None,
+        html: StrPath | None,
+    ) -> _core.Outcome:
+        is_known = worksheet.database is self.database._core
+        database = self.database if is_known else self.database._around(worksheet.database)
+        [outcome] = self._run(database, [worksheet.theorem], job, budget, on_outcome, html)
+        return outcome
+
+    def _until(self, is_cancelled: Callable[[], bool]) -> "Prover":
+        """The same prover, whose searches raise `Cancelled` once this function says so."""
+        other = copy.copy(self)
+        other._is_cancelled = is_cancelled
+        return other
 
     def _shortening(self, using: str | None, fewer_axioms: bool | str) -> _core.Job:
         if using is not None and fewer_axioms:
@@ -293,6 +312,8 @@ class Prover:
             run = self._model.start(Request(database, labels, budget, plan, self._batch))
             try:
                 while not interrupted.is_set() and (outcomes := run.poll()) is not None:
+                    if self._is_cancelled():
+                        raise Cancelled("the search was cancelled")
                     keep(outcomes)
             finally:
                 rest = run.stop()
@@ -311,6 +332,16 @@ class Prover:
         """Do now the loading that the searches for `targets` share."""
         if usable := self._sort_out(targets)[0]:
             self._model.prepare(self.database, max(usable, key=self.database.number), self._consult)
+
+    def _prepare_all(self) -> None:
+        """Do now all the loading that any search of the default kind of model needs."""
+        self._policy()
+        _ = self._restrictor
+
+    def _policy(self) -> tuple[_core.Library, _core.Network]:
+        if not isinstance(self._model, PolicyModel):
+            raise Error("this needs the default kind of model")
+        return self._model.whole_library(self.database, self._consult), self._model.network
 
     def _settings(self, budget: Budget) -> dict[str, object]:
         """What a results file records about how its rows were made."""

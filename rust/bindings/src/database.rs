@@ -29,6 +29,15 @@ fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
     DatabaseError::new_err(mmcore::render(&diagnostic))
 }
 
+/// A fault as data: its file, its first byte and its end there, and its text.
+pub type Located = (Option<PathBuf>, usize, usize, String);
+
+pub fn located(diagnostic: &Diagnostic<impl std::fmt::Display>) -> Located {
+    let place = diagnostic.place.as_ref();
+    let bytes = place.map_or(0..0, |place| place.bytes.clone());
+    (place.map(|place| place.path.clone()), bytes.start, bytes.end, diagnostic.fault.to_string())
+}
+
 impl Database {
     pub fn of(inner: database::Database, threads: usize) -> Self {
         Self { inner: Arc::new(inner), threads, workspace: OnceLock::new() }
@@ -119,6 +128,40 @@ impl Database {
             None => database::Database::open(&path).map_err(refuse),
         })?;
         Ok(Self::of(inner, threads))
+    }
+
+    #[staticmethod]
+    fn check(
+        py: Python<'_>,
+        path: PathBuf,
+        threads: usize,
+        text: &[u8],
+    ) -> PyResult<(Option<Self>, Vec<Located>)> {
+        let text = text.to_vec();
+        parallel(py, threads, move || {
+            Ok(match database::Database::from_text(&path, text) {
+                Ok(inner) => {
+                    let faults = kernel::verify(&inner).errors.iter().map(located).collect();
+                    (Some(Self::of(inner, threads)), faults)
+                }
+                Err(fault) => (None, vec![located(&fault)]),
+            })
+        })
+    }
+
+    fn statement_at(&self, byte: u32) -> Option<&str> {
+        let own = self.inner.statements().filter(|(_, statement)| statement.label.file == 0);
+        let (label, _) = own.take_while(|(_, statement)| statement.lead <= byte).last()?;
+        Some(self.inner.label(label))
+    }
+
+    fn declaration(&self, name: &str) -> Option<(u32, u32, u32)> {
+        let span = self.inner.declaration(self.inner.symbol(name)?);
+        Some((span.file, span.start, span.end))
+    }
+
+    fn comment(&self, label: &str) -> PyResult<String> {
+        Ok(self.inner.comment(lookup(&self.inner, label)?))
     }
 
     fn with_theorem(&self, py: Python<'_>, path: PathBuf, text: String) -> PyResult<Self> {

@@ -60,14 +60,19 @@ impl Job {
         Self(assist::Job::Worksheet(Box::new(worksheet.sheet.clone())))
     }
 
+    #[staticmethod]
+    fn step(worksheet: &Worksheet, number: usize) -> PyResult<Self> {
+        Ok(Self(assist::Job::Step(Box::new(worksheet.with_step(number)?), number)))
+    }
+
     #[getter]
     fn needs_solver(&self) -> bool {
-        matches!(self.0, assist::Job::Shorten(_) | assist::Job::Worksheet(_))
+        !matches!(self.0, assist::Job::Prove | assist::Job::Complete)
     }
 }
 
 #[pyclass(frozen, module = "mmcore._core")]
-pub struct Restrictor(Arc<workspace::Restrictor>);
+pub struct Restrictor(pub Arc<workspace::Restrictor>);
 
 #[pymethods]
 impl Restrictor {

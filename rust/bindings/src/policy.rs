@@ -1,11 +1,12 @@
 //! The fast policy's weights, library and training data.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use mmcore::policy::clauses::{ClauseDecisions, ClauseNetwork};
 use mmcore::policy::examples::{self, CriticExamples, Decisions, Sampling};
-use mmcore::policy::{self, Critic, Policy, Weights};
+use mmcore::policy::{self, Cache, Reader, Critic, Policy, Weights};
 use mmcore::proof::{Only, ProofSource, StoredProofs};
 use mmcore::term::{Context, LemmaId};
 use numpy::IntoPyArray;
@@ -91,7 +92,7 @@ impl Library {
 #[pymethods]
 impl Library {
     #[new]
-    #[pyo3(signature = (database, last, readable, threads, clauses=false))]
+    #[pyo3(signature = (database, last, readable, threads, clauses=false, cache=None))]
     fn new(
         py: Python<'_>,
         database: &Database,
@@ -99,6 +100,7 @@ impl Library {
         readable: Vec<String>,
         threads: usize,
         clauses: bool,
+        cache: Option<(PathBuf, String, u64)>,
     ) -> PyResult<Self> {
         let workspace = database.workspace(py)?.clone();
         let theory = &workspace.theory;
@@ -109,12 +111,14 @@ impl Library {
             let is_readable =
                 |id: LemmaId| readable.contains(theory.database.label(theory[id].label));
             let proofs = Only(StoredProofs, is_readable);
+            let cache = cache.map(|(folder, build, max_bytes)| Cache { folder, build, max_bytes });
+            let reader = Reader { proofs: &proofs, cache: cache.as_ref() };
             let (library, catalogue) = rayon::join(
-                || workspace.library(last, &proofs),
+                || workspace.library(last, reader),
                 || clauses.then(|| workspace.catalogue())?,
             );
             Ok(match catalogue {
-                Some(catalogue) => library.with_clauses(catalogue, &proofs),
+                Some(catalogue) => library.with_clauses(catalogue, reader),
                 None => library,
             })
         };

@@ -1,14 +1,20 @@
 //! A worksheet, read against a database.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use mmcore::assist::worksheet::{self, Sheet};
+use mmcore::assist::worksheet::{self, Sheet, StepFacts};
+use mmcore::term::LemmaId;
 use mmcore::database::Diagnostic;
 use pyo3::prelude::*;
 
 use crate::Error;
-use crate::database::Database;
+use crate::database::{Database, Located, located};
+use crate::plan::Restrictor;
+use crate::policy::{Library, Network};
 use crate::threads::background;
+
+type Step = (String, usize, usize, String, bool);
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Worksheet {
@@ -28,17 +34,80 @@ fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
 impl Worksheet {
     #[new]
     fn new(py: Python<'_>, database: Py<Database>, path: PathBuf, text: String) -> PyResult<Self> {
-        let (workspace, threads) = (database.get().workspace(py)?.clone(), database.get().threads);
-        let mut sheet = background(py, move || {
+        let workspace = database.get().workspace(py)?.clone();
+        let sheet = background(py, move || {
             let worksheet = worksheet::Worksheet::parse(&workspace.theory.database, &path, text);
             Sheet::new(&workspace, worksheet.map_err(refuse)?).map_err(refuse)
         })?;
+        Self::of(py, sheet, database)
+    }
+
+    #[staticmethod]
+    fn check(
+        py: Python<'_>,
+        database: Py<Database>,
+        path: PathBuf,
+        text: String,
+    ) -> PyResult<(Option<Self>, Vec<Step>, Vec<Located>)> {
+        let workspace = database.get().workspace(py)?.clone();
+        let (sheet, steps, faults) = background(py, move || {
+            let (sheet, faults) = Sheet::check(&workspace, &path, text);
+            let steps = sheet.clone().map_or_else(Vec::new, |mut sheet| sheet.step_facts());
+            Ok((sheet, steps, faults.iter().map(located).collect()))
+        })?;
+        let step = |it: StepFacts| (it.name, it.bytes.start, it.bytes.end, it.formula, it.is_open);
+        let sheet = sheet.map(|sheet| Self::of(py, sheet, database)).transpose()?;
+        Ok((sheet, steps.into_iter().map(step).collect(), faults))
+    }
+
+    #[getter]
+    fn predecessor(&self) -> Option<&str> {
+        self.sheet.predecessor()
+    }
+
+    #[getter]
+    fn has_proof(&self) -> bool {
+        self.sheet.earlier_proof.is_some()
+    }
+
+    fn lemmas_for(
+        &self,
+        py: Python<'_>,
+        number: usize,
+        library: &Library,
+        network: &Network,
+        restrictor: &Restrictor,
+    ) -> PyResult<Vec<String>> {
+        let mut sheet = self.with_step(number)?;
+        let workspace = sheet.workspace.clone();
+        if !library.0.covers(sheet.context().theorem) {
+            return Err(Error::new_err("the library ends before the worksheet's theorem"));
+        }
+        restrictor.0.restrict(&workspace, sheet.context());
+        let policy = network.policy(Arc::new(library.0.under(Arc::clone(&workspace.theory))));
+        background(py, move || {
+            let theory = &workspace.theory;
+            let label = |lemma: LemmaId| theory.database.label(theory[lemma].label).to_owned();
+            Ok(sheet.lemmas_for(&policy, number).into_iter().map(label).collect())
+        })
+    }
+}
+
+impl Worksheet {
+    fn of(py: Python<'_>, mut sheet: Sheet, database: Py<Database>) -> PyResult<Self> {
         let (id, theory) = (sheet.context().theorem, &sheet.workspace.theory);
-        let theorem = theory.database.label(theory[id].label).to_owned();
+        let (theorem, threads) =
+            (theory.database.label(theory[id].label).to_owned(), database.get().threads);
         let database = match sheet.workspace.new_theorem() {
             Some(_) => Py::new(py, Database::over(sheet.workspace.clone(), threads))?,
             None => database,
         };
         Ok(Self { sheet, theorem, database })
+    }
+
+    /// A copy of the sheet, which must have a step `number`.
+    pub fn with_step(&self, number: usize) -> PyResult<Sheet> {
+        let sheet = (number < self.sheet.step_count()).then(|| self.sheet.clone());
+        sheet.ok_or_else(|| Error::new_err(format!("the worksheet has no step number {number}")))
     }
 }

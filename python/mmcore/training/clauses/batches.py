@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.models.networks.clauses import ClauseBatch, ClauseSizes
+from mmcore.support.cache import readings_cache
 from mmcore.training.prefetch import prefetch
 
 Lesson = tuple[str, str | None]
@@ -22,7 +23,9 @@ class ClauseBatches:
     def __init__(self, database: Database, sizes: ClauseSizes, device: str) -> None:
         self.sizes, self.threads, self.device = sizes, database.threads, device
         last, readable = database.theorems()[-1], database.theorems("train")
-        self.library = _core.Library(database._core, last, readable, database.threads, True)
+        self.library = _core.Library(
+            database._core, last, readable, database.threads, True, readings_cache()
+        )
         # Clauses that say the same share a row.
         self.keys, self._rows = np.unique(self.library.column_keys(), return_inverse=True)
 

@@ -25,6 +25,8 @@ pub enum Job {
     Practise(u64),
     Shorten(Aim),
     Worksheet(Box<Sheet>),
+    /// Prove the step with this number. The finding has no proof, and its worksheet is that step.
+    Step(Box<Sheet>, usize),
 }
 
 /// A job, with where it is done and what it must keep to.
@@ -49,6 +51,13 @@ impl Task {
                 let mut sheet = Sheet::clone(sheet);
                 self.restrict(sheet.context());
                 return sheet.fill(searcher, tidier, vet);
+            }
+            Job::Step(sheet, number) => {
+                let mut sheet = Sheet::clone(sheet);
+                self.restrict(sheet.context());
+                let text = sheet.fill_step(searcher, *number, tidier);
+                let stop = text.as_ref().err().cloned().unwrap_or(Stop::Exhausted);
+                return Finding { worksheet: text.ok(), ..Err(stop).into() };
             }
             Job::Complete if kernel::is_open(database, label) => match self.readable(label) {
                 Ok(()) => complete(searcher, self.context(theorem), tidier),

@@ -8,13 +8,13 @@ use super::clauses::ClauseTables;
 use super::features::Consequent;
 use super::occurrences::Pair;
 use super::precedents::{Precedents, keys};
+use super::readings::{HYPOTHESIS, Reader, Reading};
 use super::similarity::Similarity;
 use super::traits::Profile;
 use super::{Decision, replay};
 use crate::Ragged;
 use crate::clauses::Catalogue;
 use crate::index::Index;
-use crate::proof::ProofSource;
 use crate::solver::Move;
 use crate::term::{Context, LemmaId, Theory};
 
@@ -41,28 +41,32 @@ pub(super) struct Tables {
 }
 
 impl Library {
-    /// A library of the lemmas before `end`. It reads no proofs but those of `proofs`.
+    /// A library of the lemmas before `end`. It reads no proofs but those of `reader`.
     pub fn new(
         theory: Arc<Theory>,
         index: Arc<Index>,
         end: LemmaId,
-        proofs: &dyn ProofSource,
+        reader: Reader,
     ) -> Self {
         let lemmas = &theory.lemmas().inherited()[..end.index()];
         let read = |proof: LemmaId| {
             let (mut pairs, mut used) = (Vec::new(), Vec::new());
             let mut context = Context::new(&theory, proof);
-            for Decision { situation, choice, .. } in replay(&theory, proofs, &mut context) {
-                let lemma = if let Move::Lemma(lemma) = choice { lemma } else { end };
+            for Decision { situation, choice, .. } in replay(&theory, reader.proofs, &mut context) {
+                let lemma = if let Move::Lemma(lemma) = choice { lemma } else { HYPOTHESIS };
                 let last = Consequent::of(&theory, &context.terms, situation.goal.term);
                 pairs
                     .extend(keys(&context.terms, situation, last).map(|key| Pair::new(key, lemma)));
-                used.extend((lemma != end).then_some(lemma));
+                used.extend((lemma != HYPOTHESIS).then_some(lemma.0));
             }
-            (distinct(pairs), distinct(used))
+            Reading { pairs: distinct(pairs), uses: distinct(used), ..Reading::default() }
         };
-        let (pairs, uses): (Vec<_>, Vec<_>) =
-            (0..end.0).into_par_iter().map(LemmaId).map(read).unzip();
+        let split = |Reading { mut pairs, uses, .. }| {
+            pairs.iter_mut().for_each(|it| *it = Pair::new(it.key(), it.lemma().min(end)));
+            (pairs, uses.into_iter().map(LemmaId).collect::<Box<[_]>>())
+        };
+        let readings = reader.read_all((&theory, end), ("lemmas", theory.lemmas().len()), read);
+        let (pairs, uses): (Vec<_>, Vec<_>) = readings.into_par_iter().map(split).unzip();
         let mut users = vec![Vec::new(); lemmas.len()];
         for (proof, used) in (0..).map(LemmaId).zip(&uses) {
             used.iter().for_each(|lemma| users[lemma.index()].push(proof));
@@ -82,9 +86,9 @@ impl Library {
     }
 
     /// The same library, after it has read those proofs as clauses too.
-    pub fn with_clauses(self, catalogue: Arc<Catalogue>, proofs: &dyn ProofSource) -> Self {
+    pub fn with_clauses(self, catalogue: Arc<Catalogue>, reader: Reader) -> Self {
         Self {
-            clauses: Some(Arc::new(ClauseTables::new(&self.theory, catalogue, self.end(), proofs))),
+            clauses: Some(Arc::new(ClauseTables::new(&self.theory, catalogue, self.end(), reader))),
             ..self
         }
     }

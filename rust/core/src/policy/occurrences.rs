@@ -1,5 +1,5 @@
 //! A table from each key to the proofs and lemmas that it occurs with. It has an entry for each
-//! distinct pair of key and lemma in each proof, and every run builds it anew.
+//! distinct pair of key and lemma in each proof.
 
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ const SHARDS: usize = 1 << SHARD_BITS;
 
 /// A key above a lemma.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pair(u64);
+pub struct Pair(pub u64);
 
 impl Pair {
     pub fn new(key: u32, lemma: LemmaId) -> Self {

@@ -19,8 +19,7 @@ use crate::clauses::Catalogue;
 pub use crate::database::Position;
 use crate::database::{Database, Diagnostic, LabelId, Source};
 use crate::index::Index;
-use crate::policy::Library;
-use crate::proof::ProofSource;
+use crate::policy::{Library, Reader};
 use crate::term::{LemmaId, SyntaxFault, Theory};
 
 #[derive(Clone)]
@@ -108,12 +107,12 @@ impl Workspace {
         })
     }
 
-    /// A library for `last` and the theorems before it, which learns from `proofs`.
+    /// A library for `last` and the theorems before it, which learns from what `reader` gives.
     /// It serves every overlay that it covers.
-    pub fn library(&self, last: LemmaId, proofs: &dyn ProofSource) -> Library {
+    pub fn library(&self, last: LemmaId, reader: Reader) -> Library {
         let Loaded { theory, index, .. } = &*self.loaded;
         let end = LemmaId::new(theory.lemmas().len().min(last.index() + 1));
-        Library::new(Arc::clone(theory), Arc::clone(index), end, proofs)
+        Library::new(Arc::clone(theory), Arc::clone(index), end, reader)
     }
 
     /// The statement of the loaded database that `theorem` is, or stands in for.

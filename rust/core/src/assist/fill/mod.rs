@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 pub(super) use names::WorkNames;
 pub(super) use practice::practise;
 use rounds::Rounds;
+use search::Query;
 
 use super::tidy::Tidier;
 use crate::proof::{Certificate, Draft, LineId};
@@ -117,6 +118,24 @@ pub(super) fn fill<'a>(
     let is_refuted = matches!(obstacle, Stop::False(_) | Stop::FalseStep { .. });
     let spent = searcher.remaining().err().filter(|_| !is_refuted);
     Err(missing.map(Stop::MissingDisjoint).or(spent).unwrap_or(obstacle))
+}
+
+/// Closes all of `gaps` from `facts`, or fails. `roots` are the lines whose `$d` conditions count.
+pub(super) fn close_gaps(
+    searcher: &mut Searcher,
+    (context, draft): (&mut Context, &mut Draft),
+    gaps: &[LineId],
+    (facts, roots): (&[LineId], &[LineId]),
+    tidier: Option<Tidier>,
+) -> Result<(), Stop> {
+    let slots = gaps.iter().map(|&gap| draft.free_slots(context, draft[gap].formula));
+    for group in group_by_slots(slots) {
+        let gaps: Vec<_> = group.into_iter().map(|at| gaps[at]).collect();
+        let (conditioned, budget) = (&draft.below(roots), searcher.remaining()?);
+        let query = Query { gaps: &gaps, facts, conditioned, assumes_disjoint: false, tidier };
+        query.search(searcher, context, draft, budget)?.graft(searcher.theory, context, draft)?;
+    }
+    Ok(())
 }
 
 /// Sorts some items into groups, so that items with a work variable in common are in one group.

@@ -3,8 +3,10 @@
 //! `parse` reads the text into steps and directives. `unify` turns the steps into a draft, with
 //! `matching` for their lists of hypotheses. `sheet` lays the theorem over the database where
 //! `place` says, and fills the draft. `print` writes the draft back over the text, so that all
-//! that did not change stays as it was.
+//! that did not change stays as it was. `editing` serves an editor, which asks about one step at
+//! a time, in a text that may have faults.
 
+mod editing;
 mod matching;
 mod parse;
 mod place;
@@ -15,6 +17,7 @@ mod unify;
 
 use std::ops::Range;
 
+pub use editing::StepFacts;
 pub use sheet::Sheet;
 
 use crate::database::{Diagnostic, Fault, Source, Span};
@@ -27,6 +30,9 @@ pub enum WorksheetFault {
     #[error("{0}")]
     Other(String),
 }
+
+/// The faults of one worksheet, in the order in which they were found.
+pub type Faults = Vec<Diagnostic<WorksheetFault>>;
 
 type Checked<T> = Result<T, Diagnostic<WorksheetFault>>;
 

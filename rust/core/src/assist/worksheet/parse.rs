@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{Checked, Dialect, Location, Step, Word, Worksheet, work_prefix};
+use super::{Checked, Dialect, Faults, Location, Step, Word, Worksheet, work_prefix};
 use crate::database::{Database, Source};
 
 /// The words of each item. An item starts in the first column, and indented lines continue it.
@@ -34,6 +34,18 @@ fn split(text: &str, word: &Word, separator: char) -> Vec<Word> {
 impl Worksheet {
     /// Reads `text`, the content of the file at `path`. `database` tells labels from step names.
     pub fn parse(database: &Database, path: &Path, text: String) -> Checked<Self> {
+        let mut faults = Faults::new();
+        let worksheet = Self::parse_around_faults(database, path, text, &mut faults);
+        faults.into_iter().next().map_or(worksheet, Err)
+    }
+
+    /// The same, but an item with a fault is only noted and left out.
+    pub(super) fn parse_around_faults(
+        database: &Database,
+        path: &Path,
+        text: String,
+        faults: &mut Faults,
+    ) -> Checked<Self> {
         let (items, source) = (items(&text), Source::new(path.to_owned(), text.clone().into()));
         let (theorem, location, steps, goal, disjoint, proof, end) = Default::default();
         let dialect = dialect(&text, &items);
@@ -52,11 +64,15 @@ impl Worksheet {
                 "$getproof" => wanted = wanted.or(rest.first().cloned()),
                 "SearchSymbols:" | "SearchComment:" => {}
                 comment if comment.starts_with('*') => {}
-                directive if directive.starts_with('$') => sheet.read_directive(first, rest)?,
+                directive if directive.starts_with('$') => {
+                    faults.extend(sheet.read_directive(first, rest).err());
+                }
                 _ => {
-                    sheet.refuse_keywords(item)?;
-                    let step = sheet.read_step(database, first, rest, &mut names)?;
-                    sheet.steps.push(step);
+                    let step = sheet.refuse_keywords(item);
+                    match step.and_then(|()| sheet.read_step(database, first, rest, &mut names)) {
+                        Ok(step) => sheet.steps.push(step),
+                        Err(fault) => faults.push(fault),
+                    }
                     last_step_end = end;
                 }
             }

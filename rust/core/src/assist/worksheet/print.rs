@@ -112,6 +112,21 @@ impl<'a> Printer<'a> {
         out + &ending + footer
     }
 
+    /// The text for step `number` and the new steps that it needs, where all others stay as written.
+    pub fn one_step(&mut self, number: usize) -> String {
+        let (worksheet, lines) = (Arc::clone(&self.worksheet), self.steps.lines.clone());
+        for (step, &line) in worksheet.steps.iter().zip(&lines).take(number) {
+            if let Some(label) = self.cited_hypothesis(line).filter(|_| step.is_hypothesis) {
+                self.hypotheses.entry(label).or_insert_with(|| step.name.clone());
+            }
+            let formula = self.formula(line);
+            self.note(line, step.name.clone(), formula);
+        }
+        let step = &worksheet.steps[number];
+        let lead = if step.prefix.is_empty() { self.newline } else { "" };
+        format!("{lead}{}", self.step(step, lines[number]))
+    }
+
     /// The formulas of the steps that stay open, with their work variables named as in the text.
     pub fn gaps(&mut self) -> Vec<String> {
         let Steps { context, draft, lines, .. } = &mut self.steps;

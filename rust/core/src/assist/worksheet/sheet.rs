@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::print::Printer;
 use super::unify::Steps;
-use super::{Checked, Worksheet};
+use super::{Checked, Faults, Worksheet};
 use crate::assist::fill::{Facts, NEARBY, Task, fill};
 use crate::assist::tidy::Tidier;
 use crate::database::{LabelId, Symbol};
@@ -21,21 +21,30 @@ pub struct Sheet {
     pub workspace: Workspace,
     /// The worksheet's own `$=` proof, if the kernel accepts it.
     pub earlier_proof: Option<String>,
-    steps: Steps,
+    pub(super) steps: Steps,
 }
 
 impl Sheet {
     /// Lays the worksheet's theorem over `workspace`, and unifies its steps.
     pub fn new(workspace: &Workspace, worksheet: Worksheet) -> Checked<Self> {
-        let worksheet = Arc::new(worksheet);
+        let mut faults = Faults::new();
+        let sheet = Self::around_faults(workspace, Arc::new(worksheet), &mut faults)?;
+        faults.into_iter().next().map_or(Ok(sheet), Err)
+    }
+
+    /// The same, but a step with a fault is only noted.
+    pub(super) fn around_faults(
+        workspace: &Workspace,
+        worksheet: Arc<Worksheet>,
+        faults: &mut Faults,
+    ) -> Checked<Self> {
         let (workspace, theorem) = worksheet.state(workspace)?;
         let theory = &*workspace.theory;
         let mut steps = Steps::new(theory, Arc::clone(&worksheet), theorem);
-        steps.read_all(theory, true)?;
+        faults.extend(steps.read_all(theory, true));
         for (step, &line) in worksheet.steps.iter().zip(&steps.lines) {
-            if let Some(fault) = steps.draft.broken_condition(theory, &steps.context, line) {
-                return Err(worksheet.fault(&step.reference, fault));
-            }
+            let broken = steps.draft.broken_condition(theory, &steps.context, line);
+            faults.extend(broken.map(|fault| worksheet.fault(&step.reference, fault)));
         }
         let earlier_proof = worksheet.valid_proof(&workspace, theory[theorem].label);
         Ok(Self { workspace, earlier_proof, steps })

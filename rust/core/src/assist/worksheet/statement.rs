@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::unify::Steps;
-use super::{Checked, Step, Word, Worksheet, work_prefix};
+use super::{Checked, Faults, Step, Word, Worksheet, work_prefix};
 use crate::database::{Database, Kind, LabelId, Position, Source};
 use crate::kernel;
 use crate::term::{LemmaId, PROVABLE};
@@ -96,18 +96,8 @@ impl Worksheet {
         position: Position,
         (name, name_at): (&str, &Word),
     ) -> Checked<Vec<String>> {
-        let (grammar, database) = (&workspace.theory.grammar, &*workspace.theory.database);
-        let variable = database.statements().find(|&(label, statement)| {
-            statement.kind == Kind::Floating
-                && statement.formula[0] == grammar.typecode(grammar.formula)
-                && position.admits(database, label)
-        });
-        let variable = variable.ok_or_else(|| {
-            self.error(name_at, "no variable for formulas is in force at this theorem's place")
-        })?;
-        let variable = database.symbol_name(variable.1.formula[1]);
-        let placeholder = (format!("{name} $p {PROVABLE} {variable} $= ? $."), name_at.clone());
-        let (workspace, theorem) = self.lay_over(workspace, position, &[placeholder])?;
+        let database = &*workspace.theory.database;
+        let (workspace, theorem) = self.placeholder(workspace, position, (name, name_at))?;
         let theory = &*workspace.theory;
 
         let is_whole = |step: &Step| {
@@ -120,7 +110,7 @@ impl Worksheet {
                 .map(|(_, step)| steps.read_formula(theory, step))
                 .collect::<Checked<_>>()?
         } else {
-            steps.read_all(theory, false)?;
+            steps.read_all(theory, false).into_iter().next().map_or(Ok(()), Err)?;
             self.statement().map(|(number, _)| steps.lines[number]).collect()
         };
         let spell = |((_, step), line): ((usize, &Step), _)| {
@@ -144,6 +134,38 @@ impl Worksheet {
             }
         };
         self.statement().zip(lines).map(spell).collect()
+    }
+
+    /// A theorem that states a bare variable, under which the steps can be read.
+    fn placeholder(
+        &self,
+        workspace: &Workspace,
+        position: Position,
+        (name, name_at): (&str, &Word),
+    ) -> Checked<(Workspace, LemmaId)> {
+        let (grammar, database) = (&workspace.theory.grammar, &*workspace.theory.database);
+        let variable = database.statements().find(|&(label, statement)| {
+            statement.kind == Kind::Floating
+                && statement.formula[0] == grammar.typecode(grammar.formula)
+                && position.admits(database, label)
+        });
+        let variable = variable.ok_or_else(|| {
+            self.error(name_at, "no variable for formulas is in force at this theorem's place")
+        })?;
+        let variable = database.symbol_name(variable.1.formula[1]);
+        let placeholder = (format!("{name} $p {PROVABLE} {variable} $= ? $."), name_at.clone());
+        self.lay_over(workspace, position, &[placeholder])
+    }
+
+    /// The faults that the steps have whatever the theorem is, for when that cannot be stated.
+    pub(super) fn faults_without_theorem(self: &Arc<Self>, workspace: &Workspace) -> Faults {
+        let database = &*workspace.theory.database;
+        let name = free_label(database, &FxHashSet::default(), (1..).map(|n| format!("sheet{n}")));
+        let position = self.position(database).unwrap_or(Position::End);
+        let Ok((workspace, theorem)) = self.placeholder(workspace, position, (&name, &(0..0))) else {
+            return Faults::new();
+        };
+        Steps::new(&workspace.theory, Arc::clone(self), theorem).read_all(&workspace.theory, false)
     }
 
     fn disjoint_statements(&self, database: &Database) -> Checked<Vec<Statement>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::matching::{link_in_place, ways};
-use super::{Checked, Step, Word, Worksheet, work_prefix};
+use super::{Checked, Faults, Step, Word, Worksheet, work_prefix};
 use crate::assist::fill::{Choice, group_by_slots};
 use crate::database::{Fault, LabelId};
 use crate::proof::{Draft, LineId};
@@ -27,6 +27,9 @@ pub(super) struct Steps {
     /// The worksheet's work variables, sorted by name; they have the first slots.
     pub variables: Vec<(String, Option<TermId>)>,
 }
+
+/// The line of each step so far.
+type Names<'a> = FxHashMap<&'a str, LineId>;
 
 /// A list of hypotheses that is not in its lemma's order, or not complete.
 struct LooseList {
@@ -52,50 +55,77 @@ impl Steps {
     }
 
     /// Reads every step. Unless the theorem `is_stated`, its hypotheses and goal are left free.
-    pub fn read_all(&mut self, theory: &Theory, is_stated: bool) -> Checked<()> {
+    /// A step with a fault stays open, with its formula if that can be read.
+    pub fn read_all(&mut self, theory: &Theory, is_stated: bool) -> Faults {
         let worksheet = Arc::clone(&self.worksheet);
-        let (mut by_name, mut loose) = (FxHashMap::default(), Vec::new());
+        let (mut by_name, mut loose, mut faults) = (Names::default(), Vec::new(), Faults::new());
         // A new theorem's hypotheses were made from the `h` steps, in their order.
         let labels = self.context.hypotheses.iter().map(|stated| stated.0);
         let own: Vec<_> =
             labels.filter(|label| label.index() >= theory.database.frozen_count()).collect();
         let mut own = own.into_iter();
         for (number, step) in worksheet.steps.iter().enumerate() {
-            let line = self.read_formula(theory, step)?;
-            if is_stated && number == worksheet.goal {
-                self.unify_with_theorem(theory, step, line)?;
-            }
-            let earlier = |word: &Word| {
-                let found = by_name.get(worksheet.word(word)).copied();
-                found.ok_or_else(|| worksheet.error(word, "no earlier step has this name"))
+            let formula = self.read_formula(theory, step);
+            let line = match formula {
+                Ok(line) => line,
+                Err(_) => self.draft.add_unknown(theory, &mut self.context),
             };
-            let given = step.hypotheses.iter().map(|word| word.as_ref().map(earlier).transpose());
-            let given: Vec<_> = given.collect::<Checked<_>>()?;
-            let label = match worksheet.word(&step.reference) {
-                _ if step.is_hypothesis && !is_stated => None,
-                _ if step.is_hypothesis && own.len() > 0 => own.next(),
-                _ if step.is_hypothesis => Some(self.hypothesis(theory, step, line)?),
-                "" => None,
-                local if local.starts_with('#') => {
-                    self.link_to_earlier(step, line, by_name.get(&local[1..]).copied())?;
-                    None
-                }
-                _ => self.lemma(theory, step, is_stated)?,
-            };
+            let (checkpoint, own) = (self.draft.checkpoint(), step.is_hypothesis.then(|| own.next()));
             self.owners.insert(line, number);
-            self.named.push(given.iter().flatten().copied().filter(|_| label.is_none()).collect());
-            if let Some(lemma) = label {
-                let gaps = self.cite(theory, step, line, lemma)?;
-                self.owners.extend(gaps.iter().map(|&gap| (gap, number)));
-                if !link_in_place(&self.context, &mut self.draft, &gaps, &given) {
-                    let given = given.into_iter().flatten().collect();
-                    loose.push(LooseList { step: number, lemma, gaps, given });
+            self.named.push(Vec::new());
+            match formula.and_then(|_| self.justify(theory, line, &by_name, (is_stated, own.flatten()))) {
+                Ok(list) => loose.extend(list),
+                Err(fault) => {
+                    self.draft.roll_back(checkpoint, &[line]);
+                    faults.push(fault);
                 }
             }
             self.lines.push(line);
             by_name.insert(step.name.as_str(), line);
         }
-        self.match_lists(theory, loose)
+        self.match_lists(theory, loose, &mut faults);
+        faults
+    }
+
+    /// Unifies the `line` of the next step with what that cites. `own` is the label of a new
+    /// theorem's hypothesis. It returns the step's list of hypotheses if that is still to be matched.
+    fn justify(
+        &mut self,
+        theory: &Theory,
+        line: LineId,
+        by_name: &Names,
+        (is_stated, own): (bool, Option<LabelId>),
+    ) -> Checked<Option<LooseList>> {
+        let (worksheet, number) = (Arc::clone(&self.worksheet), self.lines.len());
+        let step = &worksheet.steps[number];
+        if is_stated && number == worksheet.goal {
+            self.unify_with_theorem(theory, step, line)?;
+        }
+        let earlier = |word: &Word| {
+            let found = by_name.get(worksheet.word(word)).copied();
+            found.ok_or_else(|| worksheet.error(word, "no earlier step has this name"))
+        };
+        let given = step.hypotheses.iter().map(|word| word.as_ref().map(earlier).transpose());
+        let given: Vec<_> = given.collect::<Checked<_>>()?;
+        // They stay even if the label is at fault, since they tell which label was meant.
+        self.named[number].extend(given.iter().flatten());
+        let label = match worksheet.word(&step.reference) {
+            _ if step.is_hypothesis && !is_stated => None,
+            _ if own.is_some() => own,
+            _ if step.is_hypothesis => Some(self.hypothesis(theory, step, line)?),
+            "" => None,
+            local if local.starts_with('#') => {
+                self.link_to_earlier(step, line, by_name.get(&local[1..]).copied())?;
+                None
+            }
+            _ => self.lemma(theory, step, is_stated)?,
+        };
+        let Some(lemma) = label else { return Ok(None) };
+        let gaps = self.cite(theory, step, line, lemma)?;
+        self.owners.extend(gaps.iter().map(|&gap| (gap, number)));
+        let is_in_place = link_in_place(&self.context, &mut self.draft, &gaps, &given);
+        let given = std::mem::take(&mut self.named[number]);
+        Ok((!is_in_place).then_some(LooseList { step: number, lemma, gaps, given }))
     }
 
     /// Adds a gap with the step's formula.
@@ -205,10 +235,10 @@ impl Steps {
 
     /// Settles each list that can be read in only one way, and leaves the others as choices. That
     /// waits until all steps are read, since a later step may rule a reading out.
-    fn match_lists(&mut self, theory: &Theory, lists: Vec<LooseList>) -> Checked<()> {
+    fn match_lists(&mut self, theory: &Theory, lists: Vec<LooseList>, faults: &mut Faults) {
         let mut ambiguous = Vec::new();
         for list in lists {
-            let choice = self.readings(theory, &list)?;
+            let Some(choice) = self.readings(theory, &list, faults) else { continue };
             if choice.ways.len() == 1 { self.take_likeliest(&choice) } else { ambiguous.push(list) }
         }
         // A choice bears on all gaps that share work variables with its lines.
@@ -224,32 +254,32 @@ impl Steps {
             // Of choices that depend on each other, only the last is left to the search.
             let Some((&last, earlier)) = lists.split_last() else { continue };
             for &list in earlier {
-                let choice = self.readings(theory, &ambiguous[list])?;
-                self.take_likeliest(&choice);
+                let choice = self.readings(theory, &ambiguous[list], faults);
+                choice.iter().for_each(|choice| self.take_likeliest(choice));
             }
-            let mut choice = self.readings(theory, &ambiguous[last])?;
+            let Some(mut choice) = self.readings(theory, &ambiguous[last], faults) else { continue };
             choice.gaps.extend(others.iter().map(|item| gaps[item - ambiguous.len()]));
             choice.gaps.retain(|&gap| self.draft.is_gap(gap));
             choice.gaps.sort_by_key(|gap| (self.owners[gap], places[gap]));
             choice.gaps.dedup();
             self.choices.push(choice);
         }
-        Ok(())
     }
 
-    /// The ways to read `list`, of which there is at least one.
-    fn readings(&mut self, theory: &Theory, list: &LooseList) -> Checked<Choice> {
+    /// The ways to read `list`. If it has none, that is a fault.
+    fn readings(&mut self, theory: &Theory, list: &LooseList, faults: &mut Faults) -> Option<Choice> {
         let ways = ways(&self.context, &mut self.draft, &list.gaps, &list.given);
         if ways.is_empty() {
             let (count, name) = (list.gaps.len(), theory.database.label(list.lemma));
             let message =
                 format!("the steps named here do not fit the {count} hypotheses of `{name}`");
-            return Err(self.worksheet.error(&self.worksheet.steps[list.step].prefix, message));
+            faults.push(self.worksheet.error(&self.worksheet.steps[list.step].prefix, message));
+            return None;
         }
-        Ok(Choice { gaps: list.gaps.clone(), ways })
+        Some(Choice { gaps: list.gaps.clone(), ways })
     }
 
-    fn take_likeliest(&mut self, choice: &Choice) {
+    pub fn take_likeliest(&mut self, choice: &Choice) {
         for &(gap, line) in &choice.ways[0] {
             self.draft.link(&self.context, gap, line).expect("the way was just found to fit");
         }

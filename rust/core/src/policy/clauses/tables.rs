@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::features::keys;
 use super::{clause, column};
 use crate::Ragged;
@@ -11,7 +9,8 @@ use crate::clauses::{Catalogue, Choice, ClauseId, Decision, View, replay};
 use crate::policy::library::distinct;
 use crate::policy::occurrences::Pair;
 use crate::policy::precedents::Precedents;
-use crate::proof::{Outline, ProofSource};
+use crate::policy::readings::{Reader, Reading};
+use crate::proof::Outline;
 use crate::solver::{sequent_limit, size_limit};
 use crate::term::{Context, LemmaId, Theory};
 
@@ -63,16 +62,16 @@ pub struct ClauseTables {
 }
 
 impl ClauseTables {
-    /// Reads the proofs that `proofs` has of the theorems before `end`.
+    /// Reads the proofs that `reader` has of the theorems before `end`.
     pub fn new(
         theory: &Theory,
         catalogue: Arc<Catalogue>,
         end: LemmaId,
-        proofs: &dyn ProofSource,
+        reader: Reader,
     ) -> Self {
         let read = |proof: LemmaId| {
             let (mut context, outline) = (Context::new(theory, proof), Outline::default());
-            let text = proofs.text(theory, proof)?;
+            let text = reader.proofs.text(theory, proof)?;
             let (limit, mut view) = (
                 sequent_limit(size_limit(&context)),
                 View::new((theory, &catalogue), &mut context, &outline)?,
@@ -85,14 +84,19 @@ impl ClauseTables {
                     keys(theory, &context.terms, situation)
                         .map(|key| Pair::new(key, column(choice))),
                 );
-                used.extend(clause(column(choice)));
-                forward.extend(clause(column(choice)).filter(|_| is_forward));
+                let applied = clause(column(choice)).map(|clause| clause.0);
+                used.extend(applied);
+                forward.extend(applied.filter(|_| is_forward));
             }
-            Some((distinct(pairs), (distinct(used), distinct(forward))))
+            let (uses, forward_uses) = (distinct(used), distinct(forward));
+            Some(Reading { pairs: distinct(pairs), uses, forward_uses })
         };
-        let (pairs, (uses, forward_uses)): (Vec<_>, (Vec<_>, Vec<_>)) = (0..end.0)
-            .into_par_iter()
-            .map(|proof| read(LemmaId(proof)).unwrap_or_default())
+        let ids = |numbers: Box<[u32]>| numbers.into_iter().map(ClauseId).collect::<Box<[_]>>();
+        let bound = Choice::KINDS + catalogue.before(LemmaId(u32::MAX)).len();
+        let (pairs, (uses, forward_uses)): (Vec<_>, (Vec<_>, Vec<_>)) = reader
+            .read_all((theory, end), ("clauses", bound), |proof| read(proof).unwrap_or_default())
+            .into_iter()
+            .map(|it| (it.pairs, (ids(it.uses), ids(it.forward_uses))))
             .unzip();
         let clauses = catalogue.before(end);
         let (uses, forward_uses) =

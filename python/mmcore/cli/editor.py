@@ -1,0 +1,49 @@
+"""`lsp`."""
+
+import signal
+from functools import partial
+from pathlib import Path
+
+import click
+
+import mmcore
+from mmcore.cli import options
+from mmcore.models.budget import Budget
+from mmcore.support.defaults import default_threads
+from mmcore.support.extras import require
+from mmcore.support.interrupts import SIGNALS
+
+
+@click.command(short_help="Serve an editor, as a language server.")
+@click.option(
+    "--database",
+    type=options.PATH,
+    help="For worksheets. The default is the client's setting, or the only one in their folder.",
+)
+@options.time
+@options.threads
+@options.model
+@options.rules
+@options.avoid
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)
+def lsp(
+    database: Path | None,
+    time: float | None,
+    threads: int | None,
+    model: str,
+    rules: bool,
+    avoid: tuple[str, ...],
+) -> None:
+    """Check and prove .mmp and .mm files for an editor, on standard input and output."""
+    require("lsp", "pygls")
+    from mmcore.editor.features import serve
+    from mmcore.editor.server import Options
+    from mmcore.models.policy import find_model
+
+    find_model(model)
+    # The server has nothing to save, and its reader would not wake for an exception.
+    for number in SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    make_prover = partial(mmcore.Prover, model=model, rules=rules, avoid=avoid)
+    seconds = Budget.of(time, None).time or 0
+    serve(Options(database, threads or default_threads(), seconds, make_prover))

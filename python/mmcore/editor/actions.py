@@ -1,0 +1,218 @@
+"""The code actions, and the commands behind those that take time. Each ends in an edit."""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.capabilities import get_capability
+from pygls.uris import from_fs_path
+
+from mmcore.editor.databases import DatabaseSnapshot
+from mmcore.editor.document import Document, on_thread
+from mmcore.editor.server import Server
+from mmcore.editor.snapshot import IsCancelled, Snapshot, missing_pair
+from mmcore.editor.text import Edit, Text
+from mmcore.editor.worksheets import WorksheetSnapshot
+from mmcore.errors import Error
+
+COMMAND = "mmcore.act"
+"""Its arguments are the document, a key of `_ACTIONS`, and the name of a step or a theorem."""
+
+
+def offered(server: Server, document: Document, start: int, end: int) -> Iterator[types.CodeAction]:
+    """The actions for some bytes of a document whose snapshot is current."""
+    snapshot, fix, rewrite = document.snapshot, types.CodeActionKind.QuickFix, "refactor.rewrite"
+    if snapshot is None:
+        return
+    start, end = snapshot.text.line(start)[0], snapshot.text.line(end)[1]
+
+    def command(action: str, name: str = "", kind: str = rewrite) -> types.CodeAction:
+        title = _ACTIONS[action][0].format(name)
+        run = types.Command(title, COMMAND, [document.uri, action, name])
+        return types.CodeAction(title, kind, command=run)
+
+    for target in snapshot.targets:
+        if target.start <= end and start <= target.end:
+            attempt = document.attempt_at(target)
+            if attempt and attempt.proof:
+                change = snapshot.fix(target, attempt.proof)
+                edit = _edit(server, document.uri, document.version, snapshot.text, change)
+                title = f"Insert the proof of {target.name}"
+                yield types.CodeAction(title, fix, is_preferred=True, edit=edit)
+            else:
+                yield command("prove", target.name, fix)
+    lacking = (each for each in snapshot.faults if missing_pair(each.message))
+    if fault := next((each for each in lacking if each.start <= end and start <= each.end), None):
+        yield command("disjoint", str(fault.start), fix)
+    if snapshot.targets:
+        yield command("all")
+    if isinstance(snapshot, WorksheetSnapshot) and snapshot.is_finished:
+        yield from [command("insert")] if snapshot.has_proof else map(command, ["finish", "insert"])
+    elif isinstance(snapshot, DatabaseSnapshot) and (label := snapshot.theorem_at(end)):
+        if all(target.name != label for target in snapshot.targets):
+            yield from (command("shorten", label), command("open", label))
+
+
+async def act(server: Server, uri: str, action: str, name: str) -> None:
+    """Do an action, with a progress bar from which the user can cancel it."""
+    document = server.documents.get(uri)
+    if document is None or action not in _ACTIONS or not await document.current():
+        server.tell(f"cannot do `{action}` in {uri}", types.MessageType.Error)
+        return
+    title, work = _ACTIONS[action]
+    progress, token = server.work_done_progress, str(uuid.uuid4())
+    has_progress = get_capability(server.client_capabilities, "window.work_done_progress", False)
+    if has_progress:
+        await progress.create_async(token)
+        progress.begin(token, types.WorkDoneProgressBegin(title.format(name), cancellable=True))
+    task = asyncio.ensure_future(work(server, document, name))
+    if has_progress:
+        progress.tokens[token].add_done_callback(lambda _: task.cancel())
+    try:
+        await asyncio.wait([task])
+        if not task.cancelled():
+            task.result()
+    except Error as error:
+        server.tell(str(error), types.MessageType.Error)
+    finally:
+        task.cancel()
+        if has_progress:
+            progress.end(token, types.WorkDoneProgressEnd())
+
+
+async def _prove(server: Server, document: Document, name: str) -> None:
+    targets = _snapshot(document).targets
+    target = next((each for each in targets if each.name == name), None)
+    if target is None:
+        raise Error(f"{name} is not open")
+    attempt = await server.attempt(document, target, server.options.seconds)
+    if attempt.proof is None:
+        raise Error(f"{name} stays open: {attempt.reason}")
+    # The proof may well hold after the edits that were made during the search.
+    await document.current()
+    snapshot = _snapshot(document)
+    for now in snapshot.targets:
+        if now.key == target.key and document.attempt_at(now) is attempt:
+            return await _apply(server, document, snapshot.text, snapshot.fix(now, attempt.proof))
+    raise Error(f"{name} has changed during the search, so it is left as it is")
+
+
+async def _rewrite(
+    server: Server, document: Document, work: Callable[[IsCancelled], tuple[bytes, str]]
+) -> None:
+    text = _snapshot(document).text
+    new, message = await on_thread(work)
+    if new != text.data:
+        await _apply(server, document, text, text.edit_to(new))
+    if message:
+        server.tell(message)
+
+
+async def _prove_all(server: Server, document: Document, _: str) -> None:
+    snapshot, seconds = _snapshot(document), server.options.seconds
+    await _rewrite(server, document, lambda stop: snapshot.with_all_proved(seconds, stop))
+
+
+async def _add_disjoint(server: Server, document: Document, start: str) -> None:
+    snapshot = _snapshot(document)
+    if fault := next((each for each in snapshot.faults if str(each.start) == start), None):
+        await _rewrite(server, document, lambda _: (snapshot.with_disjoint(fault), ""))
+
+
+async def _shorten(server: Server, document: Document, label: str) -> None:
+    snapshot, seconds = _database(document), server.options.seconds
+    await _rewrite(server, document, lambda stop: snapshot.with_shorter(label, seconds, stop))
+
+
+async def _open(server: Server, document: Document, label: str) -> None:
+    text = await asyncio.to_thread(_database(document).worksheet, label)
+    path = document.path.with_name(f"{label}.mmp")
+    uri, start = _uri(path), types.Position(0, 0)
+    # A worksheet of that name may hold someone's work, so it is only shown.
+    if not path.exists() and server.document_at(path) is None:
+        new = types.OptionalVersionedTextDocumentIdentifier(uri, None)
+        fill = types.TextDocumentEdit(new, [types.TextEdit(types.Range(start, start), text)])
+        await _request(server, types.WorkspaceEdit(document_changes=[types.CreateFile(uri), fill]))
+    if get_capability(server.client_capabilities, "window.show_document.support", False):
+        await server.window_show_document_async(types.ShowDocumentParams(uri, take_focus=True))
+    else:
+        server.tell(f"the worksheet is {path}")
+
+
+async def _insert(server: Server, document: Document, _: str) -> None:
+    """If the database is open in the editor, the theorem goes into the text that it has there."""
+    sheet = _snapshot(document)
+    if not isinstance(sheet, WorksheetSnapshot):
+        raise Error(f"{document.path.name} is not a worksheet")
+    (path, data), loaded = sheet.loaded.sources[0], sheet.loaded
+    opened, text = server.document_at(path), Text(data, server.encoding)
+    if opened is not None and (current := await opened.current()) and current.text.data != data:
+        if current.loaded is None:
+            raise Error(f"first mend {path.name}: {current.faults[0].message}")
+        text, loaded = current.text, current.loaded
+
+    def work(is_cancelled: IsCancelled) -> Edit:
+        there = WorksheetSnapshot(sheet.path, sheet.text, loaded)
+        return text.edit_to(there.database_with_theorem(server.options.seconds, is_cancelled))
+
+    edit = await on_thread(work)
+    if opened := server.document_at(path):
+        await _apply(server, opened, text, edit)
+    elif loaded.is_stale():
+        raise Error(f"{path.name} has changed meanwhile, so it is left as it is")
+    else:
+        await _request(server, _edit(server, _uri(path), None, text, edit))
+    server.tell(f"the theorem is in {path.name}, which is yet to be saved")
+
+
+_ACTIONS: dict[str, tuple[str, Callable[[Server, Document, str], Awaitable[None]]]] = {
+    "prove": ("Prove {}", _prove),
+    "all": ("Prove all", _prove_all),
+    "finish": ("Write the finished proof", _prove_all),
+    "disjoint": ("Add the missing $d", _add_disjoint),
+    "shorten": ("Shorten {}", _shorten),
+    "open": ("Open {} as a worksheet", _open),
+    "insert": ("Put the theorem into the database", _insert),
+}
+
+
+def _snapshot(document: Document) -> Snapshot:
+    if document.snapshot is None:
+        raise Error(document.problem)
+    return document.snapshot
+
+
+def _database(document: Document) -> DatabaseSnapshot:
+    if not isinstance(document.snapshot, DatabaseSnapshot):
+        raise Error(f"{document.path.name} is not a database")
+    return document.snapshot
+
+
+def _uri(path: Path) -> str:
+    return from_fs_path(str(path.absolute())) or ""
+
+
+def _edit(
+    server: Server, uri: str, version: int | None, text: Text, edit: Edit
+) -> types.WorkspaceEdit:
+    """A client that knows versions refuses the edit if the document has changed meanwhile."""
+    change = types.TextEdit(text.range(edit.start, edit.end), edit.text)
+    if not get_capability(server.client_capabilities, "workspace.workspace_edit.document_changes"):
+        return types.WorkspaceEdit(changes={uri: [change]})
+    document = types.OptionalVersionedTextDocumentIdentifier(uri, version)
+    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, [change])])
+
+
+async def _apply(server: Server, document: Document, text: Text, edit: Edit) -> None:
+    """`edit` is meant for `text`."""
+    if document.text.data != text.data:
+        raise Error(f"{document.path.name} has changed meanwhile, so it is left as it is")
+    await _request(server, _edit(server, document.uri, document.version, text, edit))
+
+
+async def _request(server: Server, edit: types.WorkspaceEdit) -> None:
+    answer = await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))
+    if not answer.applied:
+        raise Error(f"the editor refused the edit: {answer.failure_reason or 'it gave no reason'}")

@@ -1,0 +1,158 @@
+"""The requests and notifications that the language server answers."""
+
+import asyncio
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.uris import from_fs_path
+
+from mmcore.editor import actions, navigation
+from mmcore.editor.loading import Loaded
+from mmcore.editor.server import Options, Server
+from mmcore.editor.snapshot import Snapshot
+from mmcore.editor.text import Text
+from mmcore.editor.worksheets import WorksheetSnapshot
+from mmcore.errors import Error
+
+_AtPosition = (
+    types.HoverParams | types.DefinitionParams | types.ReferenceParams | types.CompletionParams
+)
+
+
+def serve(options: Options) -> None:
+    """Answer a client on standard input and output, until it leaves."""
+    server = Server(options)
+    for method, handler in {
+        types.INITIALIZE: _initialize,
+        types.INITIALIZED: _initialized,
+        types.WORKSPACE_DID_CHANGE_CONFIGURATION: _did_change_configuration,
+        types.TEXT_DOCUMENT_DID_OPEN: _did_open,
+        types.TEXT_DOCUMENT_DID_CHANGE: _did_change,
+        types.TEXT_DOCUMENT_DID_CLOSE: _did_close,
+        types.TEXT_DOCUMENT_CODE_ACTION: _code_actions,
+        types.TEXT_DOCUMENT_HOVER: _hover,
+        types.TEXT_DOCUMENT_DEFINITION: _definition,
+        types.TEXT_DOCUMENT_REFERENCES: _references,
+    }.items():
+        server.feature(method)(handler)
+    completion = types.CompletionOptions(trigger_characters=[":"])
+    server.feature(types.TEXT_DOCUMENT_COMPLETION, completion)(_complete)
+    server.command(actions.COMMAND)(actions.act)
+    server.start_io()
+
+
+def _initialize(server: Server, params: types.InitializeParams) -> None:
+    _configure(server, params.initialization_options)
+
+
+def _initialized(server: Server, _: types.InitializedParams) -> None:
+    server.begin()
+
+
+def _did_change_configuration(server: Server, params: types.DidChangeConfigurationParams) -> None:
+    _configure(server, params.settings)
+    server.check_all()
+
+
+def _configure(server: Server, settings: Any) -> None:
+    """Clients send the settings either bare or under the server's name."""
+    match settings:
+        case {"mmcore": {"database": str(name)}} | {"database": str(name)}:
+            server.configured = Path(server.workspace.root_path or "", Path(name).expanduser())
+
+
+def _did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
+    server.open(params.text_document)
+
+
+def _did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
+    if document := server.documents.pop(params.text_document.uri, None):
+        server.documents[document.uri], document.version = document, params.text_document.version
+        for change in params.content_changes:
+            document.change(change)
+        server.check(document)
+
+
+def _did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
+    server.close(params.text_document.uri)
+
+
+async def _at(server: Server, uri: str, position: types.Position) -> tuple[Snapshot, int] | None:
+    document = server.documents.get(uri)
+    if document is None or (snapshot := await document.current()) is None:
+        return None
+    document.cursor = snapshot.text.offset(position)
+    return snapshot, document.cursor
+
+
+async def _word(server: Server, params: _AtPosition) -> tuple[Snapshot, navigation.Word] | None:
+    if found := await _at(server, params.text_document.uri, params.position):
+        snapshot, offset = found
+        word = navigation.word_at(snapshot.text, offset, isinstance(snapshot, WorksheetSnapshot))
+        return (snapshot, word) if word else None
+    return None
+
+
+async def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, kinds = params.text_document.uri, tuple(params.context.only or [""])
+    found = await _at(server, uri, params.range.start)
+    if found is None or uri not in server.documents:
+        return []
+    span = found[1], found[0].text.offset(params.range.end)
+    offered = actions.offered(server, server.documents[uri], *span)
+    return [action for action in offered if (action.kind or "").startswith(kinds)]
+
+
+async def _complete(server: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
+    found = await _at(server, params.text_document.uri, params.position)
+    if found is None or not isinstance(snapshot := found[0], WorksheetSnapshot):
+        return []
+    try:
+        place, labels = await asyncio.to_thread(snapshot.completions, found[1])
+    except Error as error:
+        server.tell(str(error), types.MessageType.Error)
+        return []
+    return [
+        types.CompletionItem(
+            label,
+            detail=navigation.statement_of(snapshot.loaded.database, label),
+            sort_text=f"{rank:05}",
+            text_edit=types.TextEdit(snapshot.text.range(place.start, place.end), label),
+        )
+        for rank, label in enumerate(labels)
+    ]
+
+
+async def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
+    if found := await _word(server, params):
+        snapshot, word = found
+        if snapshot.loaded and (text := navigation.description(snapshot.loaded, word.text)):
+            content = types.MarkupContent(types.MarkupKind.PlainText, text)
+            return types.Hover(content, snapshot.text.range(word.start, word.end))
+    return None
+
+
+async def _definition(server: Server, params: types.DefinitionParams) -> list[types.Location]:
+    if (found := await _word(server, params)) is None or found[0].loaded is None:
+        return []
+    site = navigation.definition(found[0].loaded, found[1].text)
+    return await asyncio.to_thread(_locations, server, found[0].loaded, [site] if site else [])
+
+
+async def _references(server: Server, params: types.ReferenceParams) -> list[types.Location]:
+    if (found := await _word(server, params)) is None or found[0].loaded is None:
+        return []
+    loaded, word = found[0].loaded, found[1].text
+    hidden = None if params.context.include_declaration else navigation.definition(loaded, word)
+    sites = (site for site in navigation.references(loaded, word) if site != hidden)
+    return await asyncio.to_thread(_locations, server, loaded, sites)
+
+
+def _locations(
+    server: Server, loaded: Loaded, sites: Iterable[navigation.Site]
+) -> list[types.Location]:
+    uris = [from_fs_path(str(path.absolute())) or "" for path, _ in loaded.sources]
+    texts = [Text(data, server.encoding) for _, data in loaded.sources]
+    return [types.Location(uris[file], texts[file].range(start, end)) for file, start, end in sites]

@@ -1,0 +1,50 @@
+"""A database that stays loaded, with a prover that is made at first need."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from mmcore.database.database import Database
+from mmcore.proving.prover import Prover
+
+MakeProver = Callable[[Database], Prover]
+Stamps = dict[Path, tuple[int, int, int] | None]
+
+
+def stamps(paths: list[Path]) -> Stamps:
+    """What changes whenever one of the files does."""
+    found: Stamps = dict.fromkeys(paths)
+    for path in paths:
+        with suppress(OSError):
+            status = path.stat()
+            found[path] = status.st_ino, status.st_size, status.st_mtime_ns
+    return found
+
+
+class Loaded:
+    """Threads may share it."""
+
+    def __init__(self, database: Database, make_prover: MakeProver, before: Stamps) -> None:
+        """`before` has the stamps that some of its files had before they were read."""
+        self.database, self._make_prover = database, make_prover
+        self.sources = database._core.sources()
+        self.stamps = stamps([path for path, _ in self.sources]) | before
+        self._prover: Prover | None = None
+        self._lock = threading.Lock()
+
+    @classmethod
+    def from_disk(cls, path: Path, threads: int | None, make_prover: MakeProver) -> "Loaded":
+        before = stamps([path])
+        return cls(Database(path, threads=threads), make_prover, before)
+
+    def is_stale(self) -> bool:
+        return stamps(list(self.stamps)) != self.stamps
+
+    def prover(self) -> Prover:
+        with self._lock:
+            if self._prover is None:
+                prover = self._make_prover(self.database)
+                prover._prepare_all()
+                self._prover = prover
+            return self._prover

@@ -1,0 +1,208 @@
+"""The server's state: the open documents, the loaded database, and the work in the background."""
+
+import asyncio
+import time
+from collections.abc import Coroutine, Generator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.uris import to_fs_path
+
+from mmcore import _core
+from mmcore.editor.databases import DatabaseSnapshot, PartSnapshot
+from mmcore.editor.document import Document, on_thread
+from mmcore.editor.loading import Loaded, MakeProver, Stamps, stamps
+from mmcore.editor.snapshot import Attempt, Snapshot, Target
+from mmcore.editor.text import Text
+from mmcore.editor.worksheets import WorksheetSnapshot
+from mmcore.errors import Error
+from mmcore.support.files import same_file
+
+# Searches start once there has been no edit for this many seconds.
+PAUSE = 0.3
+# How many seconds pass between two looks at the database's files.
+LOOK_EVERY = 0.5
+
+
+@dataclass(frozen=True)
+class Options:
+    database: Path | None
+    threads: int
+    seconds: float
+    """The budget of a search."""
+    make_prover: MakeProver
+
+
+class _Protocol(LanguageServerProtocol):
+    """The server keeps the texts itself: `pygls` would split set.mm into lines at every key, and
+    would end a line at a form feed."""
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: Any) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_OPEN], (params,), None
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: Any) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+
+class Server(LanguageServer):
+    """Its methods run on the event loop, and hand all slow work to threads."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__("mmcore", _core.VERSION, protocol_cls=_Protocol)
+        self.options, self.documents = options, dict[str, Document]()
+        self.configured: Path | None = None
+        """The database that the client's settings name."""
+        self._loading: tuple[Path, asyncio.Task[Loaded]] | None = None
+        self._stamps: Stamps = {}
+        self._tasks = set[asyncio.Task[Any]]()
+        self._has_news, self._last_edit = asyncio.Event(), 0.0
+        self._search: tuple[Document, Target, asyncio.Task[Attempt]] | None = None
+
+    @property
+    def encoding(self) -> str:
+        encoding = self.workspace.position_encoding or "utf-16"
+        return str(getattr(encoding, "value", encoding))
+
+    def begin(self) -> None:
+        self._start(self._prove_in_background())
+        self._start(self._watch_files())
+
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, message))
+
+    def publish(self, document: Document) -> None:
+        if self.documents.get(document.uri) is document and not document.is_due:
+            found = document.diagnostics()
+            report = types.PublishDiagnosticsParams(document.uri, found, document.version)
+            self.text_document_publish_diagnostics(report)
+
+    def open(self, item: types.TextDocumentItem) -> None:
+        path, text = Path(to_fs_path(item.uri) or item.uri), Text.of(item.text, self.encoding)
+        self.documents[item.uri] = Document(item.uri, path, text, item.version)
+        self.check(self.documents[item.uri])
+
+    def close(self, uri: str) -> None:
+        if self._search and self._search[0] is self.documents.get(uri):
+            self._search[2].cancel()
+        self.documents.pop(uri, None)
+        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+    def document_at(self, path: Path) -> Document | None:
+        return next((each for each in self.documents.values() if same_file(each.path, path)), None)
+
+    def check(self, document: Document) -> None:
+        """Have a document checked. Edits that come during a check share the next one."""
+        document.is_due, self._last_edit = True, time.monotonic()
+        if document.checking is None or document.checking.done():
+            document.checking = self._start(self._check(document))
+
+    def check_all(self) -> None:
+        for document in self.documents.values():
+            self.check(document)
+
+    async def attempt(self, document: Document, target: Target, seconds: float) -> Attempt:
+        """Search for a target of the document's snapshot, and show what that finds."""
+        snapshot = document.snapshot
+        assert snapshot is not None
+        try:
+            attempt = await on_thread(lambda stop: snapshot.attempt(target, seconds, stop))
+        except Error as error:
+            attempt = Attempt(self.options.seconds, target.facts, None, str(error))
+        # A proof that cites the lemmas of an earlier database is of no use.
+        if (
+            not document.is_worksheet
+            or (document.snapshot
+            and document.snapshot.loaded is snapshot.loaded)
+        ):
+            document.attempts[target.key] = attempt
+        if (attempt.proof or attempt.is_refutation) and await document.current():
+            self.publish(document)
+        return attempt
+
+    def _start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def _check(self, document: Document) -> None:
+        while document.is_due:
+            document.is_due, old = False, document.snapshot and document.snapshot.loaded
+            try:
+                snapshot, problem = await self._snapshot(document), None
+            except Error as error:
+                snapshot, problem = None, str(error)
+            if document.is_worksheet and (snapshot and snapshot.loaded) is not old:
+                document.attempts.clear()
+            document.take(snapshot, problem)
+            self.publish(document)
+            if self._search and self._search[0] is document:
+                _, running, task = self._search
+                targets = snapshot.targets if snapshot else []
+                if not any(it.key == running.key and running.facts <= it.facts for it in targets):
+                    task.cancel()
+        self._has_news.set()
+
+    async def _snapshot(self, document: Document) -> Snapshot:
+        path, text, options = document.path, document.text, self.options
+        root = options.database or self.configured
+        if document.is_worksheet:
+            loaded = await self._load(root or _only_database_beside(path))
+            return await asyncio.to_thread(WorksheetSnapshot, path, text, loaded)
+        if root is not None and root.exists() and not same_file(root, path):
+            [whole] = await asyncio.gather(self._load(root), return_exceptions=True)
+            if isinstance(whole, Loaded) and any(same_file(path, each) for each in whole.stamps):
+                return await asyncio.to_thread(PartSnapshot, path, text, whole)
+        threads, make_prover = options.threads, options.make_prover
+        return await asyncio.to_thread(DatabaseSnapshot, path, text, threads, make_prover)
+
+    async def _load(self, path: Path) -> Loaded:
+        """The one database that is kept loaded for worksheets."""
+        if self._loading is None or self._loading[0] != path:
+            self._stamps = stamps([path, *self._stamps])
+            arguments = path, self.options.threads, self.options.make_prover
+            self._loading = path, self._start(asyncio.to_thread(Loaded.from_disk, *arguments))
+        loaded = await asyncio.shield(self._loading[1])
+        self._stamps = loaded.stamps
+        return loaded
+
+    async def _watch_files(self) -> None:
+        while True:
+            await asyncio.sleep(LOOK_EVERY)
+            if (
+                self._loading
+                and self._loading[1].done()
+                and stamps([*self._stamps]) != self._stamps
+            ):
+                self._loading = None
+                self.check_all()
+
+    async def _prove_in_background(self) -> None:
+        while True:
+            await self._has_news.wait()
+            while (wait := self._last_edit + PAUSE - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+            self._has_news.clear()
+            # The document that was edited last comes last in the dictionary.
+            for document in reversed(self.documents.values()):
+                if not document.is_due and (search := document.next_search(self.options.seconds)):
+                    task = self._start(self.attempt(document, *search))
+                    self._search = document, search[0], task
+                    await asyncio.wait([task])
+                    self._search = None
+                    if task.cancelled() or not task.exception():
+                        self._has_news.set()
+                    break
+
+
+def _only_database_beside(worksheet: Path) -> Path:
+    found = list(worksheet.parent.glob("*.mm"))
+    if len(found) != 1:
+        raise Error("name a database: start the server with --database, or set mmcore.database")
+    return found[0]

@@ -1,0 +1,82 @@
+"""What the server knows of one version of a document, be it a worksheet or a database."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mmcore.editor.loading import Loaded
+from mmcore.editor.text import Edit, Text
+
+IsCancelled = Callable[[], bool]
+Facts = frozenset[tuple[str, str]]
+"""The names and formulas of some steps."""
+
+
+class Fault(NamedTuple):
+    start: int
+    end: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Target:
+    """An open step of a worksheet, or an open theorem of a database."""
+
+    name: str
+    start: int
+    end: int
+    key: Hashable
+    """It changes with any edit that outdates all work on the target."""
+    facts: Facts = frozenset()
+    """What a search may cite."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How a search for a target ended."""
+
+    seconds: float
+    """The budget that it had."""
+    facts: Facts
+    """What its proof cites, or else all that it could have cited."""
+    proof: Edit | None
+    """Only `Snapshot.fix` knows what this means in a later version."""
+    reason: str | None = None
+
+    @property
+    def is_refutation(self) -> bool:
+        return re.match(r"(its step `.*` is )?false ", self.reason or "") is not None
+
+    def holds_for(self, target: Target) -> bool:
+        return self.facts <= target.facts if self.proof else self.facts == target.facts
+
+
+class Snapshot(ABC):
+    """Its methods may take long, and may run on any thread."""
+
+    text: Text
+    loaded: Loaded | None
+    faults: list[Fault]
+    targets: list[Target]
+
+    @abstractmethod
+    def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt: ...
+
+    @abstractmethod
+    def fix(self, target: Target, proof: Edit) -> Edit:
+        """The edit that puts in a proof which was found for this version or an earlier one."""
+
+    @abstractmethod
+    def with_all_proved(self, seconds: float, is_cancelled: IsCancelled) -> tuple[bytes, str]:
+        """The text with all that could be proved, and a sentence on how that went."""
+
+    @abstractmethod
+    def with_disjoint(self, fault: Fault) -> bytes:
+        """The text with the `$d` pair that `fault` misses, and the others that its proof does."""
+
+
+def missing_pair(message: str) -> tuple[str, str] | None:
+    found = re.search(r"needs `\$d (\S+) (\S+)`, which is missing", message)
+    return (found[1], found[2]) if found else None

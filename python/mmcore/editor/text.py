@@ -1,0 +1,87 @@
+"""A document's text. The core counts bytes, and an editor counts lines and characters."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from lsprotocol import types
+
+from mmcore.support.arrays import Integers
+
+# For each way in which a client may count characters: a codec, and the bytes in one of its units.
+_UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+class Edit(NamedTuple):
+    """Some bytes of a text, and what takes their place."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Text:
+    """It never changes. Its lines end only where the protocol says: at CR, LF and CR LF."""
+
+    def __init__(self, data: bytes, encoding: str) -> None:
+        self.data, self.encoding = data, encoding
+        self._codec, self._unit = _UNITS[encoding]
+
+    @classmethod
+    def of(cls, text: str, encoding: str) -> "Text":
+        return cls(text.encode(errors="replace"), encoding)
+
+    @cached_property
+    def _starts(self) -> Integers:
+        data = np.frombuffer(self.data, np.uint8)
+        is_last = data == ord("\n")
+        if b"\r" in self.data:
+            is_last |= (data == ord("\r")) & ~np.append(is_last[1:], False)
+        return np.concatenate([[0], np.flatnonzero(is_last) + 1])
+
+    @property
+    def newline(self) -> str:
+        return "\r\n" if b"\r\n" in self.data[:10_000] else "\n"
+
+    def line(self, offset: int) -> tuple[int, int]:
+        """Where the line that holds a byte starts, and where it ends before its line break."""
+        return self._line(int(self._starts.searchsorted(offset, "right")) - 1)
+
+    def _line(self, number: int) -> tuple[int, int]:
+        start, end, *_ = *self._starts[number : number + 2].tolist(), len(self.data)
+        return start, start + len(self.data[start:end].rstrip(b"\r\n"))
+
+    def offset(self, position: types.Position) -> int:
+        """A position beyond its line, or beyond the text, counts as the end of that."""
+        if position.line >= len(self._starts):
+            return len(self.data)
+        start, end = self._line(position.line)
+        units = self.data[start:end].decode(errors="replace").encode(self._codec)
+        before = units[: position.character * self._unit].decode(self._codec, "ignore")
+        return start + len(before.encode())
+
+    def position(self, offset: int) -> types.Position:
+        line = int(self._starts.searchsorted(offset, "right")) - 1
+        before = self.data[self._starts[line] : offset].decode(errors="ignore")
+        return types.Position(line, len(before.encode(self._codec)) // self._unit)
+
+    def range(self, start: int, end: int) -> types.Range:
+        return types.Range(self.position(start), self.position(end))
+
+    def edited(self, edit: Edit) -> "Text":
+        parts = self.data[: edit.start], edit.text.encode(errors="replace"), self.data[edit.end :]
+        return Text(b"".join(parts), self.encoding)
+
+    def edit_to(self, new: bytes) -> Edit:
+        """One edit that gives `new`. It spans whole lines, and none that stay at either end."""
+        old, common = self.data, min(len(self.data), len(new))
+        start = self.line(_common_start(old[:common], new[:common]))[0]
+        kept = _common_start(old[::-1][: common - start], new[::-1][: common - start])
+        after = self._starts[self._starts.searchsorted(len(old) - kept) :]
+        end = int(after[0]) if len(after) else len(old)
+        return Edit(start, end, new[start : len(new) - (len(old) - end)].decode())
+
+
+def _common_start(a: bytes, b: bytes) -> int:
+    differs = np.frombuffer(a, np.uint8) != np.frombuffer(b, np.uint8)
+    return int(differs.argmax()) if differs.any() else len(a)

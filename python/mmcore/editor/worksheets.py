@@ -1,0 +1,168 @@
+"""One version of a worksheet in the editor."""
+
+import re
+from codecs import BOM_UTF8
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from mmcore import _core
+from mmcore.database.insertion import with_theorem
+from mmcore.database.rewrite import rewritten
+from mmcore.editor.loading import Loaded
+from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
+from mmcore.editor.text import Edit, Text
+from mmcore.errors import Error
+from mmcore.models.budget import Budget
+
+# The items that say which theorem is meant and what it may assume, with their continuation lines.
+_STATING = re.compile(rb"^(?:\$[^=.]|!?h).*(?:\n[ \t].*)*", re.M)
+_COMMENT = re.compile(r"^\*(.*(?:\n(?:[ \t].*|\r?$))*)", re.M)
+_PREFIX = re.compile(r"^([^\s:]+):([^\s:]*)(:\S*) *", re.M)
+_UNKNOWN = re.compile(r"&[A-Z]\d+")
+
+
+class Step(NamedTuple):
+    name: str
+    start: int
+    end: int
+    formula: str
+    is_open: bool
+
+
+class Found(NamedTuple):
+    """A finished proof, as it is written into a database."""
+
+    label: str
+    proof: str
+    disjoint: tuple[tuple[str, str], ...]
+
+
+class WorksheetSnapshot(Snapshot):
+    loaded: Loaded
+
+    def __init__(self, path: Path, text: Text, loaded: Loaded) -> None:
+        self.path, self.text, self.loaded = path, text, loaded
+        # Spaces keep every offset.
+        data = b"   " + text.data[3:] if text.data.startswith(BOM_UTF8) else text.data
+        self._sheet, steps, faults = _core.Worksheet.check(
+            loaded.database._core, path, data.decode()
+        )
+        self.steps = [Step(*step) for step in steps]
+        self.faults = sorted(
+            {Fault(*fault) if file == path else Fault(0, 0, fault[2]) for file, *fault in faults}
+        )
+        self.targets = self._targets()
+
+    def _targets(self) -> list[Target]:
+        data, facts = self.text.data, [(step.name, step.formula) for step in self.steps]
+        stating = b" ".join(_STATING.findall(data)).split()
+        theorem = *stating, *(step.formula for step in self.steps if step.name == "qed")
+        return [
+            Target(
+                name, start, end, (theorem, name, data[start:end], formula), frozenset(facts[:at])
+            )
+            for at, (name, start, end, formula, is_open) in enumerate(self.steps)
+            if is_open and not _UNKNOWN.fullmatch(formula)
+            if not any(start <= fault.start <= end for fault in self.faults)
+        ]
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether nothing is open or wrong, so that the kernel should accept its steps."""
+        return (
+            self._sheet is not None and not self.faults and not any(s.is_open for s in self.steps)
+        )
+
+    @property
+    def has_proof(self) -> bool:
+        return self._sheet is not None and self._sheet.has_proof
+
+    def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
+        assert self._sheet is not None
+        job = _core.Job.step(self._sheet, [step.name for step in self.steps].index(target.name))
+        outcome = self._run(job, seconds, is_cancelled)
+        if outcome.worksheet is None:
+            return Attempt(seconds, target.facts, None, outcome.reason)
+        cited = {name for found in _PREFIX.finditer(outcome.worksheet) for name in _cited(found)}
+        facts = frozenset(fact for fact in target.facts if fact[0] in cited)
+        return Attempt(seconds, facts, Edit(target.start, target.end, outcome.worksheet))
+
+    def fix(self, target: Target, proof: Edit) -> Edit:
+        """Other fixes may have taken the names of its new steps, so they get names that are free."""
+        taken = {step.name for step in self.steps}
+        free = (name for number in count(1) if (name := f"d{number}") not in taken)
+        names = {found[1].removeprefix("h"): "" for found in _PREFIX.finditer(proof.text)}
+        names = {name: next(free) for name in names if name != target.name}
+
+        def renamed(found: re.Match[str]) -> str:
+            mark, own = ("h", found[1][1:]) if found[1].startswith("h") else ("", found[1])
+            cited = ",".join(names.get(name, name) for name in found[2].split(","))
+            return f"{mark}{names.get(own, own)}:{cited}{found[3]} ".ljust(len(found[0]))
+
+        return Edit(target.start, target.end, _PREFIX.sub(renamed, proof.text))
+
+    def with_all_proved(self, seconds: float, is_cancelled: IsCancelled) -> tuple[bytes, str]:
+        outcome = self._fill(seconds, is_cancelled)
+        text = (outcome.worksheet or "").encode()
+        if self.text.data.startswith(BOM_UTF8):
+            text = BOM_UTF8 + text[3:]
+        return (
+            text,
+            f"{outcome.label} is {'proved' if outcome.proof else f'open: {outcome.reason}'}",
+        )
+
+    def with_disjoint(self, fault: Fault) -> bytes:
+        snapshot, added = self, set[tuple[str, str]]()
+        while pairs := {pair for each in snapshot.faults if (pair := missing_pair(each.message))}:
+            if pairs & added:
+                raise Error("a theorem that has a proof keeps its `$d` conditions")
+            end, newline = snapshot.steps[-1].end, self.text.newline
+            lines = "".join(f"{newline}$d {a} {b}" for a, b in sorted(pairs))
+            text = snapshot.text.edited(Edit(end, end, lines))
+            snapshot, added = WorksheetSnapshot(self.path, text, self.loaded), added | pairs
+        return snapshot.text.data
+
+    def database_with_theorem(self, seconds: float, is_cancelled: IsCancelled) -> bytes:
+        """The database's root file with this worksheet's theorem and its proof."""
+        outcome, core = self._fill(seconds, is_cancelled), self.loaded.database._core
+        if outcome.proof is None:
+            raise Error(f"{outcome.label} is open: {outcome.reason}")
+        assert self._sheet is not None
+        if core.number(outcome.label) is None:
+            comment = _COMMENT.search(self.text.data.decode())
+            place = self._sheet.predecessor, comment[1] if comment else ""
+            text = with_theorem(core, self._sheet.database, outcome.label, *place)
+            core = _core.Database(self.loaded.database.path, 1, text)
+        pairs = *outcome.disjoint, *outcome.declared
+        return rewritten(core, [Found(outcome.label, outcome.proof, pairs)])
+
+    def completions(self, offset: int) -> tuple[Edit, list[str]]:
+        """If `offset` is where a step names its lemma: those bytes, and the lemmas that fit."""
+        start, end = self.text.line(offset)
+        found = re.match(rb"(?![h*$])[^\s:]*:[^\s:]*:(\S*)", self.text.data[start:end])
+        if not found or not found.start(1) <= offset - start <= found.end(1):
+            return Edit(offset, offset, ""), []
+        label = Edit(start + found.start(1), start + found.end(1), "")
+        # A half-typed label may be another lemma's, which must not narrow the choice.
+        bare = WorksheetSnapshot(self.path, self.text.edited(label), self.loaded)
+        numbers = [at for at, step in enumerate(bare.steps) if step.start == start]
+        if bare._sheet is None or not numbers:
+            return label, []
+        prover = self.loaded.prover()
+        return label, bare._sheet.lemmas_for(numbers[0], *prover._policy(), prover._restrictor)
+
+    def _fill(self, seconds: float, is_cancelled: IsCancelled) -> _core.Outcome:
+        if self.faults or self._sheet is None:
+            line = self.text.position(self.faults[0].start).line + 1
+            raise Error(f"first mend line {line}: {self.faults[0].message}")
+        return self._run(_core.Job.worksheet(self._sheet), seconds, is_cancelled)
+
+    def _run(self, job: _core.Job, seconds: float, is_cancelled: IsCancelled) -> _core.Outcome:
+        assert self._sheet is not None
+        prover, budget = self.loaded.prover()._until(is_cancelled), Budget.of(seconds, None)
+        return prover._run_on_worksheet(self._sheet, job, budget, None, None)
+
+
+def _cited(prefix: re.Match[str]) -> list[str]:
+    return [*prefix[2].split(","), prefix[3].removeprefix(":#")]
