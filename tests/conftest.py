@@ -22,6 +22,20 @@ def _needed(path, what):
     return Path(path)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """No test reads or fills the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MMCORE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def needed():
+    """Finds a program on the path."""
+    return lambda name: _needed(shutil.which(name), name)
+
+
 @pytest.fixture(scope="session")
 def databases():
     folder = os.environ.get("MMCORE_DATABASES", "/usr/share/metamath/databases")

@@ -53,3 +53,29 @@ def test_a_silent_server_is_given_up_on(tmp_path, monkeypatch):
         pytest.raises(mmcore.Error, match="timed out"),
     ):
         mmcore.fetch(url=f"http://127.0.0.1:{server.getsockname()[1]}/set.mm", cache=tmp_path)
+
+
+def test_todays_databases_are_fetched_by_name(mirror, logic_text, tmp_path, monkeypatch):
+    folder, url = mirror
+    monkeypatch.setattr(import_module("mmcore.database.fetch"), "CURRENT", url.rpartition("/")[0])
+    monkeypatch.setenv("MMCORE_CACHE", str(tmp_path / "cache"))
+
+    def fetched(day):
+        (folder / "iset.mm").write_text(f"{logic_text}$( {day} $)\n")
+        path = mmcore.fetch("iset.mm")
+        assert path == tmp_path / "cache" / "current" / "iset.mm" and day in path.read_text()
+        return path
+
+    fetched("Monday")
+    path = fetched("Tuesday")
+    assert len(list(path.parent.glob("iset*"))) == 1
+    path.write_text("my work")
+    with pytest.warns(match="had changed"):
+        fetched("Wednesday")
+    assert "my work" in [each.read_text() for each in path.parent.glob("iset*")]
+
+    (folder / "iset.mm").write_text("<html>Please log in</html>")
+    for name, cause in ("iset", "did not give a database"), ("../x", "choose from set.mm"):
+        with pytest.raises(mmcore.Error, match=cause):
+            mmcore.fetch(name)
+    assert "Wednesday" in path.read_text()

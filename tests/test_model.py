@@ -162,7 +162,7 @@ def flip(path):
 
 
 def rewrite(version=1, **changes):
-    return lambda path: write_tensors(path, load_file(path) | changes, policy.FORMAT, version, {})
+    return lambda path: write_tensors(path, load_file(path) | changes, LEMMAS.format, version, {})
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,11 @@ Pair = frozenset[str]
 
 
 def disjoint_statements(
-    database: _core.Database, label: str, pairs: Iterable[tuple[str, str]], width: int
+    database: _core.Database,
+    label: str,
+    pairs: Iterable[tuple[str, str]],
+    width: int,
+    may_weaken: bool,
 ) -> list[str]:
     """Statements that declare those of `pairs` that the theorem lacks, each within `width`.
 
@@ -32,7 +36,7 @@ def disjoint_statements(
             continue
         if a == b or "$" in a or a.split() != [a]:
             raise DatabaseError(f"in the new proof of `{label}`: {a!r} and {b!r} are no `$d` pair")
-        if a in own and b in own:
+        if a in own and b in own and not may_weaken:
             raise DatabaseError(f"`$d {a} {b}` would weaken the theorem `{label}`")
         allowed[a].add(b)
         missing[a].add(b)

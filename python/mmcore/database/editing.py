@@ -15,8 +15,9 @@ _REMARKS = re.compile(rf"(?:[ \t]*{COMMENT.pattern})+")
 class Editor:
     """The root file of a database, whose proofs are replaced in file order."""
 
-    def __init__(self, database: _core.Database, text: str) -> None:
-        self._database, self._text = database, text
+    def __init__(self, database: _core.Database, text: str, may_weaken: bool = False) -> None:
+        """Unless it `may_weaken` a theorem, it adds only the `$d` pairs that have a dummy."""
+        self._database, self._text, self._may_weaken = database, text, may_weaken
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._statements = find_statements(text)
         self._pieces: list[str] = []
@@ -26,14 +27,16 @@ class Editor:
     def text(self) -> str:
         return "".join([*self._pieces, self._text[self._copied :]])
 
-    def put(self, label: str, proof: str, pairs: Iterable[tuple[str, str]]) -> None:
-        """Give a theorem this proof, and the `$d` pairs that it needs."""
+    def put(self, label: str, proof: str | None, pairs: Iterable[tuple[str, str]]) -> None:
+        """Give a theorem this proof, or let it keep its own, and the `$d` pairs that it needs."""
         _, lead, at, start, end = self._database.site(label)
         number = bisect_left(self._statements, end, key=lambda statement: statement.end)
         previous, theorem, following = self._statements[number - 1 : number + 2]
         # New pairs must not bind later statements, so a block has to end after the theorem.
         indent = theorem.indent if following.keyword == "}" else theorem.indent + 2
-        disjoint = disjoint_statements(self._database, label, pairs, WIDTH - indent)
+        disjoint = disjoint_statements(
+            self._database, label, pairs, WIDTH - indent, self._may_weaken
+        )
         needs_block = bool(disjoint) and following.keyword != "}"
 
         # The theorem's text up to its proof, in four parts.
@@ -52,7 +55,7 @@ class Editor:
 
         # `save proof` drops the comments inside a proof. Above the description it keeps them, but
         # where there is none, the last would take its place.
-        comments = COMMENT.findall(self._text, start, end)
+        comments = [] if proof is None else COMMENT.findall(self._text, start, end)
         if description:
             lines_above += [margin + comment for comment in comments]
         elif comments:
@@ -62,7 +65,12 @@ class Editor:
             gap = self._with_lines(gap, lines_above, margin, is_first=previous.end == 0)
 
         head = gap + description + name
-        lines = _core.proof_lines(self._database, label, proof, _proof_indent(head + formula[0]))
+        if proof is None:
+            formula, lines = formula + self._text[start : theorem.end], []
+        else:
+            lines = _core.proof_lines(
+                self._database, label, proof, _proof_indent(head + formula[0])
+            )
         if needs_block:
             lines.append(" " * theorem.indent + "$}")
             after = self._text[theorem.end : following.start]

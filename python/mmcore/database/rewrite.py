@@ -40,13 +40,15 @@ def check_in_root_file(database: _core.Database, labels: Iterable[str]) -> None:
             raise Error(f"cannot write a proof of `{label}`: it is in the included file {path}")
 
 
-def rewritten(database: _core.Database, results: Iterable[NewProof]) -> bytes:
+def rewritten(
+    database: _core.Database, results: Iterable[NewProof], *, may_weaken: bool = False
+) -> bytes:
     """The root file with the proofs of `results`. The kernel checks each as written."""
     proved = {result.label: result for result in results if result.proof is not None}
     check_in_root_file(database, proved)
     path, old = database.sources()[0]
     labels = sorted(proved, key=database.site)
-    editor = Editor(database, old.decode("ascii"))
+    editor = Editor(database, old.decode("ascii"), may_weaken)
     for label in labels:
         proof = proved[label].proof or ""
         is_stored = "".join(proof.split()).encode() == _proof(database, old, label)

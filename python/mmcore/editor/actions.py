@@ -30,7 +30,7 @@ def offered(server: Server, document: Document, start: int, end: int) -> Iterato
 
     def command(action: str, name: str = "", kind: str = rewrite) -> types.CodeAction:
         title = _ACTIONS[action][0].format(name)
-        run = types.Command(title, COMMAND, [document.uri, action, name])
+        run = types.Command(title=title, command=COMMAND, arguments=[document.uri, action, name])
         return types.CodeAction(title, kind, command=run)
 
     for target in snapshot.targets:
@@ -50,9 +50,9 @@ def offered(server: Server, document: Document, start: int, end: int) -> Iterato
         yield command("all")
     if isinstance(snapshot, WorksheetSnapshot) and snapshot.is_finished:
         yield from [command("insert")] if snapshot.has_proof else map(command, ["finish", "insert"])
-    elif isinstance(snapshot, DatabaseSnapshot) and (label := snapshot.theorem_at(end)):
-        if all(target.name != label for target in snapshot.targets):
-            yield from (command("shorten", label), command("open", label))
+    label = snapshot.theorem_at(end) if isinstance(snapshot, DatabaseSnapshot) else None
+    if label and all(target.name != label for target in snapshot.targets):
+        yield from (command("shorten", label), command("open", label))
 
 
 async def act(server: Server, uri: str, action: str, name: str) -> None:

@@ -8,7 +8,6 @@ from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.database.editing import Editor
 from mmcore.database.rewrite import rewritten
-from mmcore.database.statements import COMMENT
 from mmcore.database.wrapping import WIDTH
 from mmcore.editor.loading import Loaded, MakeProver
 from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
@@ -87,12 +86,11 @@ class DatabaseSnapshot(Snapshot):
     def with_disjoint(self, fault: Fault) -> bytes:
         """The kernel names one missing pair at a time."""
         core, label = self._database._core, self.theorem_at(fault.start) or ""
-        *_, start, end = core.site(label)
         old, pairs, message = self.text.data.decode(), [], fault.message
         while (pair := missing_pair(message)) and pair not in pairs:
             pairs.append(pair)
-            editor = Editor(core, old)
-            editor.put(label, COMMENT.sub("", old[start:end]), pairs)
+            editor = Editor(core, old, may_weaken=True)
+            editor.put(label, None, pairs)
             new = editor.text().encode()
             try:
                 _core.Database(self.path, 1, new).verify_one(label)

@@ -75,7 +75,7 @@ class Document:
         return attempt if attempt and attempt.holds_for(target) else None
 
     def next_search(self, seconds: float) -> tuple[Target, float] | None:
-        """The target that has had the least budget and is nearest the cursor, and its next budget."""
+        """The target with the least budget so far that is nearest the cursor, and its budget."""
 
         def spent(target: Target) -> float:
             attempt = self.attempt_at(target)

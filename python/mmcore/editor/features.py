@@ -1,6 +1,7 @@
 """The requests and notifications that the language server answers."""
 
 import asyncio
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,9 @@ def serve(options: Options) -> None:
     completion = types.CompletionOptions(trigger_characters=[":"])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, completion)(_complete)
     server.command(actions.COMMAND)(actions.act)
-    server.start_io()
+    # `pygls` closes its output when it ends, and the command still needs its own.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
 
 
 def _initialize(server: Server, params: types.InitializeParams) -> None:

@@ -115,10 +115,8 @@ class Server(LanguageServer):
         except Error as error:
             attempt = Attempt(self.options.seconds, target.facts, None, str(error))
         # A proof that cites the lemmas of an earlier database is of no use.
-        if (
-            not document.is_worksheet
-            or (document.snapshot
-            and document.snapshot.loaded is snapshot.loaded)
+        if not document.is_worksheet or (
+            document.snapshot and document.snapshot.loaded is snapshot.loaded
         ):
             document.attempts[target.key] = attempt
         if (attempt.proof or attempt.is_refutation) and await document.current():

@@ -89,7 +89,7 @@ class WorksheetSnapshot(Snapshot):
         return Attempt(seconds, facts, Edit(target.start, target.end, outcome.worksheet))
 
     def fix(self, target: Target, proof: Edit) -> Edit:
-        """Other fixes may have taken the names of its new steps, so they get names that are free."""
+        """Other fixes may have taken the names of its new steps, so they get new ones."""
         taken = {step.name for step in self.steps}
         free = (name for number in count(1) if (name := f"d{number}") not in taken)
         names = {found[1].removeprefix("h"): "" for found in _PREFIX.finditer(proof.text)}
@@ -134,8 +134,9 @@ class WorksheetSnapshot(Snapshot):
             place = self._sheet.predecessor, comment[1] if comment else ""
             text = with_theorem(core, self._sheet.database, outcome.label, *place)
             core = _core.Database(self.loaded.database.path, 1, text)
+        # A theorem whose proof was open gets those of the worksheet's `$d` pairs that it needs.
         pairs = *outcome.disjoint, *outcome.declared
-        return rewritten(core, [Found(outcome.label, outcome.proof, pairs)])
+        return rewritten(core, [Found(outcome.label, outcome.proof, pairs)], may_weaken=True)
 
     def completions(self, offset: int) -> tuple[Edit, list[str]]:
         """If `offset` is where a step names its lemma: those bytes, and the lemmas that fit."""

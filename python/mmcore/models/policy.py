@@ -21,7 +21,7 @@ SHIPPED = Path(__file__).parent / "weights"
 # A search multiplies the policy's scores by this. A proof needs every step, so it pays to follow
 # the likely moves deeper than their probabilities alone would.
 SHARPNESS = 1.3
-CLAUSE_SHARPNESS = float(__import__("os").environ.get("SHARP", 1.2))
+CLAUSE_SHARPNESS = 1.2
 
 Weights = tuple[Mapping[str, Floats], Integers]
 """A network's tensors, and the keys that name the rows of its table `rules`."""

@@ -36,6 +36,10 @@ class FilledWorksheet:
     result: Result
 
 
+class Cancelled(Error):
+    """An editor no longer wants what was being searched for."""
+
+
 _Listener = Callable[[Result], object] | None
 
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mmcore::policy::clauses::{ClauseDecisions, ClauseNetwork};
 use mmcore::policy::examples::{self, CriticExamples, Decisions, Sampling};
-use mmcore::policy::{self, Cache, Reader, Critic, Policy, Weights};
+use mmcore::policy::{self, Cache, Critic, Policy, Reader, Weights};
 use mmcore::proof::{Only, ProofSource, StoredProofs};
 use mmcore::term::{Context, LemmaId};
 use numpy::IntoPyArray;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mmcore::assist::worksheet::{self, Sheet, StepFacts};
-use mmcore::term::LemmaId;
 use mmcore::database::Diagnostic;
+use mmcore::term::LemmaId;
 use pyo3::prelude::*;
 
 use crate::Error;

@@ -186,6 +186,8 @@ settings! {
         /// Added to the cost of a leaf that another thread has worked on, because this thread
         /// would have to start afresh.
         other_thread_cost: f32 = 1.0,
+        /// A thread drops its tables when they hold this share of the search's memory.
+        table_share: f64 = 0.5,
         /// How many times the budget is raised for goals that share work variables.
         max_rounds: u32 = 40,
     }

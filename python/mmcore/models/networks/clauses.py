@@ -18,7 +18,7 @@ class ClauseSizes:
 
     rows: int = 2**16
     width: int = 128
-    hidden: int = 256
+    hidden: int = 384
     rule_width: int = 64
     """The size of a clause's vector."""
     looks: int = 2**16
@@ -66,20 +66,23 @@ class ClausePolicy(nn.Module):
     def forward(self, batch: ClauseBatch) -> Tensor:
         """Each move's first score, and its score after a second look: [2, M]."""
         weights = functional.dropout(batch.feature_weights, self.dropout, self.training)
-        embedded = _sums(self.embeddings, batch.features, batch.feature_starts, weights)
+        embedded = _sums(
+            *_used_rows(self.embeddings, batch.features), batch.feature_starts, weights
+        )
         hidden = torch.addmm(self.hidden_bias, embedded, self.hidden).relu()
         query = torch.addmm(self.output_bias, torch.cat([embedded, hidden], 1), self.output)
         for_columns, for_precedents, for_looks = torch.split(query, self.parts, 1)
 
-        columns = torch.cat([self.rules.index_select(0, batch.rules), batch.traits], 1)
+        rules, rows = _used_rows(self.rules, batch.rules)
+        columns = torch.cat([rules.index_select(0, rows), batch.traits], 1)
         decision, column = batch.pairs.T
-        scores = _entries(for_columns @ columns.T, decision, column)
+        scores = _products(for_columns, decision, columns.index_select(0, column))
         pair, kind = batch.precedents.T
-        bonus = _entries(for_precedents, decision[pair], kind) * batch.strengths
-        first = scores.index_add(0, pair, bonus).index_select(0, batch.moves)
+        bonus = for_precedents.flatten().index_select(0, decision[pair] * CLAUSE_PRECEDENTS + kind)
+        first = scores.index_add(0, pair, bonus * batch.strengths).index_select(0, batch.moves)
 
         seen = _sums(self.looks, batch.looks, batch.look_starts)
-        change = torch.linalg.vecdot(seen, for_looks.index_select(0, decision[batch.moves]))
+        change = _products(for_looks, decision[batch.moves], seen)
         return torch.stack([first, first + change])
 
     def costs(self, batch: ClauseBatch) -> tuple[Tensor, Tensor]:
@@ -95,8 +98,17 @@ class ClausePolicy(nn.Module):
 
 
 def _sums(table: Tensor, rows: Tensor, starts: Tensor, weights: Tensor | None = None) -> Tensor:
-    return functional.embedding_bag(rows, table, starts, mode="sum", per_sample_weights=weights)
+    return functional.embedding_bag(
+        rows, table, starts.to(rows.dtype), mode="sum", per_sample_weights=weights
+    )
 
 
-def _entries(matrix: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
-    return matrix.flatten().index_select(0, rows * matrix.shape[1] + columns)
+def _used_rows(table: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
+    """The distinct ones of `rows` as a table with a sparse gradient, and their places there."""
+    distinct, places = torch.unique(rows, return_inverse=True)
+    return functional.embedding(distinct, table, sparse=True), places
+
+
+def _products(queries: Tensor, decisions: Tensor, vectors: Tensor) -> Tensor:
+    """The dot product of each vector with its decision's query."""
+    return (queries.index_select(0, decisions) * vectors).sum(1)

@@ -60,10 +60,10 @@ class ClauseBatches:
     def stream(
         self, groups: Iterable[list[Lesson]], most: int, seed: int
     ) -> Iterator[ClauseBatch | None]:
-        """`of` for each group in order, prepared on the database's other threads."""
+        """`of` for each group in order, prepared on other threads, which is most of the work."""
         return prefetch(
             lambda lessons: self.of(lessons, most, seed),
             groups,
-            threads=self.threads - 1,
+            threads=self.threads if self.threads > 1 else 0,
             ahead=2 * self.threads,
         )

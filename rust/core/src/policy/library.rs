@@ -42,12 +42,7 @@ pub(super) struct Tables {
 
 impl Library {
     /// A library of the lemmas before `end`. It reads no proofs but those of `reader`.
-    pub fn new(
-        theory: Arc<Theory>,
-        index: Arc<Index>,
-        end: LemmaId,
-        reader: Reader,
-    ) -> Self {
+    pub fn new(theory: Arc<Theory>, index: Arc<Index>, end: LemmaId, reader: Reader) -> Self {
         let lemmas = &theory.lemmas().inherited()[..end.index()];
         let read = |proof: LemmaId| {
             let (mut pairs, mut used) = (Vec::new(), Vec::new());

@@ -101,10 +101,10 @@ impl Table {
         GoalId::new(self.entries.len() - 1)
     }
 
-    /// Roughly how much memory the table and the steps of its answers hold.
+    /// Roughly how much memory the table holds.
     pub fn bytes(&self) -> usize {
         self.entries.len() * (size_of::<Entry>() + 32)
-            + self.answers.len() * (size_of::<Answer>() + 112)
+            + self.answers.len() * (size_of::<Answer>() + 48)
     }
 
     /// Records that `instance` of goal `id` is proved. `step` is called only if that is news.

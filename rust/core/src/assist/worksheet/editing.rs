@@ -100,7 +100,8 @@ impl Sheet {
             local.hypotheses.extend(term.map(|term| (label, term)));
         }
         local.goal = if goal.variables == 0 { term } else { local.goal };
-        let (situation, mut unifier) = (Situation { goal, ancestry: Ancestry::ROOT }, Unifier::default());
+        let (situation, mut unifier) =
+            (Situation { goal, ancestry: Ancestry::ROOT }, Unifier::default());
         let mut ranker = model.ranker(&local, &Settings::default());
         ranker.rank(&local, &mut unifier, situation, f32::INFINITY, &mut moves);
 

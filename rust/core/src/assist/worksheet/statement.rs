@@ -162,7 +162,8 @@ impl Worksheet {
         let database = &*workspace.theory.database;
         let name = free_label(database, &FxHashSet::default(), (1..).map(|n| format!("sheet{n}")));
         let position = self.position(database).unwrap_or(Position::End);
-        let Ok((workspace, theorem)) = self.placeholder(workspace, position, (&name, &(0..0))) else {
+        let Ok((workspace, theorem)) = self.placeholder(workspace, position, (&name, &(0..0)))
+        else {
             return Faults::new();
         };
         Steps::new(&workspace.theory, Arc::clone(self), theorem).read_all(&workspace.theory, false)

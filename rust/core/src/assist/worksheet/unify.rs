@@ -70,10 +70,13 @@ impl Steps {
                 Ok(line) => line,
                 Err(_) => self.draft.add_unknown(theory, &mut self.context),
             };
-            let (checkpoint, own) = (self.draft.checkpoint(), step.is_hypothesis.then(|| own.next()));
+            let (checkpoint, own) =
+                (self.draft.checkpoint(), step.is_hypothesis.then(|| own.next()));
             self.owners.insert(line, number);
             self.named.push(Vec::new());
-            match formula.and_then(|_| self.justify(theory, line, &by_name, (is_stated, own.flatten()))) {
+            match formula
+                .and_then(|_| self.justify(theory, line, &by_name, (is_stated, own.flatten())))
+            {
                 Ok(list) => loose.extend(list),
                 Err(fault) => {
                     self.draft.roll_back(checkpoint, &[line]);
@@ -257,7 +260,9 @@ impl Steps {
                 let choice = self.readings(theory, &ambiguous[list], faults);
                 choice.iter().for_each(|choice| self.take_likeliest(choice));
             }
-            let Some(mut choice) = self.readings(theory, &ambiguous[last], faults) else { continue };
+            let Some(mut choice) = self.readings(theory, &ambiguous[last], faults) else {
+                continue;
+            };
             choice.gaps.extend(others.iter().map(|item| gaps[item - ambiguous.len()]));
             choice.gaps.retain(|&gap| self.draft.is_gap(gap));
             choice.gaps.sort_by_key(|gap| (self.owners[gap], places[gap]));
@@ -267,7 +272,12 @@ impl Steps {
     }
 
     /// The ways to read `list`. If it has none, that is a fault.
-    fn readings(&mut self, theory: &Theory, list: &LooseList, faults: &mut Faults) -> Option<Choice> {
+    fn readings(
+        &mut self,
+        theory: &Theory,
+        list: &LooseList,
+        faults: &mut Faults,
+    ) -> Option<Choice> {
         let ways = ways(&self.context, &mut self.draft, &list.gaps, &list.given);
         if ways.is_empty() {
             let (count, name) = (list.gaps.len(), theory.database.label(list.lemma));

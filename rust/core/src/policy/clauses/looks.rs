@@ -239,7 +239,7 @@ impl Looker<'_, '_, '_> {
                 let open: SmallVec<[_; 4]> = terms
                     .assumptions(self.observer.list)
                     .into_iter()
-                    .filter(|&it| terms[it].open)
+                    .skip_while(|&it| !terms[it].open)
                     .collect();
                 let assumption = open[place as usize];
                 out.extend([
@@ -383,7 +383,7 @@ fn differences(terms: &Terms, facts: &[TermId], goal: TermId) -> SmallVec<[(Plac
     for &fact in facts.iter().filter(|&&fact| terms[fact].head == terms[goal].head) {
         let mut places = SmallVec::new();
         let agreed = compare(terms, [goal, fact], Place::TOP, &mut places);
-        let rank = 2 * places.len() as u8 - u8::from(agreed > 2 && !places.is_empty());
+        let rank = 2 * places.len().min(3) as u8 - u8::from(agreed > 2 && !places.is_empty());
         all.extend(
             places.iter().filter(|_| agreed > 0 && places.len() <= 2).map(|&place| (place, rank)),
         );

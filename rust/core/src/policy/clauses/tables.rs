@@ -63,12 +63,7 @@ pub struct ClauseTables {
 
 impl ClauseTables {
     /// Reads the proofs that `reader` has of the theorems before `end`.
-    pub fn new(
-        theory: &Theory,
-        catalogue: Arc<Catalogue>,
-        end: LemmaId,
-        reader: Reader,
-    ) -> Self {
+    pub fn new(theory: &Theory, catalogue: Arc<Catalogue>, end: LemmaId, reader: Reader) -> Self {
         let read = |proof: LemmaId| {
             let (mut context, outline) = (Context::new(theory, proof), Outline::default());
             let text = reader.proofs.text(theory, proof)?;

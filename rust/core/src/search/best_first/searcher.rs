@@ -180,7 +180,7 @@ impl<'a> Searcher<'a> {
         // A round's work grows exponentially, so passes count polls of the clock, not rounds.
         let is_over = |bytes| {
             meter.count_passes(1);
-            meter.note_memory(bytes);
+            meter.note_memory(bytes + outline.count() * 128);
             self.team.is_spent(&meter, &clock)
         };
         let mut solver =
@@ -247,16 +247,30 @@ impl<'a> Team<'a> {
             meter.note_memory(bytes + tree.bytes());
             self.is_spent(meter, &clock) || !tree[Tree::ROOT].is_open()
         };
-        let solver = Solver::new(self.strategy, ranker, &tree.outline, context.clone(), &is_over);
-        let mut worker = Worker::new(self.strategy, tree, solver, number);
-        while !is_over(worker.solver.bytes()) {
-            worker.pass();
-            meter.count_passes(1);
-            if self.size > 1 {
-                worker.exchange(shared);
+        let mut expanded = 0;
+        // Tables that fill their share of the memory are dropped. The tree keeps what they proved.
+        let most = meter.remaining().bytes.map_or(usize::MAX, |bytes| {
+            (bytes as f64 * self.strategy.settings.best_first.table_share) as usize
+        });
+        let mut worker = loop {
+            let solver =
+                Solver::new(self.strategy, &mut *ranker, &tree.outline, context.clone(), &is_over);
+            let mut worker = Worker::new(self.strategy, tree, solver, number);
+            let fresh = worker.solver.bytes();
+            while !is_over(worker.solver.bytes()) && worker.solver.bytes() <= most.max(2 * fresh) {
+                worker.pass();
+                meter.count_passes(1);
+                if self.size > 1 {
+                    worker.exchange(shared);
+                }
             }
-        }
-        let expanded = worker.solver.expanded;
+            expanded += worker.solver.expanded;
+            if is_over(0) {
+                break worker;
+            }
+            drop(worker);
+            ranker.restart(self.is_brief);
+        };
         let theory = self.strategy.model.theory();
         let is_proved = matches!(tree[Tree::ROOT].status(), Status::Proved(_));
         let diagnosis = (!self.is_brief && !is_proved)

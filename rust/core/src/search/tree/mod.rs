@@ -69,7 +69,7 @@ impl Tree {
     /// Roughly how much memory the nodes hold, with their goals and moves.
     pub fn bytes(&self) -> usize {
         self.goal_nodes.count() * 2048
-            + self.applications.count() * 128
+            + (self.applications.count() + self.outline.count()) * 128
             + self.tokens.load(Relaxed) * 4
     }
 

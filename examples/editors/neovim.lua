@@ -1,0 +1,17 @@
+-- For init.lua. It works from Neovim 0.7 on.
+vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, {
+  pattern = { "*.mm", "*.mmp" },
+  callback = function(event)
+    vim.g.mmcore_client = vim.g.mmcore_client or vim.lsp.start_client({
+      name = "mmcore",
+      cmd = { "mmcore", "lsp" },
+      root_dir = vim.fn.getcwd(),
+      init_options = { database = "set.mm" },
+    })
+    vim.lsp.buf_attach_client(event.buf, vim.g.mmcore_client)
+    vim.keymap.set("n", "<F2>", function()
+      vim.lsp.buf.code_action({ context = { only = { "quickfix" } }, only = { "quickfix" }, apply = true })
+    end, { buffer = event.buf })
+    vim.keymap.set("n", "<F3>", vim.lsp.buf.code_action, { buffer = event.buf })
+  end,
+})
