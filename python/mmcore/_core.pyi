@@ -83,6 +83,9 @@ class Database:
     def check(path: Path, threads: int, text: bytes) -> tuple[Database | None, list[_Located]]:
         """Reads and verifies `text`. There is no database if it cannot be read."""
 
+    def parse(self) -> None:
+        """Does now the parsing that a search needs. Its faults and warnings wait for that."""
+
     def statement_at(self, byte: int) -> str | None:
         """The last statement of the root file that starts, with its comment, no later."""
 

@@ -111,7 +111,8 @@ def test_a_search_shows_progress_leaves_the_server_free_and_can_be_cancelled(cli
 
 
 def test_a_step_is_proved_on_demand_and_a_missing_pair_is_added(client, write):
-    text = "$theorem t\n1::vacuous |- ( ( ph /\\ ps ) -> A. x ( ph /\\ ps ) )\nqed:: |- A. x ( ( ph /\\ ps ) -> ps )\n"
+    text = "$theorem t\n1::vacuous |- ( ( ph /\\ ps ) -> A. x ( ph /\\ ps ) )\n"
+    text += "qed:: |- A. x ( ( ph /\\ ps ) -> ps )\n"
     uri = client.open(write(text, "t.mmp"))
     client.wait_for_answer(
         client.send_request(

@@ -10,6 +10,10 @@ def main() -> None:
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     with signals:
+        import os
+
+        # Nothing here needs NumPy's threads, and starting them takes a tenth of a second.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from mmcore.cli.program import run
 
         run()

@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -82,7 +83,9 @@ class Prover:
         if not isinstance(database, Database):
             raise Error(f"a prover needs a Database, not {database!r}: give mmcore.Database(path)")
         self.database = database
-        self._model = open_model(model, tuple(beams))
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(database._core.parse)
+            self._model = open_model(model, tuple(beams))
         batch = whole_number("batch", batch)
         self._rules, self._avoid, self._open_lemmas = rules, _listed(avoid), open_lemmas
         self._consult, self._batch, self._wrong_lemmas = consult, batch, False

@@ -1,6 +1,7 @@
 //! A database: its statements, its verification, and what is built from it at first need.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use mmcore::database::{self, Diagnostic, Fault, Kind, LabelId, Source};
@@ -20,6 +21,7 @@ pub struct Database {
     pub threads: usize,
     /// Made at first need, since verifying needs no grammar.
     workspace: OnceLock<Workspace>,
+    has_warned: AtomicBool,
 }
 
 /// The most labels that a warning lists.
@@ -40,12 +42,22 @@ pub fn located(diagnostic: &Diagnostic<impl std::fmt::Display>) -> Located {
 
 impl Database {
     pub fn of(inner: database::Database, threads: usize) -> Self {
-        Self { inner: Arc::new(inner), threads, workspace: OnceLock::new() }
+        Self {
+            inner: Arc::new(inner),
+            threads,
+            workspace: OnceLock::new(),
+            has_warned: false.into(),
+        }
     }
 
     /// The database of an overlay.
     pub fn over(workspace: Workspace, threads: usize) -> Self {
-        Self { inner: Arc::clone(&workspace.theory.database), threads, workspace: workspace.into() }
+        Self {
+            inner: Arc::clone(&workspace.theory.database),
+            threads,
+            workspace: workspace.into(),
+            has_warned: true.into(),
+        }
     }
 
     /// `proof`, or else the stored proof of `label`.
@@ -60,15 +72,12 @@ impl Database {
 
     /// The first call parses the database, and warns of the statements that it leaves out.
     pub fn workspace(&self, py: Python<'_>) -> PyResult<&Workspace> {
-        if self.workspace.get().is_none() {
-            let inner = Arc::clone(&self.inner);
-            let made = parallel(py, self.threads, move || Workspace::new(inner).map_err(refuse))?;
-            let theory = Arc::clone(&made.theory);
-            if self.workspace.set(made).is_ok() {
-                self.warn_of_left_out(py, &theory)?;
-            }
+        self.parse(py)?;
+        let workspace = self.workspace.get().expect("it was just set");
+        if !self.has_warned.swap(true, Ordering::Relaxed) {
+            self.warn_of_left_out(py, &workspace.theory)?;
         }
-        Ok(self.workspace.get().expect("it was just set"))
+        Ok(workspace)
     }
 
     fn warn_of_left_out(&self, py: Python<'_>, theory: &Theory) -> PyResult<()> {
@@ -147,6 +156,15 @@ impl Database {
                 Err(fault) => (None, vec![located(&fault)]),
             })
         })
+    }
+
+    fn parse(&self, py: Python<'_>) -> PyResult<()> {
+        if self.workspace.get().is_none() {
+            let inner = Arc::clone(&self.inner);
+            let made = parallel(py, self.threads, move || Workspace::new(inner).map_err(refuse))?;
+            self.workspace.get_or_init(|| made);
+        }
+        Ok(())
     }
 
     fn statement_at(&self, byte: u32) -> Option<&str> {

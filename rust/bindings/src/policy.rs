@@ -113,14 +113,7 @@ impl Library {
             let proofs = Only(StoredProofs, is_readable);
             let cache = cache.map(|(folder, build, max_bytes)| Cache { folder, build, max_bytes });
             let reader = Reader { proofs: &proofs, cache: cache.as_ref() };
-            let (library, catalogue) = rayon::join(
-                || workspace.library(last, reader),
-                || clauses.then(|| workspace.catalogue())?,
-            );
-            Ok(match catalogue {
-                Some(catalogue) => library.with_clauses(catalogue, reader),
-                None => library,
-            })
+            Ok(workspace.library(last, reader, clauses))
         };
         Ok(Self(Arc::new(parallel(py, threads, build)?)))
     }

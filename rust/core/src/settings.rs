@@ -96,9 +96,9 @@ settings! {
         /// In a brief search, only lemmas with more than this weight give leads.
         brief_lead_weight: f32 = 0.5,
         /// In the clause view, a move gets a second look if its first score is this near the best.
-        look_margin: f32 = 6.5,
+        look_margin: f32 = 5.0,
         /// The most clauses of one goal that get a second look.
-        max_looks: usize = 40,
+        max_looks: usize = 20,
         /// Added to the cost of a clause that got none.
         unlooked_cost: f32 = 0.5,
         /// Whether the clause view rewrites.

@@ -80,12 +80,9 @@ impl Library {
         Self { theory, index, tables: Arc::new(tables), clauses: None }
     }
 
-    /// The same library, after it has read those proofs as clauses too.
-    pub fn with_clauses(self, catalogue: Arc<Catalogue>, reader: Reader) -> Self {
-        Self {
-            clauses: Some(Arc::new(ClauseTables::new(&self.theory, catalogue, self.end(), reader))),
-            ..self
-        }
+    /// The same library, with the tables of the same proofs read as clauses.
+    pub fn with_clauses(self, tables: Option<ClauseTables>) -> Self {
+        Self { clauses: tables.map(Arc::new), ..self }
     }
 
     pub fn catalogue(&self) -> Option<&Catalogue> {

@@ -19,6 +19,7 @@ use crate::clauses::Catalogue;
 pub use crate::database::Position;
 use crate::database::{Database, Diagnostic, LabelId, Source};
 use crate::index::Index;
+use crate::policy::clauses::ClauseTables;
 use crate::policy::{Library, Reader};
 use crate::term::{LemmaId, SyntaxFault, Theory};
 
@@ -109,10 +110,21 @@ impl Workspace {
 
     /// A library for `last` and the theorems before it, which learns from what `reader` gives.
     /// It serves every overlay that it covers.
-    pub fn library(&self, last: LemmaId, reader: Reader) -> Library {
+    pub fn library(&self, last: LemmaId, reader: Reader, has_clauses: bool) -> Library {
         let Loaded { theory, index, .. } = &*self.loaded;
         let end = LemmaId::new(theory.lemmas().len().min(last.index() + 1));
-        Library::new(Arc::clone(theory), Arc::clone(index), end, reader)
+        let (library, clauses) = rayon::join(
+            || Library::new(Arc::clone(theory), Arc::clone(index), end, reader),
+            || {
+                Some(ClauseTables::new(
+                    theory,
+                    has_clauses.then(|| self.catalogue())??,
+                    end,
+                    reader,
+                ))
+            },
+        );
+        library.with_clauses(clauses)
     }
 
     /// The statement of the loaded database that `theorem` is, or stands in for.

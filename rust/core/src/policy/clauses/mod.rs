@@ -16,7 +16,7 @@ mod tables;
 pub use examples::{ClauseDecisions, decisions};
 pub use network::ClauseNetwork;
 pub(super) use scorer::ClauseScorer;
-pub(super) use tables::ClauseTables;
+pub use tables::ClauseTables;
 
 use crate::clauses::{Catalogue, Choice, ClauseId};
 use crate::term::LemmaId;
