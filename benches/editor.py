@@ -56,6 +56,8 @@ def main(path: str) -> None:
     # It becomes a new theorem, with one step that keeps a search running.
     [text] = [text for uri, text in client.texts.items() if uri.endswith(".mmp")]
     text = text.replace(label, "benchmark").replace("\nqed", "\nhard:: |- ( 2 ^ N ) e. Prime\nqed")
+    pairs = "".join(f"$d {' '.join(group)}\n" for group in database._core.disjoint_groups(label))
+    text = text.replace("\n$)", f"\n{pairs}$)")
     with tempfile.TemporaryDirectory() as folder:
         sheet, server = (
             client.open(Path(folder, "benchmark.mmp"), text),

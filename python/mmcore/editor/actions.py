@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
+from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.uris import from_fs_path
 
 from mmcore.editor.databases import DatabaseSnapshot

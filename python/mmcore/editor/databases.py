@@ -135,7 +135,7 @@ class PartSnapshot(DatabaseSnapshot):
             (root, data), threads = whole.sources[0], whole.database.threads
             faults = _core.Database.check(root, threads, data)[1]
             self.faults = [
-                Fault(*fault) for file, *fault in faults if file and same_file(file, path)
+                Fault(*each[1:]) for each in faults if each[0] and same_file(each[0], path)
             ]
 
     def theorem_at(self, offset: int) -> None:

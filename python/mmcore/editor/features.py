@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ _AtPosition = (
 def serve(options: Options) -> None:
     """Answer a client on standard input and output, until it leaves."""
     server = Server(options)
-    for method, handler in {
+    handlers: dict[str, Callable[..., Any]] = {
         types.INITIALIZE: _initialize,
         types.INITIALIZED: _initialized,
         types.WORKSPACE_DID_CHANGE_CONFIGURATION: _did_change_configuration,
@@ -36,7 +36,8 @@ def serve(options: Options) -> None:
         types.TEXT_DOCUMENT_HOVER: _hover,
         types.TEXT_DOCUMENT_DEFINITION: _definition,
         types.TEXT_DOCUMENT_REFERENCES: _references,
-    }.items():
+    }
+    for method, handler in handlers.items():
         server.feature(method)(handler)
     completion = types.CompletionOptions(trigger_characters=[":"])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, completion)(_complete)

@@ -48,7 +48,7 @@ class Text:
         return self._line(int(self._starts.searchsorted(offset, "right")) - 1)
 
     def _line(self, number: int) -> tuple[int, int]:
-        start, end, *_ = *self._starts[number : number + 2].tolist(), len(self.data)
+        start, end = [*map(int, self._starts[number : number + 2]), len(self.data)][:2]
         return start, start + len(self.data[start:end].rstrip(b"\r\n"))
 
     def offset(self, position: types.Position) -> int:

@@ -50,7 +50,7 @@ class WorksheetSnapshot(Snapshot):
         )
         self.steps = [Step(*step) for step in steps]
         self.faults = sorted(
-            {Fault(*fault) if file == path else Fault(0, 0, fault[2]) for file, *fault in faults}
+            {Fault(*each[1:]) if each[0] == path else Fault(0, 0, each[3]) for each in faults}
         )
         self.targets = self._targets()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mmcore.support.arrays import Floats, Integers
-from mmcore.support.tensors import read_tensors, write_tensors
+from mmcore.support.tensors import Tensors, read_tensors, write_tensors
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class WeightsFile:
     def write(self, folder: Path, tensors: Mapping[str, Floats], rule_keys: Integers) -> None:
         """Store weights in half precision. `rule_keys` names the rows of `tensors["rules"]`."""
         halved = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
-        stored = {**halved, "rule_keys": rule_keys}
+        stored: Tensors = {**halved, "rule_keys": rule_keys}
         write_tensors(folder / self.name, stored, self.format, self.version, {})
 
 

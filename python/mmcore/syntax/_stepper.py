@@ -65,7 +65,7 @@ class Stepper:
 
     def mean_losses(self) -> list[float]:
         """Each seed's loss per target word so far."""
-        return (self._loss / self._words).tolist()
+        return [float(mean) for mean in (self._loss / self._words).cpu()]
 
     def _learn(self, batch: Batch) -> None:
         """Take one step on the log loss, summed over words and sentences."""

@@ -28,7 +28,9 @@ class Rereader(nn.Module):
         owners = np.repeat(inputs.owners, np.diff(inputs.bodies.offsets))
         order, counts = owners.argsort(kind="stable"), np.bincount(owners).tolist()
         sizes = np.diff(inputs.contexts.offsets).tolist()
-        groups = zip(select(queries, order).split(counts), keys.split(sizes), strict=True)
+        groups = zip(
+            torch.split(select(queries, order), counts), torch.split(keys, sizes), strict=True
+        )
         found = [scaled_dot_product_attention(own, known, known) for own, known in groups]
         attended = select(torch.cat(found), order.argsort())
 
