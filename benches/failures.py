@@ -37,7 +37,7 @@ def cause(trace: Trace) -> str:
 def main(path: str, results: str, *shown: str) -> None:
     database, network = mmcore.Database(path), load_model("default").network
     last, readable = database.theorems()[-1], database.theorems("train")
-    library = _core.Library(database._core, last, readable, database.threads)
+    library = _core.Library(database._core, last, readable, database.threads, clauses=True)
     rows = map(json.loads, Path(results).read_text(encoding="utf-8").splitlines())
     causes = Counter(cause(library.trace(r["label"], network)) for r in rows if not r["proof"])
     for name, count in causes.most_common():

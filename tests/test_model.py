@@ -11,10 +11,11 @@ import torch
 from safetensors.numpy import load_file, save_file
 
 import mmcore
+from mmcore import _core
 from mmcore.models import policy
 from mmcore.models.networks.critic import Critic
 from mmcore.models.networks.policy import FastPolicy, Sizes
-from mmcore.models.weights import LEMMAS
+from mmcore.models.weights import CLAUSES, LEMMAS
 from mmcore.support.tensors import write_tensors
 from mmcore.training.policy.batches import Batches
 from mmcore.training.policy.cache import Cache
@@ -50,14 +51,17 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
         np.testing.assert_allclose(native[applies], scores, atol=0.03)  # fixed point
 
 
-def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databases):
-    database, (stored, _, _) = (
+@pytest.mark.parametrize("file", [LEMMAS, CLAUSES], ids=["lemmas", "clauses"])
+def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databases, file):
+    database, (stored, keys, _) = (
         mmcore.Database(databases / "nf.mm"),
-        LEMMAS.read(policy.SHIPPED / "default"),
+        file.read(policy.SHIPPED / "default"),
     )
     critic = Critic(len(stored["critic.hidden"]))
     critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
-    library, network = Batches(database, 64).library, policy.load_model("default").network
+    library = _core.Library(database._core, None, database.theorems("train"), 2, file is CLAUSES)
+    clauses = (stored, keys) if file is CLAUSES else None
+    network = policy.native_network(LEMMAS.read(policy.SHIPPED / "default")[:2], clauses)
     examples = [
         library.critic_examples(label, network, 8, 0) for label in database.theorems()[100::300]
     ]

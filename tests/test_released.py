@@ -105,6 +105,7 @@ def test_a_results_file_is_continued(database, released):
     old = path.read_text()
     evaluation = mmcore.evaluate(database, "valid", path, passes=20)
     assert path.read_text().startswith(old) and path.read_text() != old
+    assert len({json.loads(row)["settings"]["model"] for row in path.read_text().splitlines()}) == 1
     assert [result.settings_digest == "" for result in evaluation.results][:2] == [True, False]
 
 

@@ -147,7 +147,8 @@ def test_labels_and_symbols_lead_to_the_database(client, write, logic):
 
 
 def test_a_database_is_checked_proved_shortened_and_opened(serve, write, logic_text):
-    extra = "long $p |- ( ph -> ph ) $= wph wph wph wph id wph id syl $.\n"
+    extra = "long $p |- ( ( ph /\\ ps ) -> ( ph /\\ ps ) ) $=\n"
+    extra += "  wph wps wa wps wph wa wph wps wa wph wps swap wps wph swap syl $.\n"
     extra += "free $p |- ( -. ph -> A. x -. ph ) $= wph wn vx vacuous $.\n"
     text = logic_text.replace("vx equid gen", "vx equid id") + extra
     client = serve("--time", 2)
@@ -159,7 +160,7 @@ def test_a_database_is_checked_proved_shortened_and_opened(serve, write, logic_t
     client.act(uri, "^rotate", "Prove all")
     client.act(uri, "^long", "Shorten long")
     assert verified(write, client.texts[uri]).incomplete == ()
-    assert "wph id syl" not in client.texts[uri]
+    assert "swap syl" not in client.texts[uri]
 
     client.act(uri, "^chain $p", "Open chain as a worksheet")
     [(sheet, text)] = [each for each in client.texts.items() if each[0].endswith("chain.mmp")]

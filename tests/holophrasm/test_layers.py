@@ -14,6 +14,7 @@ from mmcore.models.holophrasm.inference import FrozenNetworks
 from mmcore.models.holophrasm.layers import Gru, GruInput, Memory, attend
 from mmcore.models.holophrasm.model import Holophrasm
 from mmcore.training.holophrasm import objectives
+from mmcore.training.holophrasm.payoff import PayoffObjective
 from mmcore.training.holophrasm.presets import NETWORKS, PRESETS
 from mmcore.training.holophrasm.steps import Steps
 
@@ -66,7 +67,7 @@ def test_autograd_reaches_every_weight(database, name, network):
     objective = {
         "relevance": objectives.RelevanceObjective(model, guide.tokenizer, preset, steps),
         "generative": objectives.GenerativeObjective(model, guide.tokenizer, preset),
-        "payoff": objectives.PayoffObjective(model, guide, preset),
+        "payoff": PayoffObjective(model, guide, preset),
     }[network]
     random = np.random.default_rng(0)
     costs = objective.batch(steps, objective.epoch(steps, random)[:23], random)().costs
@@ -105,3 +106,14 @@ def test_the_cores_beam_search_equals_pytorchs(database, guides):
     assert len(questions) >= 12 and np.array_equal(questions, expected[0])
     np.testing.assert_allclose(scores, expected[1], atol=1e-3)
     assert np.array_equal(values.values, expected[2].values)
+
+
+def test_the_payoffs_positives_are_each_proofs_distinct_premises(database):
+    steps = Steps(database, "train")
+    found = steps.premises(np.arange(len(steps)))
+    for theorem in np.unique(steps.theorems):
+        own = [
+            tuple(row) for at, row in zip(found.contexts, found.terms, strict=True) if at == theorem
+        ]
+        *premises, _ = map(tuple, database.steps(database.labels[theorem]).goals)
+        assert sorted(own) == sorted(premises)

@@ -4,7 +4,9 @@ import pytest
 
 from mmcore import syntax
 from mmcore.errors import Error
+from mmcore.syntax import Settings
 from mmcore.syntax import _formulas as formulas
+from mmcore.syntax._formulas import recombine
 
 GRAMMAR = r"""
 $c ( ) -> /\ -. wff |- $.
@@ -114,3 +116,16 @@ def test_a_database_with_too_few_formulas_is_refused(tmp_path):
     path.write_text(GRAMMAR + "ax $a |- ( p -> ( q -> p ) ) $.")
     with pytest.raises(Error, match=r"bare\.mm has too few formulas"):
         formulas.from_database(path, syntax.Settings())
+
+
+def test_recombining_makes_new_formulas_from_operands_of_one_connective():
+    swaps = [
+        ("( a -> b )", "( b -> a )", True),
+        ("( ( c + d ) -> e )", "( e -> ( c + d ) )", False),
+        ("( c + d )", "( d + c )", True),
+    ]
+    new = {("( a -> e )", "( e -> a )", True), ("( ( c + d ) -> b )", "( b -> ( c + d ) )", False)}
+    assert set(recombine(swaps, Settings(train_size=9, test_size=1, generalisation_size=1))) == {
+        *swaps,
+        *new,
+    }

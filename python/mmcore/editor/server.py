@@ -151,7 +151,7 @@ class Server(LanguageServer):
         path, text, options = document.path, document.text, self.options
         root = options.database or self.configured
         if document.is_worksheet:
-            loaded = await self._load(root or _only_database_beside(path))
+            loaded = await self._load(root or self._database_beside(path))
             return await asyncio.to_thread(WorksheetSnapshot, path, text, loaded)
         if root is not None and root.exists() and not same_file(root, path):
             [whole] = await asyncio.gather(self._load(root), return_exceptions=True)
@@ -159,6 +159,13 @@ class Server(LanguageServer):
                 return await asyncio.to_thread(PartSnapshot, path, text, whole)
         threads, make_prover = options.threads, options.make_prover
         return await asyncio.to_thread(DatabaseSnapshot, path, text, threads, make_prover)
+
+    def _database_beside(self, worksheet: Path) -> Path:
+        found = list(worksheet.parent.glob("*.mm"))
+        found = list(filter(self.document_at, found)) or found
+        if len(found) != 1:
+            raise Error("name a database: start the server with --database, or set mmcore.database")
+        return found[0]
 
     async def _load(self, path: Path) -> Loaded:
         """The one database that is kept loaded for worksheets."""
@@ -197,10 +204,3 @@ class Server(LanguageServer):
                     if task.cancelled() or not task.exception():
                         self._has_news.set()
                     break
-
-
-def _only_database_beside(worksheet: Path) -> Path:
-    found = list(worksheet.parent.glob("*.mm"))
-    if len(found) != 1:
-        raise Error("name a database: start the server with --database, or set mmcore.database")
-    return found[0]

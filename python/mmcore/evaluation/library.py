@@ -26,7 +26,7 @@ def shorten_library(
     on_result: Callable[[Result], None],
 ) -> None:
     """Give `on_result` one result for each label, starting with those that `log` has."""
-    database = prover.database
+    database, prover = prover.database, prover._continuing(log) if log else prover
     if not prover._model.has_solver:
         raise Error("shortening needs the default kind of model")
     prover._shortening(shortening.using, shortening.fewer_axioms)  # This checks their labels.

@@ -32,9 +32,10 @@ class PolicyModel:
 
     has_solver = True
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.has_clauses = path, CLAUSES.exists(path.parent)
-        tensors, rule_keys, self.digest = LEMMAS.read(path.parent)
+    def __init__(self, path: Path, uses_clauses: bool = True) -> None:
+        self.path, self.has_clauses = path, uses_clauses and CLAUSES.exists(path.parent)
+        tensors, rule_keys, self.lemma_digest = LEMMAS.read(path.parent)
+        self.digest = self.lemma_digest
         with _blaming(path):
             self.network = _core.Network(_flat(tensors, SHARPNESS), rule_keys)
         if self.has_clauses:

@@ -21,6 +21,7 @@ from mmcore.models.protocol import Request
 from mmcore.proving.claims import Claim
 from mmcore.proving.page import Section, check_page, write_page
 from mmcore.proving.result import Result, from_outcome, not_tried
+from mmcore.proving.results_file import logged_model
 from mmcore.support.files import StrPath, read_text
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.numbers import whole_number
@@ -349,6 +350,16 @@ class Prover:
         if not isinstance(self._model, PolicyModel):
             raise Error("this needs the default kind of model")
         return self._model.whole_library(self.database, self._consult), self._model.network
+
+    def _continuing(self, log: Path) -> "Prover":
+        """The prover for a log. One that the model began before it had clauses goes on without."""
+        model, other = self._model, copy.copy(self)
+        if (
+            isinstance(model, PolicyModel)
+            and model.digest != logged_model(log) == model.lemma_digest
+        ):
+            other._model = PolicyModel(model.path, uses_clauses=False)
+        return other
 
     def _settings(self, budget: Budget) -> dict[str, object]:
         """What a results file records about how its rows were made."""

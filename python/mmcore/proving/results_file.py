@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -98,6 +98,14 @@ def open_log(
             # This drops a line that a kill cut short, repeated rows, and an editor's blank lines.
             # The new file needs a lock of its own, so the loop starts again.
             write_atomically(path, tidy)
+
+
+def logged_model(path: Path) -> object:
+    """The model that a log was begun with. If that cannot be told, `open_log` will say why."""
+    with suppress(Error, ValueError, RecursionError, LookupError, TypeError):
+        if path.is_file():
+            return json.loads(read_text(path).lstrip().partition("\n")[0])["settings"]["model"]
+    return None
 
 
 def _read_log(

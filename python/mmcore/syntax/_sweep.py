@@ -136,7 +136,8 @@ def _work(folder: Folder, waiting: deque[_SeedGroup], workers: Workers, log: "_L
         while waiting and len(running) < workers.capacity:
             group = waiting.popleft()
             submit(group, [folder.checkpoint(group.experiment, seed) for seed in group.seeds])
-        finished = wait(running, return_when=FIRST_COMPLETED).done
+        done = wait(running, return_when=FIRST_COMPLETED).done
+        finished = [each for each in running if each in done]
         results = [(running.pop(each), each.result()) for each in finished if not each.exception()]
         # All that has finished is saved before a signal or another job's failure ends the sweep.
         with deferred_interrupt():

@@ -53,7 +53,9 @@ class PayoffObjective(Objective):
 
     def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
         right = steps.premises(chosen) if self.preset.version > 1 else steps.goals(chosen)
-        pieces = chosen.reshape(-1, PIECE if self._has_pieces else len(chosen))
+        pieces = (
+            np.split(chosen, range(PIECE, len(chosen), PIECE)) if self._has_pieces else [chosen]
+        )
         parts = [right, *(self._wrong_subgoals(steps, piece) for piece in pieces)]
         contexts = np.concatenate([part.contexts for part in parts])
         goals = Goals(contexts, joined([part.terms for part in parts]))

@@ -91,8 +91,8 @@ impl Reader<'_> {
                 hashed[file] = end;
             }
             statements = last + 1;
-            for at in number * CHUNK..number * CHUNK + chunk.len() {
-                hash.update(&lemmas[at].key.to_le_bytes());
+            for (at, lemma) in (number * CHUNK..).zip(chunk) {
+                hash.update(&lemma.key.to_le_bytes());
                 hash.update(self.proofs.text(theory, LemmaId::new(at)).unwrap_or(b"?"));
             }
             hash.digest128()

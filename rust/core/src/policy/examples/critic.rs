@@ -5,7 +5,9 @@ use crate::clauses::Choice;
 use crate::policy::{Policy, PolicyRanker, clauses, replay};
 use crate::proof::{Outline, ProofSource};
 use crate::settings::Settings;
-use crate::solver::{FirstSubgoal, Move, RankedMove, Ranker, Solver, Strategy, log_odds};
+use crate::solver::{
+    FirstSubgoal, Move, RankedMove, Ranker, RankerFactory, Solver, Strategy, log_odds,
+};
 use crate::tactics;
 use crate::term::Context;
 
@@ -36,7 +38,7 @@ impl CriticExamples {
     ) -> Self {
         let (outline, mut out) = (Outline::default(), Self::default());
         let (settings, library, uses_clauses) =
-            (&Settings::default(), &*policy.library, policy.clauses.is_some());
+            (&Settings::default(), &*policy.library, policy.catalogue().is_some());
         let mut ranker = PolicyRanker::new(policy, settings.ranking);
         let mut decisions: Vec<_> = if uses_clauses {
             let (forward, text) =
