@@ -9,12 +9,6 @@ use crate::term::LemmaId;
 const SHARD_BITS: u32 = 5;
 const SHARDS: usize = 1 << SHARD_BITS;
 
-/// How many proofs are dealt out to the shards together.
-const DEALT: usize = 1024;
-
-/// The keys and the entries that some proofs have for one shard.
-type Pile = (Vec<u32>, Vec<u64>);
-
 /// A key above a lemma.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pair(pub u64);
@@ -88,26 +82,23 @@ fn shard_of(key: u32) -> usize {
 }
 
 impl Occurrences {
-    /// The numbers of the pairs' lemmas must be below `count`.
+    /// Each proof's pairs must be sorted, and their lemmas' numbers below `count`.
     pub fn new(by_proof: &[Box<[Pair]>], count: usize) -> Self {
         let packing =
             Packing { id_bits: count.max(by_proof.len() + 1).next_power_of_two().ilog2() };
-        // One pass deals the pairs out, so that building a shard reads only its own.
-        let deal = |(number, proofs): (usize, &[Box<[Pair]>])| {
-            let room = proofs.iter().map(|pairs| pairs.len()).sum::<usize>() / SHARDS * 5 / 4;
-            let mut piles: [Pile; SHARDS] =
-                std::array::from_fn(|_| (Vec::with_capacity(room), Vec::with_capacity(room)));
-            for (proof, pairs) in (number * DEALT..).map(LemmaId::new).zip(proofs) {
-                for &pair in pairs {
-                    let (keys, entries) = &mut piles[shard_of(pair.key())];
-                    keys.push(pair.key());
-                    entries.push(packing.entry(proof, pair));
-                }
-            }
-            piles
+        let bounds = |pairs: &[Pair]| {
+            let mut bounds = [0; SHARDS + 1];
+            pairs.iter().for_each(|pair| bounds[shard_of(pair.key()) + 1] += 1_u32);
+            (0..SHARDS).for_each(|shard| bounds[shard + 1] += bounds[shard]);
+            bounds
         };
-        let piles: Vec<_> = by_proof.par_chunks(DEALT).enumerate().map(deal).collect();
-        let shard = |number: usize| Shard::new(piles.iter().map(|piles| &piles[number]), packing);
+        let bounds: Vec<_> = by_proof.par_iter().map(|pairs| bounds(pairs)).collect();
+        let shard = |number: usize| {
+            let parts = by_proof.iter().zip(&bounds);
+            let parts =
+                parts.map(|(pairs, at)| &pairs[at[number] as usize..at[number + 1] as usize]);
+            Shard::new(&parts.collect::<Vec<_>>(), packing)
+        };
         Self { shards: (0..SHARDS).into_par_iter().map(shard).collect(), packing }
     }
 
@@ -139,21 +130,21 @@ impl Occurrences {
 }
 
 impl Shard {
-    fn new<'a>(piles: impl DoubleEndedIterator<Item = &'a Pile> + Clone, packing: Packing) -> Self {
-        let count: usize = piles.clone().map(|pile| pile.0.len()).sum();
+    fn new(by_proof: &[&[Pair]], packing: Packing) -> Self {
+        let count: usize = by_proof.iter().map(|pairs| pairs.len()).sum();
         let needed = (32 - SHARD_BITS).saturating_sub(packing.key_bits());
         let buckets = 1 << (count / 4).max(1).ilog2().max(needed);
         let mut starts = vec![0; buckets + 1];
-        for (keys, _) in piles.clone() {
-            keys.iter().for_each(|&key| starts[bucket_of(key, buckets)] += 1);
+        for pair in by_proof.iter().copied().flatten() {
+            starts[bucket_of(pair.key(), buckets)] += 1;
         }
         (0..buckets).for_each(|bucket| starts[bucket + 1] += starts[bucket]);
         let mut entries = vec![0; count];
-        for (keys, own) in piles.rev() {
-            for (&key, &entry) in keys.iter().zip(own).rev() {
-                let start = &mut starts[bucket_of(key, buckets)];
+        for (proof, pairs) in by_proof.iter().enumerate().rev() {
+            for &pair in pairs.iter().rev() {
+                let start = &mut starts[bucket_of(pair.key(), buckets)];
                 *start -= 1;
-                entries[*start as usize] = entry;
+                entries[*start as usize] = packing.entry(LemmaId::new(proof), pair);
             }
         }
         Self { entries, starts }
