@@ -107,6 +107,12 @@ def test_glue_keeps_clear_of_what_is_to_be_avoided(nf, monkeypatch):
     assert glue not in cited(glue)
 
 
+def test_a_quantifier_is_not_stripped_by_a_lemma_with_a_condition(nf):
+    """Before `sp`, the only lemma with its statement is `spvw`, which has `$d x ph`."""
+    results = mmcore.Prover(nf, rules=False).prove(["spnfwOLD", "ax11wdemo"], passes=100)
+    assert {result.reason for result in results} <= {None, "out of passes"}
+
+
 def test_a_model_without_clauses_searches_as_the_lemma_view_does(nf, tmp_path, monkeypatch):
     shutil.copy(SHIPPED / LEMMAS.name, tmp_path)
     labels = nf.theorems("valid")[::40]

@@ -88,7 +88,9 @@ impl<'a> View<'a> {
         let has = |signature| catalogue.find(theory, context, signature).is_some();
         let instantiate = INSTANTIATE
             .map(|it| has(it) && equate == [true; 2] && catalogue.logic.universe.exists());
-        let abilities = Abilities { equate, strip: STRIP.map(has), instantiate };
+        // A lemma such as `spvw` has the same statement, but a `$d` condition that few facts meet.
+        let strip = STRIP.map(|it| theory.find(it).is_some_and(|lemma| context.may_use(lemma)));
+        let abilities = Abilities { equate, strip, instantiate };
         let terms = &mut context.terms;
         let [first, second] =
             [0, 1].map(|number| theory.grammar.work(terms, theory.grammar.formula, number));
