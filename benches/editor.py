@@ -55,7 +55,7 @@ def main(path: str) -> None:
 
     # It becomes a new theorem, with one step that keeps a search running.
     [text] = [text for uri, text in client.texts.items() if uri.endswith(".mmp")]
-    text = text.replace(label, "benchmark").replace("\nqed", "\nhard:: |- ( 2 ^ N ) e. Prime\nqed")
+    text = text.replace(label, "benchmark").replace("\nqed", "\nopen:: |- ( 2 ^ N ) e. Prime\nqed")
     pairs = "".join(f"$d {' '.join(group)}\n" for group in database._core.disjoint_groups(label))
     text = text.replace("\n$)", f"\n{pairs}$)")
     with tempfile.TemporaryDirectory() as folder:
@@ -65,12 +65,13 @@ def main(path: str) -> None:
         )
         assert client.diagnostics(sheet) == []
         time.sleep(10)
+        print(f"A search keeps {server.cpu_percent(1) / 100:.1f} cores busy")
         at = text.index("\nqed") + 1 + text[text.index("\nqed") + 1 :].index(" ")
         report("An edit during a search", delays(client, sheet, at, 50))
         began = time.perf_counter()
         client.ask_at("hover", sheet, "e. ^Prime\nqed")
         print(f"A hover during a search: {1000 * (time.perf_counter() - began):.0f} ms")
-        client.replace(sheet, "hard:: |- ( 2 ^ N ) e. Prime\n", "")
+        client.replace(sheet, "open:: |- ( 2 ^ N ) e. Prime\n", "")
         at = client.texts[sheet].index("|-")
         delays(client, sheet, at, 100)
         before = server.memory_info().rss
