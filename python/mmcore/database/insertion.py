@@ -1,10 +1,8 @@
 """Writes a new theorem into the text of a database."""
 
-import textwrap
-
 from mmcore import _core
 from mmcore.database.statements import find_statements
-from mmcore.database.wrapping import WIDTH, moved_comment
+from mmcore.database.wrapping import moved_comment, wrapped
 from mmcore.errors import Error
 
 # set.mm indents a statement that is in no block by this much, and each block by as much again.
@@ -50,11 +48,4 @@ def _place_after(database: _core.Database, text: str, label: str) -> int:
 
 
 def _wrapped(statement: str, indent: int) -> str:
-    return textwrap.fill(
-        statement,
-        WIDTH,
-        initial_indent=" " * indent,
-        subsequent_indent=" " * (indent + _INDENT),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return wrapped(statement, " " * indent, indent + _INDENT)

@@ -25,6 +25,18 @@ _TIED_SPACE = re.compile(
 )
 
 
+def wrapped(text: str, start: str, indent: int) -> str:
+    """`text` after `start`, broken only at spaces, with `indent` spaces before each later line."""
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=start,
+        subsequent_indent=" " * indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
 def moved_comment(comment: str, old_indent: int, indent: int) -> str:
     """A comment from `$(` to `$)`, wrapped for `indent` if it was laid out as set.mm's prose is.
 
@@ -40,14 +52,7 @@ def moved_comment(comment: str, old_indent: int, indent: int) -> str:
     text = _TIED_SPACE.sub(_TIE, _SENTENCE_END.sub(r"\1  ", text))
     margin = " " * (indent + _HANGING)
     paragraphs = (
-        textwrap.fill(
-            paragraph,
-            WIDTH,
-            initial_indent=margin if number else " " * indent,
-            subsequent_indent=margin,
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+        wrapped(paragraph, margin if number else " " * indent, len(margin))
         for number, paragraph in enumerate(text.split("\n"))
     )
     return "\n".join(paragraphs).lstrip().replace(_TIE, " ")

@@ -129,7 +129,7 @@ async def _shorten(server: Server, document: Document, label: str) -> None:
 async def _open(server: Server, document: Document, label: str) -> None:
     text = await asyncio.to_thread(_database(document).worksheet, label)
     path = document.path.with_name(f"{label}.mmp")
-    uri, start = _uri(path), types.Position(0, 0)
+    uri, start = uri_of(path), types.Position(0, 0)
     # A worksheet of that name may hold someone's work, so it is only shown.
     if not path.exists() and server.document_at(path) is None:
         new = types.OptionalVersionedTextDocumentIdentifier(uri, None)
@@ -163,7 +163,7 @@ async def _insert(server: Server, document: Document, _: str) -> None:
     elif loaded.is_stale():
         raise Error(f"{path.name} has changed meanwhile, so it is left as it is")
     else:
-        await _request(server, _edit(server, _uri(path), None, text, edit))
+        await _request(server, _edit(server, uri_of(path), None, text, edit))
     server.tell(f"the theorem is in {path.name}, which is yet to be saved")
 
 
@@ -190,7 +190,7 @@ def _database(document: Document) -> DatabaseSnapshot:
     return document.snapshot
 
 
-def _uri(path: Path) -> str:
+def uri_of(path: Path) -> str:
     return from_fs_path(str(path.absolute())) or ""
 
 

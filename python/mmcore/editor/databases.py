@@ -1,6 +1,5 @@
 """One version of a database in the editor."""
 
-import textwrap
 import zlib
 from pathlib import Path
 
@@ -8,8 +7,9 @@ from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.database.editing import Editor
 from mmcore.database.rewrite import rewritten
-from mmcore.database.wrapping import WIDTH
+from mmcore.database.wrapping import wrapped
 from mmcore.editor.loading import Loaded, MakeProver
+from mmcore.editor.navigation import comment_of
 from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
 from mmcore.errors import DatabaseError, Error
@@ -116,13 +116,14 @@ class DatabaseSnapshot(Snapshot):
         database = self._database
         rows, hypotheses = numbered_steps(database, label, None), database.hypotheses(label)
         lines = [f"$( <MM> <PROOF_ASST> THEOREM={label}  LOC_AFTER=?", ""]
-        if comment := database._core.comment(label).removeprefix("$(").removesuffix("$)").strip():
-            lines += [_wrapped("*", comment, 2), ""]
+        if comment := comment_of(database, label):
+            lines += [wrapped(comment, "* ", 2), ""]
         for number, premises, cited, formula in rows:
             name = (
                 f"h{number}" if cited in hypotheses else "qed" if number == rows[-1][0] else number
             )
-            lines.append(_wrapped(f"{name}:{premises}:{cited}", formula, _COLUMN))
+            prefix = f"{name}:{premises}:{cited} ".ljust(_COLUMN)
+            lines.append(wrapped(formula, prefix, _COLUMN + 3))
         return "\n".join([*lines, "", "$)", ""])
 
 
@@ -140,14 +141,3 @@ class PartSnapshot(DatabaseSnapshot):
 
     def theorem_at(self, offset: int) -> None:
         return None
-
-
-def _wrapped(prefix: str, text: str, column: int) -> str:
-    return textwrap.fill(
-        text,
-        WIDTH,
-        initial_indent=f"{prefix} ".ljust(column),
-        subsequent_indent=" " * (column if prefix == "*" else column + 3),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
-from pygls.uris import from_fs_path
 
 from mmcore.editor import actions, navigation
 from mmcore.editor.loading import Loaded
@@ -157,6 +156,6 @@ async def _references(server: Server, params: types.ReferenceParams) -> list[typ
 def _locations(
     server: Server, loaded: Loaded, sites: Iterable[navigation.Site]
 ) -> list[types.Location]:
-    uris = [from_fs_path(str(path.absolute())) or "" for path, _ in loaded.sources]
+    uris = [actions.uri_of(path) for path, _ in loaded.sources]
     texts = [Text(data, server.encoding) for _, data in loaded.sources]
     return [types.Location(uris[file], texts[file].range(start, end)) for file, start, end in sites]

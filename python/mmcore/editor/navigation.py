@@ -61,7 +61,7 @@ def description(loaded: Loaded, word: str) -> str | None:
     else:
         labels = *database.hypotheses(word), word
         lines = [f"{each}  {database.formula(each)}" for each in labels]
-        comment = database._core.comment(word).removeprefix("$(").removesuffix("$)").strip()
+        comment = comment_of(database, word)
     return "\n".join([*lines, "", comment]).strip()
 
 
@@ -95,3 +95,7 @@ def statement_of(database: Database, label: str) -> str:
     """An assertion on one line, after its hypotheses."""
     hypotheses = " & ".join(map(database.formula, database.hypotheses(label)))
     return f"{hypotheses} => {database.formula(label)}" if hypotheses else database.formula(label)
+
+
+def comment_of(database: Database, label: str) -> str:
+    return database._core.comment(label).removeprefix("$(").removesuffix("$)").strip()
