@@ -5,12 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 DOCS = Path(__file__).parent.parent / "docs"
 
 
-def test_the_examples_of_the_python_page_run(tmp_path, monkeypatch):
-    blocks = re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(), re.DOTALL)
-    assert len(blocks) >= 5
+@pytest.mark.parametrize(("page", "examples"), [("python.md", 5), ("research.md", 2)])
+def test_the_examples_of_a_page_run(tmp_path, monkeypatch, page, examples):
+    blocks = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    assert len(blocks) >= examples
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
     for block in blocks:

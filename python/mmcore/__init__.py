@@ -8,8 +8,10 @@ from mmcore.errors import DatabaseError, Error, GuideError, ModelError
 TYPE_CHECKING = False
 
 __all__ = [
+    "Choices",
     "Database",
     "DatabaseError",
+    "Environment",
     "Epoch",
     "Error",
     "Evaluation",
@@ -21,12 +23,17 @@ __all__ = [
     "Proposals",
     "Prover",
     "Ragged",
+    "Refusal",
+    "Reranking",
     "Result",
+    "StandIns",
+    "State",
     "Steps",
     "Verification",
     "Viable",
     "demo",
     "evaluate",
+    "export",
     "fetch",
     "train",
 ]
@@ -36,7 +43,11 @@ if TYPE_CHECKING:
     from mmcore.database.demo import demo
     from mmcore.database.fetch import fetch
     from mmcore.evaluation.evaluate import Evaluation, evaluate
+    from mmcore.evaluation.export import export
     from mmcore.models.guide import Goals, Guide, Proposals
+    from mmcore.models.guided import StandIns
+    from mmcore.models.reranking import Choices, Reranking
+    from mmcore.proving.environment import Environment, Refusal, State
     from mmcore.proving.prover import FilledWorksheet, Prover
     from mmcore.proving.result import Result
     from mmcore.support.arrays import Ragged
@@ -52,6 +63,10 @@ else:
         "evaluation.evaluate": ["Evaluation", "evaluate"],
         "database.fetch": ["fetch"],
         "models.guide": ["Goals", "Guide", "Proposals"],
+        "evaluation.export": ["export"],
+        "models.guided": ["StandIns"],
+        "models.reranking": ["Choices", "Reranking"],
+        "proving.environment": ["Environment", "Refusal", "State"],
         "proving.prover": ["FilledWorksheet", "Prover"],
         "proving.result": ["Result"],
         "training.train": ["Epoch", "train"],

@@ -3,6 +3,7 @@
 A pair of arrays is the values and offsets of a `Ragged`. Arrays have one dimension.
 """
 
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
@@ -223,6 +224,13 @@ class Library:
     ) -> dict[str, NDArray[Any]]:
         """The fields of `ClauseDecisions` in `rust/core/src/policy/clauses/examples.rs`."""
 
+    def rows(
+        self, proofs: list[tuple[str, str | None]], in_clauses: bool, threads: int
+    ) -> list[list[tuple[int, str, str]]]:
+        """For each theorem's given or else stored proof: each decision's depth, goal and move."""
+
+    @property
+    def has_clauses(self) -> bool: ...
     def with_new_glue(self, label: str) -> str | None:
         """A stored proof after the trip to clauses and back."""
 
@@ -333,19 +341,47 @@ class Plan:
 
 @final
 class SolverRun:
-    def __new__(cls, library: Library, network: Network, labels: list[str], plan: Plan) -> Self: ...
+    def __new__(
+        cls,
+        library: Library,
+        network: Network,
+        labels: list[str],
+        plan: Plan,
+        reranking: tuple[Callable[..., Floats], int, int] | None = None,
+    ) -> Self:
+        """`reranking` is a function for batches of goals, their greatest depth, and a breadth."""
+
     def poll(self) -> list[Outcome] | None:
         """Wait briefly for searches to end; `None` when all have."""
 
     def stop(self) -> list[Outcome]:
         """Abandon the searches in progress, and return the ended ones not yet polled."""
 
+# A state's number, and the place of one of its goals.
+_Target: TypeAlias = tuple[int, int]
+# A state's number and how many goals it has, or why a move cannot be made.
+_Reply: TypeAlias = tuple[int, int] | str
+
+@final
+class Environment:
+    """The states of one theorem. The first has the number zero, and one goal."""
+
+    def __new__(cls, library: Library, network: Network, label: str, plan: Plan) -> Self: ...
+    def goals(self, state: int) -> list[str]: ...
+    def moves(self, at: _Target) -> list[tuple[str, float]]: ...
+    def apply(self, at: _Target, name: str) -> _Reply: ...
+    def refine(self, at: _Target, formula: str) -> _Reply: ...
+    def have(self, at: _Target, formula: str) -> _Reply: ...
+    def tactic(self, at: _Target) -> _Reply: ...
+    def prove(self, at: _Target, budget: tuple[float | None, int | None]) -> _Reply: ...
+    def finish(self, state: int) -> Outcome: ...
+
 @final
 class GuidedRun:
     def __new__(
         cls,
         database: Database,
-        guide: Adapter,
+        guide: Adapter | None,
         labels: list[str],
         plan: Plan,
         batch: int,

@@ -16,7 +16,7 @@ CLOSED_PIPE = 141
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def _positive(_context: object, _option: object, seconds: float | None) -> float | None:
+def positive_seconds(_context: object, _option: object, seconds: float | None) -> float | None:
     if seconds is not None and not 0 < seconds < math.inf:
         raise click.BadParameter("must be a positive number of seconds")
     return seconds
@@ -29,7 +29,7 @@ threads = click.option(
 time = click.option(
     "--time",
     type=float,
-    callback=_positive,
+    callback=positive_seconds,
     help="CPU seconds for each theorem, over all threads: 10, unless --passes is given.",
 )
 passes = click.option(

@@ -7,7 +7,17 @@ import warnings
 import click
 
 from mmcore import __version__
-from mmcore.cli import database, demo, editor, models, proving, shortening, streams, syntax
+from mmcore.cli import (
+    database,
+    demo,
+    editor,
+    models,
+    proving,
+    research,
+    shortening,
+    streams,
+    syntax,
+)
 from mmcore.cli.options import BAD_INPUT, CLOSED_PIPE, INTERRUPTED
 from mmcore.errors import Error
 
@@ -35,6 +45,8 @@ class _Commands(click.Group):
         editor.lsp,
         models.evaluate,
         models.train,
+        research.export,
+        research.bench,
         syntax.app,
     ],
     context_settings={"show_default": True},

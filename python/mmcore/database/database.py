@@ -207,6 +207,10 @@ class Database:
     def _terms(self) -> _core.Terms:
         return _core.Terms(self._core)
 
+    def _given(self, label: str) -> list[str]:
+        """The formulas of an assertion's hypotheses, without their typecode."""
+        return [self.formula(each).partition(" ")[2] for each in self.hypotheses(label)]
+
     def _is_variable(self, token: int) -> bool:
         return 0 <= token < len(self.labels) and self._terms.is_variable(token)
 

@@ -11,7 +11,7 @@ from mmcore.errors import Error
 from mmcore.evaluation.cluster import prove_on_cluster
 from mmcore.evaluation.node import Job
 from mmcore.models.budget import Budget
-from mmcore.models.guide import Guide
+from mmcore.models.kinds import ModelChoice
 from mmcore.proving.prover import Prover
 from mmcore.proving.result import Result, not_tried
 from mmcore.proving.results_file import ResultsLog, open_log
@@ -52,7 +52,7 @@ def evaluate(
     every: int = 1,
     time: float | None = None,
     passes: int | None = None,
-    model: StrPath | Guide = "default",
+    model: ModelChoice = "default",
     beams: Iterable[int] = (),
     ray: str | None = None,
     progress: Callable[[int, int, int], object] | None = None,

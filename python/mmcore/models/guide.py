@@ -66,7 +66,7 @@ class Adapter:
 
     def theorems(self, contexts: Integers, terms: _Rows, candidates: _Rows) -> Floats:
         logits = self.guide.theorems(Goals(contexts, Ragged(*terms)), Ragged(*candidates))
-        return _converted("logits", _floats, logits)
+        return floats("the guide's logits", logits)
 
     def substitutions(
         self, contexts: Integers, terms: _Rows, theorems: Integers, known: _Rows
@@ -75,24 +75,27 @@ class Adapter:
         if not isinstance(answer, Proposals) or not isinstance(answer.values, Ragged):
             raise GuideError("the guide's substitutions must be Proposals, with Ragged values")
         return (
-            _converted("question numbers", integers, answer.questions),
-            _converted("log probabilities", _floats, answer.log_probabilities),
+            _converted("the guide's question numbers", integers, answer.questions),
+            floats("the guide's log probabilities", answer.log_probabilities),
             (
-                _converted("values", integers, answer.values.values),
-                _converted("offsets", integers, answer.values.offsets),
+                _converted("the guide's values", integers, answer.values.values),
+                _converted("the guide's offsets", integers, answer.values.offsets),
             ),
         )
 
     def payoffs(self, contexts: Integers, terms: _Rows) -> Floats:
-        return _converted("payoffs", _floats, self.guide.payoffs(Goals(contexts, Ragged(*terms))))
+        return floats("the guide's payoffs", self.guide.payoffs(Goals(contexts, Ragged(*terms))))
 
 
-def _floats(values: ArrayLike) -> Floats:
-    return np.asarray(values).astype(np.float32, casting="same_kind").ravel()
+def floats(what: str, values: ArrayLike) -> Floats:
+    """A caller's answer as a flat array. An error calls it `what`."""
+    return _converted(
+        what, lambda it: np.asarray(it).astype(np.float32, casting="same_kind").ravel(), values
+    )
 
 
 def _converted(what: str, convert: Callable[[ArrayLike], _T], values: ArrayLike) -> _T:
     try:
         return convert(values)
     except (TypeError, ValueError, RuntimeError) as error:
-        raise GuideError(f"the guide's {what} are not a usable array: {error}") from error
+        raise GuideError(f"{what} are not a usable array: {error}") from error

@@ -1,4 +1,4 @@
-"""A caller's `Guide` as a model."""
+"""A caller's `Guide`, or the core's stand-ins for one, as a model."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +10,16 @@ from mmcore.models.guide import Adapter, Guide
 from mmcore.models.protocol import Request, Run
 
 
+class StandIns:
+    """A model for `Prover` that times the paper's tree search without networks.
+
+    It gives random scores, and random subterms of the goal as substitutions.
+    """
+
+
 @dataclass(frozen=True)
 class GuidedModel:
-    guide: Guide
+    guide: Guide | StandIns
     has_solver = False
 
     def describe(self) -> dict[str, object]:
@@ -27,4 +34,5 @@ class GuidedModel:
 
     def start(self, request: Request) -> Run:
         core, plan = request.database._core, request.plan(request.budget)
-        return _core.GuidedRun(core, Adapter(self.guide), request.labels, plan, request.batch)
+        guide = None if isinstance(self.guide, StandIns) else Adapter(self.guide)
+        return _core.GuidedRun(core, guide, request.labels, plan, request.batch)

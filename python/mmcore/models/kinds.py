@@ -6,9 +6,10 @@ from pathlib import Path
 
 from mmcore.errors import Error, GuideError
 from mmcore.models.guide import Guide
-from mmcore.models.guided import GuidedModel
+from mmcore.models.guided import GuidedModel, StandIns
 from mmcore.models.policy import HOLOPHRASM_FILE, PolicyModel, find_model
 from mmcore.models.protocol import Model
+from mmcore.models.reranking import RerankedModel, Reranking
 from mmcore.models.weights import LEMMAS
 from mmcore.support.defaults import DEFAULT_BEAM, MAX_BEAM
 from mmcore.support.extras import require
@@ -16,21 +17,18 @@ from mmcore.support.files import StrPath
 from mmcore.support.numbers import whole_number
 
 Beams = tuple[int, ...]
+ModelChoice = StrPath | Guide | Reranking | StandIns
+"""The name of a shipped model, a folder that holds one, or one of the objects."""
 
 
-def open_model(model: StrPath | Guide, beams: Beams = ()) -> Model:
-    """`model` is the name of a shipped model, a folder that holds one, or a guide."""
+def open_model(model: ModelChoice, beams: Beams = ()) -> Model:
     if isinstance(model, str | os.PathLike):
         path = find_model(model)
         return _OPENERS[path.name](path, beams)
-    return _open_guide(model, beams)
-
-
-def _open_guide(guide: object, beams: Beams) -> Model:
-    if not isinstance(guide, Guide):
+    if not isinstance(model, Guide | Reranking | StandIns):
         raise GuideError("a guide needs the methods theorems, substitutions and payoffs")
     _refuse(beams)
-    return GuidedModel(guide)
+    return RerankedModel(model) if isinstance(model, Reranking) else GuidedModel(model)
 
 
 def _open_policy(path: Path, beams: Beams) -> Model:

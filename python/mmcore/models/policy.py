@@ -74,10 +74,15 @@ class PolicyModel:
         self._is_whole = last is None
         return self._library
 
-    def start(self, request: Request) -> Run:
+    @property
+    def library(self) -> _core.Library:
+        """What `prepare` has read."""
         assert self._library is not None
+        return self._library
+
+    def start(self, request: Request) -> Run:
         plan = request.plan(request.budget)
-        return _core.SolverRun(self._library, self.network, request.labels, plan)
+        return _core.SolverRun(self.library, self.network, request.labels, plan)
 
 
 def find_model(model: StrPath) -> Path:
@@ -114,12 +119,12 @@ def native_network(lemmas: Weights, clauses: Weights | None = None) -> _core.Net
 
 
 def _flat(tensors: Mapping[str, Floats], sharpness: float) -> dict[str, Floats]:
-    flat = {name: tensor.astype(np.float32).ravel() for name, tensor in tensors.items()}
+    flat = {name: tensor.ravel() for name, tensor in tensors.items()}
     for name, tensor in flat.items():
-        if not np.isfinite(tensor).all():
-            raise ModelError(f"tensor `{name}` holds a value that is not finite")
         if name in ("output", "output_bias"):
-            tensor *= sharpness
+            flat[name] = tensor.astype(np.float32) * sharpness
+        elif tensor.dtype != np.float16:
+            flat[name] = tensor.astype(np.float32)
     return flat
 
 

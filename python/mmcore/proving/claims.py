@@ -1,5 +1,6 @@
 """A statement that a user gives as text, added to a database as its last theorem."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
@@ -37,6 +38,11 @@ class Claim:
     def parts(self, a: str, b: str) -> bool:
         """Whether it declares two variables disjoint."""
         return any({a, b} <= set(_symbols(group).split()) for group in self.disjoint)
+
+
+def listed(texts: str | Iterable[str]) -> list[str]:
+    """One text or several, each once."""
+    return list(dict.fromkeys([texts] if isinstance(texts, str) else texts))
 
 
 def _symbols(text: str) -> str:

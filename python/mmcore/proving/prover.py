@@ -14,11 +14,10 @@ from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import Error
 from mmcore.models.budget import MEMORY, Budget
-from mmcore.models.guide import Guide
-from mmcore.models.kinds import open_model
+from mmcore.models.kinds import ModelChoice, open_model
 from mmcore.models.policy import PolicyModel
 from mmcore.models.protocol import Request
-from mmcore.proving.claims import Claim
+from mmcore.proving.claims import Claim, listed
 from mmcore.proving.page import Section, check_page, write_page
 from mmcore.proving.result import Result, from_outcome, not_tried
 from mmcore.proving.results_file import logged_model
@@ -48,11 +47,11 @@ _Listener = Callable[[Result], object] | None
 class Prover:
     """A model at work on one database.
 
-    `model` is `"default"`, `"holophrasm"`, a folder that `train` wrote, or a `Guide`. The default
-    kind of model consults the stored proofs that precede each target: all of them, or only those
-    of the benchmark split `consult`. Holophrasm and guides use the paper's tree search, and are
-    asked about up to `batch` passes at a time. Holophrasm makes an attempt with each width in
-    `beams`, on an equal share of the budget.
+    `model` is `"default"`, `"holophrasm"`, a folder that `train` wrote, a `Reranking`, a `Guide` or
+    `StandIns`. The default kind of model consults the stored proofs that precede each target: all
+    of them, or only those of the benchmark split `consult`. Holophrasm and guides use the paper's
+    tree search, and are asked about up to `batch` passes at a time. Holophrasm makes an attempt
+    with each width in `beams`, on an equal share of the budget.
 
     With `rules`, proofs keep set.mm's rules on discouraged lemmas, mathboxes and `$j usage`. They
     never depend on a statement in `avoid`, or on a theorem whose stored proof is wrong. They may
@@ -71,7 +70,7 @@ class Prover:
     def __init__(
         self,
         database: Database,
-        model: StrPath | Guide = "default",
+        model: ModelChoice = "default",
         *,
         rules: bool = True,
         avoid: Iterable[str] = (),
@@ -88,7 +87,7 @@ class Prover:
             pool.submit(database._core.parse)
             self._model = open_model(model, tuple(beams))
         batch = whole_number("batch", batch)
-        self._rules, self._avoid, self._open_lemmas = rules, _listed(avoid), open_lemmas
+        self._rules, self._avoid, self._open_lemmas = rules, listed(avoid), open_lemmas
         self._consult, self._batch, self._wrong_lemmas = consult, batch, False
         self._tidy = tidy
         self._is_cancelled: Callable[[], bool] = lambda: False
@@ -97,7 +96,7 @@ class Prover:
 
     @classmethod
     def _for_benchmark(
-        cls, database: Database, model: StrPath | Guide, beams: Iterable[int] = ()
+        cls, database: Database, model: ModelChoice, beams: Iterable[int] = ()
     ) -> "Prover":
         """A prover that reads training proofs only, and takes every earlier assertion as given."""
         prover = cls(database, model, rules=False, tidy=False, consult="train", beams=beams)
@@ -119,7 +118,7 @@ class Prover:
         With `keep_steps`, the default kind of model fills the gaps of such a proof. Otherwise the
         search starts afresh and reads nothing of the stored proof.
         """
-        targets = self.database.open_theorems() if labels is None else _listed(labels)
+        targets = self.database.open_theorems() if labels is None else listed(labels)
         job = _core.Job.complete() if keep_steps else _core.Job.prove()
         return self._results(targets, job, Budget.of(time, passes), on_result, html)
 
@@ -139,7 +138,7 @@ class Prover:
         counts if it does without the axiom of that name, or any axiom, even if it is longer.
         """
         job = self._shortening(using, fewer_axioms)
-        return self._results(_listed(labels), job, Budget.of(time, passes), on_result, None)
+        return self._results(listed(labels), job, Budget.of(time, passes), on_result, None)
 
     def prove_statement(
         self,
@@ -158,7 +157,7 @@ class Prover:
         pairs stand in the way, the result's `reason` names them.
         """
         budget = Budget.of(time, passes)
-        claim = Claim(statement, _listed(hypotheses), _listed(disjoint))
+        claim = Claim(statement, listed(hypotheses), listed(disjoint))
         return self._prove_claim(claim, budget, on_result, html)
 
     def prove_worksheet(
@@ -354,10 +353,7 @@ class Prover:
     def _continuing(self, log: Path) -> "Prover":
         """The prover for a log. One that the model began before it had clauses goes on without."""
         model, other = self._model, copy.copy(self)
-        if (
-            isinstance(model, PolicyModel)
-            and model.digest != logged_model(log) == model.lemma_digest
-        ):
+        if type(model) is PolicyModel and model.digest != logged_model(log) == model.lemma_digest:
             other._model = PolicyModel(model.path, uses_clauses=False)
         return other
 
@@ -369,7 +365,3 @@ class Prover:
 
 def _filled(outcome: _core.Outcome) -> FilledWorksheet:
     return FilledWorksheet(outcome.worksheet or "", from_outcome(outcome))
-
-
-def _listed(labels: str | Iterable[str]) -> list[str]:
-    return list(dict.fromkeys([labels] if isinstance(labels, str) else labels))

@@ -59,6 +59,21 @@ def write_results(path: Path, results: Iterable[Result], settings: Settings) -> 
     write_atomically(path, b"".join(_line(result, settings) for result in results))
 
 
+def read_results(path: Path) -> Iterator[tuple[str, Result]]:
+    """The results of any run, each with its file and line."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            place = f"{path}:{number}"
+            yield place, _parse(_decode(line, place), place)[0]
+
+
+def _decode(line: str, place: str) -> object:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise Error(f"{place}: this is not a line of results: {error}") from error
+
+
 class ResultsLog:
     """A results file that grows by one line a theorem, and that a later run can go on with."""
 
@@ -119,11 +134,11 @@ def _read_log(
             continue
         place = f"{path}:{number}"
         try:
-            row = json.loads(line)
-        except (ValueError, RecursionError) as error:
+            row = _decode(line, place)
+        except Error:
             if number == len(lines) and _is_cut_short(line, labels):
                 break
-            raise Error(f"{place}: this is not a line of results: {error}") from error
+            raise
         result, stored = _parse(row, place)
         for name, value in settings.items():
             if (old := stored.get(name)) != value:

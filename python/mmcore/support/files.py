@@ -3,9 +3,11 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from mmcore.errors import Error
 from mmcore.support.interrupts import deferred_interrupt
@@ -55,7 +57,7 @@ def write_atomically(path: Path, content: bytes, *, expected: bytes | None = Non
         return True
     check_writable(path)
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".mmcore-{os.urandom(8).hex()}.tmp")
+    draft = _draft_for(target)
     try:
         with deferred_interrupt():
             try:
@@ -70,6 +72,30 @@ def write_atomically(path: Path, content: bytes, *, expected: bytes | None = Non
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from error
     return True
+
+
+@contextmanager
+def creating(path: Path) -> Iterator[BinaryIO]:
+    """A file for content too large to hold. It gets the new name `path` once it is whole."""
+    refusal = Error(f"will not replace {path}: delete it, or give another name")
+    if os.path.lexists(path):
+        raise refusal
+    draft = _draft_for(path)
+    try:
+        with draft.open("xb") as file:
+            yield file
+        if os.path.lexists(path):
+            raise refusal
+        draft.replace(path)
+    except OSError as error:
+        raise Error(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _draft_for(path: Path) -> Path:
+    return path.with_name(f".mmcore-{os.urandom(8).hex()}.tmp")
 
 
 def write_beside(path: Path, tag: str, content: bytes) -> Path:

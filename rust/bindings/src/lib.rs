@@ -3,11 +3,13 @@
 
 mod convert;
 mod database;
+mod environment;
 mod guide;
 mod holophrasm;
 mod outcome;
 mod plan;
 mod policy;
+mod reranking;
 mod search;
 mod terms;
 mod threads;
@@ -28,6 +30,7 @@ pyo3::import_exception!(mmcore.errors, ModelError);
 #[pymodule]
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<database::Database>()?;
+    module.add_class::<environment::Environment>()?;
     module.add_class::<policy::Library>()?;
     module.add_class::<policy::Network>()?;
     module.add_class::<search::GuidedRun>()?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use mmcore::assist::{self, Aim, Task};
+use mmcore::policy::Policy;
 use mmcore::search::{Budget, Schedule};
 use mmcore::settings::Settings;
 use mmcore::term::LemmaId;
@@ -11,6 +12,7 @@ use pyo3::prelude::*;
 
 use crate::Error;
 use crate::database::{Database, lemma, lookup, theorem};
+use crate::policy::{Library, Network};
 use crate::threads::parallel;
 use crate::worksheet::Worksheet;
 
@@ -134,6 +136,19 @@ impl Plan {
 }
 
 impl Plan {
+    /// The policy for `theorems`, which the library must cover.
+    pub fn policy(
+        &self,
+        library: &Library,
+        network: &Network,
+        theorems: &[LemmaId],
+    ) -> PyResult<Policy> {
+        if !theorems.iter().all(|&theorem| library.0.covers(theorem)) {
+            return Err(Error::new_err("the library ends before one of the theorems"));
+        }
+        Ok(network.policy(Arc::new(library.0.under(Arc::clone(&self.task.workspace.theory)))))
+    }
+
     pub fn theorems(&self, labels: &[String]) -> PyResult<Vec<LemmaId>> {
         labels.iter().map(|label| theorem(&self.task.workspace.theory, label)).collect()
     }

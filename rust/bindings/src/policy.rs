@@ -4,14 +4,17 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use half::f16;
+use half::slice::HalfFloatSliceExt;
 use mmcore::policy::clauses::{ClauseDecisions, ClauseNetwork};
 use mmcore::policy::examples::{self, CriticExamples, Decisions, Sampling};
 use mmcore::policy::{self, Cache, Critic, Policy, Reader, Weights};
-use mmcore::proof::{Only, ProofSource, StoredProofs};
+use mmcore::proof::{FoundProofs, Only, ProofSource, StoredProofs};
 use mmcore::term::{Context, LemmaId};
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
+use rayon::prelude::*;
 
 use crate::convert::{FloatsIn, Integers, IntegersIn, copied, integers, rows};
 use crate::database::{Database, theorem};
@@ -29,6 +32,17 @@ impl Network {
     }
 }
 
+/// The values of a tensor of half or single precision. NumPy would widen it ten times as slowly.
+fn finite(name: &str, tensor: &Bound<PyAny>) -> PyResult<Vec<f32>> {
+    let values = match tensor.extract::<PyReadonlyArray1<f16>>() {
+        Ok(halves) => halves.as_slice()?.to_f32_vec(),
+        Err(_) => copied(&tensor.extract::<FloatsIn>()?),
+    };
+    let is_finite = values.iter().fold(true, |all, value| all & value.is_finite());
+    let refusal = || format!("tensor `{name}` holds a value that is not finite");
+    is_finite.then_some(values).ok_or_else(|| ModelError::new_err(refusal()))
+}
+
 /// Builds one network from its tensors. `build` is also given the tensor `extra`.
 fn network<T>(
     (tensors, rule_keys): (&Bound<PyDict>, IntegersIn),
@@ -36,26 +50,26 @@ fn network<T>(
     build: impl FnOnce(Weights, &[f32]) -> Result<T, policy::ShapeError>,
 ) -> PyResult<Arc<T>> {
     let take = |name: &str| match tensors.get_item(name)? {
-        Some(tensor) => Ok(tensor.extract::<FloatsIn>()?),
+        Some(tensor) => finite(name, &tensor),
         None => Err(ModelError::new_err(format!("tensor `{name}` is missing"))),
     };
     let built = build(
         Weights {
-            embeddings: take("embeddings")?.as_slice()?,
-            hidden: take("hidden")?.as_slice()?,
-            hidden_bias: take("hidden_bias")?.as_slice()?,
-            output: take("output")?.as_slice()?,
-            output_bias: take("output_bias")?.as_slice()?,
+            embeddings: &take("embeddings")?,
+            hidden: &take("hidden")?,
+            hidden_bias: &take("hidden_bias")?,
+            output: &take("output")?,
+            output_bias: &take("output_bias")?,
             hypothesis: &[],
-            lemmas: take("rules")?.as_slice()?,
+            lemmas: &take("rules")?,
             rule_keys: copied(&rule_keys).into_iter().map(|key| key as u64).collect(),
             critic: Critic {
-                hidden: copied(&take("critic.hidden")?),
-                hidden_bias: copied(&take("critic.hidden_bias")?),
-                output: copied(&take("critic.output")?),
+                hidden: take("critic.hidden")?,
+                hidden_bias: take("critic.hidden_bias")?,
+                output: take("critic.output")?,
             },
         },
-        take(extra)?.as_slice()?,
+        &take(extra)?,
     );
     built.map(Arc::new).map_err(|error| ModelError::new_err(error.to_string()))
 }
@@ -181,6 +195,32 @@ impl Library {
             .into_iter()
             .try_for_each(|(name, values)| out.set_item(name, values.into_pyarray(py)))?;
         Ok(out)
+    }
+
+    fn rows(
+        &self,
+        py: Python<'_>,
+        proofs: Vec<(String, Option<String>)>,
+        in_clauses: bool,
+        threads: usize,
+    ) -> PyResult<Vec<Vec<examples::Row>>> {
+        let (library, mut found, mut targets) =
+            (Arc::clone(&self.0), FoundProofs::default(), Vec::new());
+        for (label, text) in proofs {
+            targets.push(self.target(&label)?);
+            found.0.extend(targets.last().copied().zip(text));
+        }
+        let proofs = (found, StoredProofs);
+        let read = move |&target: &LemmaId| match in_clauses {
+            true => examples::clause_rows(&library, &proofs, target).unwrap_or_default(),
+            false => examples::lemma_rows(&library, &proofs, target),
+        };
+        parallel(py, threads, move || Ok(targets.par_iter().map(read).collect()))
+    }
+
+    #[getter]
+    fn has_clauses(&self) -> bool {
+        self.0.catalogue().is_some()
     }
 
     fn with_new_glue(&self, py: Python<'_>, label: &str) -> PyResult<Option<String>> {

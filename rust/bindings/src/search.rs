@@ -2,54 +2,69 @@
 
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use mmcore::search::{best_first, uct};
+use mmcore::search::best_first::{self, Searcher};
+use mmcore::search::reranking::{Desk, Reranked};
+use mmcore::search::{Schedule, uct};
 use pyo3::prelude::*;
 
-use crate::Error;
 use crate::database::Database;
 use crate::guide::PythonGuide;
 use crate::outcome::Outcome;
 use crate::plan::Plan;
 use crate::policy::{Library, Network};
+use crate::reranking::PythonRanker;
 use crate::threads::{PATIENCE, pool, refused};
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct SolverRun {
     plan: Plan,
     run: Mutex<best_first::SolverRun>,
+    ranker: Option<PythonRanker>,
 }
 
 #[pymethods]
 impl SolverRun {
     #[new]
+    #[pyo3(signature = (library, network, labels, plan, reranking=None))]
     fn new(
         library: &Library,
         network: &Network,
         labels: Vec<String>,
         plan: &Plan,
+        reranking: Option<(Py<PyAny>, u32, usize)>,
     ) -> PyResult<Self> {
         let (theorems, task) = (plan.theorems(&labels)?, Arc::clone(&plan.task));
-        if !theorems.iter().all(|&theorem| library.0.covers(theorem)) {
-            return Err(Error::new_err("the library ends before one of the theorems"));
-        }
-        let library = Arc::new(library.0.under(Arc::clone(&task.workspace.theory)));
-        let policy = network.policy(library);
-        let run = best_first::SolverRun::start(
-            policy,
-            theorems,
-            plan.schedule,
-            move |searcher, theorem| task.run(searcher, theorem),
-        );
-        Ok(Self { plan: plan.clone(), run: Mutex::new(run.map_err(refused)?) })
+        let model = plan.policy(library, network, &theorems)?;
+        let work = move |searcher: &mut Searcher, theorem| task.run(searcher, theorem);
+        let (run, ranker) = match reranking {
+            None => (best_first::SolverRun::start(model, theorems, plan.schedule, work), None),
+            Some((function, max_depth, breadth)) => {
+                let desk = Arc::new(Desk::new(plan.schedule.threads));
+                let (model, schedule) = (
+                    Reranked { model, desk: Arc::clone(&desk), max_depth },
+                    Schedule { breadth, ..plan.schedule },
+                );
+                let run = best_first::SolverRun::start(model, theorems, schedule, work);
+                (run, Some(PythonRanker { function, desk }))
+            }
+        };
+        Ok(Self { plan: plan.clone(), run: Mutex::new(run.map_err(refused)?), ranker })
     }
 
-    fn poll(&self, py: Python<'_>) -> Option<Vec<Outcome>> {
-        py.detach(|| match self.run.lock().unwrap_or_else(PoisonError::into_inner).wait(PATIENCE) {
-            Ok(outcome) => Some(vec![Outcome::new(&self.plan, outcome)]),
-            Err(RecvTimeoutError::Timeout) => Some(Vec::new()),
-            Err(RecvTimeoutError::Disconnected) => None,
+    fn poll(&self, py: Python<'_>) -> PyResult<Option<Vec<Outcome>>> {
+        let patience = if self.ranker.is_some() { Duration::ZERO } else { PATIENCE };
+        py.detach(|| {
+            let run = self.run.lock().unwrap_or_else(PoisonError::into_inner);
+            match run.wait(patience) {
+                Ok(outcome) => Ok(Some(vec![Outcome::new(&self.plan, outcome)])),
+                Err(RecvTimeoutError::Disconnected) => Ok(None),
+                Err(RecvTimeoutError::Timeout) => {
+                    self.ranker.as_ref().map(PythonRanker::serve).transpose()?;
+                    Ok(Some(Vec::new()))
+                }
+            }
         })
     }
 
@@ -57,6 +72,7 @@ impl SolverRun {
         py.detach(|| {
             let mut run = self.run.lock().unwrap_or_else(PoisonError::into_inner);
             run.cancel();
+            self.ranker.iter().for_each(|ranker| ranker.desk.close());
             run.by_ref().map(|outcome| Outcome::new(&self.plan, outcome)).collect()
         })
     }
@@ -66,7 +82,8 @@ impl SolverRun {
 pub struct GuidedRun {
     plan: Plan,
     run: Option<uct::GuidedRun>,
-    guide: Py<PyAny>,
+    /// Without one, the core's stand-ins answer.
+    guide: Option<Py<PyAny>>,
 }
 
 #[pymethods]
@@ -74,7 +91,7 @@ impl GuidedRun {
     #[new]
     fn new(
         database: &Bound<Database>,
-        guide: Py<PyAny>,
+        guide: Option<Py<PyAny>>,
         labels: Vec<String>,
         plan: &Plan,
         batch: usize,
@@ -95,10 +112,14 @@ impl GuidedRun {
 
     fn poll(&mut self, py: Python<'_>) -> PyResult<Option<Vec<Outcome>>> {
         let Some(run) = self.run.as_mut().filter(|run| !run.is_finished()) else { return Ok(None) };
-        let (mut guide, start) = (PythonGuide(&self.guide), Instant::now());
+        let (mut guide, start) = (self.guide.as_ref().map(PythonGuide), Instant::now());
         py.detach(|| {
             loop {
-                let ended = run.round(&mut guide).map_err(|failure| failure.0)?;
+                let ended = match &mut guide {
+                    Some(guide) => run.round(guide),
+                    None => run.round_with_stand_ins(PATIENCE).map_err(Into::into),
+                };
+                let ended = ended.map_err(|failure| failure.0)?;
                 if !ended.is_empty() || start.elapsed() > PATIENCE {
                     let outcomes =
                         ended.into_iter().map(|outcome| Outcome::new(&self.plan, outcome));

@@ -30,6 +30,8 @@ pub mod workspace;
 
 pub mod assist;
 
+pub mod environment;
+
 pub use ragged::Ragged;
 pub use render::render;
 

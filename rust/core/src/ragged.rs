@@ -20,8 +20,19 @@ impl<T> Ragged<T> {
         (spans && offsets.is_sorted()).then_some(Self { values, offsets })
     }
 
+    /// No rows yet, but room for this many rows of this mean length.
+    pub fn with_room(rows: usize, length: usize) -> Self {
+        let mut offsets = Vec::with_capacity(rows + 1);
+        offsets.push(0);
+        Self { values: Vec::with_capacity(rows * length), offsets }
+    }
+
     pub fn into_parts(self) -> (Vec<T>, Vec<usize>) {
         (self.values, self.offsets)
+    }
+
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Ragged<U> {
+        Ragged { values: self.values.into_iter().map(convert).collect(), offsets: self.offsets }
     }
 
     pub fn clear(&mut self) {

@@ -105,6 +105,8 @@ settings! {
         rewrites: bool = true,
         /// Whether it uses facts as clauses.
         local_clauses: bool = true,
+        /// Whether it follows the proofs of the theorem's twins.
+        twins: bool = true,
     }
 }
 

@@ -77,7 +77,7 @@ fn a_found_proof_is_a_source_of_precedents_like_a_stored_one() {
     let theory = &*workspace.theory;
     let [rotate, swap] = ["rotate", "swap"].map(|label| lemma(theory, label));
     let proof = run(&workspace, Job::Prove, "rotate", schedule(60)).finding.proof.unwrap();
-    let both = (StoredProofs, FoundProofs([(rotate, proof)].into_iter().collect()));
+    let both = (StoredProofs, FoundProofs([(rotate, proof.text)].into_iter().collect()));
     assert!(StoredProofs.proof(theory, rotate).is_none());
     let (outline, root) = both.proof(theory, rotate).unwrap();
     assert_eq!(theory.database.label(outline[root].label), "both");

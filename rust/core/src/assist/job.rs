@@ -101,7 +101,7 @@ impl Task {
 
     /// Refuses a proof that rests on what it may not. A search never cites such a lemma, but the
     /// steps that a person wrote may.
-    fn vet(&self, theorem: LemmaId, proof: Certificate) -> Result<Certificate, Stop> {
+    pub fn vet(&self, theorem: LemmaId, proof: Certificate) -> Result<Certificate, Stop> {
         let allowed = self.may_rest_on(theorem);
         for label in self.rests_on(theorem, &proof.text) {
             let name = || self.workspace.theory.database.label(label).to_owned();

@@ -15,5 +15,5 @@ pub use matcher::Matcher;
 pub use paths::Index;
 pub use set::LemmaSet;
 pub use situation::{Ancestry, Situation};
-pub use unifier::{Checkpoint, Goal, Unifier};
+pub use unifier::{Changes, Checkpoint, Goal, Unifier};
 pub use viable::Viable;

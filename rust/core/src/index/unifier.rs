@@ -23,6 +23,14 @@ pub struct Checkpoint {
     pub conditions: usize,
 }
 
+/// What was bound and required between two checkpoints.
+pub struct Changes {
+    /// The later of the two.
+    pub end: Checkpoint,
+    bound: Box<[(u32, Bound)]>,
+    conditions: Conditions,
+}
+
 #[derive(Default)]
 pub struct Unifier {
     pub bindings: Bindings,
@@ -40,6 +48,21 @@ impl Unifier {
     pub fn undo(&mut self, checkpoint: Checkpoint) {
         self.bindings.undo(checkpoint.mark);
         self.conditions.truncate(checkpoint.conditions);
+    }
+
+    pub fn changes_since(&self, start: Checkpoint) -> Changes {
+        let bound = self.bindings.changes_since(start.mark);
+        Changes {
+            end: self.checkpoint(),
+            bound,
+            conditions: self.conditions.above(start.conditions),
+        }
+    }
+
+    /// Makes `changes` again. It must stand where they started.
+    pub fn redo(&mut self, changes: &Changes) {
+        self.bindings.redo(changes.end.mark, &changes.bound);
+        self.conditions.add_all(&changes.conditions);
     }
 
     /// Gives the work variables of `goal` slots of their own.

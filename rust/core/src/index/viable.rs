@@ -21,6 +21,21 @@ impl Viable {
     /// Finds the lemmas before the context's theorem whose conclusion matches `goal` without
     /// breaking a `$d` condition.
     pub fn find(&mut self, theory: &Theory, index: &Index, context: &Context, goal: TermId) {
+        self.look_up::<true>(theory, index, context, goal);
+    }
+
+    /// The same, but it leaves `substitutions` empty.
+    pub fn find_lemmas(&mut self, theory: &Theory, index: &Index, context: &Context, goal: TermId) {
+        self.look_up::<false>(theory, index, context, goal);
+    }
+
+    fn look_up<const SUBSTITUTES: bool>(
+        &mut self,
+        theory: &Theory,
+        index: &Index,
+        context: &Context,
+        goal: TermId,
+    ) {
         let Self { lemmas, substitutions, set, subterms, matcher } = self;
         subterms.resize(index.positions(), None);
         index.look_up(context, goal, set, &mut |position, term| subterms[position] = Some(term));
@@ -32,11 +47,16 @@ impl Viable {
             if !index.repeats.row(lemma.index()).iter().all(|[a, b]| at(a) == at(b)) {
                 return false;
             } else if index.is_decided[lemma.index()] {
-                substitutions.push(index.variables.row(lemma.index()).iter().map(at));
+                if SUBSTITUTES {
+                    substitutions.push(index.variables.row(lemma.index()).iter().map(at));
+                }
                 return true;
             }
             let values = matcher.apply(context, &theory[lemma], goal);
-            values.map(|values| substitutions.push(values.iter().copied())).is_some()
+            if let Some(values) = values.filter(|_| SUBSTITUTES) {
+                substitutions.push(values.iter().copied());
+            }
+            values.is_some()
         });
     }
 }

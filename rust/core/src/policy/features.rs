@@ -148,7 +148,7 @@ impl GoalFeatures {
         self.add(
             Family::Kind,
             situation.goal.variables.min(4) as u32,
-            (situation.ancestry == Ancestry::ROOT).into(),
+            (situation.ancestry.steps == Ancestry::ROOT.steps).into(),
         );
         self.add(Family::Nesting, nesting.min(5), 0);
         self.consequent(terms, consequent, Position::default());
@@ -169,7 +169,7 @@ impl GoalFeatures {
         for detail in [0, terms[goal].key, mix(terms[consequent].key, nesting.min(2))] {
             self.add(Family::Parent, parent, detail);
         }
-        self.add(Family::Ancestors, situation.ancestry.0[1], 0);
+        self.add(Family::Ancestors, situation.ancestry.steps[1], 0);
         self.add(Family::Ancestors, situation.ancestry.key(2), 1);
         for (rank, &(site, lead)) in leads.iter().enumerate() {
             self.lead(rank, mix(site, lead.site), lead);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::chunk::{HYPOTHESIS, Pair};
 use super::clauses::ClauseTables;
 use super::features::Consequent;
-use super::occurrences::Pair;
 use super::precedents::{Precedents, keys};
-use super::readings::{HYPOTHESIS, Reader, Reading};
+use super::readings::{Reader, Reading, Readings};
 use super::similarity::Similarity;
 use super::traits::Profile;
 use super::{Decision, replay};
@@ -54,27 +54,21 @@ impl Library {
                     .extend(keys(&context.terms, situation, last).map(|key| Pair::new(key, lemma)));
                 used.extend((lemma != HYPOTHESIS).then_some(lemma.0));
             }
-            Reading { pairs: distinct(pairs), uses: distinct(used), ..Reading::default() }
+            Reading { pairs, uses: used, ..Reading::default() }
         };
-        let split = |Reading { mut pairs, uses, .. }| {
-            pairs.iter_mut().for_each(|it| *it = Pair::new(it.key(), it.lemma().min(end)));
-            (pairs, uses.into_iter().map(LemmaId).collect::<Box<[_]>>())
-        };
-        let readings = reader.read_all((&theory, end), ("lemmas", theory.lemmas().len()), read);
-        let (pairs, uses): (Vec<_>, Vec<_>) = readings.into_par_iter().map(split).unzip();
+        let Readings { chunks, uses, .. } = reader.read_all((&theory, end), "lemmas", read);
+        let uses = uses.map(LemmaId);
         let mut users = vec![Vec::new(); lemmas.len()];
-        for (proof, used) in (0..).map(LemmaId).zip(&uses) {
+        for (proof, used) in (0..).map(LemmaId).zip(uses.rows()) {
             used.iter().for_each(|lemma| users[lemma.index()].push(proof));
         }
-        let (similarity, precedents) = rayon::join(
-            || Similarity::new(&theory.terms, lemmas),
-            || Precedents::new(pairs, end.index() + 1),
-        );
+        let (similarity, precedents) =
+            rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(chunks, end));
         let tables = Tables {
             profiles: lemmas.par_iter().map(|lemma| Profile::new(&theory, lemma)).collect(),
             similarity,
             precedents,
-            uses: uses.into_iter().collect(),
+            uses,
             users,
         };
         Self { theory, index, tables: Arc::new(tables), clauses: None }
@@ -110,11 +104,4 @@ impl Library {
     pub fn end(&self) -> LemmaId {
         LemmaId::new(self.tables.profiles.len())
     }
-}
-
-/// The distinct items, sorted, and without the spare room of the vector.
-pub(super) fn distinct<T: Copy + Ord>(mut items: Vec<T>) -> Box<[T]> {
-    items.sort_unstable();
-    items.dedup();
-    items.as_slice().into()
 }

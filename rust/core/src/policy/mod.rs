@@ -5,6 +5,8 @@
 //! like this one. Traits and precedents come from the database, so new theorems need no training.
 //! The critic then corrects a move's cost from the first goal that it leaves.
 
+mod cache;
+mod chunk;
 pub mod clauses;
 mod columns;
 mod critic;
@@ -27,13 +29,14 @@ mod summary;
 mod traits;
 mod vectors;
 
+pub use cache::Cache;
 pub use critic::Critic;
 pub use library::Library;
 pub use network::{Network, ShapeError, Weights};
 pub use observer::Observer;
 pub use precedents::{PRECEDENTS, Precedent};
 pub use ranker::{Policy, PolicyRanker};
-pub use readings::{Cache, Reader};
+pub use readings::Reader;
 pub use replay::{Decision, replay};
 use scorer::Scorer;
 pub use summary::SUMMARY;

@@ -3,36 +3,20 @@
 
 use rayon::prelude::*;
 
+use super::chunk::{CHUNK, Chunk, Pair};
 use crate::term::LemmaId;
 
 /// The top bits of a key choose a shard. Each is built on its own, and mostly within the cache.
 const SHARD_BITS: u32 = 5;
 const SHARDS: usize = 1 << SHARD_BITS;
 
-/// A key above a lemma.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pair(pub u64);
-
-impl Pair {
-    pub fn new(key: u32, lemma: LemmaId) -> Self {
-        Self(u64::from(key) << 32 | u64::from(lemma.0))
-    }
-
-    pub fn key(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    pub fn lemma(self) -> LemmaId {
-        LemmaId(self.0 as u32)
-    }
-}
-
 pub struct Occurrences {
     shards: Vec<Shard>,
     packing: Packing,
 }
 
-/// A hash table whose buckets lie one after another, each in the order of the proofs.
+/// A hash table whose buckets lie one after another, each in the order of the chunks. Within a
+/// chunk, the entries of one key are in the order of the proofs.
 struct Shard {
     entries: Vec<u64>,
     /// Where each bucket starts, for a power of two of them, and where the last ends.
@@ -82,24 +66,16 @@ fn shard_of(key: u32) -> usize {
 }
 
 impl Occurrences {
-    /// Each proof's pairs must be sorted, and their lemmas' numbers below `count`.
-    pub fn new(by_proof: &[Box<[Pair]>], count: usize) -> Self {
-        let packing =
-            Packing { id_bits: count.max(by_proof.len() + 1).next_power_of_two().ilog2() };
-        let bounds = |pairs: &[Pair]| {
-            let mut bounds = [0; SHARDS + 1];
-            pairs.iter().for_each(|pair| bounds[shard_of(pair.key()) + 1] += 1_u32);
-            (0..SHARDS).for_each(|shard| bounds[shard + 1] += bounds[shard]);
-            bounds
+    /// `last` takes the place of any later lemma.
+    pub fn new(chunks: &[Chunk], last: LemmaId) -> Self {
+        let most_ids = (last.index() + 1).max((chunks.len() + 1) * CHUNK + 1);
+        let packing = Packing { id_bits: most_ids.next_power_of_two().ilog2() };
+        let shard = |number: u32| {
+            let first = number << (32 - SHARD_BITS);
+            let parts = chunks.iter().map(|it| it.between(first, first | u32::MAX >> SHARD_BITS));
+            Shard::new(&parts.collect::<Vec<_>>(), packing, last)
         };
-        let bounds: Vec<_> = by_proof.par_iter().map(|pairs| bounds(pairs)).collect();
-        let shard = |number: usize| {
-            let parts = by_proof.iter().zip(&bounds);
-            let parts =
-                parts.map(|(pairs, at)| &pairs[at[number] as usize..at[number + 1] as usize]);
-            Shard::new(&parts.collect::<Vec<_>>(), packing)
-        };
-        Self { shards: (0..SHARDS).into_par_iter().map(shard).collect(), packing }
+        Self { shards: (0..SHARDS as u32).into_par_iter().map(shard).collect(), packing }
     }
 
     #[inline]
@@ -118,33 +94,38 @@ impl Occurrences {
         bucket: Bucket,
         before: LemmaId,
     ) -> impl Iterator<Item = LemmaId> {
-        let (packing, end) = (self.packing, self.packing.entry(before, Pair(0)));
+        let packing = self.packing;
+        let [end, chunk_end] = [before.index(), before.index().next_multiple_of(CHUNK)]
+            .map(|proof| packing.entry(LemmaId::new(proof), Pair::new(0, LemmaId(0))));
         let count = match bucket.first {
-            Some(first) if first < end => bucket.entries.partition_point(|&entry| entry < end),
+            Some(first) if first < chunk_end => {
+                bucket.entries.partition_point(|&entry| entry < chunk_end)
+            }
             _ => 0,
         };
-        let earlier = bucket.entries[..count].iter().rev();
+        let earlier = bucket.entries[..count].iter().rev().filter(move |&&entry| entry < end);
         let own = earlier.filter(move |&&entry| packing.low(entry as u32) == packing.low(key));
         own.map(move |&entry| packing.lemma(entry))
     }
 }
 
 impl Shard {
-    fn new(by_proof: &[&[Pair]], packing: Packing) -> Self {
-        let count: usize = by_proof.iter().map(|pairs| pairs.len()).sum();
+    fn new(by_chunk: &[&[u64]], packing: Packing, last: LemmaId) -> Self {
+        let count: usize = by_chunk.iter().map(|entries| entries.len()).sum();
         let needed = (32 - SHARD_BITS).saturating_sub(packing.key_bits());
         let buckets = 1 << (count / 4).max(1).ilog2().max(needed);
         let mut starts = vec![0; buckets + 1];
-        for pair in by_proof.iter().copied().flatten() {
-            starts[bucket_of(pair.key(), buckets)] += 1;
+        for &entry in by_chunk.iter().copied().flatten() {
+            starts[bucket_of(Chunk::open(entry, last).1.key(), buckets)] += 1;
         }
         (0..buckets).for_each(|bucket| starts[bucket + 1] += starts[bucket]);
         let mut entries = vec![0; count];
-        for (proof, pairs) in by_proof.iter().enumerate().rev() {
-            for &pair in pairs.iter().rev() {
+        for (number, part) in by_chunk.iter().enumerate().rev() {
+            for (place, pair) in part.iter().rev().map(|&entry| Chunk::open(entry, last)) {
                 let start = &mut starts[bucket_of(pair.key(), buckets)];
                 *start -= 1;
-                entries[*start as usize] = packing.entry(LemmaId::new(proof), pair);
+                entries[*start as usize] =
+                    packing.entry(LemmaId::new(number * CHUNK + place), pair);
             }
         }
         Self { entries, starts }
@@ -159,8 +140,9 @@ fn lookups_equal_a_scan_even_where_an_entry_holds_only_part_of_its_key() {
         let keys: Vec<u32> = (0..32).map(|bit| 0x1234_5678 ^ 1 << bit).collect();
         let mut pair = || Pair::new(keys[random.usize(..32)], LemmaId(random.u32(..=proofs)));
         let by_proof: Vec<Box<[Pair]>> = (0..proofs).map(|_| [pair()].into()).collect();
-        let (table, before) =
-            (Occurrences::new(&by_proof, proofs as usize + 1), LemmaId(proofs - 9));
+        let chunks = by_proof.chunks(CHUNK).map(|it| Chunk::new(it.iter().map(|pairs| &**pairs)));
+        let table = Occurrences::new(&chunks.collect::<Vec<_>>(), LemmaId(proofs));
+        let before = LemmaId(proofs - 9);
         for &key in &keys {
             let earlier = by_proof[..before.index()].iter().rev().map(|pairs| pairs[0]);
             let scanned = earlier.filter(|pair| pair.key() == key).map(Pair::lemma);

@@ -4,12 +4,15 @@
 //! the theorem, and among its latest occurrences anywhere before it.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::chunk::{CHUNK, Chunk, Pair};
 use super::features::{Consequent, shape_to};
-use super::occurrences::{Bucket, Occurrences, Pair};
+use super::occurrences::{Bucket, Occurrences};
+use crate::Ragged;
 use crate::hash::mix;
 use crate::solver::Situation;
 use crate::term::{LemmaId, TermId, Terms};
@@ -62,10 +65,12 @@ fn strength(weight: f32) -> f32 {
 
 /// Every readable proof's pairs of key and lemma.
 pub struct Precedents {
-    /// Each proof's are sorted.
-    by_proof: Vec<Box<[Pair]>>,
+    by_chunk: Vec<ByProof>,
     occurrences: Occurrences,
 }
+
+/// A chunk's pairs by proof. One search looks into few chunks, so each is turned at first need.
+type ByProof = LazyLock<Ragged<Pair>, Box<dyn FnOnce() -> Ragged<Pair> + Send>>;
 
 /// The same pairs as seen from one theorem, with their strengths.
 pub struct Nearby {
@@ -105,9 +110,11 @@ impl Nearby {
 }
 
 impl Precedents {
-    /// The pairs name lemmas or clauses whose numbers are below `count`.
-    pub fn new(by_proof: Vec<Box<[Pair]>>, count: usize) -> Self {
-        Self { occurrences: Occurrences::new(&by_proof, count), by_proof }
+    /// `last` is the highest number that a lemma or a clause may have.
+    pub fn new(chunks: Vec<Chunk>, last: LemmaId) -> Self {
+        let occurrences = Occurrences::new(&chunks, last);
+        let later = |chunk: Chunk| ByProof::new(Box::new(move || chunk.by_proof(last)));
+        Self { occurrences, by_chunk: chunks.into_iter().map(later).collect() }
     }
 
     pub fn nearby(
@@ -117,7 +124,8 @@ impl Precedents {
     ) -> Nearby {
         let mut pairs = Vec::new();
         for (proof, weight) in weighted_proofs {
-            pairs.extend(self.by_proof[proof.index()].iter().map(|&pair| (pair, weight)));
+            let own = self.by_chunk[proof.index() / CHUNK].row(proof.index() % CHUNK);
+            pairs.extend(own.iter().map(|&pair| (pair, weight)));
         }
         pairs.sort_unstable_by_key(|&(pair, weight)| (pair, weight.to_bits()));
         let mut nearby = Nearby { before, ranges: FxHashMap::default(), lemmas: Vec::new() };

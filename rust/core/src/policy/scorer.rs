@@ -136,12 +136,9 @@ impl<'a> Scorer<'a> {
                     total += (out.len() - before) as f32 * (-cost).exp();
                 }
             }
-            band = band.end
-                ..out
-                    .get(start)
-                    .map_or(band.end, |best| best.cost)
-                    .min(self.settings.max_extra_cost)
-                    + width;
+            // Its limit is the same for every width, so a higher `max_cost` only adds moves.
+            let best = out.get(start).map_or(band.end, |best| best.cost);
+            band = band.end..(best + width).min(self.settings.max_extra_cost + NEGLIGIBLE);
         }
         let shift = total.ln();
         out[start..].iter_mut().for_each(|ranked| ranked.cost += shift);

@@ -64,6 +64,8 @@ pub enum ProofError {
     TooLarge,
     #[error("the proof needs more variables of type {0} than are in scope")]
     OutOfVariables(String),
+    #[error("the glue of the proof cannot be written with the lemmas that it may use")]
+    NoGlue,
     #[error("the kernel rejected the proof: {0}")]
     Rejected(#[from] Fault),
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::database::LabelId;
@@ -85,6 +85,30 @@ impl Outline {
             }
         }
         copies.get(&root).copied().unwrap_or(root)
+    }
+
+    /// Adds a copy of the proof at `root` in `other`, and returns it.
+    pub fn absorb(&self, other: &Self, root: StepId) -> StepId {
+        let (mut copies, mut steps) = (FxHashMap::default(), other.below(root));
+        // A step comes after its premises.
+        steps.sort_unstable();
+        for id in steps {
+            let Inference { label, premises, shared, goal } = &other[id];
+            let premises = premises.iter().map(|premise| copies[premise]).collect();
+            let copy = Inference { label: *label, premises, shared: *shared, goal: goal.clone() };
+            copies.insert(id, self.add(copy));
+        }
+        copies[&root]
+    }
+
+    /// The steps of the proof at `root`, each once.
+    pub fn below(&self, root: StepId) -> Vec<StepId> {
+        let (mut seen, mut steps, mut done) = (FxHashSet::default(), vec![root], 0);
+        while let Some(&step) = steps.get(done) {
+            steps.extend(self[step].premises.iter().filter(|&&premise| seen.insert(premise)));
+            done += 1;
+        }
+        steps
     }
 
     pub fn count(&self) -> usize {

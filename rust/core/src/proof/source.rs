@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::read::{read_outline, stored_text};
-use super::{Certificate, Outline, StepId};
+use super::{Outline, StepId};
 use crate::term::{LemmaId, Theory};
 
 pub trait ProofSource: Sync {
@@ -27,17 +27,17 @@ impl ProofSource for StoredProofs {
     }
 }
 
-/// Proofs that searches have found, by theorem.
+/// The texts of proofs that searches have found, by theorem.
 #[derive(Default)]
-pub struct FoundProofs(pub FxHashMap<LemmaId, Certificate>);
+pub struct FoundProofs(pub FxHashMap<LemmaId, String>);
 
 impl ProofSource for FoundProofs {
     fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
-        read_outline(theory, theorem, self.0.get(&theorem)?.text.as_bytes())
+        read_outline(theory, theorem, self.0.get(&theorem)?.as_bytes())
     }
 
     fn text<'a>(&'a self, _: &'a Theory, theorem: LemmaId) -> Option<&'a [u8]> {
-        Some(self.0.get(&theorem)?.text.as_bytes())
+        Some(self.0.get(&theorem)?.as_bytes())
     }
 }
 

@@ -1,5 +1,6 @@
 //! What one theorem may cost, and what it has cost so far.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
@@ -88,6 +89,16 @@ impl Budget {
     }
 }
 
+thread_local! {
+    /// Time that was spent elsewhere for this thread's search, and has not been charged yet.
+    static DEBT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
+
+/// Lets `time` count as if this thread had just spent it.
+pub(super) fn owe(time: Duration) {
+    DEBT.set(DEBT.get() + time);
+}
+
 /// The running costs of one theorem. All its threads add to them.
 #[derive(Default)]
 pub(crate) struct Meter {
@@ -109,7 +120,7 @@ impl Meter {
     /// Charges this thread's CPU time since `since`, and returns the present.
     pub fn charge_since(&self, since: ThreadTime) -> ThreadTime {
         let now = ThreadTime::now();
-        self.charge(now.duration_since(since));
+        self.charge(now.duration_since(since) + DEBT.take());
         now
     }
 

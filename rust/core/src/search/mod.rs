@@ -12,8 +12,12 @@ mod outcome;
 mod schedule;
 
 pub mod best_first;
+pub mod reranking;
 pub mod uct;
 
 pub use budget::{Budget, Stop};
 pub use outcome::{Finding, Outcome};
 pub use schedule::Schedule;
+
+/// How long a thread sleeps when the others in its tree hold all that can be done.
+const NAP: std::time::Duration = std::time::Duration::from_micros(50);

@@ -38,6 +38,13 @@ pub struct Outcome {
     pub view: Vec<NodeView>,
 }
 
+impl Outcome {
+    pub fn without_search(theorem: LemmaId, finding: Finding) -> Self {
+        let (seconds, passes, expanded, tree_goals, subgoals, view) = Default::default();
+        Self { theorem, finding, seconds, passes, expanded, tree_goals, subgoals, view }
+    }
+}
+
 impl Tree {
     /// The proof of the root of a search that has ended, or why there is none.
     pub(crate) fn result(&self, meter: &Meter) -> Result<StepId, Stop> {

@@ -9,6 +9,9 @@ pub struct Schedule {
     /// For each theorem.
     pub budget: Budget,
     pub threads: usize,
+    /// How many theorems the solver has in progress at once. More than `threads` serve only a model
+    /// whose searches wait for each other.
+    pub breadth: usize,
     /// Whether outcomes show their trees.
     pub keeps_views: bool,
     pub settings: Settings,
@@ -20,6 +23,13 @@ impl Schedule {
     /// A schedule with the default settings and all tactics.
     pub fn new(budget: Budget, threads: usize) -> Self {
         let settings = Settings::default();
-        Self { budget, threads, keeps_views: false, settings, tactics: tactics::ALL }
+        Self {
+            budget,
+            threads,
+            breadth: threads,
+            keeps_views: false,
+            settings,
+            tactics: tactics::ALL,
+        }
     }
 }

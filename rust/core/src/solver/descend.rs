@@ -112,6 +112,7 @@ impl Solver<'_> {
         let mut proofs = Vec::new();
         for (term, hole) in reduction.holes {
             let subgoal = self.ground_goal(term);
+            self.table[subgoal].ancestry.depth = self.table[id].ancestry.depth + 1;
             self.search(subgoal, budget, depth + 1);
             let Some(proof) = self.proof(subgoal) else { return };
             proofs.push((hole, proof));

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Ancestry, GoalId, Move, Solver, next_hypothesis, sequent_limit};
+use super::{GoalId, Move, Solver, next_hypothesis, sequent_limit};
 use crate::clauses::{Application, Choice};
 use crate::database::LabelId;
 use crate::index::Goal;
@@ -95,8 +95,9 @@ impl<'a> Solver<'a> {
             Body::Clause(choice, made) => {
                 let posed =
                     self.view.as_mut()?.pose(&mut self.context, &mut self.unifier, made, slot)?;
-                let below = self.table[frame.goal].ancestry.after(made.key, slot);
-                (posed, Some(if *choice == Choice::Switch { Ancestry::ROOT } else { below }))
+                let above = self.table[frame.goal].ancestry;
+                let below = above.after(made.key, slot);
+                (posed, Some(if *choice == Choice::Switch { above.afresh() } else { below }))
             }
         };
         let limit = self.limit(frame);

@@ -1,9 +1,10 @@
 //! The seam between the solver and a model: a goal goes in, and its moves come out with costs.
 
 use crate::clauses::{Catalogue, Choice, ClauseId, View};
+use crate::database::LabelId;
 use crate::index::{Index, Situation, Unifier};
 use crate::settings::Settings;
-use crate::term::{Context, LemmaId, Theory};
+use crate::term::{Context, LemmaId, TermId, Theory};
 
 /// A model that can rank moves for the theorems of one database. All threads share it.
 pub trait RankerFactory: Send + Sync {
@@ -71,6 +72,44 @@ pub enum Move {
     Tactic(u32),
     /// A move of the clause view, or the one that leads there.
     Clause(Choice),
+}
+
+impl Move {
+    /// The label of the lemma or the hypothesis that it cites, if it is a move of the lemma view.
+    pub fn label(self, theory: &Theory, context: &Context) -> Option<LabelId> {
+        match self {
+            Self::Lemma(lemma) => Some(theory[lemma].label),
+            Self::Hypothesis(place) => Some(context.hypotheses[place as usize].0),
+            Self::Tactic(_) | Self::Clause(_) => None,
+        }
+    }
+
+    /// The name of a move that a ranker has listed at `goal`.
+    pub fn name(
+        self,
+        theory: &Theory,
+        (view, context): (Option<&mut View>, &mut Context),
+        goal: TermId,
+    ) -> String {
+        match (self, view) {
+            (Self::Clause(choice), Some(view)) => view.name(context, goal, choice),
+            _ => self.plain_name(theory, context),
+        }
+    }
+
+    /// The same in the lemma view. An earlier step that serves as a hypothesis has no label.
+    pub fn plain_name(self, theory: &Theory, context: &Context) -> String {
+        match (self, self.label(theory, context)) {
+            (_, Some(label)) if label.index() < theory.database.statement_count() => {
+                theory.database.label(label).to_owned()
+            }
+            (Self::Hypothesis(place), _) => {
+                let formula = context.hypotheses[place as usize].1;
+                format!("(fact: {})", theory.spell(&context.terms, formula))
+            }
+            _ => unreachable!("a ranker of the lemma view lists only lemmas and hypotheses"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

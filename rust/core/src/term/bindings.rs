@@ -64,6 +64,17 @@ impl Bindings {
         self.trail.len() - mark.trail
     }
 
+    /// Each slot that has been bound since `mark`, with its value.
+    pub fn changes_since(&self, mark: Mark) -> Box<[(u32, Bound)]> {
+        self.trail[mark.trail..].iter().map(|&slot| (slot, self.slots[slot as usize])).collect()
+    }
+
+    /// Goes on to `mark` again, given the changes that led there from the present state.
+    pub fn redo(&mut self, mark: Mark, changes: &[(u32, Bound)]) {
+        self.slots.resize(mark.slots, UNBOUND);
+        changes.iter().for_each(|&(slot, value)| self.bind(slot, value));
+    }
+
     /// Makes `count` unbound slots, and returns the first.
     #[inline]
     pub fn fresh(&mut self, count: usize) -> u32 {

@@ -63,6 +63,15 @@ impl Conditions {
         self.0.truncate(height);
     }
 
+    /// A copy of the conditions from height `from` up.
+    pub fn above(&self, from: usize) -> Self {
+        Self(self.0[from..].to_vec())
+    }
+
+    pub fn add_all(&mut self, others: &Self) {
+        self.0.extend_from_slice(&others.0);
+    }
+
     /// Adds the conditions of `lemma`, whose variables start at slot `base`.
     #[inline]
     pub fn add_lemma(&mut self, lemma: &Lemma, base: u32) {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::conventions::MATHBOX;
 use super::lemmas::{read_lemma, read_lemmas};
 use super::parser::Parser;
-use super::{Connectives, Grammar, Head, LeftOut, Sort, SyntaxFault, TermId, Terms};
+use super::{Connectives, Context, Grammar, Head, LeftOut, Sort, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Layered, Position, Source};
 use crate::hash;
 use crate::kernel::id_type;
@@ -37,6 +37,25 @@ pub struct Lemma {
     pub disjoint: Box<[(u16, u16)]>,
     /// A hash of the statement that ignores labels and the names of variables.
     pub key: u64,
+}
+
+impl Lemma {
+    /// A lemma that exists only to group some goals, which are its hypotheses. They share
+    /// `variables` work variables.
+    pub fn grouping(
+        theory: &Theory,
+        context: &Context,
+        goals: &[TermId],
+        variables: usize,
+    ) -> Self {
+        Self {
+            label: theory[context.theorem].label,
+            conclusion: context.goal,
+            hypotheses: goals.into(),
+            variables: vec![Default::default(); variables].into(),
+            ..Self::default()
+        }
+    }
 }
 
 pub struct Theory {

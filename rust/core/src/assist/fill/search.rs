@@ -81,14 +81,7 @@ impl Query<'_> {
             for condition in &mut residue {
                 condition.rigid = copies.rigid_bits(condition.rigid, own);
             }
-            // The gaps become the hypotheses of a lemma that exists only to group them.
-            let together = Lemma {
-                label: theory[context.theorem].label,
-                conclusion: local.goal,
-                hypotheses: goals.clone().into(),
-                variables: vec![Default::default(); variables].into(),
-                ..Lemma::default()
-            };
+            let together = Lemma::grouping(theory, &local, &goals, variables);
             let (outline, step) = searcher.satisfy(&local, &together, &residue, budget)?;
             let steps = outline[step].premises.to_vec();
             (outline, steps)

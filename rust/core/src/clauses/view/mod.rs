@@ -9,6 +9,7 @@ mod choices;
 mod evident;
 mod forward;
 mod local;
+mod names;
 mod pose;
 mod scope;
 

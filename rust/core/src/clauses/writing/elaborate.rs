@@ -95,6 +95,10 @@ impl Elaborator<'_, '_> {
                 Rule::Substitution => {
                     self.assumed.extend(terms.iter().map(|&it| (it, assumed.to_vec())))
                 }
+                Rule::Implied if self.out.terms()[recorded[1]].open => {
+                    let antecedent = *self.out.terms().operands(recorded[1]).first()?;
+                    self.assumed.push((Bound::new(antecedent, base), assumed.to_vec()));
+                }
                 Rule::Stated | Rule::Implied => {}
                 Rule::Intro => {
                     let antecedent =

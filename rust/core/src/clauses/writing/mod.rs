@@ -13,7 +13,6 @@ mod instances;
 
 pub use glue::is_available;
 pub use instances::{INSTANTIATE, STRIP};
-use rustc_hash::FxHashSet;
 
 use super::Catalogue;
 use super::derivation::Derivation;
@@ -30,12 +29,8 @@ pub fn write_glue(
     outline: &Outline,
     root: StepId,
 ) -> Option<StepId> {
-    let (mut seen, mut pending, mut bridges) = (FxHashSet::default(), vec![root], Vec::new());
-    while let Some(step) = pending.pop() {
-        bridges
-            .extend(outline[step].record().filter(|it| Rule::of(it) == Rule::Glue).map(|_| step));
-        pending.extend(outline[step].premises.iter().filter(|&&premise| seen.insert(premise)));
-    }
+    let mut bridges = outline.below(root);
+    bridges.retain(|&step| outline[step].record().is_some_and(|it| Rule::of(it) == Rule::Glue));
     // A step comes after its premises, so this writes the inner proofs first.
     bridges.sort_unstable();
     let (mut written, mut context) = (Vec::new(), context.clone());

@@ -14,6 +14,7 @@ mod scorer;
 mod tables;
 
 pub use examples::{ClauseDecisions, decisions};
+pub(super) use neighbourhood::ClauseNeighbourhood;
 pub use network::ClauseNetwork;
 pub(super) use scorer::ClauseScorer;
 pub use tables::ClauseTables;

@@ -117,6 +117,12 @@ impl<'a> ClauseNeighbourhood<'a> {
         Self { lemmas, tables, theorem, usage, active, familiar, likely, nearby, twins }
     }
 
+    /// From now on, the twins count only as two of the similar proofs.
+    pub fn forget_twins(&mut self) {
+        self.twins = self.tables.precedents.nearby(self.theorem, std::iter::empty());
+        self.usage.iter_mut().for_each(|usage| usage.by_twins = 0.0);
+    }
+
     /// The clauses by which facts should be derived, the best first.
     pub fn forward(&self) -> Vec<ClauseId> {
         let (uses, mut near) = (&self.tables.forward_uses, FxHashMap::<ClauseId, f32>::default());

@@ -47,7 +47,10 @@ impl<'a> ClauseScorer<'a> {
         context: &Context,
         settings: RankingSettings,
     ) -> Self {
-        let neighbourhood = ClauseNeighbourhood::new(library, tables, context.theorem);
+        let mut neighbourhood = ClauseNeighbourhood::new(library, tables, context.theorem);
+        if !settings.twins {
+            neighbourhood.forget_twins();
+        }
         let count = Choice::KINDS + tables.catalogue.before(context.theorem).len();
         let (scratch, query, listed, scores, order) = Default::default();
         Self {
@@ -186,7 +189,8 @@ impl<'a> ClauseScorer<'a> {
             );
         }
         if !self.order.is_empty() {
-            out[start..].sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
+            // Ties keep their order, so a higher `max_cost` only makes the list longer.
+            out[start..].sort_by(|a, b| a.cost.total_cmp(&b.cost));
         }
         out.truncate(
             start

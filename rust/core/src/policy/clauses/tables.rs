@@ -6,10 +6,9 @@ use super::features::keys;
 use super::{clause, column};
 use crate::Ragged;
 use crate::clauses::{Catalogue, Choice, ClauseId, Decision, View, replay};
-use crate::policy::library::distinct;
-use crate::policy::occurrences::Pair;
+use crate::policy::chunk::Pair;
 use crate::policy::precedents::Precedents;
-use crate::policy::readings::{Reader, Reading};
+use crate::policy::readings::{Reader, Reading, Readings};
 use crate::proof::Outline;
 use crate::solver::{sequent_limit, size_limit};
 use crate::term::{Context, LemmaId, Theory};
@@ -23,12 +22,12 @@ pub struct Uses {
 }
 
 impl Uses {
-    fn new(by_proof: Vec<Box<[ClauseId]>>, clauses: usize) -> Self {
-        let mut by_clause = vec![Vec::new(); clauses];
-        for (proof, used) in (0..).map(LemmaId).zip(&by_proof) {
+    fn new(by_proof: Ragged<u32>, clauses: usize) -> Self {
+        let (by_proof, mut by_clause) = (by_proof.map(ClauseId), vec![Vec::new(); clauses]);
+        for (proof, used) in (0..).map(LemmaId).zip(by_proof.rows()) {
             used.iter().for_each(|clause| by_clause[clause.index()].push(proof));
         }
-        Self { by_proof: by_proof.into_iter().collect(), by_clause }
+        Self { by_proof, by_clause }
     }
 
     /// How many proofs before `theorem` use a clause.
@@ -83,16 +82,10 @@ impl ClauseTables {
                 used.extend(applied);
                 forward.extend(applied.filter(|_| is_forward));
             }
-            let (uses, forward_uses) = (distinct(used), distinct(forward));
-            Some(Reading { pairs: distinct(pairs), uses, forward_uses })
+            Some(Reading { pairs, uses: used, forward_uses: forward })
         };
-        let ids = |numbers: Box<[u32]>| numbers.into_iter().map(ClauseId).collect::<Box<[_]>>();
-        let bound = Choice::KINDS + catalogue.before(LemmaId(u32::MAX)).len();
-        let (pairs, (uses, forward_uses)): (Vec<_>, (Vec<_>, Vec<_>)) = reader
-            .read_all((theory, end), ("clauses", bound), |proof| read(proof).unwrap_or_default())
-            .into_iter()
-            .map(|it| (it.pairs, (ids(it.uses), ids(it.forward_uses))))
-            .unzip();
+        let Readings { chunks, uses, forward_uses } =
+            reader.read_all((theory, end), "clauses", |proof| read(proof).unwrap_or_default());
         let clauses = catalogue.before(end);
         let (uses, forward_uses) =
             (Uses::new(uses, clauses.len()), Uses::new(forward_uses, clauses.len()));
@@ -107,7 +100,7 @@ impl ClauseTables {
                 .collect()
         };
         Self {
-            precedents: Precedents::new(pairs, Choice::KINDS + clauses.len()),
+            precedents: Precedents::new(chunks, LemmaId::new(Choice::KINDS + clauses.len() - 1)),
             forward: (0..clauses.len()).map(ClauseId::new).filter(goes_forwards).collect(),
             used_since: [2, 5].map(|count| uses.since(count)),
             equational: set(&|clause| clause.is_equational),

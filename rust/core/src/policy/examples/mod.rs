@@ -2,8 +2,10 @@
 
 mod critic;
 mod decisions;
+mod text;
 mod trace;
 
 pub use critic::CriticExamples;
 pub use decisions::{Decisions, Sampling};
+pub use text::{Row, clause_rows, lemma_rows};
 pub use trace::{TracedStep, trace, with_new_glue};

@@ -29,9 +29,9 @@ impl SolverRun {
         schedule: Schedule,
         task: impl Fn(&mut Searcher, LemmaId) -> Finding + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let Schedule { budget, threads, keeps_views, settings, tactics } = schedule;
+        let Schedule { budget, threads, breadth, keeps_views, settings, tactics } = schedule;
         let (team_size, teams) =
-            (budget.team_size(threads, theorems.len()), threads.min(theorems.len()));
+            (budget.team_size(threads, theorems.len()), breadth.min(theorems.len()));
         let (sender, outcomes) = mpsc::channel();
         let run = Self { outcomes, cancelled: Arc::default() };
         let (next, cancelled) = (AtomicUsize::new(0), Arc::clone(&run.cancelled));

@@ -15,7 +15,7 @@ use crate::clauses::write_glue;
 use crate::proof::{Outline, StepId};
 use crate::search::budget::Meter;
 use crate::search::tree::{NodeView, Status, Tree};
-use crate::search::{Budget, Finding, Outcome, Stop};
+use crate::search::{Budget, Finding, NAP, Outcome, Stop};
 use crate::settings::{BestFirstSettings, Settings};
 use crate::solver::{Ranker, Solver, Strategy};
 use crate::term::{Context, Disjointness, Lemma, LemmaId, Theory};
@@ -47,7 +47,7 @@ struct Team<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         strategy: Strategy<'a>,
         budget: Budget,
         team_size: usize,
@@ -258,8 +258,11 @@ impl<'a> Team<'a> {
             let mut worker = Worker::new(self.strategy, tree, solver, number);
             let fresh = worker.solver.bytes();
             while !is_over(worker.solver.bytes()) && worker.solver.bytes() <= most.max(2 * fresh) {
-                worker.pass();
-                meter.count_passes(1);
+                if worker.pass() || self.size == 1 {
+                    meter.count_passes(1);
+                } else if tree[Tree::ROOT].is_open() {
+                    thread::sleep(NAP);
+                }
                 if self.size > 1 {
                     worker.exchange(shared);
                 }

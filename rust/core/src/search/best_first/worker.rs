@@ -56,8 +56,8 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Descends from the root once.
-    pub fn pass(&mut self) {
+    /// Descends from the root once. False if other threads hold all that can be done there.
+    pub fn pass(&mut self) -> bool {
         let (tree, start) = (self.tree, self.solver.work());
         let (mut node_id, mut path, mut is_cycle) = (Tree::ROOT, Vec::new(), false);
         loop {
@@ -78,6 +78,7 @@ impl<'a> Worker<'a> {
             node_id = below;
         }
 
+        let is_idle = matches!(path[..], [(_, _, None)]) && self.solver.work() == start;
         let work = (self.solver.work() - start) as f32 + self.settings.pass_work;
         for (node_id, goal, application) in path.into_iter().rev() {
             *self.solver.on_path(goal) = false;
@@ -89,6 +90,7 @@ impl<'a> Worker<'a> {
             tree.settle_goal(node_id);
             self.reconcile(node_id, goal);
         }
+        !is_idle
     }
 
     /// The solver's id for a goal of the tree; `None` if it is nested too deep to read.
@@ -111,7 +113,8 @@ impl<'a> Worker<'a> {
                 Move::Clause(choice) => self.catalogue.and_then(|catalogue| choice.key(catalogue)),
                 Move::Hypothesis(_) | Move::Tactic(_) => None,
             };
-            key.map_or(Ancestry::ROOT, |key| self.ancestry(parent).after(key, slot as usize))
+            let above = self.ancestry(parent);
+            key.map_or(above.afresh(), |key| above.after(key, slot as usize))
         })
     }
 

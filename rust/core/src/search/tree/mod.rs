@@ -48,6 +48,8 @@ pub struct Tree {
     shared: Box<[AtomicU32]>,
     /// How many tokens the goals have in all. Nothing is ordered by it, so loom need not see it.
     tokens: AtomicUsize,
+    /// Whether several threads may work in it at once. One alone has no races to heal.
+    is_shared: bool,
 }
 
 impl Tree {
@@ -61,9 +63,15 @@ impl Tree {
             applications: boxcar::Vec::new(),
             shared: (0..BUCKETS).map(|_| AtomicU32::new(NONE)).collect(),
             tokens: AtomicUsize::new(0),
+            is_shared: true,
         };
         tree.shared_goal(goal, None);
         tree
+    }
+
+    /// The same tree, for this many threads.
+    pub fn for_team(self, size: usize) -> Self {
+        Self { is_shared: size > 1, ..self }
     }
 
     /// Roughly how much memory the nodes hold, with their goals and moves.
@@ -132,9 +140,9 @@ impl Tree {
         &self,
         node_id: GoalNodeId,
     ) -> impl Iterator<Item = (ApplicationId, &ApplicationNode)> {
-        let head = self[node_id].children.load(Acquire);
-        chain(head, |id| &self[ApplicationId(id)].sibling)
-            .map(|id| (ApplicationId(id), &self[ApplicationId(id)]))
+        let child = |id| (id != NONE).then(|| (ApplicationId(id), &self[ApplicationId(id)]));
+        let newest = child(self[node_id].children.load(Acquire));
+        std::iter::successors(newest, move |(_, node)| child(node.sibling.load(Relaxed)))
     }
 
     /// `node_id`, then the goals above it by way of first parents.
@@ -153,7 +161,7 @@ impl Tree {
 
     /// Kills `application` if one of its goals is dead, and proves its parent if all are proved.
     pub fn settle_application(&self, theory: &Theory, id: ApplicationId) {
-        fence(SeqCst);
+        self.fence();
         let (application, mut premises) = (&self[id], SmallVec::new());
         let Some(goals) = application.goals() else { return };
         for &goal in goals {
@@ -179,7 +187,7 @@ impl Tree {
 
     /// Kills `node_id` if it has no live child and can get no other.
     pub fn settle_goal(&self, node_id: GoalNodeId) {
-        fence(SeqCst);
+        self.fence();
         if self[node_id].is_exhausted()
             && self
                 .children(node_id)
@@ -193,7 +201,7 @@ impl Tree {
     pub fn propagate(&self, theory: &Theory, node_id: GoalNodeId) {
         for node_id in self.lineage(node_id) {
             self.settle_goal(node_id);
-            refresh(&self[node_id].tally, || {
+            self.refresh(&self[node_id].tally, || {
                 let counted = self
                     .children(node_id)
                     .filter(|(_, application)| application.state() != ApplicationState::Dead);
@@ -219,7 +227,29 @@ impl Tree {
                 .map(|node_id| self[node_id].tally())
                 .unwrap_or_default()
         };
-        refresh(&self[application].tally, worst);
+        self.refresh(&self[application].tally, worst);
+    }
+
+    /// Stores what `compute` gives, and again if that went stale meanwhile. So the last store is right.
+    fn refresh(&self, cell: &AtomicU64, compute: impl Fn() -> Tally) {
+        let mut tally = compute().pack();
+        if !self.is_shared {
+            return cell.store(tally, Relaxed);
+        }
+        loop {
+            cell.swap(tally, AcqRel);
+            self.fence();
+            if std::mem::replace(&mut tally, compute().pack()) == tally {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn fence(&self) {
+        if self.is_shared {
+            fence(SeqCst);
+        }
     }
 
     /// How many goals below the root lend their proof to the one at `root`, hypotheses aside.
@@ -244,18 +274,6 @@ impl Tree {
 fn chain<'a>(head: u32, next: impl Fn(u32) -> &'a AtomicU32) -> impl Iterator<Item = u32> {
     let some = |id| Some(id).filter(|&id| id != NONE);
     std::iter::successors(some(head), move |&id| some(next(id).load(Relaxed)))
-}
-
-/// Stores what `compute` gives, and again if that went stale meanwhile. So the last store is right.
-fn refresh(cell: &AtomicU64, compute: impl Fn() -> Tally) {
-    let mut tally = compute().pack();
-    loop {
-        cell.swap(tally, AcqRel);
-        fence(SeqCst);
-        if std::mem::replace(&mut tally, compute().pack()) == tally {
-            return;
-        }
-    }
 }
 
 impl Index<GoalNodeId> for Tree {

@@ -213,6 +213,8 @@ pub struct ApplicationNode {
     pub choice: Move,
     /// Its negative log probability.
     pub cost: f32,
+    /// The probability itself.
+    pub prior: f32,
     /// The tokens of the values that a guide chose for the unconstrained variables; or, in the
     /// clause view, the record of its step.
     pub values: Box<[LabelId]>,
@@ -258,6 +260,7 @@ impl ApplicationNode {
             parent,
             choice,
             cost,
+            prior: (-cost).exp(),
             values,
             state: AtomicU8::new(state as u8),
             goals: OnceLock::new(),

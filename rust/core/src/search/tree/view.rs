@@ -89,7 +89,7 @@ impl Tree {
                     },
                     visits: application.effort.passes.load(Relaxed).max(tally.visits),
                     payoff: (tally.payoff > 0.0).then(|| tally.average()),
-                    prior: Some((-application.cost).exp()),
+                    prior: Some(application.prior),
                 });
             }
         }

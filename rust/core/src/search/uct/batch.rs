@@ -21,10 +21,16 @@ pub(super) fn ask<G: Guide>(
     guide: &mut G,
     askers: &mut [Asker],
 ) -> Result<u32, G::Error> {
-    let (mut ranked, mut candidates) = (Goals::default(), Ragged::default());
+    // Growing these one question at a time would take a tenth of a pass.
+    let count: usize = askers.iter().map(|asker| asker.questions.len()).sum();
+    let goals = || Goals {
+        contexts: Vec::with_capacity(2 * count),
+        terms: Ragged::with_room(2 * count, 48),
+    };
+    let (mut ranked, mut candidates) = (goals(), Ragged::with_room(count, 128));
     let (mut completed, mut theorems, mut known) =
-        (Goals::default(), Vec::new(), Ragged::default());
-    let mut valued = Goals::default();
+        (goals(), Vec::with_capacity(count), Ragged::with_room(count, 48));
+    let mut valued = goals();
     for asker in &*askers {
         let add = |goals: &mut Goals, node_id: GoalNodeId| {
             goals.contexts.push(theory[asker.theorem].label);
@@ -63,12 +69,12 @@ pub(super) fn ask<G: Guide>(
     }
 
     let (mut logits, mut proposals, mut payoffs) =
-        (logits.into_iter(), proposals.into_iter(), payoffs.into_iter());
+        (&logits[..], proposals.into_iter(), payoffs.into_iter());
     let mut total = 0;
     for question in askers.iter_mut().flat_map(|asker| &mut *asker.questions) {
         match question {
             Question::Theorems { candidates, logits: own, .. } => {
-                own.extend(logits.by_ref().take(candidates.len()))
+                own.extend_from_slice(logits.split_off(..candidates.len()).unwrap_or_default())
             }
             Question::Substitutions { proposals: own, .. } => {
                 *own = proposals.next().unwrap_or_default()

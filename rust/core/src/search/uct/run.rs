@@ -5,13 +5,14 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use cpu_time::ProcessTime;
 use rayon::prelude::*;
 
 use super::batch::ask;
 use super::search::{Prepare, Search};
-use super::{Guide, GuideError};
+use super::{Guide, GuideError, StandIn};
 use crate::index::Index;
 use crate::search::{Outcome, Schedule};
 use crate::term::{Context, LemmaId, Theory};
@@ -68,7 +69,9 @@ impl GuidedRun {
 
     /// Runs one round, and returns the searches that ended in it. An error ends the whole run.
     pub fn round<G: Guide>(&mut self, guide: &mut G) -> Result<Vec<Outcome>, G::Error> {
-        let ended = self.ask(guide).and_then(|()| Ok(self.advance()?));
+        let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
+        let advance = |search: &mut Search, quota| search.advance(&theory, &index, quota);
+        let ended = self.ask(guide).and_then(|()| Ok(self.advance(advance)?));
         if ended.is_err() {
             self.waiting.clear();
             self.active.clear();
@@ -76,7 +79,19 @@ impl GuidedRun {
         ended
     }
 
-    fn advance(&mut self) -> Result<Vec<Outcome>, GuideError> {
+    /// Runs for about `time` under the [`StandIn`], of which each thread has its own.
+    pub fn round_with_stand_ins(&mut self, time: Duration) -> Result<Vec<Outcome>, GuideError> {
+        let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
+        let (guide, time) =
+            (|seed| StandIn::new(&theory, seed), time / self.active.len().max(1) as u32);
+        self.advance(|search, quota| search.advance_alone((&theory, &index), quota, (&guide, time)))
+    }
+
+    /// Admits theorems, and calls `step` on each search with the passes that may wait in a worker.
+    fn advance(
+        &mut self,
+        step: impl Fn(&mut Search, usize) -> Result<bool, GuideError> + Sync,
+    ) -> Result<Vec<Outcome>, GuideError> {
         let Self { theory, index, pool, active, schedule, team_size, prepare, .. } = self;
         let room = (self.batch.min(BREADTH) - active.len()).min(self.waiting.len());
         let admitted: Vec<_> = self.waiting.drain(..room).collect();
@@ -85,7 +100,7 @@ impl GuidedRun {
             let start =
                 |theorem| Search::new(theory, index, theorem, schedule, *team_size, prepare);
             active.par_extend(admitted.into_par_iter().map(start));
-            let going = active.par_iter_mut().map(|search| search.advance(theory, index, quota));
+            let going = active.par_iter_mut().map(|search| step(search, quota));
             let mut going = going.collect::<Result<Vec<_>, _>>()?.into_iter();
             let ended: Vec<_> = active.extract_if(.., |_| going.next() == Some(false)).collect();
             Ok(ended

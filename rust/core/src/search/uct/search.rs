@@ -1,17 +1,21 @@
 //! One theorem's search under a guide: its tree, and a worker for each thread in it.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::AcqRel;
+use std::time::{Duration, Instant};
+
 use cpu_time::ThreadTime;
 use rayon::prelude::*;
 
-use super::GuideError;
-use super::batch::Asker;
+use super::batch::{Asker, ask};
 use super::last_step::LastStepCache;
 use super::worker::{Shared, Worker};
+use super::{Guide, GuideError};
 use crate::index::Index;
 use crate::proof::certify;
 use crate::search::budget::Meter;
 use crate::search::tree::Tree;
-use crate::search::{Outcome, Schedule, Stop};
+use crate::search::{NAP, Outcome, Schedule, Stop};
 use crate::settings::UctSettings;
 use crate::term::{Context, LemmaId, Theory};
 
@@ -39,7 +43,7 @@ impl Search {
         let (start, meter) = (ThreadTime::now(), Meter::new(schedule.budget));
         let settings = schedule.settings.uct;
         let context = prepare(theorem);
-        let tree = Tree::new(context.terms.tokens(context.goal));
+        let tree = Tree::new(context.terms.tokens(context.goal)).for_team(team_size);
         let mut workers: Vec<_> =
             std::iter::repeat_n(context, team_size).map(Worker::new).collect();
         let last_steps = LastStepCache::new(theorem);
@@ -85,6 +89,40 @@ impl Search {
             moved
         };
         let moved = workers.par_iter_mut().map(run).try_reduce(|| false, |a, b| Ok(a | b))?;
+        Ok(moved && !is_over(tree, meter))
+    }
+
+    /// The same for at most `time`, where each worker asks a guide of its own and waits for no other.
+    pub fn advance_alone<G: Guide<Error = GuideError>>(
+        &mut self,
+        (theory, index): (&Theory, &Index),
+        quota: usize,
+        (guide, time): (&(impl Fn(u64) -> G + Sync), Duration),
+    ) -> Result<bool, GuideError> {
+        let Self { theorem, settings, tree, last_steps, meter, workers } = self;
+        let shared = Shared { theory, index, tree, last_steps, settings };
+        let (busy, end) = (AtomicUsize::new(0), Instant::now() + time);
+        let run = |(number, worker): (usize, &mut Worker)| {
+            let (mut clock, mut moved) = (ThreadTime::now(), false);
+            let mut guide = guide((meter.passes() << 16) + number as u64);
+            while !is_over(tree, meter) && Instant::now() < end {
+                busy.fetch_add(1, AcqRel);
+                let advanced = advance(worker, shared, meter, quota).and_then(|advanced| {
+                    let asker = Asker { theorem: *theorem, tree, questions: &mut worker.questions };
+                    ask(theory, &mut guide, &mut [asker]).map(|_| advanced)
+                });
+                let is_alone = busy.fetch_sub(1, AcqRel) == 1;
+                clock = meter.charge_since(clock);
+                match advanced? {
+                    true => moved = true,
+                    false if is_alone || meter.spent().is_some() => break,
+                    false => std::thread::sleep(NAP),
+                }
+            }
+            Ok(moved)
+        };
+        let moved =
+            workers.par_iter_mut().enumerate().map(run).try_reduce(|| false, |a, b| Ok(a | b))?;
         Ok(moved && !is_over(tree, meter))
     }
 

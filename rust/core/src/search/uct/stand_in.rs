@@ -47,13 +47,15 @@ impl Guide for StandIn<'_> {
         _: Ragged<LabelId>,
     ) -> Result<Proposals, GuideError> {
         let (theory, mut proposals) = (self.theory, Proposals::default());
+        let mut tokens = Vec::new();
         for (question, (goal, theorem)) in goals.terms.rows().zip(theorems).enumerate() {
             let free = theory.lemma_id(theorem).map(|lemma| &theory[lemma].unconstrained);
-            let values = free.into_iter().flatten().map(|&(_, sort)| self.subterm(goal, sort));
-            if let Some(values) = values.collect::<Option<Vec<_>>>() {
+            let mut values = free.into_iter().flatten().map(|&(_, sort)| self.subterm(goal, sort));
+            tokens.clear();
+            if values.all(|value| value.map(|value| tokens.extend_from_slice(value)).is_some()) {
                 proposals.questions.push(question);
                 proposals.log_probabilities.push(0.0);
-                proposals.values.push(values.concat());
+                proposals.values.push(tokens.iter().copied());
             }
         }
         Ok(proposals)

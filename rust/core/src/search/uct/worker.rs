@@ -36,8 +36,8 @@ pub(super) enum Question {
     },
     Payoffs {
         application: ApplicationId,
-        goal_nodes: Vec<GoalNodeId>,
-        payoffs: Vec<f32>,
+        goal_nodes: SmallVec<[GoalNodeId; 4]>,
+        payoffs: SmallVec<[f32; 4]>,
     },
 }
 
@@ -57,6 +57,8 @@ pub(super) struct Worker {
     pub questions: Vec<Question>,
     pub expanded: u64,
     terms: FxHashMap<GoalNodeId, TermId>,
+    /// The goals of the applications that this worker has queued.
+    queued: FxHashMap<ApplicationId, Vec<TermId>>,
     viable: Viable,
     unifier: Unifier,
     matcher: Matcher,
@@ -68,7 +70,7 @@ fn priority(settings: &UctSettings, application: &ApplicationNode, log_visits: f
     let tally = application.tally();
     let visits = tally.visits.max(1) as f32;
     tally.payoff / (visits + settings.virtual_loss * application.visitors() as f32)
-        + settings.prior * (-application.cost).exp() / visits
+        + settings.prior * application.prior / visits
         + settings.exploration * (log_visits / visits).sqrt()
 }
 
@@ -80,6 +82,7 @@ impl Worker {
             questions: Vec::new(),
             expanded: 0,
             terms: FxHashMap::default(),
+            queued: FxHashMap::default(),
             viable: Viable::default(),
             unifier: Unifier::default(),
             matcher: Matcher::default(),
@@ -183,12 +186,13 @@ impl Worker {
         let Move::Lemma(lemma) = application.choice else {
             unreachable!("a guide ranks only lemmas")
         };
-        let subgoals =
-            self.subgoals(shared, application.parent, lemma, &application.values).ok().flatten();
-        let spelled = |terms: Vec<TermId>| -> Vec<_> {
+        let subgoals = self.queued.remove(&id).or_else(|| {
+            self.subgoals(shared, application.parent, lemma, &application.values).ok().flatten()
+        });
+        let spelled = |terms: Vec<TermId>| -> SmallVec<[_; 4]> {
             terms.into_iter().map(|term| (term, self.context.terms.tokens(term))).collect()
         };
-        let is_new = |subgoals: &Vec<(TermId, Box<[LabelId]>)>| {
+        let is_new = |subgoals: &SmallVec<[(TermId, Box<[LabelId]>); 4]>| {
             let mut above = tree.lineage(application.parent).map(|node_id| &tree[node_id].goal);
             above.all(|goal| subgoals.iter().all(|subgoal| subgoal.1 != *goal))
         };
@@ -196,21 +200,21 @@ impl Worker {
             application.advance(ApplicationState::Dead);
             return false;
         };
-        let mut goal_nodes = Vec::new();
+        let mut goal_nodes = SmallVec::<[_; 4]>::new();
         for (slot, (term, tokens)) in (0..).zip(subgoals) {
             let node_id = tree.add_goal(tokens, Some((id, slot)));
             self.close(shared, node_id, term);
             goal_nodes.push(node_id);
         }
         application.set_goals(goal_nodes.as_slice().into());
-        goal_nodes.retain(|&node_id| tree[node_id].is_open());
+        goal_nodes.retain(|&mut node_id| tree[node_id].is_open());
         if goal_nodes.is_empty() {
             finish_opening(shared, id);
         } else {
             self.questions.push(Question::Payoffs {
                 application: id,
                 goal_nodes,
-                payoffs: Vec::new(),
+                payoffs: SmallVec::new(),
             });
         }
         true
@@ -258,7 +262,7 @@ impl Worker {
 
     fn ask_theorems(&mut self, shared: Shared, node_id: GoalNodeId) {
         let goal = self.term(shared, node_id);
-        self.viable.find(shared.theory, shared.index, &self.context, goal);
+        self.viable.find_lemmas(shared.theory, shared.index, &self.context, goal);
         let candidates = self.viable.lemmas.clone();
         self.expanded += 1;
         self.questions.push(Question::Theorems { node_id, candidates, logits: Vec::new() });
@@ -286,7 +290,8 @@ impl Worker {
     /// Lets the pass behind each answered question go on.
     pub fn resume(&mut self, shared: Shared) -> Result<(), GuideError> {
         let tree = shared.tree;
-        for question in std::mem::take(&mut self.questions) {
+        let room = Vec::with_capacity(self.questions.capacity());
+        for question in std::mem::replace(&mut self.questions, room) {
             match question {
                 Question::Theorems { node_id, candidates, logits } => {
                     tree[node_id].publish(moves(&candidates, &logits));
@@ -316,12 +321,13 @@ impl Worker {
         cost: f32,
         proposals: Vec<(f32, Box<[LabelId]>)>,
     ) -> Result<(), GuideError> {
-        let (tree, mut viable) = (shared.tree, Vec::<(f32, Box<[LabelId]>)>::new());
+        let (tree, mut viable) = (shared.tree, SmallVec::<[(f32, Box<[LabelId]>, _); 2]>::new());
         for (log_probability, values) in proposals {
             let is_new =
                 log_probability.is_finite() && viable.iter().all(|known| known.1 != values);
-            if self.subgoals(shared, node_id, lemma, &values)?.is_some() && is_new {
-                viable.push((log_probability, values));
+            if let Some(goals) = self.subgoals(shared, node_id, lemma, &values)?.filter(|_| is_new)
+            {
+                viable.push((log_probability, values, goals));
             }
         }
         let best = viable.iter().map(|proposal| proposal.0).reduce(f32::max);
@@ -336,13 +342,14 @@ impl Worker {
             finish(shared, node_id);
             return Ok(());
         };
-        for (log_probability, values) in viable {
-            tree.add_child(ApplicationNode::new(
+        for (log_probability, values, goals) in viable {
+            let id = tree.add_child(ApplicationNode::new(
                 node_id,
                 RankedMove { choice: Move::Lemma(lemma), cost: cost + best - log_probability },
                 values,
                 ApplicationState::Queued,
             ));
+            self.queued.insert(id, goals);
         }
         tree[node_id].finish_move();
         self.expand(shared, node_id);

@@ -1,0 +1,106 @@
+//! Turns a state without goals into a proof that the kernel has accepted.
+
+use super::history::{Line, Reason};
+use super::{Environment, StateId};
+use crate::clauses::{View, write_glue};
+use crate::proof::{Certificate, Inference, Outline, ProofError, StepId, certify};
+use crate::term::{Bindings, Context, Theory};
+
+impl Environment<'_> {
+    pub fn finish(&mut self, state: StateId) -> Result<Certificate, ProofError> {
+        self.history.go_to(&mut self.unifier, state);
+        (self.goal_count(state) == 0).then_some(()).ok_or(ProofError::Incomplete)?;
+        let (theory, outline, reasons) = (self.theory, self.outline, self.history.reasons(state));
+        let mut writer = Writer {
+            theory,
+            outline,
+            view: self.view.as_ref(),
+            context: &mut self.context,
+            bindings: &mut self.unifier.bindings,
+            limit: self.limit,
+            steps: vec![None; reasons.len()],
+        };
+        let mut pending = vec![0];
+        while let Some(&line) = pending.last() {
+            let reason = reasons[line].ok_or(ProofError::Incomplete)?;
+            let (sources, count) = (writer.sources(reason), pending.len());
+            pending.extend(sources.iter().filter(|&&source| writer.steps[source].is_none()));
+            if pending.len() == count {
+                pending.pop();
+                if writer.steps[line].is_none() {
+                    writer.steps[line] = Some(writer.write(reason).ok_or(ProofError::TooLarge)?);
+                }
+            }
+        }
+        let mut root = writer.steps[0].ok_or(ProofError::Incomplete)?;
+        if let Some(view) = &self.view {
+            let written = write_glue((theory, view.catalogue), &self.context, outline, root);
+            root = written.ok_or(ProofError::NoGlue)?;
+        }
+        certify(theory, &mut self.context, outline, root)
+    }
+}
+
+struct Writer<'a> {
+    theory: &'a Theory,
+    outline: &'a Outline,
+    view: Option<&'a View<'a>>,
+    context: &'a mut Context,
+    bindings: &'a mut Bindings,
+    limit: usize,
+    /// By line, once it is written.
+    steps: Vec<Option<StepId>>,
+}
+
+impl Writer<'_> {
+    /// The steps of a proof that stand for other lines: its holes, and the stated formulas it cites.
+    fn borrowed(&self, root: StepId, holes: &[(StepId, Line)]) -> Vec<(StepId, Line)> {
+        let cited = |step: StepId| {
+            let line = self.outline[step]
+                .label
+                .index()
+                .checked_sub(self.theory.database.statement_count());
+            Some((step, line.filter(|&line| line < self.steps.len())?))
+        };
+        self.outline
+            .below(root)
+            .into_iter()
+            .filter_map(cited)
+            .chain(holes.iter().copied())
+            .collect()
+    }
+
+    fn sources(&self, reason: &Reason) -> Vec<Line> {
+        match reason {
+            Reason::Lemma(_, _, lines) | Reason::Clause(_, lines) => lines.clone(),
+            Reason::Steps(root, holes) => {
+                self.borrowed(*root, holes).iter().map(|it| it.1).collect()
+            }
+            Reason::Same(line) => vec![*line],
+        }
+    }
+
+    /// The step for a line whose sources are written. `None` if a formula is too large.
+    fn write(&mut self, reason: &Reason) -> Option<StepId> {
+        let premises = |lines: &[Line]| lines.iter().filter_map(|&line| self.steps[line]).collect();
+        let terms = &mut self.context.terms;
+        Some(match reason {
+            Reason::Lemma(label, formula, lines) => {
+                let formula = self.bindings.canonical(terms, *formula, self.limit)?;
+                let goal = (!terms[formula].open).then(|| terms.tokens(formula));
+                let (label, shared) = (*label, goal.is_some());
+                self.outline.add(Inference { label, premises: premises(lines), shared, goal })
+            }
+            Reason::Clause(made, lines) => {
+                let record = self.view?.record(terms, self.bindings, made, self.limit)?;
+                self.outline.add(Inference::recorded(record, premises(lines), false))
+            }
+            Reason::Steps(root, holes) => {
+                let proof = |(hole, line): (StepId, Line)| Some((hole, self.steps[line]?));
+                let proofs = self.borrowed(*root, holes).into_iter().map(proof);
+                self.outline.fill_holes(*root, &proofs.collect::<Option<Vec<_>>>()?)
+            }
+            Reason::Same(line) => self.steps[*line]?,
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! The decisions in a proof as text, for models that are trained outside mmcore.
+
+use crate::policy::clauses::{self, ClauseNeighbourhood};
+use crate::policy::{Decision, Library, replay};
+use crate::proof::{Outline, ProofSource};
+use crate::term::{Context, LemmaId};
+
+/// How many moves lie above a goal, the goal, and the name of the move that the proof makes there.
+pub type Row = (usize, String, String);
+
+/// The decisions of the lemma view in the proof that `proofs` has of `theorem`.
+pub fn lemma_rows(library: &Library, proofs: &dyn ProofSource, theorem: LemmaId) -> Vec<Row> {
+    let theory = &*library.theory;
+    let mut context = Context::new(theory, theorem);
+    let decisions = replay(theory, proofs, &mut context);
+    let row = |Decision { situation, choice, depth }| {
+        let goal = theory.spell(&context.terms, situation.goal.term);
+        (depth, goal, choice.plain_name(theory, &context))
+    };
+    decisions.into_iter().map(row).collect()
+}
+
+/// The same in the clause view, with the facts that a search would derive. `None` if there is no
+/// proof, or the theorem cannot use that view.
+pub fn clause_rows(
+    library: &Library,
+    proofs: &dyn ProofSource,
+    theorem: LemmaId,
+) -> Option<Vec<Row>> {
+    let (theory, outline) = (&*library.theory, Outline::default());
+    let (mut context, text) = (Context::new(theory, theorem), proofs.text(theory, theorem)?);
+    let forward = ClauseNeighbourhood::new(library, library.clauses.as_deref()?, theorem).forward();
+    let (mut view, decisions) =
+        clauses::decisions(library, &mut context, &outline, &forward, text)?;
+    let row = |crate::clauses::Decision { situation, choice, depth, .. }| {
+        let goal = situation.goal.term;
+        // The move into the clause view lies above them all.
+        (depth + 1, theory.spell(&context.terms, goal), view.name(&mut context, goal, choice))
+    };
+    Some(decisions.into_iter().map(row).collect())
+}

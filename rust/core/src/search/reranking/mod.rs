@@ -1,0 +1,156 @@
+//! Lets a model outside the core change the scores of another model's moves.
+//!
+//! Each search has a thread of its own, which sleeps at the [`Desk`] until its goal is answered. So
+//! one batch holds goals of many theorems, and each search still runs as it would alone.
+
+mod desk;
+
+use std::sync::Arc;
+
+use desk::Seat;
+pub use desk::{Batch, Desk, Question};
+
+use super::budget::owe;
+use crate::clauses::{Catalogue, ClauseId, View};
+use crate::index::{Index, Situation, Unifier};
+use crate::settings::Settings;
+use crate::solver::{Appraisal, RankedMove, Ranker, RankerFactory};
+use crate::term::{Context, Theory};
+
+pub struct Reranked<M> {
+    pub model: M,
+    pub desk: Arc<Desk>,
+    /// Goals that lie more moves below the root keep the scores of `model`.
+    pub max_depth: u32,
+}
+
+impl<M: RankerFactory> RankerFactory for Reranked<M> {
+    fn theory(&self) -> &Theory {
+        self.model.theory()
+    }
+
+    fn index(&self) -> &Index {
+        self.model.index()
+    }
+
+    fn catalogue(&self) -> Option<&Catalogue> {
+        self.model.catalogue()
+    }
+
+    fn ranker(&self, context: &Context, settings: &Settings) -> Box<dyn Ranker + '_> {
+        Box::new(Reranker {
+            seat: self.desk.seat(),
+            inner: self.model.ranker(context, settings),
+            theory: self.theory(),
+            max_depth: self.max_depth,
+            is_brief: false,
+        })
+    }
+}
+
+struct Reranker<'a> {
+    inner: Box<dyn Ranker + 'a>,
+    seat: Seat<'a>,
+    theory: &'a Theory,
+    max_depth: u32,
+    /// Brief searches only shorten a proof that is known, and ask nothing.
+    is_brief: bool,
+}
+
+impl Reranker<'_> {
+    fn asks_about(&self, situation: Situation) -> bool {
+        !self.is_brief && situation.ancestry.depth <= self.max_depth
+    }
+
+    /// Asks about `moves`, if there is a choice, and appends those that then cost at most `max_cost`.
+    fn rerank(
+        &mut self,
+        (context, situation): (&Context, Situation),
+        (mut moves, names): (Vec<RankedMove>, Vec<String>),
+        max_cost: f32,
+        out: &mut Vec<RankedMove>,
+    ) {
+        let question = || Question {
+            theorem: self.theory[context.theorem].label,
+            depth: situation.ancestry.depth,
+            goal: self.theory.spell(&context.terms, situation.goal.term),
+            moves: names,
+            scores: moves.iter().map(|ranked| -ranked.cost).collect(),
+        };
+        if let Some(answer) = (moves.len() > 1).then(question).and_then(|it| self.seat.ask(it)) {
+            owe(answer.time);
+            rescore(&mut moves, &answer.scores);
+        }
+        out.extend(moves.into_iter().filter(|it| it.cost <= max_cost && it.cost.is_finite()));
+    }
+}
+
+/// Shares out the moves' total probability by the softmax of `scores`, and sorts them. Scores that
+/// equal the negated costs change nothing, to the last bit.
+fn rescore(moves: &mut [RankedMove], scores: &[f32]) {
+    let spread = |scores: &[f32]| {
+        let top = scores.iter().copied().fold(f32::MIN, f32::max);
+        let total: f64 =
+            scores.iter().map(|&score| (f64::from(score) - f64::from(top)).exp()).sum();
+        (f64::from(top), total.max(1.0).ln())
+    };
+    let before: Vec<_> = moves.iter().map(|ranked| -ranked.cost).collect();
+    let ((old_top, old_total), (top, total)) = (spread(&before), spread(scores));
+    for (ranked, &score) in moves.iter_mut().zip(scores) {
+        let (old, new) = (old_top + f64::from(ranked.cost), top - f64::from(score));
+        let change = (new - old) + (total - old_total);
+        ranked.cost = (ranked.cost + change as f32).max(ranked.cost.min(0.0));
+    }
+    moves.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+}
+
+// The other model is asked for all its moves, since an answer may favour one that it finds unlikely.
+impl Ranker for Reranker<'_> {
+    fn rank(
+        &mut self,
+        context: &Context,
+        unifier: &mut Unifier,
+        situation: Situation,
+        max_cost: f32,
+        out: &mut Vec<RankedMove>,
+    ) -> Appraisal {
+        if !self.asks_about(situation) {
+            return self.inner.rank(context, unifier, situation, max_cost, out);
+        }
+        let mut moves = Vec::new();
+        let appraisal = self.inner.rank(context, unifier, situation, f32::INFINITY, &mut moves);
+        let names = moves.iter().map(|it| it.choice.plain_name(self.theory, context)).collect();
+        self.rerank((context, situation), (moves, names), max_cost, out);
+        appraisal
+    }
+
+    fn rank_clauses(
+        &mut self,
+        view: &mut View,
+        context: &mut Context,
+        unifier: &mut Unifier,
+        situation: Situation,
+        max_cost: f32,
+        out: &mut Vec<RankedMove>,
+    ) -> Appraisal {
+        if !self.asks_about(situation) {
+            return self.inner.rank_clauses(view, context, unifier, situation, max_cost, out);
+        }
+        let (mut moves, goal) = (Vec::new(), situation.goal.term);
+        let appraisal =
+            self.inner.rank_clauses(view, context, unifier, situation, f32::INFINITY, &mut moves);
+        let name = |it: &RankedMove| it.choice.name(self.theory, (Some(view), context), goal);
+        let names = moves.iter().map(name).collect();
+        self.rerank((context, situation), (moves, names), max_cost, out);
+        appraisal
+    }
+
+    fn forward_clauses(&mut self, context: &Context) -> Vec<ClauseId> {
+        self.inner.forward_clauses(context)
+    }
+
+    fn restart(&mut self, is_brief: bool) {
+        self.is_brief = is_brief;
+        self.inner.restart(is_brief);
+    }
+}

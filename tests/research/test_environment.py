@@ -1,0 +1,105 @@
+"""Proofs that are built move by move."""
+
+import random
+
+import pytest
+
+import mmcore
+
+GOAL = "( ph -> ( A + B ) e. RR )"
+GIVEN = ("( ph -> A e. RR )", "( ph -> B e. NN )")
+
+
+@pytest.fixture(scope="module")
+def environment(set_mm):
+    return mmcore.Environment(mmcore.Prover(set_mm))
+
+
+@pytest.fixture
+def sum_is_real(environment):
+    return environment.statement(GOAL, hypotheses=GIVEN)
+
+
+def test_states_branch_and_never_change(sum_is_real):
+    first, second = sum_is_real.apply("syl"), sum_is_real.apply("readdcld")
+    done = second.apply("nnred")
+    refined = first.refine(r"( ph -> ( A e. RR /\ B e. RR ) )")
+    assert sum_is_real.goals == (GOAL,) and sum_is_real.hypotheses == GIVEN
+    assert first.goals == ("( ph -> &W1 )", "( &W1 -> ( A + B ) e. RR )")
+    assert refined.goals[1] == r"( ( A e. RR /\ B e. RR ) -> ( A + B ) e. RR )"
+    assert str(second).splitlines()[1:] == [f"given |- {GIVEN[1]}", "goal 0: ( ph -> B e. RR )"]
+    assert done.is_proved and done.result().proof == "( nnred readdcld ) ABCDACEFG"
+    assert second.result().proof is None and second.result().gaps == second.goals
+
+
+def test_a_search_fixes_the_work_variables_of_other_goals(sum_is_real):
+    state = sum_is_real.apply("syl").prove(1, passes=200)
+    assert state.goals == (r"( ph -> ( A e. RR /\ B e. RR ) )",)
+    assert "readdcl" in state.prove(passes=200).result().proof
+
+
+def test_a_stated_formula_serves_moves_and_searches_in_both_views(sum_is_real):
+    state = sum_is_real.have("( ph -> B e. RR )")
+    assert state.apply("readdcld", 1).goals == ("( ph -> B e. RR )",)
+    assert state.apply("readdcld", 1).tactic().result().proof
+    assert state.prove(1, passes=200).apply("nnred").result().proof
+    state = sum_is_real.apply("(other view)").apply("(assume)").have("( B + 1 ) e. CC")
+    assert state.goals == ("ph => ( B + 1 ) e. CC", "ph & ( B + 1 ) e. CC => ( A + B ) e. RR")
+    assert state.apply("readdcl", 1).tactic().result().proof
+
+
+def test_a_case_split_whose_formula_stays_free_is_written(sum_is_real):
+    state = sum_is_real.apply("(other view)").apply("pm2.61d")
+    assert state.prove(passes=200).prove(passes=200).result().proof
+
+
+def test_tactics_prove_and_refute(environment):
+    assert environment.statement("( ; 1 2 x. 3 ) = ; 3 6").tactic().result().proof
+    assert environment.statement("( 2 + 2 ) = 5").tactic().reason.startswith("false ")
+
+
+def test_a_bad_move_is_an_answer_and_leaves_the_state_as_it_was(environment, sum_is_real):
+    open_goal = environment.statement("( ph -> A. x ph )").apply("syl").apply("id")
+    for answer, words in [
+        (sum_is_real.apply("no such label"), "no statement"),
+        (sum_is_real.apply("wi"), "not an assertion"),
+        (sum_is_real.apply("ax-1"), "does not unify"),
+        (sum_is_real.apply("syl/1"), "clause view"),
+        (sum_is_real.apply("(rewrite: 9)"), "no such move"),
+        (sum_is_real.apply("syl", 1), "no goal 1"),
+        (sum_is_real.prove(-1), "no goal -1"),
+        (sum_is_real.have("( ph ->"), "ends too early"),
+        (sum_is_real.refine("( ph -> ph )"), "does not unify"),
+        (environment.theorem("syl").apply("syl"), "before the theorem"),
+        (open_goal.apply("ax-5"), "$d"),
+        (open_goal.prove(passes=5), "out of passes"),
+    ]:
+        assert not answer and words in answer.reason
+    assert sum_is_real.goals == (GOAL,) and sum_is_real.moves(5) == {}
+
+
+def test_the_provers_restrictions_hold(propositional):
+    prover = mmcore.Prover(mmcore.Database(propositional), avoid=["ax-transpose"])
+    state = mmcore.Environment(prover).statement("( -. -. p -> p )")
+    assert "forbid" in state.apply("unnegate").reason and "unnegate" not in state.moves()
+    assert "no clause view" in state.apply("(other view)").reason
+
+
+def test_listed_moves_apply_and_finished_walks_verify(databases, tmp_path, metamath):
+    database, rng, results = mmcore.Database(databases / "nf.mm"), random.Random(0), []
+    environment = mmcore.Environment(mmcore.Prover(database, rules=False))
+    for label in database.theorems("valid")[::6]:
+        states = [environment.theorem(label)]
+        for _ in range(6):
+            state = rng.choice(states[-2:])
+            goal = rng.randrange(len(state.goals) or 1)
+            for move in list(state.moves(goal))[:2][::-1]:
+                states.append(state.apply(move, goal))
+                assert states[-1], (label, move)
+        state = states[-1]
+        while state and not state.is_proved:
+            state = state.prove(passes=10)
+        results += [state.result()] if state else []
+    assert len(results) > 30 and [it.reason for it in results if not it.proof] == []
+    database.write(tmp_path / "walked.mm", results)
+    assert "?Error" not in metamath(tmp_path / "walked.mm", "verify proof *")
