@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 NATIVE := python/mmcore/_core.abi3.so
-SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -path '*/src/*' -name '*.rs')
+SOURCES := .cargo/config.toml Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -path '*/src/*' -name '*.rs')
 export PYO3_PYTHON := $(BIN)/python
 
 .PHONY: demo test lint bench

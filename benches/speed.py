@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,11 +21,11 @@ import psutil
 from copies import write_copies
 
 import mmcore
+from mmcore.evaluation import speed
 
 OURS = (sys.executable, "-m", "mmcore")
-# What Holophrasm's own code does in a second, and the theorems of its passes.
+# What Holophrasm's own code does in a second.
 QUERIES, STAND_IN_PASSES, NETWORK_PASSES = 541, 130, 12.7
-THEOREMS = "qdass anabs5 mpanl1 r19.43 con2bid eqsstr3d con1b 3bitr4rd sbcex2 bibi12d"
 # How many validation theorems with very long stored proofs are searched in one tree.
 HARD = 8
 
@@ -93,11 +94,18 @@ def report_core(criterion: Path) -> None:
         ours, knife = (1 / rate(f"verify/{who}={threads}") for who in ("ours", "knife"))
         baseline = f"`metamath-knife`, {knife:.2f} s"
         row(f"Load and verify in the library, {name}", f"{ours:.2f} s", baseline, knife / ours)
-    queries, one, two = map(rate, ["viability/queries", "passes/threads=1", "passes/threads=2"])
-    row("Viability queries", f"{queries:,.0f}/s", f"Holophrasm, {QUERIES}/s", queries / QUERIES)
-    baseline = f"Holophrasm, {STAND_IN_PASSES}/s"
-    row("Passes with stand-in networks", f"{one:,.0f}/s", baseline, one / STAND_IN_PASSES)
-    row("The same, two threads in one tree", f"{two:,.0f}/s", "One thread", two / one)
+
+
+def time_search(path: Path) -> None:
+    """The first three rows of `mmcore bench`."""
+    queries, native, in_numpy = islice(speed.rates(mmcore.Database(path, threads=2), 10), 3)
+    for rate, theirs in (queries, QUERIES), (native, STAND_IN_PASSES), (in_numpy, STAND_IN_PASSES):
+        ours = rate.one_thread
+        row(rate.work, f"{ours:,.0f}/s", f"Holophrasm, {theirs}/s", ours / theirs)
+    two = native.all_threads or 0
+    row(
+        "Stand-ins, two threads in one tree", f"{two:,.0f}/s", "One thread", two / native.one_thread
+    )
 
 
 def time_networks(path: Path, folder: Path) -> None:
@@ -106,7 +114,7 @@ def time_networks(path: Path, folder: Path) -> None:
     prover = mmcore.Prover(database, folder / "untrained", beams=[1], rules=False)
     prover.prove("dfima2", passes=1)
     start = perf_counter()
-    passes = sum(prover.prove(label, passes=1000)[0].passes for label in THEOREMS.split())
+    passes = sum(prover.prove(label, passes=1000)[0].passes for label in speed.THEOREMS.split())
     rate, baseline = passes / (perf_counter() - start), f"Holophrasm, {NETWORK_PASSES}/s"
     row("Passes with the three networks", f"{rate:,.0f}/s", baseline, rate / NETWORK_PASSES)
 
@@ -161,6 +169,7 @@ def main(set_mm: str, blinded: str, target: str) -> None:
         time_commands(path)
         time_copies(path, Path(folder))
         report_core(Path(target) / "criterion")
+        time_search(path)
         time_networks(path, Path(folder))
     time_default(path)
     time_split(Path(blinded), Path(target) / "bench.jsonl")

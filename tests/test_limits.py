@@ -161,14 +161,14 @@ def test_a_search_that_outgrows_its_memory_ends_with_that_reason(write, model):
     assert done.stdout == "None out of memory\n", done.stderr[-1000:]
 
 
-@pytest.mark.parametrize(("gigabytes", "threads"), [(1.5, 2), (4, 16)])
+@pytest.mark.parametrize(("gigabytes", "threads"), [(1.25, 2), (1.5, 2), (4, 16)])
 def test_a_limit_on_the_address_space_leaves_room_for_the_threads(logic, gigabytes, threads):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (int(gigabytes * 2**30),) * 2)
 
     for arguments in ["demo"], ["prove", logic, "rotate", "--threads", str(threads)]:
         command = [sys.executable, "-m", "mmcore", *arguments]
-        done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
+        done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap, timeout=300)
         assert done.returncode == 0, done.stderr[-1000:]
 
 

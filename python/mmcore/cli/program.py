@@ -66,6 +66,9 @@ def run() -> None:
     except (Error, UnicodeError) as error:
         print(f"error: {error}", file=sys.stderr)
         raise SystemExit(BAD_INPUT) from error
+    except MemoryError as error:
+        print("error: there is not enough memory", file=sys.stderr)
+        raise SystemExit(BAD_INPUT) from error
     except SystemExit:
         failure = streams.output_failure()
         if failure is None:
