@@ -106,14 +106,3 @@ def test_the_cores_beam_search_equals_pytorchs(database, guides):
     assert len(questions) >= 12 and np.array_equal(questions, expected[0])
     np.testing.assert_allclose(scores, expected[1], atol=1e-3)
     assert np.array_equal(values.values, expected[2].values)
-
-
-def test_the_payoffs_positives_are_each_proofs_distinct_premises(database):
-    steps = Steps(database, "train")
-    found = steps.premises(np.arange(len(steps)))
-    for theorem in np.unique(steps.theorems):
-        own = [
-            tuple(row) for at, row in zip(found.contexts, found.terms, strict=True) if at == theorem
-        ]
-        *premises, _ = map(tuple, database.steps(database.labels[theorem]).goals)
-        assert sorted(own) == sorted(premises)

@@ -71,4 +71,5 @@ class NumpyStandIns:
         finished = np.append(0, (1 - self._database.arities[tokens]).cumsum())
         keys = np.sort((finished - finished.min()) * len(finished) + np.arange(len(finished)))
         wanted = (finished[starts] - finished.min() + 1) * len(finished) + starts
-        return keys[keys.searchsorted(wanted)] % len(finished)
+        ends: Integers = keys[keys.searchsorted(wanted)] % len(finished)
+        return ends

@@ -93,8 +93,9 @@ def _queries(labels: list[str], database: Database) -> Work:
         if label in unproved:
             own = [database.parse(database.formula(label), context=label)]
         else:
-            steps, given = database.steps(label), map(database.number, database.hypotheses(label))
-            own = [steps.goals[at] for at in np.flatnonzero(~np.isin(steps.labels, list(given)))]
+            steps, given = database.steps(label), set(database.hypotheses(label))
+            pairs = zip(steps.labels, steps.goals, strict=True)
+            own = [goal for cited, goal in pairs if database.labels[cited] not in given]
         contexts += [database.number(label)] * len(own)
         goals += own
     batch = np.array(contexts), Ragged.from_rows(goals)

@@ -98,6 +98,14 @@ class Tokenizer:
         keys = _core.Terms(self._database._core).rule_keys().tolist()
         return np.array([rows.get(key, -1) for key in keys])
 
+    def hypothesis_counts(self, lemmas: Integers) -> Integers:
+        return self._hypothesis_counts[self.places[lemmas]]
+
+    @cached_property
+    def _hypothesis_counts(self) -> Integers:
+        database = self._database
+        return np.array([len(database.hypotheses(database.labels[at])) for at in self.lemmas])
+
     def renaming(self, seed: int) -> int | None:
         """What makes the vocabulary name variables as the model expects."""
         return seed if self.renames else None

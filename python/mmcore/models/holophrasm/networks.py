@@ -145,6 +145,11 @@ class Payoff(Network):
         )
         self.rereader = Rereader(width) if architecture.payoff_attends else None
 
+    def start_from(self, relevance: Relevance) -> None:
+        """Take over what the relevance network has learned about reading a goal."""
+        self.embedding.load_state_dict(relevance.embedding.state_dict())
+        self.encoder.load_state_dict(relevance.encoder.state_dict())
+
     def forward(self, goals: Inputs) -> Tensor:
         """The log odds that each goal can be proved."""
         encoding = self.encoder(self.embedding, goals)

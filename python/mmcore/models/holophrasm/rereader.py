@@ -10,13 +10,15 @@ from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
 from mmcore.models.holophrasm.encoder import Encoding
-from mmcore.models.holophrasm.layers import Gru, GruInput, select
+from mmcore.models.holophrasm.layers import Gru, GruInput, beside, select
+from mmcore.models.holophrasm.matches import MATCHES, matches
 
 
 class Rereader(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.key, self.merge = nn.Linear(2 * width, width), nn.Linear(4 * width, width)
+        self.matched = nn.Linear(MATCHES, width, bias=False)
         self.grus = nn.ModuleList([Gru(width, width), Gru(width, width, reverse=True)])
 
     def forward(self, encoding: Encoding) -> Tensor:
@@ -34,6 +36,7 @@ class Rereader(nn.Module):
         found = [scaled_dot_product_attention(own, known, known) for own, known in groups]
         attended = select(torch.cat(found), order.argsort())
 
-        merged = self.merge(torch.cat([body, attended, attended * queries], 1)).tanh()
+        merged = self.merge(torch.cat([body, attended, attended * queries], 1))
+        merged = (merged + self.matched(beside(merged, matches(inputs)))).tanh()
         states, ends = GruInput.of_states(merged, inputs.bodies.offsets), encoding.body.ends
         return torch.cat([gru(states, ends[:, -1, way])[1] for way, gru in enumerate(self.grus)], 1)

@@ -1,5 +1,7 @@
 """The payoff network's negative examples: goals that the other two networks lead to by mistake."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mmcore.models.guide import Goals
@@ -8,25 +10,51 @@ from mmcore.models.holophrasm.tokens import pair, take
 from mmcore.support.arrays import Floats, Integers, Ragged
 from mmcore.training.holophrasm.steps import Steps
 
-# How many applications are followed from each step's goal.
+# Lemmas are followed from a step's goal until they have given this many subgoals.
+SUBGOALS = 2
+# Version 1 follows this many applications instead.
 FOLLOWED = 2
 
 
 def wrong_subgoals(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Goals:
-    """The subgoals of the guide's best applications at these steps that the stored proofs lack."""
+    """The subgoals of the guide's best moves at these steps that the stored proofs lack.
+
+    As in the author's code, the lemmas are taken by relevance, each with one substitution.
+    """
+    viable = Ragged(*steps.corpus.viable(chosen))
+    logits, owners = guide.theorems(steps.goals(chosen), viable), viable.owners()
+    ranked = viable.values[np.lexsort((-logits, owners))]
+    counts = guide.tokenizer.hypothesis_counts(ranked)
+    before = np.cumsum(counts) - counts
+    is_followed = (counts > 0) & (before - before[viable.offsets[owners]] < SUBGOALS)
+    sources, lemmas = chosen[owners[is_followed]], ranked[is_followed]
+    asked, _, values = _propose(replace(guide, beam=1), steps, sources, lemmas)
+    return _subgoals(steps, sources[asked], lemmas[asked], values)
+
+
+def wrong_subgoals_in_version_1(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Goals:
+    """The same from the best applications, of which two may share their lemma."""
     viable = Ragged(*steps.corpus.viable(chosen))
     logits, owners = guide.theorems(steps.goals(chosen), viable), viable.owners()
     best = _best(owners, logits)
     sources, lemmas = chosen[owners[best]], viable.values[best]
-    known = Ragged(*steps.corpus.constrained(sources, lemmas))
-    questions, scores, values = guide.propose(steps.theorems[sources], lemmas, known)
+    questions, scores, values = _propose(replace(guide, beam=FOLLOWED), steps, sources, lemmas)
     # An application scores its lemma's logit, less what its values lose to that lemma's best.
     scores += logits[best][questions] - scores[np.searchsorted(questions, questions)]
     kept = _best(owners[best][questions], scores)
     asked = questions[kept]
-    contexts, terms = steps.corpus.wrong_subgoals(
-        sources[asked], lemmas[asked], pair(take(values, kept))
-    )
+    return _subgoals(steps, sources[asked], lemmas[asked], take(values, kept))
+
+
+def _propose(
+    guide: NetworkGuide, steps: Steps, sources: Integers, lemmas: Integers
+) -> tuple[Integers, Floats, Ragged]:
+    known = Ragged(*steps.corpus.constrained(sources, lemmas))
+    return guide.propose(steps.theorems[sources], lemmas, known)
+
+
+def _subgoals(steps: Steps, sources: Integers, lemmas: Integers, values: Ragged) -> Goals:
+    contexts, terms = steps.corpus.wrong_subgoals(sources, lemmas, pair(values))
     return Goals(contexts, Ragged(*terms))
 
 

@@ -1,7 +1,5 @@
 """What the payoff network learns from, and its loss."""
 
-from dataclasses import replace
-
 import numpy as np
 from torch.nn.functional import binary_cross_entropy_with_logits
 
@@ -11,12 +9,12 @@ from mmcore.models.holophrasm.layers import beside
 from mmcore.models.holophrasm.model import Holophrasm
 from mmcore.models.holophrasm.tokens import joined
 from mmcore.support.arrays import Integers
-from mmcore.training.holophrasm.negatives import FOLLOWED, wrong_subgoals
+from mmcore.training.holophrasm.negatives import wrong_subgoals, wrong_subgoals_in_version_1
 from mmcore.training.holophrasm.objectives import Batch, Loss, Objective, seed_from
 from mmcore.training.holophrasm.presets import Preset
 from mmcore.training.holophrasm.steps import Steps
 
-# A step's wrong subgoals cost two beam searches. So outside the paper's preset every epoch has the
+# A step's wrong subgoals cost beam searches. So outside the paper's preset every epoch has the
 # same steps, in pieces of this many, and each piece's wrong subgoals are kept.
 PIECE = 16
 BATCH = 128
@@ -35,7 +33,7 @@ class PayoffObjective(Objective):
 
     def __init__(self, model: Holophrasm, guide: NetworkGuide, preset: Preset) -> None:
         super().__init__(model, guide.tokenizer, preset)
-        self._guide = replace(guide, beam=FOLLOWED)
+        self._guide = guide
         self._has_pieces = preset.version > 1 and not preset.as_published
         self._wrong: dict[tuple[Steps, bytes], Goals] = {}
         if self._has_pieces:
@@ -72,6 +70,8 @@ class PayoffObjective(Objective):
         return run
 
     def _wrong_subgoals(self, steps: Steps, piece: Integers) -> Goals:
+        if self.preset.version == 1:
+            return wrong_subgoals_in_version_1(self._guide, steps, piece)
         if not self._has_pieces:
             return wrong_subgoals(self._guide, steps, piece)
         key = steps, piece.tobytes()

@@ -69,6 +69,8 @@ class HolophrasmTrainer:
         # Payoff comes last, because it learns from the mistakes of the other two.
         # Their beams are searched fastest by the core, on the CPU.
         guide = NetworkGuide.of(FrozenNetworks(deepcopy(model).cpu()), self.database)
+        if preset.architecture.payoff_attends:
+            model.payoff.start_from(model.relevance)
         self._train([PayoffObjective(model, guide, preset)], progress, on_epoch)
         model.save(self.folder / HOLOPHRASM_FILE)
         self._draw()

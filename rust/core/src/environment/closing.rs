@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::history::{Edit, Line, OpenGoal, Reason};
+use super::history::{Edit, Line, OpenGoal, Reason, Stated};
 use super::{Environment, Refusal, StateId, Target};
 use crate::clauses::Choice;
 use crate::index::Goal;
@@ -36,14 +36,11 @@ impl Environment<'_> {
     /// The stated formulas that a goal may cite, as far as they have no work variables.
     fn stated(&mut self, open: OpenGoal) -> Vec<(TermId, Line)> {
         let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
-        let ground = |formula| {
-            bindings.canonical(terms, formula, self.limit).filter(|&term| !terms[term].open)
+        let ground = |Stated { formula, line, .. }| {
+            let term = bindings.canonical(terms, formula, self.limit)?;
+            (!terms[term].open).then_some((term, line))
         };
-        let stated = self.history.citable(open);
-        stated
-            .scan(ground, |ground, it| Some(ground(it.formula).map(|term| (term, it.line))))
-            .flatten()
-            .collect()
+        self.history.citable(open).filter_map(ground).collect()
     }
 
     /// The goal, or the one that stands for it in the lemma view.

@@ -3,6 +3,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rustc_hash::FxHashSet;
+
 use super::worker::Shared;
 use crate::database::LabelId;
 use crate::index::{LemmaSet, Matcher};
@@ -27,6 +29,8 @@ impl LastStepCache {
 /// One thread's buffers for finding last steps.
 #[derive(Default)]
 pub(super) struct LastStep {
+    /// The goals that have none. A third of a tree's goals repeat an earlier one.
+    failed: FxHashSet<TermId>,
     set: LemmaSet,
     lemmas: Vec<LemmaId>,
     matcher: Matcher,
@@ -48,6 +52,8 @@ impl LastStep {
         self.max_tries = settings.last_step_tries;
         if let Some(label) = context.hypothesis(goal) {
             return Some(outline.add_ground(label, &[]));
+        } else if self.failed.contains(&goal) {
+            return None;
         }
         index.candidates(context, goal, &mut self.set);
         let mut lemmas = std::mem::take(&mut self.lemmas);
@@ -59,6 +65,7 @@ impl LastStep {
                 && self.match_hypotheses(context, &theory[id])
         });
         self.lemmas = lemmas;
+        self.failed.extend(found.is_none().then_some(goal));
         let label = theory[found?].label;
         let premises =
             self.premises.drain(..).map(|label| outline.add_ground(label, &[])).collect();
