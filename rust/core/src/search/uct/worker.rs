@@ -192,11 +192,11 @@ impl Worker {
         let spelled = |terms: Vec<TermId>| -> SmallVec<[_; 4]> {
             terms.into_iter().map(|term| (term, self.context.terms.tokens(term))).collect()
         };
-        let is_new = |subgoals: &SmallVec<[(TermId, Box<[LabelId]>); 4]>| {
+        let is_new = |subgoals: &[(TermId, Box<[LabelId]>)]| {
             let mut above = tree.lineage(application.parent).map(|node_id| &tree[node_id].goal);
             above.all(|goal| subgoals.iter().all(|subgoal| subgoal.1 != *goal))
         };
-        let Some(subgoals) = subgoals.map(spelled).filter(is_new) else {
+        let Some(subgoals) = subgoals.map(spelled).filter(|subgoals| is_new(subgoals)) else {
             application.advance(ApplicationState::Dead);
             return false;
         };
