@@ -29,10 +29,8 @@ class Preset:
 
     def in_version_1(self) -> "Preset":
         """What a run goes on with if it was begun in version 1."""
-        payoff_epochs = 1 if self == _SHIPPED else self.epochs[2]
         architecture = replace(self.architecture, payoff_attends=False)
-        epochs = *self.epochs[:2], payoff_epochs
-        return replace(self, architecture=architecture, epochs=epochs, version=1)
+        return replace(self, architecture=architecture, version=1)
 
     def settings(self) -> dict[str, object]:
         """What its checkpoints hold of it."""
@@ -58,7 +56,7 @@ _SHIPPED = Preset(
     batch=256,
     rate=3e-3,
     decay=0.03,
-    epochs=(6, 9, 2),
+    epochs=(6, 9, 1),
     validation_steps=8000,
 )
 PRESETS = {
