@@ -29,6 +29,7 @@ __all__ = [
     "Corpus",
     "Database",
     "Decoder",
+    "Environment",
     "Gru",
     "GuidedRun",
     "Job",
