@@ -95,7 +95,15 @@ def test_formula_scores_tell_the_tree_rule_from_the_linear_one():
         "generalisation_linear": 1 / 5,
         "first_symbol": 2 / 4,
         "first_symbol_linear": 1 / 4,
+        "first_operand": 2 / 4,
     }
+
+
+def test_the_first_operand_counts_only_when_it_is_whole():
+    source, target = words("( ( p & q ) -> - r ) swap"), words("( - r -> ( p & q ) ) swap")
+    outputs = ["( - r & p ) swap", "( - q -> ( p & q ) ) swap", "( -"]
+    scores = formula_scores([], [Answer(source, target, words(o)) for o in outputs], {"&", "->"})
+    assert (scores["first_symbol"], scores["first_operand"]) == (1, 1 / 3)
 
 
 @pytest.mark.parametrize(

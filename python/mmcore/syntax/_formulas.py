@@ -109,6 +109,11 @@ def main_connectives(examples: Iterable[Example]) -> set[str]:
     }
 
 
+def right_operand(source: Words, target: Words) -> Words:
+    """What `target` moves to the front. It is empty if `target` is no swap of `source`."""
+    return next((source[place + 1 : -2] for place in _swap_places(source, target)), ())
+
+
 def _swap_places(source: Words, target: Words) -> list[int]:
     places = range(2, len(source) - 3)
     return [at for at in places if source[at + 1] == target[1] and _swap_at(source, at) == target]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mmcore.syntax import _english as english
 from mmcore.syntax._corpus import ASK, Words
-from mmcore.syntax._formulas import linear_swap
+from mmcore.syntax._formulas import linear_swap, right_operand
 
 Scores = dict[str, float | None]
 
@@ -50,6 +50,7 @@ def formula_scores(
     diagnostic = [
         (each, linear) for each, linear in with_linear if linear and linear[1] != each.target[1]
     ]
+    operands = [(each, right_operand(each.source, each.target)) for each, _ in diagnostic]
     return {
         "test_exact": _exact(test),
         "generalisation_exact": _exact(generalisation),
@@ -57,6 +58,9 @@ def formula_scores(
         "first_symbol": _share(each.output[1:2] == each.target[1:2] for each, _ in diagnostic),
         "first_symbol_linear": _share(
             each.output[1:2] == linear[1:2] for each, linear in diagnostic
+        ),
+        "first_operand": _share(
+            each.output[1 : 1 + len(operand)] == operand for each, operand in operands if operand
         ),
     }
 

@@ -49,6 +49,7 @@ def formulas(results: Results) -> str:
         "Full swap: linear": "generalisation_linear",
         "First symbol: tree": "first_symbol",
         "First symbol: linear": "first_symbol_linear",
+        "First operand: tree": "first_operand",
     }
     return "## Formulas\n\n" + _by_condition(results, columns, with_range="first_symbol")
 
