@@ -26,13 +26,15 @@ from mmcore.training.holophrasm.presets import PRESETS
 from mmcore.training.holophrasm.steps import Steps
 
 SAMPLE = 4000
+# The payoff network's lead over a constant is a difference, which needs more steps to be as exact.
+PAYOFF_SAMPLE = 20_000
 BATCH = 100
 WIDTHS = (1, 5, 20)
 EARLY = 5000
 
 
-def batches(order: Integers) -> Iterator[Integers]:
-    sample = np.sort(order[:SAMPLE])
+def batches(order: Integers, size: int = SAMPLE) -> Iterator[Integers]:
+    sample = np.sort(order[:size])
     return (sample[first : first + BATCH] for first in range(0, len(sample), BATCH))
 
 
@@ -77,7 +79,7 @@ def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
             print(f"  Generative accuracy at beam {width}: {found / sum(map(len, parts)):.1%}")
 
     judging = PayoffObjective(model, guide, preset)
-    parts = list(batches(judging.epoch(steps, random)))
+    parts = list(batches(judging.epoch(steps, random), PAYOFF_SAMPLE))
     are_right = torch.cat([judging.batch(steps, chosen, random)().are_right() for chosen in parts])
     negatives = 1 - sum(len(steps.premises(chosen)) for chosen in parts) / len(are_right)
     print(f"Payoff accuracy: {are_right.float().mean():.1%}; always answering no: {negatives:.1%}")

@@ -46,8 +46,11 @@ pub fn integers<T: Integer>(py: Python<'_>, values: impl IntoIterator<Item = T>)
 }
 
 pub fn rows<T: Integer>(py: Python<'_>, ragged: Ragged<T>) -> Rows<'_> {
-    let (values, offsets) = ragged.into_parts();
-    (integers(py, values), integers(py, offsets))
+    copied_rows(py, &ragged)
+}
+
+pub fn copied_rows<'py, T: Integer>(py: Python<'py>, ragged: &Ragged<T>) -> Rows<'py> {
+    (integers(py, ragged.values().iter().copied()), integers(py, ragged.offsets().iter().copied()))
 }
 
 pub fn copied<T: Element + Copy>(array: &PyReadonlyArray1<T>) -> Vec<T> {

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::GuideError;
 use crate::convert::{
-    BAD_OFFSETS, FloatsIn, IntegersIn, RowsIn, copied, indices, integers, rows, token_rows,
+    BAD_OFFSETS, FloatsIn, IntegersIn, RowsIn, copied, copied_rows, indices, integers, token_rows,
 };
 
 /// It takes the GIL once for each batch. The object is a `mmcore.models.guide.Adapter`.
@@ -30,10 +30,17 @@ fn floats(answer: Bound<PyAny>) -> PyResult<Vec<f32>> {
 impl Guide for PythonGuide<'_> {
     type Error = Failure;
 
-    fn theorems(&mut self, goals: Goals, candidates: Ragged<LabelId>) -> Result<Vec<f32>, Failure> {
+    fn theorems(
+        &mut self,
+        goals: &Goals,
+        candidates: &Ragged<LabelId>,
+    ) -> Result<Vec<f32>, Failure> {
         Python::attach(|py| {
-            let arguments =
-                (integers(py, goals.contexts), rows(py, goals.terms), rows(py, candidates));
+            let arguments = (
+                integers(py, goals.contexts.iter().copied()),
+                copied_rows(py, &goals.terms),
+                copied_rows(py, candidates),
+            );
             floats(self.0.bind(py).call_method1("theorems", arguments)?)
         })
         .map_err(Failure)
@@ -41,16 +48,16 @@ impl Guide for PythonGuide<'_> {
 
     fn substitutions(
         &mut self,
-        goals: Goals,
-        theorems: Vec<LabelId>,
-        known: Ragged<LabelId>,
+        goals: &Goals,
+        theorems: &[LabelId],
+        known: &Ragged<LabelId>,
     ) -> Result<Proposals, Failure> {
         Python::attach(|py| {
             let arguments = (
-                integers(py, goals.contexts),
-                rows(py, goals.terms),
-                integers(py, theorems),
-                rows(py, known),
+                integers(py, goals.contexts.iter().copied()),
+                copied_rows(py, &goals.terms),
+                integers(py, theorems.iter().copied()),
+                copied_rows(py, known),
             );
             let answer = self.0.bind(py).call_method1("substitutions", arguments)?;
             let (questions, log_probabilities, values): (IntegersIn, FloatsIn, RowsIn) =
@@ -67,9 +74,10 @@ impl Guide for PythonGuide<'_> {
         .map_err(Failure)
     }
 
-    fn payoffs(&mut self, goals: Goals) -> Result<Vec<f32>, Failure> {
+    fn payoffs(&mut self, goals: &Goals) -> Result<Vec<f32>, Failure> {
         Python::attach(|py| {
-            let arguments = (integers(py, goals.contexts), rows(py, goals.terms));
+            let arguments =
+                (integers(py, goals.contexts.iter().copied()), copied_rows(py, &goals.terms));
             floats(self.0.bind(py).call_method1("payoffs", arguments)?)
         })
         .map_err(Failure)

@@ -46,6 +46,26 @@ impl<T> Ragged<T> {
         self.offsets.push(self.values.len());
     }
 
+    #[inline]
+    pub fn push_slice(&mut self, row: &[T])
+    where
+        T: Copy,
+    {
+        self.values.extend_from_slice(row);
+        self.offsets.push(self.values.len());
+    }
+
+    /// Adds the row that `write` appends to the values.
+    #[inline]
+    pub fn push_with(&mut self, write: impl FnOnce(&mut Vec<T>)) {
+        write(&mut self.values);
+        self.offsets.push(self.values.len());
+    }
+
+    pub fn offsets(&self) -> &[usize] {
+        &self.offsets
+    }
+
     pub fn values(&self) -> &[T] {
         &self.values
     }

@@ -106,8 +106,8 @@ fn one_thread_wins_each_claim() {
     );
     race(
         |tree| child(tree, ApplicationState::Queued),
-        |tree, id, _| tree[id].claim(),
-        |_, _, [a, b]| assert_ne!(a, b),
+        |tree, id, _| tree.dequeue(id),
+        |tree, _, [a, b]| assert!(a != b && tree[ROOT].queued() == 0),
     );
     race(
         |tree| child(tree, ApplicationState::Open),
@@ -205,12 +205,17 @@ fn racing_updates_leave_the_right_tally() {
     race(
         |tree| {
             rank(tree, ROOT, 2);
-            [open_as_uct(tree), open_as_uct(tree)]
+            let goal_nodes = [open_as_uct(tree), open_as_uct(tree)];
+            tree.children(ROOT).for_each(|(_, child)| child.enter());
+            goal_nodes
         },
         |tree, goal_nodes, me| {
             tree[goal_nodes[me]].value([0.25, 0.5][me]);
-            tree.propagate(&THEORY, goal_nodes[me]);
+            tree.end_passes(&THEORY, [goal_nodes[me]]);
         },
-        |tree, _, _| assert_eq!(tree[ROOT].tally(), Tally { payoff: 0.75, visits: 3 }),
+        |tree, _, _| {
+            assert_eq!(tree[ROOT].tally(), Tally { payoff: 0.75, visits: 3 });
+            assert!(tree.children(ROOT).all(|(_, child)| child.visitors() == 0));
+        },
     );
 }

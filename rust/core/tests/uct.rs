@@ -36,18 +36,18 @@ impl Guide for Script<'_> {
 
     fn theorems(
         &mut self,
-        goals: Goals,
-        candidates: Ragged<LabelId>,
+        goals: &Goals,
+        candidates: &Ragged<LabelId>,
     ) -> Result<Vec<f32>, GuideError> {
-        self.ranked.push(self.atoms(&goals));
+        self.ranked.push(self.atoms(goals));
         Ok(candidates.values().iter().map(|label| label.0 as f32 * -0.01).collect())
     }
 
     fn substitutions(
         &mut self,
-        _: Goals,
-        theorems: Vec<LabelId>,
-        _: Ragged<LabelId>,
+        _: &Goals,
+        theorems: &[LabelId],
+        _: &Ragged<LabelId>,
     ) -> Result<Proposals, GuideError> {
         let mut proposals = Proposals::default();
         for question in 0..theorems.len() {
@@ -60,8 +60,8 @@ impl Guide for Script<'_> {
         Ok(proposals)
     }
 
-    fn payoffs(&mut self, goals: Goals) -> Result<Vec<f32>, GuideError> {
-        let atoms = self.atoms(&goals);
+    fn payoffs(&mut self, goals: &Goals) -> Result<Vec<f32>, GuideError> {
+        let atoms = self.atoms(goals);
         let payoffs = atoms
             .iter()
             .map(|atom| if self.promising.contains(&&atom[..]) { 0.9 } else { 0.1 })

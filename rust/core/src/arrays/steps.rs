@@ -4,7 +4,7 @@ use crate::Ragged;
 use crate::database::LabelId;
 use crate::index::{Index, Viable};
 use crate::proof::{Draft, ProofError};
-use crate::term::{Context, LemmaId, TermId, Terms, Theory, TokenError};
+use crate::term::{Context, LemmaId, Speller, TermId, Terms, Theory, TokenError};
 
 /// The token that stands for the value of a variable that has none yet. It is -1 as an `i32`.
 pub const UNCONSTRAINED: LabelId = LabelId(u32::MAX);
@@ -22,6 +22,23 @@ pub fn write_substitution(
         }
     }
     tokens
+}
+
+/// The same as a new row of `rows`. It is quicker where the same values come again and again.
+pub fn spell_substitution(
+    speller: &mut Speller,
+    terms: &Terms,
+    values: &[Option<TermId>],
+    rows: &mut Ragged<LabelId>,
+) {
+    rows.push_with(|tokens| {
+        for value in values {
+            match *value {
+                Some(term) => tokens.extend_from_slice(speller.tokens(terms, term)),
+                None => tokens.push(UNCONSTRAINED),
+            }
+        }
+    });
 }
 
 /// The distinct logical steps of one proof, each after its premises.
@@ -69,17 +86,18 @@ impl Viability {
         index: &Index,
         goals: impl Iterator<Item = (LemmaId, &'a [LabelId])>,
     ) -> Result<Self, (usize, TokenError)> {
-        let (mut out, mut current) = (Self::default(), None::<Context>);
+        let (mut out, mut current) = (Self::default(), None::<(Context, Speller)>);
         let mut viable = Viable::default();
         for (number, (theorem, tokens)) in goals.enumerate() {
-            current.take_if(|context| context.theorem != theorem);
-            let context = current.get_or_insert_with(|| Context::new(theory, theorem));
+            current.take_if(|(context, _)| context.theorem != theorem);
+            let (context, speller) =
+                current.get_or_insert_with(|| (Context::new(theory, theorem), Speller::default()));
             let goal =
                 theory.read_goal(&mut context.terms, tokens).map_err(|error| (number, error))?;
             viable.find(theory, index, context, goal);
-            out.theorems.push(viable.lemmas.iter().map(|&lemma| theory[lemma].label));
+            out.theorems.push(viable.lemmas.iter().map(|lemma| index.labels[lemma.index()]));
             for values in viable.substitutions.rows() {
-                out.substitutions.push(write_substitution(&context.terms, values.iter().copied()));
+                spell_substitution(speller, &context.terms, values, &mut out.substitutions);
             }
         }
         Ok(out)

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::LemmaSet;
 use super::statements::Statements;
 use crate::Ragged;
+use crate::database::LabelId;
 use crate::term::{Context, Head, Lemma, LemmaId, TermId, Terms, Theory};
 
 /// How many levels of a conclusion are indexed.
@@ -17,22 +18,26 @@ const DEPTH: usize = 7;
 /// The position of a conclusion itself. Position zero stands for none.
 const ROOT: usize = 1;
 
+/// A bitset counts as dense if at least one word in this many is non-zero.
+const DENSITY: usize = 8;
+
 /// The non-zero words of a bitset of lemmas, in order.
 #[derive(Default)]
 struct Sparse {
     places: Vec<u32>,
     words: Vec<u64>,
-    /// All its words, if so many are non-zero that vector instructions are quicker.
+    /// Its first words, as far as so many are non-zero that vector instructions are quicker. That
+    /// is at least as far as for any subset.
     dense: Box<[u64]>,
 }
 
 impl Sparse {
     fn finish(&mut self, length: usize) {
-        if self.words.len() * 8 > length {
-            let mut dense = vec![0; length];
-            self.below(length).for_each(|(at, word)| dense[at] = word);
-            self.dense = dense.into();
-        }
+        let is_dense = |&count: &usize| (self.places[count - 1] as usize) < count * DENSITY;
+        let count = (1..=self.places.len()).rfind(is_dense).unwrap_or(0);
+        let mut dense = vec![0; length.min(count * DENSITY)];
+        self.below(dense.len()).for_each(|(at, word)| dense[at] = word);
+        self.dense = dense.into();
     }
 
     fn push(&mut self, lemma: LemmaId) {
@@ -69,10 +74,16 @@ pub struct Index {
     pub(super) variables: Ragged<u32>,
     /// By lemma: pairs of positions that hold the same variable.
     pub(super) repeats: Ragged<[u32; 2]>,
-    /// By lemma: whether the two above decide if it applies. It is indexed whole, and has no `$d`.
+    /// By lemma: the first of those pairs, or twice position zero.
+    pub(super) first_repeats: Vec<[u32; 2]>,
+    /// By lemma: whether it applies as soon as that first pair agrees.
+    pub(super) is_simple: Vec<bool>,
+    /// By lemma: whether `variables` and `repeats` decide if it applies. It is indexed whole, and has no `$d`.
     pub(super) is_decided: Vec<bool>,
     /// A bitset of the lemmas without hypotheses.
     pub without_hypotheses: Vec<u64>,
+    /// By lemma. Reading them here is quicker than reading each from its lemma.
+    pub labels: Vec<LabelId>,
     pub statements: Statements,
 }
 
@@ -130,6 +141,9 @@ impl Index {
             _ => is_decided = false,
         });
         self.variables.push(first);
+        self.first_repeats.push(repeats.first().copied().unwrap_or_default());
+        self.is_simple.push(is_decided && repeats.len() <= 1);
+        self.labels.push(lemma.label);
         self.repeats.push(repeats);
         self.is_decided.push(is_decided);
     }
@@ -162,6 +176,11 @@ impl Index {
     /// Sets `set` to lemmas that `context` may use, among them all whose conclusion unifies with `goal`.
     pub fn candidates(&self, context: &Context, goal: TermId, set: &mut LemmaSet) {
         self.look_up(context, goal, set, &mut |_, _| ());
+    }
+
+    /// By variable of `lemma`: its first position in the conclusion, or zero if none is indexed.
+    pub fn first_positions(&self, lemma: LemmaId) -> &[u32] {
+        self.variables.row(lemma.index())
     }
 
     pub(super) fn positions(&self) -> usize {
@@ -202,7 +221,7 @@ impl Index {
         let LemmaSet { words, kept } = set;
         let branch = self.branches.get(&(position, head));
         let mut any = 0;
-        if let Some(branch) = branch.filter(|branch| !branch.lemmas.dense.is_empty()) {
+        if let Some(branch) = branch.filter(|branch| branch.lemmas.dense.len() >= words.len()) {
             any = keep(words, &solid.dense, &branch.lemmas.dense);
         } else {
             kept.clear();
@@ -211,7 +230,7 @@ impl Index {
                     branch.lemmas.below(words.len()).map(|(at, word)| (at, words[at] & word)),
                 );
             }
-            if solid.dense.is_empty() {
+            if solid.dense.len() < words.len() {
                 solid.below(words.len()).for_each(|(at, word)| words[at] &= !word);
             } else {
                 strike(words, &solid.dense);

@@ -29,6 +29,35 @@ impl Viable {
         self.look_up::<false>(theory, index, context, goal);
     }
 
+    /// Lists lemmas, among them all that apply to `goal`, by the cheapest comparisons alone. It
+    /// leaves out those missing from the bitset `allowed`, as far as that reaches.
+    pub fn find_likely(
+        &mut self,
+        index: &Index,
+        (context, goal): (&Context, TermId),
+        allowed: impl Iterator<Item = u64>,
+    ) {
+        let Self { lemmas, set, subterms, .. } = self;
+        subterms.resize(index.positions(), None);
+        index.look_up(context, goal, set, &mut |position, term| subterms[position] = Some(term));
+        set.words.iter_mut().zip(allowed).for_each(|(word, allowed)| *word &= allowed);
+        set.list(lemmas);
+        // The outcome is hard to predict, so this loop has no branch on it.
+        let mut kept = 0;
+        for place in 0..lemmas.len() {
+            let lemma = lemmas[place];
+            let [a, b] = index.first_repeats[lemma.index()].map(|at| subterms[at as usize]);
+            lemmas[kept] = lemma;
+            kept += usize::from(a == b);
+        }
+        lemmas.truncate(kept);
+    }
+
+    /// What the last goal has at a position of a listed lemma. It has nothing at position zero.
+    pub fn subterm(&self, position: u32) -> Option<TermId> {
+        self.subterms[position as usize]
+    }
+
     fn look_up<const SUBSTITUTES: bool>(
         &mut self,
         theory: &Theory,
@@ -36,17 +65,18 @@ impl Viable {
         context: &Context,
         goal: TermId,
     ) {
-        let Self { lemmas, substitutions, set, subterms, matcher } = self;
-        subterms.resize(index.positions(), None);
-        index.look_up(context, goal, set, &mut |position, term| subterms[position] = Some(term));
-        set.list(lemmas);
+        self.find_likely(index, (context, goal), std::iter::empty());
+        let Self { lemmas, substitutions, subterms, matcher, .. } = self;
         substitutions.clear();
         // The index has compared the constructors, so most substitutions can be read off the goal.
         let at = |&position: &u32| subterms[position as usize];
         lemmas.retain(|&lemma| {
-            if !index.repeats.row(lemma.index()).iter().all(|[a, b]| at(a) == at(b)) {
+            let is_simple = index.is_simple[lemma.index()];
+            let repeats_agree =
+                || index.repeats.row(lemma.index()).iter().all(|[a, b]| at(a) == at(b));
+            if !is_simple && !repeats_agree() {
                 return false;
-            } else if index.is_decided[lemma.index()] {
+            } else if is_simple || index.is_decided[lemma.index()] {
                 if SUBSTITUTES {
                     substitutions.push(index.variables.row(lemma.index()).iter().map(at));
                 }

@@ -26,4 +26,4 @@ pub use disjoint::{Conditions, Disjointness};
 pub use fault::{LeftOut, SyntaxFault};
 pub use grammar::{Constructor, Grammar, Piece};
 pub use theory::{Lemma, LemmaId, Theory};
-pub use tokens::{MAX_DEPTH, TokenError};
+pub use tokens::{MAX_DEPTH, Speller, TokenError};

@@ -3,6 +3,7 @@
 //! A token is the label of a syntax axiom or of a `$f` statement, and a term is its tokens in
 //! pre-order. Arities make that self-delimiting, so several terms can follow each other.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::sequent::{ASSUME, SEQUENT};
@@ -42,6 +43,42 @@ impl Terms {
         let mut tokens = Vec::with_capacity(self[term].size.into());
         self.write_tokens(term, &mut tokens);
         tokens.into()
+    }
+}
+
+/// Writes the tokens of many ground terms of one arena, and copies those of a subterm that it has
+/// met before. A subgoal is made mostly of parts of its goal.
+#[derive(Default)]
+pub struct Speller {
+    tokens: Vec<LabelId>,
+    places: FxHashMap<TermId, (usize, usize)>,
+}
+
+impl Speller {
+    pub fn tokens(&mut self, terms: &Terms, term: TermId) -> &[LabelId] {
+        let (start, end) = self.places.get(&term).copied().unwrap_or_else(|| self.add(terms, term));
+        &self.tokens[start..end]
+    }
+
+    /// Roughly how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        self.tokens.len() * 4 + self.places.len() * 24
+    }
+
+    fn add(&mut self, terms: &Terms, term: TermId) -> (usize, usize) {
+        let start = self.tokens.len();
+        if let Head::Constructor(label) | Head::Rigid(label) = terms[term].head {
+            self.tokens.push(label);
+        }
+        for &operand in terms.operands(term) {
+            match self.places.get(&operand) {
+                Some(&(start, end)) => self.tokens.extend_from_within(start..end),
+                None => _ = self.add(terms, operand),
+            }
+        }
+        let place = (start, self.tokens.len());
+        self.places.insert(term, place);
+        place
     }
 }
 

@@ -9,6 +9,7 @@
 mod node;
 mod view;
 
+use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 use std::ops::Index;
 use std::sync::OnceLock;
@@ -122,6 +123,9 @@ impl Tree {
 
     /// Links `application` in below its parent.
     pub fn add_child(&self, application: ApplicationNode) -> ApplicationId {
+        if application.state() == ApplicationState::Queued {
+            self[application.parent].queued.fetch_add(1, AcqRel);
+        }
         let id = ApplicationId::new(self.applications.push(application));
         let children = &self[self[id].parent].children;
         let mut head = children.load(Acquire);
@@ -143,6 +147,25 @@ impl Tree {
         let child = |id| (id != NONE).then(|| (ApplicationId(id), &self[ApplicationId(id)]));
         let newest = child(self[node_id].children.load(Acquire));
         std::iter::successors(newest, move |(_, node)| child(node.sibling.load(Relaxed)))
+    }
+
+    /// A goal's queued children. Their count saves reading the many older ones.
+    pub fn queued(
+        &self,
+        node_id: GoalNodeId,
+    ) -> impl Iterator<Item = (ApplicationId, &ApplicationNode)> {
+        let count = self[node_id].queued() as usize;
+        let children = self.children(node_id);
+        children.filter(|(_, child)| child.state() == ApplicationState::Queued).take(count)
+    }
+
+    /// Takes a child from its goal's queue. True for exactly one caller.
+    pub fn dequeue(&self, id: ApplicationId) -> bool {
+        let is_claimed = self[id].claim();
+        if is_claimed {
+            self[self[id].parent].queued.fetch_sub(1, AcqRel);
+        }
+        is_claimed
     }
 
     /// `node_id`, then the goals above it by way of first parents.
@@ -197,9 +220,15 @@ impl Tree {
         }
     }
 
-    /// Brings `node_id` and all above it up to date with their children: statuses, then tallies.
-    pub fn propagate(&self, theory: &Theory, node_id: GoalNodeId) {
-        for node_id in self.lineage(node_id) {
+    /// Ends a pass at each of `ends`. Those goals and all above them are brought up to date with
+    /// their children, statuses before tallies, and the passes leave the applications between.
+    pub fn end_passes(&self, theory: &Theory, ends: impl IntoIterator<Item = GoalNodeId>) {
+        // A goal is newer than its parent, so newest first meets each goal once, after all below it.
+        let mut pending: BinaryHeap<_> = ends.into_iter().map(|node_id| (node_id, 1)).collect();
+        while let Some((node_id, mut passes)) = pending.pop() {
+            while pending.peek().is_some_and(|next| next.0 == node_id) {
+                passes += pending.pop().map_or(0, |next| next.1);
+            }
             self.settle_goal(node_id);
             self.refresh(&self[node_id].tally, || {
                 let counted = self
@@ -215,6 +244,8 @@ impl Tree {
             });
             if let Some((application, _)) = self[node_id].parent {
                 self.update_application(theory, application);
+                self[application].release(passes);
+                pending.push((self[application].parent, passes));
             }
         }
     }

@@ -81,6 +81,8 @@ pub struct GoalNode {
     taken: AtomicU32,
     /// How many of those have all their children linked in. It publishes them.
     linked: AtomicU32,
+    /// At least how many children are queued. It rises before one is linked in.
+    pub(super) queued: AtomicU32,
     /// The newest child; any thread pushes one with a compare-and-swap.
     pub(super) children: AtomicU32,
     /// Set once, by whichever thread first sees a proof or a death.
@@ -101,6 +103,7 @@ impl GoalNode {
             moves: OnceLock::new(),
             taken: AtomicU32::new(0),
             linked: AtomicU32::new(0),
+            queued: AtomicU32::new(0),
             children: AtomicU32::new(NONE),
             status: AtomicU32::new(NONE),
             tally: AtomicU64::new(0),
@@ -127,9 +130,10 @@ impl GoalNode {
 
     /// True for exactly one caller, who must then [`GoalNode::publish`] the moves.
     pub fn claim_ranking(&self) -> bool {
-        self.phase
-            .compare_exchange(Phase::Valued as u8, Phase::Ranking as u8, AcqRel, Acquire)
-            .is_ok()
+        // Even a failed swap would take the node's cache line from the other cores.
+        let (from, to) = (Phase::Valued as u8, Phase::Ranking as u8);
+        self.phase.load(Relaxed) <= from
+            && self.phase.compare_exchange(from, to, AcqRel, Acquire).is_ok()
     }
 
     pub fn publish(&self, moves: Box<[RankedMove]>) {
@@ -137,12 +141,12 @@ impl GoalNode {
         self.phase.store(Phase::Ranked as u8, Release);
     }
 
-    /// Its moves, cheapest first, once they are known.
+    /// Its moves, once they are known.
     pub fn moves(&self) -> Option<&[RankedMove]> {
         self.moves.get().filter(|_| self.phase() == Phase::Ranked).map(|moves| &moves[..])
     }
 
-    /// The cheapest move that no thread has claimed, and its number.
+    /// The first move that no thread has claimed, and its number.
     pub fn next_move(&self) -> Option<(u32, RankedMove)> {
         let number = self.taken.load(Acquire);
         Some((number, *self.moves()?.get(number as usize)?))
@@ -161,6 +165,10 @@ impl GoalNode {
     pub fn moves_in_flight(&self) -> u32 {
         let linked = self.linked.load(Acquire);
         self.taken.load(Acquire).saturating_sub(linked)
+    }
+
+    pub fn queued(&self) -> u32 {
+        self.queued.load(Acquire)
     }
 
     /// Whether it can get no more children.
@@ -276,8 +284,7 @@ impl ApplicationNode {
         [Queued, Claimed, Open, Barren, Dead][usize::from(self.state.load(Acquire))]
     }
 
-    /// Takes it from the queue. True for exactly one caller.
-    pub fn claim(&self) -> bool {
+    pub(super) fn claim(&self) -> bool {
         let (from, to) = (ApplicationState::Queued as u8, ApplicationState::Claimed as u8);
         self.state.compare_exchange(from, to, AcqRel, Acquire).is_ok()
     }
@@ -313,6 +320,10 @@ impl ApplicationNode {
     }
 
     pub fn leave(&self) {
-        self.visitors.fetch_sub(1, AcqRel);
+        self.release(1);
+    }
+
+    pub(super) fn release(&self, passes: u32) {
+        self.visitors.fetch_sub(passes, AcqRel);
     }
 }

@@ -1,106 +1,169 @@
 //! Gathers the questions of waiting passes into a guide's batches, and hands its answers back.
+//!
+//! The buffers here are used again and again, so that they stay in the processor's cache.
+
+use smallvec::SmallVec;
 
 use super::guide::check;
-use super::worker::Question;
-use super::{Goals, Guide, GuideError};
+use super::{Goals, Guide, GuideError, Proposals, moves};
 use crate::Ragged;
 use crate::database::LabelId;
-use crate::search::tree::{GoalNodeId, Tree};
+use crate::index::Index;
+use crate::search::tree::{ApplicationId, GoalNodeId, Tree};
+use crate::solver::RankedMove;
 use crate::term::{LemmaId, Theory};
 
+/// A log probability, and the tokens of the values for a lemma's unconstrained variables.
+pub(super) type Proposal = (f32, Box<[LabelId]>);
+
+/// What a pass is waiting for. The last field of each is filled in with the answer.
+pub(super) enum Question {
+    Theorems {
+        node_id: GoalNodeId,
+        moves: Box<[RankedMove]>,
+    },
+    Substitutions {
+        node_id: GoalNodeId,
+        lemma: LemmaId,
+        cost: f32,
+        proposals: SmallVec<[Proposal; 1]>,
+    },
+    Payoffs {
+        application: ApplicationId,
+        goal_nodes: SmallVec<[GoalNodeId; 4]>,
+        payoffs: SmallVec<[f32; 4]>,
+    },
+}
+
 /// The waiting passes of one thread in one tree.
+#[derive(Default)]
+pub(super) struct Questions {
+    pub list: Vec<Question>,
+    /// For each unanswered [`Question::Theorems`]: its viable lemmas.
+    pub candidates: Ragged<LemmaId>,
+    /// For each unanswered [`Question::Substitutions`]: the values that its goal gives.
+    pub known: Ragged<LabelId>,
+}
+
 pub(super) struct Asker<'a> {
     pub theorem: LemmaId,
     pub tree: &'a Tree,
-    pub questions: &'a mut [Question],
+    pub questions: &'a mut Questions,
 }
 
-/// Has `guide` answer every question, and returns how many there were.
-pub(super) fn ask<G: Guide>(
-    theory: &Theory,
-    guide: &mut G,
-    askers: &mut [Asker],
-) -> Result<u32, G::Error> {
-    // Growing these one question at a time would take a tenth of a pass.
-    let count: usize = askers.iter().map(|asker| asker.questions.len()).sum();
-    let goals = || Goals {
-        contexts: Vec::with_capacity(2 * count),
-        terms: Ragged::with_room(2 * count, 48),
-    };
-    let (mut ranked, mut candidates) = (goals(), Ragged::with_room(count, 128));
-    let (mut completed, mut theorems, mut known) =
-        (goals(), Vec::with_capacity(count), Ragged::with_room(count, 48));
-    let mut valued = goals();
-    for asker in &*askers {
+/// The arguments of the guide's three methods.
+#[derive(Default)]
+pub(super) struct Batch {
+    ranked: Goals,
+    candidates: Ragged<LabelId>,
+    completed: Goals,
+    theorems: Vec<LabelId>,
+    known: Ragged<LabelId>,
+    valued: Goals,
+}
+
+impl Batch {
+    /// Has `guide` answer every question, and returns how many there were.
+    pub fn ask<G: Guide>(
+        &mut self,
+        (theory, index): (&Theory, &Index),
+        guide: &mut G,
+        askers: &mut [Asker],
+    ) -> Result<u32, G::Error> {
+        self.clear();
+        askers.iter().for_each(|asker| self.gather(theory, index, asker));
+
+        let (mut logits, mut proposals, mut payoffs) = (Vec::new(), Vec::new(), Vec::new());
+        if let count @ 1.. = self.candidates.values().len() {
+            logits = guide.theorems(&self.ranked, &self.candidates)?;
+            check("logits", &logits, count, f32::NEG_INFINITY, f32::MAX)?;
+        }
+        if let count @ 1.. = self.theorems.len() {
+            let found = guide.substitutions(&self.completed, &self.theorems, &self.known)?;
+            proposals = by_question(found, count)?;
+        }
+        if let count @ 1.. = self.valued.contexts.len() {
+            payoffs = guide.payoffs(&self.valued)?;
+            check("payoffs", &payoffs, count, 0.0, 1.0)?;
+        }
+
+        let (mut logits, mut proposals, mut payoffs) =
+            (&logits[..], proposals.into_iter(), payoffs.into_iter());
+        let mut total = 0;
+        for Asker { questions: Questions { list, candidates, known }, .. } in askers {
+            let mut rows = candidates.rows();
+            for question in &mut *list {
+                match question {
+                    Question::Theorems { moves: own, .. } => {
+                        let lemmas = rows.next().unwrap_or_default();
+                        let logits = logits.split_off(..lemmas.len()).unwrap_or_default();
+                        *own = moves::from_logits(lemmas, logits)
+                    }
+                    Question::Substitutions { proposals: own, .. } => {
+                        *own = proposals.next().unwrap_or_default()
+                    }
+                    Question::Payoffs { goal_nodes, payoffs: own, .. } => {
+                        own.extend(payoffs.by_ref().take(goal_nodes.len()))
+                    }
+                }
+            }
+            drop(rows);
+            candidates.clear();
+            known.clear();
+            total += list.len() as u32;
+        }
+        Ok(total)
+    }
+
+    fn clear(&mut self) {
+        for goals in [&mut self.ranked, &mut self.completed, &mut self.valued] {
+            goals.contexts.clear();
+            goals.terms.clear();
+        }
+        self.candidates.clear();
+        self.theorems.clear();
+        self.known.clear();
+    }
+
+    fn gather(&mut self, theory: &Theory, index: &Index, asker: &Asker) {
         let add = |goals: &mut Goals, node_id: GoalNodeId| {
             goals.contexts.push(theory[asker.theorem].label);
-            goals.terms.push(asker.tree[node_id].goal.iter().copied());
+            goals.terms.push_slice(&asker.tree[node_id].goal);
         };
-        for question in &*asker.questions {
+        let mut candidates = asker.questions.candidates.rows();
+        for question in &asker.questions.list {
             match question {
-                Question::Theorems { candidates: lemmas, .. } if lemmas.is_empty() => {}
-                Question::Theorems { node_id, candidates: lemmas, .. } => {
-                    add(&mut ranked, *node_id);
-                    candidates.push(lemmas.iter().map(|&lemma| theory[lemma].label));
+                Question::Theorems { node_id, .. } => {
+                    if let Some(lemmas) = candidates.next().filter(|lemmas| !lemmas.is_empty()) {
+                        add(&mut self.ranked, *node_id);
+                        let labels = &index.labels[..];
+                        self.candidates.push(lemmas.iter().map(|lemma| labels[lemma.index()]));
+                    }
                 }
-                Question::Substitutions { node_id, lemma, known: tokens, .. } => {
-                    add(&mut completed, *node_id);
-                    theorems.push(theory[*lemma].label);
-                    known.push(tokens.iter().copied());
+                Question::Substitutions { node_id, lemma, .. } => {
+                    add(&mut self.completed, *node_id);
+                    self.theorems.push(theory[*lemma].label);
                 }
                 Question::Payoffs { goal_nodes, .. } => {
-                    goal_nodes.iter().for_each(|&node_id| add(&mut valued, node_id))
+                    goal_nodes.iter().for_each(|&node_id| add(&mut self.valued, node_id))
                 }
             }
         }
+        asker.questions.known.rows().for_each(|tokens| self.known.push_slice(tokens));
     }
-
-    let (mut logits, mut proposals, mut payoffs) = (Vec::new(), Vec::new(), Vec::new());
-    if let count @ 1.. = candidates.values().len() {
-        logits = guide.theorems(ranked, candidates)?;
-        check("logits", &logits, count, f32::NEG_INFINITY, f32::MAX)?;
-    }
-    if let count @ 1.. = theorems.len() {
-        proposals = by_question(guide.substitutions(completed, theorems, known)?, count)?;
-    }
-    if let count @ 1.. = valued.contexts.len() {
-        payoffs = guide.payoffs(valued)?;
-        check("payoffs", &payoffs, count, 0.0, 1.0)?;
-    }
-
-    let (mut logits, mut proposals, mut payoffs) =
-        (&logits[..], proposals.into_iter(), payoffs.into_iter());
-    let mut total = 0;
-    for question in askers.iter_mut().flat_map(|asker| &mut *asker.questions) {
-        match question {
-            Question::Theorems { candidates, logits: own, .. } => {
-                own.extend_from_slice(logits.split_off(..candidates.len()).unwrap_or_default())
-            }
-            Question::Substitutions { proposals: own, .. } => {
-                *own = proposals.next().unwrap_or_default()
-            }
-            Question::Payoffs { goal_nodes, payoffs: own, .. } => {
-                own.extend(payoffs.by_ref().take(goal_nodes.len()))
-            }
-        }
-        total += 1;
-    }
-    Ok(total)
 }
 
-type Proposal = (f32, Box<[LabelId]>);
-
 fn by_question(
-    proposals: super::Proposals,
+    proposals: Proposals,
     questions: usize,
-) -> Result<Vec<Vec<Proposal>>, GuideError> {
+) -> Result<Vec<SmallVec<[Proposal; 1]>>, GuideError> {
     let needed = proposals.questions.len();
     check("log probabilities", &proposals.log_probabilities, needed, f32::NEG_INFINITY, f32::MAX)?;
     let values = proposals.values.rows();
     if values.len() != needed {
         return Err(GuideError::Count { what: "rows of values", needed, found: values.len() });
     }
-    let mut sorted = vec![Vec::new(); questions];
+    let mut sorted = vec![SmallVec::new(); questions];
     for ((&question, &log_probability), values) in
         proposals.questions.iter().zip(&proposals.log_probabilities).zip(values)
     {

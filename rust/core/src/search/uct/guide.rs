@@ -28,20 +28,20 @@ pub trait Guide {
     /// A logit for each of the viable `candidates`, which have one row for each goal.
     fn theorems(
         &mut self,
-        goals: Goals,
-        candidates: Ragged<LabelId>,
+        goals: &Goals,
+        candidates: &Ragged<LabelId>,
     ) -> Result<Vec<f32>, Self::Error>;
 
     /// Values for the variables that `substitutions` leaves unconstrained, for one lemma a goal.
     fn substitutions(
         &mut self,
-        goals: Goals,
-        theorems: Vec<LabelId>,
-        substitutions: Ragged<LabelId>,
+        goals: &Goals,
+        theorems: &[LabelId],
+        substitutions: &Ragged<LabelId>,
     ) -> Result<Proposals, Self::Error>;
 
     /// For each goal, the probability that it can be proved.
-    fn payoffs(&mut self, goals: Goals) -> Result<Vec<f32>, Self::Error>;
+    fn payoffs(&mut self, goals: &Goals) -> Result<Vec<f32>, Self::Error>;
 }
 
 /// An answer that does not fit its question.
@@ -66,6 +66,9 @@ pub(super) fn check(
     if values.len() != needed {
         return Err(GuideError::Count { what, needed, found: values.len() });
     }
-    let stray = values.iter().find(|value| !(low..=high).contains(value));
+    let is_stray = |value: &f32| !((low <= *value) & (*value <= high));
+    // A loop without an early exit becomes vector instructions.
+    let any = values.iter().fold(false, |any, value| any | is_stray(value));
+    let stray = if any { values.iter().find(|value| is_stray(value)) } else { None };
     stray.map_or(Ok(()), |&value| Err(GuideError::Range { what, value }))
 }

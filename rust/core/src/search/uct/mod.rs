@@ -1,8 +1,10 @@
 //! Holophrasm's search: the UCT rule for the tree, which asks a [`Guide`] in batches.
 
 mod batch;
+mod choices;
 mod guide;
 mod last_step;
+mod moves;
 mod run;
 mod search;
 mod stand_in;

@@ -10,7 +10,7 @@ use std::time::Duration;
 use cpu_time::ProcessTime;
 use rayon::prelude::*;
 
-use super::batch::ask;
+use super::batch::Batch;
 use super::search::{Prepare, Search};
 use super::{Guide, GuideError, StandIn};
 use crate::index::Index;
@@ -30,6 +30,7 @@ pub struct GuidedRun {
     prepare: Box<Prepare>,
     waiting: VecDeque<LemmaId>,
     active: Vec<Search>,
+    buffers: Batch,
 }
 
 impl GuidedRun {
@@ -55,6 +56,7 @@ impl GuidedRun {
             prepare: Box::new(move |theorem| Context::new(&shared, theorem)),
             waiting,
             active: Vec::new(),
+            buffers: Batch::default(),
         }
     }
 
@@ -114,7 +116,7 @@ impl GuidedRun {
     fn ask<G: Guide>(&mut self, guide: &mut G) -> Result<(), G::Error> {
         let start = ProcessTime::now();
         let mut askers: Vec<_> = self.active.iter_mut().flat_map(Search::askers).collect();
-        let total = ask(&self.theory, guide, &mut askers)?;
+        let total = self.buffers.ask((&self.theory, &self.index), guide, &mut askers)?;
         let share = start.elapsed() / total.max(1);
         self.active.iter().for_each(|search| search.meter.charge(share * search.waiting() as u32));
         Ok(())

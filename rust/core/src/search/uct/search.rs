@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use rayon::prelude::*;
 
-use super::batch::{Asker, ask};
+use super::batch::{Asker, Batch};
 use super::last_step::LastStepCache;
 use super::worker::{Shared, Worker};
 use super::{Guide, GuideError};
@@ -69,7 +69,7 @@ impl Search {
 
     /// How many passes wait for an answer.
     pub fn waiting(&self) -> usize {
-        self.workers.iter().map(|worker| worker.questions.len()).sum()
+        self.workers.iter().map(|worker| worker.questions.list.len()).sum()
     }
 
     /// Resumes the answered passes, and makes new ones until `quota` wait in each worker. Returns
@@ -101,24 +101,36 @@ impl Search {
     ) -> Result<bool, GuideError> {
         let Self { theorem, settings, tree, last_steps, meter, workers } = self;
         let shared = Shared { theory, index, tree, last_steps, settings };
+        // A worker stays busy until a round of its own makes no pass and leaves no question.
         let (busy, end) = (AtomicUsize::new(0), Instant::now() + time);
         let run = |(number, worker): (usize, &mut Worker)| {
             let (mut clock, mut moved) = (ThreadTime::now(), false);
             let mut guide = guide((meter.passes() << 16) + number as u64);
-            while !is_over(tree, meter) && Instant::now() < end {
+            let mut batch = Batch::default();
+            let is_due = || !is_over(tree, meter) && Instant::now() < end;
+            loop {
                 busy.fetch_add(1, AcqRel);
-                let advanced = advance(worker, shared, meter, quota).and_then(|advanced| {
-                    let asker = Asker { theorem: *theorem, tree, questions: &mut worker.questions };
-                    ask(theory, &mut guide, &mut [asker]).map(|_| advanced)
-                });
+                let mut work = || {
+                    while is_due() && advance(worker, shared, meter, quota)? {
+                        let questions = &mut worker.questions;
+                        batch.ask(
+                            (theory, index),
+                            &mut guide,
+                            &mut [Asker { theorem: *theorem, tree, questions }],
+                        )?;
+                        (clock, moved) = (meter.charge_since(clock), true);
+                    }
+                    Ok(())
+                };
+                let worked: Result<(), GuideError> = work();
                 let is_alone = busy.fetch_sub(1, AcqRel) == 1;
-                clock = meter.charge_since(clock);
-                match advanced? {
-                    true => moved = true,
-                    false if is_alone || meter.spent().is_some() => break,
-                    false => std::thread::sleep(NAP),
+                worked?;
+                if is_alone || meter.spent().is_some() || !is_due() {
+                    break;
                 }
+                std::thread::sleep(NAP);
             }
+            meter.charge_since(clock);
             Ok(moved)
         };
         let moved =
@@ -158,16 +170,16 @@ fn advance(
     meter: &Meter,
     quota: usize,
 ) -> Result<bool, GuideError> {
-    let mut moved = !worker.questions.is_empty();
+    let mut moved = !worker.questions.list.is_empty();
     worker.resume(shared)?;
-    for _ in worker.questions.len()..quota {
+    for _ in worker.questions.list.len()..quota {
         if meter.spent().is_some() || !worker.pass(shared) {
             break;
         }
         meter.count_passes(1);
         moved = true;
     }
-    meter.note_memory(worker.context.terms.bytes() + shared.tree.bytes());
+    meter.note_memory(worker.bytes() + shared.tree.bytes());
     Ok(moved)
 }
 

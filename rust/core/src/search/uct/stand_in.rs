@@ -36,32 +36,41 @@ impl<'a> StandIn<'a> {
 impl Guide for StandIn<'_> {
     type Error = GuideError;
 
-    fn theorems(&mut self, _: Goals, candidates: Ragged<LabelId>) -> Result<Vec<f32>, GuideError> {
+    fn theorems(
+        &mut self,
+        _: &Goals,
+        candidates: &Ragged<LabelId>,
+    ) -> Result<Vec<f32>, GuideError> {
         self.scores(candidates.values().len())
     }
 
     fn substitutions(
         &mut self,
-        goals: Goals,
-        theorems: Vec<LabelId>,
-        _: Ragged<LabelId>,
+        goals: &Goals,
+        theorems: &[LabelId],
+        _: &Ragged<LabelId>,
     ) -> Result<Proposals, GuideError> {
-        let (theory, mut proposals) = (self.theory, Proposals::default());
-        let mut tokens = Vec::new();
-        for (question, (goal, theorem)) in goals.terms.rows().zip(theorems).enumerate() {
+        let (theory, count) = (self.theory, theorems.len());
+        let mut proposals = Proposals {
+            questions: Vec::with_capacity(count),
+            log_probabilities: Vec::with_capacity(count),
+            values: Ragged::with_room(count, 16),
+        };
+        let mut tokens = Vec::with_capacity(64);
+        for (question, (goal, &theorem)) in goals.terms.rows().zip(theorems).enumerate() {
             let free = theory.lemma_id(theorem).map(|lemma| &theory[lemma].unconstrained);
             let mut values = free.into_iter().flatten().map(|&(_, sort)| self.subterm(goal, sort));
             tokens.clear();
             if values.all(|value| value.map(|value| tokens.extend_from_slice(value)).is_some()) {
                 proposals.questions.push(question);
                 proposals.log_probabilities.push(0.0);
-                proposals.values.push(tokens.iter().copied());
+                proposals.values.push_slice(&tokens);
             }
         }
         Ok(proposals)
     }
 
-    fn payoffs(&mut self, goals: Goals) -> Result<Vec<f32>, GuideError> {
+    fn payoffs(&mut self, goals: &Goals) -> Result<Vec<f32>, GuideError> {
         self.scores(goals.contexts.len())
     }
 }

@@ -3,43 +3,26 @@
 //! A pass that needs the guide leaves a [`Question`] and keeps its virtual loss, so that other
 //! passes go elsewhere. It goes on from the same goal once the answer is in.
 
-use std::cmp::Reverse;
-
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::GuideError;
+use super::batch::{Proposal, Question, Questions};
+use super::choices::Choices;
 use super::last_step::{LastStep, LastStepCache};
-use crate::arrays::write_substitution;
+use super::moves::Sorted;
+use crate::arrays::spell_substitution;
 use crate::database::LabelId;
-use crate::index::{Index, Matcher, Unifier, Viable};
+use crate::index::{Index, Matcher, Viable};
 use crate::search::tree::{
     ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Phase, Tree,
 };
 use crate::settings::UctSettings;
 use crate::solver::{Move, RankedMove, size_limit};
-use crate::term::{Context, LemmaId, MAX_DEPTH, TermId, Theory};
+use crate::term::{Context, LemmaId, MAX_DEPTH, Speller, TermId, Theory};
 
-/// What a pass is waiting for. The last field of each is filled in with the answer.
-pub(super) enum Question {
-    Theorems {
-        node_id: GoalNodeId,
-        candidates: Vec<LemmaId>,
-        logits: Vec<f32>,
-    },
-    Substitutions {
-        node_id: GoalNodeId,
-        lemma: LemmaId,
-        cost: f32,
-        known: Vec<LabelId>,
-        proposals: Vec<(f32, Box<[LabelId]>)>,
-    },
-    Payoffs {
-        application: ApplicationId,
-        goal_nodes: SmallVec<[GoalNodeId; 4]>,
-        payoffs: SmallVec<[f32; 4]>,
-    },
-}
+/// The goals that an application leaves.
+type Subgoals = SmallVec<[TermId; 4]>;
 
 /// What all passes in one tree read.
 #[derive(Clone, Copy)]
@@ -54,24 +37,21 @@ pub(super) struct Shared<'a> {
 /// One thread's share of a tree.
 pub(super) struct Worker {
     pub context: Context,
-    pub questions: Vec<Question>,
+    pub questions: Questions,
+    /// Room for the questions that are being resumed.
+    answered: Vec<Question>,
     pub expanded: u64,
     terms: FxHashMap<GoalNodeId, TermId>,
     /// The goals of the applications that this worker has queued.
-    queued: FxHashMap<ApplicationId, Vec<TermId>>,
+    queued: FxHashMap<ApplicationId, Subgoals>,
+    /// The goals at which passes have ended, and which the tree has not yet heard of.
+    ended: Vec<GoalNodeId>,
+    choices: Choices,
+    sorted: Sorted,
+    speller: Speller,
     viable: Viable,
-    unifier: Unifier,
     matcher: Matcher,
     last_step: LastStep,
-}
-
-/// A child's priority. `log_visits` is the log of its goal's count.
-fn priority(settings: &UctSettings, application: &ApplicationNode, log_visits: f32) -> f32 {
-    let tally = application.tally();
-    let visits = tally.visits.max(1) as f32;
-    tally.payoff / (visits + settings.virtual_loss * application.visitors() as f32)
-        + settings.prior * application.prior / visits
-        + settings.exploration * (log_visits / visits).sqrt()
 }
 
 impl Worker {
@@ -79,14 +59,23 @@ impl Worker {
         Self {
             last_step: LastStep::default(),
             context,
-            questions: Vec::new(),
+            questions: Questions::default(),
+            answered: Vec::new(),
             expanded: 0,
             terms: FxHashMap::default(),
             queued: FxHashMap::default(),
+            ended: Vec::new(),
+            choices: Choices::default(),
+            sorted: Sorted::default(),
+            speller: Speller::default(),
             viable: Viable::default(),
-            unifier: Unifier::default(),
             matcher: Matcher::default(),
         }
+    }
+
+    /// Roughly how much memory it holds apart from the tree.
+    pub fn bytes(&self) -> usize {
+        self.context.terms.bytes() + self.speller.bytes()
     }
 
     /// Tries the last-step rule on the root. No choice depends on the root's payoff.
@@ -96,7 +85,17 @@ impl Worker {
 
     /// Descends from the root once. False if every way down is waiting for an answer.
     pub fn pass(&mut self, shared: Shared) -> bool {
-        self.descend(shared, Tree::ROOT)
+        let moved = self.descend(shared, Tree::ROOT);
+        if !self.ended.is_empty() {
+            self.report(shared);
+        }
+        moved
+    }
+
+    /// Carries what the ended passes found up to the root, and lifts their virtual losses.
+    fn report(&mut self, shared: Shared) {
+        shared.tree.end_passes(shared.theory, self.ended.drain(..));
+        self.choices.forget();
     }
 
     fn descend(&mut self, shared: Shared, node_id: GoalNodeId) -> bool {
@@ -110,35 +109,18 @@ impl Worker {
             return false;
         }
 
-        let visits = node.tally().visits;
-        let (mut open, mut live, mut barren) =
-            (SmallVec::<[_; 64]>::new(), node.moves_in_flight(), 0);
-        let log_visits = (visits.max(1) as f32).ln();
-        let mut has_queue = node.next_move().is_some();
-        for (id, application) in tree.children(node_id) {
-            let state = application.state();
-            if state == ApplicationState::Open {
-                open.push((priority(shared.settings, application, log_visits), id));
-            }
-            live += u32::from(matches!(state, ApplicationState::Claimed | ApplicationState::Open));
-            barren += u32::from(state == ApplicationState::Barren);
-            has_queue |= state == ApplicationState::Queued;
-        }
-        if has_queue
-            && (live == 0 || live + barren < visits.div_ceil(shared.settings.visits_per_child))
-        {
+        let goal = self.choices.read(tree, shared.settings, node_id);
+        if (node.next_move().is_some() || node.queued() > 0) && self.choices.widens(goal) {
             self.expand(shared, node_id);
             return true;
         }
-        // The first choice is nearly always free, so the others are not sorted.
-        let rank = |(priority, id): (f32, ApplicationId)| (priority.to_bits(), Reverse(id));
-        while let Some(best) = (0..open.len()).max_by_key(|&at| rank(open[at])) {
-            let (_, id) = open.swap_remove(best);
+        while let Some((id, place)) = self.choices.best(tree, shared.settings, goal) {
             tree[id].enter();
             if tree.least_promising(id).is_some_and(|below| self.descend(shared, below)) {
                 return true;
             }
             tree[id].leave();
+            self.choices.pass_over(goal, place);
         }
         false
     }
@@ -147,11 +129,8 @@ impl Worker {
     fn expand(&mut self, shared: Shared, node_id: GoalNodeId) {
         let (tree, node) = (shared.tree, &shared.tree[node_id]);
         loop {
-            let queued = tree
-                .children(node_id)
-                .filter(|(_, application)| application.state() == ApplicationState::Queued);
-            let queued = queued.min_by(|a, b| a.1.cost.total_cmp(&b.1.cost));
-            let unasked = node.next_move().filter(|next| {
+            let queued = tree.queued(node_id).min_by(|a, b| a.1.cost.total_cmp(&b.1.cost));
+            let unasked = self.sorted.next_move(tree, node_id).filter(|next| {
                 queued.is_none_or(|(_, application)| next.1.cost < application.cost)
             });
             let claimed = match (unasked, queued) {
@@ -170,8 +149,8 @@ impl Worker {
                     node.finish_move();
                     id
                 }
-                (None, Some((id, application))) if application.claim() => id,
-                (None, None) => return finish(shared, node_id),
+                (None, Some((id, _))) if tree.dequeue(id) => id,
+                (None, None) => return self.ended.push(node_id),
                 _ => continue,
             };
             if self.open(shared, claimed) {
@@ -189,8 +168,9 @@ impl Worker {
         let subgoals = self.queued.remove(&id).or_else(|| {
             self.subgoals(shared, application.parent, lemma, &application.values).ok().flatten()
         });
-        let spelled = |terms: Vec<TermId>| -> SmallVec<[_; 4]> {
-            terms.into_iter().map(|term| (term, self.context.terms.tokens(term))).collect()
+        let spelled = |terms: Subgoals| -> SmallVec<[_; 4]> {
+            let spell = |term| (term, self.speller.tokens(&self.context.terms, term).into());
+            terms.into_iter().map(spell).collect()
         };
         let is_new = |subgoals: &[(TermId, Box<[LabelId]>)]| {
             let mut above = tree.lineage(application.parent).map(|node_id| &tree[node_id].goal);
@@ -209,15 +189,21 @@ impl Worker {
         application.set_goals(goal_nodes.as_slice().into());
         goal_nodes.retain(|&mut node_id| tree[node_id].is_open());
         if goal_nodes.is_empty() {
-            finish_opening(shared, id);
+            self.finish_opening(shared, id);
         } else {
-            self.questions.push(Question::Payoffs {
+            self.questions.list.push(Question::Payoffs {
                 application: id,
                 goal_nodes,
                 payoffs: SmallVec::new(),
             });
         }
         true
+    }
+
+    fn finish_opening(&mut self, shared: Shared, application: ApplicationId) {
+        shared.tree.update_application(shared.theory, application);
+        shared.tree[application].advance(ApplicationState::Open);
+        self.ended.push(shared.tree[application].parent);
     }
 
     fn close(&mut self, shared: Shared, node_id: GoalNodeId, term: TermId) {
@@ -235,7 +221,7 @@ impl Worker {
         node_id: GoalNodeId,
         lemma: LemmaId,
         values: &[LabelId],
-    ) -> Result<Option<Vec<TermId>>, GuideError> {
+    ) -> Result<Option<Subgoals>, GuideError> {
         let (theory, goal) = (shared.theory, self.term(shared, node_id));
         let (lemma, theorem) = (&theory[lemma], theory[self.context.theorem].label);
         let free = &lemma.unconstrained;
@@ -248,9 +234,22 @@ impl Worker {
         if !values.iter().all(|&token| theory.database.is_active(token, theorem)) {
             return Ok(None);
         }
-        let values = free.iter().map(|free| free.0).zip(terms);
-        let limit = size_limit(&self.context).min(MAX_DEPTH);
-        Ok(self.unifier.subgoals(&mut self.context, lemma, goal, values, limit))
+        let Self { context, matcher, .. } = self;
+        let applies = matcher.apply(context, lemma, goal).is_some()
+            && free.iter().zip(terms).all(|(&(number, _), term)| {
+                matcher.fit(&context.terms, lemma.variables[number as usize].1, term)
+            })
+            && matcher.keeps_apart(context, lemma);
+        if !applies {
+            return Ok(None);
+        }
+        let values: SmallVec<[_; 16]> = matcher.values(lemma).iter().flatten().copied().collect();
+        let limit = size_limit(context).min(MAX_DEPTH);
+        let subgoal = |&hypothesis| {
+            let term = context.terms.instantiate(hypothesis, &values);
+            (usize::from(context.terms[term].size) <= limit).then_some(term)
+        };
+        Ok(lemma.hypotheses.iter().map(subgoal).collect())
     }
 
     fn term(&mut self, shared: Shared, node_id: GoalNodeId) -> TermId {
@@ -263,9 +262,9 @@ impl Worker {
     fn ask_theorems(&mut self, shared: Shared, node_id: GoalNodeId) {
         let goal = self.term(shared, node_id);
         self.viable.find_lemmas(shared.theory, shared.index, &self.context, goal);
-        let candidates = self.viable.lemmas.clone();
+        self.questions.candidates.push_slice(&self.viable.lemmas);
         self.expanded += 1;
-        self.questions.push(Question::Theorems { node_id, candidates, logits: Vec::new() });
+        self.questions.list.push(Question::Theorems { node_id, moves: Box::default() });
     }
 
     fn ask_substitutions(
@@ -277,27 +276,29 @@ impl Worker {
     ) {
         let goal = self.term(shared, node_id);
         let values = self.matcher.apply(&self.context, &shared.theory[lemma], goal);
-        let known = write_substitution(&self.context.terms, values.into_iter().flatten().copied());
-        self.questions.push(Question::Substitutions {
-            node_id,
-            lemma,
-            cost,
-            known,
-            proposals: Vec::new(),
-        });
+        let values = values.unwrap_or_default();
+        spell_substitution(
+            &mut self.speller,
+            &self.context.terms,
+            values,
+            &mut self.questions.known,
+        );
+        let proposals = SmallVec::new();
+        self.questions.list.push(Question::Substitutions { node_id, lemma, cost, proposals });
     }
 
     /// Lets the pass behind each answered question go on.
     pub fn resume(&mut self, shared: Shared) -> Result<(), GuideError> {
         let tree = shared.tree;
-        let room = Vec::with_capacity(self.questions.capacity());
-        for question in std::mem::replace(&mut self.questions, room) {
+        let room = std::mem::take(&mut self.answered);
+        let mut answered = std::mem::replace(&mut self.questions.list, room);
+        for question in answered.drain(..) {
             match question {
-                Question::Theorems { node_id, candidates, logits } => {
-                    tree[node_id].publish(moves(&candidates, &logits));
+                Question::Theorems { node_id, moves } => {
+                    tree[node_id].publish(moves);
                     self.expand(shared, node_id);
                 }
-                Question::Substitutions { node_id, lemma, cost, proposals, .. } => {
+                Question::Substitutions { node_id, lemma, cost, proposals } => {
                     self.enqueue(shared, node_id, lemma, cost, proposals)?;
                 }
                 Question::Payoffs { application, goal_nodes, payoffs } => {
@@ -305,10 +306,12 @@ impl Worker {
                         .into_iter()
                         .zip(payoffs)
                         .for_each(|(node_id, payoff)| tree[node_id].value(payoff));
-                    finish_opening(shared, application);
+                    self.finish_opening(shared, application);
                 }
             }
         }
+        self.answered = answered;
+        self.report(shared);
         Ok(())
     }
 
@@ -319,7 +322,7 @@ impl Worker {
         node_id: GoalNodeId,
         lemma: LemmaId,
         cost: f32,
-        proposals: Vec<(f32, Box<[LabelId]>)>,
+        proposals: SmallVec<[Proposal; 1]>,
     ) -> Result<(), GuideError> {
         let (tree, mut viable) = (shared.tree, SmallVec::<[(f32, Box<[LabelId]>, _); 2]>::new());
         for (log_probability, values) in proposals {
@@ -339,7 +342,7 @@ impl Worker {
                 ApplicationState::Barren,
             ));
             tree[node_id].finish_move();
-            finish(shared, node_id);
+            self.ended.push(node_id);
             return Ok(());
         };
         for (log_probability, values, goals) in viable {
@@ -355,59 +358,4 @@ impl Worker {
         self.expand(shared, node_id);
         Ok(())
     }
-}
-
-/// The lemmas that have a chance, cheapest first and then in file order.
-fn moves(lemmas: &[LemmaId], logits: &[f32]) -> Box<[RankedMove]> {
-    let best = logits.iter().copied().fold(f32::MIN, f32::max);
-    let costs = logits.iter().map(|logit| (best - logit).abs()).zip(lemmas);
-    // Costs are not negative, so their bits sort as they do.
-    let mut keys: Vec<_> =
-        costs.map(|(cost, lemma)| u64::from(cost.to_bits()) << 32 | u64::from(lemma.0)).collect();
-    keys.sort_unstable();
-    keys.truncate(keys.partition_point(|&key| key >> 32 < f32::INFINITY.to_bits().into()));
-    let ranked = |&key: &u64| RankedMove {
-        choice: Move::Lemma(LemmaId(key as u32)),
-        cost: f32::from_bits((key >> 32) as u32),
-    };
-    keys.iter().map(ranked).collect()
-}
-
-fn finish_opening(shared: Shared, application: ApplicationId) {
-    shared.tree.update_application(shared.theory, application);
-    shared.tree[application].advance(ApplicationState::Open);
-    finish(shared, shared.tree[application].parent);
-}
-
-/// Ends the pass that stands at `node_id`.
-fn finish(Shared { theory, tree, .. }: Shared, node_id: GoalNodeId) {
-    tree.propagate(theory, node_id);
-    tree.lineage(node_id)
-        .filter_map(|node_id| tree[node_id].parent)
-        .for_each(|(application, _)| tree[application].leave());
-}
-
-#[cfg(all(test, not(feature = "loom")))]
-#[test]
-fn priority_follows_the_paper() {
-    let application = ApplicationNode::new(
-        Tree::ROOT,
-        RankedMove { choice: Move::Lemma(LemmaId(0)), cost: 2_f32.ln() },
-        Box::default(),
-        ApplicationState::Open,
-    );
-    application.tally.store(
-        crate::search::tree::Tally { payoff: 3.0, visits: 4 }.pack(),
-        std::sync::atomic::Ordering::Relaxed,
-    );
-    let bonus = 0.5 * 0.5 / 4.0 + (10_f32.ln() / 4.0).sqrt();
-    assert!(
-        (priority(&UctSettings::default(), &application, 10_f32.ln()) - (3.0 / 4.0 + bonus)).abs()
-            < 1e-6
-    );
-    application.enter();
-    assert!(
-        (priority(&UctSettings::default(), &application, 10_f32.ln()) - (3.0 / 7.0 + bonus)).abs()
-            < 1e-6
-    );
 }
