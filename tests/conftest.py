@@ -22,6 +22,14 @@ def _needed(path, what):
     return Path(path)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a process, and so their fixtures. Two clusters never run at once."""
+    for item in items:
+        group = "ray" if "cluster" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """No test reads or fills the user's cache."""

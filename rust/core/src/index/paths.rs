@@ -69,7 +69,12 @@ struct Branch {
 pub struct Index {
     /// By position: the lemmas with any constructor there.
     solid: Vec<Sparse>,
-    branches: FxHashMap<(usize, Head), Branch>,
+    /// In the order of their first lemmas, which keeps the most used ones close together in memory.
+    branches: Vec<Branch>,
+    /// By position and constructor: the place of its branch.
+    branch_places: FxHashMap<(u32, LabelId), u32>,
+    /// Whether any conclusion holds a rigid variable. No lemma's does.
+    has_rigid: bool,
     /// By lemma: the first position of each variable.
     pub(super) variables: Ragged<u32>,
     /// By lemma: pairs of positions that hold the same variable.
@@ -111,8 +116,7 @@ impl Index {
     }
 
     fn finish(mut self, count: usize) -> Self {
-        let sets =
-            self.branches.values_mut().map(|branch| &mut branch.lemmas).chain(&mut self.solid);
+        let sets = self.branches.iter_mut().map(|branch| &mut branch.lemmas).chain(&mut self.solid);
         sets.for_each(|set| set.finish(count / 64 + 1));
         self
     }
@@ -158,15 +162,18 @@ impl Index {
         stop: &mut impl FnMut(Head, usize),
     ) {
         let (head, operands) = (terms[term].head, terms.operands(term));
-        if depth == 0 || matches!(head, Head::Work(..)) {
+        let (Head::Constructor(label) | Head::Rigid(label), 1..) = (head, depth) else {
             return stop(head, position);
-        }
+        };
+        self.has_rigid |= matches!(head, Head::Rigid(_));
         self.solid[position].push(lemma);
-        let branch = self.branches.entry((position, head)).or_insert_with(|| {
+        let place = self.branch_places.entry((position as u32, label)).or_insert_with(|| {
             let first = self.solid.len();
             self.solid.resize_with(first + operands.len(), Sparse::default);
-            Branch { lemmas: Sparse::default(), operands: first }
+            self.branches.push(Branch { lemmas: Sparse::default(), operands: first });
+            self.branches.len() as u32 - 1
         });
+        let branch = &mut self.branches[*place as usize];
         branch.lemmas.push(lemma);
         for (position, &operand) in (branch.operands..).zip(operands) {
             self.insert(terms, lemma, (operand, position), depth - 1, stop);
@@ -215,11 +222,16 @@ impl Index {
     ) {
         found(position, term);
         let (head, solid) = (terms[term].head, &self.solid[position]);
-        if matches!(head, Head::Work(..)) || solid.words.is_empty() {
-            return;
-        }
+        let place = match head {
+            _ if solid.words.is_empty() => return,
+            Head::Work(..) => return,
+            Head::Rigid(_) if !self.has_rigid => None,
+            Head::Constructor(label) | Head::Rigid(label) => {
+                self.branch_places.get(&(position as u32, label))
+            }
+        };
         let LemmaSet { words, kept } = set;
-        let branch = self.branches.get(&(position, head));
+        let branch = place.map(|&place| &self.branches[place as usize]);
         let mut any = 0;
         if let Some(branch) = branch.filter(|branch| branch.lemmas.dense.len() >= words.len()) {
             any = keep(words, &solid.dense, &branch.lemmas.dense);
