@@ -140,6 +140,25 @@ fn the_last_step_takes_no_pass() {
 }
 
 #[test]
+fn the_last_step_tries_every_way_to_match_the_hypotheses() {
+    let takes_no_pass = |statement: &str| {
+        let theory = theory(&format!(
+            "$c |- wff ( ) & $. $v P Q R $. vP $f wff P $. vQ $f wff Q $. vR $f wff R $.
+            and $a wff ( P & Q ) $.
+            ${{ left $e |- P $. right $e |- Q $. join $a |- ( P & ( Q & R ) ) $. $}}
+            ${{ first $e |- Q $. second $e |- ( R & R ) $. goal $p |- {statement} $= ? $. $}}"
+        ));
+        let outcome = search(&theory, &mut script(&theory), 5);
+        outcome.finding.proof.is_ok() && outcome.passes == 0
+    };
+    assert!(takes_no_pass("( Q & ( Q & P ) )"));
+    assert!(takes_no_pass("( ( R & R ) & ( Q & ( P & P ) ) )"));
+    assert!(takes_no_pass("( Q & ( ( R & R ) & Q ) )"));
+    assert!(!takes_no_pass("( R & ( Q & P ) )"));
+    assert!(!takes_no_pass("( Q & ( P & Q ) )"));
+}
+
+#[test]
 fn a_goal_gets_a_child_for_every_three_visits() {
     let theory = atoms(&["a:b", "a:p", "b:c", "c:d", "d:e", "e:f", "p:q"]);
     let mut guide = script(&theory);

@@ -60,10 +60,7 @@ impl Matcher {
     /// Whether the values so far meet the `$d` conditions of `lemma`.
     #[inline]
     pub fn keeps_apart(&self, context: &Context, lemma: &Lemma) -> bool {
-        let rigid = |number: u16| {
-            self.values[usize::from(number)].map_or(0, |value| context.terms[value].rigid)
-        };
-        lemma.disjoint.iter().all(|&(a, b)| rigid(b) & !context.disjoint_from(rigid(a)) == 0)
+        keeps_apart(context, lemma, |number| self.values[usize::from(number)])
     }
 
     /// The value that each variable of `lemma` has so far.
@@ -83,4 +80,15 @@ impl Matcher {
         self.trail[mark..].iter().for_each(|&number| self.values[usize::from(number)] = None);
         self.trail.truncate(mark);
     }
+}
+
+/// Whether the `$d` conditions of `lemma` hold among those of its variables that have a `value`.
+#[inline]
+pub(super) fn keeps_apart(
+    context: &Context,
+    lemma: &Lemma,
+    value: impl Fn(u16) -> Option<TermId>,
+) -> bool {
+    let rigid = |number| value(number).map_or(0, |value| context.terms[value].rigid);
+    lemma.disjoint.iter().all(|&(a, b)| rigid(b) & !context.disjoint_from(rigid(a)) == 0)
 }

@@ -83,8 +83,8 @@ pub struct Index {
     pub(super) first_repeats: Vec<[u32; 2]>,
     /// By lemma: whether it applies as soon as that first pair agrees.
     pub(super) is_simple: Vec<bool>,
-    /// By lemma: whether `variables` and `repeats` decide if it applies. It is indexed whole, and has no `$d`.
-    pub(super) is_decided: Vec<bool>,
+    /// By lemma: whether its conclusion is indexed whole, so that only its `$d` is left to check.
+    pub(super) is_whole: Vec<bool>,
     /// A bitset of the lemmas without hypotheses.
     pub without_hypotheses: Vec<u64>,
     /// By lemma. Reading them here is quicker than reading each from its lemma.
@@ -135,21 +135,21 @@ impl Index {
 
     fn push(&mut self, terms: &Terms, lemma: &Lemma) {
         let (mut first, mut repeats) = (vec![0; lemma.variables.len()], Vec::new());
-        let mut is_decided = lemma.disjoint.is_empty();
-        let id = LemmaId::new(self.is_decided.len());
+        let mut is_whole = true;
+        let id = LemmaId::new(self.is_whole.len());
         self.insert(terms, id, (lemma.conclusion, ROOT), DEPTH, &mut |head, position| match head {
             Head::Work(_, number) => match &mut first[usize::from(number)] {
                 free @ 0 => *free = position as u32,
                 earlier => repeats.push([*earlier, position as u32]),
             },
-            _ => is_decided = false,
+            _ => is_whole = false,
         });
         self.variables.push(first);
         self.first_repeats.push(repeats.first().copied().unwrap_or_default());
-        self.is_simple.push(is_decided && repeats.len() <= 1);
+        self.is_simple.push(is_whole && lemma.disjoint.is_empty() && repeats.len() <= 1);
         self.labels.push(lemma.label);
         self.repeats.push(repeats);
-        self.is_decided.push(is_decided);
+        self.is_whole.push(is_whole);
     }
 
     /// Calls `stop` at each variable, and at each constructor that lies too deep.

@@ -1,5 +1,6 @@
 //! The lemmas that apply to a ground goal, with their substitutions.
 
+use super::matcher::keeps_apart;
 use super::{Index, LemmaSet, Matcher};
 use crate::Ragged;
 use crate::term::{Context, LemmaId, TermId, Theory};
@@ -76,7 +77,12 @@ impl Viable {
                 || index.repeats.row(lemma.index()).iter().all(|[a, b]| at(a) == at(b));
             if !is_simple && !repeats_agree() {
                 return false;
-            } else if is_simple || index.is_decided[lemma.index()] {
+            } else if is_simple || index.is_whole[lemma.index()] {
+                let value =
+                    |number: u16| at(&index.variables.row(lemma.index())[usize::from(number)]);
+                if !is_simple && !keeps_apart(context, &theory[lemma], value) {
+                    return false;
+                }
                 if SUBSTITUTES {
                     substitutions.push(index.variables.row(lemma.index()).iter().map(at));
                 }

@@ -1,9 +1,10 @@
 //! The last-step rule: close a goal at once if one lemma derives it from the theorem's hypotheses.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::worker::Shared;
@@ -14,42 +15,29 @@ use crate::term::{Context, Lemma, LemmaId, TermId};
 
 /// What the threads of one search have found out about each lemma, apart from any goal.
 pub(super) struct LastStepCache {
-    /// By lemma: its [`Sieve`], or zero until its hypotheses have been tried against the theorem's.
-    sieves: Box<[AtomicU64]>,
-    /// All lemmas but those that failed there. Most do, and are never looked at again.
+    /// All lemmas but those whose hypotheses cannot be the theorem's. Most lemmas are struck out
+    /// when first met, and never looked at again.
     hopeful: Box<[AtomicU64]>,
 }
 
 impl LastStepCache {
     pub fn new(theorem: LemmaId) -> Self {
-        let filled = |word, count| (0..count).map(|_| AtomicU64::new(word)).collect();
-        Self { sieves: filled(0, theorem.0), hopeful: filled(u64::MAX, theorem.0.div_ceil(64)) }
+        Self { hopeful: (0..theorem.0.div_ceil(64)).map(|_| AtomicU64::new(u64::MAX)).collect() }
     }
 }
 
-/// The values that the theorem's hypotheses allow one variable of a lemma's conclusion. They are
-/// parts of the statement, which has the same ids in every thread's arena.
+/// The values that the theorem's hypotheses allow one variable of a lemma's conclusion.
 #[derive(Clone, Copy)]
 struct Sieve {
     /// Where the variable stands, as the index counts positions.
     position: u32,
     /// The [`Sieve::bit`] of each value.
-    values: u32,
+    values: u64,
 }
 
 impl Sieve {
-    const OPEN: Self = Self { position: 0, values: u32::MAX };
-
-    fn bit(value: Option<TermId>) -> u32 {
-        value.map_or(u32::MAX, |value| 1 << (value.0 % u32::BITS))
-    }
-
-    fn pack(self) -> u64 {
-        u64::from(self.position) << 32 | u64::from(self.values)
-    }
-
-    fn unpack(bits: u64) -> Option<Self> {
-        (bits != 0).then_some(Self { position: (bits >> 32) as u32, values: bits as u32 })
+    fn bit(value: Option<TermId>) -> u64 {
+        value.map_or(u64::MAX, |value| 1 << (value.0 % u64::BITS))
     }
 }
 
@@ -59,6 +47,9 @@ pub(super) struct LastStep {
     /// The goals that have none. A third of a tree's goals repeat an earlier one.
     failed: FxHashSet<TermId>,
     likely: Viable,
+    /// For each hopeful lemma that it has met: the places of its sieves.
+    examined: FxHashMap<LemmaId, Range<usize>>,
+    sieves: Vec<Sieve>,
     matcher: Matcher,
     /// The theorem's hypotheses matched so far.
     premises: Vec<LabelId>,
@@ -85,14 +76,13 @@ impl LastStep {
         self.likely.find_likely(index, (context, goal), hopeful);
         let lemmas = std::mem::take(&mut self.likely.lemmas);
         let found = lemmas.iter().copied().find(|&id| {
-            let known = Sieve::unpack(last_steps.sieves[id.index()].load(Relaxed));
-            known
-                .or_else(|| self.examine(last_steps, index, context, (id, &theory[id])))
-                .is_some_and(|sieve| {
-                    sieve.values & Sieve::bit(self.likely.subterm(sieve.position)) != 0
-                })
+            let known = self.examined.get(&id).cloned();
+            let places =
+                known.or_else(|| self.examine(last_steps, index, context, (id, &theory[id])));
+            let passes = |it: &Sieve| it.values & Sieve::bit(self.likely.subterm(it.position)) != 0;
+            places.is_some_and(|places| self.sieves[places].iter().all(passes))
                 && self.matcher.apply(context, &theory[id], goal).is_some()
-                && self.match_hypotheses(context, &theory[id], &mut |_| true)
+                && self.match_hypotheses(context, &theory[id])
         });
         self.likely.lemmas = lemmas;
         self.failed.extend(found.is_none().then_some(goal));
@@ -107,7 +97,8 @@ impl LastStep {
         }))
     }
 
-    /// Tries a lemma's hypotheses against the theorem's in every way. `None` if there is none.
+    /// Tries a lemma's hypotheses against the theorem's, and returns the places of its sieves.
+    /// `None` if it can close no goal.
     #[cold]
     fn examine(
         &mut self,
@@ -115,48 +106,46 @@ impl LastStep {
         index: &Index,
         context: &Context,
         (id, lemma): (LemmaId, &Lemma),
-    ) -> Option<Sieve> {
-        let sieve = |&position| Sieve { position, values: 0 };
-        let mut sieves: SmallVec<[_; 16]> = index.first_positions(id).iter().map(sieve).collect();
-        let mut has_match = false;
-        self.matcher.start(lemma);
-        self.match_hypotheses(context, lemma, &mut |values| {
-            sieves.iter_mut().zip(values).for_each(|(it, &value)| it.values |= Sieve::bit(value));
-            has_match = true;
-            false
+    ) -> Option<Range<usize>> {
+        // Each is tried alone first, since the ways to match many together can pass the limit.
+        let mut allowed = SmallVec::<[u64; 16]>::from_elem(u64::MAX, lemma.variables.len());
+        let mut is_hopeful = lemma.hypotheses.iter().rev().all(|&needed| {
+            let (mut found, mut fits) = (SmallVec::<[u64; 16]>::from_elem(0, allowed.len()), false);
+            for &(_, stated) in &context.hypotheses {
+                self.matcher.start(lemma);
+                if self.matcher.fit(&context.terms, needed, stated) {
+                    let values = self.matcher.values(lemma);
+                    found.iter_mut().zip(values).for_each(|(it, &value)| *it |= Sieve::bit(value));
+                    fits = true;
+                }
+            }
+            allowed.iter_mut().zip(found).for_each(|(allowed, found)| *allowed &= found);
+            fits && !allowed.contains(&0)
         });
-        let is_complete = self.tries <= self.max_tries;
-        if is_complete && !has_match {
+        self.matcher.start(lemma);
+        is_hopeful =
+            is_hopeful && (self.match_hypotheses(context, lemma) || self.tries > self.max_tries);
+        if !is_hopeful {
             last_steps.hopeful[id.index() / 64].fetch_and(!(1 << (id.0 % 64)), Relaxed);
             return None;
         }
-        let usable = sieves.into_iter().filter(|sieve| is_complete && sieve.position != 0);
-        let finest = usable.min_by_key(|sieve| sieve.values.count_ones()).unwrap_or(Sieve::OPEN);
-        last_steps.sieves[id.index()].store(finest.pack(), Relaxed);
-        Some(finest)
+        let sieves = index.first_positions(id).iter().zip(allowed);
+        let sieves = sieves.map(|(&position, values)| Sieve { position, values });
+        let first = self.sieves.len();
+        self.sieves.extend(sieves.filter(|it| it.position != 0 && it.values != u64::MAX));
+        self.examined.insert(id, first..self.sieves.len());
+        Some(first..self.sieves.len())
     }
 
-    /// Offers `accept` the values of each match in turn, and stops at the first that it takes.
-    fn match_hypotheses(
-        &mut self,
-        context: &Context,
-        lemma: &Lemma,
-        accept: &mut impl FnMut(&[Option<TermId>]) -> bool,
-    ) -> bool {
+    fn match_hypotheses(&mut self, context: &Context, lemma: &Lemma) -> bool {
         self.tries = 0;
         self.premises.clear();
-        self.match_all(context, lemma, &lemma.hypotheses, accept)
+        self.match_all(context, lemma, &lemma.hypotheses)
     }
 
-    fn match_all(
-        &mut self,
-        context: &Context,
-        lemma: &Lemma,
-        needed: &[TermId],
-        accept: &mut impl FnMut(&[Option<TermId>]) -> bool,
-    ) -> bool {
+    fn match_all(&mut self, context: &Context, lemma: &Lemma, needed: &[TermId]) -> bool {
         let Some((&first, rest)) = needed.split_first() else {
-            return self.matcher.keeps_apart(context, lemma) && accept(self.matcher.values(lemma));
+            return self.matcher.keeps_apart(context, lemma);
         };
         context.hypotheses.iter().any(|&(label, stated)| {
             let mark = self.matcher.mark();
@@ -164,7 +153,7 @@ impl LastStep {
             self.premises.push(label);
             let matches = self.tries <= self.max_tries
                 && self.matcher.fit(&context.terms, first, stated)
-                && self.match_all(context, lemma, rest, accept);
+                && self.match_all(context, lemma, rest);
             if !matches {
                 self.premises.pop();
                 self.matcher.undo(mark);
