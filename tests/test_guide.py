@@ -1,5 +1,6 @@
 """The batched guide, with a real PyTorch module."""
 
+import multiprocessing
 import threading
 from dataclasses import replace
 from itertools import pairwise
@@ -108,3 +109,20 @@ def test_a_malformed_answer_is_named(database, method, answer, cause):
     setattr(guide, method, answer)
     with pytest.raises(mmcore.GuideError, match=cause):
         mmcore.Prover(database, guide).prove(passes=100)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_process_searches_without_its_parents_threads(database):
+    def search():
+        results = mmcore.Prover(database, mmcore.StandIns()).prove(passes=50)
+        return {result.label: (result.proof, result.passes) for result in results}
+
+    def search_again():
+        assert search() == in_parent
+
+    in_parent = search()
+    assert any(passes > 1 for _, passes in in_parent.values())
+    child = multiprocessing.get_context("fork").Process(target=search_again, daemon=True)
+    child.start()
+    child.join(timeout=300)
+    assert child.exitcode == 0

@@ -15,7 +15,7 @@ use crate::outcome::Outcome;
 use crate::plan::Plan;
 use crate::policy::{Library, Network};
 use crate::reranking::PythonRanker;
-use crate::threads::{PATIENCE, pool, refused};
+use crate::threads::{PATIENCE, lasting_pool, refused};
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct SolverRun {
@@ -103,7 +103,7 @@ impl GuidedRun {
             index,
             plan.theorems(&labels)?,
             plan.schedule,
-            pool(plan.schedule.threads)?,
+            lasting_pool(database.py(), plan.schedule.threads)?,
             batch,
         )
         .preparing(move |theorem| task.context(theorem));

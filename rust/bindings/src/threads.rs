@@ -1,11 +1,13 @@
 //! Runs the core on threads with deep stacks, while Python stays ready for Ctrl-C.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
+use std::{mem, process, thread};
 
 use mmcore::STACK_SIZE;
 use pyo3::prelude::*;
+use rayon::ThreadPool;
 
 use crate::Error;
 
@@ -21,12 +23,32 @@ pub fn refused(cause: impl std::fmt::Display) -> PyErr {
     Error::new_err(format!("cannot start a thread: {cause}"))
 }
 
-pub fn pool(threads: usize) -> PyResult<rayon::ThreadPool> {
+fn pool(threads: usize) -> PyResult<ThreadPool> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(STACK_SIZE)
         .build()
         .map_err(refused)
+}
+
+/// A pool for the caller alone, which the next caller may use again. Starting and ending its
+/// threads would take as long as dozens of passes.
+///
+/// The caller holds Python's lock, so that Python cannot fork while the mutex is locked.
+pub fn lasting_pool(_: Python<'_>, threads: usize) -> PyResult<Arc<ThreadPool>> {
+    static LATEST: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
+    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    // A forked process lacks its parent's threads, so it can neither use nor end them.
+    mem::forget(latest.take_if(|(owner, _)| *owner != process::id()));
+    let fits = |pool: &Arc<ThreadPool>| {
+        Arc::strong_count(pool) == 1 && pool.current_num_threads() == threads
+    };
+    let pool = match latest.take() {
+        Some((_, pool)) if fits(&pool) => pool,
+        _ => Arc::new(pool(threads)?),
+    };
+    *latest = Some((process::id(), Arc::clone(&pool)));
+    Ok(pool)
 }
 
 /// Runs `work` with rayon limited to `threads`. After a Ctrl-C it is left to end by itself.

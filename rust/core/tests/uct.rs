@@ -100,7 +100,7 @@ fn run(
     budget: Budget,
     (threads, batch): (usize, usize),
 ) -> Vec<Outcome> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     let (index, theorems) =
         (Arc::new(Index::new(theory)), labels.iter().map(|label| lemma(theory, label)).collect());
     let (mut run, mut outcomes) = (

@@ -23,7 +23,7 @@ const BREADTH: usize = 64;
 pub struct GuidedRun {
     theory: Arc<Theory>,
     index: Arc<Index>,
-    pool: rayon::ThreadPool,
+    pool: Arc<rayon::ThreadPool>,
     schedule: Schedule,
     batch: usize,
     team_size: usize,
@@ -40,7 +40,7 @@ impl GuidedRun {
         index: Arc<Index>,
         theorems: Vec<LemmaId>,
         schedule: Schedule,
-        pool: rayon::ThreadPool,
+        pool: Arc<rayon::ThreadPool>,
         batch: usize,
     ) -> Self {
         let team_size = schedule.budget.team_size(pool.current_num_threads(), theorems.len());
