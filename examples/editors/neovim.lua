@@ -2,7 +2,9 @@
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, {
   pattern = { "*.mm", "*.mmp" },
   callback = function(event)
-    vim.g.mmcore_client = vim.g.mmcore_client or vim.lsp.start_client({
+    -- Neovim 0.7, which Debian 12 ships, has only the second function.
+    local start = vim.lsp.start or vim.lsp.start_client
+    vim.g.mmcore_client = vim.g.mmcore_client or start({
       name = "mmcore",
       cmd = { "mmcore", "lsp" },
       root_dir = vim.fn.getcwd(),

@@ -44,6 +44,7 @@ __all__ = [
     "Worksheet",
     "available_cores",
     "discouraged_lemmas",
+    "disjoint_groups",
     "needed_pairs",
     "proof_lines",
     "unified_diff",
@@ -73,6 +74,11 @@ def discouraged_lemmas(database: Database, label: str) -> list[str]:
 
 def needed_pairs(database: Database, label: str, proof: str | None) -> tuple[_Pairs, _Pairs] | None:
     """The `$d` pairs that `proof`, or else the stored one, needs: with a dummy, and the rest."""
+
+def disjoint_groups(
+    order: list[str], missing: _Pairs, declared: _Pairs, width: int
+) -> list[list[str]]:
+    """Few groups that declare the `missing` pairs, and no others but `declared` ones."""
 
 def unified_diff(name: str, old: str, new: str) -> str: ...
 
@@ -119,6 +125,9 @@ class Database:
     def verify(self) -> tuple[int, list[str], list[str]]:
         """The number of proofs, the labels of the incomplete ones, and the errors."""
 
+    def broken_promises(self) -> list[str]:
+        """A report for each statement that a theorem depends on against a `$j usage` command."""
+
     def verify_one(self, label: str) -> bool:
         """Whether a stored proof is complete. Raises if it is wrong."""
 
@@ -131,6 +140,12 @@ class Database:
 
     def proof_size(self, label: str, proof: str | None) -> int | None:
         """The bytes of a compressed proof on one line; `None` for a normal one."""
+
+    def drawback(self, label: str, proof: str) -> str | None:
+        """Why `proof` is no better than the stored one, which must be complete."""
+
+    def dependent_pairs(self, label: str) -> _Pairs:
+        """Each set variable with a variable that a hypothesis treats as depending on it."""
 
     def is_protected(self, label: str) -> bool:
         """Whether its comment discourages changing its proof."""
@@ -264,6 +279,8 @@ class Outcome:
     @property
     def rests_on(self) -> list[str]: ...
     @property
+    def unused_hypotheses(self) -> list[str]: ...
+    @property
     def settings_digest(self) -> str: ...
     @property
     def subgoals(self) -> list[str]: ...
@@ -287,6 +304,10 @@ class Outcome:
     def tree_goals(self) -> int: ...
     def after(self, earlier: Outcome) -> Outcome:
         """This outcome, with the costs of an earlier attempt added."""
+
+    def resting_on(self, rests_on: list[str]) -> Outcome: ...
+    def needing(self, open_theorems: list[str]) -> Outcome:
+        """This failure, with the reason that these theorems would have prevented it."""
 
 @final
 class Job:
@@ -314,6 +335,8 @@ class Job:
     def worksheet(worksheet: Worksheet) -> Job: ...
     @property
     def needs_solver(self) -> bool: ...
+    @property
+    def is_worksheet(self) -> bool: ...
 
 @final
 class Restrictor:
@@ -327,6 +350,14 @@ class Restrictor:
         open_lemmas: bool,
         wrong_lemmas: bool,
     ) -> Self: ...
+    def with_open_lemmas(self, are_allowed: bool) -> Restrictor: ...
+    def after(self, database: Database, label: str, proof: str) -> Restrictor:
+        """The same, once the open theorem `label` has this proof."""
+
+    def permits(self, database: Database, label: str, proof: str) -> bool:
+        """Whether a search under these restrictions could have found this proof."""
+
+    def rests_on(self, database: Database, label: str, proof: str) -> list[str]: ...
 
 @final
 class Plan:

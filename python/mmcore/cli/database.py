@@ -32,11 +32,12 @@ def fetch(name: str | None, url: str | None, cache: Path | None) -> None:
 def verify(path: Path, threads: int | None) -> None:
     """Check every proof in a database."""
     # `mmcore.Database` would import NumPy, which takes a good part of the time to verify set.mm.
-    proofs, incomplete, errors = _core.Database(path, threads or default_threads()).verify()
-    for error in errors[:LISTED]:
+    database = _core.Database(path, threads or default_threads())
+    (proofs, incomplete, errors), broken = database.verify(), database.broken_promises()
+    for error in (errors + broken)[:LISTED]:
         print(f"error: {error}\n", file=sys.stderr)
-    if len(errors) > LISTED:
-        print(f"... and {len(errors) - LISTED:,} more errors", file=sys.stderr)
+    if len(errors + broken) > LISTED:
+        print(f"... and {len(errors + broken) - LISTED:,} more errors", file=sys.stderr)
     if incomplete:
         more = " ..." if len(incomplete) > LISTED else ""
         print(f"incomplete: {' '.join(incomplete[:LISTED])}{more}")
@@ -44,9 +45,10 @@ def verify(path: Path, threads: int | None) -> None:
     print(
         f"{good:,} of {proofs:,} proofs verified, "
         f"{len(incomplete):,} incomplete, {len(errors):,} wrong"
+        + (f", {len(broken):,} against `$j usage`" if broken else "")
     )
-    if errors or incomplete:
-        sys.exit(BAD_INPUT if errors else INCOMPLETE)
+    if errors or broken or incomplete:
+        sys.exit(BAD_INPUT if errors or broken else INCOMPLETE)
 
 
 @click.command()

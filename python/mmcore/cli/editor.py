@@ -25,6 +25,8 @@ from mmcore.support.interrupts import SIGNALS
 @options.model
 @options.rules
 @options.avoid
+@options.open_lemmas
+@options.author
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)
 def lsp(
     database: Path | None,
@@ -33,6 +35,8 @@ def lsp(
     model: str,
     rules: bool,
     avoid: tuple[str, ...],
+    open_lemmas: bool,
+    author: str | None,
 ) -> None:
     """Check and prove .mmp and .mm files for an editor, on standard input and output."""
     require("lsp", "pygls")
@@ -44,6 +48,8 @@ def lsp(
     # The server has nothing to save, and its reader would not wake for an exception.
     for number in SIGNALS:
         signal.signal(number, signal.SIG_DFL)
-    make_prover = partial(mmcore.Prover, model=model, rules=rules, avoid=avoid)
+    make_prover = partial(
+        mmcore.Prover, model=model, rules=rules, avoid=avoid, open_lemmas=open_lemmas
+    )
     seconds = Budget.of(time, None).time or 0
-    serve(Options(database, threads or default_threads(), seconds, make_prover))
+    serve(Options(database, threads or default_threads(), seconds, make_prover, author))

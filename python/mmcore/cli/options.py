@@ -68,3 +68,11 @@ ray = click.option(
     metavar="[ADDRESS]",
     help="Search on this Ray cluster, or the running one.",
 )
+open_lemmas = click.option(
+    "--open-lemmas/--no-open-lemmas",
+    default=False,
+    help="As a last resort, cite theorems whose proof is open. Such a result is conditional.",
+)
+author = click.option(
+    "--author", metavar="NAME", help="Whom a new theorem credits. The default is git's user name."
+)

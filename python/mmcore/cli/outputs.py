@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 import mmcore
-from mmcore.database.rewrite import NewProof
+from mmcore.database.proofs import NewProof
 from mmcore.database.saving import SetAside, check_destination, save_proofs, set_aside
 from mmcore.errors import Error
 from mmcore.proving.page import check_page
@@ -19,7 +19,7 @@ from mmcore.support.interrupts import deferred_interrupt
 
 
 class Outputs:
-    """What `--output`, `--write`, `--results` and `--html` ask for."""
+    """What `--output`, `--write`, `--insert`, `--results` and `--html` ask for."""
 
     def __init__(
         self,
@@ -31,6 +31,7 @@ class Outputs:
         worksheet: Path | None = None,
         *,
         is_logged: bool = False,
+        inserts: bool = False,
     ) -> None:
         """Refuses what is harmful by its name alone. `check` does the rest.
 
@@ -38,7 +39,7 @@ class Outputs:
         """
         if write and output is not None:
             raise click.UsageError("give only one of --output and --write")
-        source = worksheet or database
+        source, self.inserts = worksheet or database, inserts
         self.output = source if write else output
         self.is_in_place = self.output is not None and same_file(self.output, source)
         self.results, self.html, self._worksheet = None if is_logged else results, html, worksheet
@@ -58,6 +59,8 @@ class Outputs:
         sources = [source for source, _ in database._core.sources()]
         if self.results is not None:
             check_replaceable(self.results, sources)
+        if self.inserts:
+            check_destination(database._core, database.path)
         if self.html is not None:
             check_page(self.html, database)
         if self.output is not None and self._worksheet is not None:
@@ -66,7 +69,9 @@ class Outputs:
             self._checked = check_destination(database._core, self.output)
 
     def saves_anything(self) -> bool:
-        return any(path is not None for path in (self.output, self.results, self.html))
+        return self.inserts or any(
+            path is not None for path in (self.output, self.results, self.html)
+        )
 
     def save(
         self,
@@ -76,7 +81,7 @@ class Outputs:
         worksheet: str | None = None,
         proofs: list[NewProof] | None = None,
     ) -> None:
-        """Write the proofs and the results. If one of the two fails, the other is still tried.
+        """Write the proofs and the results. If one of them fails, the others are still tried.
 
         The proofs are those of the results, unless `proofs` is given.
         """
@@ -88,6 +93,11 @@ class Outputs:
                 elif self._worksheet is None and self.output is not None:
                     found: list[NewProof] = [each for each in finished if each.proof is not None]
                     self._save_database(database, self.output, found if proofs is None else proofs)
+            except Error as error:
+                problems.append(str(error))
+            try:
+                if self.inserts and proofs:
+                    self._save_database(database, database.path, proofs)
             except Error as error:
                 problems.append(str(error))
             try:

@@ -14,7 +14,9 @@ from mmcore.cli import options, streams
 from mmcore.cli.options import BAD_INPUT, PATH
 from mmcore.cli.outputs import Outputs
 from mmcore.cli.reports import conclude, describe
-from mmcore.database.rewrite import check_in_root_file
+from mmcore.database.credit import author_name
+from mmcore.database.proofs import NewProof, by_author
+from mmcore.database.rewrite import check_in_root_file, check_unprotected
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.result import Result
@@ -43,17 +45,15 @@ if TYPE_CHECKING:
 @options.beams
 @options.rules
 @options.avoid
-@click.option(
-    "--open-lemmas/--no-open-lemmas",
-    default=True,
-    help="Let proofs rest on theorems whose proof is open. The report names those.",
-)
+@options.open_lemmas
 @click.option(
     "--tidy/--no-tidy", default=True, help="Spend a little of the budget on shorter proofs."
 )
 @options.results
 @options.output
 @options.write
+@click.option("--insert", is_flag=True, help="Put the worksheet's theorem into the database.")
+@options.author
 @click.option("--html", type=PATH, help="Write a page of proofs and search trees.")
 def prove(
     path: Path,
@@ -75,6 +75,8 @@ def prove(
     results: Path | None,
     output: Path | None,
     write: bool,
+    insert: bool,
+    author: str | None,
     html: Path | None,
 ) -> None:
     """Search for proofs of each LABEL, or of every theorem with a `?`, and print them."""
@@ -84,6 +86,8 @@ def prove(
         raise click.UsageError("--hypothesis and --disjoint go with --statement")
     if statement is not None and (output or write):
         raise click.UsageError("a --statement has no file for --output or --write")
+    if insert and (worksheet is None or watch):
+        raise click.UsageError("--insert needs --worksheet, and does not go with --watch")
     make_prover = partial(
         mmcore.Prover,
         model=model,
@@ -97,11 +101,13 @@ def prove(
         if worksheet is None or output or results or html:
             raise click.UsageError("--watch needs --worksheet, and writes no other file")
         return _watch(path, threads, make_prover, worksheet, Budget.of(time, passes))
-    outputs = Outputs(path, output, write, results, html, worksheet)
+    if insert:
+        author = author_name(author, path.parent)
+    outputs = Outputs(path, output, write, results, html, worksheet, inserts=insert)
     database = mmcore.Database(path, threads=threads)
     outputs.check(database)
     prover = make_prover(database)
-    run = _Run(prover, Budget.of(time, passes), outputs)
+    run = _Run(prover, Budget.of(time, passes), outputs, author)
 
     if statement is not None:
         with run.saving(1):
@@ -124,7 +130,7 @@ def prove(
         if outputs.output is not None:
             check_in_root_file(database._core, targets)
             if rules:
-                _check_unprotected(database, targets)
+                check_unprotected(database._core, targets)
         with run.saving(len(targets)):
             prover.prove(targets, time=time, passes=passes, on_result=run.keep, html=html)
     conclude(run.finished)
@@ -149,21 +155,18 @@ def _watch(
     watch(loaded, make_prover, worksheet, budget, report)
 
 
-def _check_unprotected(database: "mmcore.Database", labels: list[str]) -> None:
-    """Refuse to write over a complete proof whose comment discourages changing it."""
-    unproved = set(database.open_theorems())
-    for label in labels:
-        if label not in unproved and database._core.is_protected(label):
-            raise Error(f"changing the proof of `{label}` is discouraged; see --no-rules")
-
-
 class _Run:
     """Prints a command's results as they come, and saves them however the search ends."""
 
-    def __init__(self, prover: "mmcore.Prover", budget: Budget, outputs: Outputs) -> None:
+    def __init__(
+        self, prover: "mmcore.Prover", budget: Budget, outputs: Outputs, author: str | None
+    ) -> None:
         self.finished: list[Result] = []
         self._prover, self._budget, self._outputs = prover, budget, outputs
+        self._author = author
         self._worksheet: str | None = None
+        self._theorems: list[NewProof] | None = None
+        """What goes into the database, if not the results themselves."""
         self._bar, self._total = Bar("Tried"), 0
 
     @contextmanager
@@ -188,14 +191,22 @@ class _Run:
 
     def keep_worksheet(self, filled: "mmcore.FilledWorksheet") -> None:
         self._worksheet = filled.text
-        if self._outputs.output is None:
+        if self._outputs.output is None and not self._outputs.inserts:
             print(filled.text, end="")
         self.keep(filled.result)
+        if self._outputs.inserts and filled.theorem is not None:
+            if self._prover._rules:
+                check_unprotected(self._prover.database._core, [filled.theorem.label])
+            self._theorems = [by_author(filled.theorem, self._author)]
 
     def _save(self) -> None:
         database = self._prover.database
         if len(self.finished) > 1:
             self.finished.sort(key=lambda result: database.number(result.label))
         self._outputs.save(
-            database, self.finished, lambda: self._prover._settings(self._budget), self._worksheet
+            database,
+            self.finished,
+            lambda: self._prover._settings(self._budget),
+            self._worksheet,
+            self._theorems,
         )

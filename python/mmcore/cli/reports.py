@@ -5,16 +5,18 @@ from collections import defaultdict
 
 import mmcore
 from mmcore.cli.options import INCOMPLETE
-from mmcore.proving.result import Result
+from mmcore.proving.result import Result, verdict
 
 
 def describe(result: Result) -> str:
     cost = f"{result.seconds:.2f} s, {result.passes:,} passes"
     gaps = "".join(f"\n  ? |- {gap}" for gap in result.gaps)
+    headline = f"{result.label}: {verdict(result)} ({cost})"
     if result.proof is None:
         stuck = "".join(f"\n  the best attempt lacks |- {goal}" for goal in result.subgoals)
-        return f"{result.label}: open, {result.reason} ({cost}){gaps}{stuck}"
-    return f"{result.label}: proved ({cost}){_proof(result)}{gaps}"
+        return f"{headline}{gaps}{stuck}"
+    unused = "".join(f"\n  does not use the hypothesis {each}" for each in result.unused_hypotheses)
+    return f"{headline}{_proof(result)}{unused}{gaps}"
 
 
 class ShorteningReport:
@@ -61,33 +63,20 @@ class ShorteningReport:
 
 
 def conclude(results: list[Result]) -> None:
-    """Sum up results that are in file order, and exit with a status if any theorem stays open."""
-    left = [result.label for result in results if result.proof is None]
+    """Sum up results that are in file order, and exit with a status unless all are proved."""
+    proved = sum(result.is_proved for result in results)
     if not results:
         print("no theorem has a `?` in its proof; name the ones to prove")
     else:
-        print(f"{len(results) - len(left):,} of {len(results):,} proved")
-    if resting := _resting(results):
-        print("resting on theorems that stay open:", *resting)
-    if left:
+        print(f"{proved:,} of {len(results):,} proved")
+    if conditional := [result.label for result in results if result.rests_on]:
+        print("conditional:", *conditional)
+    if left := [result.label for result in results if result.proof is None]:
         print("open:", *left)
+    if proved < len(results):
         sys.exit(INCOMPLETE)
-
-
-def _resting(results: list[Result]) -> list[str]:
-    """The proved theorems that still rest on an open one, when all these proofs are counted."""
-    settled: set[str] = set()
-    resting = []
-    for result in results:
-        if not settled.issuperset(result.rests_on):
-            resting.append(result.label)
-        elif result.proof is not None:
-            settled.add(result.label)
-    return resting
 
 
 def _proof(result: Result) -> str:
     pairs = "".join(f"\n  $d {a} {b} $." for a, b in result.disjoint)
-    unproved = " ".join(result.rests_on)
-    note = f"\n  rests on open theorems: {unproved}" if unproved else ""
-    return f"{pairs}\n  $= {result.proof} $.{note}"
+    return f"{pairs}\n  $= {result.proof} $."

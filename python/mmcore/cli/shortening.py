@@ -11,7 +11,8 @@ from mmcore import _core
 from mmcore.cli import options, streams
 from mmcore.cli.outputs import Outputs
 from mmcore.cli.reports import ShorteningReport
-from mmcore.database.rewrite import NewProof, Strengthened, check_in_root_file, rewritten
+from mmcore.database.proofs import NewProof, Strengthened
+from mmcore.database.rewrite import check_in_root_file, rewritten
 from mmcore.database.sections import theorems_between, theorems_in_section
 from mmcore.database.stored import StoredProofs
 from mmcore.models.budget import Budget

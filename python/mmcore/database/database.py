@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from mmcore import _core
 from mmcore.database.disjoint import unused_pairs
-from mmcore.database.rewrite import NewProof
+from mmcore.database.proofs import NewProof
 from mmcore.database.saving import save_proofs
 from mmcore.errors import Error
 from mmcore.support.arrays import Integers, Ragged, integers
@@ -31,6 +31,8 @@ class Verification:
     """The labels of the theorems whose proof holds a `?`."""
     errors: tuple[str, ...]
     """One report for each faulty proof, with its file, line and source."""
+    broken_promises: tuple[str, ...] = ()
+    """One report for each statement that a theorem depends on against a `$j usage` command."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +110,10 @@ class Database:
         return self._core.hypotheses(label, floating=True)
 
     def axioms(self, label: str, proof: str | None = None) -> list[str]:
-        """The `ax-` statements that a theorem's stored proof, or else `proof`, depends on."""
+        """The axioms that a theorem's stored proof, or else `proof`, depends on.
+
+        Every `$a` statement of typecode `|-` is one, unless its label starts with `df-`.
+        """
         return self._core.axioms(label, proof)
 
     def unused_disjoint(self, label: str, proof: str | None = None) -> list[tuple[str, str]]:
@@ -120,7 +125,9 @@ class Database:
     def verify(self) -> Verification:
         """Check every proof."""
         proofs, incomplete, errors = self._core.verify()
-        return Verification(proofs, tuple(incomplete), tuple(errors))
+        return Verification(
+            proofs, tuple(incomplete), tuple(errors), tuple(self._core.broken_promises())
+        )
 
     @cached_property
     def arities(self) -> Integers:
@@ -192,9 +199,9 @@ class Database:
 
         If `path` is the root file and has been edited since it was read, the edits stay. Proofs
         that no longer fit go into a new file, which an `Error` names. Any other `path` must be
-        new, or an earlier version of this database. A complete proof is never replaced by one that
-        rests on an open or wrong proof. Where one is replaced, the `$d` pairs on dummies that
-        nothing needs any more are removed.
+        new, or an earlier version of this database, whose complete proofs are kept. A complete
+        proof is replaced only by a better one, and a warning says why one stays. Where one is
+        replaced, the `$d` pairs on dummies that nothing needs any more are removed.
         """
         save_proofs(self._core, Path(path), results, saved=self._saved)
 

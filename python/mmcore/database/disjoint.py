@@ -1,8 +1,7 @@
 """The `$d` pairs that a proof needs, and the few `$d` statements that declare them."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from itertools import combinations, permutations
+from itertools import combinations
 
 from mmcore import _core
 from mmcore.database.wrapping import WIDTH
@@ -22,38 +21,32 @@ def disjoint_statements(
 
     They imply no pair that is neither needed nor declared already.
     """
-    allowed, missing = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-    needed = [ordered for pair in pairs for ordered in permutations(pair)]
+    needed = list(pairs)
     if not needed:
         return []
-    variables = {a for a, _ in needed}
-    for group in database.disjoint_groups(label):
-        for a, b in permutations(variables.intersection(group), 2):
-            allowed[a].add(b)
-    own = own_variables(database, label)
+    variables = {variable for pair in needed for variable in pair}
+    declared = {pair for pair in declared_pairs(database, label) if pair <= variables}
+    own, missing = own_variables(database, label), set[Pair]()
     for a, b in needed:
-        if b in allowed[a]:
+        if frozenset((a, b)) in declared:
             continue
-        if a == b or "$" in a or a.split() != [a]:
+        if a == b or any("$" in each or each.split() != [each] for each in (a, b)):
             raise DatabaseError(f"in the new proof of `{label}`: {a!r} and {b!r} are no `$d` pair")
         if a in own and b in own and not may_weaken:
             raise DatabaseError(f"`$d {a} {b}` would weaken the theorem `{label}`")
-        allowed[a].add(b)
-        missing[a].add(b)
+        missing.add(frozenset((a, b)))
 
     # Dummies come first, as in `$d x y ph $.`
     order = sorted(variables, key=lambda variable: (variable in own, variable))
-    return _covering(order, allowed, missing, width)
+    return statements_for(order, missing, width, declared)
 
 
-def statements_for(order: list[str], pairs: Iterable[Pair], width: int) -> list[str]:
-    """Statements that declare exactly `pairs`, with their variables in this order."""
-    allowed, missing = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-    for pair in pairs:
-        for a, b in permutations(pair):
-            allowed[a].add(b)
-            missing[a].add(b)
-    return _covering(order, allowed, missing, width)
+def statements_for(
+    order: list[str], pairs: Iterable[Pair], width: int, declared: Iterable[Pair] = ()
+) -> list[str]:
+    """Statements that declare `pairs`, and no others but `declared` ones, in this `order`."""
+    new, old = ([(min(pair), max(pair)) for pair in each] for each in (pairs, declared))
+    return [f"$d {' '.join(group)} $." for group in _core.disjoint_groups(order, new, old, width)]
 
 
 def own_variables(database: _core.Database, label: str) -> set[str]:
@@ -75,20 +68,6 @@ def unused_pairs(database: _core.Database, label: str, proof: str | None) -> set
     return set() if needed is None else mandatory - set(map(frozenset, needed[1]))
 
 
-def _covering(
-    order: list[str], allowed: dict[str, set[str]], missing: dict[str, set[str]], width: int
-) -> list[str]:
-    """Statements that declare all the `missing` pairs, and only `allowed` ones."""
-    statements = []
-    for first in order:
-        while missing[first]:
-            group = _grown([first], order, allowed, missing, width)
-            for a, b in permutations(group, 2):
-                missing[a].discard(b)
-            statements.append(_statement(variable for variable in order if variable in group))
-    return statements
-
-
 def joined(statements: list[str], indent: int, line: str = "") -> list[str]:
     """Lines that hold as many `$d` statements as fit. The first continues `line`, if given."""
     lines = [line] if line else []
@@ -98,27 +77,3 @@ def joined(statements: list[str], indent: int, line: str = "") -> list[str]:
         else:
             lines.append(" " * indent + statement)
     return lines
-
-
-def _grown(
-    group: list[str],
-    order: list[str],
-    allowed: dict[str, set[str]],
-    missing: dict[str, set[str]],
-    width: int,
-) -> list[str]:
-    """`group` with more variables: each time the one that adds the most missing pairs."""
-    while True:
-        gains = {
-            other: len(missing[other].intersection(group))
-            for other in order
-            if allowed[other].issuperset(group)
-            and (len(group) == 1 or len(_statement([*group, other])) <= width)
-        }
-        if not any(gains.values()):
-            return group
-        group = [*group, max(gains, key=gains.__getitem__)]
-
-
-def _statement(variables: Iterable[str]) -> str:
-    return f"$d {' '.join(variables)} $."

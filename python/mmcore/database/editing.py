@@ -15,9 +15,8 @@ _REMARKS = re.compile(rf"(?:[ \t]*{COMMENT.pattern})+")
 class Editor:
     """The root file of a database, whose proofs are replaced in file order."""
 
-    def __init__(self, database: _core.Database, text: str, may_weaken: bool = False) -> None:
-        """Unless it `may_weaken` a theorem, it adds only the `$d` pairs that have a dummy."""
-        self._database, self._text, self._may_weaken = database, text, may_weaken
+    def __init__(self, database: _core.Database, text: str) -> None:
+        self._database, self._text = database, text
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._statements = find_statements(text)
         self._pieces: list[str] = []
@@ -27,16 +26,23 @@ class Editor:
     def text(self) -> str:
         return "".join([*self._pieces, self._text[self._copied :]])
 
-    def put(self, label: str, proof: str | None, pairs: Iterable[tuple[str, str]]) -> None:
-        """Give a theorem this proof, or let it keep its own, and the `$d` pairs that it needs."""
+    def put(
+        self,
+        label: str,
+        proof: str | None,
+        pairs: Iterable[tuple[str, str]],
+        may_weaken: bool = False,
+    ) -> None:
+        """Give a theorem this proof, or let it keep its own, and the `$d` pairs that it needs.
+
+        Unless it `may_weaken` the theorem, it adds only pairs that have a dummy.
+        """
         _, lead, at, start, end = self._database.site(label)
         number = bisect_left(self._statements, end, key=lambda statement: statement.end)
         previous, theorem, following = self._statements[number - 1 : number + 2]
         # New pairs must not bind later statements, so a block has to end after the theorem.
         indent = theorem.indent if following.keyword == "}" else theorem.indent + 2
-        disjoint = disjoint_statements(
-            self._database, label, pairs, WIDTH - indent, self._may_weaken
-        )
+        disjoint = disjoint_statements(self._database, label, pairs, WIDTH - indent, may_weaken)
         needs_block = bool(disjoint) and following.keyword != "}"
 
         # The theorem's text up to its proof, in four parts.

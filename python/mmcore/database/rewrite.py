@@ -1,35 +1,27 @@
-"""Puts new proofs into the text of a database, and has the kernel check them there."""
+"""Puts new proofs into the text of a database, and has the kernel check them there.
+
+Every way of writing goes through `rewritten`, which replaces a complete proof only by a better one.
+"""
 
 import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Iterable
 
 from mmcore import _core
 from mmcore.database.disjoint import declared_pairs, unused_pairs
 from mmcore.database.editing import Editor
+from mmcore.database.insertion import with_theorem
+from mmcore.database.proofs import NewProof, NewTheorem, Restated, Strengthened
 from mmcore.database.pruning import Pruner
+from mmcore.database.stored import StoredProofs, same_proof
 from mmcore.errors import DatabaseError, Error
 
 
-class NewProof(Protocol):
-    """The part of a `Result` that is written into a database."""
-
-    @property
-    def label(self) -> str: ...
-    @property
-    def proof(self) -> str | None: ...
-    @property
-    def disjoint(self) -> tuple[tuple[str, str], ...]: ...
+def warn(message: str) -> None:
+    warnings.warn(message, stacklevel=1)
 
 
-@dataclass(frozen=True)
-class Strengthened:
-    """A proof whose theorem is to lose the mandatory `$d` pairs that it does not use."""
-
-    label: str
-    proof: str
-    disjoint: tuple[tuple[str, str], ...]
+def refuse(message: str) -> None:
+    raise Error(message)
 
 
 def check_in_root_file(database: _core.Database, labels: Iterable[str]) -> None:
@@ -40,20 +32,42 @@ def check_in_root_file(database: _core.Database, labels: Iterable[str]) -> None:
             raise Error(f"cannot write a proof of `{label}`: it is in the included file {path}")
 
 
-def rewritten(
-    database: _core.Database, results: Iterable[NewProof], *, may_weaken: bool = False
-) -> bytes:
-    """The root file with the proofs of `results`. The kernel checks each as written."""
-    proved = {result.label: result for result in results if result.proof is not None}
-    check_in_root_file(database, proved)
-    path, old = database.sources()[0]
-    labels = sorted(proved, key=database.site)
-    editor = Editor(database, old.decode("ascii"), may_weaken)
+def check_unprotected(database: _core.Database, labels: Iterable[str]) -> None:
+    """Refuse to write over a complete proof whose comment discourages changing it."""
+    complete = set(database.theorems(open_only=False)) - set(database.theorems(open_only=True))
     for label in labels:
-        proof = proved[label].proof or ""
-        is_stored = "".join(proof.split()).encode() == _proof(database, old, label)
-        if not (is_stored and isinstance(proved[label], Strengthened)):
-            editor.put(label, proof, proved[label].disjoint)
+        if label in complete and database.is_protected(label):
+            raise Error(f"changing the proof of `{label}` is discouraged; see --no-rules")
+
+
+def rewritten(
+    database: _core.Database, results: Iterable[NewProof], on_kept: Callable[[str], object] = warn
+) -> bytes:
+    """The root file with the proofs of `results`. The kernel checks each as written.
+
+    `on_kept` is told of each theorem that keeps its stored proof, because that is no worse.
+    """
+    proved = {result.label: result for result in results if result.proof is not None}
+    for theorem in proved.values():
+        if isinstance(theorem, NewTheorem):
+            database = _core.Database(database.sources()[0][0], 1, with_theorem(database, theorem))
+    check_in_root_file(database, proved)
+    stored = StoredProofs(database)
+    for label, result in list(proved.items()):
+        if stored.is_complete(label) and (drawback := _drawback(stored, result)):
+            on_kept(f"`{label}` keeps its complete proof: {drawback}")
+            del proved[label]
+
+    path, old = database.sources()[0]
+    if not proved:
+        return old
+    labels = sorted(proved, key=database.site)
+    editor = Editor(database, old.decode("ascii"))
+    for label in labels:
+        result, proof = proved[label], proved[label].proof or ""
+        if not (isinstance(result, Strengthened) and same_proof(proof, stored.text(label))):
+            may_weaken = isinstance(result, Restated) and "?" in stored.text(label)
+            editor.put(label, proof, result.disjoint, may_weaken)
     new = editor.text().encode()
 
     written = _core.Database(path, 1, new)
@@ -75,6 +89,15 @@ def rewritten(
             advice = "if the database has a `discouraged` file, as set.mm does, make it again"
             warnings.warn(f"`{label}` {' and '.join(changes)}; {advice}", stacklevel=2)
     return new
+
+
+def _drawback(stored: StoredProofs, result: NewProof) -> str | None:
+    """Why a proof is no better than the complete one that is stored, unless it is that very one."""
+    label, proof = result.label, result.proof or ""
+    if same_proof(proof, stored.text(label)):
+        return None
+    stored.database.axioms(label, proof)  # This refuses a text that is no proof.
+    return stored.database.drawback(label, proof)
 
 
 def _pruned(

@@ -4,14 +4,14 @@ A search is long, so its file may have changed by the time it ends. The proofs t
 file as it is now, and those that cannot are set aside in a new file.
 """
 
-import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import NoReturn
 
 from mmcore import _core
-from mmcore.database.rewrite import NewProof, check_in_root_file, rewritten
-from mmcore.database.stored import StoredProofs
+from mmcore.database.proofs import NewProof, NewTheorem, Proof
+from mmcore.database.rewrite import check_in_root_file, rewritten, warn
+from mmcore.database.stored import StoredProofs, same_proof
 from mmcore.errors import DatabaseError, Error
 from mmcore.support.files import check_output, holds, same_file, write_beside
 from mmcore.support.interrupts import deferred_interrupt
@@ -27,10 +27,11 @@ class SetAside(Error):
     """Some work could not go where it should. The message says where it is instead."""
 
 
-def check_destination(database: _core.Database, path: Path) -> bytes:
+def check_destination(database: _core.Database, path: Path, adding: Collection[str] = ()) -> bytes:
     """Refuse `path` unless it is the database's own file, new, empty, or an earlier output.
 
-    An earlier output is known by this: it has theorems, and the database has all of its labels.
+    An earlier output is known by this: it has theorems, and the database has all of its labels,
+    but for the new theorems that the run is `adding` and their hypotheses.
     Returns what the file holds.
     """
     (root, text), *included = database.sources()
@@ -44,8 +45,10 @@ def check_destination(database: _core.Database, path: Path) -> bytes:
         raise Error(refusal) from None
     if not other.theorems(open_only=False):
         raise Error(refusal)
+    added = [label for label in adding if other.number(label) is not None]
+    added += [each for label in added for each in other.hypotheses(label, floating=False)]
     for label in other.labels():
-        if database.number(label) is None:
+        if database.number(label) is None and label not in added:
             raise Error(f"{refusal}, which has no statement `{label}`")
     return old
 
@@ -64,20 +67,56 @@ def save_proofs(
     lets that one replace them, where it would take them for someone else's edits.
 
     `checked` is what `check_destination` returned before the search. Another file than the root
-    is replaced if it still holds that. If it has changed, the proofs are merged into it.
+    is replaced if it still holds that, but keeps its complete proofs. If it has changed, the
+    proofs are merged into it.
     """
     is_own = same_file(path, database.sources()[0][0])
     with deferred_interrupt():
-        proved = {proof.label: proof for proof in proofs if proof.proof is not None}
-        check_in_root_file(database, proved)
-        before = StoredProofs(database)
-        wanted = [proof for proof in proved.values() if not _is_step_back(before, proof)]
+        proved = list({each.label: each for each in proofs if each.proof is not None}.values())
+        adding = {each.label for each in proved if isinstance(each, NewTheorem)}
+        check_in_root_file(database, (each.label for each in proved if each.label not in adding))
         if not is_own:
-            old = check_destination(database, path) if checked is None else checked
-            if replace_if_unchanged(path, old, rewritten(database, wanted)):
+            old = check_destination(database, path, adding) if checked is None else checked
+            if _replace_output(database, path, old, proved):
                 return
-        if wanted:
-            _Merge(before, path, wanted, saved if is_own and saved is not None else {}).save()
+        if proved:
+            known = saved if is_own and saved is not None else {}
+            _Merge(StoredProofs(database), path, proved, known).save()
+
+
+def _replace_output(
+    database: _core.Database, path: Path, old: bytes, proofs: list[NewProof]
+) -> bool:
+    """Replace the earlier output `old`, unless `path` no longer holds that.
+
+    The complete proofs that it has and the database lacks go into the new one. If some do not fit
+    any more, it is kept under another name.
+    """
+    root, text = database.sources()[0]
+    if old in (b"", text):
+        return replace_if_unchanged(path, old, rewritten(database, proofs))
+    earlier, stored = StoredProofs(_core.Database(root, 1, old)), StoredProofs(database)
+    carried, lost = list[NewProof](), list[str]()
+    for label in earlier.database.theorems(open_only=False):
+        proof, is_known = earlier.text(label), label in stored.labels
+        if (is_known and same_proof(proof, stored.text(label))) or not earlier.is_complete(label):
+            continue
+        if is_known and earlier.statement(label) == stored.statement(label):
+            pairs = _core.needed_pairs(earlier.database, label, None)
+            carried.append(Proof(label, proof, tuple(pairs[0]) if pairs else ()))
+        else:
+            lost.append(label)
+    text, failures = _with_those_that_check(database, carried, on_kept=lambda _: None)
+    new = rewritten(_core.Database(root, 1, text), proofs)
+    if lost := [*lost, *failures]:
+        written = StoredProofs(_core.Database(root, 1, new))
+        lost = [
+            each for each in lost if each not in written.labels or not written.is_complete(each)
+        ]
+    if lost and holds(path, old):
+        place = write_beside(path, "earlier", old)
+        warn(f"{path} is kept as {place}, since its proof of `{lost[0]}` no longer fits")
+    return replace_if_unchanged(path, old, new)
 
 
 def set_aside(
@@ -103,20 +142,6 @@ def _listed(proof: NewProof) -> str:
     return f"{proof.label}\n{pairs}  $= {proof.proof} $.\n"
 
 
-def _is_step_back(stored: StoredProofs, proof: NewProof) -> bool:
-    """Whether it would replace a complete proof, and rests on an unproved lemma. Warns if so."""
-    if not stored.is_complete(proof.label):
-        return False
-    named = next(iter(getattr(proof, "rests_on", ())), None)
-    if lemma := named or stored.unproved_lemma(proof.proof or ""):
-        warnings.warn(
-            f"`{proof.label}` keeps its complete proof: "
-            f"the new one rests on `{lemma}`, which is not proved",
-            stacklevel=1,
-        )
-    return lemma is not None
-
-
 class _Merge:
     """Puts proofs into a file that may have changed since the database was read."""
 
@@ -138,10 +163,9 @@ class _Merge:
                 raise  # The caller gave a wrong proof, which is not worth keeping.
             set_aside(self.before.database, self.path, self.proofs, str(error))
         for proof in self.overtaken:
-            warnings.warn(
+            warn(
                 f"`{proof.label}` was proved in {self.path} meanwhile, and keeps that proof. "
-                f"This one was not written: {_listed(proof).rstrip()}",
-                stacklevel=1,
+                f"This one was not written: {_listed(proof).rstrip()}"
             )
         skipped = {*self.left_out, *(proof.label for proof in self.overtaken)}
         self.saved.update((p.label, p.proof or "") for p in self.proofs if p.label not in skipped)
@@ -165,15 +189,19 @@ class _Merge:
         except DatabaseError as error:
             problem = f"{self.path} has changed since it was read, and now has an error"
             raise Error(f"{problem}: {error}") from error
-        fitting = []
+        fitting: list[NewProof] = []
         for proof in self.proofs:
-            if reason := self._conflict(now, proof):
+            if isinstance(proof, NewTheorem):
+                fitting.append(proof)
+            elif reason := self._conflict(now, proof):
                 self.left_out[proof.label] = reason
             elif not self._is_proof_edited(now, proof.label):
                 fitting.append(proof)
-            elif not _same_proof(now.text(proof.label), proof.proof or ""):
+            elif not same_proof(now.text(proof.label), proof.proof or ""):
                 self.overtaken.append(proof)
-        return self._with_those_that_check(now.database, fitting) if fitting else text
+        text, failures = _with_those_that_check(now.database, fitting, warn)
+        self.left_out |= failures
+        return text
 
     def _conflict(self, now: StoredProofs, proof: NewProof) -> str | None:
         """What in the edited file stands against a proof, short of the kernel's check."""
@@ -193,31 +221,32 @@ class _Merge:
 
     def _is_proof_edited(self, now: StoredProofs, label: str) -> bool:
         known = self.before.text(label), self.saved.get(label, "")
-        return not any(_same_proof(now.text(label), text) for text in known)
-
-    def _with_those_that_check(self, database: _core.Database, proofs: list[NewProof]) -> bytes:
-        """The text with the proofs that the kernel still accepts, which halving finds."""
-        good: list[NewProof] = []
-        text, groups = database.sources()[0][1], [proofs]
-        for _ in range(MAX_READINGS):
-            if not groups:
-                break
-            group = groups.pop()
-            try:
-                text = rewritten(database, good + group)
-                good += group
-            except Error as error:
-                if half := len(group) // 2:
-                    groups += [group[half:], group[:half]]
-                else:
-                    cause = str(error).partition("\n")[0]
-                    self.left_out[group[0].label] = f"the new proof no longer checks: {cause}"
-        for group in groups:
-            for proof in group:
-                self.left_out[proof.label] = "too many of the new proofs no longer check"
-        return text
+        return not any(same_proof(now.text(label), text) for text in known)
 
 
-def _same_proof(a: str, b: str) -> bool:
-    """Whether two proofs differ only in layout, which may part a compressed one's letters."""
-    return "".join(a.split()) == "".join(b.split())
+def _with_those_that_check(
+    database: _core.Database, proofs: list[NewProof], on_kept: Callable[[str], object]
+) -> tuple[bytes, dict[str, str]]:
+    """The text with the proofs that the kernel still accepts, which halving finds.
+
+    It also returns, by label, why each of the others did not go in.
+    """
+    good, failures = list[NewProof](), dict[str, str]()
+    text, groups = database.sources()[0][1], [proofs]
+    for _ in range(MAX_READINGS):
+        if not groups:
+            break
+        group = groups.pop()
+        try:
+            text = rewritten(database, good + group, on_kept)
+            good += group
+        except Error as error:
+            if half := len(group) // 2:
+                groups += [group[half:], group[:half]]
+            else:
+                cause = str(error).partition("\n")[0]
+                failures[group[0].label] = f"the new proof no longer checks: {cause}"
+    for group in groups:
+        for proof in group:
+            failures[proof.label] = "too many of the new proofs no longer check"
+    return text, failures

@@ -59,3 +59,8 @@ class StoredProofs:
         """The labels that a proof cites. A compressed one lists them before its `)`."""
         words = dict.fromkeys(_LABEL.findall(proof.partition(")")[0]))
         return [word for word in words if word in self.labels]
+
+
+def same_proof(a: str, b: str) -> bool:
+    """Whether two proofs differ only in layout, which may part a compressed one's letters."""
+    return "".join(a.split()) == "".join(b.split())

@@ -2,7 +2,8 @@
 
 import asyncio
 import uuid
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -11,54 +12,73 @@ from pygls.uris import from_fs_path
 
 from mmcore.editor.databases import DatabaseSnapshot
 from mmcore.editor.document import Document, on_thread
+from mmcore.editor.loading import has_changed
 from mmcore.editor.server import Server
-from mmcore.editor.snapshot import IsCancelled, Snapshot, missing_pair
+from mmcore.editor.snapshot import Attempt, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
 from mmcore.editor.worksheets import WorksheetSnapshot
 from mmcore.errors import Error
+from mmcore.proving.result import resting_on
+from mmcore.support.files import creating
 
 COMMAND = "mmcore.act"
 """Its arguments are the document, a key of `_ACTIONS`, and the name of a step or a theorem."""
 
 
-def offered(server: Server, document: Document, start: int, end: int) -> Iterator[types.CodeAction]:
+async def offered(
+    server: Server, document: Document, start: int, end: int
+) -> list[types.CodeAction]:
     """The actions for some bytes of a document whose snapshot is current."""
-    snapshot, fix, rewrite = document.snapshot, types.CodeActionKind.QuickFix, "refactor.rewrite"
+    snapshot, version, actions = document.snapshot, document.version, list[types.CodeAction]()
     if snapshot is None:
-        return
+        return actions
     start, end = snapshot.text.line(start)[0], snapshot.text.line(end)[1]
+    fix = types.CodeActionKind.QuickFix
 
-    def command(action: str, name: str = "", kind: str = rewrite) -> types.CodeAction:
+    def offer(action: str, name: str = "", kind: str = "refactor.rewrite") -> None:
         title = _ACTIONS[action][0].format(name)
         run = types.Command(title=title, command=COMMAND, arguments=[document.uri, action, name])
-        return types.CodeAction(title, kind, command=run)
+        actions.append(types.CodeAction(title, kind, command=run))
 
     for target in snapshot.targets:
         if target.start <= end and start <= target.end:
             attempt = document.attempt_at(target)
-            if attempt and attempt.proof:
-                change = snapshot.fix(target, attempt.proof)
-                edit = _edit(server, document.uri, document.version, snapshot.text, change)
-                title = f"Insert the proof of {target.name}"
-                yield types.CodeAction(title, fix, is_preferred=True, edit=edit)
+            if attempt and (change := await _fix(snapshot, target, attempt)):
+                edit = _edit(server, document.uri, version, snapshot.text, change)
+                kind = "conditional proof" if attempt.rests_on else "proof"
+                title = f"Insert the {kind} of {target.name}"
+                actions.append(types.CodeAction(title, fix, is_preferred=True, edit=edit))
             else:
-                yield command("prove", target.name, fix)
+                offer("prove", target.name, fix)
     lacking = (each for each in snapshot.faults if missing_pair(each.message))
     if fault := next((each for each in lacking if each.start <= end and start <= each.end), None):
-        yield command("disjoint", str(fault.start), fix)
+        offer("disjoint", str(fault.start), fix)
     if snapshot.targets:
-        yield command("all")
+        offer("all")
     if isinstance(snapshot, WorksheetSnapshot) and snapshot.is_finished:
-        yield from [command("insert")] if snapshot.has_proof else map(command, ["finish", "insert"])
+        if not snapshot.has_proof:
+            offer("finish")
+        offer("insert")
     label = snapshot.theorem_at(end) if isinstance(snapshot, DatabaseSnapshot) else None
     if label and all(target.name != label for target in snapshot.targets):
-        yield from (command("shorten", label), command("open", label))
+        offer("shorten", label)
+        offer("open", label)
+    # An edit for a text that has changed since would land in the wrong place.
+    return actions if document.text.data == snapshot.text.data else []
+
+
+async def _fix(snapshot: Snapshot, target: Target, attempt: Attempt) -> Edit | None:
+    """The edit for an attempt's proof, if it has one that the text as it is now will take."""
+    if attempt.proof is not None:
+        with suppress(Error):
+            return await asyncio.to_thread(snapshot.fix, target, attempt)
+    return None
 
 
 async def act(server: Server, uri: str, action: str, name: str) -> None:
     """Do an action, with a progress bar from which the user can cancel it."""
     document = server.documents.get(uri)
-    if document is None or action not in _ACTIONS or not await document.current():
+    if document is None or action not in _ACTIONS or not await server.current(document):
         server.tell(f"cannot do `{action}` in {uri}", types.MessageType.Error)
         return
     title, work = _ACTIONS[action]
@@ -91,19 +111,27 @@ async def _prove(server: Server, document: Document, name: str) -> None:
     if attempt.proof is None:
         raise Error(f"{name} stays open: {attempt.reason}")
     # The proof may well hold after the edits that were made during the search.
-    await document.current()
+    await server.current(document)
     snapshot = _snapshot(document)
     for now in snapshot.targets:
         if now.key == target.key and document.attempt_at(now) is attempt:
-            return await _apply(server, document, snapshot.text, snapshot.fix(now, attempt.proof))
+            edit = await asyncio.to_thread(snapshot.fix, now, attempt)
+            await _apply(server, document, snapshot.text, edit)
+            if attempt.rests_on:
+                server.tell(f"{name} is conditional, {resting_on(attempt.rests_on)}")
+            return
     raise Error(f"{name} has changed during the search, so it is left as it is")
 
 
 async def _rewrite(
     server: Server, document: Document, work: Callable[[IsCancelled], tuple[bytes, str]]
 ) -> None:
-    text = _snapshot(document).text
-    new, message = await on_thread(work)
+    snapshot = _snapshot(document)
+    text, (new, message) = snapshot.text, await on_thread(work)
+    if has_changed(snapshot.stamps):
+        raise Error(
+            f"a file that {document.path.name} includes has changed, so it is left as it is"
+        )
     if new != text.data:
         await _apply(server, document, text, text.edit_to(new))
     if message:
@@ -129,16 +157,27 @@ async def _shorten(server: Server, document: Document, label: str) -> None:
 async def _open(server: Server, document: Document, label: str) -> None:
     text = await asyncio.to_thread(_database(document).worksheet, label)
     path = document.path.with_name(f"{label}.mmp")
-    uri, start = uri_of(path), types.Position(0, 0)
+    uri = uri_of(path)
     # A worksheet of that name may hold someone's work, so it is only shown.
     if not path.exists() and server.document_at(path) is None:
-        new = types.OptionalVersionedTextDocumentIdentifier(uri, None)
-        fill = types.TextDocumentEdit(new, [types.TextEdit(types.Range(start, start), text)])
-        await _request(server, types.WorkspaceEdit(document_changes=[types.CreateFile(uri), fill]))
+        await _create(server, path, text)
     if get_capability(server.client_capabilities, "window.show_document.support", False):
         await server.window_show_document_async(types.ShowDocumentParams(uri, take_focus=True))
     else:
         server.tell(f"the worksheet is {path}")
+
+
+async def _create(server: Server, path: Path, text: str) -> None:
+    """The client makes the file if it can, so that the user can undo that."""
+    edits = get_capability(server.client_capabilities, "workspace.workspace_edit", None)
+    if edits and edits.document_changes and "create" in (edits.resource_operations or []):
+        uri, start = uri_of(path), types.Position(0, 0)
+        new = types.OptionalVersionedTextDocumentIdentifier(uri, None)
+        fill = types.TextDocumentEdit(new, [types.TextEdit(types.Range(start, start), text)])
+        await _request(server, types.WorkspaceEdit(document_changes=[types.CreateFile(uri), fill]))
+    else:
+        with creating(path) as file:
+            file.write(text.encode())
 
 
 async def _insert(server: Server, document: Document, _: str) -> None:
@@ -148,23 +187,29 @@ async def _insert(server: Server, document: Document, _: str) -> None:
         raise Error(f"{document.path.name} is not a worksheet")
     (path, data), loaded = sheet.loaded.sources[0], sheet.loaded
     opened, text = server.document_at(path), Text(data, server.encoding)
-    if opened is not None and (current := await opened.current()) and current.text.data != data:
+    if (
+        opened is not None
+        and (current := await server.current(opened))
+        and current.text.data != data
+    ):
         if current.loaded is None:
             raise Error(f"first mend {path.name}: {current.faults[0].message}")
         text, loaded = current.text, current.loaded
 
-    def work(is_cancelled: IsCancelled) -> Edit:
+    def work(is_cancelled: IsCancelled) -> tuple[Edit, str]:
         there = WorksheetSnapshot(sheet.path, sheet.text, loaded)
-        return text.edit_to(there.database_with_theorem(server.options.seconds, is_cancelled))
+        author = server.options.author or server.configured_author
+        new, news = there.database_with_theorem(author, server.options.seconds, is_cancelled)
+        return text.edit_to(new), news
 
-    edit = await on_thread(work)
+    edit, news = await on_thread(work)
     if opened := server.document_at(path):
         await _apply(server, opened, text, edit)
     elif loaded.is_stale():
         raise Error(f"{path.name} has changed meanwhile, so it is left as it is")
     else:
         await _request(server, _edit(server, uri_of(path), None, text, edit))
-    server.tell(f"the theorem is in {path.name}, which is yet to be saved")
+    server.tell(f"{news}; the theorem is in {path.name}, which is yet to be saved")
 
 
 _ACTIONS: dict[str, tuple[str, Callable[[Server, Document, str], Awaitable[None]]]] = {
@@ -213,6 +258,8 @@ async def _apply(server: Server, document: Document, text: Text, edit: Edit) -> 
 
 
 async def _request(server: Server, edit: types.WorkspaceEdit) -> None:
+    if not get_capability(server.client_capabilities, "workspace.apply_edit", False):
+        raise Error("this editor takes no edits from a command; it can still insert a ready proof")
     answer = await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit))
     if not answer.applied:
         raise Error(f"the editor refused the edit: {answer.failure_reason or 'it gave no reason'}")

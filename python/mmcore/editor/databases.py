@@ -1,30 +1,38 @@
 """One version of a database in the editor."""
 
+import re
 import zlib
 from pathlib import Path
 
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.database.editing import Editor
-from mmcore.database.rewrite import rewritten
+from mmcore.database.proofs import Proof
+from mmcore.database.rewrite import refuse, rewritten
 from mmcore.database.wrapping import wrapped
-from mmcore.editor.loading import Loaded, MakeProver
+from mmcore.editor.loading import Loaded, MakeProver, stamps_of_included
 from mmcore.editor.navigation import comment_of
 from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
 from mmcore.errors import DatabaseError, Error
 from mmcore.proving.page import numbered_steps
 from mmcore.proving.prover import Prover
+from mmcore.proving.result import verdict
 from mmcore.support.files import same_file
 
 # Where the formulas of a new worksheet start.
 _COLUMN = 20
+_PROMISE = re.compile(rb"usage\s+['\"][^;$]*;")
 
 
 class DatabaseSnapshot(Snapshot):
     """It has nothing `loaded` while the text cannot be read as a database."""
 
     def __init__(self, path: Path, text: Text, threads: int, make_prover: MakeProver) -> None:
+        self.stamps, self._fixes = (
+            stamps_of_included(path, text.data),
+            dict[tuple[Target, Attempt], Edit](),
+        )
         core, faults = _core.Database.check(path, threads, text.data)
         self.path, self.text, self.loaded, self.targets = path, text, None, []
         self.faults = [
@@ -38,8 +46,14 @@ class DatabaseSnapshot(Snapshot):
             self.targets = self._targets(core)
 
     def _targets(self, core: _core.Database) -> list[Target]:
-        """A theorem's key is a checksum of the text up to its end, which is all that it may use."""
+        """A theorem's key is a checksum of all that it may use, and of what it must avoid.
+
+        That is the text up to its end, the included files, and the `$j usage` commands.
+        """
         targets, checksum, done = [], 0, 0
+        included = [text for _, text in core.sources()[1:]]
+        for text in included + _PROMISE.findall(self.text.data):
+            checksum = zlib.crc32(text, checksum)
         for label in core.theorems(open_only=True):
             file, _, start, _, end = core.site(label)
             if file == 0:
@@ -65,23 +79,24 @@ class DatabaseSnapshot(Snapshot):
 
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
         [result] = self._prover(is_cancelled).prove(target.name, time=seconds)
-        if result.proof is None:
-            return Attempt(seconds, frozenset(), None, result.reason)
-        edit = self.text.edit_to(rewritten(self._database._core, [result]))
-        # The edit must not reach beyond the theorem, whose key says nothing of what follows.
-        after = self.text.data[target.end : edit.end].decode()
-        if edit.text.endswith(after):
-            edit = Edit(edit.start, edit.end - len(after), edit.text.removesuffix(after))
-        return Attempt(seconds, frozenset(), edit)
+        return Attempt(
+            seconds, frozenset(), result.proof, result.reason, result.disjoint, result.rests_on
+        )
 
-    def fix(self, target: Target, proof: Edit) -> Edit:
-        return proof
+    def fix(self, target: Target, attempt: Attempt) -> Edit:
+        """What follows the theorem decides where its `$d` pairs go, so no earlier edit will do."""
+        if (edit := self._fixes.get((target, attempt))) is None:
+            proof = Proof(target.name, attempt.proof or "", attempt.disjoint)
+            edit = self.text.edit_to(rewritten(self._database._core, [proof]))
+            self._fixes[target, attempt] = edit
+        return edit
 
     def with_all_proved(self, seconds: float, is_cancelled: IsCancelled) -> tuple[bytes, str]:
         labels = [target.name for target in self.targets]
         results = self._prover(is_cancelled).prove(labels, time=seconds)
-        proved = sum(result.proof is not None for result in results)
-        return rewritten(self._database._core, results), f"{proved} of {len(labels)} proved"
+        news = [f"{sum(result.is_proved for result in results)} of {len(labels)} proved"]
+        news += [f"{result.label} is {verdict(result)}" for result in results if result.rests_on]
+        return rewritten(self._database._core, results), "; ".join(news)
 
     def with_disjoint(self, fault: Fault) -> bytes:
         """The kernel names one missing pair at a time."""
@@ -89,8 +104,8 @@ class DatabaseSnapshot(Snapshot):
         old, pairs, message = self.text.data.decode(), [], fault.message
         while (pair := missing_pair(message)) and pair not in pairs:
             pairs.append(pair)
-            editor = Editor(core, old, may_weaken=True)
-            editor.put(label, None, pairs)
+            editor = Editor(core, old)
+            editor.put(label, None, pairs, may_weaken=True)
             new = editor.text().encode()
             try:
                 _core.Database(self.path, 1, new).verify_one(label)
@@ -109,7 +124,7 @@ class DatabaseSnapshot(Snapshot):
         if result.proof is None:
             return self.text.data, f"{label} is unchanged: {result.reason}"
         old, new = (core.proof_size(label, proof) for proof in (None, result.proof))
-        return rewritten(core, [result]), f"{label}: {old or 'uncompressed'} -> {new} bytes"
+        return rewritten(core, [result], refuse), f"{label}: {old or 'uncompressed'} -> {new} bytes"
 
     def worksheet(self, label: str) -> str:
         """The stored proof of a theorem, in mmj2's form."""
@@ -132,6 +147,7 @@ class PartSnapshot(DatabaseSnapshot):
 
     def __init__(self, path: Path, text: Text, whole: Loaded) -> None:
         self.path, self.text, self.loaded, self.faults, self.targets = path, text, whole, [], []
+        self.stamps = {}
         if any(same_file(file, path) and data == text.data for file, data in whole.sources):
             (root, data), threads = whole.sources[0], whole.database.threads
             faults = _core.Database.check(root, threads, data)[1]

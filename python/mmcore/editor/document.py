@@ -11,6 +11,7 @@ from lsprotocol import types
 
 from mmcore.editor.snapshot import Attempt, IsCancelled, Snapshot, Target
 from mmcore.editor.text import Edit, Text
+from mmcore.proving.result import resting_on
 
 SOURCE = "mmcore"
 # Every target gets this many seconds before any gets the whole budget.
@@ -101,10 +102,17 @@ class Document:
         for target in snapshot.targets:
             attempt, span = self.attempt_at(target), (target.start, target.end)
             if attempt and attempt.proof:
-                found.append((*span, "a proof is ready", types.DiagnosticSeverity.Hint))
+                found.append((*span, *_readiness(attempt)))
             elif attempt and attempt.is_refutation:
                 found.append((*span, (attempt.reason or "").removeprefix("its "), error))
         return [
             types.Diagnostic(snapshot.text.range(start, end), message, severity, source=SOURCE)
             for start, end, message, severity in found
         ]
+
+
+def _readiness(attempt: Attempt) -> tuple[str, types.DiagnosticSeverity]:
+    if attempt.rests_on:
+        message = f"a conditional proof is ready; it {resting_on(attempt.rests_on)}"
+        return message, types.DiagnosticSeverity.Warning
+    return "a proof is ready", types.DiagnosticSeverity.Hint

@@ -64,6 +64,9 @@ def _configure(server: Server, settings: Any) -> None:
     match settings:
         case {"mmcore": {"database": str(name)}} | {"database": str(name)}:
             server.configured = Path(server.workspace.root_path or "", Path(name).expanduser())
+    match settings:
+        case {"mmcore": {"author": str(name)}} | {"author": str(name)}:
+            server.configured_author = name
 
 
 def _did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
@@ -84,7 +87,7 @@ def _did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None
 
 async def _at(server: Server, uri: str, position: types.Position) -> tuple[Snapshot, int] | None:
     document = server.documents.get(uri)
-    if document is None or (snapshot := await document.current()) is None:
+    if document is None or (snapshot := await server.current(document)) is None:
         return None
     document.cursor = snapshot.text.offset(position)
     return snapshot, document.cursor
@@ -104,7 +107,7 @@ async def _code_actions(server: Server, params: types.CodeActionParams) -> list[
     if found is None or uri not in server.documents:
         return []
     span = found[1], found[0].text.offset(params.range.end)
-    offered = actions.offered(server, server.documents[uri], *span)
+    offered = await actions.offered(server, server.documents[uri], *span)
     return [action for action in offered if (action.kind or "").startswith(kinds)]
 
 

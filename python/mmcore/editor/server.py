@@ -15,7 +15,7 @@ from pygls.uris import to_fs_path
 from mmcore import _core
 from mmcore.editor.databases import DatabaseSnapshot, PartSnapshot
 from mmcore.editor.document import Document, on_thread
-from mmcore.editor.loading import Loaded, MakeProver, Stamps, stamps
+from mmcore.editor.loading import Loaded, MakeProver, Stamps, has_changed, stamps_of_database
 from mmcore.editor.snapshot import Attempt, Snapshot, Target
 from mmcore.editor.text import Text
 from mmcore.editor.worksheets import WorksheetSnapshot
@@ -35,6 +35,7 @@ class Options:
     seconds: float
     """The budget of a search."""
     make_prover: MakeProver
+    author: str | None
 
 
 class _Protocol(LanguageServerProtocol):
@@ -49,6 +50,12 @@ class _Protocol(LanguageServerProtocol):
     def lsp_text_document__did_change(self, params: Any) -> Generator[Any, Any, None]:
         yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 
+    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
+    async def lsp_workspace__execute_command(self, params: Any) -> Any:  # type: ignore[override]
+        """`pygls` would run the command apart from its request, out of reach of a cancellation."""
+        command, arguments, keywords = next(super().lsp_workspace__execute_command(params))
+        return await command(*arguments, **keywords)
+
 
 class Server(LanguageServer):
     """Its methods run on the event loop, and hand all slow work to threads."""
@@ -58,6 +65,7 @@ class Server(LanguageServer):
         self.options, self.documents = options, dict[str, Document]()
         self.configured: Path | None = None
         """The database that the client's settings name."""
+        self.configured_author: str | None = None
         self._loading: tuple[Path, asyncio.Task[Loaded]] | None = None
         self._stamps: Stamps = {}
         self._tasks = set[asyncio.Task[Any]]()
@@ -105,6 +113,11 @@ class Server(LanguageServer):
     def check_all(self) -> None:
         for document in self.documents.values():
             self.check(document)
+
+    async def current(self, document: Document) -> Snapshot | None:
+        """The snapshot of a document's latest text, and of the files on disk as they are now."""
+        self._look_at_files()
+        return await document.current()
 
     async def attempt(self, document: Document, target: Target, seconds: float) -> Attempt:
         """Search for a target of the document's snapshot, and show what that finds."""
@@ -155,7 +168,7 @@ class Server(LanguageServer):
             return await asyncio.to_thread(WorksheetSnapshot, path, text, loaded)
         if root is not None and root.exists() and not same_file(root, path):
             [whole] = await asyncio.gather(self._load(root), return_exceptions=True)
-            if isinstance(whole, Loaded) and any(same_file(path, each) for each in whole.stamps):
+            if isinstance(whole, Loaded) and any(same_file(path, it) for it, _ in whole.sources):
                 return await asyncio.to_thread(PartSnapshot, path, text, whole)
         threads, make_prover = options.threads, options.make_prover
         return await asyncio.to_thread(DatabaseSnapshot, path, text, threads, make_prover)
@@ -170,23 +183,28 @@ class Server(LanguageServer):
     async def _load(self, path: Path) -> Loaded:
         """The one database that is kept loaded for worksheets."""
         if self._loading is None or self._loading[0] != path:
-            self._stamps = stamps([path, *self._stamps])
-            arguments = path, self.options.threads, self.options.make_prover
-            self._loading = path, self._start(asyncio.to_thread(Loaded.from_disk, *arguments))
-        loaded = await asyncio.shield(self._loading[1])
-        self._stamps = loaded.stamps
-        return loaded
+            self._loading = path, self._start(self._read(path))
+        return await asyncio.shield(self._loading[1])
+
+    async def _read(self, path: Path) -> Loaded:
+        self._stamps = await asyncio.to_thread(stamps_of_database, path)
+        threads, make_prover = self.options.threads, self.options.make_prover
+        return await asyncio.to_thread(Loaded.from_disk, path, threads, make_prover)
 
     async def _watch_files(self) -> None:
         while True:
             await asyncio.sleep(LOOK_EVERY)
-            if (
-                self._loading
-                and self._loading[1].done()
-                and stamps([*self._stamps]) != self._stamps
-            ):
-                self._loading = None
-                self.check_all()
+            self._look_at_files()
+
+    def _look_at_files(self) -> None:
+        """Has each document checked again if a file that it depends on has changed."""
+        if self._loading and self._loading[1].done() and has_changed(self._stamps):
+            self._loading = None
+            self.check_all()
+        for document in self.documents.values():
+            is_idle = document.checking is None or document.checking.done()
+            if is_idle and document.snapshot and has_changed(document.snapshot.stamps):
+                self.check(document)
 
     async def _prove_in_background(self) -> None:
         while True:

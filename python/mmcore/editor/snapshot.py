@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mmcore.editor.loading import Loaded
+from mmcore.database.proofs import Pairs
+from mmcore.editor.loading import Loaded, Stamps
 from mmcore.editor.text import Edit, Text
 
 IsCancelled = Callable[[], bool]
@@ -41,9 +42,13 @@ class Attempt:
     """The budget that it had."""
     facts: Facts
     """What its proof cites, or else all that it could have cited."""
-    proof: Edit | None
-    """Only `Snapshot.fix` knows what this means in a later version."""
+    proof: str | None
+    """A step's new text, or a theorem's proof. `Snapshot.fix` makes an edit of it."""
     reason: str | None = None
+    disjoint: Pairs = ()
+    """The `$d` pairs that a theorem's proof needs."""
+    rests_on: tuple[str, ...] = ()
+    """The open theorems that the proof depends on."""
 
     @property
     def is_refutation(self) -> bool:
@@ -60,13 +65,15 @@ class Snapshot(ABC):
     loaded: Loaded | None
     faults: list[Fault]
     targets: list[Target]
+    stamps: Stamps
+    """Those of the other files that it was read from, except the database that the server keeps."""
 
     @abstractmethod
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt: ...
 
     @abstractmethod
-    def fix(self, target: Target, proof: Edit) -> Edit:
-        """The edit that puts in a proof which was found for this version or an earlier one."""
+    def fix(self, target: Target, attempt: Attempt) -> Edit:
+        """The edit of this version for a proof, which may have been found for an earlier one."""
 
     @abstractmethod
     def with_all_proved(self, seconds: float, is_cancelled: IsCancelled) -> tuple[bytes, str]:

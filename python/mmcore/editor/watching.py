@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path
 
-from mmcore.editor.loading import Loaded, MakeProver, Stamps, stamps
+from mmcore.editor.loading import Loaded, MakeProver, Stamps, stamps, stamps_of_database
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.prover import Cancelled, FilledWorksheet
@@ -27,13 +27,17 @@ def watch(
     """Go on until a signal comes. A change to the database has it loaded again."""
     seen: Stamps = {}
     filled: bytes | None = None
+    watched = [worksheet, *loaded.stamps]
     while True:
-        while (now := stamps([worksheet, *loaded.stamps])) == seen:
+        while (now := stamps(watched)) == seen:
             time.sleep(LOOK_EVERY)
         seen = now
         try:
             if loaded.is_stale():
                 database, filled = loaded.database, None
+                # A file that is newly included is watched even if it cannot be read yet.
+                seen = {worksheet: now[worksheet]} | stamps_of_database(database.path)
+                watched = list(seen)
                 loaded = Loaded.from_disk(database.path, database.threads, make_prover)
             if filled is None or not holds(worksheet, filled):
                 filled = _fill(loaded, worksheet, budget, report)

@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mmcore import _core
-from mmcore.database.insertion import with_theorem
-from mmcore.database.rewrite import rewritten
+from mmcore.database.disjoint import statements_for
+from mmcore.database.proofs import by_author
+from mmcore.database.rewrite import check_unprotected, refuse, rewritten
+from mmcore.database.wrapping import WIDTH
 from mmcore.editor.loading import Loaded
 from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
+from mmcore.proving.result import verdict
+from mmcore.proving.worksheet_theorem import theorem_of
 
 # The items that say which theorem is meant and what it may assume, with their continuation lines.
 _STATING = re.compile(rb"^(?:\$[^=.]|!?h).*(?:\n[ \t].*)*", re.M)
-_COMMENT = re.compile(r"^\*(.*(?:\n(?:[ \t].*|\r?$))*)", re.M)
 _PREFIX = re.compile(r"^([^\s:]+):([^\s:]*)(:\S*) *", re.M)
 _UNKNOWN = re.compile(r"&[A-Z]\d+")
 
@@ -30,19 +33,11 @@ class Step(NamedTuple):
     is_open: bool
 
 
-class Found(NamedTuple):
-    """A finished proof, as it is written into a database."""
-
-    label: str
-    proof: str
-    disjoint: tuple[tuple[str, str], ...]
-
-
 class WorksheetSnapshot(Snapshot):
     loaded: Loaded
 
     def __init__(self, path: Path, text: Text, loaded: Loaded) -> None:
-        self.path, self.text, self.loaded = path, text, loaded
+        self.path, self.text, self.loaded, self.stamps = path, text, loaded, {}
         # Spaces keep every offset.
         data = b"   " + text.data[3:] if text.data.startswith(BOM_UTF8) else text.data
         self._sheet, steps, faults = _core.Worksheet.check(
@@ -86,13 +81,13 @@ class WorksheetSnapshot(Snapshot):
             return Attempt(seconds, target.facts, None, outcome.reason)
         cited = {name for found in _PREFIX.finditer(outcome.worksheet) for name in _cited(found)}
         facts = frozenset(fact for fact in target.facts if fact[0] in cited)
-        return Attempt(seconds, facts, Edit(target.start, target.end, outcome.worksheet))
+        return Attempt(seconds, facts, outcome.worksheet, rests_on=tuple(outcome.rests_on))
 
-    def fix(self, target: Target, proof: Edit) -> Edit:
+    def fix(self, target: Target, attempt: Attempt) -> Edit:
         """Other fixes may have taken the names of its new steps, so they get new ones."""
-        taken = {step.name for step in self.steps}
+        proof, taken = attempt.proof or "", {step.name for step in self.steps}
         free = (name for number in count(1) if (name := f"d{number}") not in taken)
-        names = {found[1].removeprefix("h"): "" for found in _PREFIX.finditer(proof.text)}
+        names = {found[1].removeprefix("h"): "" for found in _PREFIX.finditer(proof)}
         names = {name: next(free) for name in names if name != target.name}
 
         def renamed(found: re.Match[str]) -> str:
@@ -100,43 +95,42 @@ class WorksheetSnapshot(Snapshot):
             cited = ",".join(names.get(name, name) for name in found[2].split(","))
             return f"{mark}{names.get(own, own)}:{cited}{found[3]} ".ljust(len(found[0]))
 
-        return Edit(target.start, target.end, _PREFIX.sub(renamed, proof.text))
+        return Edit(target.start, target.end, _PREFIX.sub(renamed, proof))
 
     def with_all_proved(self, seconds: float, is_cancelled: IsCancelled) -> tuple[bytes, str]:
         outcome = self._fill(seconds, is_cancelled)
         text = (outcome.worksheet or "").encode()
         if self.text.data.startswith(BOM_UTF8):
             text = BOM_UTF8 + text[3:]
-        return (
-            text,
-            f"{outcome.label} is {'proved' if outcome.proof else f'open: {outcome.reason}'}",
-        )
+        return text, f"{outcome.label} is {verdict(outcome)}"
 
     def with_disjoint(self, fault: Fault) -> bytes:
+        """Each step names one missing pair at a time."""
         snapshot, added = self, set[tuple[str, str]]()
         while pairs := {pair for each in snapshot.faults if (pair := missing_pair(each.message))}:
             if pairs & added:
                 raise Error("a theorem that has a proof keeps its `$d` conditions")
-            end, newline = snapshot.steps[-1].end, self.text.newline
-            lines = "".join(f"{newline}$d {a} {b}" for a, b in sorted(pairs))
-            text = snapshot.text.edited(Edit(end, end, lines))
-            snapshot, added = WorksheetSnapshot(self.path, text, self.loaded), added | pairs
+            added |= pairs
+            order = list(dict.fromkeys(name for pair in sorted(added) for name in pair))
+            statements = statements_for(order, map(frozenset, added), WIDTH)
+            lines = "".join(self.text.newline + each.removesuffix(" $.") for each in statements)
+            text = self.text.edited(Edit(self.steps[-1].end, self.steps[-1].end, lines))
+            snapshot = WorksheetSnapshot(self.path, text, self.loaded)
         return snapshot.text.data
 
-    def database_with_theorem(self, seconds: float, is_cancelled: IsCancelled) -> bytes:
-        """The database's root file with this worksheet's theorem and its proof."""
-        outcome, core = self._fill(seconds, is_cancelled), self.loaded.database._core
-        if outcome.proof is None:
-            raise Error(f"{outcome.label} is open: {outcome.reason}")
+    def database_with_theorem(
+        self, author: str | None, seconds: float, is_cancelled: IsCancelled
+    ) -> tuple[bytes, str]:
+        """The database's root file with this worksheet's theorem, and how far that is proved."""
+        outcome, database = self._fill(seconds, is_cancelled), self.loaded.database
         assert self._sheet is not None
-        if core.number(outcome.label) is None:
-            comment = _COMMENT.search(self.text.data.decode())
-            place = self._sheet.predecessor, comment[1] if comment else ""
-            text = with_theorem(core, self._sheet.database, outcome.label, *place)
-            core = _core.Database(self.loaded.database.path, 1, text)
-        # A theorem whose proof was open gets those of the worksheet's `$d` pairs that it needs.
-        pairs = *outcome.disjoint, *outcome.declared
-        return rewritten(core, [Found(outcome.label, outcome.proof, pairs)], may_weaken=True)
+        theorem = theorem_of(database, self._sheet, self.text.data.decode("utf-8-sig"), outcome)
+        news = f"{outcome.label} is {verdict(outcome)}"
+        if theorem is None:
+            raise Error(news)
+        if self.loaded.prover()._rules:
+            check_unprotected(database._core, [theorem.label])
+        return rewritten(database._core, [by_author(theorem, author)], refuse), news
 
     def completions(self, offset: int) -> tuple[Edit, list[str]]:
         """If `offset` is where a step names its lemma: those bytes, and the lemmas that fit."""

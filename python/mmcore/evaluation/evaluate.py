@@ -107,7 +107,7 @@ def _recorder(
         nonlocal proved
         if budget.time is not None and result.seconds > budget.time:
             result = replace(result, proof=None, reason="out of time", steps=0, tree_goals=0)
-            result = replace(result, disjoint=(), rests_on=())
+            result = replace(result, disjoint=(), rests_on=(), unused_hypotheses=())
         log.add(result)
         proved += result.proof is not None
         progress(proved, len(log.results), total)

@@ -24,6 +24,13 @@ class Budget:
         passes = None if passes is None else whole_number("passes", passes)
         return cls(DEFAULT_TIME if time is None and passes is None else time, passes)
 
+    def less(self, seconds: float, passes: int) -> "Budget":
+        """What is left after this much is spent. It is always enough to start a search."""
+        return Budget(
+            self.time and max(self.time - seconds, self.time / 100),
+            self.passes and max(self.passes - passes, 1),
+        )
+
     def split(self, share: float) -> tuple["Budget", "Budget"]:
         """`share` of this budget, and the rest."""
 

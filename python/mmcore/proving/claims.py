@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
+from itertools import combinations, count
 
 from mmcore.database.database import Database
 from mmcore.errors import Error
@@ -32,8 +32,12 @@ class Claim:
         ]
         return database._around(core.with_theorem("<statement>", "\n".join(lines))), label
 
-    def variables(self, database: Database, label: str) -> list[str]:
-        return [database.formula(floating).split()[1] for floating in database.variables(label)]
+    def possible_pairs(self, database: Database, label: str) -> list[str]:
+        """The `$d` pairs that it lacks, except those that would take its point away."""
+        variables = [database.formula(each).split()[1] for each in database.variables(label)]
+        dependent = [set(pair) for pair in database._core.dependent_pairs(label)]
+        pairs = combinations(variables, 2)
+        return [f"{a} {b}" for a, b in pairs if not self.parts(a, b) and {a, b} not in dependent]
 
     def parts(self, a: str, b: str) -> bool:
         """Whether it declares two variables disjoint."""

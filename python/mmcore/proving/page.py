@@ -8,6 +8,7 @@ from pathlib import Path
 import mmcore
 from mmcore import _core
 from mmcore.errors import Error
+from mmcore.proving.result import verdict
 from mmcore.support.files import check_output, write_atomically
 
 # Every page that any release wrote starts with the first of these, and holds the others.
@@ -30,10 +31,11 @@ class Section:
     @classmethod
     def of(cls, database: "mmcore.Database", outcome: _core.Outcome) -> "Section":
         label, proof = outcome.label, outcome.proof
-        ending = "proved" if proof else f"open: {outcome.reason}"
-        verdict = f"{ending} ({outcome.seconds:.2f} CPU seconds, {outcome.passes:,} passes)"
+        ending = (
+            f"{verdict(outcome)} ({outcome.seconds:.2f} CPU seconds, {outcome.passes:,} passes)"
+        )
         steps = numbered_steps(database, label, proof) if proof else []
-        return cls(label, database.formula(label), verdict, steps, outcome.view)
+        return cls(label, database.formula(label), ending, steps, outcome.view)
 
 
 def numbered_steps(database: "mmcore.Database", label: str, proof: str | None) -> list[Row]:

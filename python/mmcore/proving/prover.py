@@ -6,21 +6,23 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from mmcore import _core
 from mmcore.database.database import Database
+from mmcore.database.proofs import NewProof
 from mmcore.errors import Error
 from mmcore.models.budget import MEMORY, Budget
 from mmcore.models.kinds import ModelChoice, open_model
 from mmcore.models.policy import PolicyModel
 from mmcore.models.protocol import Request
 from mmcore.proving.claims import Claim, listed
+from mmcore.proving.ledger import Ledger
 from mmcore.proving.page import Section, check_page, write_page
 from mmcore.proving.result import Result, from_outcome, not_tried
 from mmcore.proving.results_file import logged_model
+from mmcore.proving.worksheet_theorem import theorem_of
 from mmcore.support.files import StrPath, read_text
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.numbers import whole_number
@@ -35,6 +37,8 @@ class FilledWorksheet:
 
     text: str
     result: Result
+    theorem: NewProof | None = None
+    """If it is proved: what `Database.write` takes to put it into the database."""
 
 
 class Cancelled(Error):
@@ -54,9 +58,10 @@ class Prover:
     with each width in `beams`, on an equal share of the budget.
 
     With `rules`, proofs keep set.mm's rules on discouraged lemmas, mathboxes and `$j usage`. They
-    never depend on a statement in `avoid`, or on a theorem whose stored proof is wrong. They may
-    depend on theorems whose proof is open, which `Result.rests_on` then names, unless
-    `open_lemmas` is false or they are to replace a proof that depends on none.
+    never depend on a statement in `avoid`, or on a theorem that is false or whose stored proof is
+    wrong. They cite a theorem whose proof is open only if the same call proves it, or in a step
+    that their author wrote. `open_lemmas` allows the other open theorems as a last resort. A
+    result that depends on one is conditional, and `Result.rests_on` names them.
 
     With `tidy`, the default kind of model spends up to a tenth of the budget on making the proofs
     that it finds shorter.
@@ -74,7 +79,7 @@ class Prover:
         *,
         rules: bool = True,
         avoid: Iterable[str] = (),
-        open_lemmas: bool = True,
+        open_lemmas: bool = False,
         tidy: bool = True,
         consult: str | None = None,
         batch: int = 256,
@@ -178,12 +183,16 @@ class Prover:
         text = re.sub(r"\r(?!\n)", "\n", read_text(Path(path)))
         worksheet = _core.Worksheet(self.database._core, path, text)
 
+        def filled(outcome: _core.Outcome) -> FilledWorksheet:
+            theorem = theorem_of(self.database, worksheet, text, outcome)
+            return FilledWorksheet(outcome.worksheet or "", from_outcome(outcome), theorem)
+
         def keep(outcome: _core.Outcome) -> None:
             if on_filled is not None:
-                on_filled(_filled(outcome))
+                on_filled(filled(outcome))
 
         job = _core.Job.worksheet(worksheet)
-        return _filled(self._run_on_worksheet(worksheet, job, budget, keep, html))
+        return filled(self._run_on_worksheet(worksheet, job, budget, keep, html))
 
     def _run_on_worksheet(
         self,
@@ -219,9 +228,8 @@ class Prover:
     ) -> Result:
         """If the claim stays open, the rest of the budget asks whether `$d` pairs are missing."""
         database, label = claim.added_to(self.database)
-        variables = claim.variables(database, label)
-        lacks_pairs = not all(claim.parts(a, b) for a, b in combinations(variables, 2))
-        first, second = budget.split(1 - DIAGNOSIS) if lacks_pairs else (budget, None)
+        lacking = claim.possible_pairs(database, label)
+        first, second = budget.split(1 - DIAGNOSIS) if lacking else (budget, None)
 
         def is_settled(outcome: _core.Outcome) -> bool:
             is_refuted = (outcome.reason or "").startswith("false ")
@@ -236,7 +244,7 @@ class Prover:
         if is_settled(outcome) or second is None:
             return result
 
-        database, label = replace(claim, disjoint=[" ".join(variables)]).added_to(self.database)
+        database, label = replace(claim, disjoint=claim.disjoint + lacking).added_to(self.database)
         [outcome] = self._run(database, [label], _core.Job.prove(), second, None, None)
         spent: dict[str, Any] = {
             name: getattr(result, name) + getattr(outcome, name)
@@ -305,30 +313,52 @@ class Prover:
         self._model.prepare(database, max(labels, key=database.number), self._consult)
         finished: dict[str, _core.Outcome] = {}
 
-        def keep(outcomes: list[_core.Outcome]) -> None:
-            finished.update((outcome.label, outcome) for outcome in outcomes)
-            for outcome in outcomes:
-                if on_outcome is not None:
-                    on_outcome(outcome)
+        def keep(outcome: _core.Outcome) -> None:
+            finished[outcome.label] = outcome
+            if on_outcome is not None:
+                on_outcome(outcome)
 
-        def plan(budget: Budget) -> _core.Plan:
-            limits, keeps_views = (budget.time, budget.passes, MEMORY), html is not None
-            return _core.Plan(database._core, job, restrictor, limits, keeps_views, self._tidy)
+        def search(
+            labels: list[str],
+            restrictor: _core.Restrictor,
+            budget: Budget,
+            on_end: Callable[[_core.Outcome], object],
+        ) -> None:
+            def plan(budget: Budget) -> _core.Plan:
+                limits, keeps_views = (budget.time, budget.passes, MEMORY), html is not None
+                return _core.Plan(database._core, job, restrictor, limits, keeps_views, self._tidy)
+
+            self._follow(Request(database, labels, budget, plan, self._batch), on_end)
 
         with deferred_interrupt() as interrupted:
-            run = self._model.start(Request(database, labels, budget, plan, self._batch))
-            try:
-                while not interrupted.is_set() and (outcomes := run.poll()) is not None:
-                    if self._is_cancelled():
-                        raise Cancelled("the search was cancelled")
-                    keep(outcomes)
-            finally:
-                rest = run.stop()
-            keep(rest)
+            if job.is_worksheet:
+                search(labels, restrictor, budget, keep)
+            else:
+                ledger = Ledger(database, labels, restrictor, keep)
+                search(labels, restrictor.with_open_lemmas(True), budget, ledger.add)
+                while not interrupted.is_set() and (first := ledger.next_doubtful()):
+                    rest = budget.less(first.seconds, first.passes)
+                    search([first.label], ledger.strict, rest, ledger.add_second)
+                ledger.close()
             ordered = [finished[label] for label in labels if label in finished]
             if html is not None and ordered:
                 write_page(Path(html), [Section.of(database, outcome) for outcome in ordered])
         return ordered
+
+    def _follow(self, request: Request, on_end: Callable[[_core.Outcome], object]) -> None:
+        """Run searches until all have ended, or the user interrupts them."""
+        with deferred_interrupt() as interrupted:
+            run = self._model.start(request)
+            try:
+                while not interrupted.is_set() and (outcomes := run.poll()) is not None:
+                    if self._is_cancelled():
+                        raise Cancelled("the search was cancelled")
+                    for outcome in outcomes:
+                        on_end(outcome)
+            finally:
+                rest = run.stop()
+            for outcome in rest:
+                on_end(outcome)
 
     @cached_property
     def _restrictor(self) -> _core.Restrictor:
@@ -361,7 +391,3 @@ class Prover:
         """What a results file records about how its rows were made."""
         limits = {"time": budget.time, "passes": budget.passes}
         return {"database": self.database._digest(), **self._model.describe(), **limits}
-
-
-def _filled(outcome: _core.Outcome) -> FilledWorksheet:
-    return FilledWorksheet(outcome.worksheet or "", from_outcome(outcome))

@@ -1,5 +1,6 @@
 """How the search for one theorem ended."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -30,11 +31,34 @@ class Result:
     tree_goals: int
     """Goals of the tree, below the root, that the proof passes through."""
     rests_on: tuple[str, ...] = ()
-    """The theorems without a complete proof that this proof depends on, directly or not."""
+    """The open theorems that this proof depends on, directly or not. With any, it is conditional.
+
+    Those that the same run has proved do not count.
+    """
     settings_digest: str = ""
     """Identifies the constants of the search. It is empty in rows that did not record it."""
     subgoals: tuple[str, ...] = ()
     """Where a search that failed was stuck: the open subgoals of its most promising attempt."""
+    unused_hypotheses: tuple[str, ...] = ()
+    """The labels of the theorem's hypotheses that this proof does without."""
+
+    @property
+    def is_proved(self) -> bool:
+        """Whether there is a proof that rests on nothing open."""
+        return self.proof is not None and not self.rests_on
+
+
+def verdict(outcome: Result | _core.Outcome) -> str:
+    """The few words in which every report says how a search ended."""
+    if outcome.proof is None:
+        return f"open, {outcome.reason}"
+    if outcome.rests_on:
+        return f"conditional, {resting_on(outcome.rests_on)}"
+    return "proved"
+
+
+def resting_on(labels: Sequence[str]) -> str:
+    return f"rests on open theorems: {' '.join(labels)}"
 
 
 def from_outcome(outcome: _core.Outcome) -> Result:
@@ -53,7 +77,6 @@ def not_tried(label: str, reason: str) -> Result:
 def from_values(values: dict[str, Any]) -> Result:
     """A result from its fields, where lists may stand for tuples."""
     values["disjoint"] = tuple(map(tuple, values["disjoint"]))
-    values["gaps"] = tuple(values["gaps"])
-    values["rests_on"] = tuple(values.get("rests_on", ()))
-    values["subgoals"] = tuple(values.get("subgoals", ()))
+    for name in "gaps", "rests_on", "subgoals", "unused_hypotheses":
+        values[name] = tuple(values.get(name, ()))
     return Result(**values)

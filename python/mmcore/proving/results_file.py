@@ -31,11 +31,17 @@ _ROW_TYPES: dict[str, tuple[type, ...]] = {
     "rests_on": (list,),
     "settings_digest": (str,),
     "subgoals": (list,),
+    "unused_hypotheses": (list,),
 }
 # Only a file that a later run can go on with has one of these among its settings.
 _LOG_KEYS = {"split", "sample"}
 # The values of the keys that a row may lack.
-_OPTIONAL: dict[str, object] = {"rests_on": [], "settings_digest": "", "subgoals": []}
+_OPTIONAL: dict[str, object] = {
+    "rests_on": [],
+    "settings_digest": "",
+    "subgoals": [],
+    "unused_hypotheses": [],
+}
 
 
 def check_replaceable(path: Path, inputs: Iterable[Path] = ()) -> None:

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use mmcore::database::{self, Diagnostic, Fault, Kind, LabelId, Source};
 use mmcore::index::Index;
-use mmcore::term::{LemmaId, Theory};
-use mmcore::workspace::{self, Position, Workspace};
+use mmcore::term::{Context, LemmaId, Theory};
+use mmcore::workspace::{self, Position, Promise, Workspace};
 use mmcore::{arrays, assist, kernel};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
@@ -249,6 +249,25 @@ impl Database {
         Ok((report.proofs, self.names(report.incomplete), errors))
     }
 
+    fn broken_promises(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        let inner = Arc::clone(&self.inner);
+        let broken = parallel(py, self.threads, move || Ok(workspace::broken_promises(&inner)))?;
+        let report = |(Promise { theorem, avoided }, lemma)| {
+            let [name, avoided, lemma] = [theorem, avoided, lemma].map(|it| self.inner.label(it));
+            let way = if lemma == avoided { String::new() } else { format!(" through `{lemma}`") };
+            let message = format!(
+                "`{name}` depends on `{avoided}`{way}, although `$j usage` says it avoids that"
+            );
+            let label = self.inner[theorem].label;
+            mmcore::render(&Diagnostic::at(
+                &self.inner.sources()[label.file as usize],
+                label,
+                message,
+            ))
+        };
+        Ok(broken.into_iter().map(report).collect())
+    }
+
     fn verify_one(&self, py: Python<'_>, label: &str) -> PyResult<bool> {
         let label = lookup(&self.inner, label)?;
         let verdict = py.detach(|| kernel::verify_one(&self.inner, label)).map_err(refuse)?;
@@ -286,6 +305,21 @@ impl Database {
 
     fn proof_size(&self, label: &str, proof: Option<&str>) -> PyResult<Option<usize>> {
         Ok(assist::size(self.proof_text(lookup(&self.inner, label)?, proof)))
+    }
+
+    fn drawback(&self, py: Python<'_>, label: &str, proof: String) -> PyResult<Option<String>> {
+        let (workspace, theorem) = (self.workspace(py)?.clone(), lookup(&self.inner, label)?);
+        let stored = self.inner.text(self.inner[theorem].proof).to_owned();
+        parallel(py, self.threads, move || {
+            Ok(assist::drawback(&workspace, theorem, &stored, &proof).map(|it| it.to_string()))
+        })
+    }
+
+    fn dependent_pairs(&self, py: Python<'_>, label: &str) -> PyResult<Vec<(String, String)>> {
+        let theory = &*self.workspace(py)?.theory;
+        let context = Context::new(theory, lemma(theory, label)?);
+        let name = |variable| theory.spell(&context.terms, variable);
+        Ok(context.dependent_pairs(theory).into_iter().map(|[a, b]| (name(a), name(b))).collect())
     }
 
     fn is_protected(&self, label: &str) -> PyResult<bool> {

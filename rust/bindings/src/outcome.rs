@@ -1,7 +1,7 @@
 //! How the search for one theorem ended.
 
-use mmcore::database::Symbol;
-use mmcore::search::{self, Finding};
+use mmcore::database::{LabelId, Symbol};
+use mmcore::search::{self, Finding, Stop};
 use pyo3::prelude::*;
 
 use crate::plan::Plan;
@@ -16,6 +16,7 @@ pub struct Outcome {
     disjoint: Vec<(String, String)>,
     declared: Vec<(String, String)>,
     rests_on: Vec<String>,
+    unused_hypotheses: Vec<String>,
     reason: Option<String>,
     gaps: Vec<String>,
     subgoals: Vec<String>,
@@ -39,6 +40,14 @@ impl Outcome {
             ..self.clone()
         }
     }
+
+    fn resting_on(&self, rests_on: Vec<String>) -> Self {
+        Self { rests_on, ..self.clone() }
+    }
+
+    fn needing(&self, open_theorems: Vec<String>) -> Self {
+        Self { reason: Some(Stop::NeedsOpen(open_theorems).to_string()), ..self.clone() }
+    }
 }
 
 impl Outcome {
@@ -54,20 +63,21 @@ impl Outcome {
             subgoals,
             view,
         } = outcome;
-        let Finding { proof, gaps, worksheet } = finding;
+        let Finding { proof, gaps, worksheet, step_rests_on } = finding;
         let name = |symbol| theory.database.symbol_name(symbol).to_owned();
         let names =
             |pairs: &[[Symbol; 2]]| pairs.iter().map(|&[a, b]| (name(a), name(b))).collect();
+        let labels = |labels: &[LabelId]| {
+            labels.iter().map(|&label| theory.database.label(label).to_owned()).collect()
+        };
         let rests_on =
-            proof.as_ref().map_or(Vec::new(), |proof| task.rests_on(theorem, &proof.text));
+            proof.as_ref().map_or(step_rests_on, |proof| task.rests_on(theorem, &proof.text));
         Self {
             label: theory.database.label(theory[theorem].label).to_owned(),
             disjoint: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.disjoint)),
             declared: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.declared)),
-            rests_on: rests_on
-                .into_iter()
-                .map(|label| theory.database.label(label).to_owned())
-                .collect(),
+            rests_on: labels(&rests_on),
+            unused_hypotheses: proof.as_ref().map_or(Vec::new(), |proof| labels(&proof.unused)),
             steps: proof.as_ref().map_or(0, |proof| proof.steps),
             reason: proof.as_ref().err().map(ToString::to_string),
             proof: proof.ok().map(|proof| proof.text),

@@ -52,7 +52,7 @@ impl Job {
         let axioms = database.workspace(py)?.axioms();
         let axiom = |name| match lookup(&database.inner, name)? {
             label if axioms.contains(axioms.of(label), label) => Ok(label),
-            _ => Err(Error::new_err(format!("`{name}` is not an `ax-` axiom"))),
+            _ => Err(Error::new_err(format!("`{name}` is not an axiom"))),
         };
         Ok(Self(assist::Job::Shorten(Aim::FewerAxioms(only.map(axiom).transpose()?))))
     }
@@ -70,6 +70,11 @@ impl Job {
     #[getter]
     fn needs_solver(&self) -> bool {
         !matches!(self.0, assist::Job::Prove | assist::Job::Complete)
+    }
+
+    #[getter]
+    fn is_worksheet(&self) -> bool {
+        matches!(self.0, assist::Job::Worksheet(_) | assist::Job::Step(..))
     }
 }
 
@@ -98,6 +103,40 @@ impl Restrictor {
             (database.workspace(py)?.clone(), Restrictions { house_rules, avoid, rests_on });
         let build = move || Ok(workspace::Restrictor::new(&workspace, restrictions));
         Ok(Self(Arc::new(parallel(py, database.threads, build)?)))
+    }
+
+    fn with_open_lemmas(&self, are_allowed: bool) -> Self {
+        Self(Arc::new(self.0.with_open_lemmas(are_allowed)))
+    }
+
+    fn after(
+        &self,
+        py: Python<'_>,
+        database: &Database,
+        label: &str,
+        proof: String,
+    ) -> PyResult<Self> {
+        let (workspace, label) = (database.workspace(py)?.clone(), lookup(&database.inner, label)?);
+        let before = Arc::clone(&self.0);
+        let build = move || Ok(before.after(&workspace, label, &proof));
+        Ok(Self(Arc::new(parallel(py, 1, build)?)))
+    }
+
+    fn permits(
+        &self,
+        py: Python<'_>,
+        database: &Database,
+        label: &str,
+        proof: &str,
+    ) -> PyResult<bool> {
+        let workspace = database.workspace(py)?;
+        Ok(self.0.permits(workspace, theorem(&workspace.theory, label)?, proof))
+    }
+
+    fn rests_on(&self, database: &Database, label: &str, proof: &str) -> PyResult<Vec<String>> {
+        let database = &*database.inner;
+        let lemmas = workspace::cited(database, lookup(database, label)?, proof.as_bytes());
+        Ok(self.0.rests_on(&lemmas).into_iter().map(|it| database.label(it).to_owned()).collect())
     }
 }
 

@@ -121,7 +121,8 @@ impl Library {
         let last = last.map_or(Ok(LemmaId(u32::MAX)), |last| theorem(theory, last))?;
         let readable: HashSet<_> = readable.into_iter().collect();
         let build = move || {
-            let theory = &workspace.theory;
+            // A library reads past an overlay's place, where the overlay's own lemmas end.
+            let theory = workspace.loaded_theory();
             let is_readable =
                 |id: LemmaId| readable.contains(theory.database.label(theory[id].label));
             let proofs = Only(StoredProofs, is_readable);

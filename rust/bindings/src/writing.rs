@@ -60,6 +60,21 @@ fn needed_pairs(
     Ok(pairs.map(|(with_dummy, own)| (names(with_dummy), names(own))))
 }
 
+/// The variables of `$d` statements that declare the `missing` pairs, and else only `declared` ones.
+#[pyfunction]
+fn disjoint_groups(
+    order: Vec<String>,
+    missing: Pairs,
+    declared: Pairs,
+    width: usize,
+) -> Vec<Vec<String>> {
+    let order: Vec<_> = order.iter().map(String::as_str).collect();
+    let [missing, declared] = [&missing, &declared]
+        .map(|pairs| pairs.iter().map(|(a, b)| [a.as_str(), b.as_str()]).collect::<Vec<_>>());
+    let groups = mmcore::proof::disjoint_groups(&order, &missing, &declared, width);
+    groups.into_iter().map(|group| group.into_iter().map(str::to_owned).collect()).collect()
+}
+
 /// The changes from `old` to `new`, as a unified diff of the file `name`.
 #[pyfunction]
 fn unified_diff(name: &str, old: &str, new: &str) -> String {
@@ -70,6 +85,7 @@ fn unified_diff(name: &str, old: &str, new: &str) -> String {
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(proof_lines, module)?)?;
     module.add_function(wrap_pyfunction!(needed_pairs, module)?)?;
+    module.add_function(wrap_pyfunction!(disjoint_groups, module)?)?;
     module.add_function(wrap_pyfunction!(unified_diff, module)?)?;
     module.add_function(wrap_pyfunction!(discouraged_lemmas, module)?)
 }

@@ -17,7 +17,7 @@ fuzz_target!(|text: &str| {
     if let Some(mut sheet) = shown(read(text)) {
         let (theory, theorem) = (Arc::clone(&sheet.workspace.theory), sheet.context().theorem);
         let finding =
-            search(&theory, theorem, move |searcher| sheet.clone().fill(searcher, None, Ok));
+            search(&theory, theorem, move |searcher| sheet.clone().fill(searcher, None, None, Ok));
         let filled = finding.worksheet.unwrap();
         if let Err(error) = read(&filled) {
             panic!("{filled}\n{error}");

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fill::{complete, practise};
+use super::fill::{OpenLemmas, complete, practise};
 use super::shorten::{Aim, shorten};
 use super::tidy::Tidier;
 use super::worksheet::Sheet;
@@ -12,7 +12,7 @@ use crate::proof::{Certificate, Proof};
 use crate::search::best_first::Searcher;
 use crate::search::{Finding, Stop};
 use crate::term::{Context, LemmaId};
-use crate::workspace::{Restrictor, Standing, Workspace, is_protected};
+use crate::workspace::{Restrictor, Standing, Workspace, cited, is_protected};
 
 /// What to do for a theorem.
 #[derive(Clone)]
@@ -49,15 +49,20 @@ impl Task {
         let finding = match &self.job {
             Job::Worksheet(sheet) => {
                 let mut sheet = Sheet::clone(sheet);
-                self.restrict(sheet.context());
-                return sheet.fill(searcher, tidier, vet);
+                let open_lemmas = self.restrict_worksheet(sheet.context());
+                return sheet.fill(searcher, tidier, open_lemmas.as_ref(), vet);
             }
             Job::Step(sheet, number) => {
                 let mut sheet = Sheet::clone(sheet);
-                self.restrict(sheet.context());
-                let text = sheet.fill_step(searcher, *number, tidier);
-                let stop = text.as_ref().err().cloned().unwrap_or(Stop::Exhausted);
-                return Finding { worksheet: text.ok(), ..Err(stop).into() };
+                let open_lemmas = self.restrict_worksheet(sheet.context());
+                return match sheet.fill_step(searcher, *number, tidier, open_lemmas.as_ref()) {
+                    Ok((text, step_rests_on)) => Finding {
+                        worksheet: Some(text),
+                        step_rests_on,
+                        ..Err(Stop::Exhausted).into()
+                    },
+                    Err(stop) => Err(stop).into(),
+                };
             }
             Job::Complete if kernel::is_open(database, label) => match self.readable(label) {
                 Ok(()) => complete(searcher, self.context(theorem), tidier),
@@ -81,62 +86,79 @@ impl Task {
     /// The theorem, with the lemmas that it may not use forbidden.
     pub fn context(&self, theorem: LemmaId) -> Context {
         let mut context = Context::new(&self.workspace.theory, theorem);
-        self.restrict(&mut context);
+        self.restrict(&self.restrictor, &mut context);
         context
     }
 
     /// The theorems with an open or wrong proof that `proof` depends on, directly or not. The
     /// benchmark does not ask.
     pub fn rests_on(&self, theorem: LemmaId, proof: &str) -> Vec<LabelId> {
-        if self.restrictor.restrictions.rests_on == Standing::Wrong {
-            return Vec::new();
-        }
-        let (standings, dependencies) = (self.workspace.standings(), self.workspace.dependencies());
-        let (database, text) = (&*self.workspace.theory.database, proof.as_bytes());
-        let is_tainted = |label| standings.worst(label) > Standing::Sound;
-        let mut labels = dependencies.closure(database, self.label(theorem), text, is_tainted);
-        labels.retain(|&label| standings.own(label) > Standing::Sound);
-        labels
+        let database = &*self.workspace.theory.database;
+        self.restrictor.rests_on(&cited(database, self.label(theorem), proof.as_bytes()))
     }
 
     /// Refuses a proof that rests on what it may not. A search never cites such a lemma, but the
     /// steps that a person wrote may.
     pub fn vet(&self, theorem: LemmaId, proof: Certificate) -> Result<Certificate, Stop> {
-        let allowed = self.may_rest_on(theorem);
         for label in self.rests_on(theorem, &proof.text) {
-            let name = || self.workspace.theory.database.label(label).to_owned();
+            let name = self.workspace.theory.database.label(label).to_owned();
             match self.workspace.standings().own(label) {
-                Standing::Wrong => return Err(Stop::RestsOnWrong(name())),
-                standing if standing > allowed => return Err(Stop::RestsOnOpen(name())),
+                Standing::Wrong => return Err(Stop::RestsOnWrong(name)),
+                Standing::False => return Err(Stop::RestsOnFalse(name)),
+                _ if self.must_be_sound(theorem) => return Err(Stop::RestsOnOpen(name)),
                 _ => {}
             }
         }
         Ok(proof)
     }
 
-    fn restrict(&self, context: &mut Context) {
-        self.restrictor.restrict(&self.workspace, context);
-        if self.may_rest_on(context.theorem) == Standing::Sound {
-            self.restrictor.forbid_unfinished(context);
+    fn restrict(&self, restrictor: &Restrictor, context: &mut Context) {
+        restrictor.restrict(&self.workspace, context);
+        if restrictor.is_benchmark() {
+            return;
+        }
+        context.prefer_declared_dummies(&self.workspace.theory);
+        if self.must_be_sound(context.theorem) {
+            restrictor.forbid_unfinished(context);
+        }
+        if self.replaces_stored(context.theorem) {
+            restrictor.forbid_new_guarded(context);
         }
     }
 
-    /// The worst stored proof that the new one may rest on. A proof that is meant to take the
-    /// place of a sound one may rest only on sound ones.
-    fn may_rest_on(&self, theorem: LemmaId) -> Standing {
-        let allowed = self.restrictor.restrictions.rests_on;
-        let is_stored = Some(theorem) != self.workspace.new_theorem();
+    /// Forbids open theorems to a worksheet's searches, and returns them if there are any.
+    fn restrict_worksheet(&self, context: &mut Context) -> Option<OpenLemmas<'_>> {
+        let mut lenient = context.clone();
+        self.restrict(&self.restrictor.with_open_lemmas(true), &mut lenient);
+        self.restrict(&self.restrictor.with_open_lemmas(false), context);
+        let differs = |lemma| lenient.may_use(lemma) != context.may_use(lemma);
+        if !(0..context.theorem.0).map(LemmaId).any(differs) {
+            return None;
+        }
+        let may_be_cited = self.restrictor.restrictions.rests_on == Standing::Open;
+        Some(OpenLemmas {
+            forbidden: lenient.forbidden,
+            may_be_cited,
+            restrictor: &self.restrictor,
+        })
+    }
+
+    /// Whether the new proof is meant to take the place of a complete one in the database.
+    fn replaces_stored(&self, theorem: LemmaId) -> bool {
+        Some(theorem) != self.workspace.new_theorem()
+            && self.workspace.standings().own(self.label(theorem)) == Standing::Sound
+    }
+
+    /// Whether the new proof is meant to take the place of one that rests on nothing open.
+    fn must_be_sound(&self, theorem: LemmaId) -> bool {
         let is_sound = |proof: &String| self.rests_on(theorem, proof).is_empty();
         match &self.job {
-            _ if allowed == Standing::Wrong => allowed,
-            Job::Shorten(_) => Standing::Sound,
-            Job::Worksheet(sheet) if sheet.earlier_proof.as_ref().is_some_and(is_sound) => {
-                Standing::Sound
+            Job::Shorten(_) => true,
+            Job::Worksheet(sheet) => sheet.earlier_proof.as_ref().is_some_and(is_sound),
+            Job::Complete if self.replaces_stored(theorem) => {
+                self.workspace.standings().worst(self.label(theorem)) == Standing::Sound
             }
-            Job::Complete if is_stored => {
-                allowed.min(self.workspace.standings().worst(self.label(theorem)))
-            }
-            _ => allowed,
+            _ => false,
         }
     }
 

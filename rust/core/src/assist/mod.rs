@@ -4,11 +4,13 @@
 mod fill;
 mod improve;
 mod job;
+mod replacement;
 mod shorten;
 mod tidy;
 pub mod worksheet;
 
-pub use fill::complete;
+pub use fill::{OpenLemmas, complete, needs};
 pub use job::{Job, Task};
+pub use replacement::{Drawback, drawback};
 pub use shorten::{Aim, size};
 pub use tidy::Tidier;

@@ -72,6 +72,10 @@ impl Draft {
         self.add_gap(Bound::new(variable, base))
     }
 
+    pub fn line_count(&self) -> usize {
+        self.lines.len()
+    }
+
     pub fn reopen(&mut self, line: LineId) {
         self.lines[line.index()].reason = Reason::Gap;
     }

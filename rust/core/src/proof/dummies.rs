@@ -61,6 +61,7 @@ pub fn fix_variables(
 
     let (database, theorem) = (&*theory.database, &theory[context.theorem]);
     let is_mandatory = |label: LabelId| theorem.variables.iter().any(|&(own, _)| own == label);
+    let in_scope = if free.is_empty() { Vec::new() } else { context.variables_in_scope(theory) };
     let mut chosen = BTreeMap::<u32, LabelId>::new();
     for (slot, sort) in free {
         let named = |variable| match variable {
@@ -74,7 +75,7 @@ pub fn fix_variables(
             theory.grammar.variable_sort(database, label) == sort
                 && taken.iter().all(|&other| may_be_disjoint(theory, context.theorem, label, other))
         };
-        let options = database.active_floating(theorem.label).filter(fits);
+        let options = in_scope.iter().copied().filter(fits);
         let label =
             options.min_by_key(|&label| is_mandatory(label) != unconstrained).ok_or_else(|| {
                 ProofError::OutOfVariables(

@@ -6,6 +6,7 @@
 
 mod draft;
 mod dummies;
+mod groups;
 mod layout;
 mod outline;
 mod read;
@@ -14,6 +15,7 @@ mod write;
 
 pub use draft::{Checkpoint, Draft, Line, LineId, MAX_NODES, Reason};
 pub use dummies::{may_be_disjoint, needed_pairs};
+pub use groups::disjoint_groups;
 pub use layout::layout;
 pub use outline::{Inference, Outline, StepId};
 pub(crate) use read::fold;
@@ -50,6 +52,8 @@ pub struct Certificate {
     pub disjoint: Vec<[Symbol; 2]>,
     /// The `$d` pairs that it needs among the theorem's own variables.
     pub declared: Vec<[Symbol; 2]>,
+    /// The theorem's hypotheses that it does not use.
+    pub unused: Vec<LabelId>,
     /// How many distinct steps apply a lemma.
     pub steps: usize,
 }
@@ -109,8 +113,10 @@ impl Proof {
         let text = self.compressed(theory, context);
         let (disjoint, declared) = self.disjoint_pairs(theory, context);
         let steps = self.steps.iter().filter(|step| theory.lemma_id(step.label).is_some()).count();
+        let mut unused: Vec<_> = context.hypotheses.iter().map(|&(label, _)| label).collect();
+        unused.retain(|&label| self.steps.iter().all(|step| step.label != label));
         match kernel::check(&theory.database, theory[context.theorem].label, &text, &disjoint)? {
-            Verdict::Complete => Ok(Certificate { text, disjoint, declared, steps }),
+            Verdict::Complete => Ok(Certificate { text, disjoint, declared, unused, steps }),
             Verdict::Incomplete => Err(ProofError::Incomplete),
         }
     }

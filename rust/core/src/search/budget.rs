@@ -38,6 +38,11 @@ pub enum Stop {
     Protected,
     #[error("the proof would rest on `{0}`, whose own proof is open")]
     RestsOnOpen(String),
+    /// A search found a proof that cites these open theorems, or lemmas that rest on them.
+    #[error("it would follow if open lemmas were allowed: `{}`", .0.join("`, `"))]
+    NeedsOpen(Vec<String>),
+    #[error("the proof would rest on `{0}`, which has a counterexample")]
+    RestsOnFalse(String),
     #[error("the proof would rest on `{0}`, whose own proof is wrong")]
     RestsOnWrong(String),
     #[error("its proof cites `{0}`, which the grammar cannot use")]

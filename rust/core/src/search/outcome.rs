@@ -3,6 +3,7 @@
 use super::Stop;
 use super::budget::Meter;
 use super::tree::{NodeView, Status, Tree};
+use crate::database::LabelId;
 use crate::proof::{Certificate, StepId};
 use crate::term::LemmaId;
 
@@ -14,11 +15,13 @@ pub struct Finding {
     pub gaps: Vec<String>,
     /// The worksheet as far as it was filled, if the work came from one.
     pub worksheet: Option<String>,
+    /// The open theorems that one step of a worksheet rests on, if the work was on that alone.
+    pub step_rests_on: Vec<LabelId>,
 }
 
 impl From<Result<Certificate, Stop>> for Finding {
     fn from(proof: Result<Certificate, Stop>) -> Self {
-        Self { proof, gaps: Vec::new(), worksheet: None }
+        Self { proof, gaps: Vec::new(), worksheet: None, step_rests_on: Vec::new() }
     }
 }
 

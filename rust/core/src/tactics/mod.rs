@@ -9,6 +9,7 @@ mod counterexample;
 mod decide;
 mod facts;
 pub(crate) mod glue;
+mod refute;
 
 // What the decision procedures build on.
 mod calculator;
@@ -27,6 +28,7 @@ mod substitution;
 mod tautology;
 
 pub use call::{Call, find_lemma};
+pub use refute::refutes;
 pub use toolkit::has_rule;
 
 use crate::index::Goal;

@@ -13,6 +13,8 @@ pub struct Context {
     pub hypotheses: Vec<(LabelId, TermId)>,
     /// A bitset of the forbidden lemmas; it may end early.
     pub forbidden: Vec<u64>,
+    /// The dummies that its `$d` statements name already, with the most useful first.
+    declared_dummies: Vec<LabelId>,
     /// By bit of [`Node::rigid`](super::Node::rigid): the bits that it is disjoint from.
     disjoint: [u64; 64],
 }
@@ -45,20 +47,59 @@ impl Context {
             disjoint[usize::from(a)] |= 1 << b;
             disjoint[usize::from(b)] |= 1 << a;
         }
-        Self { theorem, terms, goal, hypotheses, forbidden: Vec::new(), disjoint }
+        let (forbidden, declared_dummies) = Default::default();
+        Self { theorem, terms, goal, hypotheses, forbidden, declared_dummies, disjoint }
     }
 
     /// The same theorem and restrictions, with only the terms of its statement.
     ///
     /// Each search copies its context, so one for a single step of a long proof starts from this.
     pub fn without_added_terms(&self, theory: &Theory) -> Self {
-        Self { forbidden: self.forbidden.clone(), ..Self::new(theory, self.theorem) }
+        Self {
+            forbidden: self.forbidden.clone(),
+            declared_dummies: self.declared_dummies.clone(),
+            ..Self::new(theory, self.theorem)
+        }
     }
 
-    /// Lets a search treat any two variables as disjoint. The kernel will not, so this serves only
-    /// to find out which `$d` pairs a theorem lacks.
-    pub fn assume_disjoint(&mut self) {
-        self.disjoint = std::array::from_fn(|bit| !(1 << bit));
+    /// Has a proof take the dummies that the theorem's `$d` statements name, before any others.
+    ///
+    /// The benchmark must not ask for this, since those statements tell of the stored proof.
+    pub fn prefer_declared_dummies(&mut self, theory: &Theory) {
+        let (database, theorem) = (&*theory.database, &theory[self.theorem]);
+        let groups: Vec<_> = database.disjoint_groups(theorem.label).collect();
+        let own: Vec<_> = theorem.variables.iter().map(|it| database[it.0].formula[1]).collect();
+        let mut dummies = Vec::new();
+        for floating in database.active_floating(theorem.label) {
+            let variable = database[floating].formula[1];
+            let partners: Vec<_> = groups.iter().filter(|it| it.contains(&variable)).collect();
+            if !partners.is_empty() && !own.contains(&variable) {
+                let lacking = own.iter().filter(|own| !partners.iter().any(|it| it.contains(own)));
+                dummies.push((lacking.count(), floating));
+            }
+        }
+        dummies.sort_unstable();
+        self.declared_dummies = dummies.into_iter().map(|(_, floating)| floating).collect();
+    }
+
+    /// The `$f` statements in force at the theorem, in the order in which a proof should take them.
+    pub fn variables_in_scope(&self, theory: &Theory) -> Vec<LabelId> {
+        let active = theory.database.active_floating(theory[self.theorem].label);
+        let others = active.filter(|floating| !self.declared_dummies.contains(floating));
+        self.declared_dummies.iter().copied().chain(others).collect()
+    }
+
+    /// Lets a search treat any two variables as disjoint, unless the theorem is about how one
+    /// depends on the other. The kernel will not, so this serves only to find out which `$d` pairs
+    /// a theorem lacks.
+    pub fn assume_disjoint(&mut self, theory: &Theory) {
+        let mut assumed: [u64; 64] = std::array::from_fn(|bit| !(1 << bit));
+        for pair in self.dependent_pairs(theory) {
+            let [a, b] = pair.map(|variable| self.terms[variable].rigid);
+            bits(a).for_each(|bit| assumed[bit] &= !b);
+            bits(b).for_each(|bit| assumed[bit] &= !a);
+        }
+        self.disjoint.iter_mut().zip(assumed).for_each(|(known, more)| *known |= more);
     }
 
     #[inline]

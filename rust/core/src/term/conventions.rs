@@ -14,11 +14,17 @@ pub const FORMULA: &str = "wff";
 pub const MATHBOX: &str = "mathbox";
 /// The start of the header of each contributor's section.
 pub const MATHBOX_HEADER: &str = "Mathbox for ";
-/// The start of the label of an axiom, as opposed to a definition.
-pub const AXIOM_PREFIX: &str = "ax-";
+/// The start of the label of a definition. Every other `|-` statement without a proof is an axiom.
+pub const DEFINITION_PREFIX: &str = "df-";
 /// Tags in the comment before an assertion.
 pub const USAGE_DISCOURAGED: &str = "(New usage is discouraged.)";
 pub const CHANGE_DISCOURAGED: &str = "(Proof modification is discouraged.)";
+
+/// The syntax of an implicit substitution, such as `( x = A -> ( ph <-> ps ) )`.
+pub const IMPLIES: &str = "wff ( wff0 -> wff1 )";
+pub const EQUIVALENT: &str = "wff ( wff0 <-> wff1 )";
+pub const EQUALS: &str = "wff class0 = class1";
+pub const SET_VARIABLE: &str = "class setvar0";
 
 #[derive(Clone, Copy, Default)]
 pub struct Connectives {
@@ -30,7 +36,7 @@ pub struct Connectives {
 impl Connectives {
     pub(super) fn find(constructor: impl Fn(&str) -> Option<Head>) -> Self {
         Self {
-            implies: constructor("wff ( wff0 -> wff1 )"),
+            implies: constructor(IMPLIES),
             and: constructor(r"wff ( wff0 /\ wff1 )"),
             and3: constructor(r"wff ( wff0 /\ wff1 /\ wff2 )"),
         }

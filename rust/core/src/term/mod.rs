@@ -8,6 +8,7 @@ mod arena;
 mod bindings;
 mod context;
 pub mod conventions;
+mod dependence;
 mod disjoint;
 mod fault;
 mod grammar;

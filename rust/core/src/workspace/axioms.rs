@@ -1,4 +1,4 @@
-//! Which `ax-` axioms each statement depends on.
+//! Which axioms each statement depends on.
 
 use super::Dependencies;
 use super::dependencies::is_axiom;

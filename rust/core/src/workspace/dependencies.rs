@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::database::{Database, LabelId};
-use crate::term::conventions::AXIOM_PREFIX;
+use crate::database::{Database, Kind, LabelId};
+use crate::term::conventions::{DEFINITION_PREFIX, PROVABLE};
 use crate::{Ragged, kernel};
 
 /// By label: the assertions that its stored proof cites. All of them come before it.
 pub struct Dependencies(Ragged<LabelId>);
 
 /// The assertions that `text`, a proof of `theorem`, cites.
-pub(super) fn cited(database: &Database, theorem: LabelId, text: &[u8]) -> Vec<LabelId> {
+pub fn cited(database: &Database, theorem: LabelId, text: &[u8]) -> Vec<LabelId> {
     let mut labels = kernel::citations(database, theorem, text);
     labels.retain(|&label| !database[label].is_hypothesis());
     labels
@@ -22,6 +22,16 @@ impl Dependencies {
         let read = |label| cited(database, label, database.bytes(database[label].proof));
         let all = (0..database.statement_count()).into_par_iter().map(LabelId::new);
         Self(all.map(read).collect::<Vec<_>>().into_iter().collect())
+    }
+
+    /// The same, once `theorem` has a proof that cites `lemmas`.
+    pub(super) fn with(&self, theorem: LabelId, lemmas: &[LabelId]) -> Self {
+        let mut rows = Ragged::default();
+        for (index, row) in self.0.rows().enumerate() {
+            let row = if index == theorem.index() { lemmas } else { row };
+            rows.push(row.iter().copied());
+        }
+        Self(rows)
     }
 
     /// The assertions that the stored proof of `label` cites itself.
@@ -53,16 +63,10 @@ impl Dependencies {
         later.filter(|&label| before[label] != after[label]).count()
     }
 
-    /// All that `text`, a proof of `theorem`, depends on, in file order. Only the assertions that
-    /// `follow` admits are listed and looked into.
-    pub fn closure(
-        &self,
-        database: &Database,
-        theorem: LabelId,
-        text: &[u8],
-        follow: impl Fn(LabelId) -> bool,
-    ) -> Vec<LabelId> {
-        let (mut seen, mut pending) = (FxHashSet::default(), cited(database, theorem, text));
+    /// `lemmas` and all that they depend on, in file order. Only the assertions that `follow` admits
+    /// are listed and looked into.
+    pub fn closure(&self, lemmas: &[LabelId], follow: impl Fn(LabelId) -> bool) -> Vec<LabelId> {
+        let (mut seen, mut pending) = (FxHashSet::default(), lemmas.to_vec());
         while let Some(label) = pending.pop() {
             if follow(label) && seen.insert(label) {
                 pending.extend(self.of(label));
@@ -75,13 +79,16 @@ impl Dependencies {
 
     /// The axioms that `text`, a proof of `theorem`, depends on.
     pub fn axioms(&self, database: &Database, theorem: LabelId, text: &[u8]) -> Vec<LabelId> {
-        let mut labels = self.closure(database, theorem, text, |_| true);
+        let mut labels = self.closure(&cited(database, theorem, text), |_| true);
         labels.retain(|&label| is_axiom(database, label));
         labels
     }
 }
 
-/// Whether `label` is an axiom, as opposed to a definition or a theorem.
+/// Whether `label` is an axiom, as opposed to syntax, a definition or a theorem.
 pub(super) fn is_axiom(database: &Database, label: LabelId) -> bool {
-    !database[label].is_hypothesis() && database.label(label).starts_with(AXIOM_PREFIX)
+    let statement = &database[label];
+    statement.kind == Kind::Axiom
+        && database.symbol_name(statement.formula[0]) == PROVABLE
+        && !database.label(label).starts_with(DEFINITION_PREFIX)
 }

@@ -5,13 +5,15 @@
 
 pub mod axioms;
 mod dependencies;
+mod promises;
 mod restrictions;
 mod standing;
 
 use std::sync::{Arc, OnceLock};
 
 pub use axioms::Axioms;
-pub use dependencies::Dependencies;
+pub use dependencies::{Dependencies, cited};
+pub use promises::{Promise, broken_promises};
 pub use restrictions::{Restrictions, Restrictor, is_protected};
 pub use standing::{Standing, Standings};
 
@@ -34,11 +36,11 @@ pub struct Workspace {
 struct Loaded {
     theory: Arc<Theory>,
     index: Arc<Index>,
-    dependencies: Dependencies,
+    dependencies: Arc<Dependencies>,
     axioms: OnceLock<Axioms>,
     catalogue: OnceLock<Option<Arc<Catalogue>>>,
     /// Made at first need, since it takes a check of every proof.
-    standings: OnceLock<Standings>,
+    standings: OnceLock<Arc<Standings>>,
 }
 
 impl Workspace {
@@ -51,7 +53,7 @@ impl Workspace {
         let loaded = Loaded {
             theory: Arc::clone(&theory),
             index,
-            dependencies,
+            dependencies: Arc::new(dependencies),
             axioms,
             catalogue,
             standings,
@@ -75,12 +77,17 @@ impl Workspace {
         self.theory.database.position().map(|_| LemmaId::new(self.theory.lemmas().len() - 1))
     }
 
+    /// The theory of the database as it was read from its files.
+    pub fn loaded_theory(&self) -> &Arc<Theory> {
+        &self.loaded.theory
+    }
+
     pub fn index(&self) -> &Arc<Index> {
         &self.loaded.index
     }
 
     /// What the stored proofs cite. The labels are those of the loaded database.
-    pub fn dependencies(&self) -> &Dependencies {
+    pub fn dependencies(&self) -> &Arc<Dependencies> {
         &self.loaded.dependencies
     }
 
@@ -99,11 +106,11 @@ impl Workspace {
 
     /// Which stored proofs can be relied on. The first call verifies them all, on the current
     /// rayon pool.
-    pub fn standings(&self) -> &Standings {
+    pub fn standings(&self) -> &Arc<Standings> {
         // Rayon may hand a waiting thread other work, so no lock is held while it verifies.
-        let Loaded { theory, dependencies, standings, .. } = &*self.loaded;
+        let Loaded { theory, index, dependencies, standings, .. } = &*self.loaded;
         standings.get().unwrap_or_else(|| {
-            let made = Standings::new(&theory.database, dependencies);
+            let made = Arc::new(Standings::new(theory, index, dependencies));
             standings.get_or_init(|| made)
         })
     }

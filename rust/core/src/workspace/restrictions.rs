@@ -1,9 +1,13 @@
 //! Which lemmas a new proof may use.
 
+use std::sync::Arc;
+
 use memchr::memmem;
 use rayon::prelude::*;
 
-use super::{Position, Standing, Workspace};
+use super::dependencies::{cited, is_axiom};
+use super::promises::{self, Promise};
+use super::{Dependencies, Position, Standing, Standings, Workspace};
 use crate::database::{Database, LabelId, Span};
 use crate::term::conventions::{CHANGE_DISCOURAGED, MATHBOX_HEADER, USAGE_DISCOURAGED};
 use crate::term::{Context, LemmaId, Theory};
@@ -15,22 +19,28 @@ pub struct Restrictions {
     pub house_rules: bool,
     /// Assertions of the loaded database to do without, with all that depend on them.
     pub avoid: Vec<LabelId>,
-    /// The worst stored proof that a new one may rest on. Only the benchmark allows wrong ones,
-    /// since its protocol takes every earlier assertion as given.
+    /// The worst stored proof that a search may rest its own on. Only the benchmark allows wrong
+    /// ones, since its protocol takes every earlier assertion as given.
     pub rests_on: Standing,
 }
 
 /// [`Restrictions`], worked out for every lemma of a loaded database. It serves overlays too.
+#[derive(Clone)]
 pub struct Restrictor {
     pub restrictions: Restrictions,
+    /// What the proofs cite, with those that the run has found so far.
+    dependencies: Arc<Dependencies>,
+    /// The same for how far they can be relied on. The benchmark does not ask.
+    standings: Option<Arc<Standings>>,
     /// A bitset of the lemmas that no proof may use.
     forbidden: Vec<u64>,
     /// A bitset of the lemmas that rest on an open proof.
     unfinished: Vec<u64>,
     /// The first statement of each contributor's mathbox.
     mathboxes: Vec<LabelId>,
-    /// Each theorem with something that a `$j usage` command says it must not depend on.
-    usage: Vec<(LabelId, LabelId)>,
+    promises: Vec<Promise>,
+    /// For each definition or theorem that a promise avoids: a bitset of its dependents.
+    guarded: Vec<Vec<u64>>,
 }
 
 /// Whether the stored proof of `theorem` is to be left alone.
@@ -41,45 +51,121 @@ pub fn is_protected(database: &Database, theorem: LabelId) -> bool {
 impl Restrictor {
     pub fn new(workspace: &Workspace, restrictions: Restrictions) -> Self {
         let (theory, house_rules) = (&*workspace.loaded.theory, restrictions.house_rules);
-        let database = &*theory.database;
-        let standings = (restrictions.rests_on < Standing::Wrong).then(|| workspace.standings());
+        let (database, dependencies) = (&*theory.database, workspace.dependencies());
+        let is_benchmark = restrictions.rests_on == Standing::Wrong;
+        let standings = if is_benchmark { None } else { Some(workspace.standings()) };
         let worst = |label| standings.map_or(Standing::Sound, |standings| standings.worst(label));
-        let avoided = workspace.dependencies().dependents(restrictions.avoid.iter().copied());
+        let avoided = dependencies.dependents(restrictions.avoid.iter().copied());
         let is_forbidden = |label: LabelId| {
             avoided[label.index()]
-                || worst(label) > restrictions.rests_on
+                || worst(label) > Standing::Open
                 || house_rules && database.comment(label).contains(USAGE_DISCOURAGED)
         };
+        let promises = if house_rules { promises::promises(database) } else { Vec::new() };
+        let mut guarded = Vec::new();
+        for label in promises::avoided(&promises) {
+            if !is_axiom(database, label) {
+                let depends = dependencies.dependents([label]);
+                guarded.push(lemma_set(theory, |label| depends[label.index()]));
+            }
+        }
         Self {
+            dependencies: Arc::clone(dependencies),
+            standings: standings.cloned(),
             forbidden: lemma_set(theory, is_forbidden),
             unfinished: lemma_set(theory, |label| worst(label) > Standing::Sound),
             mathboxes: if house_rules { mathboxes(theory) } else { Vec::new() },
-            usage: if house_rules { usage(database) } else { Vec::new() },
+            promises,
+            guarded,
             restrictions,
         }
+    }
+
+    /// The same, for a search that may cite open theorems or may not. The benchmark's stays as it is.
+    pub fn with_open_lemmas(&self, are_allowed: bool) -> Self {
+        let mut other = self.clone();
+        if !self.is_benchmark() {
+            other.restrictions.rests_on =
+                if are_allowed { Standing::Open } else { Standing::Sound };
+        }
+        other
+    }
+
+    /// The same, once the run has found `proof` for the open theorem `label`.
+    pub fn after(&self, workspace: &Workspace, label: LabelId, proof: &str) -> Self {
+        let (theory, mut other) = (&*workspace.loaded.theory, self.clone());
+        if let Some(before) = &self.standings {
+            let lemmas = cited(&theory.database, label, proof.as_bytes());
+            other.dependencies = Arc::new(self.dependencies.with(label, &lemmas));
+            let standings = before.with_proved(label, &other.dependencies);
+            other.unfinished = lemma_set(theory, |label| standings.worst(label) > Standing::Sound);
+            other.standings = Some(Arc::new(standings));
+        }
+        other
+    }
+
+    pub fn is_benchmark(&self) -> bool {
+        self.standings.is_none()
     }
 
     /// Forbids to `context` the lemmas that the restrictions exclude.
     pub fn restrict(&self, workspace: &Workspace, context: &mut Context) {
         forbid_all(context, &self.forbidden);
+        if self.restrictions.rests_on == Standing::Sound {
+            self.forbid_unfinished(context);
+        }
         let stored = workspace.stored(context.theorem);
         self.forbid_other_mathboxes(workspace, context, stored);
-        if let Some(theorem) = stored.filter(|_| !self.usage.is_empty()) {
+        if let Some(theorem) = stored.filter(|_| !self.promises.is_empty()) {
             // A promise about a theorem binds its lemmas too.
-            let users = workspace.dependencies().dependents([theorem]);
-            let promises = self.usage.iter().filter(|(user, _)| users[user.index()]);
-            forbid_dependents(workspace, context, promises.map(|&(_, avoided)| avoided));
+            let users = self.dependencies.dependents([theorem]);
+            let binding = self.promises.iter().filter(|promise| users[promise.theorem.index()]);
+            let breaks = self.dependencies.dependents(binding.map(|promise| promise.avoided));
+            context.forbid_where(|lemma| breaks[workspace.theory[lemma].label.index()]);
+        }
+    }
+
+    /// Whether a search under these restrictions could have found `proof`. The steps of an open
+    /// stored proof are its author's, and are not held to them.
+    pub fn permits(&self, workspace: &Workspace, theorem: LemmaId, proof: &str) -> bool {
+        let (theory, label) = (&*workspace.theory, workspace.theory[theorem].label);
+        let database = &*theory.database;
+        let mut context = Context::new(theory, theorem);
+        self.restrict(workspace, &mut context);
+        let written = cited(database, label, database.bytes(database[label].proof));
+        cited(database, label, proof.as_bytes()).into_iter().all(|lemma| {
+            written.contains(&lemma) || theory.lemma_id(lemma).is_none_or(|id| context.may_use(id))
+        })
+    }
+
+    /// The theorems with an open or wrong proof that `lemmas` are or depend on.
+    pub fn rests_on(&self, lemmas: &[LabelId]) -> Vec<LabelId> {
+        match &self.standings {
+            Some(standings) => standings.flaws_under(&self.dependencies, lemmas),
+            None => Vec::new(),
         }
     }
 
     /// Whether `lemma` rests on an open proof.
     pub fn is_unfinished(&self, lemma: LemmaId) -> bool {
-        self.unfinished.get(lemma.index() / 64).is_some_and(|word| word >> (lemma.0 % 64) & 1 == 1)
+        contains(&self.unfinished, lemma)
     }
 
     /// Forbids the lemmas that rest on an open proof.
     pub fn forbid_unfinished(&self, context: &mut Context) {
         forbid_all(context, &self.unfinished);
+    }
+
+    /// Keeps a proof that replaces a complete one from gaining anything that a promise avoids.
+    ///
+    /// Another new proof of the same run may cite this theorem, and may be bound by that promise.
+    /// Axioms need no guard, since no replacement gains one.
+    pub fn forbid_new_guarded(&self, context: &mut Context) {
+        for dependents in &self.guarded {
+            if !contains(dependents, context.theorem) {
+                forbid_all(context, dependents);
+            }
+        }
     }
 
     fn forbid_other_mathboxes(
@@ -119,13 +205,8 @@ fn forbid_all(context: &mut Context, set: &[u64]) {
     context.forbidden.iter_mut().zip(set).for_each(|(word, more)| *word |= more);
 }
 
-fn forbid_dependents(
-    workspace: &Workspace,
-    context: &mut Context,
-    sources: impl IntoIterator<Item = LabelId>,
-) {
-    let marked = workspace.dependencies().dependents(sources);
-    context.forbid_where(|lemma| marked[workspace.theory[lemma].label.index()]);
+fn contains(set: &[u64], lemma: LemmaId) -> bool {
+    set.get(lemma.index() / 64).is_some_and(|word| word >> (lemma.0 % 64) & 1 == 1)
 }
 
 /// The first statement after each header of a mathbox.
@@ -143,15 +224,4 @@ fn mathboxes(theory: &Theory) -> Vec<LabelId> {
         previous = here;
     }
     starts
-}
-
-fn usage(database: &Database) -> Vec<(LabelId, LabelId)> {
-    let mut pairs = Vec::new();
-    for command in database.commands() {
-        if let ["usage", theorem, "avoids", avoided @ ..] = &command[..] {
-            let pair = |avoided| database.lookup(theorem).zip(database.lookup(avoided));
-            pairs.extend(avoided.iter().filter_map(pair));
-        }
-    }
-    pairs
 }

@@ -10,16 +10,8 @@ use crate::search::Budget;
 use crate::search::best_first::Searcher;
 use crate::term::{Context, LemmaId, Theory};
 
-/// The question gets one of this many parts of the budget.
-const PARTS: u64 = 5;
-
-pub(super) fn share(budget: Budget) -> Budget {
-    Budget {
-        seconds: budget.seconds.map(|seconds| seconds / PARTS as f64),
-        passes: budget.passes.map(|passes| passes / PARTS),
-        ..budget
-    }
-}
+/// The share of the budget that the question gets.
+pub(super) const SHARE: f64 = 0.2;
 
 /// Whether the theorem lacks a pair that a lemma could ask for.
 ///

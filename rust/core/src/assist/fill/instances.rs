@@ -2,12 +2,8 @@
 
 use crate::hash;
 use crate::proof::{Draft, LineId, MAX_NODES};
+use crate::term::conventions::{EQUALS, EQUIVALENT, IMPLIES, SET_VARIABLE};
 use crate::term::{Bound, Context};
-
-const IMPLIES: &str = "wff ( wff0 -> wff1 )";
-const EQUIVALENT: &str = "wff ( wff0 <-> wff1 )";
-const EQUALS: &str = "wff class0 = class1";
-const SET_VARIABLE: &str = "class setvar0";
 
 /// Whether `gap` reads `( x = A -> ( ph <-> &W1 ) )` or `( x = A -> B = &C1 )`, with no other work
 /// variable. It then has one natural answer, whatever other gaps say of that variable.

@@ -1,11 +1,13 @@
 //! Closes the gaps of a draft, and keeps the steps that are there.
 //!
 //! `search` makes one search for some gaps, and `rounds` shares the budget among such searches.
-//! `hint` asks whether a missing `$d` pair is all that stands in the way.
+//! `hint` asks whether a missing `$d` pair is all that stands in the way, and `open_lemmas` whether
+//! an open theorem would help.
 
 mod hint;
 mod instances;
 mod names;
+mod open_lemmas;
 mod practice;
 mod rounds;
 mod search;
@@ -14,6 +16,7 @@ mod settled;
 use rustc_hash::FxHashMap;
 
 pub(super) use names::WorkNames;
+pub use open_lemmas::{OpenLemmas, needs};
 pub(super) use practice::practise;
 use rounds::Rounds;
 use search::Query;
@@ -41,6 +44,7 @@ pub(super) struct Task<'a> {
     pub cites_unproved: bool,
     pub choices: &'a [Choice],
     pub tidier: Option<Tidier<'a>>,
+    pub open_lemmas: Option<&'a OpenLemmas<'a>>,
 }
 
 pub(super) struct Facts<'a> {
@@ -82,6 +86,7 @@ pub fn complete(searcher: &mut Searcher, mut context: Context, tidier: Option<Ti
         cites_unproved: false,
         choices: &[],
         tidier,
+        open_lemmas: None,
     };
     let proof = fill(searcher, &mut context, &mut draft, &task);
     let mut names = WorkNames::new(theory);
@@ -99,14 +104,19 @@ pub(super) fn fill<'a>(
 ) -> Result<Certificate, Stop> {
     let theory = searcher.theory;
     let mut rounds = Rounds::new(task, std::mem::take(draft));
+    // The last parts of the budget ask what else the theorem would need.
+    let budget = searcher.remaining().unwrap_or_default();
+    let for_pairs = if hint::could_help(theory, context) { hint::SHARE } else { 0.0 };
     let mut missing = None;
-    if let Ok(budget) = searcher.remaining()
-        && hint::could_help(theory, context)
-    {
-        rounds.run(searcher, context, hint::share(budget));
-        missing = hint::missing_pairs(searcher, context, &mut rounds);
+    if let Some(open) = task.open_lemmas {
+        rounds.run(searcher, context, reserve(budget, for_pairs + open.share()));
+        missing = open.try_them(searcher, context, &mut rounds, reserve(budget, for_pairs));
     }
-    if missing.is_none() {
+    if missing.is_none() && for_pairs > 0.0 {
+        rounds.run(searcher, context, reserve(budget, for_pairs));
+        missing = hint::missing_pairs(searcher, context, &mut rounds).map(Stop::MissingDisjoint);
+    }
+    if !matches!(missing, Some(Stop::MissingDisjoint(_))) {
         rounds.run(searcher, context, Budget::default());
     }
     let obstacle = rounds.obstacle.clone();
@@ -117,7 +127,13 @@ pub(super) fn fill<'a>(
     }
     let is_refuted = matches!(obstacle, Stop::False(_) | Stop::FalseStep { .. });
     let spent = searcher.remaining().err().filter(|_| !is_refuted);
-    Err(missing.map(Stop::MissingDisjoint).or(spent).unwrap_or(obstacle))
+    Err(missing.or(spent).unwrap_or(obstacle))
+}
+
+/// The part `share` of `budget`, with its passes rounded down.
+fn reserve(budget: Budget, share: f64) -> Budget {
+    let passes = budget.passes.map(|passes| (passes as f64 * share) as u64);
+    Budget { passes, ..budget.part(share) }
 }
 
 /// Closes all of `gaps` from `facts`, or fails. `roots` are the lines whose `$d` conditions count.

@@ -82,11 +82,19 @@ impl<'a> Rounds<'a> {
         }
     }
 
-    /// A copy that starts its rounds again, on the gaps that the goal needs, and whose searches
-    /// treat all variables as disjoint.
+    /// A copy that starts its rounds again.
+    pub fn restarted(&self) -> Self {
+        Self { round: Round::FromProved, failures: FxHashMap::default(), ..self.clone() }
+    }
+
+    /// Such a copy that keeps to the gaps that the goal needs, and whose searches treat all
+    /// variables as disjoint.
     pub fn assuming_disjoint(&self) -> Self {
-        let failures = FxHashMap::default();
-        Self { round: Round::FromProved, failures, assumes_disjoint: true, ..self.clone() }
+        Self { assumes_disjoint: true, ..self.restarted() }
+    }
+
+    pub fn draft(&self) -> &Draft {
+        &self.draft
     }
 
     /// Goes on from where such a copy has got to.

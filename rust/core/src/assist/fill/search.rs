@@ -43,7 +43,7 @@ impl Query<'_> {
         let theory = searcher.theory;
         let mut local = context.without_added_terms(theory);
         if self.assumes_disjoint {
-            local.assume_disjoint();
+            local.assume_disjoint(theory);
         }
         let mut copies = Copies::default();
         let limit = local.hypotheses.len() + MAX_FACTS;

@@ -136,8 +136,8 @@ impl Worksheet {
             Some(Location { keyword, value })
         };
         if !words.iter().map(|word| self.word(word)).take(2).eq(["<MM>", "<PROOF_ASST>"]) {
-            let advice = "a worksheet starts with `$( <MM> <PROOF_ASST> THEOREM=label LOC_AFTER=?`, \
-                with `$theorem label`, or with a step";
+            let advice = "in a worksheet a comment starts with `*`, and `$(` only opens the header \
+                `$( <MM> <PROOF_ASST> THEOREM=label LOC_AFTER=?`";
             return Err(self.error(opening, advice));
         }
         let (theorem, location) = (field("THEOREM="), field("LOC_AFTER="));
@@ -159,8 +159,13 @@ impl Worksheet {
     fn refuse_keywords(&self, words: &[Word]) -> Checked<()> {
         let is_keyword = |word: &str| word.contains('$') && work_prefix(word).is_none();
         let keyword = words.iter().find(|word| is_keyword(self.word(word)));
-        keyword
-            .map_or(Ok(()), |word| Err(self.error(word, "`$` may not stand here in a worksheet")))
+        match keyword {
+            None => Ok(()),
+            Some(word) if self.word(word) == "$(" => {
+                Err(self.error(word, "in a worksheet a comment is a line that starts with `*`"))
+            }
+            Some(word) => Err(self.error(word, "`$` may not stand here in a worksheet")),
+        }
     }
 
     /// Reads one step, and adds its name to `names`.

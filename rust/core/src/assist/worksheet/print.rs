@@ -9,7 +9,7 @@ use super::unify::Steps;
 use super::{Dialect, Step, Worksheet};
 use crate::assist::fill::WorkNames;
 use crate::database::LabelId;
-use crate::proof::{Certificate, LineId, Reason, layout};
+use crate::proof::{Certificate, LineId, Reason, disjoint_groups, layout};
 use crate::tactics::find_lemma;
 use crate::term::{Bound, PROVABLE, Theory};
 
@@ -74,8 +74,8 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// The whole text. An earlier proof that `is_valid` stays, unless changed steps give a new one.
-    pub fn worksheet(&mut self, proof: Option<&Certificate>, is_valid: bool) -> String {
+    /// The whole text. Whatever stands after `$=` stays, unless `proof` takes its place.
+    pub fn worksheet(&mut self, proof: Option<&Certificate>) -> String {
         let worksheet = Arc::clone(&self.worksheet);
         let (text, mut edits) = (&worksheet.text, Vec::<Edit>::new());
         let mut before = self.missing_hypotheses();
@@ -84,9 +84,9 @@ impl<'a> Printer<'a> {
             let new = format!("{lead}{}{}", std::mem::take(&mut before), self.step(step, line));
             edits.push((step.prefix.start..step.end(), new));
         }
-        let is_changed = edits.iter().any(|(range, new)| worksheet.word(range) != new);
-        let keeps_proof = is_valid && (proof.is_none() || !is_changed);
-        if let Some(old) = worksheet.proof.as_ref().filter(|_| !keeps_proof) {
+        // Editors take a proof only for a step that is called `qed`.
+        let proof = proof.filter(|_| worksheet.steps[worksheet.goal].name == "qed");
+        if let Some(old) = worksheet.proof.as_ref().filter(|_| proof.is_some()) {
             edits.push((old.start..text.len() - text[old.end..].trim_start().len(), String::new()));
         }
         edits.sort_by_key(|edit| edit.0.start);
@@ -98,11 +98,7 @@ impl<'a> Printer<'a> {
         let (body, footer) = text[done..].split_at(worksheet.end.unwrap_or(text.len()) - done);
         out += body;
 
-        let has_qed = worksheet.steps[worksheet.goal].name == "qed";
-        let mut ending = proof
-            .filter(|_| has_qed && !keeps_proof)
-            .map(|proof| self.proof(proof))
-            .unwrap_or_default();
+        let mut ending = proof.map(|proof| self.proof(proof)).unwrap_or_default();
         if worksheet.dialect == Dialect::Mmj2 && footer.is_empty() {
             ending += &format!("$){}", self.newline);
         }
@@ -136,14 +132,21 @@ impl<'a> Printer<'a> {
     /// The `$d` lines that the proof needs and the worksheet lacks, and the proof itself.
     fn proof(&self, proof: &Certificate) -> String {
         let (worksheet, newline, mut out) = (&self.worksheet, self.newline, String::new());
-        for pair in &proof.disjoint {
-            let [a, b] = pair.map(|symbol| self.theory.database.symbol_name(symbol));
+        let database = &*self.theory.database;
+        let is_declared = |pair: &[&str; 2]| {
             let has = |group: &[Range<usize>], name| {
                 group.iter().any(|word| worksheet.word(word) == name)
             };
-            if !worksheet.disjoint.iter().any(|group| has(group, a) && has(group, b)) {
-                out += &format!("$d {a} {b}{newline}");
-            }
+            worksheet.disjoint.iter().any(|group| has(group, pair[0]) && has(group, pair[1]))
+        };
+        let pairs = proof.disjoint.iter().map(|pair| pair.map(|it| database.symbol_name(it)));
+        let (declared, missing): (Vec<_>, Vec<_>) = pairs.partition(is_declared);
+        let in_scope = self.steps.context.variables_in_scope(self.theory).into_iter();
+        let mut order: Vec<_> =
+            in_scope.map(|floating| database.symbol_name(database[floating].formula[1])).collect();
+        order.retain(|name| missing.iter().any(|pair| pair.contains(name)));
+        for group in disjoint_groups(&order, &missing, &declared, WIDTH) {
+            out += &format!("$d {}{newline}", group.join(" "));
         }
         out + &format!("$={}{newline}", &layout(&proof.text, 3).join(newline)[2..])
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::print::Printer;
 use super::unify::Steps;
 use super::{Checked, Faults, Worksheet};
-use crate::assist::fill::{Facts, NEARBY, Task, fill};
+use crate::assist::drawback;
+use crate::assist::fill::{Facts, NEARBY, OpenLemmas, Task, fill};
 use crate::assist::tidy::Tidier;
 use crate::database::{LabelId, Symbol};
 use crate::kernel::{self, Verdict};
@@ -55,11 +56,12 @@ impl Sheet {
     }
 
     /// Proves what it can of the open steps, each from the steps before it. The worksheet gets the
-    /// proof only if `vet` passes it.
+    /// proof only if `vet` passes it, and it is better than a complete one that is there.
     pub fn fill(
         self,
         searcher: &mut Searcher,
         tidier: Option<Tidier>,
+        open_lemmas: Option<&OpenLemmas>,
         vet: impl FnOnce(Certificate) -> Result<Certificate, Stop>,
     ) -> Finding {
         let mut steps = self.steps;
@@ -69,12 +71,24 @@ impl Sheet {
             Facts { named: &named[step], nearby: &lines[step.saturating_sub(NEARBY)..step] }
         };
         let goal = lines[worksheet.goal];
-        let task =
-            Task { goal, roots: lines, facts: &facts, cites_unproved: true, choices, tidier };
+        let task = Task {
+            goal,
+            roots: lines,
+            facts: &facts,
+            cites_unproved: true,
+            choices,
+            tidier,
+            open_lemmas,
+        };
         let proof = fill(searcher, context, draft, &task).and_then(vet);
+        let theorem = searcher.theory[context.theorem].label;
+        let is_wanted = |new: &&Certificate| match &self.earlier_proof {
+            Some(old) => drawback(&self.workspace, theorem, old, &new.text).is_none(),
+            None => true,
+        };
         let mut printer = Printer::new(searcher.theory, steps);
-        let text = printer.worksheet(proof.as_ref().ok(), self.earlier_proof.is_some());
-        Finding { worksheet: Some(text), proof, gaps: printer.gaps() }
+        let text = printer.worksheet(proof.as_ref().ok().filter(is_wanted));
+        Finding { worksheet: Some(text), gaps: printer.gaps(), ..proof.into() }
     }
 }
 

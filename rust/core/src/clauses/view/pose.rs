@@ -302,8 +302,9 @@ impl View<'_> {
             setvars.retain(|&it| {
                 terms[it].rigid & free != 0 || others & !context.disjoint_from(terms[it].rigid) != 0
             });
-            let dummies = database
-                .active_floating(theorem.label)
+            let dummies = context
+                .variables_in_scope(theory)
+                .into_iter()
                 .filter(is_setvar)
                 .filter(is_dummy)
                 .collect();

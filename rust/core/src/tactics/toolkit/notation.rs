@@ -193,10 +193,12 @@ impl Toolkit<'_, '_> {
             theory.grammar.variable_sort(database, *label) == sort
                 && theorem.variables.iter().all(|own| own.0 != *label)
         };
-        database.active_floating(theorem.label).filter(is_dummy).find_map(|label| {
-            let variable = theory.grammar.rigid(database, &mut self.call.context.terms, label);
-            let mut others = self.antecedent(self.scope).into_iter().chain([term]);
-            others.all(|other| self.are_disjoint(variable, other)).then_some(variable)
-        })
+        self.call.context.variables_in_scope(theory).into_iter().filter(is_dummy).find_map(
+            |label| {
+                let variable = theory.grammar.rigid(database, &mut self.call.context.terms, label);
+                let mut others = self.antecedent(self.scope).into_iter().chain([term]);
+                others.all(|other| self.are_disjoint(variable, other)).then_some(variable)
+            },
+        )
     }
 }

@@ -1,0 +1,37 @@
+"""The theorem of a finished worksheet, in the form that is written into a database."""
+
+import re
+
+from mmcore import _core
+from mmcore.database.database import Database
+from mmcore.database.disjoint import declared_pairs, own_variables
+from mmcore.database.proofs import NewProof, NewTheorem, Restated
+
+_COMMENT = re.compile(r"^\*(.*(?:\n(?:[ \t].*|\r?$))*)", re.M)
+
+
+def theorem_of(
+    database: Database, worksheet: _core.Worksheet, text: str, outcome: _core.Outcome
+) -> NewProof | None:
+    """A new theorem is described by the first comment in the worksheet's `text`."""
+    label, proof, overlay = outcome.label, outcome.proof, worksheet.database
+    if proof is None:
+        return None
+    if database._core.number(label) is not None:
+        return Restated(label, proof, (*outcome.disjoint, *outcome.declared))
+    # The pairs among its own variables are part of what its author states, used or not.
+    own = own_variables(overlay, label)
+    stated = sorted(
+        (min(pair), max(pair)) for pair in declared_pairs(overlay, label) if pair <= own
+    )
+    hypotheses = overlay.hypotheses(label, floating=False)
+    comment = _COMMENT.search(text)
+    return NewTheorem(
+        label=label,
+        proof=proof,
+        disjoint=(*stated, *outcome.disjoint),
+        formula=overlay.formula(label),
+        hypotheses=tuple((each, overlay.formula(each)) for each in hypotheses),
+        description=comment[1] if comment else "",
+        after=worksheet.predecessor,
+    )
