@@ -11,7 +11,10 @@ from urllib.parse import unquote, urlparse
 
 CAPABILITIES = {
     "window": {"workDoneProgress": True},
-    "workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}},
+    "workspace": {
+        "applyEdit": True,
+        "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create"]},
+    },
 }
 PATIENCE = 120
 
@@ -29,14 +32,14 @@ def offset(text, position):
 
 
 class Client:
-    def __init__(self, *arguments, settings=None):
+    def __init__(self, *arguments, settings=None, capabilities=CAPABILITIES):
         command = [sys.executable, "-m", "mmcore", "lsp", *map(str, arguments)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.texts, self.versions, self.reports, self.answers = {}, {}, {}, {}
         self.messages, self.progress = [], []
         self._numbers, self._news = itertools.count(1), threading.Condition()
         threading.Thread(target=self._listen, daemon=True).start()
-        self.ask("initialize", capabilities=CAPABILITIES, initializationOptions=settings)
+        self.ask("initialize", capabilities=capabilities, initializationOptions=settings)
         self.notify("initialized")
 
     def close(self):

@@ -101,3 +101,15 @@ def test_a_malformed_statement_gets_a_pointer(cli, logic, statement, cause, mark
 def test_a_statement_stays_text(logic):
     with pytest.raises(mmcore.Error, match="without `\\$`"):
         mmcore.Prover(mmcore.Database(logic)).prove_statement("F.", hypotheses=["F. $. a $a |- F."])
+
+
+def test_no_pair_is_advised_that_takes_a_theorems_point_away(set_mm, write):
+    prover = mmcore.Prover(set_mm)
+    given, claim = "( x = y -> ( ph <-> ps ) )", "( E. x ph -> ph )"
+    sheet = write(f"$theorem new\nh1:: |- {given}\nqed:: |- {claim}\n", "t.mmp")
+    assert "$d ph x" in prover.prove_statement(claim, passes=300).reason
+    for result in (
+        prover.prove_statement(claim, hypotheses=[given], passes=300),
+        prover.prove_worksheet(sheet, passes=300).result,
+    ):
+        assert result.proof is None and "$d ph x" not in result.reason

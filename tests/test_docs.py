@@ -35,5 +35,6 @@ def test_the_contributors_walk_through(set_mm, metamath, tmp_path):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.count("1 of 1 proved") == 5
-    assert "?Error" not in done.stdout and "not proved" not in done.stdout
+    assert not any(word in done.stdout for word in ("?Error", "?Warning", "not proved"))
+    assert "No errors were found" in done.stdout
     assert "( N + 1 ) e. NN )" in (tmp_path / "done.mmp").read_text()

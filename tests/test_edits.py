@@ -118,11 +118,12 @@ def test_a_proof_that_the_user_finished_first_stays(write):
     assert path.read_text() == TWO_WAYS.replace("?", "two")
 
 
-def test_one_database_may_replace_the_proofs_that_it_wrote(write):
-    database = mmcore.Database(write(TWO_WAYS))
-    for avoided, used in ("one", "two"), ("two", "one"):
-        database.write(database.path, mmcore.Prover(database, avoid=[avoided]).prove(passes=5))
-        assert f"( {used} ) A" in database.path.read_text()
+def test_one_database_may_improve_the_proofs_that_it_wrote(write):
+    database = mmcore.Database(write(TWO_WAYS.replace("two $a |- a $.", "twin $p |- a $= one $.")))
+    [result] = mmcore.Prover(database).prove(passes=5)
+    for proof in "( twin ) A", "( one ) A":
+        database.write(database.path, [replace(result, proof=proof)])
+        assert proof in database.path.read_text()
 
 
 def test_writers_at_the_same_moment_all_keep_their_proofs(write):

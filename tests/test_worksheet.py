@@ -74,7 +74,7 @@ def test_what_stays_open_comes_back_as_a_valid_worksheet(fill):
 def test_new_steps_and_dummies_for_a_theorem_of_the_database(fill):
     filled = fill(sheet("reflexive", "qed:: |- &W1"))
     assert "qed:d1:nonempty |- { x | ph } = { x | ph }" in filled.text
-    assert "d1::twothings" in filled.text and "\n$d y z\n" in filled.text
+    assert "d1::twothings" in filled.text and "\n$d ph y z\n$d x y z\n" in filled.text
     assert fill(filled.text).text == filled.text
 
 
@@ -107,7 +107,7 @@ def test_a_written_step_binds_the_search_by_its_conditions(fill):
 @pytest.mark.parametrize(
     ("old", "new", "cause", "line"),
     [
-        ("<MM> ", "", "a worksheet starts with", 1),
+        ("<MM> ", "", "only opens the header", 1),
         ("* Turn", "$theorem other\n* Turn", "only one theorem", 3),
         ("* Turn", "$axiom turn\n* Turn", "other than a theorem", 3),
         ("* Turn", "$what\n* Turn", "found `\\$what`", 3),
@@ -326,21 +326,39 @@ def test_the_whole_budget_is_used_before_giving_up(fill):
     assert (result.reason, result.passes) == ("out of passes", 20)
 
 
-def test_a_failed_run_keeps_a_valid_proof_and_drops_a_wrong_one(logic, write):
+def test_a_failed_run_keeps_whatever_proof_was_written(logic, write):
     prover = mmcore.Prover(mmcore.Database(logic), avoid=["left", "right"])
     unfinished = FILLED.replace("2:1:right", "2::      ")
     filled = prover.prove_worksheet(write(unfinished, "in.mmp"), passes=5)
     assert filled.result.proof is None and filled.text == unfinished
-    wrong = unfinished.replace("DFG", "DGF")
-    assert "$=" not in prover.prove_worksheet(write(wrong, "in.mmp"), passes=5).text
+    for letters in "DGF", "D?G":
+        flawed = unfinished.replace("DFG", letters)
+        assert prover.prove_worksheet(write(flawed, "in.mmp"), passes=5).text == flawed
+
+
+def test_a_complete_proof_in_a_worksheet_gives_way_only_to_a_better_one(fill):
+    short = "$= ( swap ) ABC $."
+    steps = ["1::id |- ( ( ph /\\ ps ) -> ( ph /\\ ps ) )", "2:1:left", "3:1:right"]
+    qed = "|- ( ( ph /\\ ps ) -> ( ps /\\ ph ) )"
+    longer = fill(sheet("new", *steps, f"qed:3,2:both {qed}", short))
+    assert short in longer.text and "both" in longer.result.proof
+    assert short in fill(sheet("new", f"qed::swap {qed}", f"$= {longer.result.proof} $.")).text
+
+
+@pytest.mark.parametrize("line", ["$( A remark. $)", "  $( A remark. $)"])
+def test_a_comment_as_in_a_database_is_explained(fill, line):
+    with pytest.raises(mmcore.Error, match=r"comment .*starts with `\*`"):
+        fill(sheet("new", "qed:: |- ( ph -> ph )", line))
 
 
 def test_a_valid_proof_is_not_replaced_by_one_that_rests_on_an_open_theorem(fill):
     qed = "qed:: |- { x | ph } = { x | ph }"
-    assert fill(sheet("new", qed)).result.rests_on == ("reflexive",)
+    written = qed.replace("qed::", "qed::reflexive")
+    assert fill(sheet("new", written)).result.rests_on == ("reflexive",)
     sound = fill(sheet("reflexive", qed)).text
-    again = fill(sheet("new", qed, sound[sound.index("$d") : sound.rindex("$)")]))
-    assert again.result.proof is not None and again.result.rests_on == ()
+    proof = sound[sound.index("$d") : sound.rindex("$)")]
+    again = fill(sheet("new", written, proof))
+    assert proof in again.text and "`reflexive`" in again.result.reason
 
 
 def test_a_very_long_worksheet(fill):

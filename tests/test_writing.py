@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import mmcore
+from mmcore.database.proofs import Proof
 
 CHECKS = ["save proof * /compressed/fast", "write source theirs.mm /rewrap"]
 
@@ -77,13 +78,14 @@ def test_a_comment_inside_a_proof_is_kept(write, logic_text, description):
 
 
 def test_a_change_in_the_uses_of_a_discouraged_lemma_is_announced(write):
-    text = """$c |- wff a $. wa $a wff a $. $( (New usage is discouraged.) $) old $a |- a $.
-        new $a |- a $. t $p |- a $= old $."""
+    text = """$c |- wff a $. wa $a wff a $. ax $a |- a $.
+        $( (New usage is discouraged.) $) o $p |- a $= ax $.
+        $( (New usage is discouraged.) $) old $p |- a $= ax $. t $p |- a $= old $."""
     path = write(text)
     with pytest.warns(UserWarning, match="`t` no longer uses the discouraged `old`"):
-        prove_into(path, "t")
-    with pytest.warns(UserWarning, match="`t` now uses the discouraged `old`"):
-        prove_into(path, "t", rules=False)
+        mmcore.Database(path).write(path, [Proof("t", "( ax ) A", ())])
+    with pytest.warns(UserWarning, match="`t` now uses the discouraged `o`"):
+        mmcore.Database(path).write(path, [Proof("t", "( o ) A", ())])
 
 
 @pytest.mark.parametrize("form", ["/packed", "/explicit", "/packed/explicit"])

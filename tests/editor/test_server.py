@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from lsp_client import Client
 
 import mmcore
 
@@ -20,18 +19,6 @@ qed:2,3:both   |- ( ph -> ( ( ch /\\ ch ) /\\ ( ps /\\ ps ) ) )
 $)
 """
 ENDLESS = "$theorem no\n1:: |- ( ph -> ph )\nqed:: |- F.\n"
-
-
-@pytest.fixture
-def serve():
-    clients = []
-
-    def serve(*arguments, **options):
-        clients.append(Client("--threads", 1, *arguments, **options))
-        return clients[-1]
-
-    yield serve
-    assert [client.close() for client in clients] == [0] * len(clients)
 
 
 @pytest.fixture
