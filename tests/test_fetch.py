@@ -2,7 +2,7 @@ import shutil
 import socket
 import threading
 from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHandler
 from importlib import import_module
 
 import pytest
@@ -79,3 +79,55 @@ def test_todays_databases_are_fetched_by_name(mirror, logic_text, tmp_path, monk
         with pytest.raises(mmcore.Error, match=cause):
             mmcore.fetch(name)
     assert "Wednesday" in path.read_text()
+
+
+@pytest.fixture
+def answering(monkeypatch):
+    """A local server that gives the answers in a list, byte for byte: that list, and its URL."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    answers = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.wfile.write(answers.pop(0))
+
+    server = HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield answers, f"http://127.0.0.1:{server.server_port}/iset.mm"
+    server.shutdown()
+    server.server_close()
+
+
+FIRST, REST = b"$c |- a b $. ax-a $a |- a $.\n", b"ax-b $a |- b $.\n"
+BEGIN, END = b"$( Begin $[ part.mm $] $)\n", b"$( End $[ part.mm $] $)\n"
+CHUNKED = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n"
+
+
+def with_length(content):
+    return b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(content), content)
+
+
+def chunk(content):
+    return b"%x\r\n%b\r\n" % (len(content), content)
+
+
+@pytest.mark.parametrize(
+    ("whole", "cut", "cause"),
+    [
+        (with_length(FIRST + REST), with_length(FIRST + REST).removesuffix(REST), "cannot fetch"),
+        (CHUNKED + chunk(FIRST + REST) + chunk(b""), CHUNKED + chunk(FIRST), "cannot fetch"),
+        (with_length(FIRST + REST), b"HTTP/1.0 200 OK\r\n\r\n" + FIRST, "not state its length"),
+        (with_length(BEGIN + FIRST + REST + END), with_length(BEGIN + FIRST), "part part.mm"),
+    ],
+    ids=["length", "chunks", "no length", "cut on the mirror"],
+)
+def test_a_download_that_is_cut_between_statements_is_refused(
+    answering, tmp_path, whole, cut, cause
+):
+    answers, url = answering
+    moved = b"HTTP/1.1 302 Found\r\nLocation: /moved.mm\r\nContent-Length: 0\r\n\r\n"
+    answers += [whole, moved, cut]
+    path = mmcore.fetch("iset.mm", url=url, cache=tmp_path)
+    with pytest.raises(mmcore.Error, match=cause):
+        mmcore.fetch("iset.mm", url=url, cache=tmp_path)
+    assert FIRST + REST in path.read_bytes()

@@ -1,9 +1,12 @@
 """Downloads the benchmark's set.mm, and today's databases."""
 
 import hashlib
+import re
 import tempfile
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from mmcore import _core
 from mmcore.errors import DatabaseError, Error
@@ -52,7 +55,7 @@ def fetch(
         return path
     if cache is not None and old and _is_database(path):
         raise Error(f"will not replace {path}: it is a database, but not the benchmark's")
-    content = _download(url or URL, folder, progress)
+    content, _ = _download(url or URL, folder, progress)
     if (digest := hashlib.sha256(content).hexdigest()) != SHA256:
         raise Error(
             f"{url or URL} did not give the benchmark's set.mm: its SHA256 hash is {digest}"
@@ -71,7 +74,9 @@ def _fetch_current(name: str, url: str | None, folder: Path, progress: bool) -> 
     path = folder / f"{name.removesuffix('.mm')}.mm"
     url, note = url or f"{CURRENT}/{path.name}", folder / f".{path.name}.sha256"
     make_folder(folder)
-    content = _download(url, folder, progress)
+    content, headers = _download(url, folder, progress)
+    if doubt := _why_incomplete(content, headers):
+        raise Error(f"{url} may not have given the whole database: {doubt}")
     try:
         if not _core.Database(path, 1, content).labels():
             raise DatabaseError("it has no statement")
@@ -86,6 +91,23 @@ def _fetch_current(name: str, url: str | None, folder: Path, progress: bool) -> 
     return path
 
 
+def _why_incomplete(content: bytes, headers: Mapping[str, str]) -> str | None:
+    """A database that is cut between two statements still reads, so its end needs other evidence.
+
+    The HTTP library refuses an answer that stops before its stated length or its last chunk.
+    """
+    is_chunked = "chunked" in headers.get("Transfer-Encoding", "").lower()
+    if not is_chunked and not headers.get("Content-Length", "").isdecimal():
+        return "the server does not state its length, so a broken connection would go unnoticed"
+    # set.mm marks its parts in this way, which also shows up a mirror whose own copy is cut.
+    begun = re.findall(rb"\$\( Begin \$\[ (\S+) \$\] \$\)", content)
+    ended = re.findall(rb"\$\( End \$\[ (\S+) \$\] \$\)", content)
+    for part in reversed(begun):
+        if part not in ended:
+            return f"it stops inside its part {part.decode(errors='replace')}"
+    return None
+
+
 def _keep(path: Path, old: bytes) -> None:
     place = write_beside(path, "old", old)
     warnings.warn(f"{path} had changed; what it held is now in {place}", stacklevel=3)
@@ -98,10 +120,16 @@ def _is_database(path: Path) -> bool:
         return False
 
 
-def _download(url: str, folder: Path, progress: bool) -> bytes:
+def _download(url: str, folder: Path, progress: bool) -> tuple[bytes, Mapping[str, str]]:
+    """The content at `url`, and the headers of the answer that held it."""
     import pooch
 
     from mmcore.support.progress import DownloadBar
+
+    headers: list[Mapping[str, str]] = []
+
+    def note_headers(response: Any, **_: object) -> None:
+        headers.append(response.headers)
 
     try:
         with (
@@ -109,9 +137,15 @@ def _download(url: str, folder: Path, progress: bool) -> bytes:
             DownloadBar(visible=progress) as bar,
         ):
             draft = Path(drafts, "set.mm")
-            download = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=TIMEOUT)
+            download = pooch.HTTPDownloader(
+                progressbar=bar,
+                chunk_size=1 << 16,
+                timeout=TIMEOUT,
+                hooks={"response": note_headers},
+            )
             download(url, draft, None)
             content = draft.read_bytes()
     except (OSError, ValueError) as error:
         raise Error(f"cannot fetch {url} into {folder}: {error}") from error
-    return content
+    # Any earlier answers were redirections.
+    return content, headers[-1]
