@@ -64,7 +64,26 @@ fn needed_pairs(
 #[pyfunction]
 fn unified_diff(name: &str, old: &str, new: &str) -> String {
     let diff = TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new);
-    diff.unified_diff().header(name, name).to_string()
+    let name = name_in_header(name);
+    diff.unified_diff().header(&name, &name).to_string()
+}
+
+/// A file's name as `patch` and `git apply` read it. They end a plain name at a space, and take
+/// one in quotes for a string of C.
+fn name_in_header(name: &str) -> String {
+    let is_special = |letter: char| letter.is_ascii_control() || matches!(letter, '"' | '\\');
+    if !name.contains(' ') && !name.contains(is_special) {
+        return name.to_owned();
+    }
+    let mut quoted = String::from('"');
+    for letter in name.chars() {
+        if is_special(letter) {
+            quoted.push_str(&format!("\\{:03o}", u32::from(letter)));
+        } else {
+            quoted.push(letter);
+        }
+    }
+    quoted + "\""
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
