@@ -135,6 +135,49 @@ def test_a_patch_gives_what_writing_does(write, tmp_path):
         assert path.read_bytes() == output.read_bytes() != text.encode()
 
 
+@pytest.mark.parametrize("program", [["patch", "-p0"], ["git", "apply", "-p0"]])
+@pytest.mark.parametrize("name", ["my file.mm", "my work/été.mm", 'a "b"\t\\c.mm'])
+def test_a_patch_names_its_file_so_that_it_is_found(needed, write, tmp_path, program, name):
+    needed(program[0])
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    path = write(LONG, name)
+    command = [sys.executable, "-m", "mmcore", "shorten", name, "long", "--diff", "--passes=50"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    subprocess.run(program, cwd=tmp_path, input=done.stdout, check=True)
+    assert "( ax-a ac cd )" in path.read_text()
+
+
+DETOURS = """${ again.1 $e |- b $. again $a |- b $. $} ${ back.1 $e |- c $. back $a |- b $. $}
+"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "stored", "shorter"),
+    [
+        ("b", "( ax-a ab again ) ABC", "( ax-a ab ) AB"),
+        ("b", "( ax-a ab bc back ) ABCD", "( ax-a ab ) AB"),
+        ("b", "ax-a ab again again", "( ax-a ab ) AB"),
+        ("c", "( ax-a ab again bc ) ABCD", "( ax-a ac ) AB"),
+    ],
+)
+def test_a_step_that_derives_a_formula_again_goes(write, claim, stored, shorter):
+    database = mmcore.Database(write(f"{AXIOMS}{DETOURS}t $p |- {claim} $= {stored} $."))
+    prover = mmcore.Prover(database)
+    assert prover.shorten("t", passes=50)[0].proof == shorter
+    assert prover.shorten("t", using="ab")[0].proof is None
+
+
+def test_fewer_bytes_do_not_make_up_for_more_steps(write):
+    lemmas = """${ 1 $e |- a $. from-a-straight-to-d $a |- d $. $}
+        ${ 2 $e |- a $. from-a-right-to-d $a |- d $. $}"""
+    theorem = "${ 3 $e |- a $. t $p |- d $= ( from-a-straight-to-d ) AB $. $}"
+    database = mmcore.Database(write(f"{AXIOMS}{lemmas} {theorem}"))
+    # `( ac cd ) ABC` has the fewest bytes.
+    assert mmcore.Prover(database).shorten("t", passes=200)[0].proof == "( from-a-right-to-d ) AB"
+    prover = mmcore.Prover(database, avoid=["from-a-right-to-d"])
+    assert prover.shorten("t", passes=200)[0].proof is None
+
+
 def test_an_axiom_goes_even_if_the_proof_grows(shorten, write):
     theorems = """${ x.1 $e |- a $. ax-x $a |- d $. $} t $p |- d $= ( ax-a ax-x ) AB $.
         user $p |- d $= t $. second $p |- d $= user $. other $p |- d $= ax-a ax-x $."""

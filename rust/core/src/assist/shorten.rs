@@ -1,17 +1,20 @@
 //! Looks for a proof to replace the stored one: a shorter one, or one with fewer axioms.
 
+use rustc_hash::FxHashMap;
+
 use super::improve::Improver;
-use crate::database::LabelId;
 use crate::database::lexer::Lexer;
-use crate::proof::{Certificate, Proof};
+use crate::database::{Kind, LabelId};
+use crate::proof::{Certificate, Proof, ProofError, fold};
 use crate::search::Stop;
 use crate::search::best_first::Searcher;
-use crate::term::{Context, LemmaId};
+use crate::term::{Context, LemmaId, Theory};
 use crate::workspace::Workspace;
 
 /// What makes a new proof better. It never depends on an axiom that the stored one does not.
 #[derive(Clone, Copy)]
 pub enum Aim {
+    /// Fewer bytes, and no more logical steps.
     Shorter,
     /// Shorter by citing this lemma, and by nothing else.
     Using(LemmaId),
@@ -27,6 +30,38 @@ pub fn size(text: &[u8]) -> Option<usize> {
     Some(spaces + words.iter().map(ExactSizeIterator::len).sum::<usize>())
 }
 
+/// The logical steps of a proof, as its web page lists them: one that is repeated counts once.
+#[derive(Clone, Copy, Default)]
+struct Steps {
+    lemmas: usize,
+    hypotheses: usize,
+}
+
+impl Steps {
+    /// Counts them in the text of a complete proof. A step that derives a formula again counts too.
+    fn of(theory: &Theory, theorem: LabelId, text: &[u8]) -> Result<Self, ProofError> {
+        let (mut steps, mut numbers) = (Self::default(), FxHashMap::default());
+        let cite = |label: LabelId, arguments: &[usize]| {
+            let next = numbers.len();
+            let number = *numbers.entry((label, arguments.to_vec())).or_insert(next);
+            if number == next && theory.lemma_id(label).is_some() {
+                steps.lemmas += 1;
+            } else if number == next && theory.database[label].kind == Kind::Essential {
+                steps.hypotheses += 1;
+            }
+            Some(number)
+        };
+        fold(&theory.database, (theorem, text), None, cite).ok_or(ProofError::Incomplete)?;
+        Ok(steps)
+    }
+
+    /// Whether these are no more than `other`, with the hypotheses and without them.
+    fn are_within(self, other: Self) -> bool {
+        self.lemmas <= other.lemmas
+            && self.lemmas + self.hypotheses <= other.lemmas + other.hypotheses
+    }
+}
+
 /// The best proof found, if it beats the stored one however that is compressed.
 pub fn shorten(
     searcher: &mut Searcher,
@@ -38,9 +73,15 @@ pub fn shorten(
         (searcher.theory, &*searcher.theory.database, workspace.axioms());
     let (theorem, settings) = (theory[context.theorem].label, searcher.settings.improve);
     let stored = Proof::stored(theory, &mut context)?;
-    let recompressed = stored.compressed(theory, &context).len();
-    let least = size(database.bytes(database[theorem].proof))
-        .map_or(recompressed, |bytes| bytes.min(recompressed));
+    let stored_text = database.bytes(database[theorem].proof);
+    // Reading a proof has dropped each step that derives a formula again, as `idi` does. That is a
+    // gain over the stored text, but not one that a given lemma can take the credit for.
+    let rival = match aim {
+        Aim::Using(_) => stored.compressed(theory, &context),
+        _ => Proof::recompress(database, theorem, stored_text, 0).ok_or(ProofError::Incomplete)?,
+    };
+    let least = size(stored_text).map_or(rival.len(), |bytes| bytes.min(rival.len()));
+    let most_steps = Steps::of(theory, theorem, rival.as_bytes())?;
 
     let budget = searcher.remaining()?;
     let mut improver = Improver::new(searcher, workspace, (context, &stored), 0);
@@ -54,6 +95,8 @@ pub fn shorten(
             return Err(Stop::NoFewerAxioms);
         }
         improver.forbid_new_axioms();
+    } else {
+        improver.limit_steps(most_steps.lemmas);
     }
     improver.allow(budget);
     match aim {
@@ -62,11 +105,13 @@ pub fn shorten(
     }
 
     let (context, proof) = improver.finish();
-    let is_shorter = || proof.compressed(theory, &context).len() < least;
+    let text = proof.compressed(theory, &context);
+    let is_shorter =
+        text.len() < least && Steps::of(theory, theorem, text.as_bytes())?.are_within(most_steps);
     let is_better = match aim {
-        Aim::Shorter => is_shorter(),
+        Aim::Shorter => is_shorter,
         Aim::Using(lemma) => {
-            proof.steps.iter().any(|step| step.label == theory[lemma].label) && is_shorter()
+            proof.steps.iter().any(|step| step.label == theory[lemma].label) && is_shorter
         }
         Aim::FewerAxioms(_) => true,
     };

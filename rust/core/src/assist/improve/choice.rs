@@ -62,7 +62,7 @@ impl Improver<'_, '_> {
         }
         let axioms = self.graph.axioms;
         for axiom in axioms.members(&self.size.axioms.clone()) {
-            if self.size.axiom_bytes > 0 && !self.is_over() {
+            if self.size.prices.axiom_bytes > 0 && !self.is_over() {
                 self.keep_if_better(|this| this.do_without(|_, set| axioms.contains(set, axiom)));
             }
         }
@@ -142,7 +142,7 @@ impl Improver<'_, '_> {
     }
 
     fn measure(&mut self) {
-        self.size = self.graph.measure(self.size.axiom_bytes);
+        self.size = self.graph.measure(self.size.prices);
     }
 
     /// Gives `node` another way, if it is live and that lowers the cost. Says whether it did.
@@ -168,7 +168,7 @@ impl Improver<'_, '_> {
         let (mut best, mut least) = (None, if is_forced { NEVER } else { self.size.cost() });
         for &(_, way) in promising.iter().take(if is_forced { 1 } else { MEASURED }) {
             self.graph.switch(&self.size, way);
-            let size = self.graph.measure(self.size.axiom_bytes);
+            let size = self.graph.measure(self.size.prices);
             self.graph.switch(&self.size, old);
             if size.cost() < least {
                 (least, best) = (size.cost(), Some((way, size)));

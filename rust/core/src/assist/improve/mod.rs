@@ -14,7 +14,7 @@ mod windows;
 
 use graph::{Graph, NodeId};
 use shortcuts::Shortcuts;
-use size::Size;
+use size::{Prices, Size};
 use windows::Window;
 
 use crate::proof::Proof;
@@ -59,7 +59,8 @@ impl<'a, 's> Improver<'a, 's> {
         (context, proof): (Context, &Proof),
         axiom_bytes: i32,
     ) -> Self {
-        let (graph, size) = measured(workspace, context, proof, axiom_bytes);
+        let prices = Prices { axiom_bytes, most_steps: None };
+        let (graph, size) = measured(workspace, context, proof, prices);
         let (settings, shortcuts) = (searcher.settings.improve, Shortcuts::default());
         let (random, end) = (fastrand::Rng::with_seed(0), Budget::default());
         Self {
@@ -91,6 +92,11 @@ impl<'a, 's> Improver<'a, 's> {
         self.work = budget.passes.map(work);
     }
 
+    /// Makes no change after which more than `count` steps apply a lemma.
+    pub fn limit_steps(&mut self, count: usize) {
+        self.size.prices.most_steps = Some(count);
+    }
+
     /// The best proof so far, with the context that holds its terms.
     pub fn finish(self) -> (Context, Proof) {
         let proof = self.graph.proof(&self.size.order);
@@ -109,7 +115,8 @@ impl<'a, 's> Improver<'a, 's> {
         self.graph.context.forbid_where(|lemma| is_new(axioms.of(theory[lemma].label)));
         if self.graph.labels.iter().any(|label| is_new(label.axioms)) {
             let proof = self.graph.proof(&self.size.order);
-            self.start_again(measured(self.workspace, self.graph.context.clone(), &proof, 0));
+            let (context, prices) = (self.graph.context.clone(), self.size.prices);
+            self.start_again(measured(self.workspace, context, &proof, prices));
         }
     }
 
@@ -207,8 +214,7 @@ impl<'a, 's> Improver<'a, 's> {
     }
 
     fn adopt_if_better(&mut self, proof: &Proof) -> bool {
-        let new =
-            measured(self.workspace, self.graph.context.clone(), proof, self.size.axiom_bytes);
+        let new = measured(self.workspace, self.graph.context.clone(), proof, self.size.prices);
         let is_better = new.1.cost() < self.size.cost();
         if is_better {
             self.start_again(new);
@@ -257,12 +263,12 @@ fn measured<'a>(
     workspace: &'a Workspace,
     context: Context,
     proof: &Proof,
-    axiom_bytes: i32,
+    prices: Prices,
 ) -> (Graph<'a>, Size) {
     let mut graph = Graph::new(&workspace.theory, workspace.axioms(), context, proof);
     graph.nodes[graph.root.index()].uses = 1;
     graph.hold(&Size::default(), graph[graph.root].chosen);
-    let size = graph.measure(axiom_bytes);
+    let size = graph.measure(prices);
     (graph, size)
 }
 
@@ -277,7 +283,7 @@ fn the_measured_size_is_that_of_the_written_proof() {
         if theory.database[theory[theorem].label].kind == crate::database::Kind::Theorem {
             let proof = Proof::stored(theory, &mut context).unwrap();
             let written = proof.compressed(theory, &context).len() as i32;
-            assert_eq!(measured(&workspace, context, &proof, 0).1.bytes, written);
+            assert_eq!(measured(&workspace, context, &proof, Prices::default()).1.bytes, written);
             measured_proofs += 1;
         }
     }

@@ -6,13 +6,28 @@ use super::graph::{Graph, NodeId};
 use crate::proof::letters;
 use crate::workspace::axioms::{count_beyond, unite};
 
+/// The bytes that each step beyond [`Prices::most_steps`] counts as. No saving makes up for them.
+const EXCESS_STEP_BYTES: i32 = 100_000;
+/// More excess steps than this cost no more, so that a cost cannot overflow.
+const MAX_EXCESS: usize = 1000;
+
+/// What counts against a proof beside its bytes.
+#[derive(Clone, Copy, Default)]
+pub struct Prices {
+    /// The bytes that each axiom counts as.
+    pub axiom_bytes: i32,
+    /// How many steps may apply a lemma.
+    pub most_steps: Option<usize>,
+}
+
 /// What the chosen proof was like when it was last measured.
 #[derive(Clone, Default)]
 pub struct Size {
     pub bytes: i32,
     pub axioms: Vec<u64>,
-    /// The bytes that each axiom counts as.
-    pub axiom_bytes: i32,
+    /// How many live steps apply a lemma.
+    steps: usize,
+    pub prices: Prices,
     /// The live steps, each after its premises.
     pub order: Vec<NodeId>,
     /// By label: how many letters its number has.
@@ -24,7 +39,10 @@ pub struct Size {
 impl Size {
     pub fn cost(&self) -> i32 {
         let axioms: u32 = self.axioms.iter().map(|word| word.count_ones()).sum();
-        self.bytes + self.axiom_bytes * axioms as i32
+        let excess = self.prices.most_steps.map_or(0, |most| self.steps.saturating_sub(most));
+        self.bytes
+            + self.prices.axiom_bytes * axioms as i32
+            + EXCESS_STEP_BYTES * excess.min(MAX_EXCESS) as i32
     }
 
     /// The letters that cite `label`.
@@ -35,7 +53,7 @@ impl Size {
     /// What it costs to bring `label` into the proof.
     pub fn listing(&self, graph: &Graph, label: usize) -> i32 {
         let label = &graph.labels[label];
-        label.bytes + self.axiom_bytes * count_beyond(label.axioms, &self.axioms) as i32
+        label.bytes + self.prices.axiom_bytes * count_beyond(label.axioms, &self.axioms) as i32
     }
 
     /// The letters of one more use of a live node.
@@ -55,7 +73,7 @@ fn letter_count(number: usize) -> i32 {
 
 impl Graph<'_> {
     /// Counts what `Proof::compressed` would write.
-    pub fn measure(&self, axiom_bytes: i32) -> Size {
+    pub fn measure(&self, prices: Prices) -> Size {
         let (mut order, mut saved) = (Vec::new(), Vec::new());
         let (mut seen, mut citations) = (vec![false; self.nodes.len()], vec![0; self.labels.len()]);
         let mut pending = vec![(self.root, false)];
@@ -90,7 +108,10 @@ impl Graph<'_> {
         bytes += citations.iter().zip(&letters).map(|(count, each)| count * each).sum::<i32>();
         let recalls = (first_saved..).zip(saved);
         bytes += recalls.map(|(number, count)| 1 + count * letter_count(number)).sum::<i32>();
-        Size { bytes, axioms, axiom_bytes, order, letters, later_letters }
+        let applies_lemma =
+            |&&node: &&NodeId| self.labels[self.chosen(node).label].number.is_none();
+        let steps = order.iter().filter(applies_lemma).count();
+        Size { bytes, axioms, steps, prices, order, letters, later_letters }
     }
 
     /// Chooses `way` for its live node, and returns about how much the cost rises.
