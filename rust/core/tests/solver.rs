@@ -12,6 +12,7 @@ use mmcore::search::{Outcome, Stop};
 use mmcore::settings::Settings;
 use mmcore::solver::{Solver, Strategy, Uniform};
 use mmcore::term::Context;
+use mmcore::workspace::Workspace;
 
 fn prove(theorem: &str) -> Outcome {
     run(&workspace(theorem), Job::Prove, "t", schedule(60))
@@ -83,4 +84,21 @@ fn a_found_proof_is_a_source_of_precedents_like_a_stored_one() {
     assert_eq!(theory.database.label(outline[root].label), "both");
     assert!(both.proof(theory, swap).is_some());
     assert!(Only(both, |theorem| theorem != swap).proof(theory, swap).is_none());
+}
+
+#[test]
+fn a_budget_in_passes_bounds_the_work_of_slices_that_resume() {
+    let text = "$c ( ) -> wff |- $. $v p q r $. wp $f wff p $. wq $f wff q $. wr $f wff r $.
+        wi $a wff ( p -> q ) $. ${ mp.1 $e |- p $. mp.2 $e |- ( p -> q ) $. mp $a |- q $. $}
+        k $a |- ( p -> ( q -> p ) ) $.
+        s $a |- ( ( p -> ( q -> r ) ) -> ( ( p -> q ) -> ( p -> r ) ) ) $. t $p |- p $= ? $.";
+    let workspace = Workspace::new(Arc::new(common::read(text).unwrap())).unwrap();
+    let passes = 400;
+    let mut schedule = schedule(passes);
+    schedule.settings.best_first.slice_work = 8.0;
+    schedule.settings.solver.ticks_per_poll = 1;
+    let outcome = run(&workspace, Job::Prove, "t", schedule);
+    assert_eq!((outcome.passes, outcome.finding.proof), (passes, Err(Stop::Passes)));
+    // Ranking a goal is one unit of work.
+    assert!(outcome.expanded <= 8 * passes, "{}", outcome.expanded);
 }

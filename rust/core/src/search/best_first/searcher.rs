@@ -258,8 +258,9 @@ impl<'a> Team<'a> {
             let mut worker = Worker::new(self.strategy, tree, solver, number);
             let fresh = worker.solver.bytes();
             while !is_over(worker.solver.bytes()) && worker.solver.bytes() <= most.max(2 * fresh) {
-                if worker.pass() || self.size == 1 {
-                    meter.count_passes(1);
+                let passes = worker.pass(meter.remaining().passes.unwrap_or(u64::MAX));
+                if passes > 0 || self.size == 1 {
+                    meter.count_passes(passes.max(1));
                 } else if tree[Tree::ROOT].is_open() {
                     thread::sleep(NAP);
                 }

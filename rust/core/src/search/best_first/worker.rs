@@ -16,6 +16,9 @@ use crate::settings::BestFirstSettings;
 use crate::solver::{Ancestry, GoalId, Move, RankedMove, Solver, Strategy, Subgoals};
 use crate::term::Theory;
 
+/// How many passes a long slice counts as, for each `slice_work` of its work.
+const PASSES_PER_SLICE_WORK: u64 = 4;
+
 /// Ground goals that one worker's solver has proved, for the others to take up.
 pub(super) type SharedProofs = boxcar::Vec<(Box<[LabelId]>, StepId)>;
 
@@ -40,6 +43,12 @@ enum Next {
     Nothing,
 }
 
+/// How many passes one descent may count as, and how many it does.
+struct Passes {
+    left: u64,
+    used: u64,
+}
+
 impl<'a> Worker<'a> {
     pub fn new(strategy: Strategy<'a>, tree: &'a Tree, solver: Solver<'a>, number: u32) -> Self {
         let (theory, settings) = (strategy.model.theory(), strategy.settings.best_first);
@@ -56,8 +65,10 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Descends from the root once. False if other threads hold all that can be done there.
-    pub fn pass(&mut self) -> bool {
+    /// Descends from the root once, and returns how many passes that counts as. That is zero if
+    /// other threads hold all that can be done there, and never more than `passes_left`.
+    pub fn pass(&mut self, passes_left: u64) -> u64 {
+        let mut passes = Passes { left: passes_left.max(1), used: 1 };
         let (tree, start) = (self.tree, self.solver.work());
         let (mut node_id, mut path, mut is_cycle) = (Tree::ROOT, Vec::new(), false);
         loop {
@@ -68,7 +79,7 @@ impl<'a> Worker<'a> {
                 break;
             };
             *self.solver.on_path(goal) = true;
-            let next = self.visit(node_id, goal);
+            let next = self.visit(node_id, goal, &mut passes);
             let (Next::Down(application, _) | Next::End(application)) = next else {
                 path.push((node_id, goal, None));
                 break;
@@ -90,7 +101,7 @@ impl<'a> Worker<'a> {
             tree.settle_goal(node_id);
             self.reconcile(node_id, goal);
         }
-        !is_idle
+        if is_idle { 0 } else { passes.used }
     }
 
     /// The solver's id for a goal of the tree; `None` if it is nested too deep to read.
@@ -127,7 +138,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn visit(&mut self, node_id: GoalNodeId, goal: GoalId) -> Next {
+    fn visit(&mut self, node_id: GoalNodeId, goal: GoalId, passes: &mut Passes) -> Next {
         let tree = self.tree;
         self.solver.recall(goal);
         if self.solver.proof(goal).is_none() && tree[node_id].claim_ranking() {
@@ -157,8 +168,10 @@ impl<'a> Worker<'a> {
             + self.settings.budget_step * application.effort.progress.load(Relaxed) as f32;
         let ranked = RankedMove { choice: application.choice, cost: application.cost };
         application.effort.worker.store(self.number, Relaxed);
-        let limit = self.settings.slice_work * f64::from(1 + application.effort.cuts.load(Relaxed));
-        let finished = self.solver.slice(goal, ranked, budget, limit);
+        let finished = match application.effort.cuts.load(Relaxed) {
+            0 => self.solver.slice(goal, ranked, budget, self.settings.slice_work),
+            cuts => self.long_slice(goal, ranked, budget, cuts, passes),
+        };
         let counter =
             if finished { &application.effort.progress } else { &application.effort.cuts };
         counter.fetch_add(1, Relaxed);
@@ -168,6 +181,25 @@ impl<'a> Worker<'a> {
             application.advance(ApplicationState::Dead);
         }
         Next::End(id)
+    }
+
+    /// Runs a slice at a leaf where `cuts` earlier ones were cut short. Such slices grow without
+    /// end, so they count as passes by their work, and a budget in passes bounds them.
+    fn long_slice(
+        &mut self,
+        goal: GoalId,
+        ranked: RankedMove,
+        budget: f32,
+        cuts: u32,
+        passes: &mut Passes,
+    ) -> bool {
+        let work_per_pass = self.settings.slice_work / PASSES_PER_SLICE_WORK as f64;
+        let most = passes.left.min(PASSES_PER_SLICE_WORK * (1 + u64::from(cuts)));
+        let start = self.solver.work();
+        let finished = self.solver.slice(goal, ranked, budget, work_per_pass * most as f64);
+        let worked = (self.solver.work() - start) / work_per_pass;
+        passes.used = (worked.ceil() as u64).clamp(1, most);
+        finished
     }
 
     /// The child with the least priority. It opens the next move if that is the one.
