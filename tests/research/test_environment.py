@@ -103,3 +103,26 @@ def test_listed_moves_apply_and_finished_walks_verify(databases, tmp_path, metam
     assert len(results) > 30 and [it.reason for it in results if not it.proof] == []
     database.write(tmp_path / "walked.mm", results)
     assert "?Error" not in metamath(tmp_path / "walked.mm", "verify proof *")
+
+
+def test_the_last_goal_stays_open_if_its_glue_cannot_be_written(environment):
+    # Taking one of three conjuncts needs a lemma that comes after this theorem.
+    state = environment.theorem("sylanl1").apply("imp31").apply("(other view)")
+    state = state.apply("biortn/4").apply("(join: 3)").apply("olc/1", 3)
+    while state and len(state.goals) > 1:
+        state = state.prove(passes=10)
+    assert not state.is_proved and "no goal and no proof" in state.prove(passes=10).reason
+
+
+def test_a_last_move_that_gives_no_proof_is_not_listed(databases):
+    prover = mmcore.Prover(mmcore.Database(databases / "nf.mm"), rules=False)
+    environment = mmcore.Environment(prover)
+    state = environment.theorem("simp2").apply("(other view)")
+    assert "glue" in state.apply("(assume)").reason and "(assume)" not in state.moves()
+
+    # Here two assumptions with work variables unify with each other, and must be told apart.
+    state = environment.theorem("3exbidv").apply("(other view)").apply("pm2.61d/1")
+    state = state.apply("jaoi/1", 1)
+    for goal in 2, 1, 0, 0:
+        state = state.prove(goal, passes=10)
+    assert state.is_proved and state.result().proof

@@ -50,6 +50,7 @@ class State:
 
     @property
     def is_proved(self) -> bool:
+        """Whether no goal is left. The kernel has then accepted the proof that `result` gives."""
         return self._count == 0
 
     def __str__(self) -> str:

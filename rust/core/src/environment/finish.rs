@@ -1,12 +1,30 @@
 //! Turns a state without goals into a proof that the kernel has accepted.
 
+use std::thread;
+
 use super::history::{Line, Reason};
-use super::{Environment, StateId};
+use super::{Environment, Refusal, StateId};
+use crate::STACK_SIZE;
 use crate::clauses::{View, write_glue};
 use crate::proof::{Certificate, Inference, Outline, ProofError, StepId, certify};
 use crate::term::{Bindings, Context, Theory};
 
 impl Environment<'_> {
+    /// Refuses a state without goals unless it has a proof. The clause view takes glue for granted,
+    /// and a lemma for some of it may be forbidden, or come later in the database.
+    pub(super) fn confirm(&mut self, state: StateId) -> Result<(), Refusal> {
+        // Writing a proof needs a deeper stack than the caller of a single move may have.
+        let finished = thread::scope(|scope| {
+            let builder = thread::Builder::new().stack_size(STACK_SIZE);
+            builder.spawn_scoped(scope, || self.finish(state)).map(|writer| writer.join())
+        });
+        match finished.map_err(|error| format!("the proof cannot be checked: {error}"))? {
+            Ok(Ok(_)) => Ok(()),
+            Ok(Err(error)) => Err(format!("it would leave no goal and no proof: {error}").into()),
+            Err(panic) => std::panic::resume_unwind(panic),
+        }
+    }
+
     pub fn finish(&mut self, state: StateId) -> Result<Certificate, ProofError> {
         self.history.go_to(&mut self.unifier, state);
         (self.goal_count(state) == 0).then_some(()).ok_or(ProofError::Incomplete)?;

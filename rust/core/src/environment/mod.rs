@@ -2,7 +2,8 @@
 //!
 //! `history` keeps every state that was reached, `moves` lists and makes moves, `closing` lets
 //! tactics and the prover work on a goal, `formulas` reads and writes text, and `finish` turns a
-//! state without goals into a proof. No move is trusted: the kernel checks that proof.
+//! state without goals into a proof. No move is trusted: the kernel checks that proof, and the move
+//! that closes the last goal is refused if there is none.
 
 mod closing;
 mod finish;
@@ -143,7 +144,11 @@ impl<'a> Environment<'a> {
             Ok(goals)
         };
         let goals = attempt().inspect_err(|_| self.unifier.undo(start))?;
-        Ok(self.history.add(&self.unifier, edit, goals))
+        let next = self.history.add(&self.unifier, edit, goals);
+        if self.goal_count(next) == 0 {
+            self.confirm(next)?;
+        }
+        Ok(next)
     }
 
     /// The clause view, once it knows by which clauses to derive facts.

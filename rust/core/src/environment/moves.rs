@@ -36,9 +36,21 @@ impl Environment<'_> {
         for RankedMove { choice, cost } in ranked {
             let (mut edit, start) = (self.history.edit(target.0), self.unifier.checkpoint());
             let from = if goal.variables == 0 { start.conditions } else { 0 };
-            let applies = self.make(&mut edit, open, choice).is_ok()
+            let made = self.make(&mut edit, open, choice);
+            let mut applies = made.is_ok()
                 && self.unifier.conditions.hold(from, &self.context, &self.unifier.bindings);
+            let may_be_last = applies
+                && (goal.variables > 0 || self.goal_count(target.0) == 1)
+                && made.into_iter().flatten().all(|new| {
+                    self.close_if_evident(&mut edit, new).is_ok_and(|is_closed| is_closed)
+                });
             self.unifier.undo(start);
+            // The last move of a proof is refused if that proof cannot be written.
+            if may_be_last {
+                applies =
+                    self.change(target, |this, edit, open| this.make(edit, open, choice)).is_ok();
+                self.history.go_to(&mut self.unifier, target.0);
+            }
             let both = (self.view.as_mut(), &mut self.context);
             let name = applies.then(|| choice.name(self.theory, both, goal.term));
             listed.extend(name.filter(|it| seen.insert(it.clone())).map(|name| (name, -cost)));

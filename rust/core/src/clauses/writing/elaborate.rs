@@ -8,7 +8,7 @@ use crate::clauses::logic::Formulas;
 use crate::clauses::record::{self, Rule};
 use crate::clauses::view::unify_conclusion;
 use crate::clauses::{FormId, Reach};
-use crate::proof::{Outline, StepId};
+use crate::proof::{MAX_NODES, Outline, StepId};
 use crate::term::{Bindings, Bound, Head, TermId};
 
 /// How deep a proof may be, and how many steps it may have.
@@ -152,15 +152,17 @@ impl Elaborator<'_, '_> {
             assumed.into_iter().for_each(|formula| self.leaves(formula, &mut leaves));
             for wanted in wanted {
                 let terms = &self.out.context.terms;
-                // The latest of those that take the fewest bindings.
+                // The latest of those that take the fewest bindings. One that differs only in its
+                // variables comes first: `A. x ( ph \/ ps )` is not taken for `A. x ch` beside it.
                 let bindings_for = |&leaf: &Bound| {
-                    let mark = self.bindings.mark();
-                    let count = self
-                        .bindings
-                        .unify(terms, wanted, leaf)
-                        .then(|| self.bindings.bound_since(mark));
+                    let size = |bindings: &Bindings| {
+                        [wanted, leaf].map(|it| bindings.solid_size(terms, it, MAX_NODES).0)
+                    };
+                    let (mark, before) = (self.bindings.mark(), size(&self.bindings));
+                    let unifies = self.bindings.unify(terms, wanted, leaf);
+                    let change = (size(&self.bindings) != before, self.bindings.bound_since(mark));
                     self.bindings.undo(mark);
-                    count.map(|count| (count, leaf))
+                    unifies.then_some((change, leaf))
                 };
                 let (_, leaf) =
                     leaves.iter().rev().filter_map(bindings_for).min_by_key(|it| it.0)?;
