@@ -2,11 +2,12 @@
 
 mod common;
 
-use common::{run, schedule, workspace};
+use common::{lemma, run, schedule, workspace};
 use mmcore::assist::Job;
 use mmcore::index::Goal;
 use mmcore::search::{Outcome, Schedule, Stop};
-use mmcore::tactics::{self, Call, Reduction, Reply, Tactic, TacticKind};
+use mmcore::tactics::{self, Call, Reduction, Reply, Tactic, TacticKind, find_lemma};
+use mmcore::term::Context;
 
 const BOTH: &str = r"( ph -> ps ) & ( ph -> ch ) & ( ph -> ( ps /\ ch ) )";
 const SPLIT: TacticKind = TacticKind { name: "split", needs: &[BOTH], start: |_| Box::new(Split) };
@@ -72,4 +73,21 @@ fn a_tactic_is_off_without_the_lemmas_that_it_needs() {
 fn a_fault_in_a_tactic_is_the_reason_of_that_search() {
     const FAULTY: TacticKind = TacticKind { start: |_| panic!("a fault"), ..SPLIT };
     assert_eq!(prove("F.", &[FAULTY]).finding.proof, Err(Stop::Fault));
+}
+
+#[test]
+fn a_twin_takes_the_place_of_a_forbidden_lemma() {
+    let twins = "${ $d ph ps $. apart $a |- ( ph -> ( ps -> ph ) ) $. $}
+        twin $a |- ( ch -> ( th -> ch ) ) $. t $p |- F. $= ? $. late $a |- ( ph -> ( ps -> ph ) ) $.";
+    let workspace = workspace(twins);
+    let theory = &*workspace.theory;
+    let mut context = Context::new(theory, lemma(theory, "t"));
+    for label in ["weaken", "twin"] {
+        let found = find_lemma(theory, &context, "( ph -> ( ps -> ph ) )");
+        assert_eq!(found, Some(lemma(theory, label)));
+        context.forbid(lemma(theory, label));
+    }
+    assert_eq!(find_lemma(theory, &context, "( ph -> ( ps -> ph ) )"), None);
+    let conditioned = theory.find_with_disjoint(&context, "|- ( wff0 -> ( wff1 -> wff0 ) )");
+    assert_eq!(conditioned, Some(lemma(theory, "apart")));
 }

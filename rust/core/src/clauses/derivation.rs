@@ -208,7 +208,7 @@ impl<'a> Derivation<'a> {
     }
 
     pub fn truth(&mut self) -> Option<DeductionId> {
-        let lemma = self.catalogue.find(self.theory, self.context, "|- T.")?;
+        let lemma = self.theory.find_with_disjoint(self.context, "|- T.")?;
         Some(self.add(self.theory[lemma].conclusion, Reason::Lemma(lemma), &[]))
     }
 

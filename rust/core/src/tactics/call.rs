@@ -35,24 +35,39 @@ impl Call<'_> {
     }
 }
 
-/// The lemma without `$d` conditions that says `statement`, if the context's theorem may use it.
+/// The first lemma without `$d` conditions that says `statement`, among those that the context's
+/// theorem may use.
 ///
 /// A statement is its hypotheses and then its conclusion, parted by `&`, without `|-`. Single
-/// capitals are class variables, and `ph`, `ps`, `ch`, `th` and `ta` are formulas. Labels play no part,
-/// so a lemma is found in any database that has it.
+/// capitals are class variables, `ph`, `ps`, `ch`, `th` and `ta` are formulas, and `x`, `y` and `k`
+/// are set variables. Labels play no part, so a lemma is found in any database that has it.
 pub fn find_lemma(theory: &Theory, context: &Context, statement: &str) -> Option<LemmaId> {
-    let (mut signature, mut seen) = (String::from(PROVABLE), Vec::new());
-    for word in statement.split_whitespace() {
-        let sort = match word.as_bytes() {
-            [b'A'..=b'Z'] => "class",
-            b"ph" | b"ps" | b"ch" | b"th" | b"ta" => "wff",
-            _ => {
-                signature.extend([" ", if word == "&" { PROVABLE } else { word }]);
-                continue;
-            }
-        };
-        seen.extend((!seen.contains(&word)).then_some(word));
-        write!(signature, " {sort}{}", seen.iter().position(|&other| other == word)?).ok()?;
+    theory.find(context, &signature(statement))
+}
+
+/// The typecode of a word of a statement or a rule, if that word is a variable.
+pub(super) fn typecode(word: &str) -> Option<&'static str> {
+    match word.as_bytes() {
+        [b'A'..=b'Z'] => Some("class"),
+        b"ph" | b"ps" | b"ch" | b"th" | b"ta" => Some("wff"),
+        b"x" | b"y" | b"k" => Some("setvar"),
+        _ => None,
     }
-    theory.find(&signature).filter(|&lemma| context.may_use(lemma))
+}
+
+/// The signature of the lemmas that say `statement`.
+pub(super) fn signature(statement: &str) -> String {
+    let (mut signature, mut variables) = (String::from(PROVABLE), Vec::new());
+    for word in statement.split_whitespace() {
+        let Some(typecode) = typecode(word) else {
+            signature.extend([" ", if word == "&" { PROVABLE } else { word }]);
+            continue;
+        };
+        if !variables.contains(&word) {
+            variables.push(word);
+        }
+        let rank = variables.iter().take_while(|&&other| other != word).count();
+        write!(signature, " {typecode}{rank}").expect("a string accepts any text");
+    }
+    signature
 }

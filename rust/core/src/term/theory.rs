@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::conventions::MATHBOX;
 use super::lemmas::{read_lemma, read_lemmas};
@@ -71,8 +72,9 @@ pub struct Theory {
     lemma_ids: Layered<Option<LemmaId>>,
     /// In file order.
     left_out: Layered<LeftOut>,
-    /// Lemmas and syntax axioms by the hash of their signatures.
-    by_key: Arc<FxHashMap<u64, LemmaId>>,
+    /// Lemmas and syntax axioms by the hash of their signatures. Several lemmas may say the same,
+    /// and these are in file order.
+    by_key: Arc<FxHashMap<u64, SmallVec<[LemmaId; 2]>>>,
     constructors: Arc<FxHashMap<u32, LabelId>>,
     mathbox: Option<LabelId>,
     parser: Parser,
@@ -114,10 +116,11 @@ impl Theory {
             constructors.get(&(hash::text(text) as u32)).copied().map(Head::Constructor)
         };
         let connectives = Connectives::find(constructor);
-        let numbered =
-            lemmas.iter().enumerate().rev().filter(|(_, lemma)| lemma.disjoint.is_empty());
-        let by_key: FxHashMap<_, _> =
-            numbered.map(|(id, lemma)| (lemma.key, LemmaId::new(id))).collect();
+        let mut by_key = FxHashMap::<u64, SmallVec<_>>::default();
+        by_key.reserve(lemmas.len());
+        for (number, lemma) in lemmas.iter().enumerate() {
+            by_key.entry(lemma.key).or_default().push(LemmaId::new(number));
+        }
         Ok(Self {
             mathbox: database.lookup(MATHBOX),
             terms: terms.freeze(),
@@ -285,10 +288,21 @@ impl Theory {
         })
     }
 
-    /// The first lemma with this [`signature`](super::grammar::signature) and no `$d` condition.
-    pub fn find(&self, signature: &str) -> Option<LemmaId> {
-        let found = self.by_key.get(&hash::text(signature)).copied();
-        found.filter(|lemma| lemma.index() < self.lemmas.inherited().len())
+    /// The lemmas with this [`signature`](super::grammar::signature) that `context` may use, in
+    /// file order.
+    fn find_all(&self, context: &Context, signature: &str) -> impl Iterator<Item = LemmaId> {
+        let twins = self.by_key.get(&hash::text(signature)).into_iter().flatten().copied();
+        twins.filter(|&lemma| context.may_use(lemma))
+    }
+
+    /// The first lemma with this signature and no `$d` condition that `context` may use.
+    pub fn find(&self, context: &Context, signature: &str) -> Option<LemmaId> {
+        self.find_all(context, signature).find(|&lemma| self[lemma].disjoint.is_empty())
+    }
+
+    /// The same, or else the first such lemma that has `$d` conditions.
+    pub fn find_with_disjoint(&self, context: &Context, signature: &str) -> Option<LemmaId> {
+        self.find(context, signature).or_else(|| self.find_all(context, signature).next())
     }
 
     /// The syntax axiom with this signature.

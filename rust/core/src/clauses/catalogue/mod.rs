@@ -54,8 +54,6 @@ pub struct Catalogue {
     congruences: FxHashMap<Head, Vec<(u64, ClauseId)>>,
     /// By the head of the conclusion: the equational clauses.
     equational: FxHashMap<Head, Vec<ClauseId>>,
-    /// The lemmas with `$d` conditions, by their keys. A theory finds only the others.
-    conditioned: FxHashMap<u64, LemmaId>,
 }
 
 impl Catalogue {
@@ -73,8 +71,7 @@ impl Catalogue {
             };
             (definition, forms)
         };
-        let (index, clauses, forms, definitions, congruences, equational, conditioned) =
-            Default::default();
+        let (index, clauses, forms, definitions, congruences, equational) = Default::default();
         let first_forms = vec![0];
         let mut catalogue = Self {
             logic,
@@ -85,7 +82,6 @@ impl Catalogue {
             first_forms,
             congruences,
             equational,
-            conditioned,
         };
         let mut by_key = FxHashMap::default();
         let all: Vec<_> = lemmas.par_iter().enumerate().map(read).collect();
@@ -93,9 +89,6 @@ impl Catalogue {
             catalogue.definitions.extend(definition.map(|definition| (id, definition)));
             forms.into_iter().for_each(|form| catalogue.add(theory, form, &mut by_key));
             catalogue.first_forms.push(catalogue.forms.len() as u32);
-            if !theory[id].disjoint.is_empty() {
-                catalogue.conditioned.entry(theory[id].key).or_insert(id);
-            }
         }
         let Self { clauses, forms, congruences, .. } = &mut catalogue;
         congruences.values_mut().for_each(|all| all.sort_by_key(|entry| entry.0.count_ones()));
@@ -182,18 +175,6 @@ impl Catalogue {
 
     pub(super) fn equational(&self, head: Head) -> &[ClauseId] {
         self.equational.get(&head).map_or(&[], Vec::as_slice)
-    }
-
-    /// The lemma with this signature, `$d` conditions or not, if the context may use it.
-    pub(super) fn find(
-        &self,
-        theory: &Theory,
-        context: &Context,
-        signature: &str,
-    ) -> Option<LemmaId> {
-        let conditioned = || self.conditioned.get(&crate::hash::text(signature)).copied();
-        let usable = |lemma: &LemmaId| context.may_use(*lemma);
-        theory.find(signature).filter(usable).or_else(|| conditioned().filter(usable))
     }
 }
 

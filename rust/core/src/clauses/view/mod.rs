@@ -86,11 +86,11 @@ impl<'a> View<'a> {
         super::writing::is_available(theory, context).then_some(())?;
         let equate =
             EQUATIONAL.map(|all| all.iter().all(|it| find_lemma(theory, context, it).is_some()));
-        let has = |signature| catalogue.find(theory, context, signature).is_some();
+        let has = |signature| theory.find_with_disjoint(context, signature).is_some();
         let instantiate = INSTANTIATE
             .map(|it| has(it) && equate == [true; 2] && catalogue.logic.universe.exists());
         // A lemma such as `spvw` has the same statement, but a `$d` condition that few facts meet.
-        let strip = STRIP.map(|it| theory.find(it).is_some_and(|lemma| context.may_use(lemma)));
+        let strip = STRIP.map(|it| theory.find(context, it).is_some());
         let abilities = Abilities { equate, strip, instantiate };
         let terms = &mut context.terms;
         let [first, second] =

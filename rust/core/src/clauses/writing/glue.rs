@@ -25,9 +25,9 @@ pub fn is_available(theory: &Theory, context: &Context) -> bool {
         [WEAKEN, EXPORT],
         [IDENTITY, APPLY[0]],
     ];
-    let widenings = [0, 1].map(|part| theory.find(&antecedents::widening(&[(2, part)])));
+    let widenings = [0, 1].map(|part| theory.find(context, &antecedents::widening(&[(2, part)])));
     basics.as_flattened().iter().all(|statement| find_lemma(theory, context, statement).is_some())
-        && widenings.iter().all(|lemma| lemma.is_some_and(|lemma| context.may_use(lemma)))
+        && widenings.iter().all(Option::is_some)
 }
 
 /// The proof of a deduction that uses no assumption.
@@ -98,8 +98,7 @@ impl Writer<'_, '_> {
     }
 
     fn by_signature(&self, signature: &str, premises: &[StepId]) -> Option<StepId> {
-        let lemma =
-            self.out.theory.find(signature).filter(|&lemma| self.out.context.may_use(lemma))?;
+        let lemma = self.out.theory.find(self.out.context, signature)?;
         Some(self.outline.add_ground(self.out.theory[lemma].label, premises))
     }
 

@@ -92,7 +92,7 @@ impl Derivation<'_> {
         antecedents: &[DeductionId],
         consequent: TermId,
     ) -> Option<DeductionId> {
-        let lemma = self.catalogue.find(self.theory, self.context, signature)?;
+        let lemma = self.theory.find_with_disjoint(self.context, signature)?;
         let formulas: Formulas = antecedents.iter().map(|&it| self[it].formula).collect();
         let implied =
             |rest, antecedent| self.logic.implies.of(&mut self.context.terms, &[antecedent, rest]);

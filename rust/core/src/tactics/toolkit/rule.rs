@@ -10,6 +10,7 @@ use std::rc::Rc;
 use super::Toolkit;
 use crate::hash;
 use crate::index::Matcher;
+use crate::tactics::call::typecode;
 use crate::term::{Head, Lemma, LemmaId, Sort, TermId, Terms};
 
 pub struct Rule {
@@ -92,15 +93,7 @@ impl Toolkit<'_, '_> {
 
     fn parse_rule(&mut self, text: &str) -> Option<Rule> {
         let theory = self.call.theory;
-        let sort = |word: &str| {
-            let typecode = match word.as_bytes() {
-                [b'A'..=b'Z'] => "class",
-                b"ph" | b"ps" | b"ch" | b"th" | b"ta" => "wff",
-                b"x" | b"y" | b"k" => "setvar",
-                _ => return None,
-            };
-            theory.grammar.sort(theory.database.symbol(typecode)?)
-        };
+        let sort = |word: &str| theory.grammar.sort(theory.database.symbol(typecode(word)?)?);
         let mut variables: Vec<_> =
             text.split_whitespace().filter(|word| sort(word).is_some()).collect();
         variables.sort_unstable_by_key(|name| {
