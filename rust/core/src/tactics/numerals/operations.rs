@@ -33,7 +33,8 @@ impl Toolkit<'_, '_> {
         }
         match (name, &numbers[..]) {
             (";", _) => {
-                self.evaluate_by("A e. NN0 & B e. NN0 => ; A B = ( ( 10 x. A ) + B )", term)
+                let rule = self.decimal_rule()?;
+                self.evaluate_by(rule, term)
             }
             ("-u", [a]) if a.is_integer() => self.rewrite("A e. CC => -u -u A = A", term),
             ("-u", _) => {
@@ -121,14 +122,30 @@ impl Toolkit<'_, '_> {
                     terms,
                     &[],
                 )?;
+                let divisor = self.make("gcd", terms)?;
+                let commuted = self.by_with(
+                    "A e. CC & B e. CC => ( A x. B ) = ( B x. A )",
+                    &[divisor, term],
+                    &[],
+                )?;
+                let product = self.then(commuted, |_, _| Some(product))?;
                 let quotient = self.by(
-                    "A e. CC & B e. CC & B =/= 0 & ( A x. B ) = C => A = ( C / B )",
+                    "A e. CC & B e. CC & A =/= 0 & ( A x. B ) = C => B = ( C / A )",
                     &[product],
                 )?;
                 self.then(quotient, Self::evaluate)
             }
             _ => None,
         }
+    }
+
+    /// The rule that spells out `; A B`. Older versions of set.mm state it with a symbol for ten.
+    pub fn decimal_rule(&mut self) -> Option<&'static str> {
+        let versions = [
+            "A e. NN0 & B e. NN0 => ; A B = ( ( ; 1 0 x. A ) + B )",
+            "A e. NN0 & B e. NN0 => ; A B = ( ( 10 x. A ) + B )",
+        ];
+        versions.into_iter().find(|text| self.rule(text).is_some_and(|rule| rule.is_available()))
     }
 
     /// Rewrites by a rule, and evaluates what comes out.

@@ -41,7 +41,7 @@ impl Toolkit<'_, '_> {
             ("x.", &[a, b]) => Shape::Product(a, b),
             ("-", _) => Shape::Rewritten("A e. CC & B e. CC => ( A - B ) = ( A + -u B )"),
             ("-u", _) => Shape::Rewritten("A e. CC => -u A = ( -u 1 x. A )"),
-            (";", _) => Shape::Rewritten("A e. NN0 & B e. NN0 => ; A B = ( ( 10 x. A ) + B )"),
+            (";", _) => Shape::Rewritten(self.decimal_rule()?),
             ("/", &[above, _]) if self.name(above) != "1" => {
                 Shape::Rewritten("A e. CC & B e. CC & B =/= 0 => ( A / B ) = ( A x. ( 1 / B ) )")
             }
