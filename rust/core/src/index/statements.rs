@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::hash;
 use crate::term::{Context, Head, LemmaId, TermId, Theory};
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Statements {
     by_shape: Vec<(u32, LemmaId)>,
     /// The lemmas without variables or hypotheses, by their formula.
     ground: FxHashMap<TermId, Vec<LemmaId>>,
+    /// The keys of the axioms, and of the theorems whose proof holds no `?`.
+    established: FxHashSet<u64>,
     /// How many lemmas there are.
     count: usize,
     /// What tactics have found among the lemmas, so that each search need not look again.
@@ -23,6 +26,7 @@ impl Statements {
     pub(super) fn new(theory: &Theory) -> Self {
         let (terms, mut by_shape, mut ground) =
             (&theory.terms, Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        let (database, mut established) = (&*theory.database, FxHashSet::default());
         let equivalence = theory.find_constructor("wff ( wff0 <-> wff1 )").map(Head::Constructor);
         for (id, lemma) in (0..).map(LemmaId).zip(theory.lemmas().inherited()) {
             let consequent = |&term: &TermId| Some(theory.implication(terms, term)?.1);
@@ -30,6 +34,9 @@ impl Statements {
                 let sides =
                     if Some(terms[part].head) == equivalence { terms.operands(part) } else { &[] };
                 by_shape.extend(sides.iter().chain([&part]).map(|&term| (terms[term].shape, id)));
+            }
+            if memchr::memchr(b'?', database.bytes(database[lemma.label].proof)).is_none() {
+                established.insert(lemma.key);
             }
             if lemma.variables.is_empty() && lemma.hypotheses.is_empty() {
                 ground.entry(lemma.conclusion).or_default().push(id);
@@ -39,6 +46,7 @@ impl Statements {
         Self {
             by_shape,
             ground,
+            established,
             count: theory.lemmas().inherited().len(),
             found: RwLock::default(),
         }
@@ -60,6 +68,12 @@ impl Statements {
     pub fn stating(&self, context: &Context, formula: TermId) -> Option<LemmaId> {
         let lemmas = (context.terms[formula].rigid == 0).then(|| self.ground.get(&formula))??;
         lemmas.iter().copied().find(|&lemma| context.may_use(lemma))
+    }
+
+    /// Whether the loaded database has an axiom with this signature, or a theorem that is not open.
+    /// Neither its place matters, nor whether a proof may use it.
+    pub fn establishes(&self, signature: &str) -> bool {
+        self.established.contains(&hash::text(signature))
     }
 
     /// What `find` gave when it was last called with this key. It may hold lemmas that an overlay

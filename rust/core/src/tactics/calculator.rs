@@ -27,10 +27,7 @@ pub fn operate(name: &str, operands: &[Number]) -> Option<Number> {
         ("^c", [a, b]) if b.is_integer() && !a.is_zero() => power(a, b.numer())?,
         ("^c", [a, b]) if a.is_positive() => power(&root(a, b.denom().to_u32()?)?, b.numer())?,
         ("sqrt", [a]) => root(a, 2)?,
-        ("logb", [a, b]) if a.is_positive() && !a.is_one() => {
-            let most = b.numer().bits().max(b.denom().bits()) as i64;
-            whole((-most..=most).find(|&exponent| power(a, &exponent.into()).as_ref() == Some(b))?)
-        }
+        ("logb", [a, b]) if a.is_positive() && !a.is_one() => whole(logarithm(a, b)?),
         ("abs", [a]) => a.abs(),
         ("|_", [a]) => a.floor(),
         ("|^", [a]) => a.ceil(),
@@ -38,7 +35,7 @@ pub fn operate(name: &str, operands: &[Number]) -> Option<Number> {
         ("_C", [n, k]) if count(n).is_some() && k.is_integer() && (k.is_negative() || k > n) => {
             whole(0)
         }
-        ("_C", [n, k]) => whole(num_integer::binomial(BigInt::from(count(n)?), count(k)?.into())),
+        ("_C", [n, k]) => whole(binomial(count(n)?, count(k)?)),
         ("mod", [a, b]) if b.is_positive() => a - b * (a / b).floor(),
         ("gcd", [a, b]) => whole(integer(a)?.gcd(&integer(b)?)),
         ("lcm", [a, b]) => whole(integer(a)?.lcm(&integer(b)?)),
@@ -53,6 +50,25 @@ fn power(base: &Number, exponent: &BigInt) -> Option<Number> {
     }
     let (bits, exponent) = (base.numer().bits().max(base.denom().bits()) - 1, exponent.to_i32()?);
     (bits * u64::from(exponent.unsigned_abs()) <= MAX_BITS).then(|| base.pow(exponent))
+}
+
+/// The number of ways to choose `k` of `n`, where `k` is at most `n`.
+fn binomial(n: u64, k: u64) -> BigUint {
+    (0..k.min(n - k)).fold(BigUint::one(), |ways, chosen| ways * (n - chosen) / (chosen + 1))
+}
+
+/// The whole exponent that raises `base` to `number`. The base must be positive, and not one.
+fn logarithm(base: &Number, number: &Number) -> Option<i32> {
+    // The height of a fraction is the larger of its numerator and its denominator. The height of a
+    // power is a power of the height, which leaves only the sign of the exponent open.
+    let height = |fraction: &Number| fraction.numer().max(fraction.denom()).clone();
+    let (factor, wanted) = (height(base), height(number));
+    let (mut reached, mut size) = (BigInt::one(), 0);
+    while reached < wanted {
+        reached *= &factor;
+        size += 1;
+    }
+    [size, -size].into_iter().find(|&exponent| base.pow(exponent) == *number)
 }
 
 fn root(number: &Number, degree: u32) -> Option<Number> {
@@ -93,4 +109,20 @@ pub fn is_member(number: &Number, set: &str) -> Option<bool> {
 pub fn least_factor(number: &BigUint) -> Option<u64> {
     let number = number.to_u64().filter(|&number| number <= MAX_PRIME)?;
     Some((2..=number.isqrt()).find(|factor| number % factor == 0).unwrap_or(number))
+}
+
+#[test]
+fn binomials_and_logarithms_agree_with_their_definitions() {
+    for (n, k) in (0..30_u64).flat_map(|n| (0..=n).map(move |k| (n, k))) {
+        assert_eq!(binomial(n, k), num_integer::binomial(n, k).into());
+    }
+    let fraction = |above: i32, below: i32| whole(above) / whole(below);
+    for base in [fraction(2, 1), fraction(1, 3), fraction(4, 9), fraction(10, 7)] {
+        for exponent in -9..=9 {
+            assert_eq!(logarithm(&base, &base.pow(exponent)), Some(exponent));
+        }
+        for number in [fraction(0, 1), fraction(-2, 1), fraction(2, 3), fraction(5, 1)] {
+            assert_eq!(logarithm(&base, &number), None);
+        }
+    }
 }

@@ -2,12 +2,14 @@
 //!
 //! A formula variable gets a truth value, and a class variable a rational number. Both are
 //! substitutions that Metamath allows, so such a goal has no proof. Whatever cannot be evaluated
-//! counts as unknown, and never as a counterexample.
+//! counts as unknown, and never as a counterexample. So does every symbol to which the database
+//! may give another meaning than set.mm does.
 
 use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use super::evaluator::{Assignment, Value};
+use super::meanings::Meanings;
 use super::numerals::{Number, whole};
 use super::toolkit::{Memory, Toolkit};
 use super::{Call, Reply, Tactic, TacticKind};
@@ -16,7 +18,7 @@ use crate::term::{Head, TermId};
 
 pub const KIND: TacticKind = TacticKind {
     name: "counterexample",
-    // A database that has these gives the connectives their usual meaning.
+    // A database without these is too far from set.mm for truth values to say anything.
     needs: &["( ph -> ( ps -> ph ) )", "( -. ph -> ( ph -> ps ) )", r"( ( ph /\ ps ) -> ph )"],
     start: |theory| {
         Box::new(Counterexamples {
@@ -46,14 +48,20 @@ impl Tactic for Counterexamples {
         if goal.variables > 0 || self.models.as_ref().is_some_and(Vec::is_empty) {
             return Reply::Nothing;
         }
-        let kit = Toolkit::new(call, &mut self.memory);
+        let mut kit = Toolkit::new(call, &mut self.memory);
         if !kit.is_evaluable(goal.term, &mut self.evaluable) {
             return Reply::Nothing;
+        }
+        if kit.memory.meanings.is_none() {
+            kit.memory.meanings = Some(kit.find_meanings());
         }
         let (context, mut variables) = (&*kit.call.context, Vec::new());
         let hypotheses: Vec<_> = context.hypotheses.iter().map(|stated| stated.1).collect();
         for &term in hypotheses.iter().chain([&context.goal]) {
             kit.free_variables(term, &mut variables);
+        }
+        if !kit.memory.meanings.as_ref().is_some_and(Meanings::has_numbers) {
+            variables.retain(|&variable| kit.is_formula(variable));
         }
         let is_root = goal.term == context.goal;
         // The root also gets draws that suit its antecedent, where a counterexample must lie.
@@ -82,6 +90,7 @@ impl Tactic for Counterexamples {
             }
             _ => models.iter().find(|model| refutes(model)).cloned(),
         };
+        kit.charge_evaluation();
         found.map_or(Reply::Nothing, |model| Reply::Counterexample(kit.describe(&model)))
     }
 }

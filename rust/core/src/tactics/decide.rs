@@ -50,6 +50,7 @@ impl Tactic for Decide {
             1 => kit.fill_in(goal.term),
             _ => None,
         };
+        kit.charge_evaluation();
         let (settings, is_new) = (kit.call.settings, goal.variables == 0 && kit.effort == 0);
         match found {
             Some(fact) => kit.reply(fact),

@@ -1,15 +1,29 @@
 //! Evaluates formulas and terms under values for their variables, without any proof. `None` stands
 //! for a value that is unknown.
 
+use std::cell::Cell;
+
 use super::calculator::{is_member, operate, relate};
-use super::numerals::{Number, whole};
-use super::toolkit::Toolkit;
+use super::numerals::{MAX_BITS, Number, bits, whole};
+use super::toolkit::{Toolkit, View};
 use crate::term::TermId;
 
 /// The most members of a range that a sum or a quantifier goes through.
 const MAX_RANGE: usize = 1000;
 /// How many values of bound variables are tried for one goal.
 const MAX_EVALUATIONS: u32 = 10_000;
+/// The most work for one goal. A unit is about one operation on small numbers.
+const MAX_WORK: u64 = 5_000_000;
+/// How much work is done between two looks at the clock.
+const WORK_PER_POLL: u64 = 10_000;
+
+/// What the evaluator has spent on one goal.
+#[derive(Default)]
+pub struct Evaluation {
+    /// How many values of bound variables it has tried.
+    bound_values: Cell<u32>,
+    work: Cell<u64>,
+}
 
 #[derive(Clone, PartialEq)]
 pub enum Value {
@@ -25,8 +39,50 @@ impl Toolkit<'_, '_> {
         assignment.iter().rfind(|entry| entry.0 == variable).map(|entry| &entry.1)
     }
 
+    /// Counts some work, and gives `None` once the goal's share or the theorem's time is spent.
+    fn spend(&self, amount: u64) -> Option<()> {
+        let before = self.evaluation.work.get();
+        let mut after = before + amount;
+        if after < MAX_WORK
+            && after / WORK_PER_POLL > before / WORK_PER_POLL
+            && (self.call.is_interrupted)()
+        {
+            after = MAX_WORK;
+        }
+        self.evaluation.work.set(after);
+        if after < MAX_WORK { Some(()) } else { None }
+    }
+
+    /// Tells the search of long calculations, so that a slice which meets many of them ends. The
+    /// search's own goal is evaluated only once for each effort, and is not counted.
+    pub(super) fn charge_evaluation(&mut self) {
+        let work = self.evaluation.work.get();
+        if !self.call.is_root && work >= WORK_PER_POLL {
+            self.call.work += work;
+        }
+    }
+
+    /// The view of a term, unless the database may mean something else by its symbol.
+    fn understood(&self, term: TermId) -> Option<View> {
+        self.spend(1)?;
+        let view = self.view(term);
+        match &self.memory.meanings {
+            Some(meanings) if !view.name.is_empty() && !meanings.has(view.name) => None,
+            _ => Some(view),
+        }
+    }
+
+    /// Calculates an operation, and counts the work by the size of the numbers.
+    fn operated(&self, name: &str, operands: &[Number]) -> Option<Number> {
+        let result = operate(name, operands);
+        // An operation without a result may have failed only because that was too large.
+        let result_bits = result.as_ref().map_or(MAX_BITS, bits);
+        self.spend((operands.iter().map(bits).sum::<u64>() + result_bits) / 8)?;
+        result
+    }
+
     pub(super) fn truth(&self, formula: TermId, assignment: &mut Assignment) -> Option<bool> {
-        let view = self.view(formula);
+        let view = self.understood(formula)?;
         let (name, parts) = view.parts();
         let mut truth = |part| self.truth(part, assignment);
         match (name, parts) {
@@ -65,7 +121,7 @@ impl Toolkit<'_, '_> {
     }
 
     pub(super) fn amount(&self, term: TermId, assignment: &mut Assignment) -> Option<Number> {
-        match self.view(term).parts() {
+        match self.understood(term)?.parts() {
             ("setvar", &[variable]) => self.amount(variable, assignment),
             ("", _) => match Self::look_up(term, assignment)? {
                 Value::Number(number) => Some(number.clone()),
@@ -75,7 +131,7 @@ impl Toolkit<'_, '_> {
                 let (operation, start) =
                     if name == "sum_" { ("+", whole(0)) } else { ("x.", whole(1)) };
                 self.members(range, assignment)?.into_iter().try_fold(start, |so_far, member| {
-                    operate(
+                    self.operated(
                         operation,
                         &[
                             so_far,
@@ -86,7 +142,7 @@ impl Toolkit<'_, '_> {
                     )
                 })
             }
-            (name, parts) => operate(
+            (name, parts) => self.operated(
                 name,
                 &parts
                     .iter()
@@ -105,21 +161,28 @@ impl Toolkit<'_, '_> {
         assignment: &mut Assignment,
         evaluate: impl FnOnce(&mut Assignment) -> Option<T>,
     ) -> Option<T> {
+        let tried = self.evaluation.bound_values.get();
+        if tried == MAX_EVALUATIONS {
+            return None;
+        }
+        self.evaluation.bound_values.set(tried + 1);
         assignment.push((variable, Value::Number(number)));
-        let result = (self.evaluations.replace(self.evaluations.get() + 1) < MAX_EVALUATIONS)
-            .then(|| evaluate(assignment))
-            .flatten();
+        let result = evaluate(assignment);
         assignment.pop();
         result
     }
 
     fn contains(&self, set: TermId, number: &Number, assignment: &mut Assignment) -> Option<bool> {
-        let view = self.view(set);
+        let view = self.understood(set)?;
         let (name, parts) = view.parts();
         let ends: Vec<_> =
             parts.iter().map(|&part| self.amount(part, assignment)).collect::<Option<_>>()?;
         let is_whole = number.is_integer() && ends.iter().all(Number::is_integer);
         Some(match (name, &ends[..]) {
+            ("Prime", []) => {
+                self.spend(bits(number).pow(2))?;
+                is_member(number, name)?
+            }
             (_, []) => is_member(number, name)?,
             ("singleton" | "pair" | "triple", _) => ends.contains(number),
             ("ZZ>=", [first]) => is_whole && first <= number,
@@ -135,7 +198,7 @@ impl Toolkit<'_, '_> {
 
     /// The members of a small range. One with a set variable could hold the bound one, and is left alone.
     fn members(&self, range: TermId, assignment: &mut Assignment) -> Option<Vec<Number>> {
-        let (name @ ("..." | "..^"), &[first, last]) = self.view(range).parts() else {
+        let (name @ ("..." | "..^"), &[first, last]) = self.understood(range)?.parts() else {
             return None;
         };
         let mut has_setvar = false;
@@ -147,11 +210,9 @@ impl Toolkit<'_, '_> {
             && &last - &first < whole(MAX_RANGE))
         .then_some(())?;
         let numbers = std::iter::successors(Some(first), |number| Some(number + whole(1)));
-        Some(
-            numbers
-                .take_while(|number| *number < last || name == "..." && *number == last)
-                .collect(),
-        )
+        let members =
+            numbers.take_while(|number| *number < last || name == "..." && *number == last);
+        members.map(|member| self.spend(1 + bits(&member) / 8).map(|()| member)).collect()
     }
 
     /// The small whole members of `domain` that make `body` true, where that has no other variable.

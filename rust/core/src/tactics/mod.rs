@@ -13,6 +13,7 @@ pub(crate) mod glue;
 // What the decision procedures build on.
 mod calculator;
 mod evaluator;
+mod meanings;
 mod toolkit;
 
 // The decision procedures.

@@ -29,8 +29,13 @@ pub fn whole<T: Into<BigInt>>(number: T) -> Number {
     Number::from_integer(number.into())
 }
 
+/// The length of the numerator or the denominator, whichever is longer.
+pub fn bits(number: &Number) -> u64 {
+    number.numer().bits().max(number.denom().bits())
+}
+
 pub fn is_small(number: &Number) -> bool {
-    number.numer().bits().max(number.denom().bits()) <= MAX_BITS
+    bits(number) <= MAX_BITS
 }
 
 impl Toolkit<'_, '_> {

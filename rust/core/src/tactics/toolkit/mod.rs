@@ -11,17 +11,19 @@ mod notation;
 mod rule;
 mod scope;
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use notation::Notation;
+pub use notation::View;
 pub use rule::Rule;
 use scope::Scope;
 pub use scope::ScopeId;
 
+use super::evaluator::Evaluation;
+use super::meanings::Meanings;
 use super::numerals::Calculations;
 use super::{Call, MAX_EFFORT};
 use crate::database::LabelId;
@@ -60,6 +62,9 @@ pub struct Memory {
     /// given there, and the effort.
     failures: FxHashSet<(Question, TermId, ScopeId, usize, u8)>,
     pub calculations: Calculations,
+    /// If they are given, the evaluator keeps to these symbols. A refutation needs that. A proof
+    /// does not, because the kernel checks it.
+    pub meanings: Option<Meanings>,
     /// The atoms of polynomials, in their order, and the number of each.
     pub atoms: Vec<TermId>,
     pub atom_numbers: FxHashMap<TermId, u32>,
@@ -88,6 +93,7 @@ impl Memory {
             answers: FxHashMap::default(),
             failures: FxHashSet::default(),
             calculations: Calculations::default(),
+            meanings: None,
             atoms: Vec::new(),
             atom_numbers: FxHashMap::default(),
         }
@@ -106,8 +112,8 @@ pub struct Toolkit<'a, 'c> {
     /// What is left of the work that this goal may take. A step burns about its number of symbols.
     fuel: u64,
     nesting: u32,
-    /// How many values of bound variables have been tried without proof.
-    pub evaluations: Cell<u32>,
+    /// What has been calculated without proof.
+    pub evaluation: Evaluation,
 }
 
 impl<'a, 'c> Toolkit<'a, 'c> {
@@ -123,7 +129,7 @@ impl<'a, 'c> Toolkit<'a, 'c> {
             scope: ScopeId::ROOT,
             fuel,
             nesting: 0,
-            evaluations: Cell::new(0),
+            evaluation: Evaluation::default(),
         }
     }
 
