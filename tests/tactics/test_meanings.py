@@ -4,7 +4,8 @@ import pytest
 
 import mmcore
 
-LOGIC = r"""$c ( ) -> -. /\ \/ <-> T. F. = + - 0 1 2 < e. NN wff class |- $. $v ph ps ch A B C F R $.
+LOGIC = r"""$c ( ) -> -. /\ \/ <-> T. F. = + - 0 1 2 < e. NN wff class |- $.
+$v ph ps ch A B C F R $.
 wph $f wff ph $. wps $f wff ps $. wch $f wff ch $.
 cA $f class A $. cB $f class B $. cC $f class C $. cF $f class F $. cR $f class R $.
 wn $a wff -. ph $. wi $a wff ( ph -> ps ) $. wa $a wff ( ph /\ ps ) $. wo $a wff ( ph \/ ps ) $.
