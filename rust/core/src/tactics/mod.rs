@@ -14,6 +14,7 @@ mod refute;
 // What the decision procedures build on.
 mod calculator;
 mod evaluator;
+mod meanings;
 mod toolkit;
 
 // The decision procedures.
