@@ -11,10 +11,10 @@ import mmcore
 
 AXIOMS = """$c |- wff a b c d $. wa $a wff a $. wb $a wff b $. wc $a wff c $. wd $a wff d $.
 ax-a $a |- a $. ax-new $a |- d $.
-${ ab.1 $e |- a $. ab $a |- b $. $} ${ bc.1 $e |- b $. bc $a |- c $. $}
-${ cd.1 $e |- c $. cd $a |- d $. $} ${ ac.1 $e |- a $. ac $a |- c $. $}
+${ ab.1 $e |- a $. df-ab $a |- b $. $} ${ bc.1 $e |- b $. df-bc $a |- c $. $}
+${ cd.1 $e |- c $. df-cd $a |- d $. $} ${ ac.1 $e |- a $. df-ac $a |- c $. $}
 """
-LONG = AXIOMS + "$( TAG $) long $p |- d $= ( ax-a ab bc cd ) ABCD $.\n"
+LONG = AXIOMS + "$( TAG $) long $p |- d $= ( ax-a df-ab df-bc df-cd ) ABCD $.\n"
 
 
 def header(rule, title):
@@ -22,7 +22,7 @@ def header(rule, title):
 
 
 def detour(label):
-    return f"{label} $p |- c $= ( ax-a ab bc ) ABC $.\n"
+    return f"{label} $p |- c $= ( ax-a df-ab df-bc ) ABC $.\n"
 
 
 LIBRARY = "".join(
@@ -47,10 +47,10 @@ def shortened(done):
 def test_a_part_is_replaced_and_no_new_axiom_is_taken(shorten, write):
     path = write(LONG)
     assert shorten(path, "long", "--write").stdout == (
-        "long: 22 -> 18 bytes\n  $= ( ax-a ac cd ) ABC $.\n"
-        "1 of 1 shortened, 4 bytes saved, 0 with fewer axioms\n"
+        "long: 31 -> 24 bytes\n  $= ( ax-a df-ac df-cd ) ABC $.\n"
+        "1 of 1 shortened, 7 bytes saved, 0 with fewer axioms\n"
     )
-    assert path.read_text().endswith("$=\n  ( ax-a ac cd ) ABC $.\n")
+    assert path.read_text().endswith("$=\n  ( ax-a df-ac df-cd ) ABC $.\n")
     assert "long: unchanged, no shorter" in shorten(path, "long").stdout
 
 
@@ -82,7 +82,7 @@ def test_theorems_are_chosen_by_their_place(shorten, write, choice, labels):
     [
         ([], 2, "give labels"),
         (["--fewer-axioms", "one"], 2, "`one` was taken for the axiom"),
-        (["one", "--fewer-axioms", "ab"], 1, "`ab` is not an `ax-` axiom"),
+        (["one", "--fewer-axioms", "df-ab"], 1, "`df-ab` is not an axiom"),
         (["three~one"], 1, "`three` comes after `one`"),
         (["one~absent"], 1, "no statement labelled `absent`"),
         (["--using", "wa"], 1, "`wa` is not an assertion that starts with `|-`"),
@@ -98,7 +98,7 @@ def test_a_bad_choice_is_named(shorten, write, choice, status, cause):
 def test_using_a_lemma_changes_nothing_else(write):
     prover = mmcore.Prover(mmcore.Database(write(LIBRARY)))
     assert prover.shorten("four", using="two")[0].proof == "( two ) A"
-    assert prover.shorten("four", using="cd")[0].proof is None
+    assert prover.shorten("four", using="df-cd")[0].proof is None
 
 
 def test_a_long_run_goes_on_from_its_results(cli, shorten, write, tmp_path):
@@ -113,7 +113,7 @@ def test_a_long_run_goes_on_from_its_results(cli, shorten, write, tmp_path):
     done = shorten(path, "--all", "--results", log, "--write")
     assert len(shortened(done)) == len(log.read_text().splitlines()) == 4
     assert log.read_text().startswith(marked)
-    assert "ab bc" not in path.read_text() and not mmcore.Database(path).verify().errors
+    assert "df-ab df-bc" not in path.read_text() and not mmcore.Database(path).verify().errors
 
 
 def test_a_cluster_shortens_as_one_machine_does(cluster, shorten, write):
@@ -122,7 +122,7 @@ def test_a_cluster_shortens_as_one_machine_does(cluster, shorten, write):
     there = subprocess.run(command, env=cluster.environment, capture_output=True, text=True)
     here = shorten(*arguments)
     assert sorted(there.stdout.splitlines()) == sorted(here.stdout.splitlines()), there.stderr
-    assert "two: 18 -> 14 bytes" in here.stdout and "three: 18 -> 9 bytes" in here.stdout
+    assert "two: 24 -> 17 bytes" in here.stdout and "three: 24 -> 9 bytes" in here.stdout
 
 
 def test_a_patch_gives_what_writing_does(write, tmp_path):
@@ -144,37 +144,39 @@ def test_a_patch_names_its_file_so_that_it_is_found(needed, write, tmp_path, pro
     command = [sys.executable, "-m", "mmcore", "shorten", name, "long", "--diff", "--passes=50"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True)
     subprocess.run(program, cwd=tmp_path, input=done.stdout, check=True)
-    assert "( ax-a ac cd )" in path.read_text()
+    assert "( ax-a df-ac df-cd )" in path.read_text()
 
 
-DETOURS = """${ again.1 $e |- b $. again $a |- b $. $} ${ back.1 $e |- c $. back $a |- b $. $}
+DETOURS = """${ again.1 $e |- b $. again $a |- b $. $} ${ df-back.1 $e |- c $. df-back $a |- b $. $}
 """
 
 
 @pytest.mark.parametrize(
     ("claim", "stored", "shorter"),
     [
-        ("b", "( ax-a ab again ) ABC", "( ax-a ab ) AB"),
-        ("b", "( ax-a ab bc back ) ABCD", "( ax-a ab ) AB"),
-        ("b", "ax-a ab again again", "( ax-a ab ) AB"),
-        ("c", "( ax-a ab again bc ) ABCD", "( ax-a ac ) AB"),
+        ("b", "( ax-a df-ab again ) ABC", "( ax-a df-ab ) AB"),
+        ("b", "( ax-a df-ab df-bc df-back ) ABCD", "( ax-a df-ab ) AB"),
+        ("b", "ax-a df-ab again again", "( ax-a df-ab ) AB"),
+        ("c", "( ax-a df-ab again df-bc ) ABCD", "( ax-a df-ac ) AB"),
     ],
 )
 def test_a_step_that_derives_a_formula_again_goes(write, claim, stored, shorter):
     database = mmcore.Database(write(f"{AXIOMS}{DETOURS}t $p |- {claim} $= {stored} $."))
     prover = mmcore.Prover(database)
     assert prover.shorten("t", passes=50)[0].proof == shorter
-    assert prover.shorten("t", using="ab")[0].proof is None
+    assert prover.shorten("t", using="df-ab")[0].proof is None
 
 
 def test_fewer_bytes_do_not_make_up_for_more_steps(write):
-    lemmas = """${ 1 $e |- a $. from-a-straight-to-d $a |- d $. $}
-        ${ 2 $e |- a $. from-a-right-to-d $a |- d $. $}"""
-    theorem = "${ 3 $e |- a $. t $p |- d $= ( from-a-straight-to-d ) AB $. $}"
+    lemmas = """${ 1 $e |- a $. df-from-a-straight-to-d $a |- d $. $}
+        ${ 2 $e |- a $. df-from-a-right-to-d $a |- d $. $}"""
+    theorem = "${ 3 $e |- a $. t $p |- d $= ( df-from-a-straight-to-d ) AB $. $}"
     database = mmcore.Database(write(f"{AXIOMS}{lemmas} {theorem}"))
-    # `( ac cd ) ABC` has the fewest bytes.
-    assert mmcore.Prover(database).shorten("t", passes=200)[0].proof == "( from-a-right-to-d ) AB"
-    prover = mmcore.Prover(database, avoid=["from-a-right-to-d"])
+    # `( df-ac df-cd ) ABC` has the fewest bytes.
+    assert (
+        mmcore.Prover(database).shorten("t", passes=200)[0].proof == "( df-from-a-right-to-d ) AB"
+    )
+    prover = mmcore.Prover(database, avoid=["df-from-a-right-to-d"])
     assert prover.shorten("t", passes=200)[0].proof is None
 
 
@@ -184,8 +186,8 @@ def test_an_axiom_goes_even_if_the_proof_grows(shorten, write):
     path = write(AXIOMS + theorems)
     for named in [], ["ax-x"]:
         report = shorten(path, "t", "--fewer-axioms", *named).stdout
-        assert "t: 16 -> 18 bytes\n  loses ax-x, and so do 2 later theorems\n" in report
-        assert report.endswith("0 of 1 shortened, 2 bytes added, 1 with fewer axioms\n")
+        assert "t: 16 -> 24 bytes\n  loses ax-x, and so do 2 later theorems\n" in report
+        assert report.endswith("0 of 1 shortened, 8 bytes added, 1 with fewer axioms\n")
     assert "no proof with fewer axioms" in shorten(path, "t", "--fewer-axioms", "ax-a").stdout
 
 
@@ -193,7 +195,7 @@ SETS = """$c |- wff set P Q R $. $v x y z $. vx $f set x $. vy $f set y $. vz $f
 wp $a wff P x y $. wq $a wff Q x $. wr $a wff R x y $.
 ${ $d x y $. ax-p $a |- P x y $. $}
 ${ $d x y $. q.1 $e |- P x y $. ax-q $a |- Q x $. $}
-direct $a |- Q x $. any $a |- R x y $.
+df-q $a |- Q x $. any $a |- R x y $.
 """
 THROUGH_DUMMY = "$p |- Q x $= ( vy ax-p ax-q ) ABABCD $."
 
@@ -214,10 +216,10 @@ THROUGH_DUMMY = "$p |- Q x $= ( vy ax-p ax-q ) ABABCD $."
 def test_pairs_on_dummies_go_unless_something_else_needs_them(write, before, after):
     path = write(f"{SETS}${{\n{before}  t {THROUGH_DUMMY}\n$}}\n")
     database = mmcore.Database(path)
-    database.write(path, mmcore.Prover(database).shorten("t", using="direct"))
+    database.write(path, mmcore.Prover(database).shorten("t", using="df-q"))
     kept = before if after is None else after
     assert path.read_bytes().decode().startswith(f"{SETS}${{\n{kept}  t $p |- Q x $=")
-    assert "( direct )" in path.read_text() and not mmcore.Database(path).verify().errors
+    assert "( df-q )" in path.read_text() and not mmcore.Database(path).verify().errors
 
 
 def test_unused_mandatory_pairs_are_listed_and_go_only_when_asked(shorten, write):

@@ -25,7 +25,7 @@ from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
 
 if TYPE_CHECKING:
-    from mmcore.editor.loading import MakeProver
+    from mmcore.service.loading import MakeProver
 
 
 @click.command(short_help="Search for proofs, and print them.")
@@ -139,8 +139,8 @@ def prove(
 def _watch(
     path: Path, threads: int | None, make_prover: "MakeProver", worksheet: Path, budget: Budget
 ) -> None:
-    from mmcore.editor.loading import Loaded
-    from mmcore.editor.watching import watch
+    from mmcore.service.loading import Loaded
+    from mmcore.service.watching import watch
 
     def report(news: Result | Error) -> None:
         if isinstance(news, Error):

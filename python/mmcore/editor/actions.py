@@ -12,13 +12,13 @@ from pygls.uris import from_fs_path
 
 from mmcore.editor.databases import DatabaseSnapshot
 from mmcore.editor.document import Document, on_thread
-from mmcore.editor.loading import has_changed
 from mmcore.editor.server import Server
 from mmcore.editor.snapshot import Attempt, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
 from mmcore.editor.worksheets import WorksheetSnapshot
 from mmcore.errors import Error
 from mmcore.proving.result import resting_on
+from mmcore.service.loading import has_changed
 from mmcore.support.files import creating
 
 COMMAND = "mmcore.act"

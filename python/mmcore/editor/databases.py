@@ -10,7 +10,6 @@ from mmcore.database.editing import Editor
 from mmcore.database.proofs import Proof
 from mmcore.database.rewrite import refuse, rewritten
 from mmcore.database.wrapping import wrapped
-from mmcore.editor.loading import Loaded, MakeProver, stamps_of_included
 from mmcore.editor.navigation import comment_of
 from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
@@ -18,6 +17,7 @@ from mmcore.errors import DatabaseError, Error
 from mmcore.proving.page import numbered_steps
 from mmcore.proving.prover import Prover
 from mmcore.proving.result import verdict
+from mmcore.service.loading import Loaded, MakeProver, stamps_of_included
 from mmcore.support.files import same_file
 
 # Where the formulas of a new worksheet start.

@@ -9,12 +9,12 @@ from typing import Any
 from lsprotocol import types
 
 from mmcore.editor import actions, navigation
-from mmcore.editor.loading import Loaded
 from mmcore.editor.server import Options, Server
 from mmcore.editor.snapshot import Snapshot
 from mmcore.editor.text import Text
 from mmcore.editor.worksheets import WorksheetSnapshot
 from mmcore.errors import Error
+from mmcore.service.loading import Loaded
 
 _AtPosition = (
     types.HoverParams | types.DefinitionParams | types.ReferenceParams | types.CompletionParams

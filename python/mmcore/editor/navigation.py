@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mmcore.database.database import Database
-from mmcore.editor.loading import Loaded
 from mmcore.editor.text import Text
+from mmcore.service.loading import Loaded
 
 # A common symbol has millions of references, which no editor could list.
 MAX_REFERENCES = 2000

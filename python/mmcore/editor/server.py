@@ -15,11 +15,11 @@ from pygls.uris import to_fs_path
 from mmcore import _core
 from mmcore.editor.databases import DatabaseSnapshot, PartSnapshot
 from mmcore.editor.document import Document, on_thread
-from mmcore.editor.loading import Loaded, MakeProver, Stamps, has_changed, stamps_of_database
 from mmcore.editor.snapshot import Attempt, Snapshot, Target
 from mmcore.editor.text import Text
 from mmcore.editor.worksheets import WorksheetSnapshot
 from mmcore.errors import Error
+from mmcore.service.loading import Loaded, MakeProver, Stamps, has_changed, stamps_of_database
 from mmcore.support.files import same_file
 
 # Searches start once there has been no edit for this many seconds.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mmcore.database.proofs import Pairs
-from mmcore.editor.loading import Loaded, Stamps
 from mmcore.editor.text import Edit, Text
+from mmcore.service.loading import Loaded, Stamps
 
 IsCancelled = Callable[[], bool]
 Facts = frozenset[tuple[str, str]]

@@ -11,13 +11,13 @@ from mmcore.database.disjoint import statements_for
 from mmcore.database.proofs import by_author
 from mmcore.database.rewrite import check_unprotected, refuse, rewritten
 from mmcore.database.wrapping import WIDTH
-from mmcore.editor.loading import Loaded
 from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.result import verdict
 from mmcore.proving.worksheet_theorem import theorem_of
+from mmcore.service.loading import Loaded
 
 # The items that say which theorem is meant and what it may assume, with their continuation lines.
 _STATING = re.compile(rb"^(?:\$[^=.]|!?h).*(?:\n[ \t].*)*", re.M)

@@ -4,6 +4,7 @@
 mod fill;
 mod improve;
 mod job;
+mod length;
 mod replacement;
 mod shorten;
 mod tidy;
@@ -11,6 +12,7 @@ pub mod worksheet;
 
 pub use fill::{OpenLemmas, complete, needs};
 pub use job::{Job, Task};
+pub use length::size;
 pub use replacement::{Drawback, drawback};
-pub use shorten::{Aim, size};
+pub use shorten::Aim;
 pub use tidy::Tidier;

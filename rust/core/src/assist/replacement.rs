@@ -1,9 +1,8 @@
 //! Decides whether a new proof may take the place of a complete one. Every way of writing asks here.
 
-use super::size;
+use super::length::{Steps, size};
 use crate::database::LabelId;
-use crate::proof::{Draft, Proof};
-use crate::term::Context;
+use crate::proof::Proof;
 use crate::workspace::axioms::unite;
 use crate::workspace::{Workspace, cited};
 
@@ -51,14 +50,15 @@ pub fn drawback(workspace: &Workspace, theorem: LabelId, old: &str, new: &str) -
         return None;
     }
 
-    // Where the grammar cannot read a proof, only the bytes are compared.
-    let steps = logical_steps(workspace, theorem, old).zip(logical_steps(workspace, theorem, new));
-    let (old_steps, new_steps) = steps.unwrap_or_default();
+    let [old_steps, new_steps] = [old, new]
+        .map(|text| Steps::of(&workspace.theory, theorem, text.as_bytes()).unwrap_or_default());
     let (old_bytes, new_bytes) = (bytes(workspace, theorem, old), bytes(workspace, theorem, new));
     if new_bytes > old_bytes || (new_bytes, new_steps) == (old_bytes, old_steps) {
         Some(Drawback::NotShorter { old: old_bytes, new: new_bytes })
-    } else if new_steps > old_steps {
-        Some(Drawback::MoreSteps { old: old_steps, new: new_steps })
+    } else if new_steps.lemmas > old_steps.lemmas {
+        Some(Drawback::MoreSteps { old: old_steps.lemmas, new: new_steps.lemmas })
+    } else if !new_steps.are_within(old_steps) {
+        Some(Drawback::MoreSteps { old: old_steps.total(), new: new_steps.total() })
     } else {
         None
     }
@@ -68,11 +68,4 @@ pub fn drawback(workspace: &Workspace, theorem: LabelId, old: &str, new: &str) -
 fn bytes(workspace: &Workspace, theorem: LabelId, text: &str) -> usize {
     let compressed = || Proof::recompress(&workspace.theory.database, theorem, text.as_bytes(), 0);
     size(text.as_bytes()).or_else(|| size(compressed()?.as_bytes())).unwrap_or(text.len())
-}
-
-fn logical_steps(workspace: &Workspace, theorem: LabelId, text: &str) -> Option<usize> {
-    let theory = &*workspace.theory;
-    let mut context = Context::new(theory, theory.lemma_id(theorem)?);
-    let (mut draft, root) = Draft::read(theory, &mut context, text.as_bytes()).ok()?;
-    Some(draft.finish(theory, &mut context, root).ok()?.steps.len())
 }

@@ -1,14 +1,12 @@
 //! Looks for a proof to replace the stored one: a shorter one, or one with fewer axioms.
 
-use rustc_hash::FxHashMap;
-
 use super::improve::Improver;
-use crate::database::lexer::Lexer;
-use crate::database::{Kind, LabelId};
-use crate::proof::{Certificate, Proof, ProofError, fold};
+use super::length::{Steps, size};
+use crate::database::LabelId;
+use crate::proof::{Certificate, Proof, ProofError};
 use crate::search::Stop;
 use crate::search::best_first::Searcher;
-use crate::term::{Context, LemmaId, Theory};
+use crate::term::{Context, LemmaId};
 use crate::workspace::Workspace;
 
 /// What makes a new proof better. It never depends on an axiom that the stored one does not.
@@ -20,46 +18,6 @@ pub enum Aim {
     Using(LemmaId),
     /// Without this axiom, or else without any one. It may be longer.
     FewerAxioms(Option<LabelId>),
-}
-
-/// The bytes of a compressed proof on one line; `None` for a normal one.
-pub fn size(text: &[u8]) -> Option<usize> {
-    let mut lexer = Lexer::new(text);
-    let words: Vec<_> = std::iter::from_fn(|| lexer.token().ok().flatten()).collect();
-    let spaces = words.iter().position(|word| &text[word.clone()] == b")")? + 1;
-    Some(spaces + words.iter().map(ExactSizeIterator::len).sum::<usize>())
-}
-
-/// The logical steps of a proof, as its web page lists them: one that is repeated counts once.
-#[derive(Clone, Copy, Default)]
-struct Steps {
-    lemmas: usize,
-    hypotheses: usize,
-}
-
-impl Steps {
-    /// Counts them in the text of a complete proof. A step that derives a formula again counts too.
-    fn of(theory: &Theory, theorem: LabelId, text: &[u8]) -> Result<Self, ProofError> {
-        let (mut steps, mut numbers) = (Self::default(), FxHashMap::default());
-        let cite = |label: LabelId, arguments: &[usize]| {
-            let next = numbers.len();
-            let number = *numbers.entry((label, arguments.to_vec())).or_insert(next);
-            if number == next && theory.lemma_id(label).is_some() {
-                steps.lemmas += 1;
-            } else if number == next && theory.database[label].kind == Kind::Essential {
-                steps.hypotheses += 1;
-            }
-            Some(number)
-        };
-        fold(&theory.database, (theorem, text), None, cite).ok_or(ProofError::Incomplete)?;
-        Ok(steps)
-    }
-
-    /// Whether these are no more than `other`, with the hypotheses and without them.
-    fn are_within(self, other: Self) -> bool {
-        self.lemmas <= other.lemmas
-            && self.lemmas + self.hypotheses <= other.lemmas + other.hypotheses
-    }
 }
 
 /// The best proof found, if it beats the stored one however that is compressed.

@@ -5,11 +5,11 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path
 
-from mmcore.editor.loading import Loaded, MakeProver, Stamps, stamps, stamps_of_database
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.prover import Cancelled, FilledWorksheet
 from mmcore.proving.result import Result
+from mmcore.service.loading import Loaded, MakeProver, Stamps, stamps, stamps_of_database
 from mmcore.support.files import holds, read_bytes
 from mmcore.support.locks import replace_if_unchanged
 

@@ -1,0 +1,1 @@
+"""What programs that keep a database loaded share, whatever protocol they speak."""
