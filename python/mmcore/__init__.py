@@ -28,9 +28,11 @@ __all__ = [
     "Result",
     "StandIns",
     "State",
+    "StepReport",
     "Steps",
     "Verification",
     "Viable",
+    "WorksheetError",
     "demo",
     "evaluate",
     "export",
@@ -49,7 +51,8 @@ if TYPE_CHECKING:
     from mmcore.models.reranking import Choices, Reranking
     from mmcore.proving.environment import Environment, Refusal, State
     from mmcore.proving.prover import FilledWorksheet, Prover
-    from mmcore.proving.result import Result
+    from mmcore.proving.result import Result, WorksheetError
+    from mmcore.proving.steps import StepReport
     from mmcore.support.arrays import Ragged
     from mmcore.training.train import Epoch, train
 
@@ -68,7 +71,8 @@ else:
         "models.reranking": ["Choices", "Reranking"],
         "proving.environment": ["Environment", "Refusal", "State"],
         "proving.prover": ["FilledWorksheet", "Prover"],
-        "proving.result": ["Result"],
+        "proving.result": ["Result", "WorksheetError"],
+        "proving.steps": ["StepReport"],
         "training.train": ["Epoch", "train"],
     }
 

@@ -39,6 +39,8 @@ __all__ = [
     "Plan",
     "Restrictor",
     "SolverRun",
+    "StepMemory",
+    "StepOutcome",
     "Terms",
     "Vocabulary",
     "Worksheet",
@@ -188,6 +190,12 @@ class Worksheet:
         """The statement after which a new theorem goes, unless it goes at the end."""
 
     @property
+    def description(self) -> str: ...
+    @property
+    def faults(self) -> list[str]:
+        """A report for each fault that leaves its theorem readable. Any other is raised."""
+
+    @property
     def has_proof(self) -> bool: ...
     def lemmas_for(
         self, number: int, library: Library, network: Network, restrictor: Restrictor
@@ -263,7 +271,42 @@ class Library:
         """The depth, goal, rule and cost of each decision in a stored proof."""
 
 @final
+class StepOutcome:
+    """`StepReport` explains the fields."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def formula(self) -> str: ...
+    @property
+    def status(self) -> str: ...
+    @property
+    def reason(self) -> str | None: ...
+    @property
+    def open_steps(self) -> list[str]: ...
+    @property
+    def rests_on(self) -> list[str]: ...
+    @property
+    def subgoals(self) -> list[str]: ...
+    @property
+    def lemmas(self) -> list[str]: ...
+    @property
+    def seconds(self) -> float: ...
+    @property
+    def was_open(self) -> bool: ...
+
+@final
+class StepMemory:
+    """The proofs of steps, in memory and in a folder."""
+
+    def __new__(cls, salt: str, folder: Path, max_bytes: int) -> Self: ...
+
+@final
 class Outcome:
+    @property
+    def step_reports(self) -> list[StepOutcome]: ...
     @property
     def label(self) -> str: ...
     @property
@@ -370,6 +413,7 @@ class Plan:
         keeps_views: bool,
         tidies: bool,
     ) -> Self: ...
+    def remembering(self, memory: StepMemory) -> Plan: ...
 
 @final
 class SolverRun:

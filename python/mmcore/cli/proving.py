@@ -13,13 +13,13 @@ import mmcore
 from mmcore.cli import options, streams
 from mmcore.cli.options import BAD_INPUT, PATH
 from mmcore.cli.outputs import Outputs
-from mmcore.cli.reports import conclude, describe
+from mmcore.cli.reports import as_json, conclude, describe
 from mmcore.database.credit import author_name
 from mmcore.database.proofs import NewProof, by_author
 from mmcore.database.rewrite import check_in_root_file, check_unprotected
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
-from mmcore.proving.result import Result
+from mmcore.proving.result import Result, WorksheetError
 from mmcore.support.files import read_bytes
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
@@ -55,6 +55,7 @@ if TYPE_CHECKING:
 @click.option("--insert", is_flag=True, help="Put the worksheet's theorem into the database.")
 @options.author
 @click.option("--html", type=PATH, help="Write a page of proofs and search trees.")
+@click.option("--json", "is_json", is_flag=True, help="Print each result as a line of JSON.")
 def prove(
     path: Path,
     labels: tuple[str, ...],
@@ -78,6 +79,7 @@ def prove(
     insert: bool,
     author: str | None,
     html: Path | None,
+    is_json: bool,
 ) -> None:
     """Search for proofs of each LABEL, or of every theorem with a `?`, and print them."""
     if sum([bool(labels), statement is not None, worksheet is not None]) > 1:
@@ -98,8 +100,8 @@ def prove(
         beams=beams,
     )
     if watch:
-        if worksheet is None or output or results or html:
-            raise click.UsageError("--watch needs --worksheet, and writes no other file")
+        if worksheet is None or output or results or html or is_json:
+            raise click.UsageError("--watch needs --worksheet, and takes no other output")
         return _watch(path, threads, make_prover, worksheet, Budget.of(time, passes))
     if insert:
         author = author_name(author, path.parent)
@@ -107,7 +109,7 @@ def prove(
     database = mmcore.Database(path, threads=threads)
     outputs.check(database)
     prover = make_prover(database)
-    run = _Run(prover, Budget.of(time, passes), outputs, author)
+    run = _Run(prover, Budget.of(time, passes), outputs, author, is_json)
 
     if statement is not None:
         with run.saving(1):
@@ -133,7 +135,7 @@ def prove(
                 check_unprotected(database._core, targets)
         with run.saving(len(targets)):
             prover.prove(targets, time=time, passes=passes, on_result=run.keep, html=html)
-    conclude(run.finished)
+    conclude(run.finished, is_quiet=is_json)
 
 
 def _watch(
@@ -143,6 +145,8 @@ def _watch(
     from mmcore.service.watching import watch
 
     def report(news: Result | Error) -> None:
+        if isinstance(news, WorksheetError):
+            print(describe(news.result))
         if isinstance(news, Error):
             print(f"error: {news}", file=sys.stderr)
         else:
@@ -159,11 +163,16 @@ class _Run:
     """Prints a command's results as they come, and saves them however the search ends."""
 
     def __init__(
-        self, prover: "mmcore.Prover", budget: Budget, outputs: Outputs, author: str | None
+        self,
+        prover: "mmcore.Prover",
+        budget: Budget,
+        outputs: Outputs,
+        author: str | None,
+        is_json: bool,
     ) -> None:
         self.finished: list[Result] = []
         self._prover, self._budget, self._outputs = prover, budget, outputs
-        self._author = author
+        self._author, self._is_json = author, is_json
         self._worksheet: str | None = None
         self._theorems: list[NewProof] | None = None
         """What goes into the database, if not the results themselves."""
@@ -177,6 +186,9 @@ class _Run:
             # One theorem needs no bar, which would also rewrap a printed worksheet.
             with self._bar if total > 1 else nullcontext():
                 yield
+        except WorksheetError as error:
+            self._print(error.result, faults=str(error))
+            raise
         finally:
             with deferred_interrupt():
                 if self.finished or total == 0:
@@ -184,20 +196,23 @@ class _Run:
 
     def keep(self, result: Result) -> None:
         self.finished.append(result)
-        print(describe(result))
+        self._print(result, **({} if self._worksheet is None else {"worksheet": self._worksheet}))
         self._bar.show(len(self.finished), self._total)
         if streams.output_failure() and not self._outputs.saves_anything():
             sys.exit(BAD_INPUT)  # Nobody would see the rest.
 
     def keep_worksheet(self, filled: "mmcore.FilledWorksheet") -> None:
         self._worksheet = filled.text
-        if self._outputs.output is None and not self._outputs.inserts:
+        if self._outputs.output is None and not (self._outputs.inserts or self._is_json):
             print(filled.text, end="")
         self.keep(filled.result)
         if self._outputs.inserts and filled.theorem is not None:
             if self._prover._rules:
                 check_unprotected(self._prover.database._core, [filled.theorem.label])
             self._theorems = [by_author(filled.theorem, self._author)]
+
+    def _print(self, result: Result, **more: object) -> None:
+        print(as_json(result, **more) if self._is_json else describe(result))
 
     def _save(self) -> None:
         database = self._prover.database

@@ -1,22 +1,34 @@
 """What `prove`, `shorten` and `demo` print."""
 
+import json
 import sys
 from collections import defaultdict
+from dataclasses import asdict
 
 import mmcore
 from mmcore.cli.options import INCOMPLETE
 from mmcore.proving.result import Result, verdict
+from mmcore.proving.steps import table
 
 
 def describe(result: Result) -> str:
     cost = f"{result.seconds:.2f} s, {result.passes:,} passes"
     gaps = "".join(f"\n  ? |- {gap}" for gap in result.gaps)
     headline = f"{result.label}: {verdict(result)} ({cost})"
+    # One step says no more than its theorem does.
+    rows = table(result.step_reports) if len(result.step_reports) > 1 else []
+    headline += "".join(f"\n  {row}" for row in rows)
     if result.proof is None:
-        stuck = "".join(f"\n  the best attempt lacks |- {goal}" for goal in result.subgoals)
+        subgoals = () if rows else result.subgoals
+        stuck = "".join(f"\n  the best attempt lacks |- {goal}" for goal in subgoals)
         return f"{headline}{gaps}{stuck}"
     unused = "".join(f"\n  does not use the hypothesis {each}" for each in result.unused_hypotheses)
     return f"{headline}{_proof(result)}{unused}{gaps}"
+
+
+def as_json(result: Result, **more: object) -> str:
+    """One line with all the fields of a result."""
+    return json.dumps(asdict(result) | {"is_proved": result.is_proved} | more)
 
 
 class ShorteningReport:
@@ -62,17 +74,18 @@ class ShorteningReport:
         )
 
 
-def conclude(results: list[Result]) -> None:
+def conclude(results: list[Result], is_quiet: bool = False) -> None:
     """Sum up results that are in file order, and exit with a status unless all are proved."""
     proved = sum(result.is_proved for result in results)
+    lines = [f"{proved:,} of {len(results):,} proved"]
     if not results:
-        print("no theorem has a `?` in its proof; name the ones to prove")
-    else:
-        print(f"{proved:,} of {len(results):,} proved")
+        lines = ["no theorem has a `?` in its proof; name the ones to prove"]
     if conditional := [result.label for result in results if result.rests_on]:
-        print("conditional:", *conditional)
+        lines.append(f"conditional: {' '.join(conditional)}")
     if left := [result.label for result in results if result.proof is None]:
-        print("open:", *left)
+        lines.append(f"open: {' '.join(left)}")
+    if not is_quiet:
+        print("\n".join(lines))
     if proved < len(results):
         sys.exit(INCOMPLETE)
 

@@ -80,8 +80,9 @@ class WorksheetSnapshot(Snapshot):
         if outcome.worksheet is None:
             return Attempt(seconds, target.facts, None, outcome.reason)
         cited = {name for found in _PREFIX.finditer(outcome.worksheet) for name in _cited(found)}
+        rests_on = tuple(label for step in outcome.step_reports for label in step.rests_on)
         facts = frozenset(fact for fact in target.facts if fact[0] in cited)
-        return Attempt(seconds, facts, outcome.worksheet, rests_on=tuple(outcome.rests_on))
+        return Attempt(seconds, facts, outcome.worksheet, rests_on=rests_on)
 
     def fix(self, target: Target, attempt: Attempt) -> Edit:
         """Other fixes may have taken the names of its new steps, so they get new ones."""
@@ -124,7 +125,7 @@ class WorksheetSnapshot(Snapshot):
         """The database's root file with this worksheet's theorem, and how far that is proved."""
         outcome, database = self._fill(seconds, is_cancelled), self.loaded.database
         assert self._sheet is not None
-        theorem = theorem_of(database, self._sheet, self.text.data.decode("utf-8-sig"), outcome)
+        theorem = theorem_of(database, self._sheet, outcome)
         news = f"{outcome.label} is {verdict(outcome)}"
         if theorem is None:
             raise Error(news)

@@ -20,9 +20,10 @@ from mmcore.models.protocol import Request
 from mmcore.proving.claims import Claim, listed
 from mmcore.proving.ledger import Ledger
 from mmcore.proving.page import Section, check_page, write_page
-from mmcore.proving.result import Result, from_outcome, not_tried
+from mmcore.proving.result import Result, WorksheetError, from_outcome, not_tried
 from mmcore.proving.results_file import logged_model
 from mmcore.proving.worksheet_theorem import theorem_of
+from mmcore.support.cache import step_memory
 from mmcore.support.files import StrPath, read_text
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.numbers import whole_number
@@ -95,6 +96,7 @@ class Prover:
         self._rules, self._avoid, self._open_lemmas = rules, listed(avoid), open_lemmas
         self._consult, self._batch, self._wrong_lemmas = consult, batch, False
         self._tidy = tidy
+        self._memory = step_memory(f"{self._model.describe()} {tidy} {consult}")
         self._is_cancelled: Callable[[], bool] = lambda: False
         for label in self._avoid:
             database.number(label)
@@ -167,8 +169,9 @@ class Prover:
 
     def prove_worksheet(
         self,
-        path: StrPath,
+        path: StrPath | None = None,
         *,
+        text: str | None = None,
         time: float | None = None,
         passes: int | None = None,
         on_filled: Callable[[FilledWorksheet], object] | None = None,
@@ -176,23 +179,35 @@ class Prover:
     ) -> FilledWorksheet:
         """Prove the open steps of an mmj2, yamma or mmt1 worksheet. The file is not changed.
 
+        With `text`, no file is read, and `path` only names the worksheet in messages. A step that
+        this prover has proved before is not searched for again; nor, under a time limit, is one
+        that an earlier process has left in the cache.
+
         `on_filled` sees what is returned. If the search is interrupted, it sees the worksheet as
-        far as it was filled, before the interruption is raised.
+        far as it was filled, before the interruption is raised. A worksheet with faults raises a
+        `WorksheetError` once its other steps are tried, or an `Error` if it states no theorem.
         """
         budget = Budget.of(time, passes)
-        text = re.sub(r"\r(?!\n)", "\n", read_text(Path(path)))
-        worksheet = _core.Worksheet(self.database._core, path, text)
+        if text is None:
+            if path is None:
+                raise Error("give the path of a worksheet, or its text")
+            text = read_text(Path(path))
+        text = re.sub(r"\r(?!\n)", "\n", text.removeprefix("\ufeff"))
+        worksheet = _core.Worksheet(self.database._core, path or "<worksheet>", text)
 
         def filled(outcome: _core.Outcome) -> FilledWorksheet:
-            theorem = theorem_of(self.database, worksheet, text, outcome)
+            theorem = theorem_of(self.database, worksheet, outcome)
             return FilledWorksheet(outcome.worksheet or "", from_outcome(outcome), theorem)
 
         def keep(outcome: _core.Outcome) -> None:
-            if on_filled is not None:
+            if on_filled is not None and not worksheet.faults:
                 on_filled(filled(outcome))
 
         job = _core.Job.worksheet(worksheet)
-        return filled(self._run_on_worksheet(worksheet, job, budget, keep, html))
+        outcome = self._run_on_worksheet(worksheet, job, budget, keep, html)
+        if worksheet.faults:
+            raise WorksheetError("\n\n".join(worksheet.faults), from_outcome(outcome))
+        return filled(outcome)
 
     def _run_on_worksheet(
         self,
@@ -326,7 +341,8 @@ class Prover:
         ) -> None:
             def plan(budget: Budget) -> _core.Plan:
                 limits, keeps_views = (budget.time, budget.passes, MEMORY), html is not None
-                return _core.Plan(database._core, job, restrictor, limits, keeps_views, self._tidy)
+                made = _core.Plan(database._core, job, restrictor, limits, keeps_views, self._tidy)
+                return made.remembering(self._memory)
 
             self._follow(Request(database, labels, budget, plan, self._batch), on_end)
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from mmcore import _core
+from mmcore.errors import Error
+from mmcore.proving.steps import StepReport, from_step
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,8 @@ class Result:
     """Where a search that failed was stuck: the open subgoals of its most promising attempt."""
     unused_hypotheses: tuple[str, ...] = ()
     """The labels of the theorem's hypotheses that this proof does without."""
+    step_reports: tuple[StepReport, ...] = ()
+    """For each step of a worksheet but its hypotheses, or each `?` of a partial proof."""
 
     @property
     def is_proved(self) -> bool:
@@ -63,7 +67,8 @@ def resting_on(labels: Sequence[str]) -> str:
 
 def from_outcome(outcome: _core.Outcome) -> Result:
     names = (field.name for field in fields(Result))
-    return from_values({name: getattr(outcome, name) for name in names})
+    values = {name: getattr(outcome, name) for name in names}
+    return from_values(values | {"step_reports": tuple(map(from_step, outcome.step_reports))})
 
 
 def not_tried(label: str, reason: str) -> Result:
@@ -80,3 +85,15 @@ def from_values(values: dict[str, Any]) -> Result:
     for name in "gaps", "rests_on", "subgoals", "unused_hypotheses":
         values[name] = tuple(values.get(name, ()))
     return Result(**values)
+
+
+class WorksheetError(Error):
+    """A worksheet has faults. The message names them all, and its other steps have been tried."""
+
+    def __init__(self, message: str, result: Result) -> None:
+        super().__init__(message, result)
+        self.result = result
+        """Its `step_reports` say how each step stands."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])

@@ -170,7 +170,8 @@ def _is_cut_short(line: str, labels: set[str]) -> bool:
 
 
 def _line(result: Result, settings: Settings) -> bytes:
-    row = vars(result) | {"format": FORMAT, "settings": dict(settings)}
+    row = {name: getattr(result, name) for name in _ROW_TYPES}
+    row |= {"format": FORMAT, "settings": dict(settings)}
     if not result.settings_digest:
         del row["settings_digest"]
     return json.dumps(row).encode() + b"\n"

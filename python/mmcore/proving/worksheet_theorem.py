@@ -1,19 +1,15 @@
 """The theorem of a finished worksheet, in the form that is written into a database."""
 
-import re
-
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.database.disjoint import declared_pairs, own_variables
 from mmcore.database.proofs import NewProof, NewTheorem, Restated
 
-_COMMENT = re.compile(r"^\*(.*(?:\n(?:[ \t].*|\r?$))*)", re.M)
-
 
 def theorem_of(
-    database: Database, worksheet: _core.Worksheet, text: str, outcome: _core.Outcome
+    database: Database, worksheet: _core.Worksheet, outcome: _core.Outcome
 ) -> NewProof | None:
-    """A new theorem is described by the first comment in the worksheet's `text`."""
+    """A new theorem is described by the worksheet's first comment."""
     label, proof, overlay = outcome.label, outcome.proof, worksheet.database
     if proof is None:
         return None
@@ -25,13 +21,12 @@ def theorem_of(
         (min(pair), max(pair)) for pair in declared_pairs(overlay, label) if pair <= own
     )
     hypotheses = overlay.hypotheses(label, floating=False)
-    comment = _COMMENT.search(text)
     return NewTheorem(
         label=label,
         proof=proof,
         disjoint=(*stated, *outcome.disjoint),
         formula=overlay.formula(label),
         hypotheses=tuple((each, overlay.formula(each)) for each in hypotheses),
-        description=comment[1] if comment else "",
+        description=worksheet.description,
         after=worksheet.predecessor,
     )

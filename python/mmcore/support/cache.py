@@ -9,6 +9,7 @@ from mmcore import _core
 
 # set.mm takes about a tenth of this.
 MAX_READINGS_BYTES = 1 << 30
+MAX_STEPS_BYTES = 1 << 28
 
 
 def cache_folder() -> Path:
@@ -20,3 +21,8 @@ def readings_cache() -> tuple[Path, str, int]:
     core = Path(_core.__file__).stat()
     build = f"{_core.VERSION} {core.st_size} {core.st_mtime_ns}"
     return cache_folder() / "readings", build, MAX_READINGS_BYTES
+
+
+def step_memory(salt: str) -> _core.StepMemory:
+    """Keeps the proofs of steps. Only a memory with the same `salt` finds them again."""
+    return _core.StepMemory(salt, cache_folder() / "steps", MAX_STEPS_BYTES)

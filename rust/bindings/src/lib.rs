@@ -38,6 +38,8 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<plan::Job>()?;
     module.add_class::<plan::Plan>()?;
     module.add_class::<plan::Restrictor>()?;
+    module.add_class::<plan::StepMemory>()?;
+    module.add_class::<outcome::StepOutcome>()?;
     module.add_class::<search::SolverRun>()?;
     module.add_class::<terms::Terms>()?;
     module.add_class::<worksheet::Worksheet>()?;

@@ -1,7 +1,8 @@
 //! How the search for one theorem ended.
 
 use mmcore::database::{LabelId, Symbol};
-use mmcore::search::{self, Finding, Stop};
+use mmcore::search::{self, Finding, StepReport, StepStatus, Stop};
+use mmcore::term::Theory;
 use pyo3::prelude::*;
 
 use crate::plan::Plan;
@@ -21,6 +22,7 @@ pub struct Outcome {
     gaps: Vec<String>,
     subgoals: Vec<String>,
     worksheet: Option<String>,
+    step_reports: Vec<StepOutcome>,
     seconds: f64,
     passes: u64,
     expanded: u64,
@@ -28,6 +30,56 @@ pub struct Outcome {
     tree_goals: usize,
     settings_digest: String,
     view: Vec<Node>,
+}
+
+#[derive(Clone)]
+#[pyclass(frozen, get_all, module = "mmcore._core")]
+pub struct StepOutcome {
+    name: String,
+    line: usize,
+    formula: String,
+    status: &'static str,
+    reason: Option<String>,
+    open_steps: Vec<String>,
+    rests_on: Vec<String>,
+    subgoals: Vec<String>,
+    lemmas: Vec<String>,
+    seconds: f64,
+    was_open: bool,
+}
+
+impl StepOutcome {
+    fn new(theory: &Theory, report: StepReport) -> Self {
+        let StepReport {
+            name, line, formula, reason, open_steps, subgoals, seconds, was_open, ..
+        } = report;
+        let status = match report.status {
+            StepStatus::Proved => "proved",
+            StepStatus::Conditional => "conditional",
+            StepStatus::Open => "open",
+            StepStatus::False => "false",
+            StepStatus::Faulty => "faulty",
+        };
+        let (rests_on, lemmas) =
+            (labels(theory, &report.open_theorems), labels(theory, &report.lemmas));
+        Self {
+            name,
+            line,
+            formula,
+            status,
+            reason,
+            open_steps,
+            rests_on,
+            subgoals,
+            lemmas,
+            seconds,
+            was_open,
+        }
+    }
+}
+
+fn labels(theory: &Theory, labels: &[LabelId]) -> Vec<String> {
+    labels.iter().map(|&label| theory.database.label(label).to_owned()).collect()
 }
 
 #[pymethods]
@@ -63,21 +115,20 @@ impl Outcome {
             subgoals,
             view,
         } = outcome;
-        let Finding { proof, gaps, worksheet, step_rests_on } = finding;
+        let Finding { proof, gaps, worksheet, steps } = finding;
         let name = |symbol| theory.database.symbol_name(symbol).to_owned();
         let names =
             |pairs: &[[Symbol; 2]]| pairs.iter().map(|&[a, b]| (name(a), name(b))).collect();
-        let labels = |labels: &[LabelId]| {
-            labels.iter().map(|&label| theory.database.label(label).to_owned()).collect()
-        };
         let rests_on =
-            proof.as_ref().map_or(step_rests_on, |proof| task.rests_on(theorem, &proof.text));
+            proof.as_ref().map_or(Vec::new(), |proof| task.rests_on(theorem, &proof.text));
         Self {
             label: theory.database.label(theory[theorem].label).to_owned(),
             disjoint: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.disjoint)),
             declared: proof.as_ref().map_or(Vec::new(), |proof| names(&proof.declared)),
-            rests_on: labels(&rests_on),
-            unused_hypotheses: proof.as_ref().map_or(Vec::new(), |proof| labels(&proof.unused)),
+            rests_on: labels(theory, &rests_on),
+            unused_hypotheses: proof
+                .as_ref()
+                .map_or(Vec::new(), |proof| labels(theory, &proof.unused)),
             steps: proof.as_ref().map_or(0, |proof| proof.steps),
             reason: proof.as_ref().err().map(ToString::to_string),
             proof: proof.ok().map(|proof| proof.text),
@@ -86,6 +137,7 @@ impl Outcome {
                 .map(|n| (n.up, n.text, n.state, n.visits, n.payoff, n.prior))
                 .collect(),
             settings_digest: schedule.settings.digest(),
+            step_reports: steps.into_iter().map(|step| StepOutcome::new(theory, step)).collect(),
             gaps,
             subgoals,
             worksheet,

@@ -1,9 +1,10 @@
 //! What the searches of one run are to do, and under which limits.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use mmcore::assist::{self, Aim, Task};
-use mmcore::policy::Policy;
+use mmcore::policy::{Cache, Policy};
 use mmcore::search::{Budget, Schedule};
 use mmcore::settings::Settings;
 use mmcore::term::LemmaId;
@@ -140,6 +141,18 @@ impl Restrictor {
     }
 }
 
+#[pyclass(frozen, module = "mmcore._core")]
+pub struct StepMemory(Arc<assist::StepMemory>);
+
+#[pymethods]
+impl StepMemory {
+    #[new]
+    fn new(salt: String, folder: PathBuf, max_bytes: u64) -> Self {
+        let disk = Cache { folder, build: String::new(), max_bytes };
+        Self(Arc::new(assist::StepMemory::new(salt, Some(disk))))
+    }
+}
+
 #[derive(Clone)]
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Plan {
@@ -160,8 +173,13 @@ impl Plan {
         tidies: bool,
     ) -> PyResult<Self> {
         let (workspace, (seconds, passes, bytes)) = (database.workspace(py)?.clone(), budget);
-        let task =
-            Task { job: job.0.clone(), workspace, restrictor: Arc::clone(&restrictor.0), tidies };
+        let task = Task {
+            job: job.0.clone(),
+            workspace,
+            restrictor: Arc::clone(&restrictor.0),
+            tidies,
+            memory: None,
+        };
         let budget = Budget { seconds, passes, bytes };
         let changes = std::env::var("MMCORE_SETTINGS").unwrap_or_default();
         let settings = Settings::changed(&changes).map_err(|change| {
@@ -171,6 +189,11 @@ impl Plan {
             task: Arc::new(task),
             schedule: Schedule { keeps_views, settings, ..Schedule::new(budget, database.threads) },
         })
+    }
+
+    fn remembering(&self, memory: &StepMemory) -> Self {
+        let task = Task { memory: Some(Arc::clone(&memory.0)), ..Task::clone(&self.task) };
+        Self { task: Arc::new(task), ..self.clone() }
     }
 }
 

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mmcore::assist::worksheet::{self, Sheet, StepFacts};
-use mmcore::database::Diagnostic;
+use mmcore::assist::worksheet::{Sheet, StepFacts};
 use mmcore::term::LemmaId;
 use pyo3::prelude::*;
 
@@ -24,10 +23,9 @@ pub struct Worksheet {
     /// The database that holds its theorem.
     #[pyo3(get)]
     database: Py<Database>,
-}
-
-fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
-    Error::new_err(mmcore::render(&diagnostic))
+    /// A report for each fault that leaves the theorem readable.
+    #[pyo3(get)]
+    faults: Vec<String>,
 }
 
 #[pymethods]
@@ -35,11 +33,15 @@ impl Worksheet {
     #[new]
     fn new(py: Python<'_>, database: Py<Database>, path: PathBuf, text: String) -> PyResult<Self> {
         let workspace = database.get().workspace(py)?.clone();
-        let sheet = background(py, move || {
-            let worksheet = worksheet::Worksheet::parse(&workspace.theory.database, &path, text);
-            Sheet::new(&workspace, worksheet.map_err(refuse)?).map_err(refuse)
-        })?;
-        Self::of(py, sheet, database)
+        let (sheet, mut faults) =
+            background(py, move || Ok(Sheet::check(&workspace, &path, text)))?;
+        faults.sort_by_key(|fault| fault.place.as_ref().map(|place| place.bytes.start));
+        let mut faults: Vec<_> = faults.iter().map(mmcore::render).collect();
+        faults.dedup();
+        match sheet {
+            Some(sheet) => Ok(Self { faults, ..Self::of(py, sheet, database)? }),
+            None => Err(Error::new_err(faults.join("\n\n"))),
+        }
     }
 
     #[staticmethod]
@@ -63,6 +65,11 @@ impl Worksheet {
     #[getter]
     fn predecessor(&self) -> Option<&str> {
         self.sheet.predecessor()
+    }
+
+    #[getter]
+    fn description(&self) -> &str {
+        self.sheet.description()
     }
 
     #[getter]
@@ -102,7 +109,7 @@ impl Worksheet {
             Some(_) => Py::new(py, Database::over(sheet.workspace.clone(), threads))?,
             None => database,
         };
-        Ok(Self { sheet, theorem, database })
+        Ok(Self { sheet, theorem, database, faults: Vec::new() })
     }
 
     /// A copy of the sheet, which must have a step `number`.

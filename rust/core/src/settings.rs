@@ -16,6 +16,7 @@ pub struct Settings {
     pub best_first: BestFirstSettings,
     pub uct: UctSettings,
     pub improve: ImproveSettings,
+    pub steps: StepSettings,
 }
 
 impl Settings {
@@ -38,6 +39,7 @@ impl Settings {
                 "best_first" => settings.best_first.set(name, value),
                 "uct" => settings.uct.set(name, value),
                 "improve" => settings.improve.set(name, value),
+                "steps" => settings.steps.set(name, value),
                 _ => None,
             }
         };
@@ -45,7 +47,7 @@ impl Settings {
     }
 }
 
-/// One value for each effort of a tactic, written with commas between them.
+/// One value for each effort of a tactic or each round of searches, written with commas between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ByEffort<T>(pub [T; 4]);
 
@@ -107,6 +109,8 @@ settings! {
         local_clauses: bool = true,
         /// Whether it follows the proofs of the theorem's twins.
         twins: bool = true,
+        /// A lemma that the author names scores at most this much less than the best move.
+        hint_cost: f32 = 1.0,
     }
 }
 
@@ -240,6 +244,26 @@ settings! {
         forbid_chance: f64 = 0.75,
         /// The share of the budget in which shortening may look for fewer axioms.
         axioms_share: f64 = 0.8,
+    }
+}
+
+settings! {
+    /// The searches for the open steps of a proof. Each list is by round, and the last one repeats.
+    StepSettings {
+        /// The share of what is left of the budget that a round spends.
+        share: ByEffort<f64> = ByEffort([0.1, 0.25, 0.45, 1.0]),
+        /// The most earlier steps that a search is offered.
+        facts: ByEffort<usize> = ByEffort([64, 6, 0, 64]),
+        /// How many of those count as hypotheses when the policy looks for similar statements.
+        facts_in_statement: ByEffort<usize> = ByEffort([0, 2, 0, 0]),
+        /// Whether it is also offered them for all values of their free set variables.
+        generalises: ByEffort<bool> = ByEffort([false, true, false, true]),
+        /// The share of a round that goes into doing without the open steps that others rest on.
+        conditional_share: f64 = 0.15,
+        /// The share of the budget in which a step may try to do without an open theorem.
+        unconditional_share: f64 = 0.2,
+        /// The least time that a search gets. With less, its start would be all that it did.
+        least_seconds: f64 = 0.05,
     }
 }
 

@@ -49,7 +49,9 @@ pub fn search(
 /// Fills the gaps in the stored proof of `theorem`.
 pub fn complete(theory: &Arc<Theory>, theorem: LemmaId) -> Result<(), Stop> {
     let context = Context::new(theory, theorem);
-    search(theory, theorem, move |searcher| assist::complete(searcher, context.clone(), None))
-        .proof
-        .map(drop)
+    search(theory, theorem, move |searcher| {
+        assist::complete(searcher, context.clone(), assist::Aids::default())
+    })
+    .proof
+    .map(drop)
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use libfuzzer_sys::fuzz_target;
+use mmcore::assist::Aids;
 use mmcore::assist::worksheet::{Sheet, Worksheet, WorksheetFault};
 use mmcore::database::Diagnostic;
 use mmcore::workspace::Workspace;
@@ -16,8 +17,9 @@ static WORKSPACE: LazyLock<Workspace> =
 fuzz_target!(|text: &str| {
     if let Some(mut sheet) = shown(read(text)) {
         let (theory, theorem) = (Arc::clone(&sheet.workspace.theory), sheet.context().theorem);
-        let finding =
-            search(&theory, theorem, move |searcher| sheet.clone().fill(searcher, None, None, Ok));
+        let finding = search(&theory, theorem, move |searcher| {
+            sheet.clone().fill(searcher, Aids::default(), Ok)
+        });
         let filled = finding.worksheet.unwrap();
         if let Err(error) = read(&filled) {
             panic!("{filled}\n{error}");

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fill::{OpenLemmas, complete, practise};
+use super::fill::{Aids, OpenLemmas, StepMemory, complete, practise};
 use super::shorten::{Aim, shorten};
 use super::tidy::Tidier;
 use super::worksheet::Sheet;
@@ -30,12 +30,15 @@ pub enum Job {
 }
 
 /// A job, with where it is done and what it must keep to.
+#[derive(Clone)]
 pub struct Task {
     pub job: Job,
     pub workspace: Workspace,
     pub restrictor: Arc<Restrictor>,
     /// Whether the proofs that a search finds are tidied.
     pub tidies: bool,
+    /// Where the proofs of steps are kept.
+    pub memory: Option<Arc<StepMemory>>,
 }
 
 impl Task {
@@ -46,28 +49,28 @@ impl Task {
         let tidier = self
             .tidies
             .then_some(Tidier { workspace: &self.workspace, restrictor: &self.restrictor });
+        let (memory, restrictor) = (self.memory.as_deref(), Some(&*self.restrictor));
+        let aids = Aids { tidier, memory, restrictor, open_lemmas: None };
         let finding = match &self.job {
-            Job::Worksheet(sheet) => {
+            Job::Worksheet(sheet) | Job::Step(sheet, _) => {
                 let mut sheet = Sheet::clone(sheet);
+                let description = format!("{} {}", sheet.description(), database.comment(label));
+                sheet.context().hints = self.mentioned_lemmas(&description);
                 let open_lemmas = self.restrict_worksheet(sheet.context());
-                return sheet.fill(searcher, tidier, open_lemmas.as_ref(), vet);
-            }
-            Job::Step(sheet, number) => {
-                let mut sheet = Sheet::clone(sheet);
-                let open_lemmas = self.restrict_worksheet(sheet.context());
-                return match sheet.fill_step(searcher, *number, tidier, open_lemmas.as_ref()) {
-                    Ok((text, step_rests_on)) => Finding {
-                        worksheet: Some(text),
-                        step_rests_on,
-                        ..Err(Stop::Exhausted).into()
-                    },
-                    Err(stop) => Err(stop).into(),
+                let aids = Aids { open_lemmas: open_lemmas.as_ref(), ..aids };
+                return match self.job {
+                    Job::Step(_, number) => sheet.fill_step(searcher, number, aids),
+                    _ => sheet.fill(searcher, aids, vet),
                 };
             }
-            Job::Complete if kernel::is_open(database, label) => match self.readable(label) {
-                Ok(()) => complete(searcher, self.context(theorem), tidier),
-                Err(stop) => Err(stop).into(),
-            },
+            Job::Complete if kernel::is_open(database, label) => {
+                let mut context = self.context(theorem);
+                context.hints = self.mentioned_lemmas(&database.comment(label));
+                match self.readable(label) {
+                    Ok(()) => complete(searcher, context, aids),
+                    Err(stop) => Err(stop).into(),
+                }
+            }
             Job::Prove | Job::Complete => prove(searcher, self.context(theorem), tidier).into(),
             &Job::Practise(seed) => practise(searcher, self.context(theorem), seed).into(),
             Job::Shorten(_)
@@ -124,6 +127,15 @@ impl Task {
         if self.replaces_stored(context.theorem) {
             restrictor.forbid_new_guarded(context);
         }
+    }
+
+    /// The lemmas that a description refers to, as `~ label`. The benchmark reads no description.
+    fn mentioned_lemmas(&self, description: &str) -> Vec<LemmaId> {
+        let (theory, words) = (&*self.workspace.theory, description.split_whitespace());
+        let references = words.clone().zip(words.skip(1)).filter(|&(mark, _)| mark == "~");
+        let labels = references.filter_map(|(_, name)| theory.database.lookup(name));
+        let lemmas = labels.filter_map(|label| theory.lemma_id(label));
+        if self.restrictor.is_benchmark() { Vec::new() } else { lemmas.collect() }
     }
 
     /// Forbids open theorems to a worksheet's searches, and returns them if there are any.

@@ -10,7 +10,7 @@ mod shorten;
 mod tidy;
 pub mod worksheet;
 
-pub use fill::{OpenLemmas, complete, needs};
+pub use fill::{Aids, OpenLemmas, StepMemory, complete};
 pub use job::{Job, Task};
 pub use length::size;
 pub use replacement::{Drawback, drawback};

@@ -1,6 +1,7 @@
-//! The folder that keeps readings from run to run.
+//! A folder that keeps readings, or the proofs of steps, from run to run.
 //!
-//! Readings only rank moves, so even a forged file cannot make a proof pass.
+//! Readings only rank moves, and the kernel checks every proof, so even a forged file cannot make a
+//! wrong proof pass.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -30,7 +31,7 @@ impl Cache {
     }
 
     /// `None` if the file is missing or damaged.
-    pub(super) fn load(&self, key: u128) -> Option<Vec<u64>> {
+    pub fn load(&self, key: u128) -> Option<Vec<u64>> {
         let mut file = File::open(self.path(key)).ok()?;
         let bytes = Some(file.metadata().ok()?.len()).filter(|&bytes| bytes <= self.max_bytes)?;
         let mut words = vec![0; bytes as usize / 8];
@@ -42,14 +43,14 @@ impl Cache {
     }
 
     /// A file that is cut short fails its checksum, so it can be written in place.
-    pub(super) fn store(&self, key: u128, words: &[u64]) -> io::Result<()> {
+    pub fn store(&self, key: u128, words: &[u64]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
         let mut file = File::create(self.path(key))?;
         file.write_all(cast_slice(words))?;
         file.write_all(&checksum(key, words).to_ne_bytes())
     }
 
-    pub(super) fn prune(&self) {
+    pub fn prune(&self) {
         let described = |entry: fs::DirEntry| {
             let (path, metadata) = (entry.path(), entry.metadata().ok()?);
             (path.extension()? == "readings").then_some(())?;

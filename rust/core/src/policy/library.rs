@@ -65,7 +65,10 @@ impl Library {
         let (similarity, precedents) =
             rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(chunks, end));
         let tables = Tables {
-            profiles: lemmas.par_iter().map(|lemma| Profile::new(&theory, lemma)).collect(),
+            profiles: lemmas
+                .par_iter()
+                .map(|lemma| Profile::new(&theory, &theory.terms, lemma))
+                .collect(),
             similarity,
             precedents,
             uses,

@@ -25,7 +25,7 @@ impl<'a> Observer<'a> {
     /// `rows` is the size of the table of embeddings, a power of two.
     pub fn new(library: &'a Library, context: &Context, rows: usize) -> Self {
         let theory = &*library.theory;
-        let neighbourhood = Neighbourhood::new(library, context.theorem);
+        let neighbourhood = Neighbourhood::new(library, context);
         Self {
             leads: Leads::new(theory, context, &neighbourhood, neighbourhood.leading(0.0)),
             features: GoalFeatures::new(theory, context, rows),

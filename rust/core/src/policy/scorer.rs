@@ -2,7 +2,7 @@
 
 use super::columns::Columns;
 use super::network::Scratch;
-use super::scores::{greatest, within};
+use super::scores::{favour, greatest, within};
 use super::summary::{NEGLIGIBLE, Ranking};
 use super::{Observer, Policy, SUMMARY, TRAITS};
 use crate::index::{Goal, LemmaSet, Unifier};
@@ -77,6 +77,7 @@ impl<'a> Scorer<'a> {
         set.list(&mut lemmas);
         lemmas.push(self.policy.library.end());
         self.score(context, situation, &lemmas);
+        favour(&mut self.scores, &lemmas, context.hints.iter().copied(), self.settings.hint_cost);
         let start = out.len();
         let log_total = self.select(context, unifier, goal, &lemmas, max_cost, out);
         self.lemmas = lemmas;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::term::LemmaId;
+
 use multiversion::multiversion;
 
 use crate::term::bits;
@@ -31,4 +33,18 @@ pub fn within(scores: &[f32], top: f32, band: &Range<f32>, out: &mut Vec<u64>) {
         bits(mask.into()).for_each(|lane| keep(32 * number + lane));
     }
     (scores.len() - rest.len()..scores.len()).filter(|&at| is_within(scores[at])).for_each(keep);
+}
+
+/// Raises the score of each column that is `hinted`, so that it is at most `cost` below the best.
+/// `listed` has the column of each score, in order.
+pub(super) fn favour(
+    scores: &mut [f32],
+    listed: &[LemmaId],
+    hinted: impl Iterator<Item = LemmaId>,
+    cost: f32,
+) {
+    let mut least = None;
+    for at in hinted.filter_map(|column| listed.binary_search(&column).ok()) {
+        scores[at] = scores[at].max(*least.get_or_insert_with(|| greatest(scores) - cost));
+    }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::features::last_consequent;
 use super::precedents::{Keys, Nearby};
 use super::{Library, Precedent};
-use crate::term::{Head, Lemma, LemmaId, TermId, Theory};
+use crate::term::{Context, Focus, Head, Lemma, LemmaId, TermId, Terms, Theory};
 
 /// How many traits a lemma has.
 pub const TRAITS: usize = 24;
@@ -16,6 +16,8 @@ const SIMILAR: usize = 40;
 const LATEST: usize = 12;
 /// How many lemmas count as likely.
 const LIKELY: usize = 500;
+/// A lemma that the author names counts as much as if the two most similar proofs used it.
+pub(super) const HINT_WEIGHT: f32 = 5.0;
 /// The distances, in statements, over which a recent use fades.
 pub(super) const FADING: [f32; 2] = [15.0, 300.0];
 
@@ -35,8 +37,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn new(theory: &Theory, lemma: &Lemma) -> Self {
-        let terms = &theory.terms;
+    pub fn new(theory: &Theory, terms: &Terms, lemma: &Lemma) -> Self {
         let part = |term: TermId| (terms[term].shape, terms[term].size);
         let (mut constructors, mut parts) = (Vec::new(), Vec::new());
         for &term in lemma.hypotheses.iter().chain([&lemma.conclusion]) {
@@ -77,6 +78,26 @@ fn nearness(usage: Usage, similarity: f32, distance: usize) -> f32 {
     0.5 * usage.as_similar + similarity * similarity + 2.0 / (distance + 2) as f32
 }
 
+/// A step as a lemma of the database would state it, with work variables for the rigid ones.
+fn as_lemma(theory: &Theory, context: &Context, focus: Focus) -> (Terms, Lemma) {
+    fn pattern(theory: &Theory, from: &Terms, to: &mut Terms, term: TermId) -> TermId {
+        if let Head::Rigid(label) = from[term].head {
+            // Statements are compared by their shapes, in which all variables of a sort are alike.
+            let sort = theory.grammar.variable_sort(&theory.database, label);
+            return theory.grammar.work(to, sort, 0);
+        }
+        let operands = from.operands(term).iter().map(|&it| pattern(theory, from, to, it));
+        let operands: Vec<_> = operands.collect();
+        to.intern(from[term].head, from[term].key, &operands)
+    }
+    let mut terms = theory.terms.branch();
+    let mut copy = |term| pattern(theory, &context.terms, &mut terms, term);
+    let stated = context.hypotheses.iter().take(focus.hypotheses);
+    let hypotheses = stated.map(|&(_, term)| copy(term)).collect();
+    let lemma = Lemma { conclusion: copy(focus.conclusion), hypotheses, ..Lemma::default() };
+    (terms, lemma)
+}
+
 /// The earlier statements and proofs as seen from one theorem.
 pub struct Neighbourhood<'a> {
     library: &'a Library,
@@ -96,10 +117,15 @@ pub struct Neighbourhood<'a> {
 }
 
 impl<'a> Neighbourhood<'a> {
-    pub fn new(library: &'a Library, theorem: LemmaId) -> Self {
-        let theory = &*library.theory;
-        let mut similarity =
-            library.tables.similarity.scores(&theory.terms, theorem, &theory[theorem]);
+    /// As seen from the context's step if it has one, and else from its theorem.
+    pub fn new(library: &'a Library, context: &Context) -> Self {
+        let (theory, theorem) = (&*library.theory, context.theorem);
+        let step = context.focus.map(|focus| as_lemma(theory, context, focus));
+        let (terms, statement) = match &step {
+            Some((terms, lemma)) => (terms, lemma),
+            None => (&theory.terms, &theory[theorem]),
+        };
+        let mut similarity = library.tables.similarity.scores(terms, theorem, statement);
         let best = similarity.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         similarity.iter_mut().for_each(|score| *score /= best);
 
@@ -137,6 +163,11 @@ impl<'a> Neighbourhood<'a> {
             }
         }
 
+        for hint in context.hints.iter().filter(|&&hint| hint < theorem) {
+            usage[hint.index()].by_similar += HINT_WEIGHT;
+            usage[hint.index()].as_similar += HINT_WEIGHT;
+        }
+
         let weigh = |(distance, lemma): (usize, LemmaId)| {
             let (usage, similarity) = (usage[lemma.index()], similarity[lemma.index()]);
             let used = 0.2 * usage.by_similar + 0.2 * usage.recent[0] + 0.005 * usage.recent[1];
@@ -152,7 +183,7 @@ impl<'a> Neighbourhood<'a> {
             likely.sort_unstable_by_key(|likely| Reverse(likely.0));
         }
 
-        let own = Profile::new(theory, &theory[theorem]);
+        let own = Profile::new(theory, terms, statement);
         let present = |&key: &u32| (key, (library.tables.similarity.rarity(key, theorem), true));
         Self {
             library,

@@ -80,6 +80,11 @@ impl Draft {
         self.lines[line.index()].reason = Reason::Gap;
     }
 
+    /// Gives a line back the reason that it had before it was reopened.
+    pub fn restore(&mut self, line: LineId, reason: Reason) {
+        self.lines[line.index()].reason = reason;
+    }
+
     pub fn is_gap(&self, line: LineId) -> bool {
         matches!(self[line].reason, Reason::Gap)
     }

@@ -30,6 +30,8 @@ pub enum Stop {
     FalseStep { step: String, when: String },
     #[error("it follows from {0}")]
     MissingConditions(String),
+    #[error("its worksheet has faults")]
+    Faulty,
     #[error("no shorter proof was found")]
     NoShorter,
     #[error("no proof with fewer axioms was found")]

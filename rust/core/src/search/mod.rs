@@ -16,7 +16,7 @@ pub mod reranking;
 pub mod uct;
 
 pub use budget::{Budget, Stop};
-pub use outcome::{Finding, Outcome};
+pub use outcome::{Finding, Outcome, StepReport, StepStatus};
 pub use schedule::Schedule;
 
 /// How long a thread sleeps when the others in its tree hold all that can be done.

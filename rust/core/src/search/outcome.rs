@@ -15,13 +15,49 @@ pub struct Finding {
     pub gaps: Vec<String>,
     /// The worksheet as far as it was filled, if the work came from one.
     pub worksheet: Option<String>,
-    /// The open theorems that one step of a worksheet rests on, if the work was on that alone.
-    pub step_rests_on: Vec<LabelId>,
+    /// For each step that its author wrote, apart from the hypotheses.
+    pub steps: Vec<StepReport>,
+}
+
+/// How one written step stands.
+#[derive(Clone, Debug)]
+pub struct StepReport {
+    pub name: String,
+    /// In the worksheet, or in the database for a stored proof. Lines count from one.
+    pub line: usize,
+    /// Without its typecode.
+    pub formula: String,
+    pub status: StepStatus,
+    /// Why it is not proved.
+    pub reason: Option<String>,
+    /// The names of the open or false steps that it depends on.
+    pub open_steps: Vec<String>,
+    pub open_theorems: Vec<LabelId>,
+    /// Where its search was stuck.
+    pub subgoals: Vec<String>,
+    /// The lemmas of its own proof that are more than glue, the latest in the database first.
+    pub lemmas: Vec<LabelId>,
+    /// CPU time in its searches.
+    pub seconds: f64,
+    /// Whether its author left anything of it open.
+    pub was_open: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepStatus {
+    Proved,
+    /// It follows from steps or theorems that are not proved.
+    Conditional,
+    Open,
+    /// It has a counterexample.
+    False,
+    /// It cannot be read, or does not follow as its author says.
+    Faulty,
 }
 
 impl From<Result<Certificate, Stop>> for Finding {
     fn from(proof: Result<Certificate, Stop>) -> Self {
-        Self { proof, gaps: Vec::new(), worksheet: None, step_rests_on: Vec::new() }
+        Self { proof, gaps: Vec::new(), worksheet: None, steps: Vec::new() }
     }
 }
 

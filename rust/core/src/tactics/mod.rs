@@ -29,7 +29,7 @@ mod substitution;
 mod tautology;
 
 pub use call::{Call, find_lemma};
-pub use refute::refutes;
+pub use refute::refutation;
 pub use toolkit::has_rule;
 
 use crate::index::Goal;

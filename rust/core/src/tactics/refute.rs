@@ -1,16 +1,20 @@
-//! Tests the statement of a theorem for a counterexample, without a search.
+//! Tests a goal for a counterexample, without a search.
 
 use super::{Call, Reply, counterexample};
 use crate::index::{Goal, Index, Unifier};
 use crate::proof::Outline;
 use crate::settings::Settings;
-use crate::term::{Context, LemmaId, Theory};
+use crate::term::{Context, Theory};
 
-/// Whether a search for `theorem` would end at once with a counterexample.
-pub fn refutes(theory: &Theory, index: &Index, theorem: LemmaId) -> bool {
-    let mut context = Context::new(theory, theorem);
+/// The counterexample with which a search for the context's goal would end at once, if any.
+pub fn refutation(
+    theory: &Theory,
+    index: &Index,
+    mut context: Context,
+    is_interrupted: &dyn Fn() -> bool,
+) -> Option<String> {
     if !counterexample::KIND.is_usable(theory, &context) {
-        return false;
+        return None;
     }
     let goal = Goal::ground(context.goal);
     let mut call = Call {
@@ -23,8 +27,10 @@ pub fn refutes(theory: &Theory, index: &Index, theorem: LemmaId) -> bool {
         effort: 0,
         is_root: true,
         work: 0,
-        is_interrupted: &|| false,
+        is_interrupted,
     };
-    let reply = (counterexample::KIND.start)(theory).apply(&mut call, goal);
-    matches!(reply, Reply::Counterexample(_))
+    match (counterexample::KIND.start)(theory).apply(&mut call, goal) {
+        Reply::Counterexample(when) => Some(when),
+        _ => None,
+    }
 }

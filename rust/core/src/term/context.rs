@@ -13,10 +13,22 @@ pub struct Context {
     pub hypotheses: Vec<(LabelId, TermId)>,
     /// A bitset of the forbidden lemmas; it may end early.
     pub forbidden: Vec<u64>,
+    /// What the search is about, if that is one step of the proof and not the theorem itself.
+    pub focus: Option<Focus>,
+    /// The lemmas that the author expects the proof to use.
+    pub hints: Vec<LemmaId>,
     /// The dummies that its `$d` statements name already, with the most useful first.
     declared_dummies: Vec<LabelId>,
     /// By bit of [`Node::rigid`](super::Node::rigid): the bits that it is disjoint from.
     disjoint: [u64; 64],
+}
+
+/// A step, stated as if it were a theorem. The policy looks for proofs of similar statements.
+#[derive(Clone, Copy)]
+pub struct Focus {
+    pub conclusion: TermId,
+    /// How many of the context's hypotheses, from the first, belong to that statement.
+    pub hypotheses: usize,
 }
 
 impl Context {
@@ -47,8 +59,18 @@ impl Context {
             disjoint[usize::from(a)] |= 1 << b;
             disjoint[usize::from(b)] |= 1 << a;
         }
-        let (forbidden, declared_dummies) = Default::default();
-        Self { theorem, terms, goal, hypotheses, forbidden, declared_dummies, disjoint }
+        let (forbidden, focus, hints, declared_dummies) = Default::default();
+        Self {
+            theorem,
+            terms,
+            goal,
+            hypotheses,
+            forbidden,
+            focus,
+            hints,
+            declared_dummies,
+            disjoint,
+        }
     }
 
     /// The same theorem and restrictions, with only the terms of its statement.
@@ -57,6 +79,7 @@ impl Context {
     pub fn without_added_terms(&self, theory: &Theory) -> Self {
         Self {
             forbidden: self.forbidden.clone(),
+            hints: self.hints.clone(),
             declared_dummies: self.declared_dummies.clone(),
             ..Self::new(theory, self.theorem)
         }

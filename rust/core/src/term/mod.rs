@@ -20,7 +20,7 @@ mod tokens;
 
 pub use arena::{Head, Node, Sort, TermId, Terms};
 pub use bindings::{Bindings, Bound, Mark};
-pub use context::Context;
+pub use context::{Context, Focus};
 pub use conventions::{Connectives, PROVABLE};
 pub(crate) use disjoint::bits;
 pub use disjoint::{Conditions, Disjointness};

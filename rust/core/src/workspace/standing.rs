@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Dependencies;
 use crate::database::LabelId;
 use crate::index::Index;
-use crate::term::Theory;
+use crate::term::{Context, Theory};
 use crate::{kernel, tactics};
 
 /// From best to worst.
@@ -30,8 +30,11 @@ pub struct Standings {
 impl Standings {
     pub(super) fn new(theory: &Theory, index: &Index, dependencies: &Dependencies) -> Self {
         let report = kernel::verify(&theory.database);
+        let is_false = |theorem| {
+            tactics::refutation(theory, index, Context::new(theory, theorem), &|| false).is_some()
+        };
         let of_open = |&label: &LabelId| match theory.lemma_id(label) {
-            Some(theorem) if tactics::refutes(theory, index, theorem) => (label, Standing::False),
+            Some(theorem) if is_false(theorem) => (label, Standing::False),
             _ => (label, Standing::Open),
         };
         let mut own = vec![Standing::Sound; theory.database.statement_count()];

@@ -47,7 +47,7 @@ pub fn run(workspace: &Workspace, job: Job, label: &str, schedule: Schedule) -> 
         Uniform { theory: Arc::clone(&workspace.theory), index: Arc::clone(workspace.index()) };
     let (theorem, task) = (
         lemma(&workspace.theory, label),
-        Task { job, workspace: workspace.clone(), restrictor, tidies },
+        Task { job, workspace: workspace.clone(), restrictor, tidies, memory: None },
     );
     let run = SolverRun::start(model, vec![theorem], schedule, move |searcher, theorem| {
         task.run(searcher, theorem)

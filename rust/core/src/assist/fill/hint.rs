@@ -40,13 +40,13 @@ pub(super) fn missing_pairs(
     context: &mut Context,
     rounds: &mut Rounds,
 ) -> Option<String> {
-    let (theory, goal) = (searcher.theory, rounds.task.goal);
+    let (theory, goal) = (searcher.theory, rounds.task.goal?);
     if rounds.is_proved() {
         return None;
     }
     let mut trial = rounds.assuming_disjoint();
     trial.run(searcher, context, Budget::default());
-    let mut draft = trial.clone().into_draft(theory, context);
+    let mut draft = trial.clone().finish(theory, context).draft;
     let is_broken = |&line: &_| draft.broken_condition(theory, context, line).is_some();
     if !draft.below(rounds.task.roots).iter().any(is_broken) {
         rounds.take_over(trial);

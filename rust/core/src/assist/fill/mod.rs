@@ -1,57 +1,83 @@
 //! Closes the gaps of a draft, and keeps the steps that are there.
 //!
-//! `search` makes one search for some gaps, and `rounds` shares the budget among such searches.
-//! `hint` asks whether a missing `$d` pair is all that stands in the way, and `open_lemmas` whether
-//! an open theorem would help.
+//! Each gap is a problem of its own: its search depends on the gap and on the lines before it.
+//! `search` makes one search, `progress` chooses its facts and puts its proof into the draft, and
+//! `rounds` shares the budget. `memory` keeps the proofs for later runs. `hint` asks whether a
+//! missing `$d` pair is all that stands in the way, and `open_lemmas` whether an open theorem would
+//! help. `report` says how each step stands in the end.
 
+mod general;
+mod groups;
 mod hint;
 mod instances;
+mod memory;
 mod names;
 mod open_lemmas;
 mod practice;
+mod progress;
+mod relevance;
+mod report;
 mod rounds;
 mod search;
 mod settled;
+mod stored;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
+pub(super) use groups::group_by_slots;
+pub use memory::StepMemory;
 pub(super) use names::WorkNames;
-pub use open_lemmas::{OpenLemmas, needs};
+pub use open_lemmas::OpenLemmas;
 pub(super) use practice::practise;
+use progress::Progress;
+pub(super) use report::Written;
 use rounds::Rounds;
-use search::Query;
+pub use stored::complete;
 
 use super::tidy::Tidier;
 use crate::proof::{Certificate, Draft, LineId};
 use crate::search::best_first::Searcher;
-use crate::search::{Budget, Finding, Stop};
-use crate::term::Context;
+use crate::search::{Budget, StepReport, Stop};
+use crate::term::{Context, LemmaId};
+use crate::workspace::Restrictor;
 
-/// How many lines near a gap are considered as facts for its search. The bound keeps the cost of
+/// How many lines before a gap are considered as facts for its search. The bound keeps the cost of
 /// a long proof linear.
 pub(super) const NEARBY: usize = 256;
 
-/// What to fill in a draft, and from what.
-pub(super) struct Task<'a> {
-    /// The line that states the theorem.
-    pub goal: LineId,
-    /// The lines whose gaps are to be closed, with the goal among them.
-    pub roots: &'a [LineId],
-    /// The lines that the search for a gap may cite.
-    pub facts: &'a dyn Fn(LineId) -> Facts<'a>,
-    /// Whether a line that is unproved will do as a last resort. If so, no line among the facts of
-    /// a gap may depend on that gap or on a later one.
-    pub cites_unproved: bool,
-    pub choices: &'a [Choice],
+/// What a run lends to the filling of each draft. Any of it may be missing.
+#[derive(Clone, Copy, Default)]
+pub struct Aids<'a> {
     pub tidier: Option<Tidier<'a>>,
+    pub memory: Option<&'a StepMemory>,
+    /// It tells which lemmas rest on an open theorem.
+    pub restrictor: Option<&'a Restrictor>,
     pub open_lemmas: Option<&'a OpenLemmas<'a>>,
 }
 
+/// What to fill in a draft, and from what.
+pub(super) struct Task<'a> {
+    /// The line that states the theorem, unless the work is on one step alone.
+    pub goal: Option<LineId>,
+    /// The written lines that no other depends on, or more of them, with the goal among them.
+    pub roots: &'a [LineId],
+    /// The gaps to close.
+    pub wanted: FxHashSet<LineId>,
+    /// The lines that the search for a gap may cite. None depends on that gap or on a later one.
+    pub facts: &'a dyn Fn(LineId) -> Facts<'a>,
+    pub choices: &'a [Choice],
+    /// How many lines the draft has before any search.
+    pub written_lines: usize,
+    pub aids: Aids<'a>,
+}
+
 pub(super) struct Facts<'a> {
-    /// The lines that the author says the gap follows from. They are cited even while unproved.
+    /// The lines that the author says the gap follows from.
     pub named: &'a [LineId],
-    /// Other lines, with the most promising last.
+    /// The lines before it, in order.
     pub nearby: &'a [LineId],
+    /// The lemmas that the author says it needs.
+    pub hints: &'a [LemmaId],
 }
 
 /// A gap, and the line that closes it.
@@ -66,34 +92,14 @@ pub(super) struct Choice {
     pub ways: Vec<Vec<Link>>,
 }
 
-/// Completes the stored proof of the context's theorem.
-pub fn complete(searcher: &mut Searcher, mut context: Context, tidier: Option<Tidier>) -> Finding {
-    let theory = searcher.theory;
-    let (mut draft, root) = match Draft::stored(theory, &mut context) {
-        Ok(read) => read,
-        Err(error) => return Err(error.into()).into(),
-    };
-    let written = draft.below(&[root]);
-    let places: FxHashMap<_, _> = written.iter().copied().zip(0..).collect();
-    let facts = |gap| {
-        let end = (places[&gap] + NEARBY / 4).max(NEARBY).min(written.len());
-        Facts { named: &[], nearby: &written[end.saturating_sub(NEARBY)..end] }
-    };
-    let task = Task {
-        goal: root,
-        roots: &[root],
-        facts: &facts,
-        cites_unproved: false,
-        choices: &[],
-        tidier,
-        open_lemmas: None,
-    };
-    let proof = fill(searcher, &mut context, &mut draft, &task);
-    let mut names = WorkNames::new(theory);
-    Finding { gaps: names.spell_gaps(&mut context, &mut draft, &[root]), ..proof.into() }
+/// How the work on a draft ended.
+pub(super) struct Filled {
+    pub steps: Vec<StepReport>,
+    /// Why some gap stays open, if one does.
+    pub obstacle: Stop,
 }
 
-/// Closes as many of the task's gaps as the budget allows, and returns the proof of its goal.
+/// Closes as many of the task's gaps as the budget allows, and reports on `steps`.
 ///
 /// Whatever stops the work, the draft keeps the gaps closed so far, and every choice is made.
 pub(super) fn fill<'a>(
@@ -101,33 +107,66 @@ pub(super) fn fill<'a>(
     context: &mut Context,
     draft: &mut Draft,
     task: &'a Task<'a>,
-) -> Result<Certificate, Stop> {
-    let theory = searcher.theory;
-    let mut rounds = Rounds::new(task, std::mem::take(draft));
-    // The last parts of the budget ask what else the theorem would need.
+    steps: &[Written],
+) -> Filled {
     let budget = searcher.remaining().unwrap_or_default();
-    let for_pairs = if hint::could_help(theory, context) { hint::SHARE } else { 0.0 };
-    let mut missing = None;
-    if let Some(open) = task.open_lemmas {
-        rounds.run(searcher, context, reserve(budget, for_pairs + open.share()));
-        missing = open.try_them(searcher, context, &mut rounds, reserve(budget, for_pairs));
-    }
-    if missing.is_none() && for_pairs > 0.0 {
-        rounds.run(searcher, context, reserve(budget, for_pairs));
-        missing = hint::missing_pairs(searcher, context, &mut rounds).map(Stop::MissingDisjoint);
-    }
-    if !matches!(missing, Some(Stop::MissingDisjoint(_))) {
-        rounds.run(searcher, context, Budget::default());
-    }
-    let obstacle = rounds.obstacle.clone();
-    *draft = rounds.into_draft(theory, context);
+    let mut rounds = Rounds::new(task, std::mem::take(draft));
+    let missing = match task.aids.open_lemmas {
+        Some(open) if open.may_be_cited => {
+            let missing = open.allowing(context, |it| search(searcher, it, &mut rounds, None));
+            let share = searcher.settings.steps.unconditional_share;
+            open.avoid(searcher, context, &mut rounds, budget.part(share));
+            missing
+        }
+        open => search(searcher, context, &mut rounds, open),
+    };
+    let mut progress = rounds.finish(searcher.theory, context);
+    let steps = report::reports(searcher, context, &mut progress, steps);
+    let obstacle = obstacle(searcher, context, &mut progress, missing);
+    *draft = progress.draft;
+    Filled { steps, obstacle }
+}
 
-    if draft.gaps(&[task.goal]).is_empty() {
-        return Ok(draft.finish(theory, context, task.goal)?.certify(theory, context)?);
+impl Filled {
+    /// The proof of `goal`, which the kernel has checked.
+    pub fn proof(
+        &self,
+        searcher: &Searcher,
+        context: &mut Context,
+        draft: &mut Draft,
+        goal: LineId,
+    ) -> Result<Certificate, Stop> {
+        if !draft.gaps(&[goal]).is_empty() {
+            return Err(self.obstacle.clone());
+        }
+        Ok(draft.finish(searcher.theory, context, goal)?.certify(searcher.theory, context)?)
     }
-    let is_refuted = matches!(obstacle, Stop::False(_) | Stop::FalseStep { .. });
-    let spent = searcher.remaining().err().filter(|_| !is_refuted);
-    Err(missing.or(spent).unwrap_or(obstacle))
+}
+
+/// Runs the rounds. The last parts of the budget ask what else the theorem would need, and the
+/// answer is returned.
+fn search(
+    searcher: &mut Searcher,
+    context: &mut Context,
+    rounds: &mut Rounds,
+    open_lemmas: Option<&OpenLemmas>,
+) -> Option<Stop> {
+    let budget = searcher.remaining().unwrap_or_default();
+    let asks_for_pairs = rounds.task.goal.is_some() && hint::could_help(searcher.theory, context);
+    let for_pairs = if asks_for_pairs { hint::SHARE } else { 0.0 };
+    let mut missing = None;
+    if let Some(open) = open_lemmas {
+        rounds.run(searcher, context, reserve(budget, for_pairs + open_lemmas::SHARE));
+        missing = open.ask(searcher, context, rounds, reserve(budget, for_pairs));
+    }
+    if missing.is_none() && asks_for_pairs {
+        rounds.run(searcher, context, reserve(budget, for_pairs));
+        if let Some(pairs) = hint::missing_pairs(searcher, context, rounds) {
+            return Some(Stop::MissingDisjoint(pairs));
+        }
+    }
+    rounds.run(searcher, context, Budget::default());
+    missing
 }
 
 /// The part `share` of `budget`, with its passes rounded down.
@@ -136,49 +175,25 @@ fn reserve(budget: Budget, share: f64) -> Budget {
     Budget { passes, ..budget.part(share) }
 }
 
-/// Closes all of `gaps` from `facts`, or fails. `roots` are the lines whose `$d` conditions count.
-pub(super) fn close_gaps(
+/// The most telling reason why gaps stay open. `missing` says what else would have done.
+fn obstacle(
     searcher: &mut Searcher,
-    (context, draft): (&mut Context, &mut Draft),
-    gaps: &[LineId],
-    (facts, roots): (&[LineId], &[LineId]),
-    tidier: Option<Tidier>,
-) -> Result<(), Stop> {
-    let slots = gaps.iter().map(|&gap| draft.free_slots(context, draft[gap].formula));
-    for group in group_by_slots(slots) {
-        let gaps: Vec<_> = group.into_iter().map(|at| gaps[at]).collect();
-        let (conditioned, budget) = (&draft.below(roots), searcher.remaining()?);
-        let query = Query { gaps: &gaps, facts, conditioned, assumes_disjoint: false, tidier };
-        query.search(searcher, context, draft, budget)?.graft(searcher.theory, context, draft)?;
+    context: &mut Context,
+    progress: &mut Progress,
+    missing: Option<Stop>,
+) -> Stop {
+    let mut gaps = progress.draft.gaps(progress.task.roots);
+    gaps.retain(|gap| progress.task.wanted.contains(gap));
+    if let Some(when) = progress.task.goal.and_then(|goal| progress.refutation(goal)) {
+        return Stop::False(when.clone());
     }
-    Ok(())
-}
-
-/// Sorts some items into groups, so that items with a work variable in common are in one group.
-///
-/// `slots` has the work variables of each item. The result lists items by number, in order.
-pub(super) fn group_by_slots(slots: impl IntoIterator<Item = Vec<u32>>) -> Vec<Vec<usize>> {
-    // Each item points to an earlier one of its group, or to itself if it is the first.
-    fn first(earlier: &mut [usize], mut item: usize) -> usize {
-        while earlier[item] != item {
-            earlier[item] = earlier[earlier[item]];
-            item = earlier[item];
-        }
-        item
-    }
-    let (mut earlier, mut holders) = (Vec::new(), FxHashMap::default());
-    for (item, slots) in slots.into_iter().enumerate() {
-        earlier.push(item);
-        for slot in slots {
-            let holder = *holders.entry(slot).or_insert(item);
-            let (a, b) = (first(&mut earlier, holder), first(&mut earlier, item));
-            earlier[a.max(b)] = a.min(b);
+    for &gap in &gaps {
+        if let Some(when) = progress.refutation(gap).cloned() {
+            let step = WorkNames::new(searcher.theory).spell(context, &mut progress.draft, gap);
+            return Stop::FalseStep { step: step.unwrap_or_default(), when };
         }
     }
-    let mut groups = vec![Vec::new(); earlier.len()];
-    for item in 0..earlier.len() {
-        groups[first(&mut earlier, item)].push(item);
-    }
-    groups.retain(|group| !group.is_empty());
-    groups
+    let mut stops = gaps.iter().filter_map(|gap| progress.records.get(gap)?.stop.clone());
+    let special = stops.find(|stop| !matches!(stop, Stop::Time | Stop::Passes | Stop::Exhausted));
+    missing.or(searcher.remaining().err()).or(special).unwrap_or(Stop::Exhausted)
 }

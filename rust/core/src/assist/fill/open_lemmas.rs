@@ -1,12 +1,15 @@
 //! Finds out whether open theorems would close the gaps that stay open without them.
 
+use super::report::own_lemmas;
 use super::rounds::Rounds;
-use crate::database::LabelId;
-use crate::proof::{Draft, LineId, Reason};
+use crate::proof::Draft;
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
-use crate::term::{Context, Theory};
+use crate::term::Context;
 use crate::workspace::Restrictor;
+
+/// The share of the budget in which a failure looks for the open theorems that would prevent it.
+pub(super) const SHARE: f64 = 0.1;
 
 /// The open theorems that precede a worksheet's. Its context forbids them.
 pub struct OpenLemmas<'a> {
@@ -18,22 +21,21 @@ pub struct OpenLemmas<'a> {
 }
 
 impl OpenLemmas<'_> {
-    /// The share of the budget that is kept for searching with them.
-    pub(super) fn share(&self) -> f64 {
-        if self.may_be_cited { 0.5 } else { 0.1 }
-    }
-
     /// Runs `work` on a context that allows them.
-    pub fn allowing<T>(&self, context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
+    pub(super) fn allowing<T>(
+        &self,
+        context: &mut Context,
+        work: impl FnOnce(&mut Context) -> T,
+    ) -> T {
         let strict = std::mem::replace(&mut context.forbidden, self.forbidden.clone());
         let result = work(context);
         context.forbidden = strict;
         result
     }
 
-    /// Goes on with their help, and leaves `reserve` unspent. Where they may not be cited, `rounds`
-    /// stays as it is, and the result names those that would have proved the goal.
-    pub(super) fn try_them(
+    /// Asks which of them would have done, and leaves `reserve` unspent. `rounds` keeps only what
+    /// is proved meanwhile without any.
+    pub(super) fn ask(
         &self,
         searcher: &mut Searcher,
         context: &mut Context,
@@ -45,40 +47,31 @@ impl OpenLemmas<'_> {
         }
         let mut trial = rounds.restarted();
         self.allowing(context, |context| trial.run(searcher, context, reserve));
-        let (theory, roots) = (searcher.theory, rounds.task.roots);
-        let needed = self.added(theory, rounds.draft(), trial.draft(), roots);
-        if self.may_be_cited || needed.is_empty() {
+        let (theory, task) = (searcher.theory, rounds.task);
+        let gaps = task.wanted.iter();
+        let needed: Vec<_> =
+            gaps.flat_map(|&gap| own_lemmas(theory, task, &trial.progress.draft, gap)).collect();
+        let needed = self.restrictor.rests_on(&needed);
+        if needed.is_empty() {
             rounds.take_over(trial);
-            None
-        } else if trial.is_proved() {
-            Some(needs(theory, &needed))
-        } else {
-            None
+            return None;
         }
+        let names = needed.iter().map(|&label| theory.database.label(label).to_owned());
+        if trial.is_proved() { Some(Stop::NeedsOpen(names.collect())) } else { None }
     }
 
-    /// The open theorems under the lemmas that `after` cites below `roots` and `before` does not.
-    pub fn added(
+    /// Tries to do without them in the proofs that `rounds` has found.
+    pub(super) fn avoid(
         &self,
-        theory: &Theory,
-        before: &Draft,
-        after: &Draft,
-        roots: &[LineId],
-    ) -> Vec<LabelId> {
-        let mut lemmas = Vec::new();
-        for line in after.below(roots) {
-            if let Reason::Cite { label, .. } = after[line].reason
-                && theory.lemma_id(label).is_some()
-                && (line.index() >= before.line_count() || before.is_gap(line))
-            {
-                lemmas.push(label);
-            }
-        }
-        self.restrictor.rests_on(&lemmas)
+        searcher: &mut Searcher,
+        context: &mut Context,
+        rounds: &mut Rounds,
+        budget: Budget,
+    ) {
+        let (theory, task) = (searcher.theory, rounds.task);
+        let cites_one = |draft: &Draft, gap| {
+            !self.restrictor.rests_on(&own_lemmas(theory, task, draft, gap)).is_empty()
+        };
+        rounds.prove_again(searcher, context, cites_one, budget);
     }
-}
-
-/// The reason for a failure that the open theorems `labels` would have prevented.
-pub fn needs(theory: &Theory, labels: &[LabelId]) -> Stop {
-    Stop::NeedsOpen(labels.iter().map(|&label| theory.database.label(label).to_owned()).collect())
 }

@@ -8,6 +8,8 @@ use crate::term::Context;
 
 /// A proof is cut into parts of at least this many steps. A search has a fair chance at that.
 const PART: usize = 20;
+/// The most earlier parts that one search may cite.
+const MAX_FACTS: usize = 64;
 /// No search gets more than one of this many shares of the budget, unless it is the only one.
 const SHARES: usize = 3;
 
@@ -31,8 +33,8 @@ pub fn practise(
         if searcher.remaining().is_err() {
             break;
         }
-        let (gaps, facts) = (&tops[part..=part], &tops[..part]);
-        let query = Query { gaps, facts, conditioned: &[], assumes_disjoint: false, tidier: None };
+        let facts: Vec<_> = tops[..part].iter().rev().take(MAX_FACTS).copied().collect();
+        let query = Query::plain(&tops[part..=part], &facts);
         if let Ok(found) = query.search(searcher, context, &mut draft, budget) {
             draft.reopen(tops[part]);
             found.graft(theory, context, &mut draft)?;

@@ -1,69 +1,38 @@
 //! Shares one budget among the gaps of a draft.
 //!
-//! The first rounds are brief, so that easy gaps are closed early, hand their results to the rest,
-//! and leave their time to the hard ones. The rounds go on until the budget is spent, or no search
-//! is left that could end differently.
+//! In each round the open gaps get equal shares, so no hard one starves the others. The first
+//! rounds are brief, so that easy gaps leave their time to the hard ones. Each round offers a
+//! search other facts, since one that is missing and many that distract can both cost a proof. The
+//! rounds go on until the budget is spent, or no search is left that could end differently.
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::instances::asks_for_instance;
-use super::search::{Found, MAX_FACTS, Query};
-use super::settled::Settled;
-use super::{Facts, Task, group_by_slots};
-use crate::proof::{Draft, LineId, MAX_NODES, ProofError};
+use super::Task;
+use super::groups::{Conditions, Group, groups, split};
+use super::progress::{Offer, Progress};
+use super::search::{Found, Query};
+use crate::proof::{Draft, LineId, ProofError, Reason};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
 use crate::term::{Context, Theory};
 
-/// A brief round spends at most one of this many parts of what is left.
-const BRIEF: usize = 4;
-/// The least time that a search gets. With less, its start would be all that it did.
-const LEAST_SECONDS: f64 = 0.02;
+/// The number of the round that repeats.
+const LAST: usize = 3;
 /// Work stops when what it has left is less than this share of the time that it must set aside.
 const CRUMBS: f64 = 0.1;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Round {
-    /// Brief searches that cite only proved lines.
-    FromProved,
-    /// Brief searches for the gaps that have more to cite now, unproved lines included.
-    FromUnproved,
-    /// The gaps share all that is left.
-    Full,
-    /// Whatever is left after that is too little to share, so each gap in turn is offered it all.
-    Rest,
-}
-
-/// Gaps that are solved together, because they share work variables.
-struct Group {
-    gaps: Vec<LineId>,
-    /// The number of the task's choice that they depend on.
-    choice: Option<usize>,
-}
-
-/// The latest failure on a group.
-#[derive(Clone)]
-struct Failure {
-    facts: Vec<LineId>,
-    /// Whether a larger budget would have changed nothing.
-    is_final: bool,
-}
 
 #[derive(Clone)]
 pub(super) struct Rounds<'a> {
     pub task: &'a Task<'a>,
-    /// Why some gap stays open, if not for want of budget.
-    pub obstacle: Stop,
-    draft: Draft,
+    pub progress: Progress<'a>,
     /// By choice, until it is made, and by way: the proofs found under that way so far. The draft
     /// holds no part of a choice that is not made.
     undecided: Vec<Option<Vec<Vec<Rc<Found>>>>>,
-    round: Round,
-    settled: Settled,
-    /// By the first gap of a group.
-    failures: FxHashMap<LineId, Failure>,
+    round: usize,
+    /// By the first gap of a group: the facts with which no budget would help.
+    hopeless: FxHashMap<LineId, Vec<Vec<LineId>>>,
     assumes_disjoint: bool,
 }
 
@@ -72,19 +41,17 @@ impl<'a> Rounds<'a> {
         let no_proofs = task.choices.iter().map(|choice| vec![Vec::new(); choice.ways.len()]);
         Self {
             task,
-            obstacle: Stop::Exhausted,
-            draft,
+            progress: Progress::new(task, draft),
             undecided: no_proofs.map(Some).collect(),
-            round: Round::FromProved,
-            settled: Settled::default(),
-            failures: FxHashMap::default(),
+            round: 0,
+            hopeless: FxHashMap::default(),
             assumes_disjoint: false,
         }
     }
 
     /// A copy that starts its rounds again.
     pub fn restarted(&self) -> Self {
-        Self { round: Round::FromProved, failures: FxHashMap::default(), ..self.clone() }
+        Self { round: 0, hopeless: FxHashMap::default(), ..self.clone() }
     }
 
     /// Such a copy that keeps to the gaps that the goal needs, and whose searches treat all
@@ -93,77 +60,203 @@ impl<'a> Rounds<'a> {
         Self { assumes_disjoint: true, ..self.restarted() }
     }
 
-    pub fn draft(&self) -> &Draft {
-        &self.draft
-    }
-
     /// Goes on from where such a copy has got to.
     pub fn take_over(&mut self, copy: Self) {
-        (self.draft, self.undecided, self.settled) = (copy.draft, copy.undecided, copy.settled);
+        (self.progress, self.undecided) = (copy.progress, copy.undecided);
     }
 
+    /// Whether the goal is proved; or, if the task has none, whether all its gaps are closed.
     pub fn is_proved(&mut self) -> bool {
-        self.settled.contains(&self.draft, self.task.goal)
+        match self.task.goal {
+            Some(goal) => self.progress.is_settled(goal),
+            None => self.open_gaps().is_empty(),
+        }
     }
 
-    /// The draft, with each choice that is still open made in its likeliest way.
-    pub fn into_draft(mut self, theory: &Theory, context: &mut Context) -> Draft {
+    /// Makes each choice that is still open in its likeliest way.
+    pub fn finish(mut self, theory: &Theory, context: &mut Context) -> Progress<'a> {
         for choice in 0..self.undecided.len() {
             // Each way was unified when the choice was set up. If one fails now, gaps stay open.
             let _ = self.enter(theory, context, choice, 0);
         }
-        self.draft
+        self.progress
     }
 
     /// Closes gaps until nothing more can be done. While the goal is unproved, it leaves `reserve`
     /// of the budget unspent.
     pub fn run(&mut self, searcher: &mut Searcher, context: &mut Context, reserve: Budget) {
         loop {
-            let mut groups = self.groups(context);
-            let is_alone = groups.len() == 1;
-            groups.retain(|group| self.is_worth_trying(context, group));
-            if groups.is_empty() && self.round == Round::Rest {
+            self.recall(searcher, context);
+            let Some(searches) = self.run_round(searcher, context, reserve) else { return };
+            if searches == 0 && self.round == LAST {
                 return;
             }
-            let conditions = self.conditions_by_slot(searcher.theory, context);
-            for (done, group) in groups.iter().enumerate() {
-                let Some(left) = self.available(searcher, reserve) else { return };
-                let facts = self.facts(context, group, self.round != Round::FromProved);
-                // With nothing to wait for, a brief search would only be repeated.
-                let is_only_search =
-                    is_alone && group.choice.is_none() && facts == self.facts(context, group, true);
-                let parts = match self.round {
-                    Round::Rest => 1,
-                    Round::Full => groups.len() - done,
-                    _ if is_only_search => 1,
-                    _ => (groups.len() - done) * BRIEF,
-                };
-                let conditioned = self.conditioned(context, group, &conditions);
-                let query = Query {
-                    gaps: &group.gaps,
-                    facts: &facts,
-                    conditioned: &conditioned,
-                    assumes_disjoint: self.assumes_disjoint,
-                    tidier: self.task.tidier.filter(|_| !self.assumes_disjoint),
-                };
-                let budget = share(left, parts);
-                let result = match group.choice {
-                    Some(choice) => self.try_ways(searcher, context, choice, &query, budget),
-                    None => self.close(searcher, context, &query, budget).map(drop),
-                };
-                if let Err(stop) = result {
-                    let is_final = !is_want_of_budget(&stop);
-                    self.failures.insert(group.gaps[0], Failure { facts, is_final });
-                    if is_final && stop != Stop::Exhausted {
-                        self.obstacle = stop;
-                    }
-                }
+            self.round = LAST.min(self.round + 1);
+        }
+    }
+
+    /// Closes the gaps whose proofs are remembered. That takes nothing of the budget's shares.
+    fn recall(&mut self, searcher: &mut Searcher, context: &mut Context) {
+        if self.task.aids.memory.is_none() {
+            return;
+        }
+        let conditions =
+            Conditions::new(searcher.theory, context, &self.progress.draft, self.task.roots);
+        for group in self.groups(context).iter().filter(|group| group.choice.is_none()) {
+            let (gap, facts) = (group.gaps[0], (self.task.facts)(group.gaps[0]));
+            let lines = [facts.named, facts.nearby].concat();
+            let conditioned = conditions.on(context, &self.progress.draft, self.task, group);
+            let query = Query { conditioned: &conditioned, ..Query::plain(&group.gaps, &lines) };
+            if self.progress.refutation(gap).is_none() && !searcher.is_cancelled() {
+                let _ = self
+                    .progress
+                    .recall(searcher, context, &query, false)
+                    .or_else(|| self.progress.recall(searcher, context, &query, true));
             }
-            self.round = match self.round {
-                Round::FromProved => Round::FromUnproved,
-                Round::FromUnproved => Round::Full,
-                Round::Full | Round::Rest => Round::Rest,
+        }
+    }
+
+    /// Returns how many searches it made, unless the budget has run out.
+    fn run_round(
+        &mut self,
+        searcher: &mut Searcher,
+        context: &mut Context,
+        reserve: Budget,
+    ) -> Option<usize> {
+        let settings = searcher.settings.steps;
+        let mut open = self.groups(context);
+        open.retain(|group| self.progress.refutation(group.gaps[0]).is_none());
+        let conditional = self.conditional_groups(context);
+        let conditions =
+            Conditions::new(searcher.theory, context, &self.progress.draft, self.task.roots);
+
+        // Each group has a weight, and gets that part of the round's share of what is left.
+        let light =
+            settings.conditional_share * open.len().max(1) as f64 / conditional.len() as f64;
+        let weighed = open.iter().map(|group| (group, 1.0));
+        let turns: Vec<_> =
+            weighed.chain(conditional.iter().map(|group| (group, light.min(1.0)))).collect();
+        let share = if self.is_only_search(searcher.theory, &open) {
+            1.0
+        } else {
+            settings.share.0[self.round]
+        };
+        let (mut claims, mut searches) = (turns.iter().map(|turn| turn.1).sum::<f64>() / share, 0);
+        for (group, weight) in turns {
+            let left = self.available(searcher, reserve)?;
+            let budget = part(left, weight / claims, settings.least_seconds);
+            claims -= weight;
+            let conditioned = conditions.on(context, &self.progress.draft, self.task, group);
+            let start = searcher.spent().0;
+            searches += usize::from(self.try_group(searcher, context, group, &conditioned, budget));
+            self.progress.record(group.gaps[0]).seconds += searcher.spent().0 - start;
+        }
+        Some(searches)
+    }
+
+    /// Whether every round would make the same one search, so that a brief one would be wasted.
+    fn is_only_search(&self, theory: &Theory, open: &[Group]) -> bool {
+        let [Group { gaps, choice: None }] = open else { return false };
+        let is_hypothesis = |&line: &LineId| match self.progress.draft[line].reason {
+            Reason::Cite { label, .. } => theory.lemma_id(label).is_none(),
+            Reason::Gap | Reason::Same(_) => false,
+        };
+        (self.task.facts)(gaps[0]).nearby.iter().all(is_hypothesis)
+    }
+
+    /// Searches for a group's proofs, unless that could not help. A group that has proofs is
+    /// offered only proved lines, to replace those that rest on open ones.
+    fn try_group(
+        &mut self,
+        searcher: &mut Searcher,
+        context: &mut Context,
+        group: &Group,
+        conditioned: &[LineId],
+        budget: Budget,
+    ) -> bool {
+        let (settings, gap) = (searcher.settings.steps, group.gaps[0]);
+        let is_open = self.progress.draft.is_gap(gap);
+        if !is_open && self.progress.is_settled(gap) {
+            return false;
+        }
+        let offer = Offer {
+            most: settings.facts.0[self.round],
+            even_unproved: is_open,
+            generalises: settings.generalises.0[self.round] && group.choice.is_none(),
+        };
+        let facts = self.progress.facts(searcher, context, gap, offer);
+        if self.hopeless.get(&gap).is_some_and(|tried| tried.contains(&facts)) {
+            return false;
+        }
+        // A search finds a counterexample itself, but only one in which its facts hold.
+        let has_facts = !facts.is_empty();
+        if has_facts && group.choice.is_none() && self.progress.refute(searcher, context, gap) {
+            return true;
+        }
+        let query = Query {
+            gaps: &group.gaps,
+            facts: &facts,
+            facts_in_statement: Some(settings.facts_in_statement.0[self.round]),
+            hints: (self.task.facts)(gap).hints,
+            conditioned,
+            assumes_disjoint: self.assumes_disjoint,
+            tidier: self.task.aids.tidier.filter(|_| !self.assumes_disjoint),
+        };
+        let result = match group.choice {
+            Some(choice) => self.try_ways(searcher, context, choice, &query, budget),
+            None => self.progress.search(searcher, context, &query, budget).map(drop),
+        };
+        if let Err(stop) = result {
+            if !is_want_of_budget(&stop) {
+                self.hopeless.entry(gap).or_default().push(facts);
+            }
+            self.progress.record(gap).stop = Some(stop);
+        }
+        true
+    }
+
+    /// Tries to prove again, under `context`, the gaps below the goal whose proofs `is_wanting`
+    /// picks. It gives up at the first that fails.
+    pub fn prove_again(
+        &mut self,
+        searcher: &mut Searcher,
+        context: &mut Context,
+        is_wanting: impl Fn(&Draft, LineId) -> bool,
+        budget: Budget,
+    ) {
+        let roots = self.task.goal.as_ref().map_or(self.task.roots, std::slice::from_ref);
+        for gap in self.progress.draft.below(roots) {
+            let is_found = self.progress.records.get(&gap).is_some_and(|it| it.cited.is_some());
+            if !is_found
+                || !self.task.wanted.contains(&gap)
+                || !is_wanting(&self.progress.draft, gap)
+            {
+                continue;
+            }
+            let Ok(left) = searcher.remaining() else { return };
+            let offer = Offer {
+                most: searcher.settings.steps.facts.0[0],
+                even_unproved: true,
+                generalises: false,
             };
+            let (gaps, facts) = ([gap], self.progress.facts(searcher, context, gap, offer));
+            let query = Query {
+                facts_in_statement: Some(0),
+                hints: (self.task.facts)(gap).hints,
+                tidier: self.task.aids.tidier,
+                ..Query::plain(&gaps, &facts)
+            };
+            let budget = Budget {
+                seconds: budget.seconds.zip(left.seconds).map(|(most, left)| most.min(left)),
+                passes: budget.passes.zip(left.passes).map(|(most, left)| most.min(left)),
+                ..left
+            };
+            let start = searcher.spent().0;
+            let is_proved = self.progress.search(searcher, context, &query, budget).is_ok();
+            self.progress.record(gap).seconds += searcher.spent().0 - start;
+            if !is_proved {
+                return;
+            }
         }
     }
 
@@ -182,114 +275,43 @@ impl<'a> Rounds<'a> {
         (!is_spent).then_some(Budget { seconds, passes, ..left })
     }
 
-    /// The groups of the gaps that are open, in the order of the proof.
+    /// The gaps of the task that are open, in the order of the proof.
+    fn open_gaps(&self) -> Vec<LineId> {
+        let mut gaps = self.progress.draft.gaps(self.task.roots);
+        gaps.retain(|gap| self.task.wanted.contains(gap));
+        gaps
+    }
+
     fn groups(&self, context: &Context) -> Vec<Group> {
-        let mut choice_of = FxHashMap::default();
-        for (number, choice) in self.task.choices.iter().enumerate() {
-            if self.undecided[number].is_some() {
-                choice_of.extend(choice.gaps.iter().map(|&gap| (gap, number)));
-            }
-        }
-        let gaps = self.draft.gaps(self.task.roots);
-        let (chosen, plain): (Vec<_>, Vec<_>) =
-            gaps.iter().partition(|gap| choice_of.contains_key(gap));
-        let plain = self.split(context, &plain).into_iter();
-        let mut groups: Vec<_> = plain.map(|gaps| Group { gaps, choice: None }).collect();
-        for gap in chosen {
-            let (choice, gaps) = (Some(choice_of[&gap]), &self.task.choices[choice_of[&gap]].gaps);
-            groups.extend((gaps[0] == gap).then(|| Group { gaps: gaps.clone(), choice }));
-        }
+        let choices = self.task.choices.iter().enumerate();
+        let undecided = choices.filter(|&(number, _)| self.undecided[number].is_some());
+        let mut groups = groups(context, &self.progress.draft, &self.open_gaps(), undecided);
         if self.assumes_disjoint {
-            let needed: FxHashSet<_> = self.draft.gaps(&[self.task.goal]).into_iter().collect();
+            let needed = self.progress.draft.gaps(self.task.goal.as_slice());
+            let needed: FxHashSet<_> = needed.into_iter().collect();
             groups.retain(|group| group.gaps.iter().any(|gap| needed.contains(gap)));
         }
-        let places: FxHashMap<_, _> = gaps.into_iter().zip(0_usize..).collect();
-        groups.sort_by_key(|group| places[&group.gaps[0]]);
         groups
     }
 
-    /// `gaps` in order, with those that share work variables together. The substitution instances
-    /// that lead a group stand alone, so that they are filled in even if the rest is too hard.
-    fn split(&self, context: &Context, gaps: &[LineId]) -> Vec<Vec<LineId>> {
-        let slots = gaps.iter().map(|&gap| self.draft.free_slots(context, self.draft[gap].formula));
+    /// The gaps whose proofs cite a line that is not proved. They may not need it.
+    fn conditional_groups(&mut self, context: &Context) -> Vec<Group> {
         let mut groups = Vec::new();
-        for group in group_by_slots(slots) {
-            let mut members: Vec<_> = group.into_iter().map(|at| gaps[at]).collect();
-            let is_instance = |gap: &&LineId| asks_for_instance(context, &self.draft, **gap);
-            let count = members[..members.len() - 1].iter().take_while(is_instance).count();
-            groups.extend(members.drain(..count).map(|gap| vec![gap]));
-            groups.push(members);
+        if self.task.goal.is_none() || self.assumes_disjoint {
+            return groups;
         }
-        groups
-    }
-
-    fn is_worth_trying(&mut self, context: &Context, group: &Group) -> bool {
-        let facts = self.facts(context, group, self.round != Round::FromProved);
-        self.failures.get(&group.gaps[0]).is_none_or(|failure| {
-            let gets_more = matches!(self.round, Round::Full | Round::Rest);
-            failure.facts != facts || gets_more && !failure.is_final
-        })
-    }
-
-    /// The lines that the search for `group` may cite, with the most promising last.
-    fn facts(&mut self, context: &Context, group: &Group, even_unproved: bool) -> Vec<LineId> {
-        let Facts { named, nearby } = (self.task.facts)(group.gaps[0]);
-        let (draft, even_unproved) = (&self.draft, even_unproved && self.task.cites_unproved);
-        let is_ground = |line: &&LineId| {
-            !draft.bindings.solid_size(&context.terms, draft[**line].formula, MAX_NODES).1
-        };
-        let is_usable = |line: &&LineId| even_unproved || self.settled.contains(draft, **line);
-        // Twice as many as a search takes, since some may say the same.
-        let usable = nearby.iter().rev().filter(is_usable).filter(is_ground).take(2 * MAX_FACTS);
-        let mut facts: Vec<_> = named.iter().filter(is_ground).chain(usable).copied().collect();
-        facts.reverse();
-        facts
-    }
-
-    /// By work variable: the lines whose `$d` conditions depend on it.
-    fn conditions_by_slot(
-        &self,
-        theory: &Theory,
-        context: &Context,
-    ) -> FxHashMap<u32, Vec<LineId>> {
-        let mut lines = FxHashMap::<u32, Vec<LineId>>::default();
-        for line in self.draft.below(self.task.roots) {
-            for slot in self.draft.conditioned_slots(theory, context, line) {
-                lines.entry(slot).or_default().push(line);
+        for gap in self.progress.draft.below(self.task.roots) {
+            let draft = &self.progress.draft;
+            let is_found = self.progress.records.get(&gap).is_some_and(|it| it.cited.is_some());
+            if is_found
+                && self.task.wanted.contains(&gap)
+                && draft.free_slots(context, draft[gap].formula).is_empty()
+                && !self.progress.is_settled(gap)
+            {
+                groups.push(Group { gaps: vec![gap], choice: None });
             }
         }
-        lines
-    }
-
-    /// The lines whose `$d` conditions depend on how `group` is closed.
-    fn conditioned(
-        &self,
-        context: &Context,
-        group: &Group,
-        conditions: &FxHashMap<u32, Vec<LineId>>,
-    ) -> Vec<LineId> {
-        let ways = group.choice.iter().flat_map(|&choice| &self.task.choices[choice].ways);
-        let involved = group.gaps.iter().copied().chain(ways.flatten().map(|link| link.1));
-        let slots: FxHashSet<_> = involved
-            .flat_map(|line| self.draft.free_slots(context, self.draft[line].formula))
-            .collect();
-        let mut lines: Vec<_> =
-            slots.iter().filter_map(|slot| conditions.get(slot)).flatten().copied().collect();
-        lines.sort_unstable();
-        lines.dedup();
-        lines
-    }
-
-    fn close(
-        &mut self,
-        searcher: &mut Searcher,
-        context: &mut Context,
-        query: &Query,
-        budget: Budget,
-    ) -> Result<Found, Stop> {
-        let found = query.search(searcher, context, &mut self.draft, budget)?;
-        found.graft(searcher.theory, context, &mut self.draft)?;
-        Ok(found)
+        groups
     }
 
     /// Makes a choice in the first way that lets all its gaps be closed. The likeliest way gets
@@ -303,9 +325,10 @@ impl<'a> Rounds<'a> {
         budget: Budget,
     ) -> Result<(), Stop> {
         let (ways, mut failure) = (self.task.choices[choice].ways.len(), Stop::Exhausted);
+        let least = searcher.settings.steps.least_seconds;
         for way in 0..ways {
-            let checkpoint = self.draft.checkpoint();
-            let budget = share(budget, if way == 0 { 2 } else { 2 * (ways - 1) });
+            let checkpoint = self.progress.draft.checkpoint();
+            let budget = part(budget, if way == 0 { 0.5 } else { 0.5 / (ways - 1) as f64 }, least);
             match self.try_way(searcher, context, (choice, way), query, budget) {
                 Ok(()) => {
                     self.undecided[choice] = None;
@@ -313,7 +336,7 @@ impl<'a> Rounds<'a> {
                 }
                 Err(stop) => failure = more_hopeful(failure, stop),
             }
-            self.draft.roll_back(checkpoint, query.gaps);
+            self.progress.draft.roll_back(checkpoint, query.gaps);
         }
         Err(failure)
     }
@@ -328,12 +351,12 @@ impl<'a> Rounds<'a> {
     ) -> Result<(), Stop> {
         self.enter(searcher.theory, context, choice, way)?;
         let open: Vec<_> =
-            query.gaps.iter().copied().filter(|&gap| self.draft.is_gap(gap)).collect();
-        let (groups, mut failure) = (self.split(context, &open), None);
+            query.gaps.iter().copied().filter(|&gap| self.progress.draft.is_gap(gap)).collect();
+        let (groups, mut failure) = (split(context, &self.progress.draft, &open), None);
         for gaps in &groups {
             searcher.remaining()?;
             let query = Query { gaps, ..*query };
-            match self.close(searcher, context, &query, budget.divided(groups.len())) {
+            match self.close_in_way(searcher, context, &query, budget.divided(groups.len())) {
                 Ok(found) => {
                     if let Some(proofs) = &mut self.undecided[choice] {
                         proofs[way].push(Rc::new(found));
@@ -343,6 +366,22 @@ impl<'a> Rounds<'a> {
             }
         }
         failure.map_or(Ok(()), Err)
+    }
+
+    /// Closes gaps under a way that may be taken back, so nothing is remembered of them.
+    fn close_in_way(
+        &mut self,
+        searcher: &mut Searcher,
+        context: &mut Context,
+        query: &Query,
+        budget: Budget,
+    ) -> Result<Found, Stop> {
+        let found = query.search(searcher, context, &mut self.progress.draft, budget);
+        // A gap that is false under this way only speaks against the way.
+        let found =
+            found.map_err(|stop| if let Stop::False(_) = stop { Stop::Exhausted } else { stop })?;
+        found.graft(searcher.theory, context, &mut self.progress.draft)?;
+        Ok(found)
     }
 
     /// Puts one way of a choice into the draft, with the proofs found under it, unless the choice
@@ -356,16 +395,18 @@ impl<'a> Rounds<'a> {
     ) -> Result<(), ProofError> {
         let Some(proofs) = &self.undecided[choice] else { return Ok(()) };
         for &(gap, line) in &self.task.choices[choice].ways[way] {
-            self.draft.link(context, gap, line)?;
+            self.progress.draft.link(context, gap, line)?;
         }
-        proofs[way].iter().try_for_each(|found| found.graft(theory, context, &mut self.draft))
+        proofs[way]
+            .iter()
+            .try_for_each(|found| found.graft(theory, context, &mut self.progress.draft))
     }
 }
 
-/// One of `parts` equal parts of `budget`, but not so little that a search could do nothing.
-fn share(budget: Budget, parts: usize) -> Budget {
-    let seconds = budget.seconds.map(|all| (all / parts as f64).max(LEAST_SECONDS).min(all));
-    Budget { seconds, ..budget.divided(parts) }
+/// The part `share` of `budget`, but no less than `least` seconds of it.
+fn part(budget: Budget, share: f64, least: f64) -> Budget {
+    let seconds = budget.seconds.map(|all| (all * share).max(least).min(all));
+    Budget { seconds, ..budget.part(share.min(1.0)) }
 }
 
 fn is_want_of_budget(stop: &Stop) -> bool {

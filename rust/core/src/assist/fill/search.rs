@@ -6,17 +6,19 @@ use crate::assist::tidy::Tidier;
 use crate::proof::{Draft, LineId, MAX_NODES, Outline, ProofError, StepId};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
-use crate::term::{Context, Head, Lemma, TermId, Terms, Theory};
-
-/// The most lines that one search may cite.
-pub(super) const MAX_FACTS: usize = 64;
+use crate::term::{Context, Focus, Head, Lemma, LemmaId, TermId, Terms, Theory};
 
 /// What one search is asked.
 pub(super) struct Query<'a> {
     /// They are solved together, since they may share work variables.
     pub gaps: &'a [LineId],
-    /// The lines that it may cite, if they hold no work variable. The last ones are preferred.
+    /// The lines that it may cite, if they hold no work variable. The first ones are preferred.
     pub facts: &'a [LineId],
+    /// If the policy is to take the gap for a statement of its own: with how many of the facts as
+    /// further hypotheses.
+    pub facts_in_statement: Option<usize>,
+    /// The lemmas that the author names for these gaps.
+    pub hints: &'a [LemmaId],
     /// The lines whose `$d` conditions may bind the work variables of the gaps.
     pub conditioned: &'a [LineId],
     pub assumes_disjoint: bool,
@@ -25,13 +27,19 @@ pub(super) struct Query<'a> {
 
 /// The proofs that a search found for its gaps.
 pub(super) struct Found {
-    outline: Outline,
-    gaps: Vec<LineId>,
+    pub outline: Outline,
+    pub gaps: Vec<LineId>,
     /// By gap.
-    steps: Vec<StepId>,
+    pub steps: Vec<StepId>,
 }
 
-impl Query<'_> {
+impl<'a> Query<'a> {
+    /// A search for `gaps` that is told nothing but these facts.
+    pub fn plain(gaps: &'a [LineId], facts: &'a [LineId]) -> Self {
+        let (facts_in_statement, hints, conditioned, assumes_disjoint, tidier) = Default::default();
+        Self { gaps, facts, facts_in_statement, hints, conditioned, assumes_disjoint, tidier }
+    }
+
     /// Leaves the gaps open: [`Found::graft`] closes them.
     pub fn search(
         &self,
@@ -46,11 +54,9 @@ impl Query<'_> {
             local.assume_disjoint(theory);
         }
         let mut copies = Copies::default();
-        let limit = local.hypotheses.len() + MAX_FACTS;
-        for &line in self.facts.iter().rev() {
-            if local.hypotheses.len() == limit {
-                break;
-            }
+        local.hints.extend(self.hints);
+        let stated = local.hypotheses.len();
+        for &line in self.facts {
             let ground = draft.formula(context, line).ok().filter(|&it| !context.terms[it].open);
             let fact = ground.map(|term| copies.copy(&context.terms, &mut local.terms, term));
             if let Some(fact) = fact.filter(|&fact| local.hypothesis(fact).is_none()) {
@@ -63,16 +69,13 @@ impl Query<'_> {
         let copy = |goal| copies.copy(&context.terms, &mut local.terms, goal);
         let goals: Vec<_> = goals.ok_or(ProofError::TooLarge)?.into_iter().map(copy).collect();
         let variables = draft.bindings.renaming().len();
+        local.focus = self
+            .facts_in_statement
+            .map(|facts| Focus { conclusion: goals[goals.len() - 1], hypotheses: stated + facts });
 
         let (outline, mut steps) = if let (&[goal], 0) = (&goals[..], variables) {
-            let theorems_goal = std::mem::replace(&mut local.goal, goal);
-            let (outline, step) = searcher.prove(&local, budget).map_err(|stop| match stop {
-                // A false step does not make the theorem false.
-                Stop::False(when) if goal != theorems_goal => {
-                    Stop::FalseStep { step: theory.spell(&local.terms, goal), when }
-                }
-                other => other,
-            })?;
+            local.goal = goal;
+            let (outline, step) = searcher.prove(&local, budget)?;
             (outline, vec![step])
         } else {
             let conditions = draft.conditions(theory, self.conditioned);
@@ -100,7 +103,29 @@ impl Query<'_> {
     }
 }
 
+/// A counterexample to `line` under the theorem's hypotheses. The steps before it play no part,
+/// since they may be false too.
+pub(super) fn counterexample(
+    searcher: &Searcher,
+    context: &mut Context,
+    draft: &mut Draft,
+    line: LineId,
+) -> Option<String> {
+    let formula = draft.formula(context, line).ok().filter(|&term| !context.terms[term].open)?;
+    let mut local = context.without_added_terms(searcher.theory);
+    local.goal = Copies::default().copy(&context.terms, &mut local.terms, formula);
+    searcher.counterexample(local)
+}
+
 impl Found {
+    /// The lines of the draft that it cites.
+    pub fn facts(&self, theory: &Theory) -> Vec<LineId> {
+        let steps = self.steps.iter().flat_map(|&root| self.outline.below(root));
+        let labels = steps.map(|step| self.outline[step].label.index());
+        let lines = labels.filter_map(|label| label.checked_sub(theory.database.statement_count()));
+        lines.map(LineId::new).collect()
+    }
+
     /// Closes all its gaps, or none.
     pub fn graft(
         &self,

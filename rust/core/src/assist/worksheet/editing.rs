@@ -8,16 +8,15 @@ use super::matching::ways;
 use super::print::Printer;
 use super::unify::Steps;
 use super::{Faults, Sheet, Worksheet};
-use crate::assist::fill::{NEARBY, OpenLemmas, WorkNames, close_gaps, needs};
-use crate::assist::tidy::Tidier;
-use crate::database::{LabelId, Position};
+use crate::assist::fill::{Aids, WorkNames};
+use crate::database::Position;
 use crate::index::{Ancestry, Goal, Situation, Unifier};
 use crate::proof::LineId;
-use crate::search::Stop;
+use crate::search::Finding;
 use crate::search::best_first::Searcher;
 use crate::settings::Settings;
 use crate::solver::{Move, RankerFactory};
-use crate::term::{Context, LemmaId};
+use crate::term::LemmaId;
 use crate::workspace::Workspace;
 
 pub struct StepFacts {
@@ -69,46 +68,19 @@ impl Sheet {
         Some(database.label(label))
     }
 
-    /// Proves step `number` from the steps before it, proved or not. It returns the text that takes
-    /// the step's place, and the open theorems that its new steps rest on. The kernel sees it only
-    /// once the whole proof is finished.
-    pub fn fill_step(
-        mut self,
-        searcher: &mut Searcher,
-        number: usize,
-        tidier: Option<Tidier>,
-        open_lemmas: Option<&OpenLemmas>,
-    ) -> Result<(String, Vec<LabelId>), Stop> {
+    /// Proves step `number` from the steps before it, proved or not. The finding has no proof, and
+    /// its worksheet is the text that takes the step's place. The kernel sees that only once the
+    /// whole proof is finished.
+    pub fn fill_step(mut self, searcher: &mut Searcher, number: usize, aids: Aids) -> Finding {
         self.settle_lists();
-        let Steps { context, draft, lines, named, owners, .. } = &mut self.steps;
-        let (theory, root) = (searcher.theory, &lines[number..=number]);
-        let mut gaps = draft.gaps(root);
-        gaps.retain(|gap| owners[gap] == number);
-        let facts = [&lines[number.saturating_sub(NEARBY)..number], &named[number]].concat();
-        let mut closed = |context: &mut Context| {
-            let mut copy = draft.clone();
-            close_gaps(searcher, (context, &mut copy), &gaps, (&facts, lines), tidier)?;
-            Ok::<_, Stop>(copy)
-        };
-        let (filled, rests_on) = match open_lemmas {
-            None => (closed(context)?, Vec::new()),
-            Some(open) => {
-                // Most proofs cite no open theorem even where they may, so one search will do.
-                let first = open.allowing(context, &mut closed)?;
-                let rests_on = open.added(theory, draft, &first, root);
-                if rests_on.is_empty() {
-                    (first, rests_on)
-                } else if let Ok(second) = closed(context) {
-                    (second, Vec::new())
-                } else if open.may_be_cited {
-                    (first, rests_on)
-                } else {
-                    return Err(needs(theory, &rests_on));
-                }
-            }
-        };
-        *draft = filled;
-        Ok((Printer::new(theory, self.steps).one_step(number), rests_on))
+        let filled = self.fill_steps(searcher, aids, Some(number));
+        let Steps { draft, lines, owners, .. } = &self.steps;
+        let is_open = draft.gaps(&lines[number..=number]).iter().any(|gap| owners[gap] == number);
+        let mut finding = Finding { steps: filled.steps, ..Err(filled.obstacle).into() };
+        if !is_open {
+            finding.worksheet = Some(Printer::new(searcher.theory, self.steps).one_step(number));
+        }
+        finding
     }
 
     /// The lemmas that unify with open step `number` and the steps that it names, the best first.

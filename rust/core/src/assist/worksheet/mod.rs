@@ -57,6 +57,8 @@ struct Step {
     hypotheses: Vec<Option<Word>>,
     /// A label, `#` and the name of an earlier step, or nothing.
     reference: Word,
+    /// The lemmas to try, which an open step may list after a `?` in that place.
+    hints: Vec<Word>,
     /// With its typecode; it may be left out.
     formula: Vec<Word>,
 }
@@ -84,6 +86,8 @@ pub struct Worksheet {
     /// The number of the step that states the theorem.
     goal: usize,
     disjoint: Vec<Vec<Word>>,
+    /// Its first comment, which describes the theorem.
+    description: Option<Word>,
     /// An earlier proof, from `$=` to `$.`.
     proof: Option<Range<usize>>,
     /// Where the closing `$)` starts, if there is one.

@@ -47,10 +47,22 @@ impl Worksheet {
         faults: &mut Faults,
     ) -> Checked<Self> {
         let (items, source) = (items(&text), Source::new(path.to_owned(), text.clone().into()));
-        let (theorem, location, steps, goal, disjoint, proof, end) = Default::default();
+        let (theorem, location, steps, goal, disjoint, description, proof, end) =
+            Default::default();
         let dialect = dialect(&text, &items);
-        let mut sheet =
-            Self { source, text, dialect, theorem, location, steps, goal, disjoint, proof, end };
+        let mut sheet = Self {
+            source,
+            text,
+            dialect,
+            theorem,
+            location,
+            steps,
+            goal,
+            disjoint,
+            description,
+            proof,
+            end,
+        };
         let (mut names, mut wanted) = (FxHashSet::default(), None);
         // A `qed` that the text leaves out goes after its last step or header.
         let mut last_step_end = 0;
@@ -63,7 +75,9 @@ impl Worksheet {
                 }
                 "$getproof" => wanted = wanted.or(rest.first().cloned()),
                 "SearchSymbols:" | "SearchComment:" => {}
-                comment if comment.starts_with('*') => {}
+                comment if comment.starts_with('*') => {
+                    sheet.description.get_or_insert(first.start..end);
+                }
                 directive if directive.starts_with('$') => {
                     faults.extend(sheet.read_directive(first, rest).err());
                 }
@@ -220,12 +234,19 @@ impl Worksheet {
         let places = split(&self.text, &list, ',').into_iter().filter(|_| !list.is_empty());
         let hypotheses =
             places.map(|word| Some(word).filter(|word| !["", "?"].contains(&self.word(word))));
+        let is_open = self.word(&reference).starts_with('?');
+        let mut hints = Vec::new();
+        if is_open {
+            hints = split(&self.text, &(reference.start + 1..reference.end), ',');
+            hints.retain(|word| !word.is_empty());
+        }
         Ok(Step {
+            hints,
             prefix: prefix.clone(),
             is_hypothesis,
             name: text.to_owned(),
             hypotheses: hypotheses.collect(),
-            reference: if self.word(&reference) == "?" { none() } else { reference },
+            reference: if is_open { none() } else { reference },
             formula: formula.to_vec(),
         })
     }
@@ -249,7 +270,7 @@ impl Worksheet {
             .as_ref()
             .is_some_and(|name| database.lookup(self.word(name)).is_some())
         {
-            let (hypotheses, formula) = Default::default();
+            let (hypotheses, hints, formula) = Default::default();
             let (prefix, name, reference) = (at..at, "qed".into(), at..at);
             self.steps.push(Step {
                 prefix,
@@ -257,6 +278,7 @@ impl Worksheet {
                 name,
                 hypotheses,
                 reference,
+                hints,
                 formula,
             });
             return Ok(self.steps.len() - 1);

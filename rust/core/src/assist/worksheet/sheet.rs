@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::print::Printer;
 use super::unify::Steps;
 use super::{Checked, Faults, Worksheet};
 use crate::assist::drawback;
-use crate::assist::fill::{Facts, NEARBY, OpenLemmas, Task, fill};
-use crate::assist::tidy::Tidier;
-use crate::database::{LabelId, Symbol};
+use crate::assist::fill::{Aids, Facts, Filled, NEARBY, Task, Written, fill};
+use crate::database::{Diagnostic, LabelId, Symbol};
 use crate::kernel::{self, Verdict};
 use crate::proof::Certificate;
 use crate::search::best_first::Searcher;
@@ -23,6 +24,8 @@ pub struct Sheet {
     /// The worksheet's own `$=` proof, if the kernel accepts it.
     pub earlier_proof: Option<String>,
     pub(super) steps: Steps,
+    /// Where each fault of the text starts, and what it is.
+    pub(super) faults: Vec<(usize, String)>,
 }
 
 impl Sheet {
@@ -48,47 +51,110 @@ impl Sheet {
             faults.extend(broken.map(|fault| worksheet.fault(&step.reference, fault)));
         }
         let earlier_proof = worksheet.valid_proof(&workspace, theory[theorem].label);
-        Ok(Self { workspace, earlier_proof, steps })
+        let placed = |fault: &Diagnostic<_>| {
+            Some((fault.place.as_ref()?.bytes.start, format!("{}", fault.fault)))
+        };
+        Ok(Self {
+            workspace,
+            earlier_proof,
+            steps,
+            faults: faults.iter().filter_map(placed).collect(),
+        })
     }
 
     pub fn context(&mut self) -> &mut Context {
         &mut self.steps.context
     }
 
+    /// The worksheet's first comment, which describes its theorem.
+    pub fn description(&self) -> &str {
+        let worksheet = &self.steps.worksheet;
+        worksheet.description.as_ref().map_or("", |comment| &worksheet.word(comment)[1..])
+    }
+
     /// Proves what it can of the open steps, each from the steps before it. The worksheet gets the
     /// proof only if `vet` passes it, and it is better than a complete one that is there.
+    ///
+    /// A worksheet with faults has its other steps tried, but comes back as it was.
     pub fn fill(
-        self,
+        mut self,
         searcher: &mut Searcher,
-        tidier: Option<Tidier>,
-        open_lemmas: Option<&OpenLemmas>,
+        aids: Aids,
         vet: impl FnOnce(Certificate) -> Result<Certificate, Stop>,
     ) -> Finding {
-        let mut steps = self.steps;
-        let Steps { worksheet, context, draft, lines, named, owners, choices, .. } = &mut steps;
-        let facts = |gap| {
-            let step: usize = owners[&gap];
-            Facts { named: &named[step], nearby: &lines[step.saturating_sub(NEARBY)..step] }
-        };
-        let goal = lines[worksheet.goal];
-        let task = Task {
-            goal,
-            roots: lines,
-            facts: &facts,
-            cites_unproved: true,
-            choices,
-            tidier,
-            open_lemmas,
-        };
-        let proof = fill(searcher, context, draft, &task).and_then(vet);
+        let filled = self.fill_steps(searcher, aids, None);
+        let Steps { worksheet, context, draft, lines, .. } = &mut self.steps;
+        if !self.faults.is_empty() {
+            let text = Some(worksheet.text.clone());
+            return Finding { worksheet: text, steps: filled.steps, ..Err(Stop::Faulty).into() };
+        }
+        let proof = filled.proof(searcher, context, draft, lines[worksheet.goal]).and_then(vet);
         let theorem = searcher.theory[context.theorem].label;
         let is_wanted = |new: &&Certificate| match &self.earlier_proof {
             Some(old) => drawback(&self.workspace, theorem, old, &new.text).is_none(),
             None => true,
         };
-        let mut printer = Printer::new(searcher.theory, steps);
+        let mut printer = Printer::new(searcher.theory, self.steps);
         let text = printer.worksheet(proof.as_ref().ok().filter(is_wanted));
-        Finding { worksheet: Some(text), gaps: printer.gaps(), ..proof.into() }
+        Finding { proof, gaps: printer.gaps(), worksheet: Some(text), steps: filled.steps }
+    }
+
+    /// Closes the gaps of the step with the number `only`, or else those of all.
+    pub(super) fn fill_steps(
+        &mut self,
+        searcher: &mut Searcher,
+        aids: Aids,
+        only: Option<usize>,
+    ) -> Filled {
+        let mut written = self.written();
+        let Steps { worksheet, context, draft, lines, named, hints, owners, choices, .. } =
+            &mut self.steps;
+        let mut wanted = FxHashSet::default();
+        for (number, step) in written.iter_mut().enumerate() {
+            if step.fault.is_some() && only.is_none() {
+                // What follows from a step with a fault is not proved.
+                draft.reopen(step.line);
+                step.gaps = vec![step.line];
+            } else if only.is_none_or(|only| only == number) {
+                wanted.extend(step.gaps.iter().copied());
+            }
+        }
+        let is_reported = |number: usize| {
+            only.is_none_or(|only| only == number) && !worksheet.steps[number].is_hypothesis
+        };
+        let numbered = written.into_iter().enumerate();
+        let written: Vec<_> = numbered
+            .filter(|(number, step)| is_reported(*number) || only.is_none() && step.fault.is_some())
+            .map(|it| it.1)
+            .collect();
+
+        let facts = |gap| {
+            let step: usize = owners[&gap];
+            let nearby = &lines[step.saturating_sub(NEARBY)..step];
+            Facts { named: &named[step], nearby, hints: &hints[step] }
+        };
+        let goal = if only.is_none() { Some(lines[worksheet.goal]) } else { None };
+        let written_lines = draft.line_count();
+        let task = Task { goal, roots: lines, wanted, facts: &facts, choices, written_lines, aids };
+        fill(searcher, context, draft, &task, &written)
+    }
+
+    /// Every step, as the text has it.
+    fn written(&self) -> Vec<Written> {
+        let Steps { worksheet, draft, lines, owners, .. } = &self.steps;
+        let (mut written, mut line_number, mut counted) = (Vec::new(), 1, 0);
+        for (step, &line) in worksheet.steps.iter().zip(lines) {
+            let (start, end) = (step.prefix.start, step.end());
+            line_number += worksheet.text[counted..start.max(counted)].matches('\n').count();
+            counted = start.max(counted);
+            let fault = self.faults.iter().find(|(at, _)| (start..=end).contains(at));
+            let (name, fault) = (step.name.clone(), fault.map(|(_, text)| text.clone()));
+            written.push(Written { name, line_number, line, gaps: Vec::new(), fault });
+        }
+        for gap in draft.gaps(lines) {
+            written[owners[&gap]].gaps.push(gap);
+        }
+        written
     }
 }
 

@@ -20,6 +20,8 @@ pub(super) struct Steps {
     pub lines: Vec<LineId>,
     /// By step: the earlier steps that it names, if it cites no lemma.
     pub named: Vec<Vec<LineId>>,
+    /// By step: the lemmas that it says to try.
+    pub hints: Vec<Vec<LemmaId>>,
     /// The step that each gap belongs to.
     pub owners: FxHashMap<LineId, usize>,
     /// The lists of hypotheses that can be read in several ways. The search decides.
@@ -50,8 +52,8 @@ impl Steps {
             names.into_iter().take(u16::MAX.into()).map(|name| (name.to_owned(), None)).collect();
         let (context, mut draft) = (Context::new(theory, theorem), Draft::default());
         draft.bindings.fresh(variables.len());
-        let (lines, named, owners, choices) = Default::default();
-        Self { worksheet, context, draft, lines, named, owners, choices, variables }
+        let (lines, named, hints, owners, choices) = Default::default();
+        Self { worksheet, context, draft, lines, named, hints, owners, choices, variables }
     }
 
     /// Reads every step. Unless the theorem `is_stated`, its hypotheses and goal are left free.
@@ -74,6 +76,7 @@ impl Steps {
                 (self.draft.checkpoint(), step.is_hypothesis.then(|| own.next()));
             self.owners.insert(line, number);
             self.named.push(Vec::new());
+            self.read_hints(theory, step, &mut faults);
             match formula
                 .and_then(|_| self.justify(theory, line, &by_name, (is_stated, own.flatten())))
             {
@@ -129,6 +132,18 @@ impl Steps {
         let is_in_place = link_in_place(&self.context, &mut self.draft, &gaps, &given);
         let given = std::mem::take(&mut self.named[number]);
         Ok((!is_in_place).then_some(LooseList { step: number, lemma, gaps, given }))
+    }
+
+    fn read_hints(&mut self, theory: &Theory, step: &Step, faults: &mut Faults) {
+        let mut hints = Vec::new();
+        for word in &step.hints {
+            let name = self.worksheet.word(word);
+            match theory.database.lookup(name).and_then(|label| theory.lemma_id(label)) {
+                Some(lemma) if lemma < self.context.theorem => hints.push(lemma),
+                _ => faults.push(self.worksheet.error(word, no_such_lemma(name))),
+            }
+        }
+        self.hints.push(hints);
     }
 
     /// Adds a gap with the step's formula.
@@ -198,12 +213,10 @@ impl Steps {
             Some(_) => Err(worksheet.fault(at, Fault::LaterLabel(name.into()))),
             // It may be the label of a hypothesis that is yet to be stated.
             None if !is_stated => Ok(None),
-            None => self.labelled_hypothesis(theory, step).map(Some).ok_or_else(|| {
-                let message = format!(
-                    "no assertion `{name}` that starts with `|-` comes before this theorem"
-                );
-                worksheet.error(at, message)
-            }),
+            None => self
+                .labelled_hypothesis(theory, step)
+                .map(Some)
+                .ok_or_else(|| worksheet.error(at, no_such_lemma(name))),
         }
     }
 
@@ -294,6 +307,10 @@ impl Steps {
             self.draft.link(&self.context, gap, line).expect("the way was just found to fit");
         }
     }
+}
+
+fn no_such_lemma(name: &str) -> String {
+    format!("no assertion `{name}` that starts with `|-` comes before this theorem")
 }
 
 /// The sort of the work variables that start with `prefix`.

@@ -74,7 +74,7 @@ impl ClauseDecisions {
     ) -> Option<()> {
         let (tables, outline, context) =
             (library.clauses.as_deref()?, Outline::default(), &mut context);
-        let neighbourhood = ClauseNeighbourhood::new(library, tables, context.theorem);
+        let neighbourhood = ClauseNeighbourhood::new(library, tables, context);
         let mut observer = ClauseObserver::new(&library.theory, neighbourhood, context, rows);
         let mut scorer = network.map(|network| {
             ClauseScorer::new((library, tables), network, context, Default::default())

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{CLAUSE_TRAITS, ClauseTables, Column, clause};
 use crate::clauses::ClauseId;
 use crate::policy::precedents::{Keys, Nearby};
-use crate::policy::traits::FADING;
+use crate::policy::traits::{FADING, HINT_WEIGHT};
 use crate::policy::{Library, Neighbourhood, Precedent, TRAITS};
 use crate::term::{Context, LemmaId};
 
@@ -40,13 +40,16 @@ pub struct ClauseNeighbourhood<'a> {
     pub familiar: Vec<u64>,
     /// The clauses that a proof is most likely to use, with their weights.
     pub likely: Vec<(ClauseId, f32)>,
+    /// The clauses of the lemmas that the author names, in order.
+    pub hinted: Vec<ClauseId>,
     nearby: Nearby,
     twins: Nearby,
 }
 
 impl<'a> ClauseNeighbourhood<'a> {
-    pub fn new(library: &'a Library, tables: &'a ClauseTables, theorem: LemmaId) -> Self {
-        let (lemmas, catalogue) = (Neighbourhood::new(library, theorem), &*tables.catalogue);
+    pub fn new(library: &'a Library, tables: &'a ClauseTables, context: &Context) -> Self {
+        let (lemmas, catalogue) = (Neighbourhood::new(library, context), &*tables.catalogue);
+        let theorem = context.theorem;
         let count = catalogue.before(theorem).len();
         let (mut usage, uses) = (vec![Usage::default(); count], |proof: LemmaId| {
             tables.uses.by_proof.row(proof.index())
@@ -76,6 +79,17 @@ impl<'a> ClauseNeighbourhood<'a> {
                 let weight = weights.entry(form.clause).or_default();
                 *weight = weight.max(if form.is_flipped { 0.0 } else { lemmas.nearness(lemma) });
             }
+        }
+
+        let mut hinted = Vec::new();
+        for &hint in context.hints.iter().filter(|&&hint| hint < theorem) {
+            hinted.extend(catalogue.forms_of(hint).map(|form| catalogue[form].clause));
+        }
+        hinted.sort_unstable();
+        hinted.dedup();
+        for &clause in &hinted {
+            usage[clause.index()].by_similar += HINT_WEIGHT;
+            weights.entry(clause).or_default();
         }
 
         let since = |since: &[u32]| -> Vec<u64> {
@@ -114,7 +128,7 @@ impl<'a> ClauseNeighbourhood<'a> {
         let twins = tables.precedents.nearby(theorem, twins);
         let nearby =
             tables.precedents.nearby(theorem, lemmas.similar.iter().chain(&lemmas.latest).copied());
-        Self { lemmas, tables, theorem, usage, active, familiar, likely, nearby, twins }
+        Self { lemmas, tables, theorem, usage, active, familiar, likely, hinted, nearby, twins }
     }
 
     /// From now on, the twins count only as two of the similar proofs.
@@ -132,6 +146,7 @@ impl<'a> ClauseNeighbourhood<'a> {
                 .iter()
                 .for_each(|&clause| *near.entry(clause).or_default() += weight);
         }
+        near.extend(self.hinted.iter().map(|&clause| (clause, HINT_WEIGHT)));
         let weigh = |&clause: &ClauseId| {
             let (count, usage) =
                 (uses.count(clause, self.theorem) as f32, self.usage.get(clause.index())?);

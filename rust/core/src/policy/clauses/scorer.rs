@@ -12,7 +12,7 @@ use crate::index::{Situation, Unifier};
 use crate::policy::Library;
 use crate::policy::columns::Columns;
 use crate::policy::network::Scratch;
-use crate::policy::scores::{greatest, within};
+use crate::policy::scores::{favour, greatest, within};
 use crate::settings::RankingSettings;
 use crate::solver::{Appraisal, Move, RankedMove};
 use crate::term::{Context, LemmaId, bits};
@@ -47,7 +47,7 @@ impl<'a> ClauseScorer<'a> {
         context: &Context,
         settings: RankingSettings,
     ) -> Self {
-        let mut neighbourhood = ClauseNeighbourhood::new(library, tables, context.theorem);
+        let mut neighbourhood = ClauseNeighbourhood::new(library, tables, context);
         if !settings.twins {
             neighbourhood.forget_twins();
         }
@@ -115,6 +115,9 @@ impl<'a> ClauseScorer<'a> {
             (row, |column| neighbourhood.traits(context, column)),
             &mut self.scores,
         );
+        let hinted = neighbourhood.hinted.iter().filter(|&&clause| !catalogue[clause].is_vague);
+        let columns = hinted.map(|&clause| column(Choice::Clause(clause)));
+        favour(&mut self.scores, &self.listed, columns, self.settings.hint_cost);
     }
 
     /// The two scores of one move at the goal that has just been taken up.

@@ -29,7 +29,8 @@ pub fn clause_rows(
 ) -> Option<Vec<Row>> {
     let (theory, outline) = (&*library.theory, Outline::default());
     let (mut context, text) = (Context::new(theory, theorem), proofs.text(theory, theorem)?);
-    let forward = ClauseNeighbourhood::new(library, library.clauses.as_deref()?, theorem).forward();
+    let forward =
+        ClauseNeighbourhood::new(library, library.clauses.as_deref()?, &context).forward();
     let (mut view, decisions) =
         clauses::decisions(library, &mut context, &outline, &forward, text)?;
     let row = |crate::clauses::Decision { situation, choice, depth, .. }| {

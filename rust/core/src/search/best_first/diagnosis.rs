@@ -6,16 +6,16 @@ use crate::solver::{Move, Solver};
 use crate::term::Theory;
 
 /// All formulas are text, without their typecode.
-pub(super) struct Diagnosis {
+pub struct Diagnosis {
     pub goal: String,
     /// The side conditions that alone keep a tactic from proving the goal.
-    conditions: Vec<String>,
+    pub conditions: Vec<String>,
     /// The open subgoals of the most promising application.
-    subgoals: Vec<String>,
+    pub subgoals: Vec<String>,
 }
 
 impl Diagnosis {
-    pub fn new(theory: &Theory, tree: &Tree, solver: &mut Solver) -> Self {
+    pub(super) fn new(theory: &Theory, tree: &Tree, solver: &mut Solver) -> Self {
         let goal = solver.context.goal;
         let root = solver.ground_goal(goal);
         let missing = solver.missing_conditions(root);

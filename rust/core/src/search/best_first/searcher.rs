@@ -11,13 +11,14 @@ use cpu_time::ThreadTime;
 use super::diagnosis::{Diagnosis, explain};
 use super::worker::{SharedProofs, Worker};
 use crate::STACK_SIZE;
-use crate::clauses::write_glue;
+use crate::clauses::{Catalogue, write_glue};
 use crate::proof::{Outline, StepId};
 use crate::search::budget::Meter;
 use crate::search::tree::{NodeView, Status, Tree};
 use crate::search::{Budget, Finding, NAP, Outcome, Stop};
 use crate::settings::{BestFirstSettings, Settings};
 use crate::solver::{Ranker, Solver, Strategy};
+use crate::tactics::refutation;
 use crate::term::{Context, Disjointness, Lemma, LemmaId, Theory};
 
 pub struct Searcher<'a> {
@@ -91,6 +92,22 @@ impl<'a> Searcher<'a> {
         self.team.cancelled.load(Relaxed)
     }
 
+    pub fn catalogue(&self) -> Option<&'a Catalogue> {
+        self.team.strategy.model.catalogue()
+    }
+
+    /// Values of the variables under which the context's hypotheses hold and its goal does not.
+    pub fn counterexample(&self, context: Context) -> Option<String> {
+        let (index, clock) = (self.team.strategy.model.index(), Cell::new(ThreadTime::now()));
+        let meter = Meter::new(Budget { passes: None, ..self.left() });
+        refutation(self.theory, index, context, &|| self.team.is_spent(&meter, &clock))
+    }
+
+    /// Where the latest search for the formula `goal` was stuck, if it failed.
+    pub fn diagnosis(&self, goal: &str) -> Option<&Diagnosis> {
+        self.diagnoses.iter().find(|diagnosis| diagnosis.goal == goal)
+    }
+
     /// Grows a tree for the context's goal within `budget`, and returns its proof.
     pub fn prove(&mut self, context: &Context, budget: Budget) -> Result<(Outline, StepId), Stop> {
         self.clock = self.meter.charge_since(self.clock);
@@ -117,8 +134,13 @@ impl<'a> Searcher<'a> {
         });
         self.ranker = Some(ranker);
         if let Some(diagnosis) = diagnosis {
-            self.diagnoses.retain(|earlier| earlier.goal != diagnosis.goal);
-            self.diagnoses.push(diagnosis);
+            // A later search with fewer facts or less time may have got less far.
+            if diagnosis.has_conditions()
+                || !self.diagnosis(&diagnosis.goal).is_some_and(Diagnosis::has_conditions)
+            {
+                self.diagnoses.retain(|earlier| earlier.goal != diagnosis.goal);
+                self.diagnoses.push(diagnosis);
+            }
         }
         self.absorb(&meter, expanded);
         if let Some(view) = &mut self.view {
@@ -204,6 +226,10 @@ impl<'a> Searcher<'a> {
     }
 
     fn take_ranker(&mut self, context: &Context) -> Box<dyn Ranker + 'a> {
+        // What a ranker knows of one step says nothing of the next, but serves to tidy its proof.
+        if context.focus.is_some() && !self.team.is_brief {
+            self.ranker = None;
+        }
         let mut ranker = self.ranker.take().unwrap_or_else(|| self.team.ranker(context));
         ranker.restart(self.team.is_brief);
         ranker
