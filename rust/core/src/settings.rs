@@ -253,11 +253,13 @@ settings! {
         /// The share of what is left of the budget that a round spends.
         share: ByEffort<f64> = ByEffort([0.1, 0.25, 0.45, 1.0]),
         /// The most earlier steps that a search is offered.
-        facts: ByEffort<usize> = ByEffort([64, 6, 0, 64]),
+        facts: ByEffort<usize> = ByEffort([64, 8, 3, 64]),
         /// How many of those count as hypotheses when the policy looks for similar statements.
-        facts_in_statement: ByEffort<usize> = ByEffort([0, 2, 0, 0]),
-        /// Whether it is also offered them for all values of their free set variables.
-        generalises: ByEffort<bool> = ByEffort([false, true, false, true]),
+        facts_in_statement: ByEffort<usize> = ByEffort([6, 0, 3, 12]),
+        /// Whether it is also offered their general forms, and instances of what is universal.
+        adds_steps: ByEffort<bool> = ByEffort([false, true, false, true]),
+        /// The most passes of each search that proves such a step.
+        auxiliary_passes: u64 = 80,
         /// The share of a round that goes into doing without the open steps that others rest on.
         conditional_share: f64 = 0.15,
         /// The share of the budget in which a step may try to do without an open theorem.

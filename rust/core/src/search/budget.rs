@@ -88,6 +88,15 @@ impl Budget {
         }
     }
 
+    /// This budget, but no more than `left`.
+    pub fn within(self, left: Self) -> Self {
+        Self {
+            seconds: self.seconds.zip(left.seconds).map(|(own, left)| own.min(left)),
+            passes: self.passes.zip(left.passes).map(|(own, left)| own.min(left)),
+            ..self
+        }
+    }
+
     /// How many of `threads` share each tree when there are `theorems` to prove.
     ///
     /// Without a time limit a search is synchronous: it has one thread, and so repeats exactly.

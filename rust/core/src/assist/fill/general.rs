@@ -4,6 +4,7 @@
 //! variable is renamed, since a value may well hold the old one, as `( k + 1 )` does. The new lines
 //! start as gaps, and are proved only if a search cites them.
 
+use super::auxiliary::{Auxiliary, Subgoal};
 use crate::clauses::Logic;
 use crate::proof::{Draft, LineId};
 use crate::term::{Bound, Context, Head, TermId, Terms, Theory};
@@ -15,16 +16,6 @@ const MAX_VARIABLES: usize = 4;
 /// People write the first few set variables, so the new names come after those if they can.
 const USUAL_NAMES: usize = 3;
 
-#[derive(Clone)]
-pub(super) struct General {
-    /// The universal formula. It is a gap that follows from `renamed`.
-    pub line: LineId,
-    /// The step, with other names for its free variables.
-    pub renamed: LineId,
-    /// The gaps below `renamed`. Each is an implicit substitution.
-    pub substitutions: Vec<LineId>,
-}
-
 /// `None` if the step has no such variable, or the database lacks the means.
 pub(super) fn generalise(
     theory: &Theory,
@@ -32,7 +23,7 @@ pub(super) fn generalise(
     context: &mut Context,
     draft: &mut Draft,
     step: LineId,
-) -> Option<General> {
+) -> Option<Auxiliary> {
     let mut formula = draft.formula(context, step).ok()?;
     let free = free_variables(logic, context, formula);
     if free.is_empty() || free.len() > MAX_VARIABLES || !logic.all_in.exists() {
@@ -40,7 +31,7 @@ pub(super) fn generalise(
     }
     let rename = theory[theory.find_with_disjoint(context, RENAME)?].label;
     let names = new_names(theory, logic, context, formula, free.len())?;
-    let (mut renamed, mut substitutions) = (step, Vec::new());
+    let (mut renamed, mut plan) = (step, Vec::new());
     for (&old, &new) in free.iter().zip(&names) {
         let terms = &mut context.terms;
         let classes = [old, new].map(|variable| logic.as_class.of(terms, &[variable]));
@@ -58,11 +49,13 @@ pub(super) fn generalise(
         if draft.broken_condition(theory, context, line).is_some() {
             return None;
         }
-        substitutions.push(first);
+        plan.push(Subgoal { gap: first, facts: Vec::new(), has_conditions: false });
         (formula, renamed) = (next, line);
     }
     let universal = quantified(logic, &mut context.terms, formula, &names);
-    Some(General { line: draft.add_gap(Bound::ground(universal)), renamed, substitutions })
+    let line = draft.add_gap(Bound::ground(universal));
+    plan.push(Subgoal { gap: line, facts: vec![renamed], has_conditions: false });
+    Some(Auxiliary { line, plan })
 }
 
 /// The set variables of `formula` that nothing in it binds, and that are disjoint from its others.
@@ -106,11 +99,7 @@ fn new_names(
 /// `formula` for all values of `variables`. The assumptions that do not mention them stay outside,
 /// and one that says where a variable lies becomes the domain of its quantifier.
 fn quantified(logic: &Logic, terms: &mut Terms, formula: TermId, variables: &[TermId]) -> TermId {
-    let (mut assumptions, mut claim) = (Vec::new(), formula);
-    while let Some([antecedent, consequent]) = logic.implies.sides(terms, claim) {
-        assumptions.extend(logic.leaves(terms, antecedent));
-        claim = consequent;
-    }
+    let (assumptions, claim) = assumptions_and_claim(logic, terms, formula);
     let mut unbound = variables.iter().fold(0, |all, &variable| all | terms[variable].rigid);
     let (outer, mut inner): (Vec<_>, Vec<_>) =
         assumptions.into_iter().partition(|&it| terms[it].rigid & unbound == 0);
@@ -148,4 +137,18 @@ fn quantified(logic: &Logic, terms: &mut Terms, formula: TermId, variables: &[Te
         body = quantifier.of(terms, &operands);
     }
     assuming(terms, &outer, body)
+}
+
+/// The conjuncts of all the antecedents of `formula`, and its last consequent.
+pub(super) fn assumptions_and_claim(
+    logic: &Logic,
+    terms: &Terms,
+    formula: TermId,
+) -> (Vec<TermId>, TermId) {
+    let (mut assumptions, mut claim) = (Vec::new(), formula);
+    while let Some([antecedent, consequent]) = logic.implies.sides(terms, claim) {
+        assumptions.extend(logic.leaves(terms, antecedent));
+        claim = consequent;
+    }
+    (assumptions, claim)
 }

@@ -11,7 +11,7 @@ use crate::search::best_first::Searcher;
 use crate::term::{Context, LemmaId, Theory};
 
 /// The share of the budget that the question gets.
-pub(super) const SHARE: f64 = 0.2;
+pub(super) const SHARE: f64 = 0.1;
 
 /// Whether the theorem lacks a pair that a lemma could ask for.
 ///

@@ -1,17 +1,22 @@
 //! Closes the gaps of a draft, and keeps the steps that are there.
 //!
 //! Each gap is a problem of its own: its search depends on the gap and on the lines before it.
-//! `search` makes one search, `progress` chooses its facts and puts its proof into the draft, and
-//! `rounds` shares the budget. `memory` keeps the proofs for later runs. `hint` asks whether a
+//! `facts` chooses what it may cite, with the new steps that `general` and `instantiation` make.
+//! `search` makes one search, `progress` puts its proof into the draft, and `rounds` shares the
+//! budget. `memory` keeps the proofs for later runs. `hint` asks whether a
 //! missing `$d` pair is all that stands in the way, and `open_lemmas` whether an open theorem would
 //! help. `report` says how each step stands in the end.
 
+mod auxiliary;
+mod facts;
 mod general;
 mod groups;
 mod hint;
 mod instances;
+mod instantiation;
 mod memory;
 mod names;
+mod offsets;
 mod open_lemmas;
 mod practice;
 mod progress;

@@ -1,33 +1,19 @@
 //! A draft whose gaps are being closed, and all that is known of them so far.
 //!
-//! This is about one gap or group of gaps at a time: which lines it may cite, and how it gets its
-//! proof, from the memory or from a search. `rounds` decides whose turn it is.
+//! This is about one gap or group of gaps at a time: how it gets its proof, from the memory or
+//! from a search. `rounds` decides whose turn it is.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::general::{General, generalise};
+use super::Task;
+use super::auxiliary::Subgoal;
 use super::memory::{self, Wanted};
-use super::relevance::{Candidate, by_relevance};
 use super::search::{Found, Query, counterexample};
 use super::settled::Settled;
-use super::{Facts, Task};
-use crate::proof::{Draft, LineId, MAX_NODES};
+use crate::proof::{Draft, LineId};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
 use crate::term::{Context, TermId};
-
-/// The passes in which a step's general form must follow from the step. It takes only a few.
-const GLUE_PASSES: u64 = 300;
-
-/// Which earlier lines a search is offered.
-#[derive(Clone, Copy)]
-pub(super) struct Offer {
-    /// The most of them, beside those that the author names.
-    pub most: usize,
-    pub even_unproved: bool,
-    /// Whether they also come for all values of their free set variables.
-    pub generalises: bool,
-}
 
 /// What is known of one gap.
 #[derive(Clone, Default)]
@@ -49,15 +35,19 @@ pub(super) struct Progress<'a> {
     pub records: FxHashMap<LineId, Record>,
     settled: Settled,
     /// The lines that are false or depend on one that is. They are no facts.
-    doomed: FxHashSet<LineId>,
+    pub doomed: FxHashSet<LineId>,
     /// By line: its general form if it has one, once that has been asked for.
-    general: FxHashMap<LineId, Option<General>>,
+    pub general: FxHashMap<LineId, Option<LineId>>,
+    /// The instances that have been made, by the gap that they are for and their formula.
+    pub instances: FxHashMap<(LineId, TermId), LineId>,
+    /// By auxiliary line: how to prove it, unless that has failed.
+    pub plans: FxHashMap<LineId, Vec<Subgoal>>,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(task: &'a Task<'a>, draft: Draft) -> Self {
-        let (records, settled, doomed, general) = Default::default();
-        Self { task, draft, records, settled, doomed, general }
+        let (records, settled, doomed, general, instances, plans) = Default::default();
+        Self { task, draft, records, settled, doomed, general, instances, plans }
     }
 
     /// Whether `line` depends on no gap.
@@ -95,72 +85,8 @@ impl<'a> Progress<'a> {
         }
     }
 
-    /// The lines that a search for `gap` may cite, with the most promising first.
-    pub fn facts(
-        &mut self,
-        searcher: &Searcher,
-        context: &mut Context,
-        gap: LineId,
-        offer: Offer,
-    ) -> Vec<LineId> {
-        let Facts { named, nearby, .. } = (self.task.facts)(gap);
-        let cited = nearby.iter().filter_map(|line| self.records.get(line)?.cited.as_ref());
-        let mut used: FxHashSet<_> = cited.flatten().copied().collect();
-        for &line in nearby {
-            let premises = self.draft.sources(line);
-            used.extend(premises.iter().flat_map(|&premise| self.draft.sources(premise)));
-        }
-
-        let (mut lines, mut candidates) = (Vec::new(), Vec::new());
-        for &line in nearby.iter().filter(|line| offer.most > 0 && !named.contains(line)) {
-            let formula = self.as_fact(context, line, offer.even_unproved);
-            if let Some(formula) = formula.filter(|&it| context.hypothesis(it).is_none()) {
-                lines.push(line);
-                candidates.push(Candidate { formula, is_used: used.contains(&line) });
-            }
-        }
-        let mut facts = named.to_vec();
-        facts.retain(|&line| self.as_fact(context, line, offer.even_unproved).is_some());
-        if let Ok(goal) = self.draft.formula(context, gap) {
-            let places = by_relevance(&context.terms, goal, &candidates);
-            facts.extend(places.into_iter().take(offer.most).map(|place| lines[place]));
-        }
-        if offer.generalises {
-            for line in facts.clone() {
-                facts.extend(self.general_line(searcher, context, line));
-            }
-        }
-        facts
-    }
-
-    /// The formula of `line`, if it may be cited.
-    fn as_fact(
-        &mut self,
-        context: &mut Context,
-        line: LineId,
-        even_unproved: bool,
-    ) -> Option<TermId> {
-        let is_open =
-            self.draft.bindings.solid_size(&context.terms, self.draft[line].formula, MAX_NODES).1;
-        if is_open || self.doomed.contains(&line) || !(even_unproved || self.is_settled(line)) {
-            return None;
-        }
-        self.draft.formula(context, line).ok()
-    }
-
-    fn general_line(
-        &mut self,
-        searcher: &Searcher,
-        context: &mut Context,
-        line: LineId,
-    ) -> Option<LineId> {
-        let (theory, logic) = (searcher.theory, &searcher.catalogue()?.logic);
-        let make = || generalise(theory, logic, context, &mut self.draft, line);
-        Some(self.general.entry(line).or_insert_with(make).as_ref()?.line)
-    }
-
     /// Closes the query's gaps by a proof that was found before, if one holds here. It may cite the
-    /// query's facts and their general forms.
+    /// query's facts and the auxiliary steps that come of them.
     pub fn recall(
         &mut self,
         searcher: &mut Searcher,
@@ -172,36 +98,35 @@ impl<'a> Progress<'a> {
         let (gaps, uses_disk) = (query.gaps, searcher.left().seconds.is_some());
         let key =
             memory.key(&mut Wanted { theory, context, draft: &mut self.draft, gaps, uses_disk })?;
-        for text in memory.texts(key, uses_disk) {
-            let mut labels: FxHashMap<_, _> =
-                context.hypotheses.iter().map(|it| (it.1, it.0)).collect();
-            for &line in query.facts {
-                if let Some(formula) = self.as_fact(context, line, even_unproved) {
-                    labels.entry(formula).or_insert(Draft::line_label(theory, line));
-                }
-            }
-            let mut found = None;
-            // Few proofs cite a general form, so those are made only if the plain ones will not do.
-            for generalises in [false, true] {
-                for &line in query.facts.iter().filter(|_| generalises) {
-                    if self.as_fact(context, line, even_unproved).is_some()
-                        && let Some(general) = self.general_line(searcher, context, line)
-                        && let Ok(formula) = self.draft.formula(context, general)
-                    {
-                        labels.entry(formula).or_insert(Draft::line_label(theory, general));
-                    }
-                }
-                let mut wanted =
-                    Wanted { theory, context, draft: &mut self.draft, gaps, uses_disk };
-                found = memory::read(&mut wanted, &text, &labels);
-                if found.is_some() {
+        let texts = memory.texts(key, uses_disk);
+        if texts.is_empty() {
+            return None;
+        }
+        let mut lines = query.facts.to_vec();
+        lines.retain(|&line| self.as_fact(context, line, even_unproved).is_some());
+        let mut labels: FxHashMap<_, _> =
+            context.hypotheses.iter().map(|it| (it.1, it.0)).collect();
+        // Few proofs cite an auxiliary step, so those are made only if the written ones will not do.
+        for adds_steps in [false, true] {
+            if adds_steps {
+                if gaps[0].index() >= self.task.written_lines {
                     break;
                 }
+                let (general, instances) = self.auxiliary_lines(searcher, context, gaps[0], &lines);
+                lines = [general, instances].concat();
             }
-            if let Some(found) = found
-                && self.put(searcher, context, query, &found).is_ok()
-            {
-                return Some(found);
+            for &line in &lines {
+                let formula = self.draft.formula(context, line).ok()?;
+                labels.entry(formula).or_insert(Draft::line_label(theory, line));
+            }
+            for text in &texts {
+                let mut wanted =
+                    Wanted { theory, context, draft: &mut self.draft, gaps, uses_disk };
+                if let Some(found) = memory::read(&mut wanted, text, &labels)
+                    && self.put(searcher, context, query, &found).is_ok()
+                {
+                    return Some(found);
+                }
             }
         }
         None
@@ -245,7 +170,7 @@ impl<'a> Progress<'a> {
     ) -> Result<(), Stop> {
         let (theory, cited) = (searcher.theory, found.facts(searcher.theory));
         for &line in &cited {
-            self.justify_general(searcher, context, line, query.assumes_disjoint)?;
+            self.justify(searcher, context, line, query.facts)?;
         }
         let (checkpoint, first_new) = (self.draft.checkpoint(), self.draft.line_count());
         let reasons: Vec<_> =
@@ -271,34 +196,6 @@ impl<'a> Progress<'a> {
             return result;
         }
         self.record(found.gaps[0]).cited = Some(cited);
-        Ok(())
-    }
-
-    /// Proves `line` from its step, if it is a general form that has no proof yet.
-    fn justify_general(
-        &mut self,
-        searcher: &mut Searcher,
-        context: &mut Context,
-        line: LineId,
-        assumes_disjoint: bool,
-    ) -> Result<(), Stop> {
-        let is_it = |(_, general): &(_, &Option<General>)| {
-            general.as_ref().is_some_and(|it| it.line == line)
-        };
-        let Some((&step, Some(general))) = self.general.iter().find(is_it) else { return Ok(()) };
-        let General { renamed, substitutions, .. } = general.clone();
-        for gap in substitutions.into_iter().chain([line]) {
-            let (gaps, facts) = ([gap], if gap == line { vec![renamed] } else { Vec::new() });
-            let query = Query { assumes_disjoint, ..Query::plain(&gaps, &facts) };
-            if self.draft.is_gap(gap) && self.recall(searcher, context, &query, true).is_none() {
-                let budget = Budget { passes: Some(GLUE_PASSES), seconds: None, ..searcher.left() };
-                if self.search(searcher, context, &query, budget).is_err() {
-                    // It is not offered again, so the next search may end differently.
-                    self.general.insert(step, None);
-                    return Err(Stop::Passes);
-                }
-            }
-        }
         Ok(())
     }
 }

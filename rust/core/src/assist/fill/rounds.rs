@@ -10,8 +10,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Task;
+use super::facts::Offer;
 use super::groups::{Conditions, Group, groups, split};
-use super::progress::{Offer, Progress};
+use super::progress::Progress;
 use super::search::{Found, Query};
 use crate::proof::{Draft, LineId, ProofError, Reason};
 use crate::search::best_first::Searcher;
@@ -136,7 +137,7 @@ impl<'a> Rounds<'a> {
         let weighed = open.iter().map(|group| (group, 1.0));
         let turns: Vec<_> =
             weighed.chain(conditional.iter().map(|group| (group, light.min(1.0)))).collect();
-        let share = if self.is_only_search(searcher.theory, &open) {
+        let share = if self.is_only_search(searcher, context, &open) {
             1.0
         } else {
             settings.share.0[self.round]
@@ -154,14 +155,21 @@ impl<'a> Rounds<'a> {
         Some(searches)
     }
 
-    /// Whether every round would make the same one search, so that a brief one would be wasted.
-    fn is_only_search(&self, theory: &Theory, open: &[Group]) -> bool {
+    /// Whether later rounds have nothing to add to this one's only search, so that it need not be brief.
+    fn is_only_search(
+        &mut self,
+        searcher: &Searcher,
+        context: &mut Context,
+        open: &[Group],
+    ) -> bool {
         let [Group { gaps, choice: None }] = open else { return false };
         let is_hypothesis = |&line: &LineId| match self.progress.draft[line].reason {
-            Reason::Cite { label, .. } => theory.lemma_id(label).is_none(),
+            Reason::Cite { label, .. } => searcher.theory.lemma_id(label).is_none(),
             Reason::Gap | Reason::Same(_) => false,
         };
         (self.task.facts)(gaps[0]).nearby.iter().all(is_hypothesis)
+            && (searcher.settings.steps.adds_steps.0[self.round]
+                || self.progress.auxiliary_lines(searcher, context, gaps[0], &[]).1.is_empty())
     }
 
     /// Searches for a group's proofs, unless that could not help. A group that has proofs is
@@ -182,9 +190,11 @@ impl<'a> Rounds<'a> {
         let offer = Offer {
             most: settings.facts.0[self.round],
             even_unproved: is_open,
-            generalises: settings.generalises.0[self.round] && group.choice.is_none(),
+            adds_steps: settings.adds_steps.0[self.round] && group.choice.is_none(),
         };
         let facts = self.progress.facts(searcher, context, gap, offer);
+        // Proving the auxiliary steps has taken some of the budget.
+        let budget = budget.within(searcher.left());
         if self.hopeless.get(&gap).is_some_and(|tried| tried.contains(&facts)) {
             return false;
         }
@@ -237,7 +247,7 @@ impl<'a> Rounds<'a> {
             let offer = Offer {
                 most: searcher.settings.steps.facts.0[0],
                 even_unproved: true,
-                generalises: false,
+                adds_steps: false,
             };
             let (gaps, facts) = ([gap], self.progress.facts(searcher, context, gap, offer));
             let query = Query {
@@ -246,11 +256,7 @@ impl<'a> Rounds<'a> {
                 tidier: self.task.aids.tidier,
                 ..Query::plain(&gaps, &facts)
             };
-            let budget = Budget {
-                seconds: budget.seconds.zip(left.seconds).map(|(most, left)| most.min(left)),
-                passes: budget.passes.zip(left.passes).map(|(most, left)| most.min(left)),
-                ..left
-            };
+            let budget = budget.within(left);
             let start = searcher.spent().0;
             let is_proved = self.progress.search(searcher, context, &query, budget).is_ok();
             self.progress.record(gap).seconds += searcher.spent().0 - start;

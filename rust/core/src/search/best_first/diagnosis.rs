@@ -47,6 +47,12 @@ impl Diagnosis {
         Self { goal: theory.spell(terms, goal), conditions, subgoals }
     }
 
+    /// Whether it names conditions, where the other names none or more.
+    pub(super) fn beats(&self, other: &Self) -> bool {
+        self.has_conditions()
+            && (!other.has_conditions() || self.conditions.len() < other.conditions.len())
+    }
+
     pub fn has_conditions(&self) -> bool {
         !self.conditions.is_empty()
     }

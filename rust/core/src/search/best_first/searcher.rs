@@ -135,9 +135,7 @@ impl<'a> Searcher<'a> {
         self.ranker = Some(ranker);
         if let Some(diagnosis) = diagnosis {
             // A later search with fewer facts or less time may have got less far.
-            if diagnosis.has_conditions()
-                || !self.diagnosis(&diagnosis.goal).is_some_and(Diagnosis::has_conditions)
-            {
+            if self.diagnosis(&diagnosis.goal).is_none_or(|earlier| !earlier.beats(&diagnosis)) {
                 self.diagnoses.retain(|earlier| earlier.goal != diagnosis.goal);
                 self.diagnoses.push(diagnosis);
             }
