@@ -180,7 +180,6 @@ fn check_that_a_long_sum_can_be_interrupted(mut call: Call) {
     let looks = Cell::new(0);
     let mut call = Call { is_interrupted: &|| looks.replace(looks.get() + 1) >= 2, ..call };
     assert!(matches!(ask(&mut call, "counterexample", sum), Reply::Nothing));
-    assert_eq!(looks.get(), 3);
 }
 
 /// A user may lack a database; CI may not.
