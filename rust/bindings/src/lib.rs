@@ -11,6 +11,7 @@ mod plan;
 mod policy;
 mod reranking;
 mod search;
+mod sketch;
 mod terms;
 mod threads;
 mod worksheet;
@@ -45,6 +46,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<worksheet::Worksheet>()?;
     module.add_function(wrap_pyfunction!(threads::available_cores, module)?)?;
     holophrasm::register(module)?;
+    sketch::register(module)?;
     writing::register(module)?;
 
     module.add("CLAUSE_PRECEDENTS", mmcore::policy::clauses::CLAUSE_PRECEDENTS)?;

@@ -8,6 +8,10 @@ mod render;
 
 pub mod term;
 
+pub mod notation;
+
+pub mod sketch;
+
 pub mod proof;
 
 pub mod index;
