@@ -29,7 +29,7 @@ def theorem_of(notation, text):
 
 def lines_of(notation, text):
     """The steps of the worksheet."""
-    lines = theorem_of(notation, text).worksheet(True).splitlines()
+    lines = theorem_of(notation, text).worksheet().splitlines()
     return [line.replace(" |-", "", 1) for line in lines if " |- " in line]
 
 
@@ -162,7 +162,7 @@ def test_the_glue_of_an_obtain_is_complete_and_keeps_the_conditions(
 ):
     text = f"{given}\nshow E. z e. A z = 1\n{block}\n obtain {obtain}\n have B = 1\n assume w e. A\n  have w = x"
     theorem = theorem_of(large, text)
-    _, steps, faults = _core.Worksheet.check(set_mm._core, "t.mmp", theorem.worksheet(False))
+    _, steps, faults = _core.Worksheet.check(set_mm._core, "t.mmp", theorem.worksheet())
     written = [step.name for step in theorem.steps() if step.kind not in ("glue", "hypothesis")]
     assert (faults, [step[0] for step in steps if step[4]]) == ([], written)
 
@@ -268,7 +268,7 @@ def test_a_file_reads_alike_however_it_was_saved(small):
     text += "show ps\nassume ch\n  have A = B\n    = C\n"
     saved = "\ufeff" + text.replace("  ", "\t").replace("\n", " \r\n")
     [clean], [other] = (small.read_sketch("t.mms", each)[0] for each in (text, saved))
-    assert clean.worksheet(True) == other.worksheet(True)
+    assert clean.worksheet() == other.worksheet()
     assert clean.description == 'See https://a.b and ` ( F " A ) ` .'
     assert [step.line for step in other.steps()] == [6, 7, 7, 4]
 
@@ -282,6 +282,24 @@ def test_the_worksheet_grows_in_proportion_to_the_steps(small):
     def size(count):
         block = "assume ps\n obtain x e. A with x > 0\n have x = 1\n  = 2\n"
         chain = "have A" + "\n = 1" * count
-        return len(theorem_of(small, "given ch\nshow th\n" + block * count + chain).worksheet(True))
+        return len(theorem_of(small, "given ch\nshow th\n" + block * count + chain).worksheet())
 
     assert size(600) < 2.1 * size(300)
+
+
+@pytest.mark.parametrize("given", ["", "given ps"])
+@pytest.mark.parametrize(("domain", "first"), [("NN", "1"), ("NN0", "0"), ("ZZ>=(M)", "M")])
+@pytest.mark.parametrize("goal", ["N < 2^N", "A. k e. {} k < 2^k", "N e. {} -> N < 2^N"])
+def test_an_induction_step_brings_its_base_case(set_mm, large, given, domain, first, goal):
+    text = f"{given}\nshow {goal.format(domain)}\nassume k e. {domain}, k < 2^k\n have ch"
+    theorem = theorem_of(large, text)
+    implied = [step.text for step in theorem.steps() if step.kind == "induction"]
+    assert implied == [f"{first} < 2^{first}", "k + 1 < 2^(k + 1)"]
+    _, steps, faults = _core.Worksheet.check(set_mm._core, "t.mmp", theorem.worksheet())
+    # Only the four substitution instances are left to the prover, beside the steps with a text.
+    assert (faults, sum(step[4] for step in steps)) == ([], 4 + 4)
+
+
+def test_a_case_is_not_taken_for_an_induction(large):
+    theorem = theorem_of(large, "show N > 0\nassume k e. NN, k > 1\n have ch\nhave 2 > 1")
+    assert [step.kind for step in theorem.steps()] == ["have", "have", "show"]

@@ -83,6 +83,24 @@ impl Notation {
         })
     }
 
+    #[pyo3(signature = (formulas, label=None))]
+    fn split(
+        &self,
+        py: Python<'_>,
+        formulas: Vec<String>,
+        label: Option<&str>,
+    ) -> PyResult<Vec<(Vec<String>, String)>> {
+        self.for_each(py, formulas, label, |notation, text| {
+            let mut terms = notation.theory.terms.branch();
+            let read = Reader::new(notation, &mut terms, text).read(notation.formula());
+            let term = read.map_err(|misread| misread.fault.to_string())?;
+            let (assumptions, claim) = sketch::assumptions_and_claim(notation.theory, &terms, term);
+            let assumptions =
+                assumptions.into_iter().map(|it| notation.print(&mut terms, it)).collect();
+            Ok((assumptions, notation.print(&mut terms, claim)))
+        })
+    }
+
     fn read_sketch(
         &self,
         py: Python<'_>,
@@ -105,19 +123,19 @@ impl Notation {
 
 impl Notation {
     /// Converts each text with the notation at the theorem `label`, or else at the end.
-    fn for_each(
+    fn for_each<T: Send + 'static>(
         &self,
         py: Python<'_>,
         texts: Vec<String>,
         label: Option<&str>,
-        convert: impl Fn(&notation::Notation, &str) -> Result<String, String> + Send + Sync + 'static,
-    ) -> PyResult<Vec<String>> {
+        convert: impl Fn(&notation::Notation, &str) -> Result<T, String> + Send + Sync + 'static,
+    ) -> PyResult<Vec<T>> {
         let label = label.map(|label| lookup(&self.theory.database, label)).transpose()?;
         let (theory, roles) = (Arc::clone(&self.theory), Arc::clone(&self.roles));
         parallel(py, self.threads, move || {
             let notation = notation::Notation::new(
-                theory,
-                roles,
+                &theory,
+                &roles,
                 label.map_or(Position::End, Position::Instead),
             );
             let results: Vec<_> = texts.par_iter().map(|text| convert(&notation, text)).collect();
@@ -167,6 +185,7 @@ impl SketchTheorem {
                 StepKind::Have => "have",
                 StepKind::Ends => "ends",
                 StepKind::Exists => "exists",
+                StepKind::Induction => "induction",
                 StepKind::Show => "show",
                 StepKind::Glue => "glue",
             },
@@ -181,8 +200,9 @@ impl SketchTheorem {
         self.0.steps.iter().map(step).collect()
     }
 
-    fn worksheet(&self, with_hints: bool) -> String {
-        self.0.worksheet(with_hints)
+    #[pyo3(signature = (after=None, with_hints=true))]
+    fn worksheet(&self, after: Option<&str>, with_hints: bool) -> String {
+        self.0.worksheet(after, with_hints)
     }
 }
 

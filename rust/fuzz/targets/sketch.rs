@@ -13,29 +13,23 @@ use mmcore::notation::{Notation, Reader, Roles};
 use mmcore::sketch::Sketch;
 use mmcore::workspace::Workspace;
 
-struct Loaded {
-    workspace: Workspace,
-    roles: Arc<Roles>,
-    notation: Notation,
-}
-
-static LOADED: LazyLock<Loaded> = LazyLock::new(|| {
+static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
     let text = include_bytes!("../../../tests/fixtures/arithmetic.mm");
     let database = Database::from_text(Path::new("arithmetic.mm"), text.into()).unwrap();
-    let workspace = Workspace::new(Arc::new(database)).unwrap();
-    let roles = Arc::new(Roles::new(&workspace.theory));
-    let notation = Notation::new(Arc::clone(&workspace.theory), Arc::clone(&roles), Position::End);
-    Loaded { workspace, roles, notation }
+    Workspace::new(Arc::new(database)).unwrap()
 });
+static ROLES: LazyLock<Roles> = LazyLock::new(|| Roles::new(&WORKSPACE.theory));
+static NOTATION: LazyLock<Notation> =
+    LazyLock::new(|| Notation::new(&WORKSPACE.theory, &ROLES, Position::End));
 
 fuzz_target!(|text: &str| {
-    let Loaded { workspace, roles, notation } = &*LOADED;
+    let (workspace, roles, notation) = (&*WORKSPACE, &*ROLES, &*NOTATION);
     let theory = &workspace.theory;
     let sketch = Sketch::read(theory, roles, Path::new("fuzz.mms"), text);
     sketch.faults.iter().for_each(|fault| drop(black_box(mmcore::render(fault))));
     let is_new = |label: &str| theory.database.lookup(label).is_none();
     for theorem in sketch.theorems.iter().filter(|it| !it.steps.is_empty() && is_new(&it.label)) {
-        let text = theorem.worksheet(false);
+        let text = theorem.worksheet(None, false);
         let worksheet = Worksheet::parse(&theory.database, Path::new("fuzz.mmp"), text.clone());
         if let Err(error) = worksheet.and_then(|worksheet| Sheet::new(workspace, worksheet)) {
             panic!("{text}\n{error}");

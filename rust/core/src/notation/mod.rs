@@ -17,7 +17,6 @@ mod tokens;
 mod variables;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use memchr::memmem;
 use rustc_hash::FxHashMap;
@@ -144,14 +143,14 @@ impl Special {
 }
 
 /// The notation that a new theorem may use at one place of a database.
-pub struct Notation {
-    pub theory: Arc<Theory>,
+pub struct Notation<'a> {
+    pub theory: &'a Theory,
     /// The sort of terms, if the database has classes.
     pub class: Option<Sort>,
     /// The sort of the variables that notation binds.
     pub setvar: Option<Sort>,
     position: Position,
-    roles: Arc<Roles>,
+    roles: &'a Roles,
     special: Special,
     /// The symbols that may be used, by name.
     symbols: FxHashMap<Box<str>, Symbol>,
@@ -168,18 +167,18 @@ pub struct Notation {
     mappings: Vec<LabelId>,
 }
 
-impl Notation {
+impl<'a> Notation<'a> {
     /// The notation at `position`, without that of other people's mathboxes.
-    pub fn new(theory: Arc<Theory>, roles: Arc<Roles>, position: Position) -> Self {
+    pub fn new(theory: &'a Theory, roles: &'a Roles, position: Position) -> Self {
         let (database, grammar) = (&*theory.database, &theory.grammar);
         let sort = |name| database.symbol(name).and_then(|typecode| grammar.sort(typecode));
         let mut notation = Self {
-            theory: Arc::clone(&theory),
+            theory,
             class: sort("class"),
             setvar: sort("setvar"),
             position,
             roles,
-            special: Special::find(&theory),
+            special: Special::find(theory),
             symbols: FxHashMap::default(),
             longest_symbol: 0,
             variables: FxHashMap::default(),
@@ -188,7 +187,7 @@ impl Notation {
             infixes: FxHashMap::default(),
             mappings: Vec::new(),
         };
-        let hidden = other_mathboxes(&theory, position);
+        let hidden = other_mathboxes(theory, position);
         for (label, statement) in database.statements() {
             if statement.kind == Kind::Floating && position.admits(database, label) {
                 if !hidden.contains(&label.index()) {
@@ -269,7 +268,7 @@ impl Notation {
         terms.intern(Head::Constructor(label), self.constructor(label).key, operands)
     }
 
-    fn constructor(&self, label: LabelId) -> &Constructor {
+    fn constructor(&self, label: LabelId) -> &'a Constructor {
         self.theory.grammar.constructor(label).expect("the label is that of a syntax axiom")
     }
 
@@ -373,10 +372,15 @@ fn other_mathboxes(theory: &Theory, position: Position) -> Range<usize> {
     first.index()..first.index() + count
 }
 
-/// What `text` means in set.mm's spelling, if it is a formula in ordinary notation. It serves as a
+/// What `text` means in set.mm's spelling at `theorem`, if it is a formula in ordinary notation. It serves as a
 /// suggestion where only that spelling is read.
-pub fn strict_spelling(theory: &Arc<Theory>, position: Position, text: &str) -> Option<String> {
-    let notation = Notation::new(Arc::clone(theory), Arc::new(Roles::new(theory)), position);
+pub fn strict_spelling(
+    theory: &Theory,
+    roles: &Roles,
+    theorem: LabelId,
+    text: &str,
+) -> Option<String> {
+    let notation = Notation::new(theory, roles, Position::Instead(theorem));
     let mut terms = theory.terms.branch();
     let term = Reader::new(&notation, &mut terms, text).read(notation.formula()).ok()?;
     Some(theory.spell(&terms, term))

@@ -35,7 +35,7 @@ impl Printed {
     }
 }
 
-impl Notation {
+impl Notation<'_> {
     /// A text that reads as `term`. In the rare case that its ordinary notation has a second
     /// reading, it is set.mm's spelling.
     pub fn print(&self, terms: &mut Terms, term: TermId) -> String {
@@ -49,7 +49,7 @@ impl Notation {
 }
 
 struct Printer<'a> {
-    notation: &'a Notation,
+    notation: &'a Notation<'a>,
     terms: &'a Terms,
 }
 

@@ -34,7 +34,7 @@ struct Operator {
 
 /// Reads one text.
 pub struct Reader<'a> {
-    pub(super) notation: &'a Notation,
+    pub(super) notation: &'a Notation<'a>,
     pub(super) terms: &'a mut Terms,
     pub(super) lexer: Lexer<'a>,
     /// The earlier joins of chains.
@@ -53,7 +53,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// `terms` must be a branch of the terms of the notation's theory.
-    pub fn new(notation: &'a Notation, terms: &'a mut Terms, text: &'a str) -> Self {
+    pub fn new(notation: &'a Notation<'a>, terms: &'a mut Terms, text: &'a str) -> Self {
         Self {
             notation,
             terms,

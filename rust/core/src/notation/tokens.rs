@@ -85,7 +85,7 @@ impl Token<'_> {
 pub(super) type Tokens<'a> = SmallVec<[Token<'a>; 2]>;
 
 pub(super) struct Lexer<'a> {
-    pub notation: &'a Notation,
+    pub notation: &'a Notation<'a>,
     pub text: &'a str,
     pub abbreviations: Option<&'a Abbreviations>,
     pub has_wildcards: bool,

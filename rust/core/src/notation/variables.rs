@@ -33,7 +33,7 @@ impl Variables {
     }
 }
 
-impl Notation {
+impl Notation<'_> {
     pub fn variables_of(&self, terms: &Terms, term: TermId) -> Variables {
         let mut found = Variables::default();
         self.collect_variables(terms, term, &mut Vec::new(), &mut found);

@@ -81,7 +81,7 @@ impl Writer<'_> {
     }
 
     fn relation_name(&self, formula: TermId) -> String {
-        let theory = &self.notation.theory;
+        let theory = self.notation.theory;
         if let &[_, middle, _] = self.terms.operands(formula) {
             return theory.spell(self.terms, middle);
         }

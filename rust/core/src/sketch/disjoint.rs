@@ -31,7 +31,7 @@ impl Dependencies {
     ) -> Self {
         let mut found =
             Self { pairs: parsed.dependencies.iter().copied().collect(), ..Self::default() };
-        let theory = &notation.theory;
+        let theory = notation.theory;
         let free = |term| notation.variables_of(terms, term).free;
         let is_set = |variable: &TermId| notation.is_set_variable(terms, *variable);
         let pair = |term, signature| {
@@ -98,7 +98,7 @@ impl Dependencies {
     }
 
     /// Whether the theorem is sure to keep `variable` apart from all others.
-    pub fn is_apart_from_all(&self, variable: TermId) -> bool {
+    pub fn may_generalise(&self, variable: TermId) -> bool {
         !self.fixed.contains(&variable)
             && !self.settled.contains(&variable)
             && self.pairs.iter().all(|pair| pair[1] != variable)

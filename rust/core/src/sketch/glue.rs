@@ -8,7 +8,7 @@ use crate::term::PROVABLE;
 
 /// The variables that a rule may use, with their typecodes.
 const VARIABLES: [(&str, &str); 3] =
-    [("wff", "ph ps ch th"), ("setvar", "x"), ("class", "A B C R")];
+    [("wff", "ph ps ch th ta"), ("setvar", "x y"), ("class", "A B C R")];
 
 #[derive(Default)]
 pub(super) struct Glue {
@@ -20,7 +20,7 @@ impl Glue {
     /// The label of the first lemma whose hypotheses and conclusion are `formulas`, in this order.
     pub fn find(&mut self, notation: &Notation, formulas: &[impl AsRef<str>]) -> Option<String> {
         let search = |signature: &String| {
-            let (theory, key) = (&notation.theory, hash::text(signature));
+            let (theory, key) = (notation.theory, hash::text(signature));
             let lemma = theory.lemmas().iter().find(|lemma| lemma.key == key)?;
             notation.follows(lemma.label).then(|| theory.database.label(lemma.label).to_owned())
         };

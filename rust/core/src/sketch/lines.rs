@@ -56,6 +56,8 @@ pub(super) struct Outline {
     pub label: Bytes,
     pub description: String,
     pub lines: Vec<Line>,
+    /// Whether a line before `show` has no keyword, so that a hypothesis may be lost.
+    pub is_incomplete: bool,
 }
 
 struct Splitter<'a> {
@@ -63,7 +65,7 @@ struct Splitter<'a> {
     /// The text with spaces in the place of comments and of `using` clauses.
     clean: Vec<u8>,
     outlines: Vec<Outline>,
-    /// The indent of the latest line, if that has a fault which its continuations share.
+    /// The indent of the latest line, if that has a fault. What is indented below it is not read.
     skipped: Option<usize>,
     faults: &'a mut Faults,
 }
@@ -134,7 +136,10 @@ impl Splitter<'_> {
             && word.chars().all(char::is_alphabetic)
             && !["with", "using"].contains(&word);
         let continues = |other: usize| indent > other || !is_word;
-        if let Some(&(keyword, _)) = KEYWORDS.iter().find(|entry| entry.1 == word) {
+        let keyword = KEYWORDS.iter().find(|entry| entry.1 == word).map(|entry| entry.0);
+        if self.skipped.is_some_and(|other| indent > other || (keyword.is_none() && !is_word)) {
+            return end;
+        } else if let Some(keyword) = keyword {
             let body = first.end..last;
             outline.lines.push(Line {
                 keyword,
@@ -144,8 +149,6 @@ impl Splitter<'_> {
                 hints: Vec::new(),
             });
             self.skipped = None;
-        } else if self.skipped.is_some_and(continues) {
-            return end;
         } else if word.starts_with('"') && word.len() > 1 && text[..last].ends_with('"') {
             self.faults.push((first.start..last, SketchFault::MisplacedDescription));
             self.clean[first.start..last].fill(b' ');
@@ -155,6 +158,7 @@ impl Splitter<'_> {
         } else {
             self.faults.push((first, SketchFault::NoKeyword));
             self.skipped = Some(indent);
+            outline.is_incomplete |= outline.lines.iter().all(|line| line.keyword != Keyword::Show);
             return end;
         }
         self.read_hints(&words);
@@ -186,7 +190,13 @@ impl Splitter<'_> {
         let rest = words.get(if label.is_some() { 2 } else { 1 });
         let label = label.unwrap_or(keyword.end..keyword.end);
         let bytes = keyword.start..label.end;
-        self.outlines.push(Outline { bytes, label, description: String::new(), lines: Vec::new() });
+        self.outlines.push(Outline {
+            bytes,
+            label,
+            description: String::new(),
+            lines: Vec::new(),
+            is_incomplete: false,
+        });
         self.skipped = None;
         match rest {
             Some(word) if is_quoted(word) => return self.read_description(word.start),

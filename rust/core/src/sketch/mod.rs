@@ -2,7 +2,7 @@
 //!
 //! Each theorem of a sketch becomes an ordinary worksheet, whose steps remember their places.
 //! `lines` cuts the text into theorems and their lines, and `parse` reads the formulas. `steps`
-//! gives each step its antecedent, with `chains` and `obtain` for the steps that those lines imply,
+//! gives each step its antecedent, with `chains`, `obtain` and `induction` for the steps that are implied,
 //! and `glue` for the lemmas that join them. `disjoint` infers the `$d` conditions. A fault drops
 //! only what depends on its line, so one reading finds them all.
 
@@ -10,6 +10,7 @@ mod chains;
 mod disjoint;
 mod fault;
 mod glue;
+mod induction;
 mod lines;
 mod obtain;
 mod parse;
@@ -18,10 +19,10 @@ mod steps;
 use std::fmt::Write;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 pub use fault::SketchFault;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use steps::assumptions_and_claim;
 
 use crate::database::{Diagnostic, Position, Source, Span};
 use crate::notation::{Notation, Roles};
@@ -48,7 +49,7 @@ pub struct Theorem {
     /// From its keyword to the end of its last line.
     pub bytes: Bytes,
     pub description: String,
-    /// The statement of the database that it is to follow.
+    /// The statement of the database that its `after` names.
     pub after: Option<String>,
     /// Groups of variables, as in `$d` statements.
     pub disjoint: Vec<Vec<String>>,
@@ -66,6 +67,8 @@ pub enum StepKind {
     Ends,
     /// That there is what an `obtain` asks for.
     Exists,
+    /// The base case of an induction, or its claim for the next number.
+    Induction,
     /// The theorem, under all that has been obtained.
     Show,
     /// A step that only joins others, and that the author did not write.
@@ -95,7 +98,7 @@ pub struct Step {
 
 impl Sketch {
     /// Reads `text`, the content of the file at `path`, with the notation of `theory`.
-    pub fn read(theory: &Arc<Theory>, roles: &Arc<Roles>, path: &Path, text: &str) -> Self {
+    pub fn read(theory: &Theory, roles: &Roles, path: &Path, text: &str) -> Self {
         if text.len() > MAX_BYTES {
             let faults = vec![Diagnostic::nowhere(SketchFault::TooLong)];
             return Self { theorems: Vec::new(), faults };
@@ -104,17 +107,18 @@ impl Sketch {
         let (clean, outlines) = lines::split(text, &mut faults);
         let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let (mut theorems, mut labels) = (Vec::new(), FxHashSet::default());
-        let mut notations = FxHashMap::default();
+        let (mut notations, mut position) = (FxHashMap::default(), Position::End);
         for outline in &outlines {
-            let place = parse::place(theory, &clean, outline, &labels, &mut faults);
+            let place = parse::place(theory, &clean, outline, position, &labels, &mut faults);
+            position = place.position;
             let key = match place.position {
                 Position::End => None,
                 Position::After(label) => Some((label, true)),
                 Position::Instead(label) => Some((label, false)),
             };
-            let notation = notations.entry(key).or_insert_with(|| {
-                Notation::new(Arc::clone(theory), Arc::clone(roles), place.position)
-            });
+            let notation = notations
+                .entry(key)
+                .or_insert_with(|| Notation::new(theory, roles, place.position));
             let mut terms = theory.terms.branch();
             let mut theorem = Theorem {
                 label: clean[outline.label.clone()].to_owned(),
@@ -145,8 +149,8 @@ impl Sketch {
 
 impl Theorem {
     /// The theorem as a worksheet, with each step on one line. Only mmcore reads the hints in one.
-    pub fn worksheet(&self, with_hints: bool) -> String {
-        let (label, after) = (&self.label, self.after.as_deref().unwrap_or("?"));
+    pub fn worksheet(&self, after: Option<&str>, with_hints: bool) -> String {
+        let (label, after) = (&self.label, after.unwrap_or("?"));
         let mut text = format!("$( <MM> <PROOF_ASST> THEOREM={label} LOC_AFTER={after}\n\n");
         let mut add = |line: std::fmt::Arguments| writeln!(text, "{line}").expect("it is a string");
         if !self.description.is_empty() {

@@ -39,7 +39,7 @@ impl Writer<'_> {
                 || set.is_some_and(|set| notation.variables_of(self.terms, set).contains(variable))
                 || own.bound.contains(&variable)
                 || later.contains(&variable)
-                || !self.dependencies.is_apart_from_all(variable);
+                || !self.dependencies.may_generalise(variable);
             if is_taken {
                 variable = self.rename(&mut scope, class, bytes)?;
             }
@@ -141,32 +141,6 @@ impl Writer<'_> {
         }
     }
 
-    /// Adds a step of glue, at the place of its first premise.
-    fn conclude(
-        &mut self,
-        assumptions: &Assumptions,
-        formula: TermId,
-        premises: &[&Fact],
-        rule: &[String],
-    ) -> Option<Fact> {
-        let scope = Scope { assumptions: assumptions.clone(), ..Scope::default() };
-        let bytes = self.steps[premises[0].step].bytes.clone();
-        let fact = self.add(StepKind::Glue, &scope, formula, bytes)?;
-        self.justify(&fact, premises, rule);
-        Some(fact)
-    }
-
-    /// `fact`, with its latest assumption moved behind the arrow.
-    fn discharged(&mut self, fact: Fact) -> Option<Fact> {
-        let (latest, bytes) = (fact.assumptions.clone()?, self.steps[fact.step].bytes.clone());
-        let formula = self.make("wff ( wff0 -> wff1 )", &[latest.formula, fact.formula], &bytes)?;
-        if latest.earlier.is_none() {
-            return Some(Fact { assumptions: None, formula, ..fact });
-        }
-        let rule = [r"( ( ph /\ ps ) -> ch )", "( ph -> ( ps -> ch ) )"].map(String::from);
-        self.conclude(&latest.earlier, formula, &[&fact], &rule)
-    }
-
     /// Frees `fact`, which holds in `scope`, from the assumptions about `witnesses`.
     fn without_witnesses(
         &mut self,
@@ -199,7 +173,7 @@ impl Writer<'_> {
             Some(_) => ["( ph -> ( ps -> ch ) )", "( ph -> ps )", "( ph -> ch )"],
             None => ["( ps -> ch )", "ps", "ch"],
         };
-        self.conclude(&fact.assumptions, result, &[&fact, existence], &rule.map(String::from))
+        self.conclude(&fact.assumptions, result, &[&fact, existence], &rule)
     }
 }
 

@@ -51,16 +51,22 @@ pub(super) struct Parsed {
     pub variables: Variables,
 }
 
-/// Checks a theorem's label, and reads its `after`. `earlier` has the labels of the sketch so far.
+/// Checks a theorem's label, and reads its `after`. Without that, a new theorem follows the one at
+/// `previous`. `earlier` has the labels of the sketch so far.
 pub(super) fn place(
     theory: &Theory,
     text: &str,
     outline: &Outline,
+    previous: Position,
     earlier: &FxHashSet<String>,
     faults: &mut Faults,
 ) -> Place {
     let (database, label, count) = (&*theory.database, &text[outline.label.clone()], faults.len());
-    let mut place = Place { position: Position::End, after: None, is_usable: true };
+    let position = match previous {
+        Position::Instead(label) => Position::After(label),
+        other => other,
+    };
+    let mut place = Place { position, after: None, is_usable: true };
     for (number, line) in outline.lines.iter().filter(|it| it.keyword == Keyword::After).enumerate()
     {
         let name = text[line.body.clone()].trim();
@@ -97,7 +103,7 @@ fn quoted(text: &str) -> String {
 }
 
 pub(super) struct Parser<'a> {
-    notation: &'a Notation,
+    notation: &'a Notation<'a>,
     terms: &'a mut Terms,
     text: &'a str,
     /// The labels of the sketch's earlier theorems.
@@ -111,7 +117,7 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(
-        notation: &'a Notation,
+        notation: &'a Notation<'a>,
         terms: &'a mut Terms,
         text: &'a str,
         earlier: &'a FxHashSet<String>,
@@ -128,7 +134,8 @@ impl<'a> Parser<'a> {
         let is_step =
             |line: &Line| matches!(line.keyword, Keyword::Have | Keyword::Assume | Keyword::Obtain);
         let end = show.or(lines.iter().position(is_step)).unwrap_or(lines.len());
-        let (mut hypotheses, mut dependencies, mut is_stated) = (Vec::new(), Vec::new(), true);
+        let (mut hypotheses, mut dependencies, mut is_stated) =
+            (Vec::new(), Vec::new(), !outline.is_incomplete);
         for line in &lines[..end] {
             let read = match line.keyword {
                 Keyword::Let if self.find_word(&line.body, "depend").is_some() => {
@@ -225,7 +232,7 @@ impl<'a> Parser<'a> {
 
     /// The hints of a line that name lemmas.
     fn hints(&mut self, line: &Line) -> Vec<Hint> {
-        let (theory, mut hints) = (&self.notation.theory, Vec::new());
+        let (theory, mut hints) = (self.notation.theory, Vec::new());
         for hint in &line.hints {
             let name = hint.label.as_str();
             let lemma =
@@ -265,7 +272,7 @@ impl<'a> Parser<'a> {
 
     /// The hypotheses of a `let` before `show`.
     fn definitions(&mut self, line: &Line) -> Option<Vec<Claim>> {
-        let (mut claims, theory) = (self.claims(line)?, &self.notation.theory);
+        let (mut claims, theory) = (self.claims(line)?, self.notation.theory);
         let equalities = ["wff class0 = class1", "wff ( wff0 <-> wff1 )"]
             .map(|signature| theory.find_constructor(signature).map(Head::Constructor));
         for claim in &mut claims {
@@ -391,7 +398,7 @@ impl<'a> Parser<'a> {
         let variables = self.obtained_variables(line, first);
         let conditions = with.map(|with| self.formulas(("with", &with), with.end..line.body.end));
         let (mut variables, bytes) = (variables?, self.trimmed(line.body.clone()));
-        let theory = &self.notation.theory;
+        let theory = self.notation.theory;
         let condition = match (conditions, variables.last_mut()) {
             (Some(chains), _) => {
                 let Some(and) = theory.find_constructor(r"wff ( wff0 /\ wff1 )") else {

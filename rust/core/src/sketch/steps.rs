@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use super::disjoint::Dependencies;
 use super::glue::Glue;
+use super::induction::Induction;
 use super::lines::Hint;
 use super::parse::{Claim, Item, Parsed};
 use super::{Bytes, Faults, SketchFault, Step, StepKind, Theorem};
 use crate::notation::{Notation, Variables};
-use crate::term::{TermId, Terms};
+use crate::term::{TermId, Terms, Theory};
 
 /// The variable that stands for all that a theorem is given.
 const CONTEXT: &str = "ph";
@@ -48,7 +49,7 @@ pub(super) struct Fact {
 }
 
 pub(super) struct Writer<'a> {
-    pub notation: &'a Notation,
+    pub notation: &'a Notation<'a>,
     pub terms: &'a mut Terms,
     pub text: &'a str,
     /// Where each line of the text ends.
@@ -60,19 +61,33 @@ pub(super) struct Writer<'a> {
     /// Those of its steps so far.
     used: Variables,
     pub dependencies: Dependencies,
+    /// The blocks so far that may be induction steps.
+    pub inductions: Vec<Induction>,
     pub faults: &'a mut Faults,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(
-        notation: &'a Notation,
+        notation: &'a Notation<'a>,
         terms: &'a mut Terms,
         text: &'a str,
         line_ends: &'a [usize],
         faults: &'a mut Faults,
     ) -> Self {
-        let (glue, steps, written, used, dependencies) = Default::default();
-        Self { notation, terms, text, line_ends, glue, steps, written, used, dependencies, faults }
+        let (glue, steps, written, used, dependencies, inductions) = Default::default();
+        Self {
+            notation,
+            terms,
+            text,
+            line_ends,
+            glue,
+            steps,
+            written,
+            used,
+            dependencies,
+            inductions,
+            faults,
+        }
     }
 
     /// Gives `theorem` its steps and its `$d` conditions.
@@ -120,10 +135,17 @@ impl<'a> Writer<'a> {
         let mut facts = Vec::new();
         for (index, item) in items.iter().enumerate() {
             match item {
-                Item::Have(claim) => facts.extend(self.have(claim, scope)),
+                Item::Have(claim) => {
+                    if claim.chain.links.is_empty() {
+                        let formula = self.renamed(scope, claim.chain.formula);
+                        self.induct_for(formula, scope);
+                    }
+                    facts.extend(self.have(claim, scope));
+                }
                 Item::Assume { assumptions, bytes, block } => {
                     if let Some(inner) = self.entered(scope, assumptions, bytes) {
                         facts.extend(self.block(block, &inner, None));
+                        self.note_induction(&inner, bytes);
                     }
                 }
                 Item::Obtain(obtain) => {
@@ -141,6 +163,7 @@ impl<'a> Writer<'a> {
         // The theorem speaks of its own variables, even where an `obtain` has hidden one.
         let scope = Scope { renamed: Vec::new(), ..scope.clone() };
         let (formula, bytes) = (goal.chain.formula, goal.chain.bytes.clone());
+        self.induct_for(formula, &scope);
         let fact = self.add(StepKind::Show, &scope, formula, bytes);
         fact.iter().for_each(|fact| self.set_hints(fact, &goal.hints));
         fact.into_iter().collect()
@@ -231,7 +254,7 @@ impl<'a> Writer<'a> {
     }
 
     /// `formula` with its antecedent.
-    fn whole(
+    pub fn whole(
         &mut self,
         assumptions: &Assumptions,
         formula: TermId,
@@ -271,7 +294,9 @@ impl<'a> Writer<'a> {
     ) -> Option<Fact> {
         let text = match kind {
             StepKind::Glue => String::new(),
-            StepKind::Ends | StepKind::Exists => self.notation.print(self.terms, formula),
+            StepKind::Ends | StepKind::Exists | StepKind::Induction => {
+                self.notation.print(self.terms, formula)
+            }
             _ => self.text[bytes.clone()].split_whitespace().collect::<Vec<_>>().join(" "),
         };
         let whole = self.whole(&scope.assumptions, formula, &bytes)?;
@@ -310,6 +335,32 @@ impl<'a> Writer<'a> {
         (step.premises, step.lemma) = (premises, lemma);
     }
 
+    /// Adds a step of glue, at the place of its first premise.
+    pub fn conclude(
+        &mut self,
+        assumptions: &Assumptions,
+        formula: TermId,
+        premises: &[&Fact],
+        rule: &[impl AsRef<str>],
+    ) -> Option<Fact> {
+        let scope = Scope { assumptions: assumptions.clone(), ..Scope::default() };
+        let bytes = self.steps[premises[0].step].bytes.clone();
+        let fact = self.add(StepKind::Glue, &scope, formula, bytes)?;
+        self.justify(&fact, premises, rule);
+        Some(fact)
+    }
+
+    /// `fact`, with its latest assumption moved behind the arrow.
+    pub fn discharged(&mut self, fact: Fact) -> Option<Fact> {
+        let (latest, bytes) = (fact.assumptions.clone()?, self.steps[fact.step].bytes.clone());
+        let formula = self.make("wff ( wff0 -> wff1 )", &[latest.formula, fact.formula], &bytes)?;
+        if latest.earlier.is_none() {
+            return Some(Fact { assumptions: None, formula, ..fact });
+        }
+        let rule = [r"( ( ph /\ ps ) -> ch )", "( ph -> ( ps -> ch ) )"];
+        self.conclude(&latest.earlier, formula, &[&fact], &rule)
+    }
+
     /// Names each step after its line: `12`, then `12.1` and so on. The last is `qed`.
     fn name_steps(&mut self) {
         let mut counts = rustc_hash::FxHashMap::<usize, usize>::default();
@@ -323,4 +374,24 @@ impl<'a> Writer<'a> {
             last.name = "qed".into();
         }
     }
+}
+
+/// The other way round: the conjuncts of a formula's antecedent, and what it claims under them.
+pub fn assumptions_and_claim(
+    theory: &Theory,
+    terms: &Terms,
+    formula: TermId,
+) -> (Vec<TermId>, TermId) {
+    let Some((antecedent, claim)) = theory.implication(terms, formula) else {
+        return (Vec::new(), formula);
+    };
+    let (mut assumptions, mut pending) = (Vec::new(), vec![antecedent]);
+    while let Some(part) = pending.pop() {
+        if theory.connectives.is_conjunction(terms[part].head) {
+            pending.extend(terms.operands(part).iter().rev());
+        } else {
+            assumptions.push(part);
+        }
+    }
+    (assumptions, claim)
 }

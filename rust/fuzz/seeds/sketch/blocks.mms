@@ -20,3 +20,9 @@ assume x e. A, -. x = 0   // a comment
 theorem two
 after ltle
 show `'F(x, y) = if(ph \/ ps, dom F, k e. A |-> {0, 1})
+
+theorem three
+given N e. NN0
+show N < 2^N
+assume k e. NN0, k < 2^k
+  have k + 1 <= 2 * k
