@@ -1,6 +1,8 @@
 import re
 
 import mmcore
+from mmcore.proving.page import Section
+from mmcore.proving.sketch_of_proof import ProofSteps
 
 
 def body(document):
@@ -36,3 +38,22 @@ def test_a_large_tree_is_drawn_as_it_is_opened(databases, tmp_path, browser):
     nodes = int(re.search(r"Search \(([\d,]+) nodes", closed)[1].replace(",", ""))
     assert closed.count("<small") < opened.count("<small") < nodes / 5
     assert "more</button>" in closed
+
+
+def test_each_line_of_a_sketch_unfolds_into_its_own_steps(logic, tmp_path, browser):
+    path, prover = tmp_path / "page.html", mmcore.Prover(mmcore.Database(logic), tidy=False)
+    text = "theorem turn\ngiven ps /\\ ch\nshow ch /\\ ps\nhave ps // <b>first</b>\nhave ch"
+    assert prover.prove_sketch(text=text, passes=40, html=path).is_proved
+    closed = body(browser(path))
+    assert "have ps // &lt;b&gt;first" in closed and "<table" not in closed
+    click = 'document.querySelectorAll("summary")[1].click()'
+    path.write_text(f"{path.read_text()}<script>{click}</script>")
+    opened = body(browser(path))
+    assert "<code>left</code>" in opened and "<code>right</code>" not in opened
+
+
+def test_a_long_stored_proof_is_cut_into_lines_that_hold_all_its_steps(set_mm):
+    section = Section.of_stored(ProofSteps(set_mm, "sqr2irrlem"))
+    parts = [steps for _, steps in section.lines if steps]
+    assert {step for part in parts for step in part} == set(range(len(section.steps)))
+    assert 3 < len(parts) < len(section.steps) / 4

@@ -1,4 +1,4 @@
-"""What the lines of a sketch mean, as steps and `$d` conditions, and the faults that they can have."""
+"""What the lines of a sketch mean, as steps and `$d` conditions, and their faults."""
 
 from pathlib import Path
 from textwrap import dedent
@@ -160,7 +160,8 @@ def test_an_obtain_ends_with_its_block(small):
 def test_the_glue_of_an_obtain_is_complete_and_keeps_the_conditions(
     set_mm, large, given, block, obtain
 ):
-    text = f"{given}\nshow E. z e. A z = 1\n{block}\n obtain {obtain}\n have B = 1\n assume w e. A\n  have w = x"
+    text = f"{given}\nshow E. z e. A z = 1\n{block}\n obtain {obtain}\n"
+    text += " have B = 1\n assume w e. A\n  have w = x"
     theorem = theorem_of(large, text)
     _, steps, faults = _core.Worksheet.check(set_mm._core, "t.mmp", theorem.worksheet())
     written = [step.name for step in theorem.steps() if step.kind not in ("glue", "hypothesis")]

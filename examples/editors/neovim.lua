@@ -1,6 +1,6 @@
 -- For init.lua. It works from Neovim 0.7 on.
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, {
-  pattern = { "*.mm", "*.mmp" },
+  pattern = { "*.mm", "*.mmp", "*.mms" },
   callback = function(event)
     -- Neovim 0.7, which Debian 12 ships, has only the second function.
     local start = vim.lsp.start or vim.lsp.start_client

@@ -21,11 +21,14 @@ __all__ = [
     "GuideError",
     "ModelError",
     "Proposals",
+    "ProvedSketch",
     "Prover",
     "Ragged",
     "Refusal",
     "Reranking",
     "Result",
+    "SketchFault",
+    "SketchStepReport",
     "StandIns",
     "State",
     "StepReport",
@@ -52,6 +55,8 @@ if TYPE_CHECKING:
     from mmcore.proving.environment import Environment, Refusal, State
     from mmcore.proving.prover import FilledWorksheet, Prover
     from mmcore.proving.result import Result, WorksheetError
+    from mmcore.proving.sketch_file import SketchFault
+    from mmcore.proving.sketch_proving import ProvedSketch, SketchStepReport
     from mmcore.proving.steps import StepReport
     from mmcore.support.arrays import Ragged
     from mmcore.training.train import Epoch, train
@@ -72,6 +77,8 @@ else:
         "proving.environment": ["Environment", "Refusal", "State"],
         "proving.prover": ["FilledWorksheet", "Prover"],
         "proving.result": ["Result", "WorksheetError"],
+        "proving.sketch_file": ["SketchFault"],
+        "proving.sketch_proving": ["ProvedSketch", "SketchStepReport"],
         "proving.steps": ["StepReport"],
         "training.train": ["Epoch", "train"],
     }

@@ -35,9 +35,12 @@ __all__ = [
     "Job",
     "Library",
     "Network",
+    "Notation",
     "Outcome",
     "Plan",
     "Restrictor",
+    "SketchStep",
+    "SketchTheorem",
     "SolverRun",
     "StepMemory",
     "StepOutcome",
@@ -570,3 +573,63 @@ class Corpus:
         self, steps: Integers, lemmas: Integers, values: _Rows
     ) -> tuple[Integers, _Rows]:
         """The subgoals of these applications that their proofs lack, with their theorems."""
+
+@final
+class Notation:
+    """A database's ordinary notation: that of the theorem `label`, or else of the end."""
+
+    def __new__(cls, database: Database) -> Self: ...
+    def read(
+        self, texts: list[str], label: str | None = None, wildcards: bool = False
+    ) -> list[str]:
+        """Formulas in the database's spelling. With `wildcards`, `_` stands for anything."""
+    def print(self, formulas: list[str], label: str | None = None) -> list[str]: ...
+    def split(self, formulas: list[str], label: str | None = None) -> list[tuple[list[str], str]]:
+        """For each formula, the conjuncts of its antecedent and its consequent, as printed."""
+    def read_sketch(
+        self, path: PathLike[str] | str, text: str
+    ) -> tuple[list[SketchTheorem], list[tuple[int, int, int, str, str]]]:
+        """A fault is its first byte, its end, its line, its message and its whole report."""
+
+@final
+class SketchTheorem:
+    @property
+    def label(self) -> str: ...
+    @property
+    def span(self) -> tuple[int, int]: ...
+    @property
+    def description(self) -> str: ...
+    @property
+    def after(self) -> str | None:
+        """What its own `after` names."""
+    @property
+    def disjoint(self) -> list[list[str]]: ...
+    def steps(self) -> list[SketchStep]:
+        """Those of its worksheet, with `qed` last. There are none if its statement has a fault."""
+    def worksheet(self, after: str | None = None, with_hints: bool = True) -> str: ...
+
+@final
+class SketchStep:
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> str:
+        """One of hypothesis, have, ends, exists, induction, show and glue."""
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def text(self) -> str:
+        """In ordinary notation, without its antecedent. Glue has none."""
+    @property
+    def formula(self) -> str: ...
+    @property
+    def premises(self) -> list[int]: ...
+    @property
+    def lemma(self) -> str | None:
+        """The lemma that gives it from its `premises`, if it needs no search."""
+    @property
+    def hints(self) -> list[str]: ...

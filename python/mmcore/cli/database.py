@@ -10,11 +10,16 @@ import mmcore
 from mmcore import _core
 from mmcore.cli import options
 from mmcore.cli.options import BAD_INPUT, INCOMPLETE, PATH
+from mmcore.models.budget import Budget
 from mmcore.proving.page import Section, check_page, numbered_steps, write_page
+from mmcore.proving.sketch_distilling import distil
+from mmcore.proving.sketch_of_proof import ProofSteps
 from mmcore.support.defaults import default_threads
 
 # The most errors or labels that `verify` lists.
 LISTED = 20
+# The time in which `show --sketch` must reach a step.
+STEP_SECONDS = 0.5
 
 
 @click.command(short_help="Download a database, and print its path.")
@@ -54,15 +59,42 @@ def verify(path: Path, threads: int | None) -> None:
 @click.command()
 @options.database
 @click.argument("label")
+@click.option("--sketch", is_flag=True, help="Print only the steps that the prover needs.")
+@click.option(
+    "--time",
+    type=float,
+    callback=options.positive_seconds,
+    help=f"For --sketch: CPU seconds in which to reach a step. The default is {STEP_SECONDS}.",
+)
+@options.threads
 @click.option("--html", type=PATH, help="Also write it as a page.")
-def show(path: Path, label: str, html: Path | None) -> None:
-    """Print a theorem's stored proof as numbered steps."""
-    database = mmcore.Database(path)
+def show(
+    path: Path, label: str, sketch: bool, time: float | None, threads: int | None, html: Path | None
+) -> None:
+    """Print a theorem's stored proof as numbered steps, or as a sketch."""
+    if time is not None and not sketch:
+        raise click.UsageError("--time goes with --sketch")
+    database = mmcore.Database(path, threads=threads)
     if html is not None:
         check_page(html, database)
+    if sketch:
+        return _show_sketch(database, label, Budget.of(time or STEP_SECONDS, None), html)
     rows = numbered_steps(database, label, None)
     widths = [max(len(row[column]) for row in rows) for column in range(3)]
     for number, premises, cited, formula in rows:
         print(f"{number:>{widths[0]}}  {premises:<{widths[1]}}  {cited:<{widths[2]}}  {formula}")
     if html is not None:
-        write_page(html, [Section(label, database.formula(label), "stored proof", rows, [])])
+        write_page(html, [Section.of_stored(ProofSteps(database, label))])
+
+
+def _show_sketch(
+    database: "mmcore.Database", label: str, budget: Budget, html: Path | None
+) -> None:
+    distilled = distil(mmcore.Prover(database, tidy=False), label, budget)
+    print("\n".join(line.text for line in distilled.lines))
+    if distilled.unreached:
+        print(
+            f"note: the prover did not reach {distilled.unreached} of these steps", file=sys.stderr
+        )
+    if html is not None:
+        write_page(html, [Section.of_stored(distilled.steps, distilled.lines)])

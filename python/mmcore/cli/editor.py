@@ -18,7 +18,7 @@ from mmcore.support.interrupts import SIGNALS
 @click.option(
     "--database",
     type=options.PATH,
-    help="For worksheets. The default is the client's setting, or the only one in their folder.",
+    help="For .mms and .mmp files. The default is the client's setting, or the one beside them.",
 )
 @options.time
 @options.threads
@@ -38,7 +38,7 @@ def lsp(
     open_lemmas: bool,
     author: str | None,
 ) -> None:
-    """Check and prove .mmp and .mm files for an editor, on standard input and output."""
+    """Check and prove .mms, .mmp and .mm files for an editor, on standard input and output."""
     require("lsp", "pygls")
     from mmcore.editor.features import serve
     from mmcore.editor.server import Options

@@ -1,6 +1,6 @@
 """The files that `prove` and `shorten` write: checked before a search, and saved after it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import combinations
 from pathlib import Path
 
@@ -54,8 +54,11 @@ class Outputs:
             if a and b and second != "--worksheet" and same_file(a, b):
                 raise click.UsageError(f"{second} would overwrite {b}, which is also {first}")
 
-    def check(self, database: "mmcore.Database") -> None:
-        """Refuse now, before the search, any output that could not be saved after it."""
+    def check(self, database: "mmcore.Database", adding: Collection[str] = ()) -> None:
+        """Refuse now, before the search, any output that could not be saved after it.
+
+        The run may be `adding` theorems with these labels.
+        """
         sources = [source for source, _ in database._core.sources()]
         if self.results is not None:
             check_replaceable(self.results, sources)
@@ -66,7 +69,7 @@ class Outputs:
         if self.output is not None and self._worksheet is not None:
             self._worksheet_file = WorksheetFile(self._worksheet, self.output, sources)
         elif self.output is not None:
-            self._checked = check_destination(database._core, self.output)
+            self._checked = check_destination(database._core, self.output, adding)
 
     def saves_anything(self) -> bool:
         return self.inserts or any(

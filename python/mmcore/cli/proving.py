@@ -14,12 +14,15 @@ from mmcore.cli import options, streams
 from mmcore.cli.options import BAD_INPUT, PATH
 from mmcore.cli.outputs import Outputs
 from mmcore.cli.reports import as_json, conclude, describe
+from mmcore.cli.sketches import SketchReport, prove_sketch, write_worksheet
 from mmcore.database.credit import author_name
 from mmcore.database.proofs import NewProof, by_author
 from mmcore.database.rewrite import check_in_root_file, check_unprotected
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.result import Result, WorksheetError
+from mmcore.proving.sketch_file import SketchFile
+from mmcore.proving.sketch_proving import SketchRun
 from mmcore.support.files import read_bytes
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
@@ -36,8 +39,9 @@ if TYPE_CHECKING:
 @click.option(
     "--disjoint", multiple=True, help="Its variables that are disjoint, as 'x ph'. Repeatable."
 )
+@click.option("--sketch", type=PATH, help="Prove the theorems of this .mms file instead.")
 @click.option("--worksheet", type=PATH, help="Fill this .mmp file instead.")
-@click.option("--watch", is_flag=True, help="Fill the worksheet in place, each time it is saved.")
+@click.option("--watch", is_flag=True, help="Go on at each save of the sketch or worksheet.")
 @options.time
 @options.passes
 @options.threads
@@ -62,6 +66,7 @@ def prove(
     statement: str | None,
     hypothesis: tuple[str, ...],
     disjoint: tuple[str, ...],
+    sketch: Path | None,
     worksheet: Path | None,
     watch: bool,
     time: float | None,
@@ -82,8 +87,14 @@ def prove(
     is_json: bool,
 ) -> None:
     """Search for proofs of each LABEL, or of every theorem with a `?`, and print them."""
-    if sum([bool(labels), statement is not None, worksheet is not None]) > 1:
-        raise click.UsageError("give only one of labels, --statement and --worksheet")
+    exports = sketch is not None and output is not None and output.suffix == ".mmp"
+    if (
+        sum([bool(labels) and not exports, statement is not None, bool(sketch), bool(worksheet)])
+        > 1
+    ):
+        raise click.UsageError("give only one of labels, --statement, --sketch and --worksheet")
+    if exports and (write or results or html or is_json):
+        raise click.UsageError("a sketch that is written as a worksheet takes no other output")
     if statement is None and (hypothesis or disjoint):
         raise click.UsageError("--hypothesis and --disjoint go with --statement")
     if statement is not None and (output or write):
@@ -100,13 +111,27 @@ def prove(
         beams=beams,
     )
     if watch:
+        if sketch is not None:
+            if output or write or results or html:
+                raise click.UsageError("--watch writes no file for a sketch")
+            return _watch_sketch(
+                path, threads, make_prover, sketch, Budget.of(time, passes), is_json
+            )
         if worksheet is None or output or results or html or is_json:
-            raise click.UsageError("--watch needs --worksheet, and takes no other output")
+            raise click.UsageError(
+                "--watch needs --worksheet or --sketch, and takes no other output"
+            )
         return _watch(path, threads, make_prover, worksheet, Budget.of(time, passes))
-    if insert:
+    if sketch is not None and output is not None and exports:
+        read = SketchFile.read(mmcore.Database(path, threads=threads), sketch)
+        return write_worksheet(read, labels, output)
+    if insert or (sketch and (output or write)):
         author = author_name(author, path.parent)
     outputs = Outputs(path, output, write, results, html, worksheet, inserts=insert)
     database = mmcore.Database(path, threads=threads)
+    if sketch is not None:
+        read = SketchFile.read(database, sketch)
+        return prove_sketch(make_prover, read, Budget.of(time, passes), outputs, author, is_json)
     outputs.check(database)
     prover = make_prover(database)
     run = _Run(prover, Budget.of(time, passes), outputs, author, is_json)
@@ -157,6 +182,34 @@ def _watch(
     loaded.prover()
     print(f"watching {worksheet}; Ctrl-C ends it")
     watch(loaded, make_prover, worksheet, budget, report)
+
+
+def _watch_sketch(
+    path: Path,
+    threads: int | None,
+    make_prover: "MakeProver",
+    sketch: Path,
+    budget: Budget,
+    is_json: bool,
+) -> None:
+    from mmcore.service.loading import Loaded
+    from mmcore.service.watching import at_each_save
+
+    def prove_again(prover: "mmcore.Prover", content: bytes) -> bytes:
+        read = SketchFile.read(prover.database, sketch)
+        report = SketchReport(read, is_json)
+        report.print_faults()
+        SketchRun(prover, read, report.print_result).prove(budget)
+        return content
+
+    def report_error(error: Error) -> None:
+        print(f"error: {error}", file=sys.stderr)
+
+    read_bytes(sketch)
+    loaded = Loaded.from_disk(path, threads, make_prover)
+    loaded.prover()
+    print(f"watching {sketch}; Ctrl-C ends it", file=sys.stderr if is_json else None)
+    at_each_save(loaded, make_prover, sketch, prove_again, report_error)
 
 
 class _Run:

@@ -13,6 +13,7 @@ from pygls.uris import from_fs_path
 from mmcore.editor.databases import DatabaseSnapshot
 from mmcore.editor.document import Document, on_thread
 from mmcore.editor.server import Server
+from mmcore.editor.sketches import SketchSnapshot
 from mmcore.editor.snapshot import Attempt, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
 from mmcore.editor.worksheets import WorksheetSnapshot
@@ -40,6 +41,12 @@ async def offered(
         run = types.Command(title=title, command=COMMAND, arguments=[document.uri, action, name])
         actions.append(types.CodeAction(title, kind, command=run))
 
+    if isinstance(snapshot, SketchSnapshot):
+        if snapshot.is_finished(document.attempt_at):
+            offer("insert")
+        if label := snapshot.theorem_at(start):
+            offer("open", label)
+        return actions
     for target in snapshot.targets:
         if target.start <= end and start <= target.end:
             attempt = document.attempt_at(target)
@@ -155,7 +162,9 @@ async def _shorten(server: Server, document: Document, label: str) -> None:
 
 
 async def _open(server: Server, document: Document, label: str) -> None:
-    text = await asyncio.to_thread(_database(document).worksheet, label)
+    snapshot = _snapshot(document)
+    source = snapshot if isinstance(snapshot, SketchSnapshot) else _database(document)
+    text = await asyncio.to_thread(source.worksheet, label)
     path = document.path.with_name(f"{label}.mmp")
     uri = uri_of(path)
     # A worksheet of that name may hold someone's work, so it is only shown.
@@ -183,7 +192,7 @@ async def _create(server: Server, path: Path, text: str) -> None:
 async def _insert(server: Server, document: Document, _: str) -> None:
     """If the database is open in the editor, the theorem goes into the text that it has there."""
     sheet = _snapshot(document)
-    if not isinstance(sheet, WorksheetSnapshot):
+    if not isinstance(sheet, WorksheetSnapshot | SketchSnapshot):
         raise Error(f"{document.path.name} is not a worksheet")
     (path, data), loaded = sheet.loaded.sources[0], sheet.loaded
     opened, text = server.document_at(path), Text(data, server.encoding)
@@ -197,7 +206,7 @@ async def _insert(server: Server, document: Document, _: str) -> None:
         text, loaded = current.text, current.loaded
 
     def work(is_cancelled: IsCancelled) -> tuple[Edit, str]:
-        there = WorksheetSnapshot(sheet.path, sheet.text, loaded)
+        there = type(sheet)(sheet.path, sheet.text, loaded)
         author = server.options.author or server.configured_author
         new, news = there.database_with_theorem(author, server.options.seconds, is_cancelled)
         return text.edit_to(new), news

@@ -11,11 +11,17 @@ from lsprotocol import types
 
 from mmcore.editor.snapshot import Attempt, IsCancelled, Snapshot, Target
 from mmcore.editor.text import Edit, Text
-from mmcore.proving.result import resting_on
 
 SOURCE = "mmcore"
 # Every target gets this many seconds before any gets the whole budget.
 BRIEF = 1.0
+
+_SEVERITIES = {
+    "proved": types.DiagnosticSeverity.Hint,
+    "conditional": types.DiagnosticSeverity.Warning,
+    "open": types.DiagnosticSeverity.Warning,
+    "false": types.DiagnosticSeverity.Error,
+}
 
 _Result = TypeVar("_Result")
 
@@ -49,7 +55,12 @@ class Document:
 
     @property
     def is_worksheet(self) -> bool:
+        """Whether it is read against a loaded database, as a sketch is too."""
         return self.path.suffix != ".mm"
+
+    @property
+    def is_sketch(self) -> bool:
+        return self.path.suffix == ".mms"
 
     def change(self, change: types.TextDocumentContentChangeEvent) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
@@ -99,20 +110,9 @@ class Document:
                 types.Diagnostic(self.text.range(0, 0), self.problem or "", error, source=SOURCE)
             ]
         found = [(*fault, error) for fault in snapshot.faults]
-        for target in snapshot.targets:
-            attempt, span = self.attempt_at(target), (target.start, target.end)
-            if attempt and attempt.proof:
-                found.append((*span, *_readiness(attempt)))
-            elif attempt and attempt.is_refutation:
-                found.append((*span, (attempt.reason or "").removeprefix("its "), error))
+        for mark in snapshot.marks(self.attempt_at):
+            found.append((mark.start, mark.end, mark.message, _SEVERITIES[mark.status]))
         return [
             types.Diagnostic(snapshot.text.range(start, end), message, severity, source=SOURCE)
             for start, end, message, severity in found
         ]
-
-
-def _readiness(attempt: Attempt) -> tuple[str, types.DiagnosticSeverity]:
-    if attempt.rests_on:
-        message = f"a conditional proof is ready; it {resting_on(attempt.rests_on)}"
-        return message, types.DiagnosticSeverity.Warning
-    return "a proof is ready", types.DiagnosticSeverity.Hint

@@ -10,6 +10,7 @@ from lsprotocol import types
 
 from mmcore.editor import actions, navigation
 from mmcore.editor.server import Options, Server
+from mmcore.editor.sketches import SketchSnapshot
 from mmcore.editor.snapshot import Snapshot
 from mmcore.editor.text import Text
 from mmcore.editor.worksheets import WorksheetSnapshot
@@ -96,7 +97,12 @@ async def _at(server: Server, uri: str, position: types.Position) -> tuple[Snaps
 async def _word(server: Server, params: _AtPosition) -> tuple[Snapshot, navigation.Word] | None:
     if found := await _at(server, params.text_document.uri, params.position):
         snapshot, offset = found
-        word = navigation.word_at(snapshot.text, offset, isinstance(snapshot, WorksheetSnapshot))
+        if isinstance(snapshot, SketchSnapshot):
+            word = navigation.sketch_word_at(snapshot.text, offset, snapshot.loaded)
+        else:
+            word = navigation.word_at(
+                snapshot.text, offset, isinstance(snapshot, WorksheetSnapshot)
+            )
         return (snapshot, word) if word else None
     return None
 
@@ -113,7 +119,7 @@ async def _code_actions(server: Server, params: types.CodeActionParams) -> list[
 
 async def _complete(server: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
     found = await _at(server, params.text_document.uri, params.position)
-    if found is None or not isinstance(snapshot := found[0], WorksheetSnapshot):
+    if found is None or not isinstance(snapshot := found[0], WorksheetSnapshot | SketchSnapshot):
         return []
     try:
         place, labels = await asyncio.to_thread(snapshot.completions, found[1])
@@ -132,12 +138,22 @@ async def _complete(server: Server, params: types.CompletionParams) -> list[type
 
 
 async def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
-    if found := await _word(server, params):
-        snapshot, word = found
-        if snapshot.loaded and (text := navigation.description(snapshot.loaded, word.text)):
-            content = types.MarkupContent(types.MarkupKind.PlainText, text)
-            return types.Hover(content, snapshot.text.range(word.start, word.end))
-    return None
+    """What a word means. On a step of a sketch, its formula comes first."""
+    if (here := await _at(server, params.text_document.uri, params.position)) is None:
+        return None
+    snapshot, parts = here[0], []
+    if isinstance(snapshot, SketchSnapshot) and (step := snapshot.hover(here[1])):
+        parts.append(step)
+    if (found := await _word(server, params)) and snapshot.loaded:
+        word = found[1]
+        if text := navigation.description(snapshot.loaded, word.text):
+            parts.append((word.start, word.end, text))
+    if not parts:
+        return None
+    content = types.MarkupContent(
+        types.MarkupKind.PlainText, "\n\n".join(part[2] for part in parts)
+    )
+    return types.Hover(content, snapshot.text.range(*parts[0][:2]))
 
 
 async def _definition(server: Server, params: types.DefinitionParams) -> list[types.Location]:

@@ -40,6 +40,17 @@ def word_at(text: Text, offset: int, is_worksheet: bool) -> Word | None:
     return None
 
 
+def sketch_word_at(text: Text, offset: int, loaded: Loaded) -> Word | None:
+    """A sketch needs no spaces, so the word may be a part of what stands between two."""
+    start, end = text.line(offset)
+    for pattern in rb"\S+", rb"[^\s(),]+", rb"\w+":
+        for found in re.finditer(pattern, text.data[start:end]):
+            word = Word(found[0].decode(), start + found.start(), start + found.end())
+            if word.start <= offset <= word.end and definition(loaded, word.text):
+                return word
+    return None
+
+
 def definition(loaded: Loaded, word: str) -> Site | None:
     core = loaded.database._core
     if core.number(word) is not None:

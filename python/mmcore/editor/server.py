@@ -15,6 +15,7 @@ from pygls.uris import to_fs_path
 from mmcore import _core
 from mmcore.editor.databases import DatabaseSnapshot, PartSnapshot
 from mmcore.editor.document import Document, on_thread
+from mmcore.editor.sketches import SketchSnapshot
 from mmcore.editor.snapshot import Attempt, Snapshot, Target
 from mmcore.editor.text import Text
 from mmcore.editor.worksheets import WorksheetSnapshot
@@ -132,7 +133,8 @@ class Server(LanguageServer):
             document.snapshot and document.snapshot.loaded is snapshot.loaded
         ):
             document.attempts[target.key] = attempt
-        if (attempt.proof or attempt.is_refutation) and await document.current():
+        is_news = attempt.proof or attempt.is_refutation or document.is_sketch
+        if is_news and await document.current():
             self.publish(document)
         return attempt
 
@@ -165,6 +167,8 @@ class Server(LanguageServer):
         root = options.database or self.configured
         if document.is_worksheet:
             loaded = await self._load(root or self._database_beside(path))
+            if document.is_sketch:
+                return await asyncio.to_thread(SketchSnapshot, path, text, loaded)
             return await asyncio.to_thread(WorksheetSnapshot, path, text, loaded)
         if root is not None and root.exists() and not same_file(root, path):
             [whole] = await asyncio.gather(self._load(root), return_exceptions=True)

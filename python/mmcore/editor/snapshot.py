@@ -1,4 +1,4 @@
-"""What the server knows of one version of a document, be it a worksheet or a database."""
+"""What the server knows of one version of a document, be it a worksheet, a sketch or a database."""
 
 import re
 from abc import ABC, abstractmethod
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mmcore.database.proofs import Pairs
 from mmcore.editor.text import Edit, Text
+from mmcore.proving.result import resting_on
 from mmcore.service.loading import Loaded, Stamps
 
 IsCancelled = Callable[[], bool]
@@ -21,9 +22,19 @@ class Fault(NamedTuple):
     message: str
 
 
+class Mark(NamedTuple):
+    """What a search has shown of some bytes."""
+
+    start: int
+    end: int
+    status: str
+    """One of proved, conditional, open and false."""
+    message: str
+
+
 @dataclass(frozen=True)
 class Target:
-    """An open step of a worksheet, or an open theorem of a database."""
+    """An open step of a worksheet or a sketch, or an open theorem of a database."""
 
     name: str
     start: int
@@ -70,6 +81,20 @@ class Snapshot(ABC):
 
     @abstractmethod
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt: ...
+
+    def marks(self, attempt_at: Callable[[Target], Attempt | None]) -> list[Mark]:
+        """A mark on each target that has a proof ready, or is false."""
+        marks = []
+        for target in self.targets:
+            attempt, span = attempt_at(target), (target.start, target.end)
+            if attempt and attempt.proof and attempt.rests_on:
+                message = f"a conditional proof is ready; it {resting_on(attempt.rests_on)}"
+                marks.append(Mark(*span, "conditional", message))
+            elif attempt and attempt.proof:
+                marks.append(Mark(*span, "proved", "a proof is ready"))
+            elif attempt and attempt.is_refutation:
+                marks.append(Mark(*span, "false", (attempt.reason or "").removeprefix("its ")))
+        return marks
 
     @abstractmethod
     def fix(self, target: Target, attempt: Attempt) -> Edit:

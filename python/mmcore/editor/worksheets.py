@@ -79,7 +79,7 @@ class WorksheetSnapshot(Snapshot):
         outcome = self._run(job, seconds, is_cancelled)
         if outcome.worksheet is None:
             return Attempt(seconds, target.facts, None, outcome.reason)
-        cited = {name for found in _PREFIX.finditer(outcome.worksheet) for name in _cited(found)}
+        cited = cited_steps(outcome.worksheet)
         rests_on = tuple(label for step in outcome.step_reports for label in step.rests_on)
         facts = frozenset(fact for fact in target.facts if fact[0] in cited)
         return Attempt(seconds, facts, outcome.worksheet, rests_on=rests_on)
@@ -160,5 +160,9 @@ class WorksheetSnapshot(Snapshot):
         return prover._run_on_worksheet(self._sheet, job, budget, None, None)
 
 
-def _cited(prefix: re.Match[str]) -> list[str]:
-    return [*prefix[2].split(","), prefix[3].removeprefix(":#")]
+def cited_steps(text: str) -> set[str]:
+    """The names of the steps that some steps of a worksheet cite."""
+    lists = (
+        [*found[2].split(","), found[3].removeprefix(":#")] for found in _PREFIX.finditer(text)
+    )
+    return {name for names in lists for name in names}

@@ -1,11 +1,13 @@
 """A statement that a user gives as text, added to a database as its last theorem."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, count
 
 from mmcore.database.database import Database
-from mmcore.errors import Error
+from mmcore.errors import DatabaseError, Error
+from mmcore.proving.sketch_of_proof import notation_of
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,20 @@ class Claim:
             *(f"{label}.{n} $e {_formula(text)} $." for n, text in enumerate(self.hypotheses, 1)),
             f"{label} $p {_formula(self.statement)} $= ? $. $}}",
         ]
-        return database._around(core.with_theorem("<statement>", "\n".join(lines))), label
+        try:
+            return database._around(core.with_theorem("<statement>", "\n".join(lines))), label
+        except DatabaseError as error:
+            raise DatabaseError(f"{error}{self._suggestions(database)}") from None
+
+    def _suggestions(self, database: Database) -> str:
+        """The database's spelling of each formula that is in ordinary notation."""
+        suggestions = ""
+        for text in *self.hypotheses, self.statement:
+            written = _symbols(text).removeprefix("|- ")
+            with suppress(Error):
+                if [written] != (strict := notation_of(database).read([written])):
+                    suggestions += f"\ndid you mean `{strict[0]}`?"
+        return suggestions
 
     def possible_pairs(self, database: Database, label: str) -> list[str]:
         """The `$d` pairs that it lacks, except those that would take its point away."""

@@ -22,6 +22,8 @@ from mmcore.proving.ledger import Ledger
 from mmcore.proving.page import Section, check_page, write_page
 from mmcore.proving.result import Result, WorksheetError, from_outcome, not_tried
 from mmcore.proving.results_file import logged_model
+from mmcore.proving.sketch_file import SketchFile
+from mmcore.proving.sketch_proving import ProvedSketch, SketchRun
 from mmcore.proving.worksheet_theorem import theorem_of
 from mmcore.support.cache import step_memory
 from mmcore.support.files import StrPath, read_text
@@ -208,6 +210,24 @@ class Prover:
         if worksheet.faults:
             raise WorksheetError("\n\n".join(worksheet.faults), from_outcome(outcome))
         return filled(outcome)
+
+    def prove_sketch(
+        self,
+        path: StrPath | None = None,
+        *,
+        text: str | None = None,
+        time: float | None = None,
+        passes: int | None = None,
+        on_result: _Listener = None,
+        html: StrPath | None = None,
+    ) -> ProvedSketch:
+        """Prove the theorems of a sketch, which is a file or else `text`. No file is changed.
+
+        Its faults are returned, not raised, and the steps that can be read are still tried.
+        """
+        budget = Budget.of(time, passes)
+        sketch = SketchFile.read(self.database, path, text)
+        return SketchRun(self, sketch, on_result).prove(budget, html)
 
     def _run_on_worksheet(
         self,

@@ -63,7 +63,9 @@ class _Distiller:
     def prune(self) -> None:
         for step in sorted(set(self.hints) - {self.steps.last}):
             others = {other: hints for other, hints in self.hints.items() if other != step}
-            users = [each for each in others if each > step and step in self.steps.piece(each, others)]
+            users = [
+                each for each in others if each > step and step in self.steps.piece(each, others)
+            ]
             others |= {user: self._rarest_lemmas(user, others) for user in users}
             if all(self._is_reached(user, others) for user in users):
                 self.hints = others

@@ -1,12 +1,18 @@
 """A sketch, read against a database: its theorems, and its faults."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 
+import mmcore
 from mmcore import _core
-from mmcore.database.database import Database
+from mmcore.database.proofs import Pairs
+from mmcore.errors import Error
 from mmcore.proving.sketch_of_proof import notation_of
+from mmcore.support.files import StrPath, read_text
 
 
 @dataclass(frozen=True)
@@ -22,10 +28,29 @@ class SketchFault:
     """The message with the file's name and the line's text, for a terminal."""
 
 
+def stated_pairs(theorem: _core.SketchTheorem) -> Pairs:
+    """The inferred `$d` pairs among the variables of a theorem's statement."""
+    stating = (step for step in theorem.steps() if step.kind == "hypothesis" or step.name == "qed")
+    own = {symbol for step in stating for symbol in step.formula.split()}
+    groups = ([variable for variable in group if variable in own] for group in theorem.disjoint)
+    return tuple(sorted({pair for group in groups for pair in combinations(group, 2)}))
+
+
 class SketchFile:
-    def __init__(self, database: Database, path: Path, text: str) -> None:
-        self.database, self.path, self.text, self._data = database, path, text, text.encode()
-        self.theorems, faults = notation_of(database).read_sketch(path, text)
+    @classmethod
+    def read(
+        cls, database: "mmcore.Database", path: StrPath | None, text: str | None = None
+    ) -> "SketchFile":
+        """The sketch in a file. With `text`, `path` only names it in messages."""
+        if text is None:
+            if path is None:
+                raise Error("give the path of a sketch, or its text")
+            text = read_text(Path(path))
+        return cls(database, Path(path or "<sketch>"), re.sub(r"\r(?!\n)", "\n", text))
+
+    def __init__(self, database: "mmcore.Database", path: Path, text: str) -> None:
+        self.database, self.path, self._data = database, path, text.encode(errors="replace")
+        self.theorems, faults = notation_of(database).read_sketch(path, self._data.decode())
         self.faults = [
             SketchFault(line, start, end, message, report)
             for start, end, line, message, report in faults
@@ -40,6 +65,22 @@ class SketchFile:
     def is_new(self, theorem: _core.SketchTheorem) -> bool:
         return self.database._core.number(theorem.label) is None
 
+    @cached_property
+    def unproved(self) -> list[str]:
+        """The labels of the theorems before the last, of which the database has no proof."""
+        earlier = self.stated[:-1]
+        stored_open = set(self.database.open_theorems()) if earlier else set()
+        return [each.label for each in earlier if self.is_new(each) or each.label in stored_open]
+
+    def worksheet(self, theorem: _core.SketchTheorem, staged: "mmcore.Database") -> _core.Worksheet:
+        """A theorem's worksheet, in a database that has the statements of those before it."""
+        text = theorem.worksheet(self.predecessor(theorem, self.unproved))
+        return _core.Worksheet(staged._core, self.path, text)
+
+    def exported(self, theorem: _core.SketchTheorem) -> str:
+        """A theorem's worksheet for other programs, which follows the sketch's earlier theorems."""
+        return theorem.worksheet(self.predecessor(theorem, self.unproved), with_hints=False)
+
     def has_faults(self, theorem: _core.SketchTheorem) -> bool:
         start, end = theorem.span
         return any(start <= fault.start <= end for fault in self.faults)
@@ -50,9 +91,9 @@ class SketchFile:
         That is what its `after` names, or else the theorem before it in the sketch.
         """
         for other in reversed(self.theorems[: self.theorems.index(theorem) + 1]):
-            if other is not theorem and other in self.stated:
-                if other.label in added or not self.is_new(other):
-                    return other.label
+            is_present = other.label in added or not self.is_new(other)
+            if other is not theorem and other in self.stated and is_present:
+                return other.label
             if other.after is not None:
                 return other.after
         return None
@@ -84,4 +125,6 @@ class SketchFile:
     def _refuse(self, theorem: _core.SketchTheorem, message: str) -> None:
         start, (line, _) = theorem.span[0], self.lines_of(theorem)[0]
         end = self._data.index(theorem.label.encode(), start + len("theorem")) + len(theorem.label)
-        self.faults.append(SketchFault(line, start, end, message, f"{message}\n --> {self.path}:{line}"))
+        self.faults.append(
+            SketchFault(line, start, end, message, f"{message}\n --> {self.path}:{line}")
+        )

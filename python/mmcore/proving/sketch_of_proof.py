@@ -5,17 +5,17 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+import mmcore
 from mmcore import _core
-from mmcore.database.database import Database
 
 # The variable that stands for all that a theorem is given.
 CONTEXT = "ph"
 _INDENT = "  "
 _WIDTH = 100
-_notations = WeakKeyDictionary[Database, _core.Notation]()
+_notations = WeakKeyDictionary["mmcore.Database", _core.Notation]()
 
 
-def notation_of(database: Database) -> _core.Notation:
+def notation_of(database: "mmcore.Database") -> _core.Notation:
     """The ordinary notation of a database, or of the one under an overlay. It is made once."""
     loaded = database._loaded
     if loaded not in _notations:
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 class ProofSteps:
     """The steps of a theorem's stored proof, or of another. Each comes after its premises."""
 
-    def __init__(self, database: Database, label: str, proof: str | None = None) -> None:
+    def __init__(self, database: "mmcore.Database", label: str, proof: str | None = None) -> None:
         steps = database._steps(label, proof)
         self.database, self.label = database, label
         self.cited = [database.labels[number] for number in steps.labels]
@@ -102,7 +102,9 @@ class SketchWriter:
         blocks: list[list[str]] = []
         for step in stated:
             assumptions, claim = self._step(step)
-            while (outer := [each for block in blocks for each in block]) != assumptions[: len(outer)]:
+            while (outer := [each for block in blocks for each in block]) != assumptions[
+                : len(outer)
+            ]:
                 blocks.pop()
             if new := assumptions[len(outer) :]:
                 lines.append(Line(f"{_INDENT * len(blocks)}assume {', '.join(new)}"))
@@ -126,7 +128,9 @@ class SketchWriter:
         classes = {database.formula(each) for each in database.variables(self._steps.label)}
         if rest[:1] == ["="] and f"class {first}" in classes:
             return f"let {self._print(formula)}"
-        return f"given {self._claim(formula) if self._has_context else '|- ' + self._print(formula)}"
+        return (
+            f"given {self._claim(formula) if self._has_context else '|- ' + self._print(formula)}"
+        )
 
     def _step(self, step: int) -> tuple[list[str], str]:
         """What a step assumes, and what it claims."""

@@ -1,4 +1,4 @@
-"""Fills a worksheet each time that it is saved, for editors that have no language client."""
+"""Works on a worksheet or a sketch at each save, for editors that have no language client."""
 
 import time
 from codecs import BOM_UTF8
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
-from mmcore.proving.prover import Cancelled, FilledWorksheet
+from mmcore.proving.prover import Cancelled, FilledWorksheet, Prover
 from mmcore.proving.result import Result
 from mmcore.service.loading import Loaded, MakeProver, Stamps, stamps, stamps_of_database
 from mmcore.support.files import holds, read_bytes
@@ -24,35 +24,63 @@ def watch(
     budget: Budget,
     report: Callable[[Result | Error], object],
 ) -> None:
-    """Go on until a signal comes. A change to the database has it loaded again."""
+    """Fill `worksheet` in place at each save, until a signal comes."""
+
+    def fill(prover: Prover, old: bytes) -> bytes | None:
+        return _fill(prover, worksheet, old, budget, report)
+
+    at_each_save(loaded, make_prover, worksheet, fill, report)
+
+
+def at_each_save(
+    loaded: Loaded,
+    make_prover: MakeProver,
+    path: Path,
+    work: Callable[[Prover, bytes], bytes | None],
+    report: Callable[[Error], object],
+) -> None:
+    """Go on until a signal comes. A change to the database has it loaded again.
+
+    `work` gets what the file holds, and a prover that stops at the next save. It returns what the
+    file holds after it, or `None` if a newer edit came first.
+    """
     seen: Stamps = {}
-    filled: bytes | None = None
-    watched = [worksheet, *loaded.stamps]
+    done: bytes | None = None
+    watched = [path, *loaded.stamps]
     while True:
         while (now := stamps(watched)) == seen:
             time.sleep(LOOK_EVERY)
         seen = now
         try:
             if loaded.is_stale():
-                database, filled = loaded.database, None
+                database, done = loaded.database, None
                 # A file that is newly included is watched even if it cannot be read yet.
-                seen = {worksheet: now[worksheet]} | stamps_of_database(database.path)
+                seen = {path: now[path]} | stamps_of_database(database.path)
                 watched = list(seen)
                 loaded = Loaded.from_disk(database.path, database.threads, make_prover)
-            if filled is None or not holds(worksheet, filled):
-                filled = _fill(loaded, worksheet, budget, report)
+            if done is None or not holds(path, done):
+                done = _work_on(loaded, path, work)
         except Cancelled:
-            filled = None
+            done = None
         except Error as error:
-            filled = None
+            done = None
             report(error)
 
 
-def _fill(
-    loaded: Loaded, path: Path, budget: Budget, report: Callable[[Result], object]
+def _work_on(
+    loaded: Loaded, path: Path, work: Callable[[Prover, bytes], bytes | None]
 ) -> bytes | None:
-    """What the file holds after that, or `None` if a newer edit came first."""
-    old, saved = read_bytes(path), list[bytes]()
+    old = read_bytes(path)
+    # An editor may empty a file just before it writes it.
+    if not old.strip():
+        return None
+    return work(loaded.prover()._until(lambda: not holds(path, old)), old)
+
+
+def _fill(
+    prover: Prover, path: Path, old: bytes, budget: Budget, report: Callable[[Result], object]
+) -> bytes | None:
+    saved = list[bytes]()
 
     def save(filled: FilledWorksheet) -> None:
         new = (BOM_UTF8 if old.startswith(BOM_UTF8) else b"") + filled.text.encode()
@@ -60,8 +88,5 @@ def _fill(
             saved.append(new)
             report(filled.result)
 
-    prover = loaded.prover()._until(lambda: not holds(path, old))
-    # An editor may empty a file just before it writes it.
-    if old.strip():
-        prover.prove_worksheet(path, time=budget.time, passes=budget.passes, on_filled=save)
+    prover.prove_worksheet(path, time=budget.time, passes=budget.passes, on_filled=save)
     return saved[0] if saved else None

@@ -32,10 +32,11 @@ pub struct SketchStep {
     start: usize,
     end: usize,
     line: usize,
-    depth: usize,
     text: String,
     formula: String,
     premises: Vec<usize>,
+    lemma: Option<String>,
+    hints: Vec<String>,
 }
 
 #[pyclass(frozen, module = "mmcore._core")]
@@ -192,10 +193,11 @@ impl SketchTheorem {
             start: step.bytes.start,
             end: step.bytes.end,
             line: step.line,
-            depth: step.depth,
             text: step.text.clone(),
             formula: step.formula.clone(),
             premises: step.premises.clone(),
+            lemma: step.lemma.clone(),
+            hints: step.hints.clone(),
         };
         self.0.steps.iter().map(step).collect()
     }

@@ -83,8 +83,6 @@ pub struct Step {
     /// The part of the sketch that it comes from, and the line where that starts.
     pub bytes: Bytes,
     pub line: usize,
-    /// How many `assume` blocks are around it.
-    pub depth: usize,
     /// What it says, in ordinary notation and without its antecedent. Glue has no text.
     pub text: String,
     /// The same in set.mm's spelling, with its antecedent and without `|-`.

@@ -35,8 +35,6 @@ pub(super) struct Scope {
     pub variables: Variables,
     /// The author's variables that have another name in the steps, each as a class.
     pub renamed: Vec<[TermId; 2]>,
-    /// How many `assume` blocks are around it.
-    pub depth: usize,
 }
 
 /// A step, as `formula` under `assumptions`.
@@ -172,7 +170,7 @@ impl<'a> Writer<'a> {
     /// The scope of an `assume` block. A lemma that generalises over a variable needs it to be
     /// absent from the other assumptions, so a new variable that is bound there gets another name.
     fn entered(&mut self, outer: &Scope, assumptions: &[TermId], bytes: &Bytes) -> Option<Scope> {
-        let mut scope = Scope { depth: outer.depth + 1, ..outer.clone() };
+        let mut scope = outer.clone();
         for &assumption in assumptions {
             let formula = self.renamed(&scope, assumption);
             for variable in self.notation.variables_of(self.terms, formula).free {
@@ -306,7 +304,6 @@ impl<'a> Writer<'a> {
             kind,
             line: self.line_ends.partition_point(|&end| end < bytes.start) + 1,
             bytes,
-            depth: scope.depth,
             text,
             formula: self.notation.theory.spell(self.terms, whole),
             premises: Vec::new(),

@@ -1,0 +1,211 @@
+"""One version of a sketch in the editor. No action changes its text."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from mmcore import _core
+from mmcore.database.proofs import by_author
+from mmcore.database.rewrite import check_unprotected, refuse, rewritten
+from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Mark, Snapshot, Target
+from mmcore.editor.text import Edit, Text
+from mmcore.editor.worksheets import cited_steps
+from mmcore.errors import Error
+from mmcore.models.budget import Budget
+from mmcore.proving.prover import Prover
+from mmcore.proving.result import resting_on, verdict
+from mmcore.proving.sketch_file import SketchFile, stated_pairs
+from mmcore.proving.sketch_proving import SketchRun
+from mmcore.proving.sketch_stage import prover_for
+from mmcore.proving.steps import from_step
+from mmcore.service.loading import Loaded
+
+_USING = re.compile(rb"\susing\s(?:[^/]*[\s,])?([^\s,/]*)")
+
+
+class Step(NamedTuple):
+    name: str
+    """It is the only step of the whole sketch with this name."""
+    start: int
+    end: int
+    formula: str
+    is_open: bool
+    theorem: _core.SketchTheorem
+    number: int
+    """Its place in the theorem's worksheet."""
+    source: _core.SketchStep
+
+
+class SketchSnapshot(Snapshot):
+    loaded: Loaded
+
+    def __init__(self, path: Path, text: Text, loaded: Loaded) -> None:
+        self.path, self.text, self.loaded, self.stamps = path, text, loaded, {}
+        self._sketch = SketchFile(loaded.database, path, text.data.decode())
+        self.faults = [Fault(each.start, each.end, each.message) for each in self._sketch.faults]
+        self._by_theorem = {theorem: _steps_of(theorem) for theorem in self._sketch.stated}
+        self._by_name = {step.name: step for steps in self._by_theorem.values() for step in steps}
+        self.steps = [step for step in self._by_name.values() if step.is_open and step.source.text]
+        self.targets = list(self._targets())
+
+    def _targets(self) -> Iterator[Target]:
+        """A step keeps its proof when its line moves, so no key and no fact holds a step's name."""
+        statements: tuple[object, ...] = ()
+        for theorem, steps in self._by_theorem.items():
+            given = (step.formula for step in steps if step.source.kind == "hypothesis")
+            statements += (
+                theorem.label,
+                theorem.after,
+                *given,
+                steps[-1].formula,
+                *stated_pairs(theorem),
+            )
+            facts = set[tuple[str, str]]()
+            for step in steps:
+                if step.is_open:
+                    key = statements, step.formula, *step.source.hints
+                    yield Target(step.name, step.start, step.end, key, frozenset(facts))
+                facts.add((theorem.label, step.formula))
+
+    def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
+        step, prover = self._by_name[target.name], self._prover()._until(is_cancelled)
+        worksheet = self._sketch.worksheet(step.theorem, prover.database)
+        job, budget = _core.Job.step(worksheet, step.number), Budget.of(seconds, None)
+        outcome = prover._run_on_worksheet(worksheet, job, budget, None, None)
+        report = next(from_step(it) for it in outcome.step_reports if it.name == step.source.name)
+        if outcome.worksheet is None:
+            return Attempt(seconds, target.facts, None, report.reason or outcome.reason)
+        cited = cited_steps(outcome.worksheet).union(report.open_steps)
+        used = (it for it in self._by_theorem[step.theorem] if it.source.name in cited)
+        facts = frozenset((step.theorem.label, each.formula) for each in used)
+        note = replace(report, status="proved").note
+        return Attempt(seconds, facts, outcome.worksheet, note, rests_on=report.rests_on)
+
+    def marks(self, attempt_at: Callable[[Target], Attempt | None]) -> list[Mark]:
+        """A mark on each step that has been tried. Glue gets one only if it fails."""
+        return self._review(attempt_at)[0]
+
+    def is_finished(self, attempt_at: Callable[[Target], Attempt | None]) -> bool:
+        """Whether it has no fault, and each theorem has a proof from proved steps."""
+        return not self.faults and not self._review(attempt_at)[1]
+
+    def _review(
+        self, attempt_at: Callable[[Target], Attempt | None]
+    ) -> tuple[list[Mark], set[str]]:
+        """The marks, and the labels of the theorems that are not proved yet."""
+        attempts = {target.name: attempt_at(target) for target in self.targets}
+        marks, unproved_theorems = [], set[str]()
+        for theorem, steps in self._by_theorem.items():
+            # By formula: the unproved steps and theorems that it rests on, or itself.
+            lacking: dict[str, set[str]] = {}
+            for step in steps:
+                attempt, place = attempts.get(step.name), (step.start, step.end)
+                used = [steps[number].formula for number in step.source.premises]
+                needs = {f"line {step.source.line}"} if step.is_open else set()
+                if attempt and attempt.proof:
+                    used = [formula for _, formula in attempt.facts]
+                    needs = unproved_theorems.intersection(
+                        re.findall(r":([^\s:]+) ", attempt.proof)
+                    )
+                needs = needs.union(*(lacking.get(formula, ()) for formula in used))
+                lacking[step.formula] = min(needs, lacking.get(step.formula, needs), key=len)
+                if attempt and (step.source.text or not attempt.proof):
+                    marks.append(Mark(*place, *_verdict(step, attempt, needs)))
+            if lacking[steps[-1].formula]:
+                unproved_theorems.add(theorem.label)
+        return marks, unproved_theorems
+
+    def hover(self, offset: int) -> tuple[int, int, str] | None:
+        """The bytes of the steps at `offset`, and their formulas in the database's spelling."""
+        found = [step for step in self._by_name.values() if step.start <= offset <= step.end]
+        # Of the steps for `show`, the theorem itself is the one without obtained assumptions.
+        shown = [step for step in found if step.source.text or step.source.name == "qed"]
+        if not shown:
+            return None
+        return shown[0].start, shown[0].end, "\n".join(f"|- {step.formula}" for step in shown)
+
+    def completions(self, offset: int) -> tuple[Edit, list[str]]:
+        """If `offset` is after `using`: the bytes of that label, and the lemmas that fit."""
+        start, _ = self.text.line(offset)
+        found = _USING.search(self.text.data[start:offset])
+        on_line = [step for step in self.steps if start < step.end <= offset]
+        if found is None or found.end() != offset - start or not on_line:
+            return Edit(offset, offset, ""), []
+        prover, step = self._prover(), on_line[-1]
+        worksheet = self._sketch.worksheet(step.theorem, prover.database)
+        labels = worksheet.lemmas_for(step.number, *prover._policy(), prover._restrictor)
+        return Edit(start + found.start(1), offset, ""), labels
+
+    def theorem_at(self, offset: int) -> str | None:
+        return next(
+            (each.label for each in self._by_theorem if each.span[0] <= offset <= each.span[1]),
+            None,
+        )
+
+    def worksheet(self, label: str) -> str:
+        """One of its theorems, for mmj2 or yamma."""
+        for theorem in self._sketch.stated:
+            if theorem.label == label:
+                return self._sketch.exported(theorem)
+        raise Error(f"{self.path.name} states no theorem `{label}`")
+
+    def database_with_theorem(
+        self, author: str | None, seconds: float, is_cancelled: IsCancelled
+    ) -> tuple[bytes, str]:
+        """The database's root file with the sketch's theorems, and a sentence on them."""
+        if self._sketch.faults:
+            raise Error(f"first mend line {self._sketch.faults[0].line}: {self.faults[0].message}")
+        prover, core = self.loaded.prover()._until(is_cancelled), self.loaded.database._core
+        found = SketchRun(prover, self._sketch, None).prove(Budget.of(seconds, None))
+        news = "; ".join(f"{result.label} is {verdict(result)}" for result in found.results)
+        if len(found.theorems) < len(found.results):
+            raise Error(news)
+        if prover._rules:
+            check_unprotected(core, [theorem.label for theorem in found.theorems])
+        theorems = [by_author(theorem, author) for theorem in found.theorems]
+        return rewritten(core, theorems, on_kept=refuse), news
+
+    def fix(self, target: Target, attempt: Attempt) -> Edit:
+        raise Error("a sketch holds no proofs")
+
+    def with_all_proved(self, seconds: float, is_cancelled: IsCancelled) -> tuple[bytes, str]:
+        raise Error("a sketch holds no proofs")
+
+    def with_disjoint(self, fault: Fault) -> bytes:
+        raise Error("the `$d` conditions of a sketch are inferred")
+
+    def _prover(self) -> Prover:
+        return prover_for(self.loaded.prover(), self._sketch)
+
+
+def _steps_of(theorem: _core.SketchTheorem) -> list[Step]:
+    return [
+        Step(
+            theorem.label if step.name == "qed" else step.name,
+            step.start,
+            step.end,
+            step.formula,
+            step.kind != "hypothesis" and step.lemma is None,
+            theorem,
+            number,
+            step,
+        )
+        for number, step in enumerate(theorem.steps())
+    ]
+
+
+def _verdict(step: Step, attempt: Attempt, needs: set[str]) -> tuple[str, str]:
+    """A step's status, and a message that names the step if its author only implied it."""
+    is_written = step.source.kind in ("have", "show", "exists")
+    subject = "" if is_written else f"`{step.source.text or step.formula}` is "
+    if attempt.is_refutation:
+        return "false", subject + re.sub(r"^its step `.*` is ", "", attempt.reason or "")
+    if not attempt.proof:
+        return "open", f"{subject}open, {attempt.reason}"
+    if needs:
+        return "conditional", f"{subject}conditional, rests on {', '.join(sorted(needs))}"
+    if attempt.rests_on:
+        return "conditional", f"{subject}conditional, {resting_on(attempt.rests_on)}"
+    return "proved", f"{subject}proved {attempt.reason}".rstrip()
