@@ -126,8 +126,8 @@ def test_every_false_step_is_named_and_none_is_a_fact(on_set_mm):
 
 
 def test_a_missing_condition_is_named_at_its_step(on_set_mm):
-    text = "h1:: |- ( ph -> B e. CC )\n2:: |- ( ph -> ( B / B ) = 1 )\nqed::id |- ( ph -> ph )"
-    assert reports(on_set_mm, text, passes=200)["2"].reason == "it follows from B =/= 0"
+    text = "h1:: |- ( ph -> B e. RR )\n2:: |- ( ph -> ( ( 1 / B ) x. B ) = 1 )\nqed::id |- ( ph -> ph )"
+    assert reports(on_set_mm, text, passes=600)["2"].reason == "it follows from B =/= 0"
 
 
 def test_a_step_is_searched_alike_whatever_follows_it(set_mm, on_set_mm):

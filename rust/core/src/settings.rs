@@ -256,6 +256,8 @@ settings! {
         facts: ByEffort<usize> = ByEffort([64, 8, 3, 64]),
         /// How many of those count as hypotheses when the policy looks for similar statements.
         facts_in_statement: ByEffort<usize> = ByEffort([6, 0, 3, 12]),
+        /// Whether the policy follows the proofs of the two statements that are most like the step.
+        follows_twins: ByEffort<bool> = ByEffort([true, true, true, false]),
         /// Whether it is also offered their general forms, and instances of what is universal.
         adds_steps: ByEffort<bool> = ByEffort([false, true, false, true]),
         /// The most passes of each search that proves such a step.

@@ -29,6 +29,8 @@ pub struct Focus {
     pub conclusion: TermId,
     /// How many of the context's hypotheses, from the first, belong to that statement.
     pub hypotheses: usize,
+    /// Whether it follows the two most similar proofs closely, as it does for a theorem.
+    pub follows_twins: bool,
 }
 
 impl Context {

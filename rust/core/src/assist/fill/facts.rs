@@ -154,7 +154,7 @@ impl Progress<'_> {
                 let (left, most) =
                     (searcher.remaining()?, searcher.settings.steps.auxiliary_passes);
                 let budget = Budget { passes: Some(left.passes.unwrap_or(most).min(most)), ..left };
-                let query = Query { facts_in_statement: Some(1), ..query };
+                let query = Query { round: Some(0), ..query };
                 self.search(searcher, context, &query, budget).or(Err(Stop::Passes))?;
             }
         }

@@ -206,7 +206,7 @@ impl<'a> Rounds<'a> {
         let query = Query {
             gaps: &group.gaps,
             facts: &facts,
-            facts_in_statement: Some(settings.facts_in_statement.0[self.round]),
+            round: Some(self.round),
             hints: (self.task.facts)(gap).hints,
             conditioned,
             assumes_disjoint: self.assumes_disjoint,
@@ -251,7 +251,7 @@ impl<'a> Rounds<'a> {
             };
             let (gaps, facts) = ([gap], self.progress.facts(searcher, context, gap, offer));
             let query = Query {
-                facts_in_statement: Some(0),
+                round: Some(0),
                 hints: (self.task.facts)(gap).hints,
                 tidier: self.task.aids.tidier,
                 ..Query::plain(&gaps, &facts)

@@ -14,9 +14,9 @@ pub(super) struct Query<'a> {
     pub gaps: &'a [LineId],
     /// The lines that it may cite, if they hold no work variable. The first ones are preferred.
     pub facts: &'a [LineId],
-    /// If the policy is to take the gap for a statement of its own: with how many of the facts as
-    /// further hypotheses.
-    pub facts_in_statement: Option<usize>,
+    /// The round of searches that it belongs to, if the policy is to take the gap for a statement
+    /// of its own.
+    pub round: Option<usize>,
     /// The lemmas that the author names for these gaps.
     pub hints: &'a [LemmaId],
     /// The lines whose `$d` conditions may bind the work variables of the gaps.
@@ -36,8 +36,8 @@ pub(super) struct Found {
 impl<'a> Query<'a> {
     /// A search for `gaps` that is told nothing but these facts.
     pub fn plain(gaps: &'a [LineId], facts: &'a [LineId]) -> Self {
-        let (facts_in_statement, hints, conditioned, assumes_disjoint, tidier) = Default::default();
-        Self { gaps, facts, facts_in_statement, hints, conditioned, assumes_disjoint, tidier }
+        let (round, hints, conditioned, assumes_disjoint, tidier) = Default::default();
+        Self { gaps, facts, round, hints, conditioned, assumes_disjoint, tidier }
     }
 
     /// Leaves the gaps open: [`Found::graft`] closes them.
@@ -69,9 +69,12 @@ impl<'a> Query<'a> {
         let copy = |goal| copies.copy(&context.terms, &mut local.terms, goal);
         let goals: Vec<_> = goals.ok_or(ProofError::TooLarge)?.into_iter().map(copy).collect();
         let variables = draft.bindings.renaming().len();
-        local.focus = self
-            .facts_in_statement
-            .map(|facts| Focus { conclusion: goals[goals.len() - 1], hypotheses: stated + facts });
+        let settings = searcher.settings.steps;
+        local.focus = self.round.map(|round| Focus {
+            conclusion: goals[goals.len() - 1],
+            hypotheses: stated + settings.facts_in_statement.0[round],
+            follows_twins: settings.follows_twins.0[round],
+        });
 
         let (outline, mut steps) = if let (&[goal], 0) = (&goals[..], variables) {
             local.goal = goal;

@@ -48,7 +48,7 @@ impl<'a> ClauseScorer<'a> {
         settings: RankingSettings,
     ) -> Self {
         let mut neighbourhood = ClauseNeighbourhood::new(library, tables, context);
-        if !settings.twins {
+        if !settings.twins || context.focus.is_some_and(|focus| !focus.follows_twins) {
             neighbourhood.forget_twins();
         }
         let count = Choice::KINDS + tables.catalogue.before(context.theorem).len();
