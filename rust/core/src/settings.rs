@@ -262,12 +262,14 @@ settings! {
         adds_steps: ByEffort<bool> = ByEffort([false, true, false, true]),
         /// The most passes of each search that proves such a step.
         auxiliary_passes: u64 = 80,
-        /// The share of a round that goes into doing without the open steps that others rest on.
+        /// The share of the last round that goes into doing without the open steps that others rest on.
         conditional_share: f64 = 0.15,
         /// The share of the budget in which a step may try to do without an open theorem.
         unconditional_share: f64 = 0.2,
         /// The least time that a search gets. With less, its start would be all that it did.
-        least_seconds: f64 = 0.05,
+        least_seconds: f64 = 0.02,
+        /// The time that it gets even in an early round, if the budget allows.
+        worthwhile_seconds: f64 = 0.2,
     }
 }
 

@@ -13,6 +13,9 @@ use crate::term::{Context, LemmaId, Theory};
 /// The share of the budget that the question gets.
 pub(super) const SHARE: f64 = 0.1;
 
+/// With more gaps than this below the goal, that share would not be enough to close them all.
+const MAX_GAPS: usize = 6;
+
 /// Whether the theorem lacks a pair that a lemma could ask for.
 ///
 /// `$d` conditions guard the variables that notation binds. Those are of a sort that no syntax
@@ -41,7 +44,7 @@ pub(super) fn missing_pairs(
     rounds: &mut Rounds,
 ) -> Option<String> {
     let (theory, goal) = (searcher.theory, rounds.task.goal?);
-    if rounds.is_proved() {
+    if rounds.is_proved() || rounds.progress.draft.gaps(&[goal]).len() > MAX_GAPS {
         return None;
     }
     let mut trial = rounds.assuming_disjoint();

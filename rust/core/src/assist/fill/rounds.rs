@@ -127,7 +127,9 @@ impl<'a> Rounds<'a> {
         let settings = searcher.settings.steps;
         let mut open = self.groups(context);
         open.retain(|group| self.progress.refutation(group.gaps[0]).is_none());
-        let conditional = self.conditional_groups(context);
+        // Until the last round, an open step is more likely to be proved than to be done without.
+        let is_late = self.round == LAST || open.is_empty();
+        let conditional = if is_late { self.conditional_groups(context) } else { Vec::new() };
         let conditions =
             Conditions::new(searcher.theory, context, &self.progress.draft, self.task.roots);
 
@@ -142,11 +144,16 @@ impl<'a> Rounds<'a> {
         } else {
             settings.share.0[self.round]
         };
-        let (mut claims, mut searches) = (turns.iter().map(|turn| turn.1).sum::<f64>() / share, 0);
+        let mut weights: f64 = turns.iter().map(|turn| turn.1).sum();
+        let (mut claims, mut searches) = (weights / share, 0);
         for (group, weight) in turns {
             let left = self.available(searcher, reserve)?;
-            let budget = part(left, weight / claims, settings.least_seconds);
-            claims -= weight;
+            // A short search spends most of its time on starting, so it may take more than its part
+            // of the round, up to half of its part of all that is left.
+            let fair = left.seconds.unwrap_or(0.0) * weight / (2.0 * weights);
+            let least = fair.min(settings.worthwhile_seconds).max(settings.least_seconds);
+            let budget = part(left, weight / claims, least);
+            (claims, weights) = (claims - weight, weights - weight);
             let conditioned = conditions.on(context, &self.progress.draft, self.task, group);
             let start = searcher.spent().0;
             searches += usize::from(self.try_group(searcher, context, group, &conditioned, budget));
@@ -192,7 +199,10 @@ impl<'a> Rounds<'a> {
             even_unproved: is_open,
             adds_steps: settings.adds_steps.0[self.round] && group.choice.is_none(),
         };
+        // The auxiliary steps share one ranker, since making one takes longer than most of them do.
+        searcher.forget_ranker();
         let facts = self.progress.facts(searcher, context, gap, offer);
+        searcher.forget_ranker();
         // Proving the auxiliary steps has taken some of the budget.
         let budget = budget.within(searcher.left());
         if self.hopeless.get(&gap).is_some_and(|tried| tried.contains(&facts)) {
@@ -257,6 +267,7 @@ impl<'a> Rounds<'a> {
                 ..Query::plain(&gaps, &facts)
             };
             let budget = budget.within(left);
+            searcher.forget_ranker();
             let start = searcher.spent().0;
             let is_proved = self.progress.search(searcher, context, &query, budget).is_ok();
             self.progress.record(gap).seconds += searcher.spent().0 - start;

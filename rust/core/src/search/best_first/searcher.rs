@@ -92,6 +92,11 @@ impl<'a> Searcher<'a> {
         self.team.cancelled.load(Relaxed)
     }
 
+    /// Has the next search start with a new ranker, which looks at that search's own step.
+    pub fn forget_ranker(&mut self) {
+        self.ranker = None;
+    }
+
     pub fn catalogue(&self) -> Option<&'a Catalogue> {
         self.team.strategy.model.catalogue()
     }
@@ -224,10 +229,6 @@ impl<'a> Searcher<'a> {
     }
 
     fn take_ranker(&mut self, context: &Context) -> Box<dyn Ranker + 'a> {
-        // What a ranker knows of one step says nothing of the next, but serves to tidy its proof.
-        if context.focus.is_some() && !self.team.is_brief {
-            self.ranker = None;
-        }
         let mut ranker = self.ranker.take().unwrap_or_else(|| self.team.ranker(context));
         ranker.restart(self.team.is_brief);
         ranker
