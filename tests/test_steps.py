@@ -126,14 +126,17 @@ def test_every_false_step_is_named_and_none_is_a_fact(on_set_mm):
 
 
 def test_a_missing_condition_is_named_at_its_step(on_set_mm):
-    text = "h1:: |- ( ph -> B e. RR )\n2:: |- ( ph -> ( ( 1 / B ) x. B ) = 1 )\nqed::id |- ( ph -> ph )"
+    text = """h1:: |- ( ph -> B e. RR )
+2:: |- ( ph -> ( ( 1 / B ) x. B ) = 1 )
+qed::id |- ( ph -> ph )"""
     assert reports(on_set_mm, text, passes=600)["2"].reason == "it follows from B =/= 0"
 
 
 def test_a_step_is_searched_alike_whatever_follows_it(set_mm, on_set_mm):
     def proof_before(qed):
         on_set_mm._memory = mmcore.Prover(set_mm)._memory
-        step = "|- ( ( ph /\\ a e. RR /\\ b e. RR ) -> ( abs ` ( a - b ) ) <_ ( ( abs ` b ) + ( abs ` a ) ) )"
+        claim = "( abs ` ( a - b ) ) <_ ( ( abs ` b ) + ( abs ` a ) )"
+        step = f"|- ( ( ph /\\ a e. RR /\\ b e. RR ) -> {claim} )"
         filled = on_set_mm.prove_worksheet(text=f"1:: {step}\nqed::{qed}", passes=3000)
         assert filled.result.is_proved
         return filled.text.partition("qed")[0]
@@ -158,7 +161,8 @@ qed:: |- ( ph -> ( F ` ( N + N ) ) e. S )"""
 @pytest.mark.parametrize("where", ["step", "description"])
 def test_a_lemma_that_the_author_names_is_tried_first(write, where):
     rules = "".join(f"${{ r{n}.1 $e |- a $. r{n} $a |- b $. $}}\n" for n in range(4))
-    text = f"$c |- wff a b $. $v p $. wp $f wff p $. wa $a wff a $. wb $a wff b $. ax $a |- a $. {rules}"
+    syntax = "$c |- wff a b $. $v p $. wp $f wff p $. wa $a wff a $. wb $a wff b $."
+    text = f"{syntax} ax $a |- a $. {rules}"
     searcher = mmcore.Prover(mmcore.Database(write(text)), tidy=False)
     for label in "r1", "r2":
         sheet = f"qed::?{label} |- b" if where == "step" else f"* By ~ {label} .\nqed:: |- b"
