@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, NamedTuple
 
 from mmcore.errors import Error
@@ -22,6 +23,8 @@ from mmcore.syntax._training import Checkpoint, Experiment, train_window
 Job = Callable[[Experiment, list[Checkpoint], str], Any]
 # One stack leaves gaps between its operations, which a few others can fill.
 _CUDA_JOBS = 4
+# How often Ray starts a job again after its process has died, by default.
+_RAY_RETRIES = 3
 
 
 class Workers(NamedTuple):
@@ -42,15 +45,16 @@ def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
     try:
         with (
             single_threaded(),
-            ProcessPoolExecutor(size, context, _follow_parent) as processes,
+            ProcessPoolExecutor(size, context, _start_worker) as processes,
             ThreadPoolExecutor(jobs) as threads,
         ):
 
             def submit(job: Job, experiment: Experiment, seeds: list[Checkpoint]) -> Future[Any]:
-                # Processes take turns on a GPU, but threads share it. Measuring is mostly Python.
+                # Threads share a GPU, while each process would open a context and take turns.
+                # Measuring is mostly Python, so it goes to the processes and stays on the CPU.
                 if device == "cuda" and job is train_window:
                     return threads.submit(job, experiment, seeds, device)
-                return processes.submit(_perform, device, job, experiment, seeds)
+                return processes.submit(_perform, "cpu", job, experiment, seeds)
 
             yield Workers(device, jobs, submit)
     except BrokenProcessPool as error:
@@ -65,7 +69,13 @@ def ray_workers(device: str, jobs: int | None) -> Iterator[Workers]:
         may_have_gpu = "GPU" in resources or (device == "cuda" and not resources.get("CPU"))
         device = choose_device(device, may_have_gpu, "the Ray cluster")
         slots = max(1, int(resources.get("GPU" if device == "cuda" else "CPU", 0)))
-        remote = ray.remote(num_gpus=int(device == "cuda"))(_perform)
+        if device == "cuda":
+            # Unless `max_calls` is 0, Ray ends a process after each job that has used a GPU.
+            # A job may meet, for each other GPU, one process that is tied to it.
+            options = {"num_gpus": 1, "max_calls": 0, "max_retries": _RAY_RETRIES + slots - 1}
+            remote = ray.remote(**options)(_perform_on_own_gpu)
+        else:
+            remote = ray.remote(_perform)
         yield Workers(device, jobs or slots, lambda *job: remote.remote(device, *job).future())
 
 
@@ -80,10 +90,33 @@ def _perform(device: str, job: Job, experiment: Experiment, checkpoints: list[Ch
         return job(experiment, checkpoints, device)
 
 
+def _perform_on_own_gpu(
+    device: str, job: Job, experiment: Experiment, checkpoints: list[Checkpoint]
+) -> Any:
+    """CUDA ties a process to the GPU of its first job, but Ray may later lend it another.
+
+    Such a process ends, and Ray starts the job again in a different one.
+    """
+    if os.environ.get("CUDA_VISIBLE_DEVICES") != _first_gpu():
+        os._exit(1)
+    return _perform(device, job, experiment, checkpoints)
+
+
+@cache
+def _first_gpu() -> str | None:
+    return os.environ.get("CUDA_VISIBLE_DEVICES")
+
+
 def _finished(result: Any) -> Future[Any]:
     future: Future[Any] = Future()
     future.set_result(result)
     return future
+
+
+def _start_worker() -> None:
+    # PyTorch's optimisers may look at the GPU even when their weights are on the CPU.
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    _follow_parent()
 
 
 def _follow_parent() -> None:
