@@ -34,7 +34,8 @@ def page(tmp_path_factory):
 @pytest.mark.parametrize(
     "row",
     [
-        "Networks: 6. Settings changed from the paper's: size 64.",
+        "Networks: 6. Settings changed from the defaults: size 64.",
+        "Kind of attention: position. The paper cites content attention.",
         "| agreement | 3 | 90.0 ± 0.0 | n/a | n/a | 70.0 ± 10.0 (60.0 to 80.0) | n/a |",
         "| all | 20.0 ± 10.0 | 70.0 ± 10.0 | 50.0 (27.3 to 72.7) | 0.05 | 0.05 |",
         "| gru-attention | agreement | 3 | n/a | 40.0 ± 0.0 | n/a |",

@@ -11,14 +11,14 @@ from mmcore import syntax
 from mmcore.cli.options import PATH
 from mmcore.syntax._settings import Settings
 
-_PAPER = Settings()
+_DEFAULTS = Settings()
 
 
 def _setting(
     name: str, kind: type, text: str
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     flag = "--" + name.replace("_", "-")
-    return click.option(flag, type=kind, default=getattr(_PAPER, name), help=text)
+    return click.option(flag, type=kind, default=getattr(_DEFAULTS, name), help=text)
 
 
 @click.group("syntax")

@@ -24,7 +24,7 @@ _COUNTS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Everything that the networks of one folder share. The defaults are the paper's."""
+    """Everything that the networks of one folder share. The defaults follow the authors' code."""
 
     size: int = 256
     """The width of the embeddings and of the hidden states."""
@@ -33,12 +33,15 @@ class Settings:
     window: int = 1_000
     """Batches between checkpoints. The weights after the window of least loss are evaluated."""
     rate: float | None = None
-    """The learning rate. None means the paper's: 0.001 for SRNs, and 0.01 for the rest."""
+    """The learning rate. None means the authors': 0.001 for SRNs, and 0.01 for the rest."""
     dropout: float = 0.1
     teacher_forcing: float = 0.5
     """The probability that a batch's decoder is fed the target instead of its own output."""
     attention: str = "position"
-    """What the architectures with attention use: "position", "content" or "authors-content"."""
+    """What the architectures with attention use: "position", "content" or "authors-content".
+
+    The paper cites content attention, but its results match those of position attention.
+    """
     optimiser: str = "sgd"
     """Or "adam", which starts afresh in each window, at a rate that falls from 0.001 to zero."""
     data_seed: int = 0

@@ -17,15 +17,16 @@ _LANGUAGE_PAIRS = (LANGUAGES, ("no_agr", "agr"))
 
 
 def heading(settings: Settings, results: Results) -> str:
-    paper = asdict(Settings())
+    defaults = asdict(Settings())
     changes = ", ".join(
         f"{name.replace('_', ' ')} {value}"
         for name, value in asdict(settings).items()
-        if value != paper[name]
+        if value != defaults[name]
     )
     return (
         f"# Hierarchical or linear?\n\nNetworks: {sum(map(len, results.conditions.values()))}. "
-        f"Settings changed from the paper's: {changes or 'none'}.\n"
+        f"Settings changed from the defaults: {changes or 'none'}.\n"
+        f"Kind of attention: {settings.attention}. The paper cites content attention.\n"
         "Scores are percentages: the mean over seeds ± their standard deviation."
     )
 
