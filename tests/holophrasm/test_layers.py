@@ -12,7 +12,7 @@ from mmcore.models.holophrasm import native
 from mmcore.models.holophrasm.guide import NetworkGuide
 from mmcore.models.holophrasm.inference import FrozenNetworks
 from mmcore.models.holophrasm.layers import Gru, GruInput, Memory, attend
-from mmcore.models.holophrasm.model import Holophrasm
+from mmcore.models.holophrasm.model import Holophrasm, Tokenizer
 from mmcore.training.holophrasm import objectives
 from mmcore.training.holophrasm.payoff import PayoffObjective
 from mmcore.training.holophrasm.presets import NETWORKS, PRESETS
@@ -74,6 +74,31 @@ def test_autograd_reaches_every_weight(database, name, network):
     weights = [weight for weight in objective.network.parameters() if weight.numel()]
     assert costs.std() > 0
     assert all(gradient.any() for gradient in torch.autograd.grad(costs.sum(), weights))
+
+
+@pytest.mark.parametrize(
+    ("preset", "is_summed"),
+    [(PRESETS["paper"], True), (PRESETS["paper"].in_version(2), False), (PRESETS["tiny"], False)],
+)
+def test_only_the_papers_generative_loss_is_summed_over_tokens(database, preset, is_summed):
+    model, steps = random_model(database, preset.architecture), Steps(database, "train")
+    objective = objectives.GenerativeObjective(model, Tokenizer(model, database), preset)
+    chosen = np.flatnonzero(steps.have_values)
+    loss = objective.batch(steps, chosen, np.random.default_rng(0))()
+    assert len(loss.costs) > len(chosen)
+    divisor = len(chosen) if is_summed else len(loss.costs)
+    torch.testing.assert_close(loss.value(), loss.costs.sum() / divisor)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("name", ["tiny", "paper"])
+def test_a_guide_on_a_gpu_equals_one_on_the_cpu(database, name, monkeypatch):
+    # By default cuDNN rounds a product's factors to ten bits.
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
+    model = random_model(database, PRESETS[name].architecture)
+    guides = [NetworkGuide.of(FrozenNetworks(model.to(at)), database) for at in ("cpu", "cuda")]
+    test_the_cores_encoders_equal_pytorchs(database, guides)
+    test_the_cores_beam_search_equals_pytorchs(database, guides)
 
 
 @pytest.fixture(params=[("tiny", 1), ("tiny", 2), ("paper", 2)], ids=str)

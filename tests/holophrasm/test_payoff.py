@@ -11,7 +11,9 @@ from mmcore.models.holophrasm.inference import FrozenNetworks
 from mmcore.models.holophrasm.matches import matches
 from mmcore.models.holophrasm.model import Holophrasm, Tokenizer
 from mmcore.support.arrays import Ragged
+from mmcore.training.holophrasm import payoff_data
 from mmcore.training.holophrasm.negatives import wrong_subgoals
+from mmcore.training.holophrasm.payoff_data import Examples
 from mmcore.training.holophrasm.presets import PRESETS
 from mmcore.training.holophrasm.steps import Steps
 
@@ -23,7 +25,11 @@ plain $a |- a $.
 ${ one.1 $e |- b $. one $a |- a $. $}
 ${ other.1 $e |- c $. other $a |- a $. $}
 ${ two.1 $e |- d $. two.2 $e |- e $. two $a |- a $. $}
+${ cut.1 $e |- p $. cut.2 $e |- ( p -> e ) $. cut $a |- a $. $}
+${ back.1 $e |- a $. back $a |- b $. $}
 ${ known.1 $e |- b $. known $p |- a $= known.1 one $. $}
+fact $a |- b $.
+short $p |- a $= fact one $.
 ${ nested.1 $e |- ( p -> ( q -> r ) ) $. nested.2 $e |- q $. nested $p |- a $= plain $. $}
 """
 
@@ -54,9 +60,9 @@ def test_the_positives_are_each_proofs_distinct_premises(propositional):
 @pytest.mark.parametrize(
     ("ranking", "expected"),
     [
-        ("plain one other two", "c"),
-        ("two other one plain", "d e"),
-        ("other plain two one", "c d e"),
+        ("plain one other two cut", "c"),
+        ("two other one plain cut", "d e"),
+        ("other plain two one cut", "c d e"),
     ],
 )
 def test_the_negatives_follow_the_best_lemmas_to_two_subgoals(
@@ -71,6 +77,59 @@ def test_the_negatives_follow_the_best_lemmas_to_two_subgoals(
     guide = Ranked.of(FrozenNetworks(model), database)
     wrong = wrong_subgoals(guide, Steps(database, "train"), np.array([0]))
     assert list(map(database.spell, wrong.terms)) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("logits", "negatives"),
+    [
+        ({"plain": 0, "one": -1}, []),
+        ({"plain": 0, "other": -1}, ["c"]),
+        ({"two": 0, "other": -1}, ["c", "d", "e"]),
+        # The second value for `cut` loses 2 to its first, and so it ranks between these two.
+        ({"cut": 0, "other": -1}, ["( d -> e )", "c", "d"]),
+        ({"cut": 0, "other": -3}, ["( b -> e )", "( d -> e )", "d"]),
+    ],
+)
+def test_the_papers_data_has_each_step_and_the_subgoals_of_its_two_best_applications(
+    database, model, monkeypatch, logits, negatives
+):
+    """The proof has `a` and `b`. The lemmas `one` and `back` lead to them, but not as negatives."""
+
+    class Scripted(NetworkGuide):
+        def theorems(self, goals, candidates):
+            return np.float32([logits.get(database.labels[at], -9) for at in candidates.values])
+
+        def propose(self, contexts, lemmas, known):
+            rows = []
+            for question, lemma in enumerate(lemmas):
+                if database.labels[lemma] == "cut":
+                    rows.append((question, -5, [database.number("wd")]))
+                    rows.append((question, -7, [database.number("wb")]))
+                else:
+                    rows.append((question, 0, []))
+            questions, scores, values = zip(*rows, strict=True)
+            return np.array(questions), np.float32(scores), Ragged.from_rows(values)
+
+    monkeypatch.setattr(mmcore.Database, "theorems", lambda *_: ["short"])
+    guide, steps = Scripted.of(FrozenNetworks(model), database), Steps(database, "train")
+    examples = Examples.of(guide, steps, np.arange(len(steps)))
+    texts = np.array(list(map(database.spell, examples.goals(np.arange(len(examples))).terms)))
+    assert sorted(texts[examples.are_positive]) == ["a", "b"]
+    assert sorted(texts[~examples.are_positive]) == negatives
+
+
+def test_shards_hold_whole_proofs_and_are_built_once(propositional, tmp_path, monkeypatch):
+    database = mmcore.Database(propositional)
+    keys = _core.Vocabulary.keys(database._core), np.empty(0, np.int64)
+    networks = FrozenNetworks(Holophrasm(PRESETS["paper"].architecture, *keys))
+    guide, steps = NetworkGuide.of(networks, database), Steps(database, "train")
+    monkeypatch.setattr(payoff_data, "SHARD_STEPS", 20)
+    built = list(payoff_data.stored_shards(guide, steps, tmp_path, {}, threads=2))
+    theorems = np.concatenate([np.unique(shard.theorems) for shard in built])
+    assert len(built) > 2 and np.array_equal(theorems, np.unique(steps.theorems))
+
+    read = list(payoff_data.stored_shards(None, steps, tmp_path, {}, threads=2))
+    np.testing.assert_equal(vars(Examples.joined(read)), vars(Examples.joined(built)))
 
 
 def test_each_subterm_is_matched_against_its_own_hypotheses_and_goal(database, model):

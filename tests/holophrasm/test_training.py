@@ -12,7 +12,7 @@ from safetensors.numpy import load_file
 import mmcore
 from mmcore.models.holophrasm.model import FORMAT
 from mmcore.models.policy import HOLOPHRASM_FILE
-from mmcore.support.tensors import write_tensors
+from mmcore.support.tensors import stored_version, write_tensors
 from mmcore.training.holophrasm import network_trainer as trainer
 from mmcore.training.holophrasm.presets import NETWORKS
 
@@ -75,6 +75,34 @@ def test_a_run_that_is_killed_again_and_again_equals_a_whole_one(
     np.testing.assert_equal(*(load_file(tmp_path / n / HOLOPHRASM_FILE) for n in ("cut", "whole")))
     with pytest.raises(mmcore.Error, match="made with seed 0, not 1"):
         train(database, tmp_path / "cut", preset=preset, epochs=2, seed=1)
+
+
+def test_a_paper_run_of_version_2_goes_on_as_it_began(database, tmp_path, monkeypatch):
+    def stop(epoch):
+        raise SystemExit
+
+    with monkeypatch.context() as earlier, pytest.raises(SystemExit):
+        earlier.setattr("mmcore.training.holophrasm.trainer.VERSION", 2)
+        train(database, tmp_path, preset="paper", epochs=1, on_epoch=stop)
+    assert len(train(database, tmp_path, preset="paper", epochs=1)) == len(NETWORKS)
+    assert stored_version(tmp_path / "payoff.checkpoint.safetensors", 3) == 2
+    assert not (tmp_path / "payoff-data").exists()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("preset", ["tiny", "paper"])
+def test_a_run_that_moves_to_a_gpu_ends_as_one_on_the_cpu(database, tmp_path, preset):
+    def stop(epoch):
+        raise SystemExit
+
+    with pytest.raises(SystemExit):
+        train(database, tmp_path / "moved", preset=preset, epochs=2, on_epoch=stop)
+    with pytest.raises(SystemExit):
+        train(database, tmp_path / "moved", preset=preset, epochs=2, device="cuda", on_epoch=stop)
+    moved = train(database, tmp_path / "moved", preset=preset, epochs=2, device="cuda")
+    whole = train(database, tmp_path / "whole", preset=preset, epochs=2)
+    costs = [epoch.training_cost for epoch in whole]
+    assert [epoch.training_cost for epoch in moved] == pytest.approx(costs, rel=0.02)
 
 
 def test_the_papers_schedule_counts_the_epochs_without_a_gain():

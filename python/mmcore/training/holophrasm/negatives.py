@@ -12,7 +12,7 @@ from mmcore.training.holophrasm.steps import Steps
 
 # Lemmas are followed from a step's goal until they have given this many subgoals.
 SUBGOALS = 2
-# Version 1 follows this many applications instead.
+# The paper follows this many applications instead, and so does version 1 of every preset.
 FOLLOWED = 2
 
 
@@ -32,8 +32,10 @@ def wrong_subgoals(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Goals
     return _subgoals(steps, sources[asked], lemmas[asked], values)
 
 
-def wrong_subgoals_in_version_1(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Goals:
-    """The same from the best applications, of which two may share their lemma."""
+def wrong_subgoals_of_best_applications(
+    guide: NetworkGuide, steps: Steps, chosen: Integers
+) -> Goals:
+    """The same from the two applications of highest prior, which may share their lemma."""
     viable = Ragged(*steps.corpus.viable(chosen))
     logits, owners = guide.theorems(steps.goals(chosen), viable), viable.owners()
     best = _best(owners, logits)

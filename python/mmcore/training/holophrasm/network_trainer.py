@@ -20,7 +20,6 @@ from mmcore.training.prefetch import prefetch
 from mmcore.training.protocol import Epoch, OnEpoch, is_best
 
 FORMAT = "mmcore-holophrasm-checkpoint"
-VERSION = 2
 # A checkpoint is written after this many seconds, after each epoch, and on Ctrl-C.
 CHECKPOINT_SECONDS = 60
 # The paper stops after this many epochs in a row without a gain.
@@ -115,11 +114,11 @@ class NetworkTrainer:
         order = self.objective.epoch(self.training, np.random.default_rng(seeds))
         count = math.ceil(len(order) / self.objective.batch_size)
         for batch in self._batches(self.training, order, seeds, state.batches):
-            costs = batch().costs
-            self._update(costs, len(state.epochs) + (state.batches + 0.5) / count)
+            loss = batch()
+            self._update(loss.value(), len(state.epochs) + (state.batches + 0.5) / count)
             state.batches += 1
             self.progress = len(state.epochs) + state.batches / count
-            state.add_to_curve(state.batches / count, costs.sum().item(), len(costs))
+            state.add_to_curve(state.batches / count, loss.costs.sum().item(), len(loss.costs))
             is_last = stop.is_set()
             if is_last or monotonic() - saved > CHECKPOINT_SECONDS:
                 self._save()
@@ -128,7 +127,7 @@ class NetworkTrainer:
                 return False
         return True
 
-    def _update(self, costs: torch.Tensor, epochs: float) -> None:
+    def _update(self, loss: torch.Tensor, epochs: float) -> None:
         """Take one step of the optimiser, at the rate for a run that is `epochs` old."""
         if self.preset.as_published:
             scale = 0.5 ** self.state.gains().count(False)
@@ -137,7 +136,7 @@ class NetworkTrainer:
             scale = min(done / WARM_UP, 1, (1 - done) / COOL_DOWN)
         for group in self.optimiser.param_groups:
             group["lr"] = scale * self.preset.rate
-        torch.autograd.backward(costs.mean())
+        torch.autograd.backward(loss)
         if not self.preset.as_published:
             torch.nn.utils.clip_grad_norm_(self.objective.network.parameters(), 1.0)
         self.optimiser.step()

@@ -32,6 +32,12 @@ class Loss:
     costs: Tensor
     are_right: Callable[[], Tensor]
     """Only validation asks, so training does not pay for it."""
+    examples: int | None = None
+    """If it is given, each example's decisions are summed, and only the examples are averaged."""
+
+    def value(self) -> Tensor:
+        """What an update lowers."""
+        return self.costs.mean() if self.examples is None else self.costs.sum() / self.examples
 
 
 Batch = Callable[[], Loss]
@@ -155,7 +161,11 @@ class GenerativeObjective(Objective):
             memory, state = network.start(Inputs.of(prompts))
             examples, answers = np.arange(len(chosen)), beside(state, tokens)
             prediction, _ = network.decode(memory, examples, Sequences.of(previous), state)
-            return Loss(prediction.costs(answers), lambda: prediction.mixed().argmax(1) == answers)
+            return Loss(
+                prediction.costs(answers),
+                lambda: prediction.mixed().argmax(1) == answers,
+                len(chosen) if self.preset.sums_tokens else None,
+            )
 
         return run
 

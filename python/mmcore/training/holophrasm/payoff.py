@@ -1,15 +1,19 @@
-"""What the payoff network learns from, and its loss."""
+"""The payoff network's loss, and its examples as the author's code draws them."""
 
 import numpy as np
+from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from mmcore.models.guide import Goals
 from mmcore.models.holophrasm.guide import NetworkGuide
 from mmcore.models.holophrasm.layers import beside
 from mmcore.models.holophrasm.model import Holophrasm
-from mmcore.models.holophrasm.tokens import joined
+from mmcore.models.holophrasm.tokens import Inputs, joined
 from mmcore.support.arrays import Integers
-from mmcore.training.holophrasm.negatives import wrong_subgoals, wrong_subgoals_in_version_1
+from mmcore.training.holophrasm.negatives import (
+    wrong_subgoals,
+    wrong_subgoals_of_best_applications,
+)
 from mmcore.training.holophrasm.objectives import Batch, Loss, Objective, seed_from
 from mmcore.training.holophrasm.presets import Preset
 from mmcore.training.holophrasm.steps import Steps
@@ -21,6 +25,16 @@ BATCH = 128
 # Long proofs hold most steps, and the payoff network is judged on all, so it draws more from each.
 PROOF_TOKENS = 1200
 VERSION_1_STEPS = 100_000
+
+
+def payoff_batch(model: Holophrasm, goals: Inputs, are_positive: NDArray[np.bool_]) -> Batch:
+    def run() -> Loss:
+        log_odds = model.payoff(goals)
+        answers = beside(log_odds, are_positive)
+        costs = binary_cross_entropy_with_logits(log_odds, answers.float(), reduction="none")
+        return Loss(costs, lambda: (log_odds > 0) == answers)
+
+    return run
 
 
 class PayoffObjective(Objective):
@@ -60,18 +74,11 @@ class PayoffObjective(Objective):
         if not len(goals):
             goals = right = steps.goals(chosen)
         inputs = self.tokenizer.goals(goals, seed_from(random))
-
-        def run() -> Loss:
-            log_odds = self.model.payoff(inputs)
-            answers = beside(log_odds, np.arange(len(goals)) < len(right))
-            costs = binary_cross_entropy_with_logits(log_odds, answers.float(), reduction="none")
-            return Loss(costs, lambda: (log_odds > 0) == answers)
-
-        return run
+        return payoff_batch(self.model, inputs, np.arange(len(goals)) < len(right))
 
     def _wrong_subgoals(self, steps: Steps, piece: Integers) -> Goals:
         if self.preset.version == 1:
-            return wrong_subgoals_in_version_1(self._guide, steps, piece)
+            return wrong_subgoals_of_best_applications(self._guide, steps, piece)
         if not self._has_pieces:
             return wrong_subgoals(self._guide, steps, piece)
         key = steps, piece.tobytes()

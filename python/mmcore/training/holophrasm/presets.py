@@ -6,6 +6,8 @@ from mmcore.errors import Error
 from mmcore.models.holophrasm.architecture import Architecture
 
 NETWORKS = ("relevance", "generative", "payoff")
+# The latest version of the checkpoints.
+VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,23 @@ class Preset:
     """The most epochs for each of `NETWORKS`."""
     validation_steps: int
     """The most steps that one validation uses."""
-    version: int = 2
-    """That of its checkpoints. In version 1, payoff learned briefly, from the steps' own goals."""
+    version: int = VERSION
+    """That of its checkpoints. In version 1, payoff learns briefly, from the steps' own goals."""
 
-    def in_version_1(self) -> "Preset":
-        """What a run goes on with if it was begun in version 1."""
+    @property
+    def sums_tokens(self) -> bool:
+        """Whether the generative loss is a value's total over its tokens, as in section 4.5."""
+        return self.as_published and self.version >= 3
+
+    @property
+    def has_payoff_data(self) -> bool:
+        """Whether payoff learns from the data set of section 5.1."""
+        return self.as_published and self.version >= 3
+
+    def in_version(self, version: int) -> "Preset":
+        """What a run goes on with if it was begun in that version."""
+        if version > 1:
+            return replace(self, version=version)
         architecture = replace(self.architecture, payoff_attends=False)
         return replace(self, architecture=architecture, version=1)
 

@@ -20,10 +20,13 @@ LAST_STEP_SHARE = 0.25
 
 
 class Steps:
-    """The distinct steps that apply a lemma. The arrays have an entry for each."""
+    """The distinct steps that apply a lemma, in every `every`-th proof of a split.
 
-    def __init__(self, database: Database, split: str) -> None:
-        self.corpus = _core.Corpus(database._core, database.theorems(split))
+    The arrays have an entry for each step.
+    """
+
+    def __init__(self, database: Database, split: str, every: int = 1) -> None:
+        self.corpus = _core.Corpus(database._core, database.theorems(split)[::every])
         facts = self.corpus.facts()
         self.theorems, self.lemmas = facts["theorems"], facts["lemmas"]
         self.goal_sizes, self.context_sizes = facts["goal_sizes"], facts["context_sizes"]

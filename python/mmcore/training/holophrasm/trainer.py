@@ -21,18 +21,20 @@ from mmcore.support.extras import require
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.tensors import stored_version
 from mmcore.training.holophrasm.curves import draw_curves
-from mmcore.training.holophrasm.network_trainer import VERSION, NetworkTrainer
+from mmcore.training.holophrasm.network_trainer import NetworkTrainer
 from mmcore.training.holophrasm.objectives import (
     GenerativeObjective,
     Objective,
     RelevanceObjective,
 )
 from mmcore.training.holophrasm.payoff import PayoffObjective
-from mmcore.training.holophrasm.presets import NETWORKS, preset_named
+from mmcore.training.holophrasm.payoff_data import Examples, PaperPayoffObjective, stored_shards
+from mmcore.training.holophrasm.presets import NETWORKS, VERSION, preset_named
 from mmcore.training.holophrasm.steps import Steps
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options
 
 CURVES = "curves.png"
+PAYOFF_DATA = "payoff-data"
 # The learning curves are drawn again after this many seconds.
 DRAWING_SECONDS = 300
 # A lemma needs this many uses in training to get a vector of its own.
@@ -48,9 +50,8 @@ class HolophrasmTrainer:
         if options.rounds:
             raise Error("only the default model has rounds")
         require("train", "matplotlib")
-        preset = preset_named(options.preset or "shipped")
-        if any(stored_version(folder / _checkpoint(name), VERSION) == 1 for name in NETWORKS):
-            preset = preset.in_version_1()
+        version = min(stored_version(folder / _checkpoint(name), VERSION) for name in NETWORKS)
+        preset = preset_named(options.preset or "shipped").in_version(version)
         self.preset = preset.with_epochs(options.epochs)
         device = local_device(options.device)
         self.database, self.folder, self.seed = database, folder, options.seed
@@ -67,11 +68,9 @@ class HolophrasmTrainer:
         relevance = RelevanceObjective(model, tokenizer, preset, self.steps[0])
         self._train([relevance, GenerativeObjective(model, tokenizer, preset)], progress, on_epoch)
         # Payoff comes last, because it learns from the mistakes of the other two.
-        # Their beams are searched fastest by the core, on the CPU.
-        guide = NetworkGuide.of(FrozenNetworks(deepcopy(model).cpu()), self.database)
         if preset.architecture.payoff_attends:
             model.payoff.start_from(model.relevance)
-        self._train([PayoffObjective(model, guide, preset)], progress, on_epoch)
+        self._train([self._payoff_objective(progress)], progress, on_epoch)
         model.save(self.folder / HOLOPHRASM_FILE)
         self._draw()
         return [epoch for trainer in self.trainers for epoch in trainer.state.epochs]
@@ -89,13 +88,34 @@ class HolophrasmTrainer:
             network.initialise(generator)
         return model
 
+    def _payoff_objective(self, progress: OnProgress) -> Objective:
+        model, preset, database = self.model, self.preset, self.database
+        if not preset.has_payoff_data:
+            # This asks about a few steps at a time, which the core answers fastest on the CPU.
+            guide = NetworkGuide.of(FrozenNetworks(deepcopy(model).cpu()), database)
+            return PayoffObjective(model, guide, preset)
+
+        examples = {}
+        if preset.epochs[NETWORKS.index("payoff")] > 0:
+            guide = NetworkGuide.of(FrozenNetworks(model), database)
+            for split, steps in zip(("train", "valid"), self.steps, strict=True):
+                folder, parts = self.folder / PAYOFF_DATA / split, []
+                for part in stored_shards(guide, steps, folder, self._settings(), database.threads):
+                    parts.append(part)
+                    self._report(progress)
+                examples[steps] = Examples.joined(parts)
+        return PaperPayoffObjective(model, Tokenizer(model, database), preset, examples)
+
+    def _settings(self) -> dict[str, object]:
+        return {"database": self.database._digest(), "seed": self.seed, **self.preset.settings()}
+
+    def _report(self, progress: OnProgress) -> None:
+        epochs = sum(trainer.progress for trainer in self.trainers)
+        progress(round(1000 * epochs), 1000 * sum(self.preset.epochs))
+
     def _train(self, objectives: list[Objective], progress: OnProgress, on_epoch: OnEpoch) -> None:
         """Train each network on a thread of its own. The callbacks run on this one."""
-        settings = {
-            "database": self.database._digest(),
-            "seed": self.seed,
-            **self.preset.settings(),
-        }
+        settings = self._settings()
         threads, trainers, ended = self.database.threads, [], SimpleQueue[Epoch]()
         for objective in objectives:
             path = self.folder / _checkpoint(objective.name)
@@ -112,8 +132,7 @@ class HolophrasmTrainer:
                     is_running = bool(running)
                     for run in done:
                         run.result()
-                    epochs = sum(trainer.progress for trainer in self.trainers)
-                    progress(round(1000 * epochs), 1000 * sum(self.preset.epochs))
+                    self._report(progress)
                     while not ended.empty():
                         on_epoch(ended.get())
                     if monotonic() - self._drawn > DRAWING_SECONDS:
