@@ -8,6 +8,7 @@ import json
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,22 +20,23 @@ from mmcore.models.holophrasm.inference import FrozenNetworks
 from mmcore.models.holophrasm.model import load_holophrasm
 from mmcore.models.policy import find_model
 from mmcore.support.arrays import Integers, Ragged
-from mmcore.support.devices import single_threaded
+from mmcore.support.devices import local_device, single_threaded
 from mmcore.training.holophrasm.objectives import GenerativeObjective
-from mmcore.training.holophrasm.payoff import PayoffObjective
+from mmcore.training.holophrasm.payoff_data import Examples, PaperPayoffObjective, shards
 from mmcore.training.holophrasm.presets import PRESETS
 from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.prefetch import prefetch
 
 SAMPLE = 4000
-# The payoff network's lead over a constant is a difference, which needs more steps to be as exact.
-PAYOFF_SAMPLE = 20_000
+# The payoff's examples come from whole proofs: one in this many.
+PAYOFF_EVERY = 12
 BATCH = 100
 WIDTHS = (1, 5, 20)
 EARLY = 5000
 
 
-def batches(order: Integers, size: int = SAMPLE) -> Iterator[Integers]:
-    sample = np.sort(order[:size])
+def batches(order: Integers) -> Iterator[Integers]:
+    sample = np.sort(order[:SAMPLE])
     return (sample[first : first + BATCH] for first in range(0, len(sample), BATCH))
 
 
@@ -61,13 +63,14 @@ def hits(guide: NetworkGuide, steps: Steps, chosen: Integers, width: int) -> int
 @single_threaded()
 def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
     model, random = load_holophrasm(find_model(name))[0], np.random.default_rng(0)
-    guide = NetworkGuide.of(FrozenNetworks(model), database)
+    guide = NetworkGuide.of(FrozenNetworks(model.to(local_device("auto"))), database)
+    in_parallel = partial(prefetch, threads=database.threads, ahead=4 * database.threads)
     steps, preset = Steps(database, split), PRESETS["paper"]
 
     for name, weights in ("Expanded trees", steps.repeats), ("Distinct steps", np.ones(len(steps))):
         print(name)
         order = steps.drawn_by_weight(weights, random)
-        places = np.concatenate([ranks(guide, steps, chosen) for chosen in batches(order)])
+        places = np.concatenate(list(in_parallel(partial(ranks, guide, steps), batches(order))))
         print("  Relevance top 1, 5, 20:", *(f"{np.mean(places <= top):.1%}" for top in WIDTHS))
 
         writing = GenerativeObjective(model, guide.tokenizer, preset)
@@ -75,14 +78,18 @@ def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
         costs = torch.cat([writing.batch(steps, chosen, random)().costs for chosen in parts])
         print(f"  Generative perplexity: {costs.mean().exp():.2f}")
         for width in WIDTHS:
-            found = sum(hits(guide, steps, chosen, width) for chosen in parts)
+            found = sum(in_parallel(partial(hits, guide, steps, width=width), parts))
             print(f"  Generative accuracy at beam {width}: {found / sum(map(len, parts)):.1%}")
 
-    judging = PayoffObjective(model, guide, preset)
-    parts = list(batches(judging.epoch(steps, random), PAYOFF_SAMPLE))
+    steps = Steps(database, split, PAYOFF_EVERY)
+    shown = Examples.joined(list(in_parallel(partial(Examples.of, guide, steps), shards(steps))))
+    judging = PaperPayoffObjective(model, guide.tokenizer, preset, {steps: shown})
+    parts = np.split(np.arange(len(shown)), range(BATCH, len(shown), BATCH))
     are_right = torch.cat([judging.batch(steps, chosen, random)().are_right() for chosen in parts])
-    negatives = 1 - sum(len(steps.premises(chosen)) for chosen in parts) / len(are_right)
-    print(f"Payoff accuracy: {are_right.float().mean():.1%}; always answering no: {negatives:.1%}")
+    print(
+        f"Payoff accuracy on {len(shown):,} examples: {are_right.float().mean():.1%}; "
+        f"always answering no: {1 - shown.are_positive.mean():.1%}"
+    )
 
 
 def measure_search(database: mmcore.Database, path: Path) -> None:
