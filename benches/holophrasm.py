@@ -81,9 +81,14 @@ def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
             found = sum(in_parallel(partial(hits, guide, steps, width=width), parts))
             print(f"  Generative accuracy at beam {width}: {found / sum(map(len, parts)):.1%}")
 
-    steps = Steps(database, split, PAYOFF_EVERY)
-    shown = Examples.joined(list(in_parallel(partial(Examples.of, guide, steps), shards(steps))))
-    judging = PaperPayoffObjective(model, guide.tokenizer, preset, {steps: shown})
+    measure_payoff(guide, Steps(database, split, PAYOFF_EVERY), database.threads)
+
+
+def measure_payoff(guide: NetworkGuide, steps: Steps, threads: int) -> None:
+    model, random = guide.networks.model, np.random.default_rng(0)
+    build = partial(Examples.of, guide, steps)
+    shown = Examples.joined(list(prefetch(build, shards(steps), threads=threads, ahead=threads)))
+    judging = PaperPayoffObjective(model, guide.tokenizer, PRESETS["paper"], {steps: shown})
     parts = np.split(np.arange(len(shown)), range(BATCH, len(shown), BATCH))
     are_right = torch.cat([judging.batch(steps, chosen, random)().are_right() for chosen in parts])
     print(
