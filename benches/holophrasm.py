@@ -20,7 +20,7 @@ from mmcore.models.holophrasm.inference import FrozenNetworks
 from mmcore.models.holophrasm.model import load_holophrasm
 from mmcore.models.policy import find_model
 from mmcore.support.arrays import Integers, Ragged
-from mmcore.support.devices import local_device, single_threaded
+from mmcore.support.devices import single_threaded
 from mmcore.training.holophrasm.objectives import GenerativeObjective
 from mmcore.training.holophrasm.payoff_data import Examples, PaperPayoffObjective, shards
 from mmcore.training.holophrasm.presets import PRESETS
@@ -63,7 +63,7 @@ def hits(guide: NetworkGuide, steps: Steps, chosen: Integers, width: int) -> int
 @single_threaded()
 def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
     model, random = load_holophrasm(find_model(name))[0], np.random.default_rng(0)
-    guide = NetworkGuide.of(FrozenNetworks(model.to(local_device("auto"))), database)
+    guide = NetworkGuide.of(FrozenNetworks(model), database)
     in_parallel = partial(prefetch, threads=database.threads, ahead=4 * database.threads)
     steps, preset = Steps(database, split), PRESETS["paper"]
 

@@ -12,20 +12,14 @@ from mmcore.models.holophrasm.tokens import Inputs, Sequences
 
 
 class FrozenNetworks:
-    """A copy of the three networks with fixed weights. Where it can, the core runs their GRUs.
-
-    A GPU keeps the encoders, which read whole sequences. The decoder writes a token at a time and
-    waits for the beams after each, so the core runs it whatever the device is.
-    """
+    """A copy of the three networks with fixed weights. Where it can, the core runs their GRUs."""
 
     def __init__(self, model: Holophrasm) -> None:
-        # Moving the copy puts each GRU's weights back into the one block that cuDNN wants.
-        self.model = copy.deepcopy(model).to(model.device).requires_grad_(False)
+        self.model = copy.deepcopy(model).requires_grad_(False)
         self._decoder: _core.Decoder | None = None
         if native.can_run(model):
+            native.replace_encoders(self.model)
             self._decoder = native.copy_decoder(model.generative)
-            if model.device.type == "cpu":
-                native.replace_encoders(self.model)
 
     def search_beams(self, beams: _core.Beams) -> None:
         """Run a beam search to its end. Each round gives one more variable a value."""

@@ -23,7 +23,7 @@ CACHED_CONTEXTS = 256
 
 
 def can_run(model: Holophrasm) -> bool:
-    return model.architecture.width % _core.WIDTH_STEP == 0
+    return model.device.type == "cpu" and model.architecture.width % _core.WIDTH_STEP == 0
 
 
 def flat(tensor: Tensor) -> Floats:

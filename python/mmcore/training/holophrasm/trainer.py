@@ -90,21 +90,20 @@ class HolophrasmTrainer:
 
     def _payoff_objective(self, progress: OnProgress) -> Objective:
         model, preset, database = self.model, self.preset, self.database
+        # The beams of the other two networks are searched fastest by the core, on the CPU.
+        guide = NetworkGuide.of(FrozenNetworks(deepcopy(model).cpu()), database)
         if not preset.has_payoff_data:
-            # This asks about a few steps at a time, which the core answers fastest on the CPU.
-            guide = NetworkGuide.of(FrozenNetworks(deepcopy(model).cpu()), database)
             return PayoffObjective(model, guide, preset)
 
         examples = {}
         if preset.epochs[NETWORKS.index("payoff")] > 0:
-            guide = NetworkGuide.of(FrozenNetworks(model), database)
             for split, steps in zip(("train", "valid"), self.steps, strict=True):
                 folder, parts = self.folder / PAYOFF_DATA / split, []
                 for part in stored_shards(guide, steps, folder, self._settings(), database.threads):
                     parts.append(part)
                     self._report(progress)
                 examples[steps] = Examples.joined(parts)
-        return PaperPayoffObjective(model, Tokenizer(model, database), preset, examples)
+        return PaperPayoffObjective(model, guide.tokenizer, preset, examples)
 
     def _settings(self) -> dict[str, object]:
         return {"database": self.database._digest(), "seed": self.seed, **self.preset.settings()}
