@@ -153,6 +153,12 @@ def test_a_lemma_that_the_same_run_proves_is_cited(write, threads):
     assert results[0].proof == "( lemma ) A" and all(result.is_proved for result in results)
 
 
+def test_the_problems_of_a_set_need_not_cite_each_other(cli, write):
+    path = write(AXIOMS + "lemma $p |- d $= ? $. goal $p |- d $= ? $.")
+    done = cli("prove", path, "--no-open-lemmas", "--passes", 50)
+    assert done.returncode == 0 and done.stdout.count("( ax-a ab bc cd )") == 2
+
+
 def test_a_lemma_that_the_same_run_fails_on_is_not(write):
     text = AXIOMS + "base $p |- e $= ? $. second $p |- e $= ? $. goal $p |- d $= ? $.\n"
     base, second, goal = prover(write(text), avoid=["cd"]).prove(passes=50)

@@ -96,3 +96,16 @@ def test_an_unused_hypothesis_is_named(cli, logic):
     done = cli("prove", logic, "--statement", "A. x ph", *given, "--passes", 50)
     assert done.stdout.count("does not use") == 1
     assert "does not use the hypothesis statement.1" in done.stdout
+
+
+def test_an_output_worksheet_keeps_its_proof(cli, logic, write):
+    sheet, output = write("$theorem t\nqed:: |- x = x\n", "t.mmp"), logic.with_name("out.mmp")
+    command = "prove", logic, "--worksheet", sheet, "--output", output, "--passes", 20
+    assert cli(*command).returncode == 0 and cli(*command).stderr == ""
+    first = output.read_text()
+    done = cli(*command, "--avoid", "equid", "--avoid", "nonempty")
+    assert "out.mmp keeps its complete proof" in done.stderr and output.read_text() == first
+
+    write("$theorem t\nqed:: |- F.\n", "t.mmp")
+    assert "is kept as" in cli(*command).stderr and "F." in output.read_text()
+    assert logic.with_name("out.earlier-1.mmp").read_text() == first

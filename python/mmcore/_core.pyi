@@ -200,6 +200,13 @@ class Worksheet:
 
     @property
     def has_proof(self) -> bool: ...
+    @property
+    def proof(self) -> str | None:
+        """What stands after its `$=`, if the kernel accepts that."""
+
+    def drawback(self, proof: str) -> str | None:
+        """Why `proof` is no better than that one."""
+
     def lemmas_for(
         self, number: int, library: Library, network: Network, restrictor: Restrictor
     ) -> list[str]: ...

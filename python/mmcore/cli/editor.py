@@ -35,7 +35,7 @@ def lsp(
     model: str,
     rules: bool,
     avoid: tuple[str, ...],
-    open_lemmas: bool,
+    open_lemmas: bool | None,
     author: str | None,
 ) -> None:
     """Check and prove .mms, .mmp and .mm files for an editor, on standard input and output."""

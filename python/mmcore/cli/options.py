@@ -70,8 +70,9 @@ ray = click.option(
 )
 open_lemmas = click.option(
     "--open-lemmas/--no-open-lemmas",
-    default=False,
-    help="As a last resort, cite theorems whose proof is open. Such a result is conditional.",
+    default=None,
+    help="Cite open theorems as a last resort, which makes a result conditional; or not even those "
+    "that the same run proves.",
 )
 author = click.option(
     "--author", metavar="NAME", help="Whom a new theorem credits. The default is git's user name."

@@ -67,7 +67,7 @@ class Outputs:
         if self.html is not None:
             check_page(self.html, database)
         if self.output is not None and self._worksheet is not None:
-            self._worksheet_file = WorksheetFile(self._worksheet, self.output, sources)
+            self._worksheet_file = WorksheetFile(self._worksheet, self.output, database._core)
         elif self.output is not None:
             self._checked = check_destination(database._core, self.output, adding)
 

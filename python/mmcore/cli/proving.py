@@ -76,7 +76,7 @@ def prove(
     beams: tuple[int, ...],
     rules: bool,
     avoid: tuple[str, ...],
-    open_lemmas: bool,
+    open_lemmas: bool | None,
     tidy: bool,
     results: Path | None,
     output: Path | None,

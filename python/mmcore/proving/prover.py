@@ -63,8 +63,9 @@ class Prover:
     With `rules`, proofs keep set.mm's rules on discouraged lemmas, mathboxes and `$j usage`. They
     never depend on a statement in `avoid`, or on a theorem that is false or whose stored proof is
     wrong. They cite a theorem whose proof is open only if the same call proves it, or in a step
-    that their author wrote. `open_lemmas` allows the other open theorems as a last resort. A
-    result that depends on one is conditional, and `Result.rests_on` names them.
+    that their author wrote. `open_lemmas=True` allows the other open theorems as a last resort. A
+    result that depends on one is conditional, and `Result.rests_on` names them. With
+    `open_lemmas=False` the targets of one call do not even cite each other, as in a problem set.
 
     With `tidy`, the default kind of model spends up to a tenth of the budget on making the proofs
     that it finds shorter.
@@ -82,7 +83,7 @@ class Prover:
         *,
         rules: bool = True,
         avoid: Iterable[str] = (),
-        open_lemmas: bool = False,
+        open_lemmas: bool | None = None,
         tidy: bool = True,
         consult: str | None = None,
         batch: int = 256,
@@ -371,7 +372,8 @@ class Prover:
                 search(labels, restrictor, budget, keep)
             else:
                 ledger = Ledger(database, labels, restrictor, keep)
-                search(labels, restrictor.with_open_lemmas(True), budget, ledger.add)
+                hopeful = restrictor.with_open_lemmas(self._open_lemmas is not False)
+                search(labels, hopeful, budget, ledger.add)
                 while not interrupted.is_set() and (first := ledger.next_doubtful()):
                     rest = budget.less(first.seconds, first.passes)
                     search([first.label], ledger.strict, rest, ledger.add_second)
@@ -398,7 +400,7 @@ class Prover:
 
     @cached_property
     def _restrictor(self) -> _core.Restrictor:
-        allowed = self._open_lemmas, self._wrong_lemmas
+        allowed = bool(self._open_lemmas), self._wrong_lemmas
         return _core.Restrictor(self.database._core, self._rules, self._avoid, *allowed)
 
     def _prepare(self, targets: list[str]) -> None:

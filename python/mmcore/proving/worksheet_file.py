@@ -2,11 +2,13 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from mmcore import _core
+from mmcore.database.rewrite import warn
 from mmcore.database.saving import SetAside
+from mmcore.database.stored import StoredProofs, same_proof
 from mmcore.errors import Error
 from mmcore.support.files import check_output, read_bytes, same_file, write_beside
 from mmcore.support.locks import replace_if_unchanged, update
@@ -22,15 +24,15 @@ class WorksheetFile:
     """Where the worksheet at `source` goes once it is filled. Make it before the search.
 
     `path` may be `source` itself, new, empty, or a worksheet for the same theorem. It may be none
-    of the other `inputs`.
+    of the files of `database`.
     """
 
-    def __init__(self, source: Path, path: Path, inputs: Iterable[Path]) -> None:
-        self.path = path
+    def __init__(self, source: Path, path: Path, database: _core.Database) -> None:
+        self.path, self._database = path, database
         self._is_own = same_file(source, path)
         # A pipe can be read only once, and the search must do that.
         self._before = read_bytes(source) if self._is_own or source.is_file() else None
-        self._old = check_output(path, inputs)
+        self._old = check_output(path, [each for each, _ in database.sources()])
         self._check_kind(self._before)
 
     def save(self, text: str) -> None:
@@ -38,6 +40,8 @@ class WorksheetFile:
         filled = text.encode()
         try:
             self._check_kind(filled)
+            if not self._is_own and self._keeps_its_proof(text):
+                return
             if self._is_own or not replace_if_unchanged(self.path, self._old, filled):
                 update(self.path, lambda now: self._merged(now, filled))
         except Error as problem:
@@ -46,6 +50,29 @@ class WorksheetFile:
             except Error as error:
                 raise SetAside(f"{problem}\n{error}, so here it is:\n{text}") from error
             raise SetAside(f"{problem}\nthe filled worksheet is in {place}") from problem
+
+    def _keeps_its_proof(self, text: str) -> bool:
+        """Whether an earlier output stays, because `text` has no better proof than it has.
+
+        If it proves another statement, it gives way, and is kept under a new name.
+        """
+        try:
+            old = _core.Worksheet(self._database, self.path, self._old.decode("utf-8-sig"))
+        except (Error, UnicodeDecodeError):
+            return False
+        if old.proof is None:
+            return False
+        new = _core.Worksheet(self._database, self.path, text)
+        if _statement(old) != _statement(new):
+            place = write_beside(self.path, "earlier", self._old)
+            warn(f"{self.path} is kept as {place}, since it proves another statement")
+            return False
+        if new.proof is not None and same_proof(old.proof, new.proof):
+            return False
+        if why := "the new worksheet has none" if new.proof is None else old.drawback(new.proof):
+            place = write_beside(self.path, "filled", text.encode())
+            warn(f"{self.path} keeps its complete proof: {why}; the filled worksheet is in {place}")
+        return why is not None
 
     def _check_kind(self, new: bytes | None) -> None:
         if self._is_own or not self._old:
@@ -73,6 +100,10 @@ class WorksheetFile:
             if _steps(merged) == _steps(filled) and _comments(merged) == _comments(edited):
                 return mark + merged
         raise Error(f"{self.path} has changed since it was read, so it is left as it is")
+
+
+def _statement(worksheet: _core.Worksheet) -> list[str]:
+    return StoredProofs(worksheet.database).statement(worksheet.theorem)
 
 
 def _theorem(text: bytes) -> bytes | None:

@@ -77,6 +77,16 @@ impl Worksheet {
         self.sheet.earlier_proof.is_some()
     }
 
+    #[getter]
+    fn proof(&self) -> Option<&str> {
+        self.sheet.earlier_proof.as_deref()
+    }
+
+    fn drawback(&self, py: Python<'_>, proof: String) -> PyResult<Option<String>> {
+        let sheet = self.sheet.clone();
+        background(py, move || Ok(sheet.drawback(&proof).map(|it| it.to_string())))
+    }
+
     fn lemmas_for(
         &self,
         py: Python<'_>,

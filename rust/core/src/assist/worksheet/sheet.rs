@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::print::Printer;
 use super::unify::Steps;
 use super::{Checked, Faults, Worksheet};
-use crate::assist::drawback;
 use crate::assist::fill::{Aids, Facts, Filled, NEARBY, Task, Written, fill};
+use crate::assist::{Drawback, drawback};
 use crate::database::{Diagnostic, LabelId, Symbol};
 use crate::kernel::{self, Verdict};
 use crate::proof::Certificate;
@@ -72,6 +72,12 @@ impl Sheet {
         worksheet.description.as_ref().map_or("", |comment| &worksheet.word(comment)[1..])
     }
 
+    /// What speaks against replacing the worksheet's own complete proof, if it has one, by `new`.
+    pub fn drawback(&self, new: &str) -> Option<Drawback> {
+        let theorem = self.workspace.theory[self.steps.context.theorem].label;
+        drawback(&self.workspace, theorem, self.earlier_proof.as_ref()?, new)
+    }
+
     /// Proves what it can of the open steps, each from the steps before it. The worksheet gets the
     /// proof only if `vet` passes it, and it is better than a complete one that is there.
     ///
@@ -89,13 +95,9 @@ impl Sheet {
             return Finding { worksheet: text, steps: filled.steps, ..Err(Stop::Faulty).into() };
         }
         let proof = filled.proof(searcher, context, draft, lines[worksheet.goal]).and_then(vet);
-        let theorem = searcher.theory[context.theorem].label;
-        let is_wanted = |new: &&Certificate| match &self.earlier_proof {
-            Some(old) => drawback(&self.workspace, theorem, old, &new.text).is_none(),
-            None => true,
-        };
+        let wanted = proof.as_ref().ok().filter(|new| self.drawback(&new.text).is_none());
         let mut printer = Printer::new(searcher.theory, self.steps);
-        let text = printer.worksheet(proof.as_ref().ok().filter(is_wanted));
+        let text = printer.worksheet(wanted);
         Finding { proof, gaps: printer.gaps(), worksheet: Some(text), steps: filled.steps }
     }
 
