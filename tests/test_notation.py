@@ -72,6 +72,8 @@ def test_a_text_means_one_term(notation, line):
         ("A mod 3 * B = 1", "`( A mod ( 3 x. B ) )` and `( ( A mod 3 ) x. B )`"),
         (r"ph \/_ ps -> ch", "two readings"),
         ("( sum_ k e. A F(k) / N ) = 1", "two readings"),
+        ("sum_ k e. A N _C k = 1", "and `sum_ k e. A ( N _C k )`"),
+        ("1 + sum_ k e. A F(k) + k = 1", "and `( 1 + sum_ k e. A ( ( F ` k ) + k ) )`"),
         ("2x = 1", "`2x` cannot come here: a product needs `*`"),
         ("2(x + 1) = 3", "`(` cannot come here: a product needs `*`"),
         ("(a + b)(a - b) = 3", "`(` cannot come here: a product needs `*`"),

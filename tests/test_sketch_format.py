@@ -304,3 +304,18 @@ def test_an_induction_step_brings_its_base_case(set_mm, large, given, domain, fi
 def test_a_case_is_not_taken_for_an_induction(large):
     theorem = theorem_of(large, "show N > 0\nassume k e. NN, k > 1\n have ch\nhave 2 > 1")
     assert [step.kind for step in theorem.steps()] == ["have", "have", "show"]
+
+
+def test_a_binder_hides_an_abbreviation_of_its_variable(small):
+    text = "show E. y e. A y > 0\nlet y = N / 2\nlet twice(y) = 2 * y\nhave y > 0, E. y e. A twice(y) > 0"
+    assert lines_of(small, text)[:2] == ["5:: 0 < ( N / 2 )", "5.1:: E. y e. A 0 < ( 2 x. y )"]
+
+
+def test_a_stored_theorem_need_not_be_stated_again(large):
+    [theorem], faults = large.read_sketch("t.mms", "theorem addcomd\nlet S = A + B\nhave S e. CC")
+    assert not faults and [step.formula for step in theorem.steps()] == [
+        "( ph -> A e. CC )",
+        "( ph -> B e. CC )",
+        "( ph -> ( A + B ) e. CC )",
+        "( ph -> ( A + B ) = ( B + A ) )",
+    ]

@@ -4,10 +4,13 @@
 //! application, numerals and a few aliases. `roles` learns which classes are used as operations and
 //! as relations. `tokens` lists the symbols that may start at a place, since `2^m` holds the symbol
 //! `^m` as well as `^` and `m`. `read` keeps every reading of every part, so that it sees when two
-//! remain, and `blame` says why none does. `print` goes the other way.
+//! remain; `atoms`, `operations` and `relations` are its grammar, and `blame` says why a text has
+//! no reading. `print` goes the other way.
 
+mod atoms;
 mod blame;
 mod fault;
+mod operations;
 mod print;
 mod read;
 mod readings;

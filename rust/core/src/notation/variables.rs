@@ -60,7 +60,7 @@ impl Notation<'_> {
     }
 
     /// The variables that the outermost syntax of `term` binds.
-    fn bound_by(&self, terms: &Terms, term: TermId) -> SmallVec<[TermId; 2]> {
+    pub(super) fn bound_by(&self, terms: &Terms, term: TermId) -> SmallVec<[TermId; 2]> {
         match terms[term].head {
             Head::Constructor(label) if self.binds(self.constructor(label)) => {
                 let operands = terms.operands(term).iter().copied();

@@ -61,7 +61,7 @@ pub enum SketchFault {
     BrokenChain(String, String),
     #[error("more than {0} assumptions are in force here")]
     TooDeep(usize),
-    #[error("with its assumptions, this step has more than 65,534 subterms")]
+    #[error("with its assumptions and without abbreviations, this has more than 65,534 subterms")]
     TooLarge,
     #[error("this needs a set variable that the sketch does not use, and there is none")]
     OutOfVariables,

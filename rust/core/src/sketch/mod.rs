@@ -1,11 +1,12 @@
 //! Sketches (`.mms`): the idea of a proof, in ordinary notation. `docs/sketches.md` has the format.
 //!
 //! Each theorem of a sketch becomes an ordinary worksheet, whose steps remember their places.
-//! `lines` cuts the text into theorems and their lines, and `parse` reads the formulas. `steps`
-//! gives each step its antecedent, with `chains`, `obtain` and `induction` for the steps that are implied,
-//! and `glue` for the lemmas that join them. `disjoint` infers the `$d` conditions. A fault drops
-//! only what depends on its line, so one reading finds them all.
+//! `lines` cuts the text into theorems and their lines, which `place`, `parse` and `blocks` read.
+//! `steps` gives each step its antecedent, with `chains`, `obtain` and `induction` for the steps
+//! that are implied, and `glue` for the lemmas that join them. `disjoint` infers the `$d`
+//! conditions. A fault drops only what depends on its line, so one reading finds them all.
 
+mod blocks;
 mod chains;
 mod disjoint;
 mod fault;
@@ -14,6 +15,7 @@ mod induction;
 mod lines;
 mod obtain;
 mod parse;
+mod place;
 mod steps;
 
 use std::fmt::Write;
@@ -30,6 +32,9 @@ use crate::term::Theory;
 
 /// The most bytes of a sketch.
 const MAX_BYTES: usize = 1 << 24;
+
+/// The variable that stands for all that a theorem is given.
+const CONTEXT: &str = "ph";
 
 /// Some bytes of the sketch.
 type Bytes = Range<usize>;
@@ -107,7 +112,7 @@ impl Sketch {
         let (mut theorems, mut labels) = (Vec::new(), FxHashSet::default());
         let (mut notations, mut position) = (FxHashMap::default(), Position::End);
         for outline in &outlines {
-            let place = parse::place(theory, &clean, outline, position, &labels, &mut faults);
+            let place = place::place(theory, &clean, outline, position, &labels, &mut faults);
             position = place.position;
             let key = match place.position {
                 Position::End => None,

@@ -1,23 +1,11 @@
-//! Reads the formulas of a theorem's lines, and groups the lines into blocks.
+//! Reads a theorem's statement, and the formulas of any line.
 
 use rustc_hash::FxHashSet;
 
 use super::lines::{Hint, Keyword, Line, Outline, bytes_of, words};
-use super::{Bytes, Faults, SketchFault};
-use crate::database::{Kind, Position};
-use crate::notation::{Abbreviation, Abbreviations, Chain, Misread, Notation, Reader, Variables};
-use crate::term::{Head, PROVABLE, TermId, Terms, Theory};
-
-/// The most assumptions that may be in force at one step. Each step repeats them all.
-pub(super) const MAX_ASSUMPTIONS: usize = 100;
-
-/// Where a theorem goes in the database.
-pub(super) struct Place {
-    pub position: Position,
-    pub after: Option<String>,
-    /// Whether neither its label nor its place has a fault.
-    pub is_usable: bool,
-}
+use super::{Bytes, CONTEXT, Faults, SketchFault};
+use crate::notation::{Abbreviations, Chain, Misread, Notation, Reader, Variables};
+use crate::term::{Head, PROVABLE, TermId, Terms};
 
 /// A formula, with its place in the sketch.
 pub(super) struct Claim {
@@ -51,68 +39,25 @@ pub(super) struct Parsed {
     pub variables: Variables,
 }
 
-/// Checks a theorem's label, and reads its `after`. Without that, a new theorem follows the one at
-/// `previous`. `earlier` has the labels of the sketch so far.
-pub(super) fn place(
-    theory: &Theory,
-    text: &str,
-    outline: &Outline,
-    previous: Position,
-    earlier: &FxHashSet<String>,
-    faults: &mut Faults,
-) -> Place {
-    let (database, label, count) = (&*theory.database, &text[outline.label.clone()], faults.len());
-    let position = match previous {
-        Position::Instead(label) => Position::After(label),
-        other => other,
-    };
-    let mut place = Place { position, after: None, is_usable: true };
-    for (number, line) in outline.lines.iter().filter(|it| it.keyword == Keyword::After).enumerate()
-    {
-        let name = text[line.body.clone()].trim();
-        let keyword = line.keyword_bytes.clone();
-        match database.lookup(name) {
-            _ if number > 0 => faults.push((keyword, SketchFault::Repeated("after"))),
-            _ if name.is_empty() => faults.push((keyword, SketchFault::Empty("after"))),
-            Some(other) => {
-                (place.position, place.after) = (Position::After(other), Some(name.into()))
-            }
-            None => faults.push((bytes_of(text, name), SketchFault::UnknownLabel(quoted(name)))),
-        }
-    }
-    let is_allowed = |it: char| it.is_ascii_alphanumeric() || "-_.".contains(it);
-    let mut refuse =
-        |owner| faults.push((outline.label.clone(), SketchFault::LabelTaken(label.into(), owner)));
-    match database.lookup(label) {
-        _ if label.is_empty() || !label.chars().all(is_allowed) => {
-            faults.push((outline.label.clone(), SketchFault::BadLabel));
-        }
-        _ if earlier.contains(label) => refuse("an earlier theorem of this sketch"),
-        _ if database.symbol(label).is_some() => refuse("a symbol"),
-        Some(known) if database[known].kind != Kind::Theorem => refuse("an axiom or a hypothesis"),
-        Some(known) => place.position = Position::Instead(known),
-        None => {}
-    }
-    Place { is_usable: faults.len() == count, ..place }
-}
-
 /// A user's words for a message, on one line and without control characters.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     let words: Vec<_> = text.split_whitespace().collect();
     words.join(" ").replace(char::is_control, "?")
 }
 
 pub(super) struct Parser<'a> {
-    notation: &'a Notation<'a>,
-    terms: &'a mut Terms,
-    text: &'a str,
+    pub notation: &'a Notation<'a>,
+    pub terms: &'a mut Terms,
+    pub text: &'a str,
     /// The labels of the sketch's earlier theorems.
     earlier: &'a FxHashSet<String>,
-    abbreviations: Abbreviations,
+    pub abbreviations: Abbreviations,
+    /// The abbreviations whose names are set variables, each as a class. A binder hides them.
+    pub values: Vec<[TermId; 2]>,
     variables: Variables,
-    /// The variables of the theorem's statement, which no abbreviation may hide.
-    stated: Variables,
-    faults: &'a mut Faults,
+    /// The variables of the theorem's statement. No abbreviation may hide a free one.
+    pub stated: Variables,
+    pub faults: &'a mut Faults,
 }
 
 impl<'a> Parser<'a> {
@@ -123,13 +68,26 @@ impl<'a> Parser<'a> {
         earlier: &'a FxHashSet<String>,
         faults: &'a mut Faults,
     ) -> Self {
-        let (abbreviations, variables, stated) = Default::default();
-        Self { notation, terms, text, earlier, abbreviations, variables, stated, faults }
+        let (abbreviations, values, variables, stated) = Default::default();
+        Self { notation, terms, text, earlier, abbreviations, values, variables, stated, faults }
     }
 
     /// The theorem, unless its statement has a fault. All its lines are checked either way.
     pub fn theorem(mut self, outline: &Outline) -> Option<Parsed> {
         let lines = &outline.lines;
+        if !lines.iter().any(|line| matches!(line.keyword, Keyword::Given | Keyword::Show))
+            && let Some((hypotheses, goal)) = self.stored_statement(outline)
+        {
+            self.stated = self.variables.clone();
+            let (proof, dependencies) = (self.block(lines, 0), Vec::new());
+            return Some(Parsed {
+                hypotheses,
+                dependencies,
+                goal,
+                proof,
+                variables: self.variables,
+            });
+        }
         let show = lines.iter().position(|line| line.keyword == Keyword::Show);
         let is_step =
             |line: &Line| matches!(line.keyword, Keyword::Have | Keyword::Assume | Keyword::Obtain);
@@ -164,36 +122,76 @@ impl<'a> Parser<'a> {
         Some(Parsed { hypotheses, dependencies, goal, proof, variables: self.variables })
     }
 
-    fn refuse<T>(&mut self, bytes: Bytes, fault: SketchFault) -> Option<T> {
+    /// The hypotheses and the goal of the database's own theorem with this label, if it has one.
+    fn stored_statement(&mut self, outline: &Outline) -> Option<(Vec<Claim>, Claim)> {
+        let (theory, bytes) = (self.notation.theory, outline.bytes.start..outline.label.end);
+        let label = theory.database.lookup(&self.text[outline.label.clone()])?;
+        let lemma = &theory[theory.lemma_id(label)?];
+        let rigid =
+            |variable: &(_, _)| theory.grammar.rigid(&theory.database, self.terms, variable.0);
+        let variables: Vec<_> = lemma.variables.iter().map(rigid).collect();
+        let context = self.notation.variable(self.terms, CONTEXT);
+        let mut claims = Vec::<Claim>::new();
+        for (index, &pattern) in lemma.hypotheses.iter().chain([&lemma.conclusion]).enumerate() {
+            let whole = self.terms.instantiate(pattern, &variables);
+            self.note_variables(whole);
+            // The goal loses its `ph` only if some hypothesis has given that.
+            let may_lose = index < lemma.hypotheses.len() || claims.iter().any(|it| !it.is_exact);
+            let inner = theory
+                .implication(self.terms, whole)
+                .filter(|it| may_lose && Some(it.0) == context);
+            let formula = inner.map_or(whole, |parts| parts.1);
+            let chain = Chain { formula, bytes: bytes.clone(), links: Vec::new() };
+            claims.push(Claim { chain, is_exact: inner.is_none(), hints: Vec::new() });
+        }
+        let goal = claims.pop()?;
+        Some((claims, goal))
+    }
+
+    pub fn refuse<T>(&mut self, bytes: Bytes, fault: SketchFault) -> Option<T> {
         self.faults.push((bytes, fault));
         None
     }
 
-    fn misread<T>(&mut self, start: usize, Misread { bytes, fault }: Misread) -> Option<T> {
+    pub fn misread<T>(&mut self, start: usize, Misread { bytes, fault }: Misread) -> Option<T> {
         self.refuse(start + bytes.start..start + bytes.end, fault.into())
     }
 
-    fn reader(&mut self, bytes: &Bytes) -> Reader<'_> {
+    pub fn reader(&mut self, bytes: &Bytes) -> Reader<'_> {
         Reader::new(self.notation, self.terms, &self.text[bytes.clone()])
             .with_abbreviations(&self.abbreviations)
     }
 
-    fn find_word(&self, bytes: &Bytes, wanted: &str) -> Option<Bytes> {
+    pub fn find_word(&self, bytes: &Bytes, wanted: &str) -> Option<Bytes> {
         words(self.text, bytes.clone(), &[])
             .into_iter()
             .find(|word| &self.text[word.clone()] == wanted)
     }
 
-    fn trimmed(&self, bytes: Bytes) -> Bytes {
+    pub fn trimmed(&self, bytes: Bytes) -> Bytes {
         bytes_of(self.text, self.text[bytes].trim())
     }
 
-    fn note_variables(&mut self, term: TermId) {
+    pub fn note_variables(&mut self, term: TermId) {
         self.variables.extend(&self.notation.variables_of(self.terms, term));
     }
 
+    /// A term that has been read at `bytes`, with the `values` in it.
+    pub fn finished(&mut self, term: TermId, bytes: &Bytes) -> Option<TermId> {
+        let term = self.notation.replace_free(self.terms, term, &self.values);
+        if self.terms[term].size == u16::MAX {
+            return self.refuse(bytes.clone(), SketchFault::TooLarge);
+        }
+        self.note_variables(term);
+        Some(term)
+    }
+
     /// The formulas in `bytes`, which follow the word `keyword`.
-    fn formulas(&mut self, keyword: (&'static str, &Bytes), bytes: Bytes) -> Option<Vec<Chain>> {
+    pub fn formulas(
+        &mut self,
+        keyword: (&'static str, &Bytes),
+        bytes: Bytes,
+    ) -> Option<Vec<Chain>> {
         if self.text[bytes.clone()].trim().is_empty() {
             return self.refuse(keyword.1.clone(), SketchFault::Empty(keyword.0));
         }
@@ -208,10 +206,13 @@ impl<'a> Parser<'a> {
         for chain in &mut chains {
             chain.bytes = bytes.start + chain.bytes.start..bytes.start + chain.bytes.end;
             chain.links.iter_mut().for_each(|link| link.at += bytes.start);
-            if chain.links.is_empty() {
-                self.note_variables(chain.formula);
+            // A long chain is too large as one formula, and is used only link by link.
+            if self.terms[chain.formula].size < u16::MAX {
+                chain.formula = self.finished(chain.formula, &chain.bytes)?;
             }
-            chain.links.iter().for_each(|link| self.note_variables(link.formula));
+            for link in &mut chain.links {
+                link.formula = self.finished(link.formula, &chain.bytes)?;
+            }
         }
         Some(chains)
     }
@@ -231,7 +232,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The hints of a line that name lemmas.
-    fn hints(&mut self, line: &Line) -> Vec<Hint> {
+    pub fn hints(&mut self, line: &Line) -> Vec<Hint> {
         let (theory, mut hints) = (self.notation.theory, Vec::new());
         for hint in &line.hints {
             let name = hint.label.as_str();
@@ -251,7 +252,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The formulas of a `given`, a `show` or a `have`.
-    fn claims(&mut self, line: &Line) -> Option<Vec<Claim>> {
+    pub fn claims(&mut self, line: &Line) -> Option<Vec<Claim>> {
         let (hints, mut body) = (self.hints(line), self.trimmed(line.body.clone()));
         let is_exact = self.text[body.clone()].split_whitespace().next() == Some(PROVABLE);
         if is_exact {
@@ -307,7 +308,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One or more variables, with commas between them.
-    fn variable_list(
+    pub fn variable_list(
         &mut self,
         bytes: Bytes,
         keyword: (&'static str, &Bytes),
@@ -324,181 +325,5 @@ impl<'a> Parser<'a> {
             return self.refuse(keyword.1.clone(), SketchFault::Empty(keyword.0));
         }
         Some(variables)
-    }
-
-    /// The items of some lines, around which `depth` assumptions are in force.
-    fn block(&mut self, mut lines: &[Line], mut depth: usize) -> Vec<Item> {
-        let (mut items, mut hidden) = (Vec::new(), Vec::new());
-        // After a faulty `let` or `obtain`, the steps would not say what their author means.
-        let mut kept = None;
-        while let Some(line) = lines.split_off_first() {
-            let keyword = line.keyword_bytes.clone();
-            let mut is_read = true;
-            match line.keyword {
-                Keyword::Have => {
-                    items.extend(self.claims(line).into_iter().flatten().map(Item::Have))
-                }
-                Keyword::Assume => {
-                    let count = lines.iter().take_while(|inner| inner.indent > line.indent).count();
-                    let inner = lines.split_off(..count).unwrap_or_default();
-                    items.extend(self.assume(line, inner, depth));
-                }
-                Keyword::Obtain => match self.obtain(line) {
-                    Some(obtain) if depth + obtain.variables.len() < MAX_ASSUMPTIONS => {
-                        depth += obtain.variables.len() + 1;
-                        items.push(Item::Obtain(obtain));
-                    }
-                    Some(_) => {
-                        self.faults.push((keyword, SketchFault::TooDeep(MAX_ASSUMPTIONS)));
-                        is_read = false;
-                    }
-                    None => is_read = false,
-                },
-                Keyword::Let => match self.abbreviation(line) {
-                    Some((name, meaning)) => {
-                        hidden.push((name, self.abbreviations.insert(name, meaning)))
-                    }
-                    None => is_read = false,
-                },
-                Keyword::Show => self.faults.push((keyword, SketchFault::Repeated("show"))),
-                Keyword::Given => self.faults.push((keyword, SketchFault::AfterShow("given"))),
-                Keyword::After => {}
-            }
-            if !is_read {
-                kept.get_or_insert(items.len());
-            }
-        }
-        for (name, earlier) in hidden.into_iter().rev() {
-            match earlier {
-                Some(meaning) => self.abbreviations.insert(name, meaning),
-                None => self.abbreviations.remove(name),
-            };
-        }
-        items.truncate(kept.unwrap_or(items.len()));
-        items
-    }
-
-    fn assume(&mut self, line: &Line, inner: &[Line], depth: usize) -> Option<Item> {
-        self.hints(line);
-        let chains = self.formulas(("assume", &line.keyword_bytes), line.body.clone());
-        let depth = depth + chains.as_ref().map_or(1, Vec::len);
-        if inner.is_empty() && chains.is_some() {
-            return self.refuse(line.keyword_bytes.clone(), SketchFault::NoBlock);
-        } else if depth > MAX_ASSUMPTIONS {
-            return self.refuse(line.keyword_bytes.clone(), SketchFault::TooDeep(MAX_ASSUMPTIONS));
-        }
-        let block = self.block(inner, depth);
-        let assumptions = chains?.iter().map(|chain| chain.formula).collect();
-        Some(Item::Assume { assumptions, bytes: self.trimmed(line.body.clone()), block })
-    }
-
-    fn obtain(&mut self, line: &Line) -> Option<Obtain> {
-        let (hints, with) = (self.hints(line), self.find_word(&line.body, "with"));
-        let first = line.body.start..with.as_ref().map_or(line.body.end, |with| with.start);
-        let variables = self.obtained_variables(line, first);
-        let conditions = with.map(|with| self.formulas(("with", &with), with.end..line.body.end));
-        let (mut variables, bytes) = (variables?, self.trimmed(line.body.clone()));
-        let theory = self.notation.theory;
-        let condition = match (conditions, variables.last_mut()) {
-            (Some(chains), _) => {
-                let Some(and) = theory.find_constructor(r"wff ( wff0 /\ wff1 )") else {
-                    return self.refuse(bytes, SketchFault::Lacks(r"/\"));
-                };
-                let formulas = chains?.into_iter().map(|chain| chain.formula);
-                formulas.reduce(|a, b| self.notation.build(self.terms, and, &[a, b]))?
-            }
-            // Without `with`, the condition is that the last variable lies in its set.
-            (None, Some((variable, set @ Some(_)))) => {
-                let member = theory.find_constructor("wff class0 e. class1")?;
-                self.notation.build(self.terms, member, &[*variable, set.take()?])
-            }
-            (None, _) => return self.refuse(bytes, SketchFault::BadObtain),
-        };
-        Some(Obtain { variables, condition, bytes, hints })
-    }
-
-    /// Reads `x e. A, y e. B`, or `x, y`.
-    fn obtained_variables(
-        &mut self,
-        line: &Line,
-        bytes: Bytes,
-    ) -> Option<Vec<(TermId, Option<TermId>)>> {
-        let (notation, keyword) = (self.notation, ("obtain", &line.keyword_bytes));
-        let names = words(self.text, bytes.clone(), &[',']);
-        let mut variables = Vec::new();
-        if names
-            .iter()
-            .all(|name| notation.variable(self.terms, &self.text[name.clone()]).is_some())
-        {
-            for (bytes, variable) in self.variable_list(bytes, keyword)? {
-                self.note_variables(variable);
-                variables.push((bytes, notation.as_class(self.terms, variable), None));
-            }
-        } else {
-            let member =
-                notation.theory.find_constructor("wff class0 e. class1").map(Head::Constructor);
-            for Chain { formula, bytes, .. } in self.formulas(keyword, bytes)? {
-                let Some([variable, set]) = member.and_then(|head| self.terms.pair(formula, head))
-                else {
-                    return self.refuse(bytes, SketchFault::BadObtain);
-                };
-                variables.push((bytes, variable, Some(set)));
-            }
-        }
-        let mut seen = FxHashSet::default();
-        for (bytes, class, _) in &variables {
-            let is_variable =
-                matches!(self.terms[notation.as_variable(self.terms, *class)].head, Head::Rigid(_));
-            let is_class = Some(notation.theory.sort_of(self.terms, *class)) == notation.class;
-            if !is_variable || !is_class || !seen.insert(*class) {
-                return self.refuse(bytes.clone(), SketchFault::BadObtain);
-            }
-        }
-        Some(variables.into_iter().map(|(_, variable, set)| (variable, set)).collect())
-    }
-
-    /// Reads a `let` after `show`: a name, perhaps parameters, `=` or `<->`, and the meaning.
-    fn abbreviation(&mut self, line: &Line) -> Option<(&'a str, Abbreviation)> {
-        self.hints(line);
-        let (text, notation, body) = (self.text, self.notation, self.trimmed(line.body.clone()));
-        if let Some(depend) = self.find_word(&body, "depend") {
-            return self.refuse(depend, SketchFault::AfterShow("depend on"));
-        }
-        let signs =
-            ["=", "<->"].map(|sign| Some((body.start + text[body.clone()].find(sign)?, sign)));
-        let Some((at, sign)) = signs.into_iter().flatten().min() else {
-            return self.refuse(body, SketchFault::BadLet);
-        };
-        let (mut name, mut parameters) = (text[body.start..at].trim(), Vec::new());
-        if notation.variable(self.terms, name).is_none()
-            && let Some((function, list)) =
-                name.strip_suffix(')').and_then(|it| it.rsplit_once('('))
-        {
-            name = function;
-            for (_, variable) in
-                self.variable_list(bytes_of(text, list), ("let", &line.keyword_bytes))?
-            {
-                parameters.push(notation.as_class(self.terms, variable));
-            }
-        }
-        let variable = notation.variable(self.terms, name);
-        let is_word = name.starts_with(char::is_alphabetic)
-            && name.bytes().all(|it| it.is_ascii_alphanumeric());
-        let is_class =
-            |&term: &TermId| Some(notation.theory.sort_of(self.terms, term)) == notation.class;
-        if notation.is_constant(name) || variable.is_some_and(|it| self.stated.contains(it)) {
-            return self.refuse(bytes_of(text, name), SketchFault::NameTaken(name.into()));
-        } else if (variable.is_none() && !is_word) || !parameters.iter().all(is_class) {
-            return self.refuse(body, SketchFault::BadLet);
-        }
-        let meaning = at + sign.len()..body.end;
-        let read = self.reader(&meaning).read_any();
-        match read {
-            Ok((sort, term)) => {
-                self.note_variables(term);
-                Some((name, Abbreviation { sort, parameters, term }))
-            }
-            Err(misread) => self.misread(meaning.start, misread),
-        }
     }
 }

@@ -10,12 +10,9 @@ use super::glue::Glue;
 use super::induction::Induction;
 use super::lines::Hint;
 use super::parse::{Claim, Item, Parsed};
-use super::{Bytes, Faults, SketchFault, Step, StepKind, Theorem};
+use super::{Bytes, CONTEXT, Faults, SketchFault, Step, StepKind, Theorem};
 use crate::notation::{Notation, Variables};
 use crate::term::{TermId, Terms, Theory};
-
-/// The variable that stands for all that a theorem is given.
-const CONTEXT: &str = "ph";
 
 /// The latest assumption in force, and those before it.
 pub(super) struct Assumption {
