@@ -89,7 +89,7 @@ def test_a_text_means_one_term(notation, line):
         ("foo(x) = 1", "`foo` is not a symbol"),
         ("x ≤ y", "`≤` is not a symbol"),
         ("A e. Even", "another contributor's mathbox"),
-        ("_ = 1", "`_` is not a symbol"),
+        ("_ = 1", "`_` cannot be used here"),
         pytest.param("(" * 3000 + "1", "500 levels of nesting", id="deep"),
         pytest.param("1" + " + 1" * 30_000 + " = 1", "65,534 subterms", id="long"),
     ],

@@ -24,7 +24,7 @@ def test_text_from_the_database_stays_text(cli, write, browser):
     assert cli("prove", path, "--html", path.with_suffix(".html")).returncode == 0
     page = body(browser(path.with_suffix(".html")))
     assert "<img" not in page
-    assert page.count("&lt;/script&gt;&lt;img/src=x") == 3
+    assert page.count("&lt;/script&gt;&lt;img/src=x") == 4
 
 
 def test_a_large_tree_is_drawn_as_it_is_opened(databases, tmp_path, browser):

@@ -14,15 +14,12 @@ from mmcore.cli import options, streams
 from mmcore.cli.options import BAD_INPUT, PATH
 from mmcore.cli.outputs import Outputs
 from mmcore.cli.reports import as_json, conclude, describe
-from mmcore.cli.sketches import SketchReport, prove_sketch, write_worksheet
 from mmcore.database.credit import author_name
 from mmcore.database.proofs import NewProof, by_author
 from mmcore.database.rewrite import check_in_root_file, check_unprotected
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.result import Result, WorksheetError
-from mmcore.proving.sketch_file import SketchFile
-from mmcore.proving.sketch_proving import SketchRun
 from mmcore.support.files import read_bytes
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
@@ -110,28 +107,35 @@ def prove(
         tidy=tidy,
         beams=beams,
     )
-    if watch:
-        if sketch is not None:
+    if sketch is not None:
+        # It imports NumPy, which `verify` does without.
+        from mmcore.cli import sketches
+
+        budget = Budget.of(time, passes)
+        if watch:
             if output or write or results or html:
                 raise click.UsageError("--watch writes no file for a sketch")
-            return _watch_sketch(
-                path, threads, make_prover, sketch, Budget.of(time, passes), is_json
+            return sketches.watch_sketch(path, threads, make_prover, sketch, budget, is_json)
+        if output is not None and exports:
+            return sketches.write_worksheet(
+                mmcore.Database(path, threads=threads), sketch, labels, output
             )
+        author = author_name(author, path.parent) if output or write else None
+        outputs = Outputs(path, output, write, results, html)
+        database = mmcore.Database(path, threads=threads)
+        return sketches.prove_sketch(
+            database, make_prover, sketch, budget, outputs, author, is_json
+        )
+    if watch:
         if worksheet is None or output or results or html or is_json:
             raise click.UsageError(
                 "--watch needs --worksheet or --sketch, and takes no other output"
             )
         return _watch(path, threads, make_prover, worksheet, Budget.of(time, passes))
-    if sketch is not None and output is not None and exports:
-        read = SketchFile.read(mmcore.Database(path, threads=threads), sketch)
-        return write_worksheet(read, labels, output)
-    if insert or (sketch and (output or write)):
+    if insert:
         author = author_name(author, path.parent)
     outputs = Outputs(path, output, write, results, html, worksheet, inserts=insert)
     database = mmcore.Database(path, threads=threads)
-    if sketch is not None:
-        read = SketchFile.read(database, sketch)
-        return prove_sketch(make_prover, read, Budget.of(time, passes), outputs, author, is_json)
     outputs.check(database)
     prover = make_prover(database)
     run = _Run(prover, Budget.of(time, passes), outputs, author, is_json)
@@ -182,34 +186,6 @@ def _watch(
     loaded.prover()
     print(f"watching {worksheet}; Ctrl-C ends it")
     watch(loaded, make_prover, worksheet, budget, report)
-
-
-def _watch_sketch(
-    path: Path,
-    threads: int | None,
-    make_prover: "MakeProver",
-    sketch: Path,
-    budget: Budget,
-    is_json: bool,
-) -> None:
-    from mmcore.service.loading import Loaded
-    from mmcore.service.watching import at_each_save
-
-    def prove_again(prover: "mmcore.Prover", content: bytes) -> bytes:
-        read = SketchFile.read(prover.database, sketch)
-        report = SketchReport(read, is_json)
-        report.print_faults()
-        SketchRun(prover, read, report.print_result).prove(budget)
-        return content
-
-    def report_error(error: Error) -> None:
-        print(f"error: {error}", file=sys.stderr)
-
-    read_bytes(sketch)
-    loaded = Loaded.from_disk(path, threads, make_prover)
-    loaded.prover()
-    print(f"watching {sketch}; Ctrl-C ends it", file=sys.stderr if is_json else None)
-    at_each_save(loaded, make_prover, sketch, prove_again, report_error)
 
 
 class _Run:

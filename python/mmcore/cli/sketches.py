@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -19,7 +18,9 @@ from mmcore.models.budget import Budget
 from mmcore.proving.result import Result, verdict
 from mmcore.proving.sketch_file import SketchFile
 from mmcore.proving.sketch_proving import SketchRun, SketchStepReport
-from mmcore.support.files import creating, holds, same_file
+from mmcore.service.loading import Loaded, MakeProver
+from mmcore.service.watching import at_each_save
+from mmcore.support.files import creating, holds, read_bytes, same_file
 from mmcore.support.interrupts import deferred_interrupt
 
 # A step's text is cut to this many characters, so that its note stays in sight.
@@ -74,19 +75,21 @@ def _table(steps: list[SketchStepReport]) -> list[str]:
 
 
 def prove_sketch(
-    make_prover: Callable[["mmcore.Database"], "mmcore.Prover"],
-    sketch: SketchFile,
+    database: "mmcore.Database",
+    make_prover: MakeProver,
+    source: Path,
     budget: Budget,
     outputs: Outputs,
     author: str | None,
     is_json: bool,
 ) -> None:
     """Report on a sketch, and save its finished theorems however the search ends."""
+    sketch = SketchFile.read(database, source)
     for path in outputs.output, outputs.results, outputs.html:
-        if path is not None and same_file(path, sketch.path):
+        if path is not None and same_file(path, source):
             raise Error(f"will not replace {path}: it is the sketch")
-    outputs.check(sketch.database, [theorem.label for theorem in sketch.theorems])
-    prover = make_prover(sketch.database)
+    outputs.check(database, [theorem.label for theorem in sketch.theorems])
+    prover = make_prover(database)
     if outputs.output is not None:
         _check_writable(prover, sketch)
     report = SketchReport(sketch, is_json)
@@ -121,8 +124,38 @@ def _check_writable(prover: "mmcore.Prover", sketch: SketchFile) -> None:
                 raise Error(f"a database holds only printable ASCII, but {problem}")
 
 
-def write_worksheet(sketch: SketchFile, labels: tuple[str, ...], path: Path) -> None:
+def watch_sketch(
+    path: Path,
+    threads: int | None,
+    make_prover: MakeProver,
+    sketch: Path,
+    budget: Budget,
+    is_json: bool,
+) -> None:
+    """Report on a sketch at each save, until a signal comes."""
+
+    def prove_again(prover: "mmcore.Prover", content: bytes) -> bytes:
+        read = SketchFile.read(prover.database, sketch)
+        report = SketchReport(read, is_json)
+        report.print_faults()
+        SketchRun(prover, read, report.print_result).prove(budget)
+        return content
+
+    def report_error(error: Error) -> None:
+        print(f"error: {error}", file=sys.stderr)
+
+    read_bytes(sketch)
+    loaded = Loaded.from_disk(path, threads, make_prover)
+    loaded.prover()
+    print(f"watching {sketch}; Ctrl-C ends it", file=sys.stderr if is_json else None)
+    at_each_save(loaded, make_prover, sketch, prove_again, report_error)
+
+
+def write_worksheet(
+    database: "mmcore.Database", source: Path, labels: tuple[str, ...], path: Path
+) -> None:
     """Write the sketch's only theorem as a worksheet, or the one that `labels` names."""
+    sketch = SketchFile.read(database, source)
     if sketch.faults:
         SketchReport(sketch, is_json=False).print_faults()
         sys.exit(BAD_INPUT)

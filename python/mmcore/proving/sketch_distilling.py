@@ -89,8 +89,8 @@ class _Distiller:
         if faults:
             return False
         worksheet = _core.Worksheet(database._core, "<sketch>", theorem.worksheet())
-        # The theorem comes last in a worksheet, and the latest other step just before it.
-        number = len(theorem.steps()) - (1 if step == self.steps.last else 2)
+        own = next(number for number, line in enumerate(lines, 1) if step in line.steps)
+        number = max(at for at, each in enumerate(theorem.steps()) if each.line == own)
         job = _core.Job.step(worksheet, number)
         outcome = self._prover._run_on_worksheet(worksheet, job, self._budget, None, None)
         return outcome.worksheet is not None
