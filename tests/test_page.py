@@ -49,7 +49,7 @@ def test_each_line_of_a_sketch_unfolds_into_its_own_steps(logic, tmp_path, brows
     click = 'document.querySelectorAll("summary")[1].click()'
     path.write_text(f"{path.read_text()}<script>{click}</script>")
     opened = body(browser(path))
-    assert "<code>left</code>" in opened and "<code>right</code>" not in opened
+    assert ">left</code>" in opened and ">right</code>" not in opened
 
 
 def test_a_long_stored_proof_is_cut_into_lines_that_hold_all_its_steps(set_mm):

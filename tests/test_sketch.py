@@ -42,6 +42,13 @@ def written(path):
     return database
 
 
+def test_the_glue_keeps_away_from_what_is_to_be_avoided():
+    database = mmcore.Database(ROOT / "tests" / "fixtures" / "arithmetic.mm")
+    text = "theorem t\ngiven A = B, B = C\nshow A = C\nhave A = B = C"
+    assert mmcore.Prover(database).prove_sketch(text=text, passes=5).is_proved
+    assert not mmcore.Prover(database, avoid=["eqtrd"]).prove_sketch(text=text, passes=5).is_proved
+
+
 def test_each_step_is_reported_on_its_line(logic):
     text = TURN.replace("have ch", "have F.\nassume th\n  have th /\\ F.\nhave ch")
     found = mmcore.Prover(mmcore.Database(logic)).prove_sketch(text=text, passes=40)
@@ -215,6 +222,7 @@ def test_the_tutorial_ends_in_a_theorem_that_metamath_accepts(prover, metamath, 
     for text, line in (first, 4), (second, 7):
         [result] = prover.prove_sketch(text=text, passes=20).results
         assert [step.line for step in result.step_reports if step.status == "false"] == [line]
+        assert result.reason.startswith(f"line {line} is false for N = ")
     [theorem] = prover.prove_sketch(text=last, time=30).theorems
     prover.database.write(tmp_path / "set.mm", [by_author(theorem, "Ada Example")])
     commands = re.findall(r"'(verify [^']*)'", tutorial)

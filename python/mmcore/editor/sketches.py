@@ -71,7 +71,7 @@ class SketchSnapshot(Snapshot):
 
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
         step, prover = self._by_name[target.name], self._prover()._until(is_cancelled)
-        worksheet = self._sketch.worksheet(step.theorem, prover.database)
+        worksheet = self._sketch.worksheet(step.theorem, prover)
         job, budget = _core.Job.step(worksheet, step.number), Budget.of(seconds, None)
         outcome = prover._run_on_worksheet(worksheet, job, budget, None, None)
         report = next(from_step(it) for it in outcome.step_reports if it.name == step.source.name)
@@ -134,7 +134,7 @@ class SketchSnapshot(Snapshot):
         if found is None or found.end() != offset - start or not on_line:
             return Edit(offset, offset, ""), []
         prover, step = self._prover(), on_line[-1]
-        worksheet = self._sketch.worksheet(step.theorem, prover.database)
+        worksheet = self._sketch.worksheet(step.theorem, prover)
         labels = worksheet.lemmas_for(step.number, *prover._policy(), prover._restrictor)
         return Edit(start + found.start(1), offset, ""), labels
 

@@ -14,6 +14,8 @@ from mmcore.errors import Error
 from mmcore.proving.sketch_of_proof import notation_of
 from mmcore.support.files import StrPath, read_text
 
+_GLUE_LEMMA = re.compile(r"^([\w.]+:[\w.,]+:)\S+", re.M)
+
 
 @dataclass(frozen=True)
 class SketchFault:
@@ -72,10 +74,13 @@ class SketchFile:
         stored_open = set(self.database.open_theorems()) if earlier else set()
         return [each.label for each in earlier if self.is_new(each) or each.label in stored_open]
 
-    def worksheet(self, theorem: _core.SketchTheorem, staged: "mmcore.Database") -> _core.Worksheet:
-        """A theorem's worksheet, in a database that has the statements of those before it."""
+    def worksheet(self, theorem: _core.SketchTheorem, prover: "mmcore.Prover") -> _core.Worksheet:
+        """A theorem's worksheet, for a prover that has the statements of those before it."""
         text = theorem.worksheet(self.predecessor(theorem, self.unproved))
-        return _core.Worksheet(staged._core, self.path, text)
+        if prover._avoid:
+            # A written step may cite anything, so the glue is left to the search, which may not.
+            text = _GLUE_LEMMA.sub(r"\1", text)
+        return _core.Worksheet(prover.database._core, self.path, text)
 
     def exported(self, theorem: _core.SketchTheorem) -> str:
         """A theorem's worksheet for other programs, which follows the sketch's earlier theorems."""

@@ -77,7 +77,7 @@ class SketchRun:
     def _prove_theorem(
         self, prover: "mmcore.Prover", theorem: _core.SketchTheorem, budget: Budget, has_page: bool
     ) -> None:
-        worksheet = self._sketch.worksheet(theorem, prover.database)
+        worksheet = self._sketch.worksheet(theorem, prover)
 
         def keep(outcome: _core.Outcome) -> None:
             result = self._in_terms_of(theorem, from_outcome(outcome))
@@ -118,7 +118,10 @@ class SketchRun:
             )
         ]
         rests_on = tuple(dict.fromkeys([*result.rests_on, *unproved]))
-        return replace(result, step_reports=tuple(reports), rests_on=rests_on)
+        reason, refuted = result.reason, [each for each in reports if each.status == "false"]
+        if reason and refuted:
+            reason = f"line {refuted[0].line} is {refuted[0].reason}"
+        return replace(result, step_reports=tuple(reports), rests_on=rests_on, reason=reason)
 
     def _cited(self, result: Result) -> list[str]:
         """The sketch's earlier theorems that a proof cites, unless the database has proved them."""
