@@ -365,3 +365,10 @@ def test_a_very_long_worksheet(fill):
     steps = [f"{n + 1}:{n},0:syl |- ( ph -> ph )" for n in range(12_000)]
     text = sheet("new", "0::id |- ( ph -> ph )", *steps, "qed:12000:gen |- A. x ( ph -> ph )")
     assert fill(text).text.startswith(text.removesuffix("$)\n"))
+
+
+def test_ordinary_notation_gets_a_suggestion(fill):
+    with pytest.raises(mmcore.Error, match=re.escape("did you mean `( ph -> ( ps -> ph ) )`?")):
+        fill("1:: |- ph -> ps -> ph\nqed:: |- ( ph -> ph )\n")
+    with pytest.raises(mmcore.Error, match=re.escape("did you mean `x = x`?")):
+        fill("qed:: |- x=x\n")

@@ -8,6 +8,7 @@ use super::matching::{link_in_place, ways};
 use super::{Checked, Faults, Step, Word, Worksheet, work_prefix};
 use crate::assist::fill::{Choice, group_by_slots};
 use crate::database::{Fault, LabelId};
+use crate::notation::{Roles, strict_spelling};
 use crate::proof::{Draft, LineId};
 use crate::term::{Bound, Context, LemmaId, PROVABLE, Sort, TermId, Terms, Theory};
 
@@ -28,6 +29,8 @@ pub(super) struct Steps {
     pub choices: Vec<Choice>,
     /// The worksheet's work variables, sorted by name; they have the first slots.
     pub variables: Vec<(String, Option<TermId>)>,
+    /// Made for the first formula that does not parse, which may be in ordinary notation.
+    roles: Option<Arc<Roles>>,
 }
 
 /// The line of each step so far.
@@ -53,7 +56,18 @@ impl Steps {
         let (context, mut draft) = (Context::new(theory, theorem), Draft::default());
         draft.bindings.fresh(variables.len());
         let (lines, named, hints, owners, choices) = Default::default();
-        Self { worksheet, context, draft, lines, named, hints, owners, choices, variables }
+        Self {
+            worksheet,
+            context,
+            draft,
+            lines,
+            named,
+            hints,
+            owners,
+            choices,
+            variables,
+            roles: None,
+        }
     }
 
     /// Reads every step. Unless the theorem `is_stated`, its hypotheses and goal are left free.
@@ -166,8 +180,14 @@ impl Steps {
         let words: Vec<_> = body.iter().map(|word| worksheet.word(word)).collect();
         let term = theory.parse_words(&mut self.context.terms, theorem, &words, work);
         let end = step.end()..step.end();
-        let term =
-            term.map_err(|(at, fault)| worksheet.fault(body.get(at).unwrap_or(&end), fault))?;
+        let term = term.map_err(|(at, fault)| {
+            let (at, text) = (body.get(at).unwrap_or(&end), words.join(" "));
+            let roles = self.roles.get_or_insert_with(|| Arc::new(Roles::new(theory)));
+            match strict_spelling(theory, roles, theorem, &text).filter(|strict| *strict != text) {
+                Some(strict) => worksheet.error(at, format!("{fault}; did you mean `{strict}`?")),
+                None => worksheet.fault(at, fault),
+            }
+        })?;
         Ok(self.draft.add_gap(Bound::new(term, 0)))
     }
 
