@@ -10,7 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mmcore import _core
-from mmcore.database.disjoint import unused_pairs
+from mmcore.database.descriptions import description_of
+from mmcore.database.disjoint import declared_pairs, own_variables, unused_pairs
+from mmcore.database.finding.entries import Entry
+from mmcore.database.finding.finder import Finder
 from mmcore.database.proofs import NewProof
 from mmcore.database.saving import save_proofs
 from mmcore.errors import Error
@@ -91,7 +94,7 @@ class Database:
         if split is not None and split not in SPLITS:
             raise Error(f"the split must be train, valid or test, not `{split}`")
         labels = self._core.theorems(open_only=False)
-        return [label for label in labels if split is None or _split_of(label) == split]
+        return [label for label in labels if split is None or split_of(label) == split]
 
     def open_theorems(self) -> list[str]:
         """The theorems whose proof holds a `?`."""
@@ -108,6 +111,36 @@ class Database:
     def variables(self, label: str) -> list[str]:
         """The labels of an assertion's mandatory `$f` hypotheses."""
         return self._core.hypotheses(label, floating=True)
+
+    def description(self, label: str) -> str:
+        """The comment before a statement, on one line. It is empty if there is none."""
+        return description_of(self._core, label)
+
+    def disjoint(self, label: str) -> list[tuple[str, str]]:
+        """The `$d` conditions of an assertion: the pairs that each use of it must keep apart."""
+        own, declared = own_variables(self._core, label), declared_pairs(self._core, label)
+        return sorted((min(pair), max(pair)) for pair in declared if pair <= own)
+
+    def find(
+        self,
+        query: str = "",
+        *,
+        goal: str | None = None,
+        at: str | None = None,
+        at_end: bool = False,
+        limit: int = 10,
+    ) -> list[Entry]:
+        """The lemmas and notation that best fit `query`, or the lemmas that may help with `goal`.
+
+        A query is some words, a label, a symbol, or a pattern such as `abs(_ + _) <= _`. With `at`,
+        only what set.mm's rules allow in a proof of that theorem is listed. With `at_end`, the same
+        holds for a new theorem at the end. The first call builds an index, which takes seconds.
+        """
+        limit = whole_number("limit", limit)
+        if at is not None and at_end:
+            raise Error("give the place either as a theorem or as the end, not both")
+        place = self._finder.place(at) if at is not None or at_end else None
+        return self._finder.find(query, goal, place, limit)
 
     def axioms(self, label: str, proof: str | None = None) -> list[str]:
         """The axioms that a theorem's stored proof, or else `proof`, depends on.
@@ -211,6 +244,10 @@ class Database:
         return {}
 
     @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self._core)
+
+    @cached_property
     def _terms(self) -> _core.Terms:
         return _core.Terms(self._core)
 
@@ -249,6 +286,6 @@ class Database:
         return digest.hexdigest()
 
 
-def _split_of(label: str) -> str:
+def split_of(label: str) -> str:
     residue = int.from_bytes(hashlib.sha256(label.encode()).digest()) % 10
     return {0: "test", 1: "valid"}.get(residue, "train")

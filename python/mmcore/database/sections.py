@@ -1,6 +1,9 @@
-"""Picks theorems by where they stand: between two labels, or under a section header."""
+"""Where theorems stand: between two labels, or under a section header."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from mmcore import _core
 from mmcore.errors import Error
@@ -10,6 +13,39 @@ _RULES = (b"####", b"#*#*", b"=-=-", b"-.-.")
 _HEADER = re.compile(rb"\$\(\s+(####|#\*#\*|=-=-|-\.-\.)\S*\s+([^$]*?)\s+\1")
 # The most titles that a message names.
 LISTED = 5
+
+
+class _Header(NamedTuple):
+    title: str
+    level: int
+    file: int
+    start: int
+
+
+def _headers(database: _core.Database) -> list[_Header]:
+    return [
+        _Header(" ".join(match[2].decode().split()), _RULES.index(match[1]), file, match.start())
+        for file, (_, text) in enumerate(database.sources())
+        for match in _HEADER.finditer(text)
+    ]
+
+
+def section_titles(database: _core.Database, labels: Iterable[str]) -> list[tuple[str, ...]]:
+    """For each statement, the titles of the headers over it in its file, from the outermost in."""
+    headers, around = _headers(database), list[_Header]()
+    titles = []
+    for header in headers:
+        around = [it for it in around if it.file == header.file and it.level < header.level]
+        around.append(header)
+        titles.append(tuple(it.title for it in around))
+    starts = [(header.file, header.start) for header in headers]
+
+    def titles_over(label: str) -> tuple[str, ...]:
+        file, _, start, _, _ = database.site(label)
+        latest = bisect_right(starts, (file, start)) - 1
+        return titles[latest] if latest >= 0 and headers[latest].file == file else ()
+
+    return [titles_over(label) for label in labels]
 
 
 def theorems_between(database: _core.Database, first: str, last: str) -> list[str]:
@@ -28,11 +64,7 @@ def theorems_between(database: _core.Database, first: str, last: str) -> list[st
 
 def theorems_in_section(database: _core.Database, title: str) -> list[str]:
     """The theorems under the header with this title, or else the only one that holds it."""
-    headers = [
-        (" ".join(match[2].decode().split()), _RULES.index(match[1]), file, match.start())
-        for file, (_, text) in enumerate(database.sources())
-        for match in _HEADER.finditer(text)
-    ]
+    headers = _headers(database)
     wanted = " ".join(title.lower().split())
     found = [at for at, header in enumerate(headers) if header[0].lower() == wanted]
     if not found:

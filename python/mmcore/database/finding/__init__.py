@@ -1,0 +1,1 @@
+"""Finding lemmas and notation by words, label, pattern or goal, as `docs/finding.md` describes."""
