@@ -1,5 +1,6 @@
 """Proofs that are built move by move."""
 
+import json
 import random
 
 import pytest
@@ -126,3 +127,39 @@ def test_a_last_move_that_gives_no_proof_is_not_listed(databases):
     for goal in 2, 1, 0, 0:
         state = state.prove(goal, passes=10)
     assert state.is_proved and state.result().proof
+
+
+def test_states_are_equal_if_their_goals_are(environment, sum_is_real):
+    direct = sum_is_real.apply("readdcld")
+    roundabout = sum_is_real.have(GIVEN[0]).apply("readdcld")
+    assert direct.history != roundabout.history
+    assert len({direct, roundabout, sum_is_real}) == 2
+    assert sum_is_real != environment.statement(GOAL)
+
+
+def test_a_history_rebuilds_a_state(environment, sum_is_real):
+    state = sum_is_real.apply("syl").prove(1, passes=200).have("( ph -> B e. RR )").tactic()
+    history = json.loads(json.dumps(state.history))
+    assert state.history[:2] == (
+        mmcore.Move("apply", "syl"),
+        mmcore.Move("prove", "", 1, None, 200),
+    )
+    rebuilt = environment.statement(GOAL, hypotheses=GIVEN).replay(history)
+    assert rebuilt == state and rebuilt.history == state.history
+    assert sum_is_real.replay([("apply", "syl"), ("apply", "1re")]).reason.startswith("move 2 ")
+
+
+def test_the_critic_prefers_the_move_that_leads_somewhere(sum_is_real):
+    right, wrong = sum_is_real.apply("readdcld"), sum_is_real.apply("nnred")
+    assert sum_is_real.value == 0 > right.value > wrong.value
+    assert right.value != sum_is_real.moves()["readdcld"]
+    assert right.apply("nnred").value == right.value
+
+
+def test_each_move_has_its_statement(sum_is_real):
+    statements = sum_is_real.statements()
+    assert statements.keys() == sum_is_real.moves().keys()
+    assert statements["syl"] == "( ph -> ps ) & ( ps -> ch ) => ( ph -> ch )"
+    assert statements["(other view)"] == "(other view)"
+    clauses = sum_is_real.apply("(other view)").apply("(assume)").statements().values()
+    assert "B e. RR & A e. RR => ( A + B ) e. RR" in clauses

@@ -85,6 +85,14 @@ impl Environment {
         self.shared.with(|it| it.moves(target(at)).unwrap_or_default())
     }
 
+    fn corrected(&self, at: (u32, i64), cost: f32) -> f32 {
+        self.shared.with(|it| it.corrected(target(at), cost).unwrap_or(cost))
+    }
+
+    fn statement(&self, name: &str) -> Option<String> {
+        self.shared.with(|it| it.statement(name))
+    }
+
     fn apply(&self, at: (u32, i64), name: &str) -> Reply {
         self.shared.with(|it| reply(it, |it| it.apply(target(at), name)))
     }

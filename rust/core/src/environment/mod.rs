@@ -1,7 +1,8 @@
 //! A proof that a program builds move by move, as `docs/research.md` describes.
 //!
 //! `history` keeps every state that was reached, `moves` lists and makes moves, `closing` lets
-//! tactics and the prover work on a goal, `formulas` reads and writes text, and `finish` turns a
+//! tactics and the prover work on a goal, `formulas` reads and writes text, `opinions` asks
+//! the critic and spells out moves, and `finish` turns a
 //! state without goals into a proof. No move is trusted: the kernel checks that proof, and the move
 //! that closes the last goal is refused if there is none.
 
@@ -10,6 +11,7 @@ mod finish;
 mod formulas;
 mod history;
 mod moves;
+mod opinions;
 
 pub use history::StateId;
 use history::{Edit, History, OpenGoal};
