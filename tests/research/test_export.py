@@ -82,3 +82,19 @@ def test_the_stand_ins_run_the_papers_search(threads):
     [easy], [hard] = (prover.prove(it, time=600, passes=2000) for it in ("distribute", "peirce"))
     assert easy.passes and hard.passes and (hard.proof or hard.reason == "out of passes")
     assert any(result.proof for result in prover.prove(passes=300))
+
+
+def test_the_lemmas_come_with_their_descriptions(propositional, write, tmp_path, cli):
+    path = write(propositional.read_text().replace("weaken $p", "$( Adds an\n idea. $) weaken $p"))
+    database = mmcore.Database(path)
+    for name in "lemmas.jsonl", "lemmas.parquet":
+        done = cli("export", path, "--content", "lemmas", "--output", tmp_path / name)
+        assert done.returncode == 0
+    found = rows(tmp_path / "lemmas.jsonl")
+    assert read_table(tmp_path / "lemmas.parquet").to_pylist() == found
+    by_label = {row["label"]: row for row in found}
+    assert by_label["ax-k"]["kind"] == "axiom" and by_label["ax-k"]["split"] is None
+    assert by_label["weaken"]["statement"] == "p => q -> p"
+    assert by_label["weaken"]["description"] == "Adds an idea."
+    mmcore.export(database, "valid", tmp_path / "valid.jsonl", content="lemmas")
+    assert [row["label"] for row in rows(tmp_path / "valid.jsonl")] == database.theorems("valid")

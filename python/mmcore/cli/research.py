@@ -1,4 +1,4 @@
-"""`export` and `bench`."""
+"""`blind`, `export` and `bench`."""
 
 from pathlib import Path
 
@@ -9,22 +9,47 @@ from mmcore.cli import options
 from mmcore.cli.options import PATH
 from mmcore.support.progress import Bar
 
+SPLIT = click.Choice(["train", "valid", "test"])
+
 
 @click.command()
 @options.database
-@click.option("--split", type=click.Choice(["train", "valid", "test"]), required=True)
+@click.option("--split", type=SPLIT, default="test")
+@click.option("--output", type=PATH, required=True, help="A new .mm file.")
+def blind(path: Path, split: str, output: Path) -> None:
+    """Copy a database with ? for the proofs of a split."""
+    count = mmcore.blind(mmcore.Database(path), split, output)
+    print(f"{count:,} proofs of the {split} split are ? in {output}")
+
+
+@click.command()
+@options.database
+@click.option("--split", type=SPLIT, help="Only the lemmas can be written without one.")
 @click.option("--output", type=PATH, required=True, help="A new .jsonl or .parquet file.")
-@click.option("--view", type=click.Choice(["lemmas", "clauses"]), default="lemmas")
-@click.option("--results", type=PATH, help="Take the proofs from this file, not from DB.")
+@click.option("--content", type=click.Choice(["steps", "lemmas"]), default="steps")
+@click.option(
+    "--view", type=click.Choice(["lemmas", "clauses"]), default="lemmas", help="For steps."
+)
+@click.option("--results", type=PATH, help="Take the steps from this file's proofs, not from DB.")
 @options.threads
 def export(
-    path: Path, split: str, output: Path, view: str, results: Path | None, threads: int | None
+    path: Path,
+    split: str | None,
+    output: Path,
+    content: str,
+    view: str,
+    results: Path | None,
+    threads: int | None,
 ) -> None:
-    """Write the steps of a split's proofs as a data set."""
+    """Write a split's steps or sketches, or the lemmas, as a data set."""
+    if split is None and content != "lemmas":
+        raise click.UsageError("Missing option '--split'.")
     database = mmcore.Database(path, threads=threads)
-    with Bar("Proofs") as bar:
-        rows = mmcore.export(database, split, output, view=view, results=results, progress=bar.show)
-    print(f"{rows:,} steps are in {output}")
+    with Bar("Lemmas" if content == "lemmas" else "Proofs") as bar:
+        rows = mmcore.export(
+            database, split, output, content=content, view=view, results=results, progress=bar.show
+        )
+    print(f"{rows:,} {content} are in {output}")
 
 
 @click.command()

@@ -1,63 +1,131 @@
-"""The decisions in a split's proofs, as a data set."""
+"""Data sets: the decisions in a split's proofs, sketches of those proofs, or the lemmas."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Generic, TypeVar
 
 from mmcore import _core
-from mmcore.database.database import Database
+from mmcore.database.database import Database, split_of
+from mmcore.database.finding.finder import kind_of
 from mmcore.errors import Error
+from mmcore.evaluation.tables import Columns, Rows, check_name, write_table
 from mmcore.proving.results_file import read_results
 from mmcore.support.cache import readings_cache
-from mmcore.support.extras import require
-from mmcore.support.files import StrPath, creating
+from mmcore.support.files import StrPath
 
 FORMAT = 1
+CONTENTS = ("steps", "lemmas")
 VIEWS = ("lemmas", "clauses")
-# How many proofs are read and written at a time.
+# How many proofs or lemmas are read and written at a time.
 _GROUP = 256
 
-_Rows = list[dict[str, object]]
-_Proofs = list[tuple[str, str | None]]
+_Proofs = Sequence[tuple[str, str | None]]
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True)
+class _DataSet(Generic[_Item]):
+    columns: Columns
+    items: Sequence[_Item]
+    rows: Callable[[Sequence[_Item]], Rows]
+    """Makes the rows for some of the items."""
+    group: int = _GROUP
+
+    def write(self, path: Path, progress: Callable[[int, int], object] | None) -> int:
+        count = 0
+
+        def groups() -> Iterator[Rows]:
+            nonlocal count
+            for start in range(0, len(self.items), self.group):
+                rows = self.rows(self.items[start : start + self.group])
+                count += len(rows)
+                yield [{"format": FORMAT, **row} for row in rows]
+                if progress is not None:
+                    progress(min(start + self.group, len(self.items)), len(self.items))
+
+        write_table(path, {"format": int, **self.columns}, groups())
+        return count
 
 
 def export(
     database: Database,
-    split: str,
+    split: str | None,
     output: StrPath,
     *,
+    content: str = "steps",
     view: str = "lemmas",
     results: StrPath | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> int:
-    """Write a row for each decision in the proofs of `split`, and return how many there are.
+    """Write a data set, and return how many rows it has.
 
-    `output` is a new file whose name ends in `.jsonl` or `.parquet`. `view` is `"lemmas"` or
-    `"clauses"`. The proofs are the stored ones, or those in the file `results`. `progress` is given
-    the numbers of proofs done and to do in all.
+    `output` is a new file whose name ends in `.jsonl` or `.parquet`. `progress` is given the
+    numbers of theorems done and to do in all. The `content` is one of these:
+
+    - `"steps"` has a row for each decision in the proofs of `split`. `view` is `"lemmas"` or
+      `"clauses"`. The proofs are the stored ones, or those in the file `results`.
+    - `"lemmas"` has a row for each theorem of `split`, or without one for each axiom, definition
+      and theorem. It holds nothing of their proofs.
     """
-    path, count = Path(output), 0
+    path = Path(output)
+    if content not in CONTENTS:
+        raise Error(f"the content must be one of {', '.join(CONTENTS)}, not `{content}`")
     if view not in VIEWS:
         raise Error(f"the view must be lemmas or clauses, not `{view}`")
-    if (write := _WRITERS.get(path.suffix.lower())) is None:
-        raise Error(f"the name {path} must end in .jsonl or .parquet")
-    if write is _write_parquet:
-        require("parquet", "pyarrow")
+    if content != "steps" and (results is not None or view != "lemmas"):
+        raise Error(f"a view and a results file are for steps, not for {content}")
+    check_name(path)
+    if content == "lemmas":
+        return _lemmas(database, split).write(path, progress)
+    if split is None:
+        raise Error(f"{content} need a split: train, valid or test")
     proofs = _proofs(database, split, None if results is None else Path(results))
+    return _steps(database, proofs, view).write(path, progress)
 
-    def groups(library: _core.Library) -> Iterator[_Rows]:
-        nonlocal count
-        for start in range(0, len(proofs), _GROUP):
-            rows = _rows(database, library, proofs[start : start + _GROUP], view)
-            count += len(rows)
-            yield rows
-            if progress is not None:
-                progress(min(start + _GROUP, len(proofs)), len(proofs))
 
-    with creating(path) as file:
-        write(file, groups(_library(database, view)))
-    return count
+def _lemmas(database: Database, split: str | None) -> _DataSet[str]:
+    lemmas = database._finder.lemmas
+    numbers = lemmas.numbers
+    if split is not None:
+        theorems = set(database.theorems(split))
+        numbers = [number for number in numbers if database.labels[number] in theorems]
+
+    def row(label: str) -> dict[str, object]:
+        number, kind = database.number(label), kind_of(database._core, label)
+        return {
+            "label": label,
+            "kind": kind,
+            "split": split_of(label) if kind == "theorem" else None,
+            "hypotheses": database._given(label),
+            "formula": database.formula(label).partition(" ")[2],
+            "disjoint": [list(pair) for pair in database.disjoint(label)],
+            "statement": lemmas.statement(label),
+            "description": database.description(label),
+            "sections": list(lemmas.sections[number]),
+            "family": database.labels[lemmas.families[number]],
+        }
+
+    columns = {"label": str, "kind": str, "split": str, "hypotheses": list[str], "formula": str}
+    columns |= {"disjoint": list[list[str]], "statement": str, "description": str}
+    columns |= {"sections": list[str], "family": str}
+    labels = [database.labels[number] for number in numbers]
+    return _DataSet(columns, labels, lambda labels: [row(label) for label in labels])
+
+
+def _steps(database: Database, proofs: _Proofs, view: str) -> _DataSet[tuple[str, str | None]]:
+    library = _library(database, view)
+
+    def rows(proofs: _Proofs) -> Rows:
+        rows: Rows = []
+        by_proof = library.rows(list(proofs), view == "clauses", database.threads)
+        for (label, _), decisions in zip(proofs, by_proof, strict=True):
+            shared = {"theorem": label, "hypotheses": database._given(label)}
+            rows += (shared | {"depth": at, "goal": it, "move": move} for at, it, move in decisions)
+        return rows
+
+    columns = {"theorem": str, "hypotheses": list[str], "depth": int, "goal": str, "move": str}
+    return _DataSet(columns, proofs, rows)
 
 
 def _proofs(database: Database, split: str, results: Path | None) -> _Proofs:
@@ -88,32 +156,3 @@ def _library(database: Database, view: str) -> _core.Library:
     if has_clauses and not library.has_clauses:
         raise Error(f"{database.path} lacks the connectives that the clause view needs")
     return library
-
-
-def _rows(database: Database, library: _core.Library, proofs: _Proofs, view: str) -> _Rows:
-    rows: _Rows = []
-    by_proof = library.rows(proofs, view == "clauses", database.threads)
-    for (label, _), decisions in zip(proofs, by_proof, strict=True):
-        shared = {"format": FORMAT, "theorem": label, "hypotheses": database._given(label)}
-        rows += (shared | {"depth": at, "goal": goal, "move": move} for at, goal, move in decisions)
-    return rows
-
-
-def _write_json_lines(file: BinaryIO, groups: Iterable[_Rows]) -> None:
-    for rows in groups:
-        file.writelines(f"{json.dumps(row)}\n".encode() for row in rows)
-
-
-def _write_parquet(file: BinaryIO, groups: Iterable[_Rows]) -> None:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetWriter
-
-    number, text = pa.int32(), pa.string()
-    columns = {"format": number, "theorem": text, "hypotheses": pa.list_(text), "depth": number}
-    schema = pa.schema(columns | {"goal": text, "move": text})
-    with ParquetWriter(file, schema, compression="zstd") as writer:
-        for rows in filter(None, groups):
-            writer.write_table(pa.Table.from_pylist(rows, schema))
-
-
-_WRITERS = {".jsonl": _write_json_lines, ".parquet": _write_parquet}
