@@ -98,3 +98,16 @@ def test_the_lemmas_come_with_their_descriptions(propositional, write, tmp_path,
     assert by_label["weaken"]["description"] == "Adds an idea."
     mmcore.export(database, "valid", tmp_path / "valid.jsonl", content="lemmas")
     assert [row["label"] for row in rows(tmp_path / "valid.jsonl")] == database.theorems("valid")
+
+
+def test_the_sketches_can_be_proved_again(propositional, tmp_path, cli):
+    database, path = mmcore.Database(propositional), tmp_path / "sketches.parquet"
+    done = cli(
+        "export", propositional, "--content", "sketches", "--split", "valid", "--output", path
+    )
+    assert done.returncode == 0, done.stderr
+    found, prover = read_table(path).to_pylist(), mmcore.Prover(database)
+    assert [row["theorem"] for row in found] == database.theorems("valid")
+    for row in found:
+        assert row["unreached"] == 0
+        assert prover.prove_sketch(text=row["sketch"], passes=5000).is_proved

@@ -26,11 +26,17 @@ def blind(path: Path, split: str, output: Path) -> None:
 @options.database
 @click.option("--split", type=SPLIT, help="Only the lemmas can be written without one.")
 @click.option("--output", type=PATH, required=True, help="A new .jsonl or .parquet file.")
-@click.option("--content", type=click.Choice(["steps", "lemmas"]), default="steps")
+@click.option("--content", type=click.Choice(["steps", "lemmas", "sketches"]), default="steps")
 @click.option(
     "--view", type=click.Choice(["lemmas", "clauses"]), default="lemmas", help="For steps."
 )
 @click.option("--results", type=PATH, help="Take the steps from this file's proofs, not from DB.")
+@click.option(
+    "--time",
+    type=float,
+    callback=options.positive_seconds,
+    help="For sketches: CPU seconds in which to reach a step, as for `show --sketch`.",
+)
 @options.threads
 def export(
     path: Path,
@@ -39,6 +45,7 @@ def export(
     content: str,
     view: str,
     results: Path | None,
+    time: float | None,
     threads: int | None,
 ) -> None:
     """Write a split's steps or sketches, or the lemmas, as a data set."""
@@ -47,7 +54,14 @@ def export(
     database = mmcore.Database(path, threads=threads)
     with Bar("Lemmas" if content == "lemmas" else "Proofs") as bar:
         rows = mmcore.export(
-            database, split, output, content=content, view=view, results=results, progress=bar.show
+            database,
+            split,
+            output,
+            content=content,
+            view=view,
+            results=results,
+            time=time,
+            progress=bar.show,
         )
     print(f"{rows:,} {content} are in {output}")
 

@@ -10,12 +10,16 @@ from mmcore.database.database import Database, split_of
 from mmcore.database.finding.finder import kind_of
 from mmcore.errors import Error
 from mmcore.evaluation.tables import Columns, Rows, check_name, write_table
+from mmcore.models.budget import Budget
+from mmcore.proving.prover import Prover
 from mmcore.proving.results_file import read_results
+from mmcore.proving.sketch_distilling import distil
 from mmcore.support.cache import readings_cache
+from mmcore.support.defaults import STEP_SECONDS
 from mmcore.support.files import StrPath
 
 FORMAT = 1
-CONTENTS = ("steps", "lemmas")
+CONTENTS = ("steps", "lemmas", "sketches")
 VIEWS = ("lemmas", "clauses")
 # How many proofs or lemmas are read and written at a time.
 _GROUP = 256
@@ -56,6 +60,7 @@ def export(
     content: str = "steps",
     view: str = "lemmas",
     results: StrPath | None = None,
+    time: float | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> int:
     """Write a data set, and return how many rows it has.
@@ -67,6 +72,8 @@ def export(
       `"clauses"`. The proofs are the stored ones, or those in the file `results`.
     - `"lemmas"` has a row for each theorem of `split`, or without one for each axiom, definition
       and theorem. It holds nothing of their proofs.
+    - `"sketches"` has a row for each complete proof of `split`, with those of its steps from which
+      the prover finishes it, given `time` CPU seconds for each.
     """
     path = Path(output)
     if content not in CONTENTS:
@@ -75,11 +82,16 @@ def export(
         raise Error(f"the view must be lemmas or clauses, not `{view}`")
     if content != "steps" and (results is not None or view != "lemmas"):
         raise Error(f"a view and a results file are for steps, not for {content}")
+    if content != "sketches" and time is not None:
+        raise Error(f"a time is for sketches, not for {content}")
     check_name(path)
     if content == "lemmas":
         return _lemmas(database, split).write(path, progress)
     if split is None:
         raise Error(f"{content} need a split: train, valid or test")
+    if content == "sketches":
+        budget = Budget.of(STEP_SECONDS if time is None else time, None)
+        return _sketches(database, split, budget).write(path, progress)
     proofs = _proofs(database, split, None if results is None else Path(results))
     return _steps(database, proofs, view).write(path, progress)
 
@@ -111,6 +123,21 @@ def _lemmas(database: Database, split: str | None) -> _DataSet[str]:
     columns |= {"sections": list[str], "family": str}
     labels = [database.labels[number] for number in numbers]
     return _DataSet(columns, labels, lambda labels: [row(label) for label in labels])
+
+
+def _sketches(database: Database, split: str, budget: Budget) -> _DataSet[str]:
+    unfinished = set(database.open_theorems())
+    labels = [label for label, _ in _proofs(database, split, None) if label not in unfinished]
+    prover = Prover(database, rules=False, tidy=False, consult="train")
+    prover._prepare_all()
+
+    def row(label: str) -> dict[str, object]:
+        distilled = distil(prover, label, budget)
+        sketch = "".join(f"{line.text}\n" for line in distilled.lines)
+        return {"theorem": label, "sketch": sketch, "unreached": distilled.unreached}
+
+    columns = {"theorem": str, "sketch": str, "unreached": int}
+    return _DataSet(columns, labels, lambda labels: [row(label) for label in labels], group=16)
 
 
 def _steps(database: Database, proofs: _Proofs, view: str) -> _DataSet[tuple[str, str | None]]:
