@@ -2,7 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from mmcore.database.descriptions import first_sentence, plain
 from mmcore.support.notebooks import Code, table
@@ -61,6 +61,10 @@ class Entry:
     def __str__(self) -> str:
         details = [self.summary, "; ".join(self.notes)]
         return "\n    ".join([f"{self.label}  {self.statement}", *filter(None, details)])
+
+    def _repr_pretty_(self, printer: Any, _is_cycle: bool) -> None:
+        """IPython shows each entry of a list in this way."""
+        printer.text(f"<Entry {self.label}: {self.statement}>")
 
     def _repr_html_(self) -> str:
         about = " ".join([self.summary, "; ".join(self.notes)])
