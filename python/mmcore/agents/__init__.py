@@ -1,0 +1,1 @@
+"""The Model Context Protocol server, through which language models write proofs."""
