@@ -18,6 +18,7 @@ def labels(entries):
         ("PTOLEMY\N{RIGHT SINGLE QUOTATION MARK}S theorem", "ptolemy"),
         ("K\N{LATIN SMALL LETTER O WITH DIAERESIS}nigsberg bridges", "konigsberg"),
         ("derivatives of sines", "dvsin"),
+        ("sum_ telescoping", "telfsum"),
         ("cos(_ + _) = _", "cosadd"),
         ("|- ( cos ` ( _ + _ ) ) = _", "cosadd"),
         ("_ = cos(x + y)", "cosadd"),
@@ -83,6 +84,7 @@ def test_no_text_is_taken_for_a_command_of_the_text_search(set_mm, query):
     ("arguments", "message"),
     [
         ({"query": "abs(_ + ) <= _"}, "cannot read `abs"),
+        ({"query": "abs(_ + alpha)"}, "`alpha` is not a symbol"),
         ({"goal": "A +"}, "cannot read `A"),
         ({"query": " "}, "either a query or a goal"),
         ({"query": "sum", "goal": "A = A"}, "either a query or a goal"),

@@ -25,6 +25,7 @@ LIKE_LABEL = 3.0
 _LABEL = re.compile(r"[\w.*-]*[a-zA-Z][\w.*-]*", re.ASCII)
 # What a formula has and a sentence lacks.
 _FORMULA_MARK = re.compile(r"[_=<>^+*/\\`|~]|\w\(|(?<!\S)[eAE]\.\s")
+_WILDCARD = re.compile(r"(?<![\w|^/])_(?![\w|])")
 _PLAIN_WORD = re.compile(r"(?<![\w(])[A-Za-z][a-z]{2,}(?![\w(])")
 
 
@@ -114,7 +115,8 @@ class Finder:
             return self._spread(*self.lemmas.core.matching(query, place.theorem))
         except Error:
             words = [it for it in _PLAIN_WORD.findall(query) if not self._database.is_symbol(it)]
-            if _FORMULA_MARK.search(query) and len(words) < 2 and not _LABEL.fullmatch(query):
+            is_prose = bool(words) and not _WILDCARD.search(query)
+            if _FORMULA_MARK.search(query) and not is_prose and not _LABEL.fullmatch(query):
                 raise
         return None
 
@@ -122,7 +124,8 @@ class Finder:
         fits, labels = re.compile(translate(glob)).match, self.lemmas.labels
         numbers = [number for number in self.lemmas.numbers if fits(labels[number])]
         lengths = np.array([len(labels[number]) for number in numbers], np.float32)
-        return self._spread(np.array(numbers, np.int64), LIKE_LABEL - (lengths - len(glob)) / 2)
+        scores = (LIKE_LABEL - (lengths - len(glob)) / 2).astype(np.float32)
+        return self._spread(np.array(numbers, np.int64), scores)
 
     def _spread(self, numbers: Integers, scores: Floats) -> Floats:
         """By statement: its score, or minus infinity if it is not one of `numbers`."""

@@ -85,5 +85,6 @@ class Prose:
                 SECTION * self._titles.with_any([word])[self._title_numbers],
             ]
         )
-        best: Floats = scores.max(axis=0)
-        return best + REPEATED * (scores.sum(axis=0) - best)
+        best = scores.max(axis=0)
+        total: Floats = best + REPEATED * (scores.sum(axis=0) - best)
+        return total

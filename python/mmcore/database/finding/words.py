@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import threading
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
@@ -18,6 +19,8 @@ STOP_WORDS = frozenset(
 )
 # Each further word of a query costs a pass over the texts that hold it.
 MAX_WORDS = 24
+# A word that occurs this often would take milliseconds in each query, so it is scored beforehand.
+FREQUENT = 700
 _ROW = np.dtype([("number", np.int64), ("rank", np.float32)])
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile("['\N{RIGHT SINGLE QUOTATION MARK}]s\\b")
@@ -54,6 +57,9 @@ class Texts:
         rows = ((number, _POSSESSIVE.sub("", text)) for number, text in texts.items() if text)
         with self._connection:
             self._connection.executemany("insert into texts(rowid, text) values (?, ?)", rows)
+        counts = Counter(_WORD.findall(" ".join(texts.values()).lower()))
+        frequent = {word for word, times in counts.items() if times >= FREQUENT} - STOP_WORDS
+        self._known = {f'"{word}"': self._rows(f'"{word}"') for word in frequent}
 
     def with_any(self, terms: Iterable[str]) -> Floats:
         """By number: the BM25 score of each text for these words and phrases, or zero."""
@@ -65,10 +71,12 @@ class Texts:
 
     def _scores(self, expression: str) -> Floats:
         scores = np.zeros(self._count, np.float32)
-        if not expression:
-            return scores
+        if expression:
+            rows = self._known[expression] if expression in self._known else self._rows(expression)
+            scores[rows["number"]] = -rows["rank"]
+        return scores
+
+    def _rows(self, expression: str) -> np.ndarray:
         with self._lock:
             request = "select rowid, bm25(texts) from texts where texts match ?"
-            rows = np.fromiter(self._connection.execute(request, (expression,)), _ROW)
-        scores[rows["number"]] = -rows["rank"]
-        return scores
+            return np.fromiter(self._connection.execute(request, (expression,)), _ROW)
