@@ -76,6 +76,9 @@ async def test_answers_are_short_and_name_what_to_mend(logic):
         assert not answer["proved"] and not theorem["proved"] and theorem["proved_lines"] == [3]
         assert (4, "open") in [(step["line"], step["status"]) for step in theorem["to_mend"]]
 
+        [theorem] = (await ask(client, "check", sketch=TURN + "have th", seconds=0.5))["theorems"]
+        assert theorem["proved"] and [step["step"] for step in theorem["to_mend"]] == ["th"]
+
         answer = await ask(client, "check", sketch=TURN + "have ps /\\ /\\\n")
         assert not answer["proved"] and [fault["line"] for fault in answer["faults"]] == [6]
 

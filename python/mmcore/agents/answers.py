@@ -26,8 +26,8 @@ class Step(BaseModel):
     status: Literal["open", "false", "faulty"]
     step: str
     reason: str = ""
-    formula: str = Field("", description="How it was read, with its assumptions.")
-    stuck_at: list[str] = Field([], description="What the most promising attempt lacked.")
+    formula: str = Field(default="", description="How it was read, with its assumptions.")
+    stuck_at: list[str] = Field(default=[], description="What the most promising attempt lacked.")
 
     @classmethod
     def of(cls, report: StepReport, offset: int) -> "Step":
@@ -49,10 +49,14 @@ class Theorem(BaseModel):
     seconds: float
     reason: str = ""
     to_mend: list[Step] = []
-    conditional_lines: list[int] = Field([], description="They follow once `to_mend` is mended.")
+    conditional_lines: list[int] = Field(
+        default=[], description="They follow once `to_mend` is mended."
+    )
     proved_lines: list[int] = []
-    rests_on: list[str] = Field([], description="The open theorems that its proof cites.")
-    needs_disjoint: list[str] = Field([], description="$d pairs that the stored statement lacks.")
+    rests_on: list[str] = Field(default=[], description="The open theorems that its proof cites.")
+    needs_disjoint: list[str] = Field(
+        default=[], description="$d pairs that the stored statement lacks."
+    )
     note: str = ""
     proof: str = ""
 
@@ -67,14 +71,15 @@ class Theorem(BaseModel):
             seconds=round(result.seconds, 1),
             rests_on=list(result.rests_on),
         )
+        theorem.to_mend = [Step.of(report, offset) for report in failed]
         if result.is_proved:
+            theorem.note = "its proof does without the steps in `to_mend`" if failed else ""
             return theorem
         # A line may hold several steps, and counts as the worst of them.
         mended = {it.line for it in failed}
         conditional = {it.line for it in reports if it.status == "conditional"} - mended
         proved = {it.line for it in reports} - conditional - mended
         theorem.reason = "" if failed else result.reason or ""
-        theorem.to_mend = [Step.of(report, offset) for report in failed]
         theorem.conditional_lines = sorted(line - offset for line in conditional)
         theorem.proved_lines = sorted(line - offset for line in proved)
         return theorem
@@ -91,8 +96,8 @@ class Lemma(BaseModel):
     statement: str
     about: str = ""
     other_forms: list[str] = []
-    definition: str = Field("", description="For notation.")
-    most_used: list[str] = Field([], description="For notation.")
+    definition: str = Field(default="", description="For notation.")
+    most_used: list[str] = Field(default=[], description="For notation.")
 
     @classmethod
     def of(cls, entry: Entry) -> "Lemma":
@@ -114,13 +119,15 @@ class Shown(BaseModel):
     label: str
     kind: Literal["theorem", "open theorem", "axiom", "definition", "notation"]
     statement: str = ""
-    sketch: str = Field("", description="How a sketch of this theorem starts.")
+    sketch: str = Field(default="", description="How a sketch of this theorem starts.")
     description: str = ""
-    disjoint: list[str] = Field([], description="Its $d pairs.")
+    disjoint: list[str] = Field(default=[], description="Its $d pairs.")
     other_forms: list[str] = []
     definition: str = ""
     most_used: list[str] = []
-    is_unsaved: bool = Field(False, description="Its proof is in the server, not in the file.")
+    is_unsaved: bool = Field(
+        default=False, description="Its proof is in the server, not in the file."
+    )
     proof: str = ""
 
 
