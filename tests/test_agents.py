@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.resources import files
 
 import anyio
@@ -187,3 +188,14 @@ def test_a_kept_theorem_is_usable_although_it_goes_into_a_mathbox(write, logic_t
     assert " general " in proof(SPECIAL.replace("special", "again").replace("ch", "th"))
     assert session.save("special") == ["special"]
     assert not mmcore.Database(path).verify().errors
+
+
+def test_a_proof_that_is_no_better_than_the_stored_one_is_not_called_saved(write, logic_text):
+    text = logic_text + "again $a |- ( ph -> ph ) $. same $p |- ( F. -> F. ) $= ( wfal id ) AB $."
+    path = write(text)
+    session = Session(path, 1, partial(mmcore.Prover, avoid=["id"]))
+    sketch = "theorem same\nshow F. -> F."
+    assert session.check(sketch, 10, lambda: False, lambda _: None).sketch.is_proved
+    with pytest.raises(mmcore.Error, match="keeps its complete proof"):
+        session.save("same")
+    assert path.read_text() == text

@@ -9,7 +9,7 @@ from pathlib import Path
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.database.proofs import NewProof, NewTheorem, Proof, by_author
-from mmcore.database.rewrite import check_in_root_file, check_unprotected, rewritten
+from mmcore.database.rewrite import check_in_root_file, check_unprotected, refuse, rewritten
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.prover import Prover
@@ -106,7 +106,7 @@ class Session:
         """Prove a sketch, which may name kept theorems after `using`, and keep its own."""
         own = set(_THEOREM.findall(text))
         words = set(_WORD.findall(text)) - own
-        named = self._with_lemmas(words)
+        named = self._with_lemmas(word for word in words if self._is_needed(word))
         if clash := own.intersection(theorem.label for theorem in named):
             raise Error(f"this sketch states `{min(clash)}`, and names a theorem that cites it")
         prover = self.prover_with(theorem.label for theorem in named)._until(is_cancelled)
@@ -155,7 +155,11 @@ class Session:
             check_in_root_file(database._core, stored)
             if loaded.prover()._rules:
                 check_unprotected(database._core, stored)
-            database.write(database.path, [by_author(it, self._author) for it in theorems])
+            credited = [by_author(theorem, self._author) for theorem in theorems]
+            if stored:
+                # `write` would only warn that a stored proof stays because it is no worse.
+                rewritten(database._core, credited, refuse)
+            database.write(database.path, credited)
             for theorem in theorems:
                 del self._kept[theorem.label]
             self._saved |= {it.label for it in theorems if isinstance(it, NewTheorem)}
@@ -167,8 +171,16 @@ class Session:
         with self._lock:
             for theorem in reversed(self._kept.values()):
                 if theorem.label in wanted:
-                    wanted |= _needs(theorem)
+                    wanted.update(filter(self._is_needed, _needs(theorem)))
             return [theorem for theorem in self._kept.values() if theorem.label in wanted]
+
+    def _is_needed(self, label: str) -> bool:
+        """Whether a proof is kept for `label`, and the file has no complete one."""
+        with self._lock:
+            theorem, database = self._kept.get(label), self._loaded.database
+        if theorem is None:
+            return False
+        return isinstance(theorem, NewTheorem) or label in database.open_theorems()
 
     def _keep(self, theorems: list[NewProof], used: list[NewProof]) -> dict[str, str]:
         """Keep the theorems of one sketch, which was proved with `used`. Say why any is not."""
