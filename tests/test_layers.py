@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ["_core", "errors", "support", "database", "models", "proving", "evaluation"]
-PACKAGES += ["training", "syntax", "service", "editor", "cli", "__main__"]
+PACKAGES += ["training", "syntax", "service", "editor", "agents", "cli", "__main__"]
 
 
 def imports():

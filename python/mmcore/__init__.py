@@ -11,6 +11,7 @@ __all__ = [
     "Choices",
     "Database",
     "DatabaseError",
+    "Entry",
     "Environment",
     "Epoch",
     "Error",
@@ -20,6 +21,7 @@ __all__ = [
     "Guide",
     "GuideError",
     "ModelError",
+    "Move",
     "Proposals",
     "ProvedSketch",
     "Prover",
@@ -36,6 +38,7 @@ __all__ = [
     "Verification",
     "Viable",
     "WorksheetError",
+    "blind",
     "demo",
     "evaluate",
     "export",
@@ -47,12 +50,14 @@ if TYPE_CHECKING:
     from mmcore.database.database import Database, Steps, Verification, Viable
     from mmcore.database.demo import demo
     from mmcore.database.fetch import fetch
+    from mmcore.database.finding.entries import Entry
+    from mmcore.evaluation.blinding import blind
     from mmcore.evaluation.evaluate import Evaluation, evaluate
     from mmcore.evaluation.export import export
     from mmcore.models.guide import Goals, Guide, Proposals
     from mmcore.models.guided import StandIns
     from mmcore.models.reranking import Choices, Reranking
-    from mmcore.proving.environment import Environment, Refusal, State
+    from mmcore.proving.environment import Environment, Move, Refusal, State
     from mmcore.proving.prover import FilledWorksheet, Prover
     from mmcore.proving.result import Result, WorksheetError
     from mmcore.proving.sketch_file import SketchFault
@@ -70,11 +75,13 @@ else:
         "database.demo": ["demo"],
         "evaluation.evaluate": ["Evaluation", "evaluate"],
         "database.fetch": ["fetch"],
+        "database.finding.entries": ["Entry"],
+        "evaluation.blinding": ["blind"],
         "models.guide": ["Goals", "Guide", "Proposals"],
         "evaluation.export": ["export"],
         "models.guided": ["StandIns"],
         "models.reranking": ["Choices", "Reranking"],
-        "proving.environment": ["Environment", "Refusal", "State"],
+        "proving.environment": ["Environment", "Move", "Refusal", "State"],
         "proving.prover": ["FilledWorksheet", "Prover"],
         "proving.result": ["Result", "WorksheetError"],
         "proving.sketch_file": ["SketchFault"],

@@ -30,6 +30,7 @@ __all__ = [
     "Database",
     "Decoder",
     "Environment",
+    "Finder",
     "Gru",
     "GuidedRun",
     "Job",
@@ -172,6 +173,37 @@ class Terms:
     def steps(self, label: str, proof: str | None) -> tuple[Integers, _Rows, _Rows, _Rows]: ...
     def unify(self, a: Integers, b: Integers, variables: Integers) -> _Rows | None: ...
     def apply(self, context: str, label: str, goal: Integers, values: Integers) -> _Rows | None: ...
+
+@final
+class Finder:
+    """Finds lemmas by their statements. Statements go by their numbers."""
+
+    def __new__(cls, database: Database) -> Self: ...
+    def lemmas(self) -> Integers: ...
+    def uses(self) -> Integers:
+        """By statement: how many stored proofs cite it."""
+
+    def families(self) -> Integers:
+        """By statement: the earliest that says the same, in whatever form."""
+
+    def first_mathbox(self) -> int | None: ...
+    def syntax(self) -> list[tuple[int, int | None]]:
+        """Each syntax axiom, with the first axiom or definition that holds it."""
+
+    def mentioning(self, syntax: int) -> Integers:
+        """The lemmas whose conclusion holds a syntax axiom."""
+
+    def usable(self, restrictor: Restrictor, theorem: str | None) -> Integers:
+        """The lemmas that a proof of `theorem` may use, or else one of a new theorem at the end."""
+
+    def print(self, label: str) -> list[str]:
+        """The hypotheses and then the conclusion of a lemma, in ordinary notation."""
+
+    def matching(self, pattern: str, theorem: str | None) -> tuple[Integers, Floats]:
+        """The lemmas that hold a pattern, read with the notation at `theorem`, and their scores."""
+
+    def helping(self, goal: str, theorem: str | None) -> tuple[Integers, Floats]:
+        """The same for the lemmas that may help to prove a goal."""
 
 @final
 class Worksheet:
@@ -455,6 +487,12 @@ class Environment:
     def __new__(cls, library: Library, network: Network, label: str, plan: Plan) -> Self: ...
     def goals(self, state: int) -> list[str]: ...
     def moves(self, at: _Target) -> list[tuple[str, float]]: ...
+    def corrected(self, at: _Target, cost: float) -> float:
+        """The cost of a move whose first subgoal is `at`, once the critic has seen that goal."""
+
+    def statement(self, name: str) -> str | None:
+        """What the lemma, clause or hypothesis of this name says."""
+
     def apply(self, at: _Target, name: str) -> _Reply: ...
     def refine(self, at: _Target, formula: str) -> _Reply: ...
     def have(self, at: _Target, formula: str) -> _Reply: ...

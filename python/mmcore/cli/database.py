@@ -9,17 +9,16 @@ import click
 import mmcore
 from mmcore import _core
 from mmcore.cli import options
+from mmcore.cli.finding import described, has_proof
 from mmcore.cli.options import BAD_INPUT, INCOMPLETE, PATH
 from mmcore.models.budget import Budget
 from mmcore.proving.page import Section, check_page, numbered_steps, write_page
 from mmcore.proving.sketch_distilling import distil
 from mmcore.proving.sketch_of_proof import ProofSteps
-from mmcore.support.defaults import default_threads
+from mmcore.support.defaults import STEP_SECONDS, default_threads
 
 # The most errors or labels that `verify` lists.
 LISTED = 20
-# The time in which `show --sketch` must reach a step.
-STEP_SECONDS = 0.5
 
 
 @click.command(short_help="Download a database, and print its path.")
@@ -71,10 +70,17 @@ def verify(path: Path, threads: int | None) -> None:
 def show(
     path: Path, label: str, sketch: bool, time: float | None, threads: int | None, html: Path | None
 ) -> None:
-    """Print a theorem's stored proof as numbered steps, or as a sketch."""
+    """Print a theorem's stored proof as numbered steps, or as a sketch.
+
+    LABEL may also be an axiom, a definition or a symbol.
+    """
     if time is not None and not sketch:
         raise click.UsageError("--time goes with --sketch")
     database = mmcore.Database(path, threads=threads)
+    if not has_proof(database, label):
+        if sketch or html is not None:
+            raise click.UsageError(f"--sketch and --html show a proof, and `{label}` has none")
+        return print(described(database, label))
     if html is not None:
         check_page(html, database)
     if sketch:

@@ -8,9 +8,11 @@ import click
 
 from mmcore import __version__
 from mmcore.cli import (
+    agents,
     database,
     demo,
     editor,
+    finding,
     models,
     proving,
     research,
@@ -41,8 +43,11 @@ class _Commands(click.Group):
         database.verify,
         proving.prove,
         shortening.shorten,
+        finding.find,
         database.show,
         editor.lsp,
+        agents.mcp,
+        research.blind,
         models.evaluate,
         models.train,
         research.export,

@@ -10,7 +10,6 @@ from mmcore.database.editing import Editor
 from mmcore.database.proofs import Proof
 from mmcore.database.rewrite import refuse, rewritten
 from mmcore.database.wrapping import wrapped
-from mmcore.editor.navigation import comment_of
 from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
 from mmcore.editor.text import Edit, Text
 from mmcore.errors import DatabaseError, Error
@@ -131,7 +130,7 @@ class DatabaseSnapshot(Snapshot):
         database = self._database
         rows, hypotheses = numbered_steps(database, label, None), database.hypotheses(label)
         lines = [f"$( <MM> <PROOF_ASST> THEOREM={label}  LOC_AFTER=?", ""]
-        if comment := comment_of(database, label):
+        if comment := database.description(label):
             lines += [wrapped(comment, "* ", 2), ""]
         for number, premises, cited, formula in rows:
             name = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from mmcore.editor import actions, navigation
+from mmcore.editor import actions, navigation, symbols
 from mmcore.editor.server import Options, Server
 from mmcore.editor.sketches import SketchSnapshot
 from mmcore.editor.snapshot import Snapshot
@@ -36,6 +36,7 @@ def serve(options: Options) -> None:
         types.TEXT_DOCUMENT_HOVER: _hover,
         types.TEXT_DOCUMENT_DEFINITION: _definition,
         types.TEXT_DOCUMENT_REFERENCES: _references,
+        types.WORKSPACE_SYMBOL: symbols.workspace_symbols,
     }
     for method, handler in handlers.items():
         server.feature(method)(handler)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mmcore.database.database import Database
+from mmcore.database.descriptions import symbol_comment
 from mmcore.editor.text import Text
 from mmcore.service.loading import Loaded
 
 # A common symbol has millions of references, which no editor could list.
 MAX_REFERENCES = 2000
-_TRAILING_COMMENT = re.compile(rb"[^$]*\$\.[ \t]*\$\((.*?)\$\)", re.S)
 
 
 class Site(NamedTuple):
@@ -66,13 +66,12 @@ def description(loaded: Loaded, word: str) -> str | None:
     if site is None:
         return None
     if database._core.number(word) is None:
-        # set.mm says what a symbol means on the line that declares it.
-        found = _TRAILING_COMMENT.match(loaded.sources[site.file][1], site.end)
-        lines, comment = [f"symbol {word}"], " ".join(found[1].decode().split()) if found else ""
+        sources = [data for _, data in loaded.sources]
+        lines, comment = [f"symbol {word}"], symbol_comment(database._core, sources, word)
     else:
         labels = *database.hypotheses(word), word
         lines = [f"{each}  {database.formula(each)}" for each in labels]
-        comment = comment_of(database, word)
+        comment = database.description(word)
     return "\n".join([*lines, "", comment]).strip()
 
 
@@ -106,7 +105,3 @@ def statement_of(database: Database, label: str) -> str:
     """An assertion on one line, after its hypotheses."""
     hypotheses = " & ".join(map(database.formula, database.hypotheses(label)))
     return f"{hypotheses} => {database.formula(label)}" if hypotheses else database.formula(label)
-
-
-def comment_of(database: Database, label: str) -> str:
-    return database._core.comment(label).removeprefix("$(").removesuffix("$)").strip()

@@ -1,12 +1,14 @@
 """How the search for one theorem ended."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 from mmcore import _core
 from mmcore.errors import Error
-from mmcore.proving.steps import StepReport, from_step
+from mmcore.proving.steps import StepReport, from_step, html_table
+from mmcore.support.notebooks import Code, table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,18 @@ class Result:
     def is_proved(self) -> bool:
         """Whether there is a proof that rests on nothing open."""
         return self.proof is not None and not self.rests_on
+
+    def _repr_html_(self) -> str:
+        rows: list[tuple[str, str | Code]] = [(self.label, verdict(self))]
+        rows.append(("cost", f"{self.seconds:.2f} CPU seconds, {self.passes:,} passes"))
+        rows += [("lacks", Code(goal)) for goal in (*self.gaps, *self.subgoals)]
+        if self.proof is not None:
+            rows.append(("proof", Code(textwrap.shorten(self.proof, 1000))))
+        return table(rows) + html_table(self.step_reports)
+
+    def _repr_pretty_(self, printer: Any, _is_cycle: bool) -> None:
+        """IPython shows each result of a list in this way."""
+        printer.text(f"<Result {self.label}: {verdict(self)}>")
 
 
 def verdict(outcome: Result | _core.Outcome) -> str:

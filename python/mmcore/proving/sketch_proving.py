@@ -14,6 +14,7 @@ from mmcore.proving.sketch_file import SketchFault, SketchFile
 from mmcore.proving.sketch_stage import new_theorem, prover_for
 from mmcore.proving.steps import StepReport
 from mmcore.support.files import StrPath
+from mmcore.support.notebooks import table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,10 @@ class ProvedSketch:
     @property
     def is_proved(self) -> bool:
         return not self.faults and all(result.is_proved for result in self.results)
+
+    def _repr_html_(self) -> str:
+        faults = table([(f"line {fault.line}", fault.message) for fault in self.faults])
+        return faults + "".join(result._repr_html_() for result in self.results)
 
 
 class SketchRun:

@@ -1,9 +1,11 @@
 """How each written step of a proof stands."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Literal
 
 from mmcore import _core
+from mmcore.support import notebooks
 
 Status = Literal["proved", "conditional", "open", "false", "faulty"]
 
@@ -47,6 +49,18 @@ class StepReport:
             return f"by {_some(list(self.lemmas))}" if self.lemmas else ""
         lacking = f"; the best attempt lacks {self.subgoals[0]}" if self.subgoals else ""
         return (self.reason or "").removeprefix("false ") + lacking
+
+    def _repr_html_(self) -> str:
+        return html_table([self])
+
+
+def html_table(steps: Iterable[StepReport]) -> str:
+    """For Jupyter. A sketch's steps are shown as their author wrote them."""
+    rows: list[list[str | notebooks.Code]] = []
+    for step in steps:
+        text = notebooks.Code(getattr(step, "text", "") or step.formula)
+        rows.append([str(step.line), step.status, text, step.note])
+    return notebooks.table(rows, ["line", "status", "step", ""]) if rows else ""
 
 
 def from_step(step: _core.StepOutcome) -> StepReport:

@@ -4,6 +4,7 @@
 mod convert;
 mod database;
 mod environment;
+mod finding;
 mod guide;
 mod holophrasm;
 mod outcome;
@@ -32,6 +33,7 @@ pyo3::import_exception!(mmcore.errors, ModelError);
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<database::Database>()?;
     module.add_class::<environment::Environment>()?;
+    module.add_class::<finding::Finder>()?;
     module.add_class::<policy::Library>()?;
     module.add_class::<policy::Network>()?;
     module.add_class::<search::GuidedRun>()?;

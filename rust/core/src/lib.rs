@@ -36,6 +36,8 @@ pub mod assist;
 
 pub mod environment;
 
+pub mod finding;
+
 pub use ragged::Ragged;
 pub use render::render;
 
