@@ -77,11 +77,11 @@ def test_bench_gives_every_rate_on_one_thread_and_on_all(propositional, cli):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_the_stand_ins_run_the_papers_search(threads):
-    prover = mmcore.Prover(mmcore.Database(mmcore.demo().path, threads=threads), mmcore.StandIns())
+def test_the_stand_ins_run_the_papers_search(propositional, threads):
+    prover = mmcore.Prover(mmcore.Database(propositional, threads=threads), mmcore.StandIns())
     [easy], [hard] = (prover.prove(it, time=600, passes=2000) for it in ("distribute", "peirce"))
     assert easy.passes and hard.passes and (hard.proof or hard.reason == "out of passes")
-    assert any(result.proof for result in prover.prove(passes=300))
+    assert any(result.proof for result in prover.prove(prover.database.theorems(), passes=300))
 
 
 def test_the_lemmas_come_with_their_descriptions(propositional, write, tmp_path, cli):
