@@ -307,7 +307,8 @@ def test_a_case_is_not_taken_for_an_induction(large):
 
 
 def test_a_binder_hides_an_abbreviation_of_its_variable(small):
-    text = "show E. y e. A y > 0\nlet y = N / 2\nlet twice(y) = 2 * y\nhave y > 0, E. y e. A twice(y) > 0"
+    text = "show E. y e. A y > 0\nlet y = N / 2\nlet twice(y) = 2 * y\n"
+    text += "have y > 0, E. y e. A twice(y) > 0"
     assert lines_of(small, text)[:2] == ["5:: 0 < ( N / 2 )", "5.1:: E. y e. A 0 < ( 2 x. y )"]
 
 
