@@ -6,7 +6,7 @@ NATIVE := python/mmcore/_core.abi3.so
 SOURCES := .cargo/config.toml Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -path '*/src/*' -name '*.rs')
 export PYO3_PYTHON := $(BIN)/python
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench wheel vsix
 
 demo: $(NATIVE)
 	$(BIN)/mmcore demo
@@ -22,13 +22,21 @@ lint: .venv/dev $(NATIVE)
 	cargo clippy --locked -p mmcore --all-targets --features loom -- -D warnings
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --platform linux
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin --config-file .ci/mypy-other-systems.ini
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 --config-file .ci/mypy-other-systems.ini
 	$(BIN)/python -m mypy.stubtest mmcore._core
 
 bench: .venv/dev $(NATIVE)
 	export SET_MM="$${SET_MM:-$$($(BIN)/mmcore fetch)}" \
 	&& cargo bench --locked -p mmcore-benches \
 	&& $(BIN)/python benches/speed.py "$$SET_MM" "$${BLINDED_MM:-$$SET_MM}" target
+
+wheel: .venv/dev
+	$(BIN)/maturin build --release --locked --out dist
+
+vsix:
+	$(PYTHON) editors/vscode/build.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -37,6 +45,7 @@ $(NATIVE): $(SOURCES) pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/dev: pyproject.toml | $(NATIVE)
+# This builds the extension module too, so it need not be installed a second time.
+.venv/dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@
+	touch $(NATIVE) $@
