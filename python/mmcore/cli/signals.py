@@ -1,4 +1,4 @@
-"""How Ctrl-C, SIGTERM and SIGHUP end the command: quietly, and with the usual exit status."""
+"""How Ctrl-C and the other signals end the command: quietly, and with the usual exit status."""
 
 import os
 import signal

@@ -10,6 +10,7 @@ def require(extra: str, *modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
             raise Error(
-                f"this needs {module}, which comes with the '{extra}' extra: "
-                f"run pip install '.[{extra}]' in a clone of mmcore"
+                f"this needs {module}, which comes with the '{extra}' extra of metamath-mmcore: "
+                f"install its wheel again with [{extra}] after the file's name, "
+                f'or run pip install ".[{extra}]" in a clone'
             )

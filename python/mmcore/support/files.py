@@ -1,8 +1,11 @@
 """Reading files, and writing them so that a failure or a kill leaves the old content whole."""
 
+import errno
 import os
 import shutil
+import sys
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -13,6 +16,11 @@ from mmcore.errors import Error
 from mmcore.support.interrupts import deferred_interrupt
 
 StrPath = str | os.PathLike[str]
+
+_IS_WINDOWS = sys.platform == "win32"
+# Windows will not replace a file that any program has open. A virus scanner or a reader soon
+# closes it, so these pauses come between the attempts. They are in seconds.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -64,14 +72,54 @@ def write_atomically(path: Path, content: bytes, *, expected: bytes | None = Non
                 _create(draft, content)
                 if target.exists():
                     shutil.copymode(target, draft)
-                    if expected is not None and not holds(target, expected):
-                        return False
-                draft.replace(target)
+                return _replace(target, draft, expected)
             finally:
                 draft.unlink(missing_ok=True)
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(target: Path, draft: Path, expected: bytes | None) -> bool:
+    """Put `draft` in the place of `target`, unless that holds something else than `expected`."""
+
+    def is_edited() -> bool:
+        return expected is not None and target.exists() and not holds(target, expected)
+
+    for pause in _PAUSES:
+        if is_edited():
+            return False
+        try:
+            draft.replace(target)
+            return True
+        except PermissionError:
+            if not _IS_WINDOWS:
+                raise
+        time.sleep(pause)
+    if is_edited():
+        return False
+    _overwrite(target, draft.read_bytes())
     return True
+
+
+def _overwrite(path: Path, content: bytes) -> None:
+    """Write into a file that an editor keeps open on Windows.
+
+    That is not one step, so a whole copy stands beside the file until it is done.
+    """
+    with path.open("r+b", buffering=0) as file:
+        copy = write_beside(path, "whole", content)
+        try:
+            if file.write(content) != len(content):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            file.truncate()
+            os.fsync(file.fileno())
+        except OSError as error:
+            problem = f"cannot write {path}: {error.strerror}"
+            raise Error(
+                f"{problem}; it may be damaged, but its new content is in {copy}"
+            ) from error
+    with suppress(OSError):
+        copy.unlink()
 
 
 @contextmanager
@@ -137,7 +185,11 @@ def check_writable(path: Path) -> None:
             raise Error(f"cannot write {path}: it is not a regular file")
         if path.exists():
             path.open("ab").close()
-        tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
+        # On Windows, `tempfile` would try billions of names in a folder that takes none.
+        probe = _draft_for(Path(os.path.realpath(path)))
+        with deferred_interrupt():
+            probe.touch(exist_ok=False)
+            probe.unlink()
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from error
 

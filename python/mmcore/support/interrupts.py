@@ -1,4 +1,4 @@
-"""Holds back Ctrl-C, SIGTERM and SIGHUP until finished work has been saved."""
+"""Holds back Ctrl-C, and other signals that end a program, until finished work is saved."""
 
 import signal
 import threading
@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+# Windows has no SIGHUP. Only Windows has SIGBREAK, which Ctrl-Break sends.
+_NAMES = "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"
+SIGNALS = [number for number in signal.Signals if number.name in _NAMES]
 
 
 def exit_status(number: int) -> int:

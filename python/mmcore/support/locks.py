@@ -1,14 +1,16 @@
 """Keeps two runs from changing one file at once.
 
-The lock is the system's `flock` on the file itself. So it leaves no file behind, holds for every
-name of the file, and ends with its process, even a killed one.
+The lock is the system's, so it ends with its process, even a killed one. On Linux and macOS it is
+on the file itself: it leaves no file behind, and holds for every name of the file. Windows lets
+nobody read a locked file or replace an open one, so there it is on a file such as `.set.mm.lock`
+beside it, which the last run to hold it deletes.
 """
 
 import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,40 +21,70 @@ from mmcore.support.files import read_bytes, write_atomically
 ATTEMPTS = 5
 
 
-@contextmanager
-def locked(path: Path, *, wait: bool, create: bool = False) -> Iterator[None]:
+def locked(path: Path, *, wait: bool, create: bool = False) -> AbstractContextManager[None]:
     """Hold the lock on a file. If another run has it, wait, or else raise an error.
 
-    Replacing the file ends the protection, since the new file is not the locked one.
+    Replacing the file may end the protection, since the new file is not the locked one.
     """
-    if sys.platform == "win32":  # It has no `flock`, and cannot replace a file that is open.
-        yield
-        return
+    lock = _locked_beside if sys.platform == "win32" else _locked_itself
+    return lock(path, wait, create)
+
+
+@contextmanager
+def _locked_itself(path: Path, wait: bool, create: bool) -> Iterator[None]:
+    # Importing the library takes as long as a short command, so only a run that writes does it.
+    from filelock import lock_descriptor
+
     while True:
-        try:
-            file = path.open("ab" if create else "r+b")
-        except OSError as error:
-            raise Error(f"cannot write {path}: {error.strerror}") from error
-        with file:
-            _lock(file, path, wait)
+        with _open(path, create) as file:
+            try:
+                if not lock_descriptor(file.fileno(), blocking=wait):
+                    raise _in_use(path)
+            except OSError as error:
+                _warn_unlocked(path, error)
             # The run that held the lock may have put another file in this one's place.
             if path.exists() and os.path.samestat(os.fstat(file.fileno()), path.stat()):
                 yield
                 return
 
 
-def _lock(file: BinaryIO, path: Path, wait: bool) -> None:
-    import fcntl
+@contextmanager
+def _locked_beside(path: Path, wait: bool, create: bool) -> Iterator[None]:
+    from filelock import FileLock, Timeout
 
+    target = Path(os.path.realpath(path))
+    if not target.parent.is_dir():
+        # The library would make the folder.
+        raise Error(f"cannot write {path}: there is no such folder")
+    lock = FileLock(target.with_name(f".{target.name}.lock"))
     try:
-        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError as error:
-        raise Error(
-            f"{path} is in use by another run; wait for it, or give another file"
-        ) from error
+        lock.acquire(blocking=wait)
+    except Timeout as error:
+        raise _in_use(path) from error
     except OSError as error:
-        message = f"cannot lock {path} ({error.strerror}), so let no other run write it"
-        warnings.warn(message, stacklevel=1)
+        _warn_unlocked(path, error)
+    try:
+        _open(path, create).close()
+        yield
+    finally:
+        lock.release()
+
+
+def _open(path: Path, create: bool) -> BinaryIO:
+    try:
+        return path.open("ab" if create else "r+b")
+    except OSError as error:
+        raise Error(f"cannot write {path}: {error.strerror}") from error
+
+
+def _in_use(path: Path) -> Error:
+    return Error(f"{path} is in use by another run; wait for it, or give another file")
+
+
+def _warn_unlocked(path: Path, error: OSError) -> None:
+    """Some network drives have no locks."""
+    message = f"cannot lock {path} ({error.strerror}), so let no other run write it"
+    warnings.warn(message, stacklevel=1)
 
 
 def replace_if_unchanged(path: Path, old: bytes, new: bytes) -> bool:
