@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -13,13 +14,16 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 BUILD = Path(__file__).parent.parent / "editors" / "vscode" / "build.py"
-PATIENCE_MS = 60_000
+PATIENCE_MS = 120_000
+# The editor's other extensions are slow to start, and some call home whatever its options say.
+BUILT_IN = "objective-c", "theme-defaults"
 SETTINGS = {
     "editor.minimap.enabled": False,
     "editor.quickSuggestions": {"other": "off"},
     "files.autoSave": "off",
     "mmcore.arguments": ["--threads", "1"],
     "security.workspace.trust.startupPrompt": "never",
+    "telemetry.telemetryLevel": "off",
     "workbench.editor.useModal": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -84,12 +88,16 @@ def vs_code(code_server, chromium, home, project, other_extensions=()):
         "EXTENSIONS_GALLERY": "{}",
     }
     command = [code_server, "--user-data-dir", data, "--extensions-dir", home / "extensions"]
+    command += ["--disable-telemetry", "--disable-update-check"]
     vsix = subprocess.check_output([sys.executable, BUILD, home], text=True).strip()
     installing = [f"--install-extension={each}" for each in (vsix, *other_extensions)]
     subprocess.run([*command, *installing], env=environment, check=True)
 
+    shipped = code_server.parents[1] / "share/code-server/lib/vscode/extensions"
+    for name in BUILT_IN:
+        shutil.copytree(shipped / name, home / "built-in" / name)
+    command += ["--builtin-extensions-dir", home / "built-in"]
     command += ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-proxy"]
-    command += ["--disable-telemetry", "--disable-update-check"]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:
             addresses = (re.search(r"listening on (http://\S+)", line) for line in server.stdout)
