@@ -1,4 +1,7 @@
 //! Loops written so that the compiler vectorises them.
+//!
+//! On x86-64 each is compiled for several kinds of processor. Every aarch64 processor has NEON with
+//! fused multiplication and addition, so there one version is enough.
 
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
@@ -26,6 +29,7 @@ pub fn gather(matrix: &[f32], width: usize, rows: impl Iterator<Item = usize>) -
 #[multiversion(targets("x86_64+avx512f+fma", "x86_64+avx2+fma"))]
 pub fn add_product(out: &mut [f32], a: &[f32], b: &[f32], columns: usize) {
     // Six rows of four vectors fill AVX-512's registers; six of two fill those of AVX2.
+    // The narrower tile is six rows of four for NEON, which has 32 registers as well.
     if target_cfg_f!(target_feature = "avx512f") {
         add_tiles::<WIDTH_STEP>(out, a, b, columns);
     } else {
