@@ -114,7 +114,7 @@ def test_the_papers_schedule_counts_the_epochs_without_a_gain():
     ("settings", "cause"),
     [
         ({"preset": "huge"}, "one of shipped, paper, tiny, not `huge`"),
-        ({"device": "tpu"}, "auto, cpu or cuda"),
+        ({"device": "tpu"}, "auto, cpu, cuda or mps"),
         ({"epochs": -1}, "at least 0"),
         ({"model": "default"}, "has no presets"),
         ({"model": "gpt"}, "`default` or `holophrasm`"),

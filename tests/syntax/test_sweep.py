@@ -97,7 +97,7 @@ def test_divergence_is_announced_and_the_network_still_scored(tmp_path, sweep, c
         ({"data_seed": -1}, {}, "data seed must be"),
         ({}, {"seeds": 0}, "seeds must be at least 1"),
         ({}, {"jobs": 0}, "jobs must be at least 1"),
-        ({}, {"device": "tpu"}, "device must be auto, cpu or cuda"),
+        ({}, {"device": "tpu"}, "device must be auto, cpu, cuda or mps"),
         ({}, {"architectures": ["transformer"]}, "no architecture 'transformer'"),
         ({}, {"tasks": ["french"]}, "no task 'french'"),
         ({}, {"tasks": ["../up"]}, "cannot name a task"),

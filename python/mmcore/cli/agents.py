@@ -9,7 +9,6 @@ import click
 import mmcore
 from mmcore.cli import options
 from mmcore.models.budget import DEFAULT_TIME
-from mmcore.support.extras import require
 from mmcore.support.files import check_writable
 from mmcore.support.interrupts import SIGNALS
 
@@ -40,7 +39,6 @@ def mcp(
     author: str | None,
 ) -> None:
     """Check sketches and find lemmas for an agent, on standard input and output."""
-    require("mcp", "mcp")
     from mmcore.agents.server import serve
     from mmcore.models.policy import find_model
     from mmcore.service.session import Session

@@ -10,7 +10,6 @@ import mmcore
 from mmcore.cli import options
 from mmcore.models.budget import Budget
 from mmcore.support.defaults import default_threads
-from mmcore.support.extras import require
 from mmcore.support.interrupts import SIGNALS
 
 
@@ -18,7 +17,7 @@ from mmcore.support.interrupts import SIGNALS
 @click.option(
     "--database",
     type=options.PATH,
-    help="For .mms and .mmp files. The default is the client's setting, or the one beside them.",
+    help="For .mms and .mmp files. The default is the client's setting, or the nearest one.",
 )
 @options.time
 @options.threads
@@ -39,7 +38,6 @@ def lsp(
     author: str | None,
 ) -> None:
     """Check and prove .mms, .mmp and .mm files for an editor, on standard input and output."""
-    require("lsp", "pygls")
     from mmcore.editor.features import serve
     from mmcore.editor.server import Options
     from mmcore.models.policy import find_model

@@ -90,7 +90,7 @@ def evaluate(
 @click.option("--seed", type=click.IntRange(min=0), default=0)
 @options.threads
 @click.option("--preset", help="For holophrasm: `shipped`, `paper` or `tiny`.")
-@click.option("--device", default="auto", help="`auto`, `cpu` or `cuda`.")
+@click.option("--device", default="auto", help="`auto`, `cpu`, `cuda` or `mps`.")
 def train(
     path: Path,
     output: Path,

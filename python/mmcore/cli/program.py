@@ -67,7 +67,8 @@ def run() -> None:
     streams.install()
     warnings.showwarning = _show_warning
     try:
-        app(prog_name="mmcore")
+        # On Windows, Click would take a formula such as `~P A` for a path in someone's home.
+        app(prog_name="mmcore", windows_expand_args=False)
     except (Error, UnicodeError) as error:
         print(f"error: {error}", file=sys.stderr)
         raise SystemExit(BAD_INPUT) from error

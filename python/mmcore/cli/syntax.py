@@ -60,7 +60,7 @@ def app() -> None:
 @_setting("train_size", int, "Training examples to generate.")
 @_setting("test_size", int, "Test examples to generate.")
 @_setting("generalisation_size", int, "Examples of the withheld kind to generate.")
-@click.option("--device", default="auto", help="auto, cpu or cuda.")
+@click.option("--device", default="auto", help="auto, cpu, cuda or mps.")
 @click.option(
     "--jobs", type=int, help="Stacks to train at once. Default: one a core, or four on CUDA."
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from mmcore.editor import actions, navigation, symbols
+from mmcore.editor import actions, navigation, steps, symbols
 from mmcore.editor.server import Options, Server
 from mmcore.editor.sketches import SketchSnapshot
 from mmcore.editor.snapshot import Snapshot
@@ -43,6 +43,7 @@ def serve(options: Options) -> None:
     completion = types.CompletionOptions(trigger_characters=[":"])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, completion)(_complete)
     server.command(actions.COMMAND)(actions.act)
+    steps.register(server)
     # `pygls` closes its output when it ends, and the command still needs its own.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)

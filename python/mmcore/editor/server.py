@@ -15,6 +15,7 @@ from pygls.uris import to_fs_path
 from mmcore import _core
 from mmcore.editor.databases import DatabaseSnapshot, PartSnapshot
 from mmcore.editor.document import Document, on_thread
+from mmcore.editor.locating import database_near
 from mmcore.editor.sketches import SketchSnapshot
 from mmcore.editor.snapshot import Attempt, Snapshot, Target
 from mmcore.editor.text import Text
@@ -166,7 +167,8 @@ class Server(LanguageServer):
         path, text, options = document.path, document.text, self.options
         root = options.database or self.configured
         if document.is_worksheet:
-            loaded = await self._load(root or self._database_beside(path))
+            root = root or database_near(path, self.workspace.root_path, self.document_at)
+            loaded = await self._load(root)
             if document.is_sketch:
                 return await asyncio.to_thread(SketchSnapshot, path, text, loaded)
             return await asyncio.to_thread(WorksheetSnapshot, path, text, loaded)
@@ -176,13 +178,6 @@ class Server(LanguageServer):
                 return await asyncio.to_thread(PartSnapshot, path, text, whole)
         threads, make_prover = options.threads, options.make_prover
         return await asyncio.to_thread(DatabaseSnapshot, path, text, threads, make_prover)
-
-    def _database_beside(self, worksheet: Path) -> Path:
-        found = list(worksheet.parent.glob("*.mm"))
-        found = list(filter(self.document_at, found)) or found
-        if len(found) != 1:
-            raise Error("name a database: start the server with --database, or set mmcore.database")
-        return found[0]
 
     async def _load(self, path: Path) -> Loaded:
         """The one database that is kept loaded for worksheets."""

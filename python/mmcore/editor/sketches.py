@@ -117,6 +117,11 @@ class SketchSnapshot(Snapshot):
                 unproved_theorems.add(theorem.label)
         return marks, unproved_theorems
 
+    def steps_between(self, start: int, end: int) -> list[Step]:
+        """The steps that touch some bytes, without the glue that their author did not write."""
+        found = (step for step in self._by_name.values() if step.start <= end and start <= step.end)
+        return [step for step in found if step.source.text or step.source.name == "qed"]
+
     def hover(self, offset: int) -> tuple[int, int, str] | None:
         """The bytes of the steps at `offset`, and their formulas in the database's spelling."""
         found = [step for step in self._by_name.values() if step.start <= offset <= step.end]

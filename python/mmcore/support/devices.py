@@ -8,16 +8,22 @@ import torch
 from mmcore.errors import Error
 
 
-def choose_device(device: str, has_gpu: bool, place: str) -> str:
-    if device not in ("auto", "cpu", "cuda"):
-        raise Error(f"device must be auto, cpu or cuda, not {device!r}")
+def choose_device(device: str, has_gpu: bool, place: str, has_mps: bool = False) -> str:
+    """`auto` takes CUDA where there is some. Apple's GPU is taken only if it is asked for."""
+    if device not in ("auto", "cpu", "cuda", "mps"):
+        raise Error(f"device must be auto, cpu, cuda or mps, not {device!r}")
     if device == "cuda" and not has_gpu:
         raise Error(f"{place} has no CUDA device")
-    return "cuda" if has_gpu and device != "cpu" else "cpu"
+    if device == "mps" and not has_mps:
+        raise Error(f"{place} has no MPS device")
+    if device == "auto":
+        return "cuda" if has_gpu else "cpu"
+    return device
 
 
 def local_device(device: str) -> str:
-    return choose_device(device, torch.cuda.is_available(), "this machine")
+    has_mps = torch.backends.mps.is_available()
+    return choose_device(device, torch.cuda.is_available(), "this machine", has_mps)
 
 
 @contextmanager

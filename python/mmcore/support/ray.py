@@ -34,7 +34,7 @@ def connected(address: str = "auto") -> Iterator[Any]:
 
 def _join(ray: Any, address: str) -> None:
     if address.startswith("ray://") and find_spec("grpc") is None:
-        raise Error(f"the address {address} needs Ray's client: run pip install 'ray[client]'")
+        raise Error(f"the address {address} needs Ray's client: install the package ray[client]")
     handler = signal.getsignal(signal.SIGTERM)
     try:
         ray.init(address=address)

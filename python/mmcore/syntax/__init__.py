@@ -25,5 +25,5 @@ else:
         module = _MODULES.get(name)
         if module is None:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        require("syntax", "torch", "matplotlib", "scipy", "filelock")
+        require("syntax", "torch", "matplotlib", "scipy")
         return getattr(import_module(f"{__name__}.{module}"), name)

@@ -41,7 +41,8 @@ class Stepper:
         self.replays = device == "cuda" and len(stack) > 1
         """Whether all batches must have one shape."""
         self._recorded: tuple[torch.cuda.CUDAGraph, Batch] | None = None
-        self._loss, self._words = torch.zeros(2, len(stack), dtype=torch.float64, device=device)
+        dtype = torch.float32 if device == "mps" else torch.float64  # MPS has no doubles.
+        self._loss, self._words = torch.zeros(2, len(stack), dtype=dtype, device=device)
 
     def step(self, batch: Batch) -> None:
         """Learn from what `draw_batches` gave."""

@@ -22,7 +22,7 @@ from mmcore.syntax._training import Checkpoint, Experiment, train_window
 from mmcore.syntax._workers import Workers, local_workers, ray_workers
 
 # On a CPU a second seed only pushes the first one's weights out of the cache.
-_STACK_SIZES = {"cpu": 1, "cuda": 100}
+_STACK_SIZES = {"cpu": 1, "cuda": 100, "mps": 100}
 # The scores that are shown when a network is finished, with their labels.
 _HEADLINES = {"test_exact": "test", "first_word": "first word", "first_symbol": "first symbol"}
 
@@ -136,7 +136,8 @@ def _work(folder: Folder, waiting: deque[_SeedGroup], workers: Workers, log: "_L
         while waiting and len(running) < workers.capacity:
             group = waiting.popleft()
             submit(group, [folder.checkpoint(group.experiment, seed) for seed in group.seeds])
-        done = wait(running, return_when=FIRST_COMPLETED).done
+        # On Windows, Ctrl-C cannot end a wait, so none is long.
+        done = wait(running, timeout=0.2, return_when=FIRST_COMPLETED).done
         finished = [each for each in running if each in done]
         results = [(running.pop(each), each.result()) for each in finished if not each.exception()]
         # All that has finished is saved before a signal or another job's failure ends the sweep.

@@ -37,7 +37,7 @@ class Workers(NamedTuple):
 @contextmanager
 def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
     device = local_device(device)
-    jobs = jobs or (_CUDA_JOBS if device == "cuda" else _cores())
+    jobs = jobs or {"cpu": _cores(), "cuda": _CUDA_JOBS, "mps": 1}[device]
     if jobs == 1:
         yield Workers(device, 1, lambda *job: _finished(_perform(device, *job)))
         return

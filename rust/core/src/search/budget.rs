@@ -5,8 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
-
+use super::clock::ThreadTime;
 use crate::proof::ProofError;
 
 /// The share of the time that is kept for checking the proof and freeing the search.

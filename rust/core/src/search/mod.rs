@@ -4,6 +4,8 @@
 //! shares out the solver's work under the default model. [`uct`] is Holophrasm's rule, which asks a
 //! guide in batches. `docs/search.md` describes all three.
 
+mod clock;
+
 mod budget;
 
 pub mod tree;

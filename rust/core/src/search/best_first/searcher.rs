@@ -6,14 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
-
 use super::diagnosis::{Diagnosis, explain};
 use super::worker::{SharedProofs, Worker};
 use crate::STACK_SIZE;
 use crate::clauses::{Catalogue, write_glue};
 use crate::proof::{Outline, StepId};
 use crate::search::budget::Meter;
+use crate::search::clock::ThreadTime;
 use crate::search::tree::{NodeView, Status, Tree};
 use crate::search::{Budget, Finding, NAP, Outcome, Stop};
 use crate::settings::{BestFirstSettings, Settings};

@@ -4,7 +4,6 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::AcqRel;
 use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
 use rayon::prelude::*;
 
 use super::batch::{Asker, Batch};
@@ -14,6 +13,7 @@ use super::{Guide, GuideError};
 use crate::index::Index;
 use crate::proof::certify;
 use crate::search::budget::Meter;
+use crate::search::clock::ThreadTime;
 use crate::search::tree::Tree;
 use crate::search::{NAP, Outcome, Schedule, Stop};
 use crate::settings::UctSettings;

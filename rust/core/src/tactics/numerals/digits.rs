@@ -49,14 +49,14 @@ fn spell(number: &BigUint) -> String {
 impl Calculator<'_, '_, '_> {
     pub fn member(&mut self, number: &BigUint, set: &str) -> Option<StepId> {
         let (front, last) = split(number);
+        if matches!(set, "NN" | "ZZ" | "RR" | "CC")
+            && is_digit(number)
+            && let Some(step) = self.by(&format!("{number} e. {set}"), &[])
+        {
+            return Some(step);
+        }
         match set {
             "NN0" => self.natural(number),
-            "NN" | "ZZ" | "RR" | "CC"
-                if is_digit(number)
-                    && let Some(step) = self.by(&format!("{number} e. {set}"), &[]) =>
-            {
-                Some(step)
-            }
             "ZZ" | "RR" | "CC" => {
                 let natural = self.natural(number)?;
                 self.by(&format!("A e. NN0 & A e. {set}"), &[natural])
