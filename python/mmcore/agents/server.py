@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import anyio
 import anyio.to_thread
@@ -27,7 +27,7 @@ MAX_SEARCHES = 8
 PROGRESS_EVERY = 1.0
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
-_Context = Context[Any, Any]
+_Context: TypeAlias = Context[Any, Any]
 _Seconds = Annotated[
     float | None, Field(gt=0, le=MAX_SECONDS, description="CPU seconds for each theorem.")
 ]
