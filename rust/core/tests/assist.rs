@@ -41,7 +41,7 @@ fn a_written_step_may_cite_an_open_theorem() {
 
 #[test]
 fn a_detour_is_cut_out_and_a_shortest_proof_is_left() {
-    let text = r"first $a |- ( ( ph /\ ps ) -> ph ) $.
+    let text = r"first $p |- ( ( ph /\ ps ) -> ph ) $= ( wa id left ) ABCZABFDE $.
         t $p |- ( ( ph /\ ps ) -> ph ) $= wph wps wa wps wph wph wps swap right $.";
     assert_eq!(finding(text, Job::Shorten(Aim::Shorter)).proof.unwrap().text, "( first ) ABC");
     assert_eq!(
