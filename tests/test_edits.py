@@ -199,7 +199,7 @@ $)
 def sheet(logic, write):
     """A worksheet's path, what saves it, and its filled text."""
     path = write(SHEET, "in.mmp")
-    file = WorksheetFile(path, path, [logic])
+    file = WorksheetFile(path, path, mmcore.Database(logic)._core)
     return path, file, mmcore.Prover(mmcore.Database(logic)).prove_worksheet(path, passes=20).text
 
 
@@ -230,9 +230,9 @@ def test_a_worksheet_whose_steps_were_edited_is_left_alone(sheet):
     assert path.with_name("in.filled-1.mmp").read_text() == filled
 
 
-def test_an_output_worksheet_saved_during_the_search_is_left_alone(sheet, write):
+def test_an_output_worksheet_saved_during_the_search_is_left_alone(sheet, logic, write):
     path, _, filled = sheet
-    file = WorksheetFile(path, path.with_name("out.mmp"), [])
+    file = WorksheetFile(path, path.with_name("out.mmp"), mmcore.Database(logic)._core)
     output = write("my notes", "out.mmp")
     with pytest.raises(mmcore.Error, match=r"out\.filled-1\.mmp"):
         file.save(filled)
