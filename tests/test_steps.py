@@ -49,7 +49,7 @@ def test_an_open_step_is_a_fact_and_starves_no_other(prover):
 
 def test_adding_an_open_step_loses_no_proved_one(prover):
     tempting = "x:: |- ( ph -> ( F. /\\ ( ch /\\ ps ) ) )\n2::  "
-    assert statuses(reports(prover, TURN.replace("2::  ", tempting), passes=3000)) == (
+    assert statuses(reports(prover, TURN.replace("2::  ", tempting), passes=1000)) == (
         "x:open 2:proved 3:proved qed:proved"
     )
 

@@ -127,8 +127,9 @@ impl<'a> Rounds<'a> {
         let settings = searcher.settings.steps;
         let mut open = self.groups(context);
         open.retain(|group| self.progress.refutation(group.gaps[0]).is_none());
+        let is_only_search = self.is_only_search(searcher, context, &open);
         // Until the last round, an open step is more likely to be proved than to be done without.
-        let is_late = self.round == LAST || open.is_empty();
+        let is_late = self.round == LAST || open.is_empty() || is_only_search;
         let conditional = if is_late { self.conditional_groups(context) } else { Vec::new() };
         let conditions =
             Conditions::new(searcher.theory, context, &self.progress.draft, self.task.roots);
@@ -136,14 +137,9 @@ impl<'a> Rounds<'a> {
         // Each group has a weight, and gets that part of the round's share of what is left.
         let light =
             settings.conditional_share * open.len().max(1) as f64 / conditional.len() as f64;
-        let weighed = open.iter().map(|group| (group, 1.0));
-        let turns: Vec<_> =
-            weighed.chain(conditional.iter().map(|group| (group, light.min(1.0)))).collect();
-        let share = if self.is_only_search(searcher, context, &open) {
-            1.0
-        } else {
-            settings.share.0[self.round]
-        };
+        let weighed = conditional.iter().map(|group| (group, light.min(1.0)));
+        let turns: Vec<_> = weighed.chain(open.iter().map(|group| (group, 1.0))).collect();
+        let share = if is_only_search { 1.0 } else { settings.share.0[self.round] };
         let mut weights: f64 = turns.iter().map(|turn| turn.1).sum();
         let (mut claims, mut searches) = (weights / share, 0);
         for (group, weight) in turns {
