@@ -117,7 +117,8 @@ impl Task {
 
     fn restrict(&self, restrictor: &Restrictor, context: &mut Context) {
         restrictor.restrict(&self.workspace, context);
-        if restrictor.is_benchmark() {
+        context.is_benchmark = restrictor.is_benchmark();
+        if context.is_benchmark {
             return;
         }
         context.prefer_declared_dummies(&self.workspace.theory);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::hash;
 use crate::term::{Context, Head, LemmaId, TermId, Theory};
@@ -14,8 +14,8 @@ pub struct Statements {
     by_shape: Vec<(u32, LemmaId)>,
     /// The lemmas without variables or hypotheses, by their formula.
     ground: FxHashMap<TermId, Vec<LemmaId>>,
-    /// The keys of the axioms, and of the theorems whose proof holds no `?`.
-    established: FxHashSet<u64>,
+    /// By the key of a lemma: whether an axiom says it, or a theorem whose proof holds no `?`.
+    established: FxHashMap<u64, bool>,
     /// How many lemmas there are.
     count: usize,
     /// What tactics have found among the lemmas, so that each search need not look again.
@@ -26,7 +26,7 @@ impl Statements {
     pub(super) fn new(theory: &Theory) -> Self {
         let (terms, mut by_shape, mut ground) =
             (&theory.terms, Vec::new(), FxHashMap::<_, Vec<_>>::default());
-        let (database, mut established) = (&*theory.database, FxHashSet::default());
+        let (database, mut established) = (&*theory.database, FxHashMap::default());
         let equivalence = theory.find_constructor("wff ( wff0 <-> wff1 )").map(Head::Constructor);
         for (id, lemma) in (0..).map(LemmaId).zip(theory.lemmas().inherited()) {
             let consequent = |&term: &TermId| Some(theory.implication(terms, term)?.1);
@@ -35,9 +35,8 @@ impl Statements {
                     if Some(terms[part].head) == equivalence { terms.operands(part) } else { &[] };
                 by_shape.extend(sides.iter().chain([&part]).map(|&term| (terms[term].shape, id)));
             }
-            if memchr::memchr(b'?', database.bytes(database[lemma.label].proof)).is_none() {
-                established.insert(lemma.key);
-            }
+            let proof = database.bytes(database[lemma.label].proof);
+            *established.entry(lemma.key).or_insert(false) |= memchr::memchr(b'?', proof).is_none();
             if lemma.variables.is_empty() && lemma.hypotheses.is_empty() {
                 ground.entry(lemma.conclusion).or_default().push(id);
             }
@@ -71,9 +70,11 @@ impl Statements {
     }
 
     /// Whether the loaded database has an axiom with this signature, or a theorem that is not open.
-    /// Neither its place matters, nor whether a proof may use it.
-    pub fn establishes(&self, signature: &str) -> bool {
-        self.established.contains(&hash::text(signature))
+    /// Neither its place matters, nor whether a proof may use it. The benchmark takes open theorems
+    /// as given, so that blinding a split changes no search.
+    pub fn establishes(&self, context: &Context, signature: &str) -> bool {
+        let found = self.established.get(&hash::text(signature));
+        found.is_some_and(|&is_established| is_established || context.is_benchmark)
     }
 
     /// What `find` gave when it was last called with this key. It may hold lemmas that an overlay

@@ -358,7 +358,8 @@ impl Toolkit<'_, '_> {
     pub(super) fn find_meanings(&self) -> Meanings {
         let statements = &self.call.index.statements;
         let holds = |law: &&str| {
-            law.split(" or ").any(|version| statements.establishes(&signature(version)))
+            law.split(" or ")
+                .any(|version| statements.establishes(self.call.context, &signature(version)))
         };
         let mut symbols = FxHashSet::default();
         for entry in CHARACTERISATIONS {

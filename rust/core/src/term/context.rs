@@ -13,6 +13,8 @@ pub struct Context {
     pub hypotheses: Vec<(LabelId, TermId)>,
     /// A bitset of the forbidden lemmas; it may end early.
     pub forbidden: Vec<u64>,
+    /// Whether every assertion counts as true, whatever its stored proof.
+    pub is_benchmark: bool,
     /// What the search is about, if that is one step of the proof and not the theorem itself.
     pub focus: Option<Focus>,
     /// The lemmas that the author expects the proof to use.
@@ -61,13 +63,14 @@ impl Context {
             disjoint[usize::from(a)] |= 1 << b;
             disjoint[usize::from(b)] |= 1 << a;
         }
-        let (forbidden, focus, hints, declared_dummies) = Default::default();
+        let (forbidden, is_benchmark, focus, hints, declared_dummies) = Default::default();
         Self {
             theorem,
             terms,
             goal,
             hypotheses,
             forbidden,
+            is_benchmark,
             focus,
             hints,
             declared_dummies,
@@ -81,6 +84,7 @@ impl Context {
     pub fn without_added_terms(&self, theory: &Theory) -> Self {
         Self {
             forbidden: self.forbidden.clone(),
+            is_benchmark: self.is_benchmark,
             hints: self.hints.clone(),
             declared_dummies: self.declared_dummies.clone(),
             ..Self::new(theory, self.theorem)
