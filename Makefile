@@ -14,7 +14,7 @@ demo: $(NATIVE)
 test: lint
 	cargo test --locked
 	cargo test --locked -p mmcore --features loom --test loom
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/dev $(NATIVE)
 	cargo fmt --all --check

@@ -24,7 +24,11 @@ def _needed(path, what):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share a process, and so their fixtures. Two clusters never run at once."""
+    """A file's tests share a process, and so their fixtures. Two clusters never run at once.
+
+    The tests of clusters start first. They take longest, and at the end would leave a core idle.
+    """
+    items.sort(key=lambda item: "cluster" not in item.fixturenames)
     for item in items:
         group = "ray" if "cluster" in item.fixturenames else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))

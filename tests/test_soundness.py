@@ -39,6 +39,7 @@ def test_set_mm_proves_no_falsehood_from_dtru(write, set_mm, statement):
     text = set_mm.path.read_text()
     end = text.index("$}", text.index("dtrucor $p")) + 2
     result = search(write(f"{text[:end]}\ntarget $p |- {statement} $= ? $."), 300)
-    # The first two are refuted by evaluating them. The others are left to the search.
-    reason = "false " if statement in ("F.", "x =/= x") else "out of passes"
+    # The first is refuted by evaluating it. The others are left to the search, since this part of
+    # set.mm does not yet fix the values of its relations.
+    reason = "false " if statement == "F." else "out of passes"
     assert result.proof is None and result.reason.startswith(reason)

@@ -42,7 +42,8 @@ def test_a_worksheets_own_steps_stay_and_its_new_ones_are_tidied(prover, untidy,
     steps = f"1:: |- {RING}\n2:1:a1i |- ( ph -> {RING} )\n"
     path = write(f"$theorem mine\n{steps}qed:2:a1d |- ( ph -> ( ps -> {RING} ) )\n", "t.mmp")
     raw = untidy(lambda: prover.prove_worksheet(path, passes=200))
-    tidy = prover.prove_worksheet(path, passes=200)
+    # This prover remembers the untidy proof of the step, so the other has to start afresh.
+    tidy = mmcore.Prover(prover.database).prove_worksheet(path, passes=200)
     assert "\n2:1:a1i " in tidy.text and "\nqed:2:a1d " in tidy.text
     assert 3 <= tidy.result.steps < raw.result.steps
 
