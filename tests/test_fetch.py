@@ -125,7 +125,9 @@ def test_a_download_that_is_cut_between_statements_is_refused(
     answering, tmp_path, whole, cut, cause
 ):
     answers, url = answering
-    moved = b"HTTP/1.1 302 Found\r\nLocation: /moved.mm\r\nContent-Length: 0\r\n\r\n"
+    # The server closes each connection, and must say so, or the client may ask again on this one.
+    moved = b"HTTP/1.1 302 Found\r\nLocation: /moved.mm\r\nConnection: close\r\n"
+    moved += b"Content-Length: 0\r\n\r\n"
     answers += [whole, moved, cut]
     path = mmcore.fetch("iset.mm", url=url, cache=tmp_path)
     with pytest.raises(mmcore.Error, match=cause):
