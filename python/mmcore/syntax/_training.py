@@ -20,7 +20,7 @@ from mmcore.syntax._network import NetworkConfig
 from mmcore.syntax._settings import AUTHORS_CONTENT, Condition, Settings
 from mmcore.syntax._stack import Stack
 from mmcore.syntax._stepper import Stepper, own_stream
-from mmcore.syntax._weights import Weights, initial_weights, load_weights, weights_of
+from mmcore.syntax._weights import Weights, load_weights, weights_of
 
 _ADAM_RATE, _AUTHORS_CONTENT_RATE = 0.001, 0.005
 # Building a network borrows PyTorch's global generator, which all threads share.
@@ -79,11 +79,10 @@ class Experiment:
 
 
 def first_checkpoint(experiment: Experiment, seed: int) -> Checkpoint:
-    rng = experiment.rng(seed, "weights")
-    weights = initial_weights(experiment.network(seed), rng)
+    weights = weights_of(experiment.network(seed))
     score = weights.get("attention.score.weight")
     if experiment.settings.attention == AUTHORS_CONTENT and score is not None:
-        score[:] = rng.uniform(-1, 1, score.shape)
+        score[:] = experiment.rng(seed, "weights").uniform(-1, 1, score.shape)
     return Checkpoint(seed, (), weights, weights)
 
 
