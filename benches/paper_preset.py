@@ -43,9 +43,10 @@ class TrainerOnBudget(HolophrasmTrainer):
             print(f"{name}: {trainer.progress:.2f} epochs, with {batches:,} batches in the last")
 
     def _payoff_objective(self, progress: OnProgress) -> Objective:
-        self.steps = tuple(Steps(self.database, split, self.every) for split in ("train", "valid"))
+        self.training = Steps(self.database, "train", self.every)
+        self.validation = Steps(self.database, "valid", self.every)
         objective = super()._payoff_objective(progress)
-        examples = objective.examples[self.steps[0]]
+        examples = objective.examples[self.training]
         print(f"payoff: {len(examples):,} examples, {examples.are_positive.sum():,} positive")
         return objective
 

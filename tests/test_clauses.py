@@ -52,9 +52,10 @@ def test_a_database_without_the_connectives_has_no_clauses(databases):
 
 
 def test_the_core_scores_moves_as_pytorch_does(nf):
-    (tensors, keys, _), sizes = CLAUSES.read(SHIPPED), ClauseSizes()
+    weights, sizes = CLAUSES.read(SHIPPED), ClauseSizes()
+    tensors, keys = weights.tensors, weights.rule_keys
     batches, lessons = ClauseBatches(nf, sizes, "cpu"), [(it, None) for it in nf.theorems()[::150]]
-    network = policy.native_network(LEMMAS.read(SHIPPED)[:2], (tensors, keys))
+    network = policy.native_network(LEMMAS.read(SHIPPED), weights)
     native = batches.library.clause_decisions(lessons, sizes.rows, 20, 0, network)["native"]
 
     rules, is_known = np.zeros((len(batches.keys), sizes.rule_width)), np.isin(batches.keys, keys)
@@ -124,7 +125,8 @@ def test_a_model_without_clauses_searches_as_the_lemma_view_does(nf, tmp_path, m
 
 def test_damaged_clause_weights_are_named(nf, tmp_path):
     shutil.copy(SHIPPED / LEMMAS.name, tmp_path)
-    tensors, keys, _ = CLAUSES.read(SHIPPED)
+    weights = CLAUSES.read(SHIPPED)
+    tensors, keys = weights.tensors, weights.rule_keys
     CLAUSES.write(tmp_path, tensors | {"looks": tensors["looks"][:3]}, keys)
     with pytest.raises(mmcore.ModelError, match=r"clauses\.safetensors is damaged"):
         mmcore.Prover(nf, tmp_path)
@@ -150,7 +152,7 @@ def test_training_goes_on_after_a_kill_and_by_rounds(train, tmp_path, monkeypatc
         if done > 0.85 * total:
             raise SystemExit
 
-    monkeypatch.setattr(trainer, "CHECKPOINT_EVERY", 3)
+    monkeypatch.setattr(trainer.ClauseTrainer, "checkpoint_every", 3)
     with pytest.raises(SystemExit):
         train(tmp_path / "cut", progress=die)
     assert not CLAUSES.exists(tmp_path / "cut")

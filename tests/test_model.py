@@ -14,11 +14,11 @@ import mmcore
 from mmcore import _core
 from mmcore.models import policy
 from mmcore.models.networks.critic import Critic
-from mmcore.models.networks.policy import FastPolicy, Sizes
+from mmcore.models.networks.policy import LemmaPolicy, LemmaSizes
 from mmcore.models.weights import CLAUSES, LEMMAS
 from mmcore.support.tensors import write_tensors
-from mmcore.training.policy.batches import Batches
-from mmcore.training.policy.cache import Cache
+from mmcore.training.lemmas.batches import LemmaBatches
+from mmcore.training.lemmas.cache import Cache
 
 
 @pytest.fixture(scope="module")
@@ -27,21 +27,19 @@ def hol(databases):
 
 
 def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
-    database, sizes = mmcore.Database(databases / "iset.mm"), Sizes()
+    database, sizes = mmcore.Database(databases / "iset.mm"), LemmaSizes()
     batches, stored = (
-        Batches(database, sizes.rows),
+        LemmaBatches(database, sizes.rows),
         load_file(policy.SHIPPED / "default" / LEMMAS.name),
     )
-    _, here, there = np.intersect1d(
-        batches.lemma_keys, stored.pop("rule_keys"), return_indices=True
-    )
-    rules = np.zeros((len(batches.lemma_keys), sizes.rule_width))
+    _, here, there = np.intersect1d(batches.keys, stored.pop("rule_keys"), return_indices=True)
+    rules = np.zeros((len(batches.keys), sizes.rule_width))
     rules[here] = stored["rules"][there]
     assert 0 < len(here) < len(rules)
-    model = FastPolicy(len(rules), sizes).eval()
+    model = LemmaPolicy(len(rules), sizes).eval()
     stored = {name: value for name, value in stored.items() if not name.startswith("critic.")}
     model.load_state_dict({k: torch.tensor(v) for k, v in (stored | {"rules": rules}).items()})
-    network = policy.native_network(LEMMAS.read(policy.SHIPPED / "default")[:2])
+    network = policy.native_network(LEMMAS.read(policy.SHIPPED / "default"))
     for label in database.theorems()[100::400]:
         native = batches.library.decisions(label, sizes.rows, 8, 0, network)["scores"]
         batch = batches.of(label, 8, 0)
@@ -53,15 +51,13 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
 
 @pytest.mark.parametrize("file", [LEMMAS, CLAUSES], ids=["lemmas", "clauses"])
 def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databases, file):
-    database, (stored, keys, _) = (
-        mmcore.Database(databases / "nf.mm"),
-        file.read(policy.SHIPPED / "default"),
-    )
+    database, weights = mmcore.Database(databases / "nf.mm"), file.read(policy.SHIPPED / "default")
+    stored = weights.tensors
     critic = Critic(len(stored["critic.hidden"]))
     critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
     library = _core.Library(database._core, None, database.theorems("train"), 2, file is CLAUSES)
-    clauses = (stored, keys) if file is CLAUSES else None
-    network = policy.native_network(LEMMAS.read(policy.SHIPPED / "default")[:2], clauses)
+    clauses = weights if file is CLAUSES else None
+    network = policy.native_network(LEMMAS.read(policy.SHIPPED / "default"), clauses)
     examples = [
         library.critic_examples(label, network, 8, 0) for label in database.theorems()[100::300]
     ]
@@ -78,8 +74,8 @@ def test_a_trained_critic_lowers_the_loss_on_proofs_that_it_has_not_seen(databas
     database = mmcore.Database(databases / "nf.mm")
     mmcore.train(database, tmp_path, epochs=1)
     library, network = (
-        Batches(database, 64).library,
-        policy.native_network(LEMMAS.read(tmp_path)[:2]),
+        LemmaBatches(database, 64).library,
+        policy.native_network(LEMMAS.read(tmp_path)),
     )
     examples = [
         library.critic_examples(label, network, 32, 0) for label in database.theorems("valid")
@@ -124,7 +120,7 @@ def test_training_lowers_the_cost_and_its_model_proves(cli, hol, tmp_path):
 
 
 def test_a_resumed_run_equals_a_whole_one(hol, tmp_path, monkeypatch):
-    monkeypatch.setattr("mmcore.training.policy.trainer.CHECKPOINT_EVERY", 70)
+    monkeypatch.setattr("mmcore.training.lemmas.trainer.LemmaTrainer.checkpoint_every", 70)
     whole = mmcore.train(hol, tmp_path / "whole", epochs=2)
 
     def kill(done, total):

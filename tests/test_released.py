@@ -1,4 +1,4 @@
-"""Files that release 9fb8056 wrote must open, and its stopped runs must go on to the same end."""
+"""Files that release 9fb8056 wrote must open, and its stopped runs must go on."""
 
 import json
 import shutil
@@ -13,14 +13,15 @@ from safetensors.numpy import load_file
 
 import mmcore
 from mmcore import _core, syntax
-from mmcore.models.networks.policy import Sizes
-from mmcore.models.policy import load_model
+from mmcore.models.networks.policy import LemmaSizes
+from mmcore.models.policy import SHIPPED, load_model
+from mmcore.models.weights import LEMMAS
 from mmcore.syntax._dataset import PADDING, Dataset
 from mmcore.syntax._folder import Folder
 from mmcore.syntax._network import Batch
 from mmcore.syntax._training import Experiment
 from mmcore.training.holophrasm.presets import PRESETS
-from mmcore.training.policy import trainer
+from mmcore.training.lemmas import trainer
 
 RELEASED = Path(__file__).parent / "fixtures" / "released"
 
@@ -44,8 +45,10 @@ def test_a_model_proves(database, kind):
 @pytest.mark.parametrize("kind", ["default", "holophrasm"])
 def test_a_stopped_training_run_ends_as_a_whole_one_did(database, released, monkeypatch, kind):
     # These are the sizes that `make.py` set.
-    sizes = Sizes(rows=64, width=8, hidden=8, rule_width=8)
-    monkeypatch.setattr("mmcore.training.default.Recipe", partial(trainer.Recipe, sizes=sizes))
+    sizes = LemmaSizes(rows=64, width=8, hidden=8, rule_width=8)
+    monkeypatch.setattr(
+        "mmcore.training.default.LemmaRecipe", partial(trainer.LemmaRecipe, sizes=sizes)
+    )
     architecture = replace(PRESETS["tiny"].architecture, width=4, hidden=4)
     monkeypatch.setitem(PRESETS, "tiny", replace(PRESETS["tiny"], architecture=architecture))
 
@@ -54,11 +57,16 @@ def test_a_stopped_training_run_ends_as_a_whole_one_did(database, released, monk
     epochs = mmcore.train(database, folder / "cut", model=kind, epochs=2, **options)
     expected = json.loads((folder / "whole" / "epochs.json").read_text())
     epochs = [epoch for epoch in epochs if epoch.network != "clauses"]
+    assert [epoch.network for epoch in epochs] == [epoch["network"] for epoch in expected]
+    # The payoff network goes on from its checkpoint, but learns from today's examples.
+    epochs = [epoch for epoch in epochs if epoch.network != "payoff"]
+    expected = [epoch for epoch in expected if epoch["network"] != "payoff"]
     assert [asdict(epoch) for epoch in epochs] == [pytest.approx(e, abs=1e-3) for e in expected]
     [whole] = (folder / "whole").glob("*.safetensors")
     resumed = load_file(folder / "cut" / whole.name)
     for name, weights in load_file(whole).items():
-        if not name.startswith("critic."):
+        assert resumed[name].shape == weights.shape or name.startswith("critic.")
+        if not name.startswith(("critic.", "payoff.")):
             np.testing.assert_allclose(resumed[name], weights, atol=2e-3, err_msg=name)
 
 
@@ -100,10 +108,15 @@ def _sweep_outputs(attention):
     return {tuple(key[1:]): outputs["/".join(key)] for key in keys if key[0] == attention}
 
 
-def test_a_results_file_is_continued(database, released):
+def test_a_results_file_is_continued_by_its_own_model_only(database, released, tmp_path):
     path = released("results") / "results.jsonl"
     old = path.read_text()
-    evaluation = mmcore.evaluate(database, "valid", path, passes=20)
+    digest = json.loads(old)["settings"]["model"]
+    with pytest.raises(mmcore.Error, match=f"made with model {digest}, not"):
+        mmcore.evaluate(database, "valid", path, passes=20)
+    # That release had the lemma view alone.
+    shutil.copy(SHIPPED / "default" / LEMMAS.name, tmp_path)
+    evaluation = mmcore.evaluate(database, "valid", path, passes=20, model=tmp_path)
     assert path.read_text().startswith(old) and path.read_text() != old
     assert len({json.loads(row)["settings"]["model"] for row in path.read_text().splitlines()}) == 1
     assert [result.settings_digest == "" for result in evaluation.results][:2] == [True, False]

@@ -105,7 +105,9 @@ def test_a_long_run_goes_on_from_its_results(cli, shorten, write, tmp_path):
     path, log = write(LIBRARY), tmp_path / "r.jsonl"
     shorten(path, "--all", "--results", log, "--threads", 1)
     first, *_ = log.read_text().splitlines()
-    marked = json.dumps(json.loads(first) | {"passes": 777})
+    # The row is as another release would have made it, with another model.
+    row = json.loads(first) | {"passes": 777, "settings_digest": "other"}
+    marked = json.dumps(row | {"settings": row["settings"] | {"model": "other"}})
     log.write_text(marked + "\n")
     assert "was made with sample" in shorten(path, "one~two", "--results", log).stderr
     assert "a long run" in cli("prove", path, "--results", log).stderr

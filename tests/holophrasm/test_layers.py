@@ -78,7 +78,7 @@ def test_autograd_reaches_every_weight(database, name, network):
 
 @pytest.mark.parametrize(
     ("preset", "is_summed"),
-    [(PRESETS["paper"], True), (PRESETS["paper"].in_version(2), False), (PRESETS["tiny"], False)],
+    [(PRESETS["paper"], True), (PRESETS["tiny"], False)],
 )
 def test_only_the_papers_generative_loss_is_summed_over_tokens(database, preset, is_summed):
     model, steps = random_model(database, preset.architecture), Steps(database, "train")

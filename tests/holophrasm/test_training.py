@@ -77,7 +77,7 @@ def test_a_run_that_is_killed_again_and_again_equals_a_whole_one(
         train(database, tmp_path / "cut", preset=preset, epochs=2, seed=1)
 
 
-def test_a_paper_run_of_version_2_goes_on_as_it_began(database, tmp_path, monkeypatch):
+def test_a_paper_run_of_version_2_goes_on_with_todays_payoff_data(database, tmp_path, monkeypatch):
     def stop(epoch):
         raise SystemExit
 
@@ -86,7 +86,7 @@ def test_a_paper_run_of_version_2_goes_on_as_it_began(database, tmp_path, monkey
         train(database, tmp_path, preset="paper", epochs=1, on_epoch=stop)
     assert len(train(database, tmp_path, preset="paper", epochs=1)) == len(NETWORKS)
     assert stored_version(tmp_path / "payoff.checkpoint.safetensors", 3) == 2
-    assert not (tmp_path / "payoff-data").exists()
+    assert (tmp_path / "payoff-data").exists()
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -107,7 +107,7 @@ def test_a_run_that_moves_to_a_gpu_ends_as_one_on_the_cpu(database, tmp_path, pr
 
 def test_the_papers_schedule_counts_the_epochs_without_a_gain():
     epochs = [mmcore.Epoch(1, 0.0, cost, 0.0) for cost in (3.0, 2.0, 2.5, 2.1, 1.9, 1.9)]
-    assert trainer.State(epochs).gains() == [True, True, False, False, True, False]
+    assert trainer.NetworkProgress(epochs).gains() == [True, True, False, False, True, False]
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def evaluate(
         raise Error(f"{database.path} has no theorem in the {split} split")
 
     start = perf_counter()
-    prover = Prover._for_benchmark(database, model, beams)._continuing(Path(results))
+    prover = Prover._for_benchmark(database, model, beams)
     # A node's searches share one process, and only the solver counts CPU time by thread.
     if ray is not None and not prover._model.has_solver:
         raise Error("a Ray cluster needs the default kind of model")

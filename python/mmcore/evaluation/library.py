@@ -26,7 +26,7 @@ def shorten_library(
     on_result: Callable[[Result], None],
 ) -> None:
     """Give `on_result` one result for each label, starting with those that `log` has."""
-    database, prover = prover.database, prover._continuing(log) if log else prover
+    database = prover.database
     if not prover._model.has_solver:
         raise Error("shortening needs the default kind of model")
     prover._shortening(shortening.using, shortening.fewer_axioms)  # This checks their labels.
@@ -34,7 +34,8 @@ def shorten_library(
     sample = hashlib.sha256(" ".join(labels).encode()).hexdigest()[:16]
     settings = prover._settings(budget) | asdict(shortening) | {"sample": sample}
     sources = [source for source, _ in database._core.sources()]
-    with open_log(log, settings, labels, sources) if log else nullcontext() as rows:
+    opening = open_log(log, settings, labels, sources, any_search=True) if log else nullcontext()
+    with opening as rows:
         done = dict(rows.results) if rows else {}
         for result in done.values():
             on_result(result)

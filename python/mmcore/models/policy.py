@@ -10,8 +10,8 @@ from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import Error, ModelError
 from mmcore.models.protocol import Request, Run
-from mmcore.models.weights import CLAUSES, LEMMAS
-from mmcore.support.arrays import Floats, Integers
+from mmcore.models.weights import CLAUSES, LEMMAS, ViewWeights
+from mmcore.support.arrays import Floats
 from mmcore.support.cache import readings_cache
 from mmcore.support.files import StrPath, check_writable, make_folder, write_atomically
 
@@ -23,27 +23,25 @@ SHIPPED = Path(__file__).parent / "weights"
 SHARPNESS = 1.3
 CLAUSE_SHARPNESS = 1.2
 
-Weights = tuple[Mapping[str, Floats], Integers]
-"""A network's tensors, and the keys that name the rows of its table `rules`."""
-
 
 class PolicyModel:
     """The default kind of model: a policy and a critic for each view, which run in the core."""
 
     has_solver = True
 
-    def __init__(self, path: Path, uses_clauses: bool = True) -> None:
-        self.path, self.has_clauses = path, uses_clauses and CLAUSES.exists(path.parent)
-        tensors, rule_keys, self.lemma_digest = LEMMAS.read(path.parent)
-        self.digest = self.lemma_digest
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.has_clauses = CLAUSES.exists(path.parent)
+        lemmas = LEMMAS.read(path.parent)
+        self.digest = lemmas.digest
         with _blaming(path):
-            self.network = _core.Network(_flat(tensors, SHARPNESS), rule_keys)
+            self.network = _core.Network(_flat(lemmas.tensors, SHARPNESS), lemmas.rule_keys)
         if self.has_clauses:
-            tensors, rule_keys, digest = CLAUSES.read(path.parent)
-            self.digest = self.digest[:8] + digest[:8]
+            clauses = CLAUSES.read(path.parent)
+            self.digest = lemmas.digest[:8] + clauses.digest[:8]
             with _blaming(path.with_name(CLAUSES.name)):
-                flat = _flat(tensors, CLAUSE_SHARPNESS)
-                self.network = self.network.with_clauses(flat, rule_keys)
+                flat = _flat(clauses.tensors, CLAUSE_SHARPNESS)
+                self.network = self.network.with_clauses(flat, clauses.rule_keys)
         self._library: _core.Library | None = None
         self._is_whole = False
 
@@ -112,10 +110,12 @@ def load_model(model: StrPath) -> PolicyModel:
     return PolicyModel(find_model(model))
 
 
-def native_network(lemmas: Weights, clauses: Weights | None = None) -> _core.Network:
+def native_network(lemmas: ViewWeights, clauses: ViewWeights | None = None) -> _core.Network:
     """The core's form of networks as they were trained, without the sharpness of a search."""
-    network = _core.Network(_flat(lemmas[0], 1.0), lemmas[1])
-    return network.with_clauses(_flat(clauses[0], 1.0), clauses[1]) if clauses else network
+    network = _core.Network(_flat(lemmas.tensors, 1.0), lemmas.rule_keys)
+    if clauses is None:
+        return network
+    return network.with_clauses(_flat(clauses.tensors, 1.0), clauses.rule_keys)
 
 
 def _flat(tensors: Mapping[str, Floats], sharpness: float) -> dict[str, Floats]:

@@ -11,6 +11,17 @@ from mmcore.support.tensors import Tensors, read_tensors, write_tensors
 
 
 @dataclass(frozen=True)
+class ViewWeights:
+    """The policy and the critic of one view."""
+
+    tensors: dict[str, Floats]
+    rule_keys: Integers
+    """The hashes of the statements that the rows of `tensors["rules"]` stand for."""
+    digest: str = ""
+    """Identifies the file that they were read from, if any."""
+
+
+@dataclass(frozen=True)
 class WeightsFile:
     name: str
     format: str
@@ -19,11 +30,10 @@ class WeightsFile:
     def exists(self, folder: Path) -> bool:
         return (folder / self.name).exists()
 
-    def read(self, folder: Path) -> tuple[dict[str, Floats], Integers, str]:
-        """What `write` was given, and its digest."""
+    def read(self, folder: Path) -> ViewWeights:
         tensors, metadata = read_tensors(folder / self.name, self.format, self.version)
         rule_keys = tensors.pop("rule_keys", np.empty(0)).astype(np.int64).ravel()
-        return tensors, rule_keys, metadata["checksum"][:16]
+        return ViewWeights(tensors, rule_keys, metadata["checksum"][:16])
 
     def write(self, folder: Path, tensors: Mapping[str, Floats], rule_keys: Integers) -> None:
         """Store weights in half precision. `rule_keys` names the rows of `tensors["rules"]`."""

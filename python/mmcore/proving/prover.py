@@ -21,7 +21,6 @@ from mmcore.proving.claims import Claim, listed
 from mmcore.proving.ledger import Ledger
 from mmcore.proving.page import Section, check_page, write_page
 from mmcore.proving.result import Result, WorksheetError, from_outcome, not_tried
-from mmcore.proving.results_file import logged_model
 from mmcore.proving.sketch_file import SketchFile
 from mmcore.proving.sketch_proving import ProvedSketch, SketchRun
 from mmcore.proving.worksheet_theorem import theorem_of
@@ -417,13 +416,6 @@ class Prover:
         if not isinstance(self._model, PolicyModel):
             raise Error("this needs the default kind of model")
         return self._model.whole_library(self.database, self._consult), self._model.network
-
-    def _continuing(self, log: Path) -> "Prover":
-        """The prover for a log. One that the model began before it had clauses goes on without."""
-        model, other = self._model, copy.copy(self)
-        if type(model) is PolicyModel and model.digest != logged_model(log) == model.lemma_digest:
-            other._model = PolicyModel(model.path, uses_clauses=False)
-        return other
 
     def _settings(self, budget: Budget) -> dict[str, object]:
         """What a results file records about how its rows were made."""

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -83,13 +83,19 @@ def _decode(line: str, place: str) -> object:
 class ResultsLog:
     """A results file that grows by one line a theorem, and that a later run can go on with."""
 
-    def __init__(self, path: Path, settings: Settings, results: dict[str, Result]) -> None:
-        self.path, self.settings, self.results = path, settings, results
-        self._digests = {result.settings_digest for result in results.values()} - {""}
+    def __init__(
+        self, path: Path, settings: Settings, results: dict[str, Result], any_search: bool
+    ) -> None:
+        self.path = path
+        self.settings = settings
+        self.results = results
+        self._binding_digests: set[str] = set()
+        if not any_search:
+            self._binding_digests = {result.settings_digest for result in results.values()} - {""}
 
     def add(self, result: Result) -> None:
         # Only a finished search tells its constants, so this cannot be checked any sooner.
-        if (digest := result.settings_digest) and self._digests - {digest}:
+        if result.settings_digest and self._binding_digests - {result.settings_digest}:
             raise Error(f"{self.path} was made with other constants of the search; {_ADVICE}")
         line = _line(result, self.settings)
         try:
@@ -105,28 +111,32 @@ class ResultsLog:
 
 @contextmanager
 def open_log(
-    path: Path, settings: Settings, labels: list[str], inputs: Iterable[Path]
+    path: Path,
+    settings: Settings,
+    labels: list[str],
+    inputs: Iterable[Path],
+    *,
+    any_search: bool = False,
 ) -> Iterator[ResultsLog]:
-    """The log at `path`, with the results that it has for `labels`. Another run is refused it."""
+    """The log at `path`, with the results that it has for `labels`. Another run is refused it.
+
+    A pass rate belongs to one search, so its rows must all come from the same model and constants.
+    Where only the proofs matter, `any_search` accepts the rows of other models and releases.
+    """
     check_output(path, inputs)
+    required = dict(settings)
+    if any_search:
+        del required["model"]
     while True:
         with locked(path, wait=False, create=True):
-            results, lines = _read_log(path, settings, set(labels))
+            results, lines = _read_log(path, required, set(labels))
             tidy = "".join(f"{line}\n" for line in lines).encode()
             if holds(path, tidy):
-                yield ResultsLog(path, settings, results)
+                yield ResultsLog(path, settings, results, any_search)
                 return
             # This drops a line that a kill cut short, repeated rows, and an editor's blank lines.
             # The new file needs a lock of its own, so the loop starts again.
             write_atomically(path, tidy)
-
-
-def logged_model(path: Path) -> object:
-    """The model that a log was begun with. If that cannot be told, `open_log` will say why."""
-    with suppress(Error, ValueError, RecursionError, LookupError, TypeError):
-        if path.is_file():
-            return json.loads(read_text(path).lstrip().partition("\n")[0])["settings"]["model"]
-    return None
 
 
 def _read_log(

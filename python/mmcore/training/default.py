@@ -9,7 +9,7 @@ from mmcore.models.weights import LEMMAS
 from mmcore.support.defaults import DEFAULT_CLAUSE_EPOCHS, DEFAULT_EPOCHS
 from mmcore.support.devices import local_device
 from mmcore.training.clauses.trainer import ClauseRecipe, ClauseTrainer
-from mmcore.training.policy.trainer import CHECKPOINT, PolicyTrainer, Recipe
+from mmcore.training.lemmas.trainer import LemmaRecipe, LemmaTrainer
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options
 
 
@@ -24,9 +24,9 @@ class DefaultTrainer:
         if set(database.theorems("train")) <= set(database.open_theorems()):
             raise Error(f"{database.path} has no complete proof in the training split")
         device, epochs = local_device(options.device), options.epochs or DEFAULT_EPOCHS
-        claim_folder(folder, LEMMAS.name, [CHECKPOINT])
-        self.stages: list[PolicyTrainer | ClauseTrainer] = [
-            PolicyTrainer(database, folder, Recipe(epochs, options.seed))
+        claim_folder(folder, LEMMAS.name, [LemmaTrainer.checkpoint_name])
+        self.stages: list[LemmaTrainer | ClauseTrainer] = [
+            LemmaTrainer(database, folder, LemmaRecipe(epochs, options.seed))
         ]
         recipe = ClauseRecipe(options.epochs or DEFAULT_CLAUSE_EPOCHS, options.seed)
         clauses = ClauseTrainer(database, folder, recipe, device, options.rounds)

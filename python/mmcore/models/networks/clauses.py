@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mmcore._core import CLAUSE_PRECEDENTS, CLAUSE_TRAITS, LOOK_WIDTH
+from mmcore.models.networks.view import Costs, ViewPolicy, precedent_bonuses
 
 
 @dataclass(frozen=True)
@@ -45,20 +46,10 @@ class ClauseBatch:
     most_moves: int
 
 
-class ClausePolicy(nn.Module):
+class ClausePolicy(ViewPolicy[ClauseBatch]):
     def __init__(self, clauses: int, sizes: ClauseSizes, dropout: float = 0.0) -> None:
-        super().__init__()
-        self.dropout = dropout
-        self.parts = [sizes.rule_width + CLAUSE_TRAITS, CLAUSE_PRECEDENTS, LOOK_WIDTH]
-
-        def uniform(bound: float, *shape: int) -> nn.Parameter:
-            return nn.Parameter(torch.empty(shape).uniform_(-bound, bound))
-
-        self.embeddings = uniform(0.08, sizes.rows, sizes.width)
-        self.hidden = uniform(0.2, sizes.width, sizes.hidden)
-        self.hidden_bias = nn.Parameter(torch.zeros(sizes.hidden))
-        self.output = uniform(0.1, sizes.width + sizes.hidden, sum(self.parts))
-        self.output_bias = nn.Parameter(torch.zeros(sum(self.parts)))
+        parts = [sizes.rule_width + CLAUSE_TRAITS, CLAUSE_PRECEDENTS, LOOK_WIDTH]
+        super().__init__(sizes.rows, sizes.width, sizes.hidden, parts, dropout)
         # What training never saw must count for nothing, so these two tables start from zero.
         self.rules = nn.Parameter(torch.zeros(clauses, sizes.rule_width))
         self.looks = nn.Parameter(torch.zeros(sizes.looks, LOOK_WIDTH))
@@ -66,35 +57,35 @@ class ClausePolicy(nn.Module):
     def forward(self, batch: ClauseBatch) -> Tensor:
         """Each move's first score, and its score after a second look: [2, M]."""
         weights = functional.dropout(batch.feature_weights, self.dropout, self.training)
-        embedded = _sums(
-            *_used_rows(self.embeddings, batch.features), batch.feature_starts, weights
-        )
-        hidden = torch.addmm(self.hidden_bias, embedded, self.hidden).relu()
-        query = torch.addmm(self.output_bias, torch.cat([embedded, hidden], 1), self.output)
-        for_columns, for_precedents, for_looks = torch.split(query, self.parts, 1)
+        embeddings, features = _used_rows(self.embeddings, batch.features)
+        embedded = _sums(embeddings, features, batch.feature_starts, weights)
+        for_columns, for_precedents, for_looks = self.query(embedded)
 
         rules, rows = _used_rows(self.rules, batch.rules)
         columns = torch.cat([rules.index_select(0, rows), batch.traits], 1)
         decision, column = batch.pairs.T
         scores = _products(for_columns, decision, columns.index_select(0, column))
         pair, kind = batch.precedents.T
-        bonus = for_precedents.flatten().index_select(0, decision[pair] * CLAUSE_PRECEDENTS + kind)
-        first = scores.index_add(0, pair, bonus * batch.strengths).index_select(0, batch.moves)
+        bonuses = precedent_bonuses(for_precedents, decision[pair], kind, batch.strengths)
+        first = scores.index_add(0, pair, bonuses).index_select(0, batch.moves)
 
         seen = _sums(self.looks, batch.looks, batch.look_starts)
         change = _products(for_looks, decision[batch.moves], seen)
         return torch.stack([first, first + change])
 
-    def costs(self, batch: ClauseBatch) -> tuple[Tensor, Tensor]:
-        """The cost in nats of the proof's move by each score, and whether it is first: [2, D]."""
+    def costs(self, batch: ClauseBatch) -> Costs:
+        """Both scores are trained. The figures for each decision are those of the second."""
         scores = self(batch)
+        decisions = batch.pairs[batch.moves, 0]
         table = scores.new_full((2, len(batch.targets), batch.most_moves), -torch.inf)
-        table[:, batch.pairs[batch.moves, 0], batch.seats] = scores + batch.weights
+        table[:, decisions, batch.seats] = scores + batch.weights
         taken = scores.index_select(1, batch.targets)
+        nats = table.logsumexp(2) - taken  # [2, D]
         with torch.no_grad():
-            best = torch.full_like(table, -torch.inf)
-            best[:, batch.pairs[batch.moves, 0], batch.seats] = scores
-        return table.logsumexp(2) - taken, taken >= best.amax(2)
+            second_scores = torch.full_like(table[1], -torch.inf)
+            second_scores[decisions, batch.seats] = scores[1]
+            are_first = taken[1] >= second_scores.amax(1)
+        return Costs(nats.sum(1).mean(), nats[1], are_first)
 
 
 def _sums(table: Tensor, rows: Tensor, starts: Tensor, weights: Tensor | None = None) -> Tensor:

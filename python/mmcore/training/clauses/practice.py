@@ -28,9 +28,8 @@ def own_proofs(
     """
     prover = Prover._for_benchmark(database, folder)
     sources = [source for source, _ in database._core.sources()]
-    with open_log(
-        folder / f"round-{number}.jsonl", prover._settings(BUDGET), labels, sources
-    ) as log:
+    path = folder / f"round-{number}.jsonl"
+    with open_log(path, prover._settings(BUDGET), labels, sources, any_search=True) as log:
 
         def keep(result: Result) -> None:
             log.add(result)

@@ -1,174 +1,135 @@
 """Trains the policy of the clause view, and then its critic."""
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
-from functools import partial
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from mmcore._core import CLAUSE_SUMMARY
 from mmcore.database.database import Database
-from mmcore.models.networks.clauses import ClausePolicy, ClauseSizes
-from mmcore.models.networks.critic import Critic
+from mmcore.models.networks.clauses import ClauseBatch, ClausePolicy, ClauseSizes
 from mmcore.models.policy import native_network
-from mmcore.models.weights import CLAUSES, LEMMAS
+from mmcore.models.weights import CLAUSES, LEMMAS, ViewWeights
 from mmcore.support.arrays import Floats
-from mmcore.support.interrupts import deferred_interrupt
-from mmcore.training.checkpoint import CheckpointFile
 from mmcore.training.clauses.batches import ClauseBatches, Lesson
 from mmcore.training.clauses.practice import own_proofs
-from mmcore.training.policy.critic import fit_critic, reserve
-from mmcore.training.policy.optimiser import RowAdagrad
-from mmcore.training.policy.state import State, arrays
 from mmcore.training.prefetch import prefetch
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress
+from mmcore.training.views.critic import fit_critic
+from mmcore.training.views.optimiser import Rate
+from mmcore.training.views.trainer import (
+    EMBEDDING_ACCUMULATOR,
+    MOVE_ACCUMULATOR,
+    VALIDATION_DECISIONS,
+    ViewRecipe,
+    ViewTrainer,
+    arrays,
+)
 
-CHECKPOINT = "clauses-checkpoint.safetensors"
-FORMAT = "mmcore-clauses-checkpoint"
-VERSION = 1
-# A checkpoint is written after this many updates, after each epoch, and on Ctrl-C.
-CHECKPOINT_EVERY = 1000
-# The most decisions that one proof gives for validation or for the critic.
-FEW_DECISIONS = 32
-ROUND_RATE = 0.6
+# The most decisions that one proof gives for the critic.
+CRITIC_DECISIONS = 32
 
 
 @dataclass(frozen=True)
-class ClauseRecipe:
-    """The hyperparameters. A checkpoint holds them under these names."""
-
-    epochs: int
-    seed: int
+class ClauseRecipe(ViewRecipe):
     sizes: ClauseSizes = field(default_factory=ClauseSizes)
-    dropout: float = 0.4
     proofs: int = 16
     """How many proofs make one update."""
-    decisions: int = 64
-    """The most decisions that one proof gives in an epoch. Each epoch draws them anew."""
-    dense_rate: float = 0.02
     embedding_rate: float = 0.07
     rule_rate: float = 0.07
     look_rate: float = 0.05
 
 
-class ClauseTrainer:
-    """A `Trainer` that counts its progress in proofs. It needs the folder's lemma policy last."""
+class ClauseTrainer(ViewTrainer[ClauseBatch]):
+    """To store its model, it needs the policy of the lemma view in the folder."""
+
+    network = "clauses"
+    checkpoint_name = "clauses-checkpoint.safetensors"
+    checkpoint_every = 1000
+    summary = CLAUSE_SUMMARY
+    recipe: ClauseRecipe
 
     def __init__(
         self, database: Database, folder: Path, recipe: ClauseRecipe, device: str, rounds: int = 0
     ) -> None:
-        self.database, self.folder, self.recipe, self.state = database, folder, recipe, State()
         self.rounds = rounds
         self.batches = ClauseBatches(database, recipe.sizes, device)
-        self.training, self.reserved = reserve(database.theorems("train"))
-        self.validation: list[Lesson] = [(label, None) for label in database.theorems("valid")]
-        self.total = (recipe.epochs + 2 * rounds) * len(self.training)
-        settings = {"database": database._digest(), **asdict(recipe)}
-        self.checkpoint = CheckpointFile(folder / CHECKPOINT, FORMAT, VERSION, settings)
-
         torch.manual_seed(recipe.seed)
-        self.model = ClausePolicy(len(self.batches.keys), recipe.sizes, recipe.dropout).to(device)
-        rates = dict.fromkeys(self.model.state_dict(), (recipe.dense_rate, 1e-3))
-        rates["embeddings"] = recipe.embedding_rate, 3e-3
-        # Most rows get many tiny gradients from wrong moves; these must not become full steps.
-        rates["rules"], rates["looks"] = (recipe.rule_rate, 0.5), (recipe.look_rate, 0.5)
-        self.optimiser = RowAdagrad(self.model, rates)
-        if self.checkpoint.exists():
-            self.state = State.resume(self.checkpoint, self.optimiser)
+        model = ClausePolicy(len(self.batches.keys), recipe.sizes, recipe.dropout).to(device)
+        rates = {
+            "embeddings": Rate(recipe.embedding_rate, EMBEDDING_ACCUMULATOR),
+            "rules": Rate(recipe.rule_rate, MOVE_ACCUMULATOR),
+            "looks": Rate(recipe.look_rate, MOVE_ACCUMULATOR),
+        }
+        super().__init__(database, folder, recipe, model, rates)
+        # A round counts twice: it first searches for each training theorem, and then trains.
+        self.total = (recipe.epochs + 2 * rounds) * len(self.training)
 
     def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
         """Train to the end. The folder's model is that of the last epoch."""
-        count = len(self.training)
-        while (epoch := len(self.state.epochs)) < self.recipe.epochs + self.rounds:
-            lessons: list[Lesson] = [(label, None) for label in self.training]
-            rounds_done = epoch - self.recipe.epochs
-            before = (epoch + max(rounds_done, 0)) * count
-
-            def report(done: int, before: int = before) -> None:
-                progress(before + done, self.total)
-
-            if rounds_done >= 0:
-                self._finish()
-                number = rounds_done + 1
-                lessons += own_proofs(self.database, self.folder, self.training, number, report)
-                before += count
-            self._train_epoch(lessons, partial(report, before=before))
-            self.state = self.state.after_epoch(*self._validate(), "clauses")
-            self.state.save(self.checkpoint, self.optimiser)
+        while len(self.state.epochs) < self.recipe.epochs + self.rounds:
+            self._train_epoch(progress)
+            groups = self._groups(_stored(self.validation))
+            self.state = self._validate(self.batches.stream(groups, VALIDATION_DECISIONS, 0))
+            self._save_checkpoint()
             on_epoch(self.state.epochs[-1])
         self._finish()
         return self.state.epochs
+
+    def _train_epoch(self, progress: OnProgress) -> None:
+        """Learn from the stored proofs, and in a round also from those that the model finds."""
+        theorems = len(self.training)
+        lessons = _stored(self.training)
+        before = len(self.state.epochs) * theorems
+        rounds_done = len(self.state.epochs) - self.recipe.epochs
+
+        def report(done: int) -> None:
+            progress(before + done, self.total)
+
+        if rounds_done >= 0:
+            self._finish()
+            before += rounds_done * theorems
+            lessons += own_proofs(
+                self.database, self.folder, self.training, rounds_done + 1, report
+            )
+            before += theorems
+
+        remaining, seed = self._shuffle(lessons)
+        groups = self._groups(remaining)
+        # The epoch's seed draws the decisions, so each epoch sees others of a long proof.
+        batches = self.batches.stream(groups, self.recipe.decisions, seed)
+        updates = zip(map(len, groups), batches, strict=True)
+        self._learn(
+            updates, len(lessons), seed, lambda done: report(done * theorems // len(lessons))
+        )
+
+    def _groups(self, lessons: list[Lesson]) -> list[list[Lesson]]:
+        size = self.recipe.proofs
+        return [lessons[start : start + size] for start in range(0, len(lessons), size)]
 
     def _finish(self) -> None:
         """Make sure that the folder has the model of the latest epoch."""
         if not (self.state.is_finished and CLAUSES.exists(self.folder)):
             self._save_model()
             self.state.is_finished = True
-            self.state.save(self.checkpoint, self.optimiser)
-
-    def _groups(self, lessons: list[Lesson]) -> list[list[Lesson]]:
-        size = self.recipe.proofs
-        return [lessons[start : start + size] for start in range(0, len(lessons), size)]
-
-    def _train_epoch(self, lessons: list[Lesson], report: Callable[[int], object]) -> None:
-        state, recipe, count = self.state, self.recipe, len(lessons)
-        random = np.random.default_rng([recipe.seed, len(state.epochs)])
-        order = [lessons[index] for index in random.permutation(count)]
-        groups, seed = self._groups(order[state.proofs :]), int(random.integers(2**62))
-        self.model.train()
-        with deferred_interrupt() as interrupted:
-            batches = self.batches.stream(groups, recipe.decisions, seed)
-            for update, (group, batch) in enumerate(zip(groups, batches, strict=True), 1):
-                if batch is not None:
-                    torch.manual_seed(seed + state.proofs)
-                    costs = self.model.costs(batch)[0].sum(1)
-                    torch.autograd.backward(costs.mean())
-                    self.optimiser.step(self._rate(state.proofs / count))
-                    state.cost += costs[1].item()
-                    state.decisions += len(batch.targets)
-                state.proofs += len(group)
-                report(state.proofs * len(self.training) // count)
-                is_last = interrupted.is_set()
-                if is_last or update % CHECKPOINT_EVERY == 0:
-                    state.save(self.checkpoint, self.optimiser)
-                if is_last:
-                    break
-
-    def _rate(self, share: float) -> float:
-        """The factor on the rates once `share` of the present epoch is done."""
-        done = (len(self.state.epochs) + share) / self.recipe.epochs
-        # It holds for the first half of the epochs and then falls to zero, as in each round.
-        return min(1.0, 2 * (1 - done)) if done < 1 else ROUND_RATE * (1 - share)
-
-    @torch.no_grad()
-    def _validate(self) -> tuple[float | None, float | None]:
-        self.model.eval()
-        cost = right = count = 0.0
-        for batch in self.batches.stream(self._groups(self.validation), FEW_DECISIONS, 0):
-            if batch is not None:
-                costs, firsts = self.model.costs(batch)
-                cost, right = cost + costs[1].sum().item(), right + firsts[1].sum().item()
-                count += len(batch.targets)
-        return (cost / count, right / count) if count else (None, None)
+            self._save_checkpoint()
 
     def _save_model(self) -> None:
-        """Fit a critic to the policy, and store the two without the rows that are still zero."""
-        sizes = self.recipe.sizes
-        torch.manual_seed(self.recipe.seed)
-        critic = Critic(sizes.width + sizes.hidden + CLAUSE_SUMMARY)
-        tensors = arrays(self.model) | arrays(critic, "critic.")
-        learned = tensors["rules"].astype(np.float16).any(axis=1)
-        tensors["rules"], keys = tensors["rules"][learned], self.batches.keys[learned]
-        network = native_network(LEMMAS.read(self.folder)[:2], (tensors, keys))
+        """Fit a critic to the policy, and store the two."""
+        critic = self._new_critic()
+        tensors, keys = self._weights(critic, self.batches.keys)
+        network = native_network(LEMMAS.read(self.folder), ViewWeights(tensors, keys))
 
         def examples(seed: int) -> dict[str, Floats]:
             label = self.reserved[seed]
-            return self.batches.library.critic_examples(label, network, FEW_DECISIONS, seed)
+            return self.batches.library.critic_examples(label, network, CRITIC_DECISIONS, seed)
 
         if self.reserved:
             seeds, threads = range(len(self.reserved)), self.database.threads
             made = prefetch(examples, seeds, threads=threads, ahead=4 * threads)
-            fit_critic(critic, made, CLAUSE_SUMMARY)
+            fit_critic(critic, made, self.summary)
         CLAUSES.write(self.folder, tensors | arrays(critic, "critic."), keys)
+
+
+def _stored(labels: list[str]) -> list[Lesson]:
+    return [(label, None) for label in labels]

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from mmcore.support.files import write_atomically
-from mmcore.training.holophrasm.network_trainer import State
+from mmcore.training.holophrasm.network_trainer import NetworkProgress
 from mmcore.training.holophrasm.presets import NETWORKS
 
 
-def draw_curves(path: Path, states: Mapping[str, State]) -> None:
+def draw_curves(path: Path, states: Mapping[str, NetworkProgress]) -> None:
     # Training the default model does not need this slow import.
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(10, 3), layout="constrained")
     for axes, name in zip(figure.subplots(1, len(NETWORKS)), NETWORKS, strict=True):
-        state = states.get(name, State())
+        state = states.get(name, NetworkProgress())
         curve = list(state.curve)
         axes.plot(
             [end for end, _, _ in curve], [c / count for _, c, count in curve], label="training"

@@ -12,7 +12,7 @@ from mmcore.training.holophrasm.steps import Steps
 
 # Lemmas are followed from a step's goal until they have given this many subgoals.
 SUBGOALS = 2
-# The paper follows this many applications instead, and so does version 1 of every preset.
+# The paper follows this many applications instead.
 FOLLOWED = 2
 
 

@@ -2,9 +2,8 @@
 
 import math
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from time import monotonic
 from typing import Any
 
@@ -19,7 +18,6 @@ from mmcore.training.holophrasm.steps import Steps
 from mmcore.training.prefetch import prefetch
 from mmcore.training.protocol import Epoch, OnEpoch, is_best
 
-FORMAT = "mmcore-holophrasm-checkpoint"
 # A checkpoint is written after this many seconds, after each epoch, and on Ctrl-C.
 CHECKPOINT_SECONDS = 60
 # The paper stops after this many epochs in a row without a gain.
@@ -33,7 +31,7 @@ COOL_DOWN = 0.6
 
 
 @dataclass
-class State:
+class NetworkProgress:
     """How far a run has come."""
 
     epochs: list[Epoch] = field(default_factory=list)
@@ -66,15 +64,16 @@ class NetworkTrainer:
     def __init__(
         self,
         objective: Objective,
-        steps: tuple[Steps, Steps],
-        path: Path,
-        settings: Mapping[str, object],
+        training: Steps,
+        validation: Steps,
+        checkpoint: CheckpointFile,
         seed: int,
         threads: int,
     ) -> None:
-        self.objective, self.preset, self.state = objective, objective.preset, State()
-        self.training, self.validation = steps
-        self.checkpoint = CheckpointFile(path, FORMAT, self.preset.version, settings)
+        self.objective, self.preset, self.state = objective, objective.preset, NetworkProgress()
+        self.training = training
+        self.validation = validation
+        self.checkpoint = checkpoint
         self.threads = threads
         self.seeds = [seed, NETWORKS.index(objective.name)]
         self.most_epochs = self.preset.epochs[NETWORKS.index(objective.name)]
@@ -101,7 +100,7 @@ class NetworkTrainer:
             if is_best(epoch, self.state.epochs):
                 for name, weight in self.objective.network.state_dict().items():
                     self.best[name].copy_(weight)
-            self.state = State([*self.state.epochs, epoch], self.state.curve)
+            self.state = NetworkProgress([*self.state.epochs, epoch], self.state.curve)
             self._save()
             on_epoch(epoch)
         self.objective.network.load_state_dict(self.best)
@@ -190,7 +189,7 @@ class NetworkTrainer:
     def _resume(self) -> None:
         with self.checkpoint.load() as saved:
             epochs = [Epoch(**epoch) for epoch in saved.state["epochs"]]
-            self.state = State(**saved.state | {"epochs": epochs})
+            self.state = NetworkProgress(**saved.state | {"epochs": epochs})
             for name, weight in self.objective.network.state_dict().items():
                 weight.copy_(torch.tensor(saved.tensors[f"latest.{name}"]))
                 self.best[name].copy_(torch.tensor(saved.tensors[f"best.{name}"]))

@@ -164,7 +164,7 @@ class GenerativeObjective(Objective):
             return Loss(
                 prediction.costs(answers),
                 lambda: prediction.mixed().argmax(1) == answers,
-                len(chosen) if self.preset.sums_tokens else None,
+                len(chosen) if self.preset.as_published else None,
             )
 
         return run

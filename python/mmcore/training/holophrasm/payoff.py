@@ -1,5 +1,7 @@
 """The payoff network's loss, and its examples as the author's code draws them."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -10,21 +12,17 @@ from mmcore.models.holophrasm.layers import beside
 from mmcore.models.holophrasm.model import Holophrasm
 from mmcore.models.holophrasm.tokens import Inputs, joined
 from mmcore.support.arrays import Integers
-from mmcore.training.holophrasm.negatives import (
-    wrong_subgoals,
-    wrong_subgoals_of_best_applications,
-)
+from mmcore.training.holophrasm.negatives import wrong_subgoals
 from mmcore.training.holophrasm.objectives import Batch, Loss, Objective, seed_from
 from mmcore.training.holophrasm.presets import Preset
 from mmcore.training.holophrasm.steps import Steps
 
-# A step's wrong subgoals cost beam searches. So outside the paper's preset every epoch has the
-# same steps, in pieces of this many, and each piece's wrong subgoals are kept.
+# A step's wrong subgoals cost beam searches. So every epoch has the same steps, in pieces of this
+# many, and each piece's wrong subgoals are kept.
 PIECE = 16
 BATCH = 128
 # Long proofs hold most steps, and the payoff network is judged on all, so it draws more from each.
 PROOF_TOKENS = 1200
-VERSION_1_STEPS = 100_000
 
 
 def payoff_batch(model: Holophrasm, goals: Inputs, are_positive: NDArray[np.bool_]) -> Batch:
@@ -48,26 +46,20 @@ class PayoffObjective(Objective):
     def __init__(self, model: Holophrasm, guide: NetworkGuide, preset: Preset) -> None:
         super().__init__(model, guide.tokenizer, preset)
         self._guide = guide
-        self._has_pieces = preset.version > 1 and not preset.as_published
         self._wrong: dict[tuple[Steps, bytes], Goals] = {}
-        if self._has_pieces:
-            self.batch_size = min(preset.batch, BATCH)
+        self.batch_size = min(preset.batch, BATCH)
 
     def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
-        if self.preset.as_published:
-            return random.permutation(len(steps))
         every = np.full(len(steps), True)
-        if not self._has_pieces:
-            return steps.drawn_by_proof(every, steps.goal_sizes, random)[:VERSION_1_STEPS]
-        sample = np.random.default_rng(0)
-        drawn = steps.drawn_by_proof(every, steps.goal_sizes, sample, PROOF_TOKENS, 1.0)
-        return random.permutation(np.resize(drawn, (-(-len(drawn) // PIECE), PIECE))).ravel()
+        same_in_each_epoch = np.random.default_rng(0)
+        drawn = steps.drawn_by_proof(every, steps.goal_sizes, same_in_each_epoch, PROOF_TOKENS, 1.0)
+        # The last piece is filled up with steps from the first.
+        pieces = np.resize(drawn, (math.ceil(len(drawn) / PIECE), PIECE))
+        return random.permutation(pieces).ravel()
 
     def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
-        right = steps.premises(chosen) if self.preset.version > 1 else steps.goals(chosen)
-        pieces = (
-            np.split(chosen, range(PIECE, len(chosen), PIECE)) if self._has_pieces else [chosen]
-        )
+        right = steps.premises(chosen)
+        pieces = np.split(chosen, range(PIECE, len(chosen), PIECE))
         parts = [right, *(self._wrong_subgoals(steps, piece) for piece in pieces)]
         contexts = np.concatenate([part.contexts for part in parts])
         goals = Goals(contexts, joined([part.terms for part in parts]))
@@ -77,10 +69,6 @@ class PayoffObjective(Objective):
         return payoff_batch(self.model, inputs, np.arange(len(goals)) < len(right))
 
     def _wrong_subgoals(self, steps: Steps, piece: Integers) -> Goals:
-        if self.preset.version == 1:
-            return wrong_subgoals_of_best_applications(self._guide, steps, piece)
-        if not self._has_pieces:
-            return wrong_subgoals(self._guide, steps, piece)
         key = steps, piece.tobytes()
         if key not in self._wrong:
             self._wrong[key] = wrong_subgoals(self._guide, steps, piece)

@@ -1,13 +1,11 @@
 """The ways of training Holophrasm that `--preset` names."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from mmcore.errors import Error
 from mmcore.models.holophrasm.architecture import Architecture
 
 NETWORKS = ("relevance", "generative", "payoff")
-# The latest version of the checkpoints.
-VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -15,7 +13,10 @@ class Preset:
     architecture: Architecture
     as_published: bool
     """If so: steps count as often as they occur in the expanded trees, relevance has the sigmoid
-    loss, the weights' norm is part of the loss, and the rate halves when validation fails to gain.
+    loss, the generative loss is summed over a value's tokens, payoff learns from the data set of
+    section 5.1, the weights' norm is part of the loss, and the rate halves when validation fails
+    to gain.
+
     If not: each proof gives a sample of its short steps, relevance has a softmax loss, the weights
     decay, and the rate falls to zero."""
     batch: int
@@ -26,32 +27,6 @@ class Preset:
     """The most epochs for each of `NETWORKS`."""
     validation_steps: int
     """The most steps that one validation uses."""
-    version: int = VERSION
-    """That of its checkpoints. In version 1, payoff learns briefly, from the steps' own goals."""
-
-    @property
-    def sums_tokens(self) -> bool:
-        """Whether the generative loss is a value's total over its tokens, as in section 4.5."""
-        return self.as_published and self.version >= 3
-
-    @property
-    def has_payoff_data(self) -> bool:
-        """Whether payoff learns from the data set of section 5.1."""
-        return self.as_published and self.version >= 3
-
-    def in_version(self, version: int) -> "Preset":
-        """What a run goes on with if it was begun in that version."""
-        if version > 1:
-            return replace(self, version=version)
-        architecture = replace(self.architecture, payoff_attends=False)
-        return replace(self, architecture=architecture, version=1)
-
-    def settings(self) -> dict[str, object]:
-        """What its checkpoints hold of it."""
-        settings = asdict(self)
-        if settings.pop("version") == 1:
-            del settings["architecture"]["payoff_attends"]
-        return settings
 
     def with_epochs(self, epochs: int | None) -> "Preset":
         return self if epochs is None else replace(self, epochs=(epochs, epochs, epochs))

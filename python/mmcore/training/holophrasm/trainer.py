@@ -2,6 +2,7 @@
 
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from copy import deepcopy
+from dataclasses import asdict, replace
 from pathlib import Path
 from queue import SimpleQueue
 from time import monotonic
@@ -20,6 +21,7 @@ from mmcore.support.devices import local_device
 from mmcore.support.extras import require
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.tensors import stored_version
+from mmcore.training.checkpoint import CheckpointFile
 from mmcore.training.holophrasm.curves import draw_curves
 from mmcore.training.holophrasm.network_trainer import NetworkTrainer
 from mmcore.training.holophrasm.objectives import (
@@ -29,10 +31,12 @@ from mmcore.training.holophrasm.objectives import (
 )
 from mmcore.training.holophrasm.payoff import PayoffObjective
 from mmcore.training.holophrasm.payoff_data import Examples, PaperPayoffObjective, stored_shards
-from mmcore.training.holophrasm.presets import NETWORKS, VERSION, preset_named
+from mmcore.training.holophrasm.presets import NETWORKS, preset_named
 from mmcore.training.holophrasm.steps import Steps
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options
 
+FORMAT = "mmcore-holophrasm-checkpoint"
+VERSION = 3
 CURVES = "curves.png"
 PAYOFF_DATA = "payoff-data"
 # The learning curves are drawn again after this many seconds.
@@ -50,13 +54,17 @@ class HolophrasmTrainer:
         if options.rounds:
             raise Error("only the default model has rounds")
         require("train", "matplotlib")
-        version = min(stored_version(folder / _checkpoint(name), VERSION) for name in NETWORKS)
-        preset = preset_named(options.preset or "shipped").in_version(version)
-        self.preset = preset.with_epochs(options.epochs)
+        # A run keeps the version of its checkpoints, since that tells which layers they hold.
+        self.version = min(stored_version(folder / _checkpoint(name), VERSION) for name in NETWORKS)
+        self.preset = preset_named(options.preset or "shipped").with_epochs(options.epochs)
+        if self.version == 1:
+            architecture = replace(self.preset.architecture, payoff_attends=False)
+            self.preset = replace(self.preset, architecture=architecture)
         device = local_device(options.device)
         self.database, self.folder, self.seed = database, folder, options.seed
-        self.steps = Steps(database, "train"), Steps(database, "valid")
-        if not self.steps[0]:
+        self.training = Steps(database, "train")
+        self.validation = Steps(database, "valid")
+        if not self.training:
             raise Error(f"{database.path} has no complete proof in the training split")
         claim_folder(folder, HOLOPHRASM_FILE, map(_checkpoint, NETWORKS))
         self.model = self._new_model().to(device)
@@ -65,7 +73,7 @@ class HolophrasmTrainer:
 
     def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
         model, preset, tokenizer = self.model, self.preset, Tokenizer(self.model, self.database)
-        relevance = RelevanceObjective(model, tokenizer, preset, self.steps[0])
+        relevance = RelevanceObjective(model, tokenizer, preset, self.training)
         self._train([relevance, GenerativeObjective(model, tokenizer, preset)], progress, on_epoch)
         # Payoff comes last, because it learns from the mistakes of the other two.
         if preset.architecture.payoff_attends:
@@ -79,7 +87,7 @@ class HolophrasmTrainer:
         core, architecture = self.database._core, self.preset.architecture
         token_keys = _core.Vocabulary.keys(core)
         lemmas = _core.Vocabulary(core, token_keys).lemmas()
-        uses = np.bincount(self.steps[0].lemmas, minlength=len(self.database.labels))[lemmas]
+        uses = np.bincount(self.training.lemmas, minlength=len(self.database.labels))[lemmas]
         most_used = np.argsort(-uses, kind="stable")[: architecture.own_vectors]
         lemma_keys = _core.Terms(core).rule_keys()[most_used[uses[most_used] >= LEAST_USES]]
         model = Holophrasm(architecture, token_keys, np.unique(lemma_keys))
@@ -92,12 +100,12 @@ class HolophrasmTrainer:
         model, preset, database = self.model, self.preset, self.database
         # The beams of the other two networks are searched fastest by the core, on the CPU.
         guide = NetworkGuide.of(FrozenNetworks(deepcopy(model).cpu()), database)
-        if not preset.has_payoff_data:
+        if not preset.as_published:
             return PayoffObjective(model, guide, preset)
 
         examples = {}
         if preset.epochs[NETWORKS.index("payoff")] > 0:
-            for split, steps in zip(("train", "valid"), self.steps, strict=True):
+            for split, steps in ("train", self.training), ("valid", self.validation):
                 folder, parts = self.folder / PAYOFF_DATA / split, []
                 for part in stored_shards(guide, steps, folder, self._settings(), database.threads):
                     parts.append(part)
@@ -106,7 +114,10 @@ class HolophrasmTrainer:
         return PaperPayoffObjective(model, guide.tokenizer, preset, examples)
 
     def _settings(self) -> dict[str, object]:
-        return {"database": self.database._digest(), "seed": self.seed, **self.preset.settings()}
+        settings = asdict(self.preset)
+        if self.version == 1:
+            del settings["architecture"]["payoff_attends"]
+        return {"database": self.database._digest(), "seed": self.seed, **settings}
 
     def _report(self, progress: OnProgress) -> None:
         epochs = sum(trainer.progress for trainer in self.trainers)
@@ -118,8 +129,13 @@ class HolophrasmTrainer:
         threads, trainers, ended = self.database.threads, [], SimpleQueue[Epoch]()
         for objective in objectives:
             path = self.folder / _checkpoint(objective.name)
+            checkpoint = CheckpointFile(path, FORMAT, self.version, settings)
             share = max(1, threads // len(objectives))
-            trainers.append(NetworkTrainer(objective, self.steps, path, settings, self.seed, share))
+            trainers.append(
+                NetworkTrainer(
+                    objective, self.training, self.validation, checkpoint, self.seed, share
+                )
+            )
         self.trainers += trainers
         pool = ThreadPoolExecutor(min(threads, len(trainers)), initializer=_flush_denormals)
         with deferred_interrupt() as stop, pool:

@@ -8,16 +8,16 @@ import torch
 
 from mmcore import _core
 from mmcore.database.database import Database
-from mmcore.models.networks.policy import Batch
+from mmcore.models.networks.policy import LemmaBatch
 from mmcore.support.arrays import Ragged
-from mmcore.training.policy.cache import Arrays, Cache
+from mmcore.training.lemmas.cache import Arrays, Cache
 from mmcore.training.prefetch import prefetch
 
 # How many proofs are prepared ahead of the one in training.
 AHEAD = 16
 
 
-class Batches:
+class LemmaBatches:
     """The training data of one database. Its traits and precedents read training proofs only."""
 
     def __init__(self, database: Database, rows: int) -> None:
@@ -26,11 +26,9 @@ class Batches:
         last, readable = database.theorems()[-1], database.theorems("train")
         self.library = _core.Library(database._core, last, readable, database.threads)
         # Lemmas that say the same share a row.
-        self.lemma_keys, self._lemma_rows = np.unique(
-            database._terms.rule_keys(), return_inverse=True
-        )
+        self.keys, self._lemma_rows = np.unique(database._terms.rule_keys(), return_inverse=True)
 
-    def of(self, label: str, most: int, seed: int) -> Batch | None:
+    def of(self, label: str, most: int, seed: int) -> LemmaBatch | None:
         """Up to `most` decisions of a stored proof; `None` if it is incomplete or has none."""
         make = partial(self._compact, label, most, seed)
         data = self.cache.get((label, most, seed), make) if self.cache else make()
@@ -45,7 +43,7 @@ class Batches:
         ways = np.array([-np.inf, 0], np.float32).take(applies)
         with np.errstate(divide="ignore"):
             ways[:, 0] = np.log(data["hypotheses"])
-        return Batch(
+        return LemmaBatch(
             features=torch.from_numpy(data["features"]).long(),
             bags=torch.from_numpy(bags),
             lemmas=torch.from_numpy(data["lemmas"]).long(),
@@ -77,7 +75,7 @@ class Batches:
             "targets": data["targets"],
         }
 
-    def stream(self, labels: Iterable[str], most: int, seed: int) -> Iterator[Batch | None]:
+    def stream(self, labels: Iterable[str], most: int, seed: int) -> Iterator[LemmaBatch | None]:
         """`of` for each label in order, prepared on the database's other threads."""
         prepare = partial(self.of, most=most, seed=seed)
         return prefetch(prepare, labels, threads=self.threads - 1, ahead=AHEAD)

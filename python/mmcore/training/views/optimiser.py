@@ -1,25 +1,33 @@
 """Adagrad with one accumulator for each row, so that a step costs only the rows that it touches."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 
 
-class RowAdagrad:
-    """`settings` gives each parameter's rate and the first value of its accumulators."""
+@dataclass(frozen=True)
+class Rate:
+    """How fast one parameter learns."""
 
-    def __init__(self, model: nn.Module, settings: Mapping[str, tuple[float, float]]) -> None:
+    step: float
+    first_accumulator: float
+
+
+class RowAdagrad:
+    def __init__(self, model: nn.Module, rates: Mapping[str, Rate]) -> None:
         self.parameters = dict(model.named_parameters())
-        self.rates = {name: rate for name, (rate, _) in settings.items()}
+        self.rates = rates
         self.accumulators: dict[str, Tensor] = {
-            name: parameter.new_full((*parameter.shape[:-1], 1), settings[name][1])
+            name: parameter.new_full((*parameter.shape[:-1], 1), rates[name].first_accumulator)
             for name, parameter in self.parameters.items()
         }
 
     def tensors(self) -> dict[str, Tensor]:
         """The parameters and their accumulators, by the names that a checkpoint gives them."""
-        return {**self.parameters, **{f"{name}.sum": it for name, it in self.accumulators.items()}}
+        sums = {f"{name}.sum": total for name, total in self.accumulators.items()}
+        return {**self.parameters, **sums}
 
     @torch.no_grad()
     def step(self, scale: float) -> None:
@@ -28,7 +36,7 @@ class RowAdagrad:
             gradient, parameter.grad = parameter.grad, None
             if gradient is None:
                 continue
-            accumulator, rate = self.accumulators[name], scale * self.rates[name]
+            accumulator, rate = self.accumulators[name], scale * self.rates[name].step
             values = gradient._values() if gradient.is_sparse else gradient
             square = torch.linalg.vector_norm(values, dim=-1, keepdim=True).square_()
             square /= values.shape[-1]

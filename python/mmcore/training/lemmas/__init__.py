@@ -1,0 +1,1 @@
+"""Trains the policy of the lemma view."""

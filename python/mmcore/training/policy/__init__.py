@@ -1,1 +1,0 @@
-"""Training the default model: its policy, and then its critic."""
