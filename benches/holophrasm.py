@@ -24,7 +24,7 @@ from mmcore.support.devices import single_threaded
 from mmcore.training.holophrasm.objectives import GenerativeObjective
 from mmcore.training.holophrasm.payoff_data import Examples, PaperPayoffObjective, shards
 from mmcore.training.holophrasm.presets import PRESETS
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 from mmcore.training.prefetch import prefetch
 
 SAMPLE = 4000
@@ -40,7 +40,7 @@ def batches(order: Integers) -> Iterator[Integers]:
     return (sample[first : first + BATCH] for first in range(0, len(sample), BATCH))
 
 
-def ranks(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Integers:
+def ranks(guide: NetworkGuide, steps: TrainingSteps, chosen: Integers) -> Integers:
     """How many viable theorems score at least as high as the one that each step applies."""
     viable = Ragged(*steps.corpus.viable(chosen))
     logits, owners = guide.theorems(steps.goals(chosen), viable), viable.owners()
@@ -50,7 +50,7 @@ def ranks(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Integers:
     return np.bincount(owners[logits >= right[owners]], minlength=len(chosen))
 
 
-def hits(guide: NetworkGuide, steps: Steps, chosen: Integers, width: int) -> int:
+def hits(guide: NetworkGuide, steps: TrainingSteps, chosen: Integers, width: int) -> int:
     """For how many steps the beam has a proposal with every variable right."""
     lemmas, stored = steps.lemmas[chosen], Ragged(*steps.corpus.values(chosen))
     known = Ragged(*steps.corpus.constrained(chosen, lemmas))
@@ -65,7 +65,7 @@ def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
     model, random = load_holophrasm(find_model(name))[0], np.random.default_rng(0)
     guide = NetworkGuide.of(FrozenNetworks(model), database)
     in_parallel = partial(prefetch, threads=database.threads, ahead=4 * database.threads)
-    steps, preset = Steps(database, split), PRESETS["paper"]
+    steps, preset = TrainingSteps(database, split), PRESETS["paper"]
 
     for name, weights in ("Expanded trees", steps.repeats), ("Distinct steps", np.ones(len(steps))):
         print(name)
@@ -81,10 +81,10 @@ def measure_networks(database: mmcore.Database, name: str, split: str) -> None:
             found = sum(in_parallel(partial(hits, guide, steps, width=width), parts))
             print(f"  Generative accuracy at beam {width}: {found / sum(map(len, parts)):.1%}")
 
-    measure_payoff(guide, Steps(database, split, PAYOFF_EVERY), database.threads)
+    measure_payoff(guide, TrainingSteps(database, split, PAYOFF_EVERY), database.threads)
 
 
-def measure_payoff(guide: NetworkGuide, steps: Steps, threads: int) -> None:
+def measure_payoff(guide: NetworkGuide, steps: TrainingSteps, threads: int) -> None:
     model, random = guide.networks.model, np.random.default_rng(0)
     build = partial(Examples.of, guide, steps)
     shown = Examples.joined(list(prefetch(build, shards(steps), threads=threads, ahead=threads)))

@@ -13,9 +13,9 @@ from time import monotonic
 import mmcore
 from mmcore.support.devices import single_threaded
 from mmcore.training.holophrasm.objectives import Objective
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 from mmcore.training.holophrasm.trainer import HolophrasmTrainer
-from mmcore.training.protocol import OnEpoch, OnProgress, Options
+from mmcore.training.protocol import OnEpoch, OnProgress, TrainingOptions
 
 
 class OutOfTime(Exception):
@@ -26,7 +26,7 @@ class TrainerOnBudget(HolophrasmTrainer):
     """A network that runs out of time keeps its latest weights."""
 
     def __init__(self, path: str, folder: Path, seconds: list[float], every: int) -> None:
-        super().__init__(mmcore.Database(path), folder, Options(None, 0, "paper", "auto"))
+        super().__init__(mmcore.Database(path), folder, TrainingOptions(None, 0, "paper", "auto"))
         self.seconds, self.every = seconds, every
 
     def _train(self, objectives: list[Objective], progress: OnProgress, on_epoch: OnEpoch) -> None:
@@ -43,8 +43,8 @@ class TrainerOnBudget(HolophrasmTrainer):
             print(f"{name}: {trainer.progress:.2f} epochs, with {batches:,} batches in the last")
 
     def _payoff_objective(self, progress: OnProgress) -> Objective:
-        self.training = Steps(self.database, "train", self.every)
-        self.validation = Steps(self.database, "valid", self.every)
+        self.training = TrainingSteps(self.database, "train", self.every)
+        self.validation = TrainingSteps(self.database, "valid", self.every)
         objective = super()._payoff_objective(progress)
         examples = objective.examples[self.training]
         print(f"payoff: {len(examples):,} examples, {examples.are_positive.sum():,} positive")

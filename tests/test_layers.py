@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -36,6 +37,40 @@ def test_python_imports_run_downward():
         for other in used if module != "mmcore" else ():
             user, provider = (PACKAGES.index(name.split(".")[1]) for name in (module, other))
             assert provider <= user, f"{module} imports {other}"
+
+
+def trees():
+    return {path: ast.parse(path.read_text()) for path in (ROOT / "python").rglob("*.py")}
+
+
+def test_the_service_knows_no_protocol():
+    for path in (ROOT / "python" / "mmcore" / "service").rglob("*.py"):
+        assert not re.search(r"^\s*(from|import) (lsprotocol|pygls|mcp)", path.read_text(), re.M)
+
+
+def test_no_module_reaches_into_a_prover_or_its_engine():
+    private = set()
+    for tree in trees().values():
+        for node in tree.body:
+            if isinstance(node, ast.ClassDef) and node.name in ("Prover", "Engine"):
+                names = re.findall(r"(?:def |self\.)(_[a-z]\w*)", ast.unparse(node))
+                private.update(names)
+    assert "_consult" in private
+    for path, tree in trees().items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
+                owner = ast.unparse(node.value)
+                is_own = owner == "self" or path.name == "engine.py"
+                assert is_own or node.attr not in private, f"{path}:{node.lineno}"
+                assert not re.search(r"(prover|engine)(\(\))?$", owner, re.I), (
+                    f"{path}:{node.lineno}"
+                )
+
+
+def test_no_two_classes_of_the_package_share_a_name():
+    bodies = (node for tree in trees().values() for node in tree.body)
+    names = Counter(node.name for node in bodies if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_cores_modules_use_only_those_declared_before_them():

@@ -141,7 +141,7 @@ class Indifferent:
     def payoffs(self, goals):
         return numpy.full(len(goals), 0.5)
 
-mmcore.proving.prover.MEMORY = 30 << 20
+mmcore.models.budget.MEMORY = 30 << 20
 model = Indifferent() if sys.argv[2] == "guide" else sys.argv[2]
 [result] = mmcore.Prover(mmcore.Database(sys.argv[1], threads=1), model).prove(time=600)
 print(result.proof, result.reason)

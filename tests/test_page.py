@@ -1,7 +1,7 @@
 import re
 
 import mmcore
-from mmcore.proving.page import Section
+from mmcore.proving.page import PageSection
 from mmcore.proving.sketch_of_proof import ProofSteps
 
 
@@ -53,7 +53,7 @@ def test_each_line_of_a_sketch_unfolds_into_its_own_steps(logic, tmp_path, brows
 
 
 def test_a_long_stored_proof_is_cut_into_lines_that_hold_all_its_steps(set_mm):
-    section = Section.of_stored(ProofSteps(set_mm, "sqr2irrlem"))
+    section = PageSection.of_stored(ProofSteps(set_mm, "sqr2irrlem"))
     parts = [steps for _, steps in section.lines if steps]
     assert {step for part in parts for step in part} == set(range(len(section.steps)))
     assert 3 < len(parts) < len(section.steps) / 4

@@ -211,6 +211,17 @@ def test_every_step_of_an_example_is_proved(prover, path):
     assert {step.status for each in found.results for step in each.step_reports} == {"proved"}
 
 
+INDUCTIVE = "theorem mine\ngiven N e. NN, {}\nshow N > 1\nassume k e. NN, k > 1\n  have k + 1 > 1"
+
+
+def test_a_presumed_induction_is_reported_only_if_its_claim_needs_it(prover):
+    """The block has the form of an induction step, and its base case `1 > 1` is false."""
+    [needless] = prover.prove_sketch(text=INDUCTIVE.format("N > 2"), passes=200).results
+    assert needless.is_proved and {step.status for step in needless.step_reports} == {"proved"}
+    [needed] = prover.prove_sketch(text=INDUCTIVE.format("N > 0"), passes=200).results
+    assert "1 < 1" in [step.text for step in needed.step_reports if step.status == "false"]
+
+
 def test_the_readme_and_the_manual_show_an_example_as_it_is():
     example = (ROOT / "examples" / "sketches" / "odd-square.mms").read_text()
     assert all(example in (ROOT / page).read_text() for page in ("README.md", "docs/sketches.md"))
@@ -223,6 +234,7 @@ def test_the_tutorial_ends_in_a_theorem_that_metamath_accepts(prover, metamath, 
         [result] = prover.prove_sketch(text=text, passes=20).results
         assert [step.line for step in result.step_reports if step.status == "false"] == [line]
         assert result.reason.startswith(f"line {line} is false for N = ")
+        assert result.cause.kind == "false" and result.cause.counterexample.startswith("for N = ")
     [theorem] = prover.prove_sketch(text=last, time=30).theorems
     prover.database.write(tmp_path / "set.mm", [by_author(theorem, "Ada Example")])
     commands = re.findall(r"'(verify [^']*)'", tutorial)
@@ -232,7 +244,7 @@ def test_the_tutorial_ends_in_a_theorem_that_metamath_accepts(prover, metamath, 
 
 
 def test_a_long_proof_is_shown_with_the_few_steps_that_the_prover_needs(prover):
-    distilled = distil(prover, "sqr2irrlem", Budget.of(None, 30))
+    distilled = distil(prover.engine, "sqr2irrlem", Budget.of(None, 30))
     text = "\n".join(line.text for line in distilled.lines)
     assert 0 < text.count("have ") < len(distilled.steps.cited) / 5
     assert prover.prove_sketch(text=text, time=30).is_proved

@@ -292,7 +292,7 @@ def test_the_worksheet_grows_in_proportion_to_the_steps(small):
 @pytest.mark.parametrize(("domain", "first"), [("NN", "1"), ("NN0", "0"), ("ZZ>=(M)", "M")])
 @pytest.mark.parametrize("goal", ["N < 2^N", "A. k e. {} k < 2^k", "N e. {} -> N < 2^N"])
 def test_an_induction_step_brings_its_base_case(set_mm, large, given, domain, first, goal):
-    text = f"{given}\nshow {goal.format(domain)}\nassume k e. {domain}, k < 2^k\n have ch"
+    text = f"{given}\nshow {goal.format(domain)}\nassume k e. {domain}, k < 2^k\n have k + 1 > 0"
     theorem = theorem_of(large, text)
     implied = [step.text for step in theorem.steps() if step.kind == "induction"]
     assert implied == [f"{first} < 2^{first}", "k + 1 < 2^(k + 1)"]
@@ -301,9 +301,15 @@ def test_an_induction_step_brings_its_base_case(set_mm, large, given, domain, fi
     assert (faults, sum(step[4] for step in steps)) == ([], 4 + 4)
 
 
-def test_a_case_is_not_taken_for_an_induction(large):
-    theorem = theorem_of(large, "show N > 0\nassume k e. NN, k > 1\n have ch\nhave 2 > 1")
-    assert [step.kind for step in theorem.steps()] == ["have", "have", "show"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "show N > 0\nassume k e. NN, k > 1\n have k + 1 > 2\nhave 2 > 1",
+        "show 8 || N\nassume a e. NN0, 120 || a\n have 8 || a\nhave 120 || N",
+    ],
+)
+def test_a_case_or_a_lemma_is_not_taken_for_an_induction(large, text):
+    assert [step.kind for step in theorem_of(large, text).steps()] == ["have", "have", "show"]
 
 
 def test_a_binder_hides_an_abbreviation_of_its_variable(small):

@@ -41,5 +41,13 @@ def test_set_mm_proves_no_falsehood_from_dtru(write, set_mm, statement):
     result = search(write(f"{text[:end]}\ntarget $p |- {statement} $= ? $."), 300)
     # The first is refuted by evaluating it. The others are left to the search, since this part of
     # set.mm does not yet fix the values of its relations.
-    reason = "false " if statement == "F." else "out of passes"
-    assert result.proof is None and result.reason.startswith(reason)
+    assert result.proof is None
+    assert result.cause.kind == ("false" if statement == "F." else "passes")
+
+
+def test_set_mm_proves_a_truth_from_dtru(write, set_mm):
+    """This is the control for the test above: the search can use `dtru` where its `$d` holds."""
+    text = set_mm.path.read_text()
+    end = text.index("$}", text.index("dtrucor $p")) + 2
+    target = "${ $d x y $. target $p |- ( A. x x = y -> ph ) $= ? $. $}"
+    assert "dtru" in search(write(f"{text[:end]}\n{target}"), 300).proof.split()

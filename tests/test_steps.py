@@ -129,12 +129,14 @@ def test_a_missing_condition_is_named_at_its_step(on_set_mm):
     text = """h1:: |- ( ph -> B e. RR )
 2:: |- ( ph -> ( ( 1 / B ) x. B ) = 1 )
 qed::id |- ( ph -> ph )"""
-    assert reports(on_set_mm, text, passes=600)["2"].reason == "it follows from B =/= 0"
+    step = reports(on_set_mm, text, passes=600)["2"]
+    assert step.reason == "it follows from B =/= 0"
+    assert step.cause == mmcore.Cause("needs-conditions", conditions=("B =/= 0",))
 
 
 def test_a_step_is_searched_alike_whatever_follows_it(set_mm, on_set_mm):
     def proof_before(qed):
-        on_set_mm._memory = mmcore.Prover(set_mm)._memory
+        on_set_mm.engine.memory = mmcore.Prover(set_mm).engine.memory
         claim = "( abs ` ( a - b ) ) <_ ( ( abs ` b ) + ( abs ` a ) )"
         step = f"|- ( ( ph /\\ a e. RR /\\ b e. RR ) -> {claim} )"
         filled = on_set_mm.prove_worksheet(text=f"1:: {step}\nqed::{qed}", passes=3000)
@@ -166,7 +168,7 @@ def test_a_lemma_that_the_author_names_is_tried_first(write, where):
     searcher = mmcore.Prover(mmcore.Database(write(text)), tidy=False)
     for label in "r1", "r2":
         sheet = f"qed::?{label} |- b" if where == "step" else f"* By ~ {label} .\nqed:: |- b"
-        searcher._memory = mmcore.Prover(searcher.database)._memory
+        searcher.engine.memory = mmcore.Prover(searcher.database).engine.memory
         assert label in searcher.prove_worksheet(text=sheet, passes=50).result.proof
 
 

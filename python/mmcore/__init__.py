@@ -8,6 +8,7 @@ from mmcore.errors import DatabaseError, Error, GuideError, ModelError
 TYPE_CHECKING = False
 
 __all__ = [
+    "Cause",
     "Choices",
     "Database",
     "DatabaseError",
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
     from mmcore.models.guide import Goals, Guide, Proposals
     from mmcore.models.guided import StandIns
     from mmcore.models.reranking import Choices, Reranking
+    from mmcore.proving.cause import Cause
     from mmcore.proving.environment import Environment, Move, Refusal, State
     from mmcore.proving.prover import FilledWorksheet, Prover
     from mmcore.proving.result import Result, WorksheetError
@@ -81,6 +83,7 @@ else:
         "evaluation.export": ["export"],
         "models.guided": ["StandIns"],
         "models.reranking": ["Choices", "Reranking"],
+        "proving.cause": ["Cause"],
         "proving.environment": ["Environment", "Move", "Refusal", "State"],
         "proving.prover": ["FilledWorksheet", "Prover"],
         "proving.result": ["Result", "WorksheetError"],

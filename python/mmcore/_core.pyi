@@ -11,6 +11,7 @@ from typing import Any, Self, TypeAlias, TypedDict, final, type_check_only
 import numpy as np
 from numpy.typing import NDArray
 
+from mmcore.models.budget import Budget
 from mmcore.models.guide import Adapter
 from mmcore.support.arrays import Floats, Integers
 
@@ -26,6 +27,7 @@ __all__ = [
     "VERSION",
     "WIDTH_STEP",
     "Beams",
+    "Cause",
     "Corpus",
     "Database",
     "Decoder",
@@ -38,8 +40,10 @@ __all__ = [
     "Network",
     "Notation",
     "Outcome",
+    "PlacedFault",
     "Plan",
     "Restrictor",
+    "Site",
     "SketchStep",
     "SketchTheorem",
     "SolverRun",
@@ -56,7 +60,6 @@ __all__ = [
     "unified_diff",
 ]
 
-_Located: TypeAlias = tuple[Path | None, int, int, str]
 _Rows: TypeAlias = tuple[Integers, Integers]
 _Pairs: TypeAlias = list[tuple[str, str]]
 
@@ -89,12 +92,60 @@ def disjoint_groups(
 def unified_diff(name: str, old: str, new: str) -> str: ...
 
 @final
+class Site:
+    """Where a statement stands. The offsets of the proof are zero unless it is a theorem."""
+
+    @property
+    def file(self) -> int:
+        """Its place in `Database.sources`."""
+
+    @property
+    def comment_start(self) -> int: ...
+    @property
+    def label_start(self) -> int: ...
+    @property
+    def proof_start(self) -> int: ...
+    @property
+    def proof_end(self) -> int: ...
+
+@final
+class PlacedFault:
+    @property
+    def path(self) -> Path | None: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def message(self) -> str: ...
+    @property
+    def missing_pair(self) -> tuple[str, str] | None:
+        """The `$d` pair whose absence is the fault."""
+
+@final
+class Cause:
+    """`mmcore.Cause` explains the fields."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def counterexample(self) -> str | None: ...
+    @property
+    def step(self) -> str | None: ...
+    @property
+    def conditions(self) -> list[str]: ...
+    @property
+    def disjoint(self) -> _Pairs: ...
+    @property
+    def theorems(self) -> list[str]: ...
+
+@final
 class Database:
     def __new__(cls, path: str | PathLike[str], threads: int, text: bytes | None = None) -> Self:
         """Read `path`, or `text` as if it stood there."""
 
     @staticmethod
-    def check(path: Path, threads: int, text: bytes) -> tuple[Database | None, list[_Located]]:
+    def check(path: Path, threads: int, text: bytes) -> tuple[Database | None, list[PlacedFault]]:
         """Reads and verifies `text`. There is no database if it cannot be read."""
 
     def parse(self) -> None:
@@ -125,9 +176,7 @@ class Database:
     def disjoint_groups(self, label: str) -> list[list[str]]:
         """The `$d` statements in force at a statement."""
 
-    def site(self, label: str) -> tuple[int, int, int, int, int]:
-        """A theorem's file, and the offsets of its comment, label and both ends of its proof."""
-
+    def site(self, label: str) -> Site: ...
     def verify(self) -> tuple[int, list[str], list[str]]:
         """The number of proofs, the labels of the incomplete ones, and the errors."""
 
@@ -136,6 +185,10 @@ class Database:
 
     def verify_one(self, label: str) -> bool:
         """Whether a stored proof is complete. Raises if it is wrong."""
+
+    def fault_in_proof(self, label: str) -> PlacedFault | None: ...
+    def is_open(self, label: str) -> bool:
+        """Whether a stored proof holds a `?`."""
 
     def check_targets(self, labels: list[str]) -> None:
         """Raise unless the prover can read the database and search for each of these."""
@@ -217,7 +270,7 @@ class Worksheet:
     @staticmethod
     def check(
         database: Database, path: Path, text: str
-    ) -> tuple[Worksheet | None, list[tuple[str, int, int, str, bool]], list[_Located]]:
+    ) -> tuple[Worksheet | None, list[tuple[str, int, int, str, bool]], list[PlacedFault]]:
         """Reads what it can. A step has its name, its bytes, its formula and whether it is open."""
 
     @property
@@ -230,8 +283,6 @@ class Worksheet:
     def faults(self) -> list[str]:
         """A report for each fault that leaves its theorem readable. Any other is raised."""
 
-    @property
-    def has_proof(self) -> bool: ...
     @property
     def proof(self) -> str | None:
         """What stands after its `$=`, if the kernel accepts that."""
@@ -246,7 +297,7 @@ class Worksheet:
 @final
 class Network:
     def __new__(cls, tensors: dict[str, Floats], rule_keys: Integers) -> Self:
-        """Takes the parameters of `FastPolicy`, each flattened."""
+        """Takes the parameters of `LemmaPolicy`, each flattened."""
 
     def with_clauses(self, tensors: dict[str, Floats], rule_keys: Integers) -> Network:
         """The same with a policy for the clause view, from the parameters of `ClausePolicy`."""
@@ -327,6 +378,8 @@ class StepOutcome:
     @property
     def reason(self) -> str | None: ...
     @property
+    def cause(self) -> Cause | None: ...
+    @property
     def open_steps(self) -> list[str]: ...
     @property
     def rests_on(self) -> list[str]: ...
@@ -357,6 +410,8 @@ class Outcome:
     def disjoint(self) -> list[tuple[str, str]]: ...
     @property
     def reason(self) -> str | None: ...
+    @property
+    def cause(self) -> Cause | None: ...
     @property
     def declared(self) -> list[tuple[str, str]]:
         """The `$d` pairs that the proof needs among the theorem's own variables."""
@@ -451,9 +506,10 @@ class Plan:
         database: Database,
         job: Job,
         restrictor: Restrictor,
-        budget: tuple[float | None, int | None, int | None],
-        keeps_views: bool,
-        tidies: bool,
+        *,
+        budget: Budget,
+        keeps_views: bool = False,
+        tidies: bool = False,
     ) -> Self: ...
     def remembering(self, memory: StepMemory) -> Plan: ...
 
@@ -497,7 +553,7 @@ class Environment:
     def refine(self, at: _Target, formula: str) -> _Reply: ...
     def have(self, at: _Target, formula: str) -> _Reply: ...
     def tactic(self, at: _Target) -> _Reply: ...
-    def prove(self, at: _Target, budget: tuple[float | None, int | None]) -> _Reply: ...
+    def prove(self, at: _Target, seconds: float | None, passes: int | None) -> _Reply: ...
     def finish(self, state: int) -> Outcome: ...
 
 @final

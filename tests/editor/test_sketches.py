@@ -3,6 +3,9 @@
 import pytest
 
 import mmcore
+from mmcore.service.documents.sketches import SketchSnapshot
+from mmcore.service.documents.text import Text
+from mmcore.service.loading import Loaded
 
 SKETCH = r"""theorem turn
   "Turn a conjunction round."   // 🙂
@@ -76,3 +79,13 @@ def test_a_finished_sketch_goes_into_the_database_and_is_never_edited(client, wr
     sheet = logic.with_name("turn.mmp")
     assert "qed::" in (client.texts.get(sheet.as_uri()) or sheet.read_text())
     assert client.texts[uri] == SKETCH
+
+
+def test_a_presumed_induction_gets_no_mark_if_its_claim_does_without(set_mm, tmp_path):
+    text = "theorem mine\ngiven N e. NN, N > 2\nshow N > 1\nassume k e. NN, k > 1\n  have k + 1 > 1"
+    loaded = Loaded(set_mm, mmcore.Prover, {})
+    sketch = SketchSnapshot(tmp_path / "t.mms", Text.of(text, "utf-8"), loaded)
+    attempts = {target: sketch.attempt(target, 1, lambda: False) for target in sketch.targets}
+    assert any(attempt.is_refutation for attempt in attempts.values())
+    assert {mark.status for mark in sketch.marks(attempts.get)} == {"proved"}
+    assert sketch.is_finished(attempts.get)

@@ -4,8 +4,8 @@ import pytest
 from lsp_client import position
 
 import mmcore
-from mmcore.editor.locating import database_near
-from mmcore.editor.typesetting import Typesetting
+from mmcore.service.locating import database_near
+from mmcore.service.typesetting import Typesetting
 
 TYPESETTING = """
 $( $t /* althtmldef "ph" as "a remark; it's no command"; */

@@ -16,7 +16,7 @@ from mmcore.models.holophrasm.model import Holophrasm, Tokenizer
 from mmcore.training.holophrasm import objectives
 from mmcore.training.holophrasm.payoff import PayoffObjective
 from mmcore.training.holophrasm.presets import NETWORKS, PRESETS
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_attention_reads_its_own_context_and_body():
 @pytest.mark.parametrize("network", NETWORKS)
 @pytest.mark.parametrize("name", ["tiny", "paper"])
 def test_autograd_reaches_every_weight(database, name, network):
-    preset, steps = PRESETS[name], Steps(database, "train")
+    preset, steps = PRESETS[name], TrainingSteps(database, "train")
     model = random_model(database, preset.architecture)
     guide = NetworkGuide.of(FrozenNetworks(model), database)
     objective = {
@@ -81,7 +81,7 @@ def test_autograd_reaches_every_weight(database, name, network):
     [(PRESETS["paper"], True), (PRESETS["tiny"], False)],
 )
 def test_only_the_papers_generative_loss_is_summed_over_tokens(database, preset, is_summed):
-    model, steps = random_model(database, preset.architecture), Steps(database, "train")
+    model, steps = random_model(database, preset.architecture), TrainingSteps(database, "train")
     objective = objectives.GenerativeObjective(model, Tokenizer(model, database), preset)
     chosen = np.flatnonzero(steps.have_values)
     loss = objective.batch(steps, chosen, np.random.default_rng(0))()
@@ -113,7 +113,7 @@ def guides(request, database, monkeypatch):
 
 
 def test_the_cores_encoders_equal_pytorchs(database, guides):
-    steps = Steps(database, "train")
+    steps = TrainingSteps(database, "train")
     # The second batch finds some of its hypotheses in the cache.
     for chosen in np.arange(len(steps) // 2), np.arange(len(steps))[::-1]:
         goals, viable = steps.goals(chosen), mmcore.Ragged(*steps.corpus.viable(chosen))
@@ -122,7 +122,7 @@ def test_the_cores_encoders_equal_pytorchs(database, guides):
 
 
 def test_the_cores_beam_search_equals_pytorchs(database, guides):
-    steps = Steps(database, "train")
+    steps = TrainingSteps(database, "train")
     chosen = np.flatnonzero(steps.have_values)[:12]
     known = mmcore.Ragged(*steps.corpus.constrained(chosen, steps.lemmas[chosen]))
     (questions, scores, values), expected = (

@@ -15,7 +15,7 @@ from mmcore.training.holophrasm import payoff_data
 from mmcore.training.holophrasm.negatives import wrong_subgoals
 from mmcore.training.holophrasm.payoff_data import Examples
 from mmcore.training.holophrasm.presets import PRESETS
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 
 RULES = """
 $c |- wff ( ) -> a b c d e $. $v p q r $.
@@ -47,7 +47,7 @@ def model(database):
 
 def test_the_positives_are_each_proofs_distinct_premises(propositional):
     database = mmcore.Database(propositional)
-    steps = Steps(database, "train")
+    steps = TrainingSteps(database, "train")
     found = steps.premises(np.arange(len(steps)))
     for theorem in np.unique(steps.theorems):
         own = [
@@ -75,7 +75,7 @@ def test_the_negatives_follow_the_best_lemmas_to_two_subgoals(
 
     monkeypatch.setattr(mmcore.Database, "theorems", lambda *_: ["known"])
     guide = Ranked.of(FrozenNetworks(model), database)
-    wrong = wrong_subgoals(guide, Steps(database, "train"), np.array([0]))
+    wrong = wrong_subgoals(guide, TrainingSteps(database, "train"), np.array([0]))
     assert list(map(database.spell, wrong.terms)) == expected.split()
 
 
@@ -111,7 +111,7 @@ def test_the_papers_data_has_each_step_and_the_subgoals_of_its_two_best_applicat
             return np.array(questions), np.float32(scores), Ragged.from_rows(values)
 
     monkeypatch.setattr(mmcore.Database, "theorems", lambda *_: ["short"])
-    guide, steps = Scripted.of(FrozenNetworks(model), database), Steps(database, "train")
+    guide, steps = Scripted.of(FrozenNetworks(model), database), TrainingSteps(database, "train")
     examples = Examples.of(guide, steps, np.arange(len(steps)))
     texts = np.array(list(map(database.spell, examples.goals(np.arange(len(examples))).terms)))
     assert sorted(texts[examples.are_positive]) == ["a", "b"]
@@ -122,7 +122,7 @@ def test_shards_hold_whole_proofs_and_are_built_once(propositional, tmp_path, mo
     database = mmcore.Database(propositional)
     keys = _core.Vocabulary.keys(database._core), np.empty(0, np.int64)
     networks = FrozenNetworks(Holophrasm(PRESETS["paper"].architecture, *keys))
-    guide, steps = NetworkGuide.of(networks, database), Steps(database, "train")
+    guide, steps = NetworkGuide.of(networks, database), TrainingSteps(database, "train")
     monkeypatch.setattr(payoff_data, "SHARD_STEPS", 20)
     built = list(payoff_data.stored_shards(guide, steps, tmp_path, {}, threads=2))
     theorems = np.concatenate([np.unique(shard.theorems) for shard in built])

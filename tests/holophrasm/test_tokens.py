@@ -6,7 +6,7 @@ import pytest
 import mmcore
 from mmcore import Ragged, _core
 from mmcore.models.holophrasm.tokens import Inputs, pair
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 
 END_OF_HYPOTHESIS, END_OF_SECTION, START, UNCONSTRAINED, TARGET = range(5)
 
@@ -148,7 +148,7 @@ def test_steps_know_their_repeats_and_their_wrong_subgoals(logic):
 
 
 def test_the_papers_epoch_draws_steps_as_often_as_their_weights_ask(propositional):
-    steps = Steps(mmcore.Database(propositional), "train")
+    steps = TrainingSteps(mmcore.Database(propositional), "train")
     weights = np.arange(len(steps), dtype=float) % 4
     drawn = np.bincount(
         steps.drawn_by_weight(weights, np.random.default_rng(0)), minlength=len(steps)

@@ -102,8 +102,14 @@ def test_listed_moves_apply_and_finished_walks_verify(databases, tmp_path, metam
             state = state.prove(passes=10)
         results += [state.result()] if state else []
     assert len(results) > 30 and [it.reason for it in results if not it.proof] == []
-    database.write(tmp_path / "walked.mm", results)
-    assert "?Error" not in metamath(tmp_path / "walked.mm", "verify proof *")
+    # A complete proof would be kept, so the walks are written over `?`.
+    mmcore.blind(database, "valid", tmp_path / "blinded.mm")
+    blinded = mmcore.Database(tmp_path / "blinded.mm")
+    blinded.write(tmp_path / "walked.mm", results)
+    still_open = mmcore.Database(tmp_path / "walked.mm").open_theorems()
+    assert set(blinded.open_theorems()) - set(still_open) == {it.label for it in results}
+    said = metamath(tmp_path / "walked.mm", "verify proof *")
+    assert "100%" in said and "?Error" not in said
 
 
 def test_the_last_goal_stays_open_if_its_glue_cannot_be_written(environment):

@@ -14,12 +14,12 @@ MAX_TEXT = 700
 MAX_SUBGOALS = 3
 
 
-class Fault(BaseModel):
+class LineFault(BaseModel):
     line: int
     message: str
 
 
-class Step(BaseModel):
+class FailedStep(BaseModel):
     """A step that needs its author's help."""
 
     line: int
@@ -30,7 +30,7 @@ class Step(BaseModel):
     stuck_at: list[str] = Field(default=[], description="What the most promising attempt lacked.")
 
     @classmethod
-    def of(cls, report: StepReport, offset: int) -> "Step":
+    def of(cls, report: StepReport, offset: int) -> "FailedStep":
         return cls.model_validate(
             {
                 "line": report.line - offset,
@@ -48,7 +48,7 @@ class Theorem(BaseModel):
     proved: bool = Field(description="The kernel accepted a proof that rests on nothing open.")
     seconds: float
     reason: str = ""
-    to_mend: list[Step] = []
+    to_mend: list[FailedStep] = []
     conditional_lines: list[int] = Field(
         default=[], description="They follow once `to_mend` is mended."
     )
@@ -71,7 +71,7 @@ class Theorem(BaseModel):
             seconds=round(result.seconds, 1),
             rests_on=list(result.rests_on),
         )
-        theorem.to_mend = [Step.of(report, offset) for report in failed]
+        theorem.to_mend = [FailedStep.of(report, offset) for report in failed]
         if result.is_proved:
             theorem.note = "its proof does without the steps in `to_mend`" if failed else ""
             return theorem
@@ -87,7 +87,7 @@ class Theorem(BaseModel):
 
 class Checked(BaseModel):
     proved: bool = Field(description="Every theorem is proved, and no line has a fault.")
-    faults: list[Fault] = []
+    faults: list[LineFault] = []
     theorems: list[Theorem] = []
 
 

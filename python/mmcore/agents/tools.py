@@ -9,10 +9,11 @@ from mmcore.database.database import Database
 from mmcore.database.descriptions import plain
 from mmcore.database.disjoint import declared_pairs, own_variables
 from mmcore.database.proofs import NewProof, Restated
-from mmcore.database.statements import COMMENT
+from mmcore.database.stored import StoredProofs
+from mmcore.proving.engine import IsCancelled
 from mmcore.proving.result import Result, verdict
 from mmcore.proving.sketch_of_proof import CONTEXT, notation_of
-from mmcore.service.session import IsCancelled, Session
+from mmcore.service.session import Session
 
 _THEOREM = re.compile(r"^\s*theorem\b", re.M)
 _SHOW = re.compile(r"^\s*show\b", re.M)
@@ -52,7 +53,7 @@ def check(
             theorem.proof = result.proof or ""
         theorems.append(theorem)
     faults = [
-        answers.Fault(line=max(fault.line - offset, 1), message=answers.cut(fault.message))
+        answers.LineFault(line=max(fault.line - offset, 1), message=answers.cut(fault.message))
         for fault in sketch.faults
     ]
     is_proved = bool(theorems) and sketch.is_proved
@@ -79,7 +80,7 @@ def _free_label(session: Session) -> str:
 def find(session: Session, query: str, goal: str, at: str, limit: int) -> answers.Found:
     loaded = session.loaded()
     finder = loaded.database._finder
-    place = finder.place(at or None, loaded.prover()._restrictor)
+    place = finder.place(at or None, loaded.prover().engine.restrictor)
     entries = finder.find(query, goal or None, place, limit)
     return answers.Found(lemmas=[answers.Lemma.of(entry) for entry in entries])
 
@@ -105,7 +106,7 @@ def show(session: Session, name: str, with_proof: bool) -> answers.Shown:
         return shown
     shown.disjoint = [" ".join(pair) for pair in database.disjoint(entry.label)]
     if entry.kind == "theorem":
-        proof = _stored_proof(database, entry.label)
+        proof = StoredProofs(database._core).text(entry.label)
         if "?" in proof:
             shown.kind, shown.statement = "open theorem", ""
             shown.sketch = _start_of_sketch(database, entry.label)
@@ -125,12 +126,6 @@ def _start_of_sketch(database: Database, label: str) -> str:
 
     lines = [f"theorem {label}", *(f"given {stated(formula)}" for formula in hypotheses)]
     return "\n".join([*lines, f"show {stated(database.formula(label).removeprefix('|- '))}"])
-
-
-def _stored_proof(database: Database, label: str) -> str:
-    file, _, _, start, end = database._core.site(label)
-    text = database._core.sources()[file][1][start:end].decode()
-    return " ".join(COMMENT.sub("", text).split())
 
 
 def shorten(

@@ -12,7 +12,7 @@ from mmcore.cli import options
 from mmcore.cli.finding import described, has_proof
 from mmcore.cli.options import BAD_INPUT, INCOMPLETE, PATH
 from mmcore.models.budget import Budget
-from mmcore.proving.page import Section, check_page, numbered_steps, write_page
+from mmcore.proving.page import PageSection, check_page, numbered_steps, write_page
 from mmcore.proving.sketch_distilling import distil
 from mmcore.proving.sketch_of_proof import ProofSteps
 from mmcore.support.defaults import STEP_SECONDS, default_threads
@@ -90,17 +90,17 @@ def show(
     for number, premises, cited, formula in rows:
         print(f"{number:>{widths[0]}}  {premises:<{widths[1]}}  {cited:<{widths[2]}}  {formula}")
     if html is not None:
-        write_page(html, [Section.of_stored(ProofSteps(database, label))])
+        write_page(html, [PageSection.of_stored(ProofSteps(database, label))])
 
 
 def _show_sketch(
     database: "mmcore.Database", label: str, budget: Budget, html: Path | None
 ) -> None:
-    distilled = distil(mmcore.Prover(database, tidy=False), label, budget)
+    distilled = distil(mmcore.Prover(database, tidy=False).engine, label, budget)
     print("\n".join(line.text for line in distilled.lines))
     if distilled.unreached:
         print(
             f"note: the prover did not reach {distilled.unreached} of these steps", file=sys.stderr
         )
     if html is not None:
-        write_page(html, [Section.of_stored(distilled.steps, distilled.lines)])
+        write_page(html, [PageSection.of_stored(distilled.steps, distilled.lines)])

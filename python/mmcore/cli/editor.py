@@ -39,7 +39,7 @@ def lsp(
 ) -> None:
     """Check and prove .mms, .mmp and .mm files for an editor, on standard input and output."""
     from mmcore.editor.features import serve
-    from mmcore.editor.server import Options
+    from mmcore.editor.server import ServerOptions
     from mmcore.models.policy import find_model
 
     find_model(model)
@@ -50,4 +50,4 @@ def lsp(
         mmcore.Prover, model=model, rules=rules, avoid=avoid, open_lemmas=open_lemmas
     )
     seconds = Budget.of(time, None).time or 0
-    serve(Options(database, threads or default_threads(), seconds, make_prover, author))
+    serve(ServerOptions(database, threads or default_threads(), seconds, make_prover, author))

@@ -58,8 +58,8 @@ def has_proof(database: "mmcore.Database", name: str) -> bool:
     """Whether `name` is the label of a theorem. It must be a label or a symbol."""
     if database._core.is_symbol(name):
         return False
-    *_, start, end = database._core.site(name)
-    return start < end
+    site = database._core.site(name)
+    return site.proof_start < site.proof_end
 
 
 def described(database: "mmcore.Database", name: str) -> str:

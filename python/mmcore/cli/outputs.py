@@ -12,7 +12,7 @@ from mmcore.database.saving import SetAside, check_destination, save_proofs, set
 from mmcore.errors import Error
 from mmcore.proving.page import check_page
 from mmcore.proving.result import Result
-from mmcore.proving.results_file import Settings, check_replaceable, write_results
+from mmcore.proving.results_file import RunSettings, check_replaceable, write_results
 from mmcore.proving.worksheet_file import WorksheetFile
 from mmcore.support.files import same_file
 from mmcore.support.interrupts import deferred_interrupt
@@ -80,7 +80,7 @@ class Outputs:
         self,
         database: "mmcore.Database",
         finished: list[Result],
-        settings: Callable[[], Settings],
+        settings: Callable[[], RunSettings],
         worksheet: str | None = None,
         proofs: list[NewProof] | None = None,
     ) -> None:

@@ -236,7 +236,7 @@ class _Run:
             print(filled.text, end="")
         self.keep(filled.result)
         if self._outputs.inserts and filled.theorem is not None:
-            if self._prover._rules:
+            if self._prover.engine.rules:
                 check_unprotected(self._prover.database._core, [filled.theorem.label])
             self._theorems = [by_author(filled.theorem, self._author)]
 
@@ -250,7 +250,7 @@ class _Run:
         self._outputs.save(
             database,
             self.finished,
-            lambda: self._prover._settings(self._budget),
+            lambda: self._prover.engine.settings(self._budget),
             self._worksheet,
             self._theorems,
         )

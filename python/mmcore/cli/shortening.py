@@ -119,7 +119,9 @@ def shorten(
     log = results if is_long else None
     try:
         with bar if len(targets) > 1 else nullcontext():
-            shorten_library(prover, targets, shortening, budget, log=log, ray=ray, on_result=keep)
+            shorten_library(
+                prover.engine, targets, shortening, budget, log=log, ray=ray, on_result=keep
+            )
     finally:
         with deferred_interrupt():
             finished.sort(key=lambda result: database.number(result.label))
@@ -132,7 +134,9 @@ def shorten(
                         file=sys.stderr,
                     )
             elif finished or not targets:
-                outputs.save(database, finished, lambda: prover._settings(budget), proofs=proofs)
+                outputs.save(
+                    database, finished, lambda: prover.engine.settings(budget), proofs=proofs
+                )
             if diff and proofs:
                 old, new = database._core.sources()[0][1], rewritten(database._core, proofs)
                 print(_core.unified_diff(str(path), old.decode(), new.decode()), end="")
@@ -156,7 +160,7 @@ def _targets(
         chosen.difference_update(database.open_theorems())
     if writes:
         check_in_root_file(core, named)
-        chosen = {label for label in chosen if not core.site(label)[0]}
+        chosen = {label for label in chosen if core.site(label).file == 0}
     return list(dict.fromkeys(named + sorted(chosen, key=database.number)))
 
 

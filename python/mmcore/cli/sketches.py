@@ -94,7 +94,7 @@ def prove_sketch(
         _check_writable(prover, sketch)
     report = SketchReport(sketch, is_json)
     report.print_faults()
-    run = SketchRun(prover, sketch, report.print_result)
+    run = SketchRun(prover.engine, sketch, report.print_result)
     try:
         run.prove(budget, outputs.html)
     finally:
@@ -103,7 +103,7 @@ def prove_sketch(
             theorems = [by_author(theorem, author) for theorem in run.found.theorems]
             if results:
                 outputs.save(
-                    sketch.database, results, lambda: prover._settings(budget), None, theorems
+                    sketch.database, results, lambda: prover.engine.settings(budget), None, theorems
                 )
     if sketch.faults:
         sys.exit(BAD_INPUT)
@@ -115,7 +115,7 @@ def _check_writable(prover: "mmcore.Prover", sketch: SketchFile) -> None:
     core = sketch.database._core
     stored = [theorem.label for theorem in sketch.stated if not sketch.is_new(theorem)]
     check_in_root_file(core, stored)
-    if prover._rules:
+    if prover.engine.rules:
         check_unprotected(core, stored)
     for theorem in filter(sketch.is_new, sketch.stated):
         for character in theorem.description:
@@ -138,7 +138,7 @@ def watch_sketch(
         read = SketchFile.read(prover.database, sketch)
         report = SketchReport(read, is_json)
         report.print_faults()
-        SketchRun(prover, read, report.print_result).prove(budget)
+        SketchRun(prover.engine, read, report.print_result).prove(budget)
         return content
 
     def report_error(error: Error) -> None:

@@ -37,7 +37,8 @@ class Editor:
 
         Unless it `may_weaken` the theorem, it adds only pairs that have a dummy.
         """
-        _, lead, at, start, end = self._database.site(label)
+        site = self._database.site(label)
+        start, end = site.proof_start, site.proof_end
         number = bisect_left(self._statements, end, key=lambda statement: statement.end)
         previous, theorem, following = self._statements[number - 1 : number + 2]
         # New pairs must not bind later statements, so a block has to end after the theorem.
@@ -46,8 +47,12 @@ class Editor:
         needs_block = bool(disjoint) and following.keyword != "}"
 
         # The theorem's text up to its proof, in four parts.
-        gap, description = self._text[previous.end : lead], self._text[lead:at]
-        name, formula = self._text[at : theorem.start + 2], self._text[theorem.start + 2 : start]
+        gap = self._text[previous.end : site.comment_start]
+        description = self._text[site.comment_start : site.label_start]
+        name, formula = (
+            self._text[site.label_start : theorem.start + 2],
+            self._text[theorem.start + 2 : start],
+        )
         lines_above = []
         if needs_block:
             follows_block = previous.keyword == "}" or previous is self._last_enclosed

@@ -69,11 +69,11 @@ def _header(author: str) -> list[str]:
 
 def _place_after(database: _core.Database, text: str, label: str) -> int:
     """The end of a statement, or of the blocks around it."""
-    file, _, start, *_ = database.site(label)
-    if file:
-        path = database.sources()[file][0]
+    site = database.site(label)
+    if site.file:
+        path, _ = database.sources()[site.file]
         raise Error(f"cannot write after `{label}`: it is in the included file {path}")
-    later = (each for each in find_statements(text) if each.start > start)
+    later = (each for each in find_statements(text) if each.start > site.label_start)
     return next(each.end for each in later if each.indent == _INDENT)
 
 
@@ -85,8 +85,10 @@ def _end_of_mathbox(
     if (header := next(following, None)) is None:
         return None
     for word in theorem.proof.partition(")")[0].split():
-        if database.number(word) is not None and database.site(word)[:2] > (0, header.start()):
-            return None
+        if database.number(word) is not None:
+            site = database.site(word)
+            if site.file or site.comment_start > header.start():
+                return None
     return header.start()
 
 

@@ -30,12 +30,8 @@ class Pruner:
         self._text = written.sources()[0][1].decode("ascii")
         self._statements = find_statements(self._text)
         self._scopes = _scopes(self._statements)
-        self._labels = {
-            end: label
-            for label in written.theorems(open_only=False)
-            for file, _, _, _, end in [written.site(label)]
-            if not file
-        }
+        sites = {label: written.site(label) for label in written.theorems(open_only=False)}
+        self._labels = {site.proof_end: label for label, site in sites.items() if site.file == 0}
         self._needs: dict[str, tuple[set[str], set[Pair] | None]] = {}
         self.affected: set[str] = set()
         """The theorems that have lost a pair."""
@@ -44,7 +40,7 @@ class Pruner:
         """The text without the pairs that `labels` do not need. Only the theorems in `mandatory`
         lose mandatory pairs."""
         ends = [statement.end for statement in self._statements]
-        numbers = (bisect_left(ends, self._written.site(label)[4]) for label in labels)
+        numbers = (bisect_left(ends, self._written.site(label).proof_end) for label in labels)
         scopes = {id(scope): scope for n in numbers for scope in self._scopes.get(n, ())}
         new = {
             self._statements[number].start: statements

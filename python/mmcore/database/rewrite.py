@@ -27,16 +27,16 @@ def refuse(message: str) -> None:
 def check_in_root_file(database: _core.Database, labels: Iterable[str]) -> None:
     """Refuse theorems that stand in an included file, which is never rewritten."""
     for label in labels:
-        if file := database.site(label)[0]:
+        if file := database.site(label).file:
             path = database.sources()[file][0]
             raise Error(f"cannot write a proof of `{label}`: it is in the included file {path}")
 
 
 def check_unprotected(database: _core.Database, labels: Iterable[str]) -> None:
     """Refuse to write over a complete proof whose comment discourages changing it."""
-    complete = set(database.theorems(open_only=False)) - set(database.theorems(open_only=True))
     for label in labels:
-        if label in complete and database.is_protected(label):
+        is_stored = database.number(label) is not None
+        if is_stored and database.is_protected(label) and not database.is_open(label):
             raise Error(f"changing the proof of `{label}` is discouraged; see --no-rules")
 
 
@@ -61,7 +61,7 @@ def rewritten(
     path, old = database.sources()[0]
     if not proved:
         return old
-    labels = sorted(proved, key=database.site)
+    labels = sorted(proved, key=lambda label: database.site(label).label_start)
     editor = Editor(database, old.decode("ascii"))
     for label in labels:
         result, proof = proved[label], proved[label].proof or ""
@@ -74,21 +74,24 @@ def rewritten(
     for label in labels:
         if not written.verify_one(label):
             raise DatabaseError(f"the new proof of `{label}` holds a `?`")
-    new, written = _pruned(database, written, proved)
+    new, written = _pruned(stored, written, proved)
+    _warn_of_discouraged(stored, StoredProofs(written), labels)
+    return new
+
+
+def _warn_of_discouraged(before: StoredProofs, after: StoredProofs, labels: list[str]) -> None:
+    """Tell of each change that set.mm's file `discouraged` records."""
     for label in labels:
-        before, after = (_core.discouraged_lemmas(each, label) for each in (database, written))
-        changes = [f"now uses the discouraged `{each}`" for each in after if each not in before]
-        changes += [
-            f"no longer uses the discouraged `{each}`" for each in before if each not in after
-        ]
-        if database.is_protected(label) and _proof(database, old, label) != _proof(
-            written, new, label
-        ):
+        old = _core.discouraged_lemmas(before.database, label)
+        new = _core.discouraged_lemmas(after.database, label)
+        changes = [f"now uses the discouraged `{each}`" for each in new if each not in old]
+        changes += [f"no longer uses the discouraged `{each}`" for each in old if each not in new]
+        is_protected = before.database.is_protected(label)
+        if is_protected and not same_proof(before.text(label), after.text(label)):
             changes.append("has a new proof, although modifying it is discouraged")
         if changes:
             advice = "if the database has a `discouraged` file, as set.mm does, make it again"
-            warnings.warn(f"`{label}` {' and '.join(changes)}; {advice}", stacklevel=2)
-    return new
+            warnings.warn(f"`{label}` {' and '.join(changes)}; {advice}", stacklevel=3)
 
 
 def _drawback(stored: StoredProofs, result: NewProof) -> str | None:
@@ -101,14 +104,15 @@ def _drawback(stored: StoredProofs, result: NewProof) -> str | None:
 
 
 def _pruned(
-    database: _core.Database, written: _core.Database, proved: dict[str, NewProof]
+    stored: StoredProofs, written: _core.Database, proved: dict[str, NewProof]
 ) -> tuple[bytes, _core.Database]:
     """`written` without the `$d` pairs that the new proofs do not need, and its text.
 
     A theorem whose proof was open keeps its pairs, since its author may have plans for them.
     """
-    (path, old), text = database.sources()[0], written.sources()[0][1]
-    replaced = [label for label in proved if b"?" not in _proof(database, old, label)]
+    database = stored.database
+    path, text = written.sources()[0]
+    replaced = [label for label in proved if not database.is_open(label)]
     replaced = [label for label in replaced if written.disjoint_groups(label)]
     if not replaced:
         return text, written
@@ -119,15 +123,9 @@ def _pruned(
         text, written = new, _core.Database(path, 1, new)
     for label in pruner.affected:
         written.verify_one(label)
-    for label in sorted(mandatory, key=database.site):
+    for label in sorted(mandatory, key=lambda label: database.site(label).label_start):
         if kept := unused_pairs(database, label, proofs[label]) & declared_pairs(written, label):
             pairs = " ".join(sorted(f"$d {' '.join(sorted(pair))} $." for pair in kept))
             message = f"`{label}` keeps {pairs}, which it shares with other statements"
             warnings.warn(message, stacklevel=2)
     return text, written
-
-
-def _proof(database: _core.Database, text: bytes, label: str) -> bytes:
-    """A stored proof without its white space."""
-    *_, start, end = database.site(label)
-    return b"".join(text[start:end].split())

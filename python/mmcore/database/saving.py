@@ -106,8 +106,9 @@ def _replace_output(
             carried.append(Proof(label, proof, tuple(pairs[0]) if pairs else ()))
         else:
             lost.append(label)
-    text, failures = _with_those_that_check(database, carried, on_kept=lambda _: None)
-    new = rewritten(_core.Database(root, 1, text), proofs)
+    merged, failures = _with_those_that_check(database, carried, on_kept=lambda _: None)
+    with_carried = database if merged == text else _core.Database(root, 1, merged)
+    new = rewritten(with_carried, proofs)
     if lost := [*lost, *failures]:
         written = StoredProofs(_core.Database(root, 1, new))
         lost = [
@@ -206,7 +207,7 @@ class _Merge:
     def _conflict(self, now: StoredProofs, proof: NewProof) -> str | None:
         """What in the edited file stands against a proof, short of the kernel's check."""
         before, label, text = self.before, proof.label, proof.proof or ""
-        if label not in now.labels or not now.text(label) or now.database.site(label)[0]:
+        if label not in now.labels or not now.text(label) or now.database.site(label).file:
             return "it is no longer a theorem of this file"
         if now.statement(label) != before.statement(label):
             return "its statement has changed"
@@ -232,7 +233,8 @@ def _with_those_that_check(
     It also returns, by label, why each of the others did not go in.
     """
     good, failures = list[NewProof](), dict[str, str]()
-    text, groups = database.sources()[0][1], [proofs]
+    _, text = database.sources()[0]
+    groups = [proofs] if proofs else []
     for _ in range(MAX_READINGS):
         if not groups:
             break

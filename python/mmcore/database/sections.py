@@ -41,9 +41,9 @@ def section_titles(database: _core.Database, labels: Iterable[str]) -> list[tupl
     starts = [(header.file, header.start) for header in headers]
 
     def titles_over(label: str) -> tuple[str, ...]:
-        file, _, start, _, _ = database.site(label)
-        latest = bisect_right(starts, (file, start)) - 1
-        return titles[latest] if latest >= 0 and headers[latest].file == file else ()
+        site = database.site(label)
+        latest = bisect_right(starts, (site.file, site.label_start)) - 1
+        return titles[latest] if latest >= 0 and headers[latest].file == site.file else ()
 
     return [titles_over(label) for label in labels]
 
@@ -81,8 +81,8 @@ def theorems_in_section(database: _core.Database, title: str) -> list[str]:
         return (file, start), min(next(ends, (file + 1, 0)), (file + 1, 0))
 
     def is_inside(label: str) -> bool:
-        file, _, place, _, _ = database.site(label)
-        return any(start < (file, place) < end for start, end in extents)
+        site = database.site(label)
+        return any(start < (site.file, site.label_start) < end for start, end in extents)
 
     extents = [extent(at) for at in found]
     return list(filter(is_inside, database.theorems(open_only=False)))

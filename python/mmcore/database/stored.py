@@ -1,6 +1,7 @@
 """The proofs that stand in a database's text, and what they rest on."""
 
 import re
+from functools import cached_property
 
 from mmcore import _core
 from mmcore.database.statements import COMMENT
@@ -14,14 +15,18 @@ class StoredProofs:
 
     def __init__(self, database: _core.Database) -> None:
         self.database = database
-        self.labels = set(database.labels())
         self._texts = [text for _, text in database.sources()]
         self._unproved: dict[str, str | None] = {}
 
+    @cached_property
+    def labels(self) -> set[str]:
+        return set(self.database.labels())
+
     def text(self, label: str) -> str:
         """A statement's proof, without comments. It is empty unless the statement is a theorem."""
-        file, _, _, start, end = self.database.site(label)
-        return " ".join(COMMENT.sub(" ", self._texts[file][start:end].decode()).split())
+        site = self.database.site(label)
+        proof = self._texts[site.file][site.proof_start : site.proof_end].decode()
+        return " ".join(COMMENT.sub(" ", proof).split())
 
     def statement(self, label: str) -> list[str]:
         """The formulas of a theorem's hypotheses and conclusion."""

@@ -10,15 +10,17 @@ from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.uris import from_fs_path
 
-from mmcore.editor.databases import DatabaseSnapshot
-from mmcore.editor.document import Document, on_thread
+from mmcore.editor.positions import range_of
 from mmcore.editor.server import Server
-from mmcore.editor.sketches import SketchSnapshot
-from mmcore.editor.snapshot import Attempt, IsCancelled, Snapshot, Target, missing_pair
-from mmcore.editor.text import Edit, Text
-from mmcore.editor.worksheets import WorksheetSnapshot
 from mmcore.errors import Error
+from mmcore.proving.engine import IsCancelled
 from mmcore.proving.result import resting_on
+from mmcore.service.documents.databases import DatabaseSnapshot
+from mmcore.service.documents.document import Document, on_thread
+from mmcore.service.documents.sketches import SketchSnapshot
+from mmcore.service.documents.snapshot import Attempt, Snapshot, Target
+from mmcore.service.documents.text import Edit, Text
+from mmcore.service.documents.worksheets import WorksheetSnapshot
 from mmcore.service.loading import has_changed
 from mmcore.support.files import creating
 
@@ -57,7 +59,7 @@ async def offered(
                 actions.append(types.CodeAction(title, fix, is_preferred=True, edit=edit))
             else:
                 offer("prove", target.name, fix)
-    lacking = (each for each in snapshot.faults if missing_pair(each.message))
+    lacking = (each for each in snapshot.faults if each.missing_pair)
     if fault := next((each for each in lacking if each.start <= end and start <= each.end), None):
         offer("disjoint", str(fault.start), fix)
     if snapshot.targets:
@@ -252,7 +254,7 @@ def _edit(
     server: Server, uri: str, version: int | None, text: Text, edit: Edit
 ) -> types.WorkspaceEdit:
     """A client that knows versions refuses the edit if the document has changed meanwhile."""
-    change = types.TextEdit(text.range(edit.start, edit.end), edit.text)
+    change = types.TextEdit(range_of(text, edit.start, edit.end), edit.text)
     if not get_capability(server.client_capabilities, "workspace.workspace_edit.document_changes"):
         return types.WorkspaceEdit(changes={uri: [change]})
     document = types.OptionalVersionedTextDocumentIdentifier(uri, version)

@@ -8,13 +8,16 @@ from typing import Any
 
 from lsprotocol import types
 
-from mmcore.editor import actions, navigation, steps, symbols
-from mmcore.editor.server import Options, Server
-from mmcore.editor.sketches import SketchSnapshot
-from mmcore.editor.snapshot import Snapshot
-from mmcore.editor.text import Text
-from mmcore.editor.worksheets import WorksheetSnapshot
+from mmcore.editor import actions, steps, symbols
+from mmcore.editor.positions import offset_of, range_of
+from mmcore.editor.server import Server, ServerOptions
 from mmcore.errors import Error
+from mmcore.service import navigation
+from mmcore.service.documents.document import Document
+from mmcore.service.documents.sketches import SketchSnapshot
+from mmcore.service.documents.snapshot import Snapshot
+from mmcore.service.documents.text import Edit, Text
+from mmcore.service.documents.worksheets import WorksheetSnapshot
 from mmcore.service.loading import Loaded
 
 _AtPosition = (
@@ -22,7 +25,7 @@ _AtPosition = (
 )
 
 
-def serve(options: Options) -> None:
+def serve(options: ServerOptions) -> None:
     """Answer a client on standard input and output, until it leaves."""
     server = Server(options)
     handlers: dict[str, Callable[..., Any]] = {
@@ -80,8 +83,17 @@ def _did_change(server: Server, params: types.DidChangeTextDocumentParams) -> No
     if document := server.documents.pop(params.text_document.uri, None):
         server.documents[document.uri], document.version = document, params.text_document.version
         for change in params.content_changes:
-            document.change(change)
+            _change(document, change)
         server.check(document)
+
+
+def _change(document: Document, change: types.TextDocumentContentChangeEvent) -> None:
+    if isinstance(change, types.TextDocumentContentChangePartial):
+        ends = change.range.start, change.range.end
+        start, end = sorted(offset_of(document.text, position) for position in ends)
+        document.edit(Edit(start, end, change.text))
+    else:
+        document.text = Text.of(change.text, document.text.encoding)
 
 
 def _did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
@@ -92,11 +104,12 @@ async def _at(server: Server, uri: str, position: types.Position) -> tuple[Snaps
     document = server.documents.get(uri)
     if document is None or (snapshot := await server.current(document)) is None:
         return None
-    document.cursor = snapshot.text.offset(position)
+    document.cursor = offset_of(snapshot.text, position)
     return snapshot, document.cursor
 
 
-async def _word(server: Server, params: _AtPosition) -> tuple[Snapshot, navigation.Word] | None:
+async def _word(server: Server, params: _AtPosition) -> tuple[Loaded, navigation.Word] | None:
+    """The word at a position, and the database that can explain it."""
     if found := await _at(server, params.text_document.uri, params.position):
         snapshot, offset = found
         if isinstance(snapshot, SketchSnapshot):
@@ -105,7 +118,8 @@ async def _word(server: Server, params: _AtPosition) -> tuple[Snapshot, navigati
             word = navigation.word_at(
                 snapshot.text, offset, isinstance(snapshot, WorksheetSnapshot)
             )
-        return (snapshot, word) if word else None
+        if word and snapshot.loaded:
+            return snapshot.loaded, word
     return None
 
 
@@ -114,17 +128,21 @@ async def _code_actions(server: Server, params: types.CodeActionParams) -> list[
     found = await _at(server, uri, params.range.start)
     if found is None or uri not in server.documents:
         return []
-    span = found[1], found[0].text.offset(params.range.end)
-    offered = await actions.offered(server, server.documents[uri], *span)
+    snapshot, start = found
+    end = offset_of(snapshot.text, params.range.end)
+    offered = await actions.offered(server, server.documents[uri], start, end)
     return [action for action in offered if (action.kind or "").startswith(kinds)]
 
 
 async def _complete(server: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
     found = await _at(server, params.text_document.uri, params.position)
-    if found is None or not isinstance(snapshot := found[0], WorksheetSnapshot | SketchSnapshot):
+    if found is None:
+        return []
+    snapshot, offset = found
+    if not isinstance(snapshot, WorksheetSnapshot | SketchSnapshot):
         return []
     try:
-        place, labels = await asyncio.to_thread(snapshot.completions, found[1])
+        place, labels = await asyncio.to_thread(snapshot.completions, offset)
     except Error as error:
         server.tell(str(error), types.MessageType.Error)
         return []
@@ -133,7 +151,7 @@ async def _complete(server: Server, params: types.CompletionParams) -> list[type
             label,
             detail=navigation.statement_of(snapshot.loaded.database, label),
             sort_text=f"{rank:05}",
-            text_edit=types.TextEdit(snapshot.text.range(place.start, place.end), label),
+            text_edit=types.TextEdit(range_of(snapshot.text, place.start, place.end), label),
         )
         for rank, label in enumerate(labels)
     ]
@@ -143,40 +161,47 @@ async def _hover(server: Server, params: types.HoverParams) -> types.Hover | Non
     """What a word means. On a step of a sketch, its formula comes first."""
     if (here := await _at(server, params.text_document.uri, params.position)) is None:
         return None
-    snapshot, parts = here[0], []
-    if isinstance(snapshot, SketchSnapshot) and (step := snapshot.hover(here[1])):
+    snapshot, offset = here
+    # Each part is the bytes that it is about, and its text.
+    parts: list[tuple[int, int, str]] = []
+    if isinstance(snapshot, SketchSnapshot) and (step := snapshot.hover(offset)):
         parts.append(step)
-    if (found := await _word(server, params)) and snapshot.loaded:
-        word = found[1]
-        if text := navigation.description(snapshot.loaded, word.text):
+    if found := await _word(server, params):
+        loaded, word = found
+        if text := navigation.description(loaded, word.text):
             parts.append((word.start, word.end, text))
     if not parts:
         return None
-    content = types.MarkupContent(
-        types.MarkupKind.PlainText, "\n\n".join(part[2] for part in parts)
-    )
-    return types.Hover(content, snapshot.text.range(*parts[0][:2]))
+    start, end, _ = parts[0]
+    texts = "\n\n".join(text for _, _, text in parts)
+    content = types.MarkupContent(types.MarkupKind.PlainText, texts)
+    return types.Hover(content, range_of(snapshot.text, start, end))
 
 
 async def _definition(server: Server, params: types.DefinitionParams) -> list[types.Location]:
-    if (found := await _word(server, params)) is None or found[0].loaded is None:
+    if (found := await _word(server, params)) is None:
         return []
-    site = navigation.definition(found[0].loaded, found[1].text)
-    return await asyncio.to_thread(_locations, server, found[0].loaded, [site] if site else [])
+    loaded, word = found
+    site = navigation.definition(loaded, word.text)
+    return await asyncio.to_thread(_locations, server, loaded, [site] if site else [])
 
 
 async def _references(server: Server, params: types.ReferenceParams) -> list[types.Location]:
-    if (found := await _word(server, params)) is None or found[0].loaded is None:
+    if (found := await _word(server, params)) is None:
         return []
-    loaded, word = found[0].loaded, found[1].text
-    hidden = None if params.context.include_declaration else navigation.definition(loaded, word)
-    sites = (site for site in navigation.references(loaded, word) if site != hidden)
+    loaded, word = found
+    hidden = (
+        None if params.context.include_declaration else navigation.definition(loaded, word.text)
+    )
+    sites = (site for site in navigation.references(loaded, word.text) if site != hidden)
     return await asyncio.to_thread(_locations, server, loaded, sites)
 
 
 def _locations(
-    server: Server, loaded: Loaded, sites: Iterable[navigation.Site]
+    server: Server, loaded: Loaded, sites: Iterable[navigation.Occurrence]
 ) -> list[types.Location]:
     uris = [actions.uri_of(path) for path, _ in loaded.sources]
     texts = [Text(data, server.encoding) for _, data in loaded.sources]
-    return [types.Location(uris[file], texts[file].range(start, end)) for file, start, end in sites]
+    return [
+        types.Location(uris[file], range_of(texts[file], start, end)) for file, start, end in sites
+    ]

@@ -13,15 +13,16 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from mmcore import _core
-from mmcore.editor.databases import DatabaseSnapshot, PartSnapshot
-from mmcore.editor.document import Document, on_thread
-from mmcore.editor.locating import database_near
-from mmcore.editor.sketches import SketchSnapshot
-from mmcore.editor.snapshot import Attempt, Snapshot, Target
-from mmcore.editor.text import Text
-from mmcore.editor.worksheets import WorksheetSnapshot
+from mmcore.editor.diagnostics import diagnostics
 from mmcore.errors import Error
+from mmcore.service.documents.databases import DatabaseSnapshot, PartSnapshot
+from mmcore.service.documents.document import Document, on_thread
+from mmcore.service.documents.sketches import SketchSnapshot
+from mmcore.service.documents.snapshot import Attempt, Snapshot, Target
+from mmcore.service.documents.text import Text
+from mmcore.service.documents.worksheets import WorksheetSnapshot
 from mmcore.service.loading import Loaded, MakeProver, Stamps, has_changed, stamps_of_database
+from mmcore.service.locating import database_near
 from mmcore.support.files import same_file
 
 # Searches start once there has been no edit for this many seconds.
@@ -31,13 +32,26 @@ LOOK_EVERY = 0.5
 
 
 @dataclass(frozen=True)
-class Options:
+class ServerOptions:
     database: Path | None
     threads: int
     seconds: float
     """The budget of a search."""
     make_prover: MakeProver
     author: str | None
+
+
+@dataclass(frozen=True)
+class _BackgroundSearch:
+    document: Document
+    target: Target
+    task: asyncio.Task[Attempt]
+
+
+@dataclass(frozen=True)
+class _Loading:
+    path: Path
+    task: asyncio.Task[Loaded]
 
 
 class _Protocol(LanguageServerProtocol):
@@ -62,17 +76,17 @@ class _Protocol(LanguageServerProtocol):
 class Server(LanguageServer):
     """Its methods run on the event loop, and hand all slow work to threads."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: ServerOptions) -> None:
         super().__init__("mmcore", _core.VERSION, protocol_cls=_Protocol)
         self.options, self.documents = options, dict[str, Document]()
         self.configured: Path | None = None
         """The database that the client's settings name."""
         self.configured_author: str | None = None
-        self._loading: tuple[Path, asyncio.Task[Loaded]] | None = None
+        self._loading: _Loading | None = None
         self._stamps: Stamps = {}
         self._tasks = set[asyncio.Task[Any]]()
         self._has_news, self._last_edit = asyncio.Event(), 0.0
-        self._search: tuple[Document, Target, asyncio.Task[Attempt]] | None = None
+        self._search: _BackgroundSearch | None = None
 
     @property
     def encoding(self) -> str:
@@ -88,7 +102,7 @@ class Server(LanguageServer):
 
     def publish(self, document: Document) -> None:
         if self.documents.get(document.uri) is document and not document.is_due:
-            found = document.diagnostics()
+            found = diagnostics(document)
             report = types.PublishDiagnosticsParams(document.uri, found, document.version)
             self.text_document_publish_diagnostics(report)
 
@@ -98,8 +112,8 @@ class Server(LanguageServer):
         self.check(self.documents[item.uri])
 
     def close(self, uri: str) -> None:
-        if self._search and self._search[0] is self.documents.get(uri):
-            self._search[2].cancel()
+        if self._search and self._search.document is self.documents.get(uri):
+            self._search.task.cancel()
         self.documents.pop(uri, None)
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
@@ -156,11 +170,11 @@ class Server(LanguageServer):
                 document.attempts.clear()
             document.take(snapshot, problem)
             self.publish(document)
-            if self._search and self._search[0] is document:
-                _, running, task = self._search
+            if self._search and self._search.document is document:
+                running = self._search.target
                 targets = snapshot.targets if snapshot else []
                 if not any(it.key == running.key and running.facts <= it.facts for it in targets):
-                    task.cancel()
+                    self._search.task.cancel()
         self._has_news.set()
 
     async def _snapshot(self, document: Document) -> Snapshot:
@@ -181,9 +195,9 @@ class Server(LanguageServer):
 
     async def _load(self, path: Path) -> Loaded:
         """The one database that is kept loaded for worksheets."""
-        if self._loading is None or self._loading[0] != path:
-            self._loading = path, self._start(self._read(path))
-        return await asyncio.shield(self._loading[1])
+        if self._loading is None or self._loading.path != path:
+            self._loading = _Loading(path, self._start(self._read(path)))
+        return await asyncio.shield(self._loading.task)
 
     async def _read(self, path: Path) -> Loaded:
         self._stamps = await asyncio.to_thread(stamps_of_database, path)
@@ -197,7 +211,7 @@ class Server(LanguageServer):
 
     def _look_at_files(self) -> None:
         """Has each document checked again if a file that it depends on has changed."""
-        if self._loading and self._loading[1].done() and has_changed(self._stamps):
+        if self._loading and self._loading.task.done() and has_changed(self._stamps):
             self._loading = None
             self.check_all()
         for document in self.documents.values():
@@ -214,8 +228,9 @@ class Server(LanguageServer):
             # The document that was edited last comes last in the dictionary.
             for document in reversed(self.documents.values()):
                 if not document.is_due and (search := document.next_search(self.options.seconds)):
-                    task = self._start(self.attempt(document, *search))
-                    self._search = document, search[0], task
+                    target, seconds = search
+                    task = self._start(self.attempt(document, target, seconds))
+                    self._search = _BackgroundSearch(document, target, task)
                     await asyncio.wait([task])
                     self._search = None
                     if task.cancelled() or not task.exception():

@@ -8,16 +8,15 @@ from collections.abc import Iterator
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from lsprotocol import types
-
-from mmcore.editor.databases import DatabaseSnapshot
-from mmcore.editor.document import Document
+from mmcore.editor.positions import offset_of
 from mmcore.editor.server import Server
-from mmcore.editor.sketches import SketchSnapshot
-from mmcore.editor.snapshot import Snapshot
-from mmcore.editor.typesetting import Piece, Typesetting
-from mmcore.editor.worksheets import WorksheetSnapshot
+from mmcore.service.documents.databases import DatabaseSnapshot
+from mmcore.service.documents.document import Document
+from mmcore.service.documents.sketches import SketchSnapshot
+from mmcore.service.documents.snapshot import Snapshot
+from mmcore.service.documents.worksheets import WorksheetSnapshot
 from mmcore.service.loading import Loaded
+from mmcore.service.typesetting import Piece, Typesetting
 
 # A line with several steps gets the last of these that one of them has.
 _MARKS = "proved", "conditional", "open", "false", "wrong"
@@ -51,7 +50,7 @@ def _marked(document: Document, snapshot: Snapshot) -> Iterator[tuple[int, str]]
     for step in steps:
         if not step.is_open:
             yield step.start, "proved"
-    for target in snapshot.targets:
+    for target in snapshot.needed_targets(document.attempt_at):
         attempt = document.attempt_at(target)
         if attempt is None or attempt.proof is None:
             yield target.start, "open"
@@ -66,8 +65,7 @@ async def _step_at(server: Server, params: Any) -> dict[str, object] | None:
     document = server.documents.get(params.textDocument.uri)
     if document is None or (snapshot := await server.current(document)) is None:
         return None
-    position = types.Position(params.position.line, params.position.character)
-    document.cursor = snapshot.text.offset(position)
+    document.cursor = offset_of(snapshot.text, params.position)
     formulas = _formulas_at(snapshot, document.cursor)
     if not formulas or snapshot.loaded is None:
         return None

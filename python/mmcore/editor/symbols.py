@@ -5,9 +5,10 @@ import asyncio
 from lsprotocol import types
 
 from mmcore.editor import actions
+from mmcore.editor.positions import range_of
 from mmcore.editor.server import Server
-from mmcore.editor.text import Text
 from mmcore.errors import Error
+from mmcore.service.documents.text import Text
 from mmcore.service.loading import Loaded
 
 MAX_SYMBOLS = 50
@@ -41,14 +42,17 @@ def _symbols(server: Server, loaded: Loaded, query: str) -> list[types.SymbolInf
     texts = [Text(data, server.encoding) for _, data in loaded.sources]
     symbols = []
     for entry in entries:
-        file, _, start, _, _ = loaded.database._core.site(entry.label)
+        site = loaded.database._core.site(entry.label)
+        file, start = site.file, site.label_start
         uri = actions.uri_of(loaded.sources[file][0])
         symbols.append(
             types.SymbolInformation(
                 name=entry.label,
                 kind=_KINDS[entry.kind],
                 container_name=entry.statement,
-                location=types.Location(uri, texts[file].range(start, start + len(entry.label))),
+                location=types.Location(
+                    uri, range_of(texts[file], start, start + len(entry.label))
+                ),
             )
         )
     return symbols

@@ -16,14 +16,14 @@ def blind(database: Database, split: str, output: StrPath) -> int:
     path, labels, sources = Path(output), database.theorems(split), database._core.sources()
     text, pieces, copied = sources[0][1], [], 0
     for label in labels:
-        file, _, _, start, end = database._core.site(label)
-        if file:
+        site = database._core.site(label)
+        if site.file:
             raise Error(
-                f"cannot blind `{label}`: it is in the included file {sources[file][0]}, "
+                f"cannot blind `{label}`: it is in the included file {sources[site.file][0]}, "
                 "so join the files into one first"
             )
-        pieces += [text[copied:start], b" ? "]
-        copied = end
+        pieces += [text[copied : site.proof_start], b" ? "]
+        copied = site.proof_end
     blinded = b"".join([*pieces, text[copied:]])
     if len(sources) > 1:
         _core.Database(path, 1, blinded)  # This refuses a folder where its includes are not found.

@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import Any
 
 from mmcore.errors import Error
-from mmcore.evaluation.node import Job, NodeProver
+from mmcore.evaluation.node import Assignment, NodeProver
 from mmcore.proving.result import Result
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.ray import RESUME, connected
@@ -48,9 +48,9 @@ class _Node:
 class _Dispatcher:
     """Reserves CPUs, hands out theorems, and takes in the results."""
 
-    def __init__(self, ray: Any, job: Job, keep: Callable[[Result], None]) -> None:
-        self.ray, self.job, self.keep = ray, ray.put(job), keep
-        self.waiting, self.left = deque(job.labels), len(job.labels)
+    def __init__(self, ray: Any, assignment: Assignment, keep: Callable[[Result], None]) -> None:
+        self.ray, self.assignment, self.keep = ray, ray.put(assignment), keep
+        self.waiting, self.left = deque(assignment.labels), len(assignment.labels)
         self.nodes: dict[str, _Node] = {}
         self.requested: dict[Any, Any] = {}
         """By the call that will tell its node, each `ReservedCore` that Ray has yet to place."""
@@ -117,7 +117,7 @@ class _Dispatcher:
             place = NodeAffinitySchedulingStrategy(id, soft=False)
             actor = self.ray.remote(num_cpus=0, max_concurrency=size, scheduling_strategy=place)
             node = self.nodes[id] = _Node(id, actor(NodeProver).remote())
-            self.running[node.prover.load.remote(self.job)] = node, None
+            self.running[node.prover.load.remote(self.assignment)] = node, None
         return self.nodes[id]
 
     def _leave(self, node: _Node) -> None:
@@ -145,10 +145,10 @@ class _Dispatcher:
             raise Error(f"workers keep dying while {work} ({RESUME}): {error}")
 
 
-def prove_on_cluster(address: str, job: Job, keep: Callable[[Result], None]) -> None:
+def prove_on_cluster(address: str, assignment: Assignment, keep: Callable[[Result], None]) -> None:
     """Give `keep` one result for each label. A theorem whose worker dies is tried again."""
     with connected(address) as ray, deferred_interrupt() as interrupted:
-        dispatcher = _Dispatcher(ray, job, keep)
+        dispatcher = _Dispatcher(ray, assignment, keep)
         try:
             while dispatcher.left and not interrupted.is_set():
                 dispatcher.reserve()

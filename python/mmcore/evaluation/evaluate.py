@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
 
+from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import Error
 from mmcore.evaluation.cluster import prove_on_cluster
-from mmcore.evaluation.node import Job
+from mmcore.evaluation.node import Assignment
 from mmcore.models.budget import Budget
 from mmcore.models.kinds import ModelChoice
-from mmcore.proving.prover import Prover
-from mmcore.proving.result import Result, not_tried
+from mmcore.proving.cause import Cause
+from mmcore.proving.engine import Engine
+from mmcore.proving.result import Result
 from mmcore.proving.results_file import ResultsLog, open_log
 from mmcore.support.files import StrPath
 from mmcore.support.numbers import whole_number
@@ -71,28 +73,26 @@ def evaluate(
         raise Error(f"{database.path} has no theorem in the {split} split")
 
     start = perf_counter()
-    prover = Prover._for_benchmark(database, model, beams)
+    engine = Engine.for_benchmark(database, model, beams)
     # A node's searches share one process, and only the solver counts CPU time by thread.
-    if ray is not None and not prover._model.has_solver:
+    if ray is not None and not engine.model.has_solver:
         raise Error("a Ray cluster needs the default kind of model")
-    usable, refused = prover._sort_out(sample)
-    settings = prover._settings(budget) | {"split": split, "every": every}
+    usable, refused = engine.sort_out(sample)
+    settings = engine.settings(budget) | {"split": split, "every": every}
     sources = [source for source, _ in database._core.sources()]
     with open_log(Path(results), settings, sample, sources) as log:
         remaining = [label for label in usable if label not in log.results]
         if ray is None:
-            prover._prepare(remaining)
+            engine.prepare(remaining)
         loading_seconds = perf_counter() - start
         keep = _recorder(log, budget, len(sample), progress or (lambda *_: None))
-        for label, reason in refused.items():
-            if label not in log.results:
-                keep(not_tried(label, reason))
+        for result in refused:
+            if result.label not in log.results:
+                keep(result)
         if ray is not None and remaining:
-            prove_on_cluster(ray, Job.of(database, prover._model, remaining, budget), keep)
+            prove_on_cluster(ray, Assignment.of(database, engine.model, remaining, budget), keep)
         else:
-            prover.prove(
-                remaining, time=budget.time, passes=budget.passes, keep_steps=False, on_result=keep
-            )
+            engine.results(remaining, _core.Job.prove(), budget, keep)
     return Evaluation(tuple(log.results[label] for label in sample), loading_seconds)
 
 
@@ -106,8 +106,17 @@ def _recorder(
     def keep(result: Result) -> None:
         nonlocal proved
         if budget.time is not None and result.seconds > budget.time:
-            result = replace(result, proof=None, reason="out of time", steps=0, tree_goals=0)
-            result = replace(result, disjoint=(), rests_on=(), unused_hypotheses=())
+            result = replace(
+                result,
+                proof=None,
+                reason="out of time",
+                cause=Cause("time"),
+                steps=0,
+                tree_goals=0,
+                disjoint=(),
+                rests_on=(),
+                unused_hypotheses=(),
+            )
         log.add(result)
         proved += result.proof is not None
         progress(proved, len(log.results), total)

@@ -11,7 +11,7 @@ from mmcore.database.finding.finder import kind_of
 from mmcore.errors import Error
 from mmcore.evaluation.tables import Columns, Rows, check_name, write_table
 from mmcore.models.budget import Budget
-from mmcore.proving.prover import Prover
+from mmcore.proving.engine import Engine
 from mmcore.proving.results_file import read_results
 from mmcore.proving.sketch_distilling import distil
 from mmcore.support.cache import readings_cache
@@ -128,11 +128,11 @@ def _lemmas(database: Database, split: str | None) -> _DataSet[str]:
 def _sketches(database: Database, split: str, budget: Budget) -> _DataSet[str]:
     unfinished = set(database.open_theorems())
     labels = [label for label, _ in _proofs(database, split, None) if label not in unfinished]
-    prover = Prover(database, rules=False, tidy=False, consult="train")
-    prover._prepare_all()
+    engine = Engine(database, rules=False, tidy=False, consult="train")
+    engine.prepare_all()
 
     def row(label: str) -> dict[str, object]:
-        distilled = distil(prover, label, budget)
+        distilled = distil(engine, label, budget)
         sketch = "".join(f"{line.text}\n" for line in distilled.lines)
         return {"theorem": label, "sketch": sketch, "unreached": distilled.unreached}
 

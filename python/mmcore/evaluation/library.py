@@ -8,15 +8,15 @@ from pathlib import Path
 
 from mmcore.errors import Error
 from mmcore.evaluation.cluster import prove_on_cluster
-from mmcore.evaluation.node import Job, Shortening
+from mmcore.evaluation.node import Assignment, Shortening
 from mmcore.models.budget import Budget
-from mmcore.proving.prover import Prover
-from mmcore.proving.result import Result, not_tried
+from mmcore.proving.engine import Engine
+from mmcore.proving.result import Result
 from mmcore.proving.results_file import open_log
 
 
 def shorten_library(
-    prover: Prover,
+    engine: Engine,
     labels: list[str],
     shortening: Shortening,
     budget: Budget,
@@ -26,13 +26,13 @@ def shorten_library(
     on_result: Callable[[Result], None],
 ) -> None:
     """Give `on_result` one result for each label, starting with those that `log` has."""
-    database = prover.database
-    if not prover._model.has_solver:
+    database = engine.database
+    if not engine.model.has_solver:
         raise Error("shortening needs the default kind of model")
-    prover._shortening(shortening.using, shortening.fewer_axioms)  # This checks their labels.
-    usable, refused = prover._sort_out(labels)
+    job = shortening.job(engine)
+    usable, refused = engine.sort_out(labels)
     sample = hashlib.sha256(" ".join(labels).encode()).hexdigest()[:16]
-    settings = prover._settings(budget) | asdict(shortening) | {"sample": sample}
+    settings = engine.settings(budget) | asdict(shortening) | {"sample": sample}
     sources = [source for source, _ in database._core.sources()]
     opening = open_log(log, settings, labels, sources, any_search=True) if log else nullcontext()
     with opening as rows:
@@ -45,12 +45,12 @@ def shorten_library(
                 rows.add(result)
             on_result(result)
 
-        for label, reason in refused.items():
-            if label not in done:
-                keep(not_tried(label, reason))
+        for result in refused:
+            if result.label not in done:
+                keep(result)
         remaining = [label for label in usable if label not in done]
         if ray is not None and remaining:
-            job = Job.of(database, prover._model, remaining, budget)
-            prove_on_cluster(ray, replace(job, shortening=shortening), keep)
+            assignment = Assignment.of(database, engine.model, remaining, budget)
+            prove_on_cluster(ray, replace(assignment, shortening=shortening), keep)
         else:
-            shortening.run(prover, remaining, budget, keep)
+            engine.results(remaining, job, budget, keep)

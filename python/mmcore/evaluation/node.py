@@ -3,7 +3,6 @@
 import re
 import tempfile
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from mmcore.database.database import Database
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.models.protocol import Model
-from mmcore.proving.prover import Prover
+from mmcore.proving.engine import Engine
 from mmcore.proving.result import Result
 
 _COMMENT = rb"\$\((?>.*?\$\))"
@@ -31,25 +30,12 @@ class Shortening:
     using: str | None
     fewer_axioms: bool | str
 
-    def run(
-        self,
-        prover: Prover,
-        labels: list[str],
-        budget: Budget,
-        on_result: Callable[[Result], None] | None = None,
-    ) -> list[Result]:
-        return prover.shorten(
-            labels,
-            time=budget.time,
-            passes=budget.passes,
-            using=self.using,
-            fewer_axioms=self.fewer_axioms,
-            on_result=on_result,
-        )
+    def job(self, engine: Engine) -> _core.Job:
+        return engine.shortening_job(self.using, self.fewer_axioms)
 
 
 @dataclass(frozen=True)
-class Job:
+class Assignment:
     """All that a node needs to prove the theorems `labels`."""
 
     database: bytes
@@ -63,7 +49,9 @@ class Job:
     """If it is given, the theorems are shortened. If not, they are proved for the benchmark."""
 
     @classmethod
-    def of(cls, database: Database, model: Model, labels: list[str], budget: Budget) -> "Job":
+    def of(
+        cls, database: Database, model: Model, labels: list[str], budget: Budget
+    ) -> "Assignment":
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder))
             files = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
@@ -71,27 +59,27 @@ class Job:
 
 
 class NodeProver:
-    """The actor on one node. Its threads share one prover."""
+    """The actor on one node. Its threads share one engine."""
 
-    def load(self, job: Job) -> None:
-        if job.version != _core.VERSION:
-            raise Error(f"a node has mmcore {_core.VERSION}, not {job.version}")
+    def load(self, assignment: Assignment) -> None:
+        if assignment.version != _core.VERSION:
+            raise Error(f"a node has mmcore {_core.VERSION}, not {assignment.version}")
         with tempfile.TemporaryDirectory() as folder:
-            for name, content in {**job.model, "database.mm": job.database}.items():
+            for name, content in {**assignment.model, "database.mm": assignment.database}.items():
                 Path(folder, name).write_bytes(content)
             database = Database(Path(folder, "database.mm"), threads=1)
-            if (wish := job.shortening) is None:
-                self.prover = Prover._for_benchmark(database, folder)
+            if (wish := assignment.shortening) is None:
+                self.engine = Engine.for_benchmark(database, folder)
+                self.job = _core.Job.prove()
             else:
-                self.prover = Prover(database, folder, rules=wish.rules, avoid=wish.avoid)
-        self.prover._prepare(job.labels)
-        self.budget, self.shortening = job.budget, job.shortening
+                self.engine = Engine(database, folder, rules=wish.rules, avoid=wish.avoid)
+                self.job = wish.job(self.engine)
+        self.engine.prepare(assignment.labels)
+        self.budget = assignment.budget
 
     def prove(self, label: str) -> Result:
-        if self.shortening is not None:
-            return self.shortening.run(self.prover, [label], self.budget)[0]
-        time, passes = self.budget.time, self.budget.passes
-        return self.prover.prove(label, time=time, passes=passes, keep_steps=False)[0]
+        [result] = self.engine.results([label], self.job, self.budget)
+        return result
 
 
 def _as_one_text(database: Database) -> bytes:

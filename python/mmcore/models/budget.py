@@ -17,6 +17,10 @@ class Budget:
     time: float | None
     passes: int | None
 
+    @property
+    def memory(self) -> int:
+        return MEMORY
+
     @classmethod
     def of(cls, time: float | None, passes: int | None) -> "Budget":
         """The budget for a caller's arguments, which are checked here."""

@@ -1,8 +1,10 @@
 """Folders of models, and the default kind of model. This module needs no torch."""
 
+import copy
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -44,6 +46,12 @@ class PolicyModel:
                 self.network = self.network.with_clauses(flat, clauses.rule_keys)
         self._library: _core.Library | None = None
         self._is_whole = False
+
+    def without_library(self) -> Self:
+        """A copy that shares the weights, for another database."""
+        other = copy.copy(self)
+        other._library = None
+        return other
 
     def describe(self) -> dict[str, object]:
         return {"model": self.digest}

@@ -2,12 +2,21 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, count
 
+from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import DatabaseError, Error
+from mmcore.models.budget import Budget
+from mmcore.proving.cause import Cause, is_refutation
+from mmcore.proving.engine import Engine, OnResult
+from mmcore.proving.result import Result, from_outcome
 from mmcore.proving.sketch_of_proof import notation_of
+from mmcore.support.files import StrPath
+
+# The share of a claim's budget that goes into looking for missing `$d` pairs.
+DIAGNOSIS = 0.2
 
 
 @dataclass(frozen=True)
@@ -72,3 +81,39 @@ def _symbols(text: str) -> str:
 
 def _formula(text: str) -> str:
     return f"|- {_symbols(text).removeprefix('|- ')}"
+
+
+def prove_claim(
+    engine: Engine, claim: Claim, budget: Budget, on_result: OnResult | None, html: StrPath | None
+) -> Result:
+    """If the claim stays open, the rest of the budget asks whether `$d` pairs are missing."""
+    database, label = claim.added_to(engine.database)
+    lacking = claim.possible_pairs(database, label)
+    for_proof, for_diagnosis = budget.split(1 - DIAGNOSIS) if lacking else (budget, budget)
+
+    def is_settled(outcome: _core.Outcome) -> bool:
+        return outcome.proof is not None or is_refutation(outcome.cause) or not lacking
+
+    def keep(outcome: _core.Outcome) -> None:
+        if on_result is not None and is_settled(outcome):
+            on_result(from_outcome(outcome))
+
+    [first] = engine.run(database, [label], _core.Job.prove(), for_proof, keep, html)
+    if is_settled(first):
+        return from_outcome(first)
+
+    database, label = replace(claim, disjoint=claim.disjoint + lacking).added_to(engine.database)
+    [second] = engine.run(database, [label], _core.Job.prove(), for_diagnosis)
+    missing = tuple((a, b) for a, b in second.declared if not claim.parts(a, b))
+    if missing:
+        statements = " ".join(f"$d {a} {b} $." for a, b in missing)
+        result = replace(
+            from_outcome(first.after(second)),
+            reason=f"it follows once you add {statements}",
+            cause=Cause("needs-disjoint", disjoint=missing),
+        )
+    else:
+        result = from_outcome(second.after(first))
+    if on_result is not None:
+        on_result(result)
+    return result

@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import Error
-from mmcore.models.budget import MEMORY, Budget
+from mmcore.models.budget import Budget
+from mmcore.proving.cause import Cause
 from mmcore.proving.claims import Claim, listed
 from mmcore.proving.prover import Prover
 from mmcore.proving.result import Result, from_outcome
@@ -168,8 +169,7 @@ class State:
     ) -> "State | Refusal":
         """Let the default search close a goal, on one thread. The budget is as for `Prover`."""
         budget = Budget.of(time, passes)
-        limits = budget.time, budget.passes
-        reply = self._core.prove((self._number, goal), limits)
+        reply = self._core.prove((self._number, goal), budget.time, budget.passes)
         return self._next(reply, Move("prove", "", goal, time, passes))
 
     def replay(self, history: Iterable[Sequence[Any]]) -> "State | Refusal":
@@ -202,9 +202,9 @@ class State:
     def result(self) -> Result:
         """The proof of a state without goals, as the kernel accepted it; or why there is none."""
         result = from_outcome(self._core.finish(self._number))
-        return (
-            result if self.is_proved else replace(result, reason="goals are left", gaps=self.goals)
-        )
+        if self.is_proved:
+            return result
+        return replace(result, reason="goals are left", cause=Cause("unfinished"), gaps=self.goals)
 
     def _next(self, reply: tuple[int, int] | str, move: Move) -> "State | Refusal":
         if isinstance(reply, str):
@@ -220,22 +220,23 @@ class Environment:
     def __init__(self, prover: Prover) -> None:
         if not isinstance(prover, Prover):
             raise Error(f"an environment needs a Prover, not {prover!r}")
-        self._prover = prover
-        prover._prepare_all()
+        self._engine = prover.engine
+        self._engine.prepare_all()
 
     def theorem(self, label: str) -> State:
         """The first state for a theorem of the database. Only earlier lemmas may be used."""
-        return self._start(self._prover.database, label)
+        return self._start(self._engine.database, label)
 
     def statement(
         self, statement: str, *, hypotheses: Iterable[str] = (), disjoint: Iterable[str] = ()
     ) -> State:
         """The first state for a new theorem at the end, as in `Prover.prove_statement`."""
         claim = Claim(statement, listed(hypotheses), listed(disjoint))
-        return self._start(*claim.added_to(self._prover.database))
+        return self._start(*claim.added_to(self._engine.database))
 
     def _start(self, database: Database, label: str) -> State:
-        limits, restrictor = (None, None, MEMORY), self._prover._restrictor
-        plan = _core.Plan(database._core, _core.Job.prove(), restrictor, limits, False, False)
-        core = _core.Environment(*self._prover._policy(), label, plan)
+        job, restrictor = _core.Job.prove(), self._engine.restrictor
+        plan = _core.Plan(database._core, job, restrictor, budget=Budget(time=None, passes=None))
+        library, network = self._engine.policy()
+        core = _core.Environment(library, network, label, plan)
         return State(core, tuple(database._given(label)), 0, 1)

@@ -24,7 +24,7 @@ Row = tuple[str, str, str, str]
 
 
 @dataclass(frozen=True)
-class Section:
+class PageSection:
     """One theorem on a page."""
 
     label: str
@@ -36,7 +36,7 @@ class Section:
     """The proof as a sketch. Each line has the places in `steps` of those that it unfolds into."""
 
     @classmethod
-    def of(cls, database: "mmcore.Database", outcome: _core.Outcome) -> "Section":
+    def of(cls, database: "mmcore.Database", outcome: _core.Outcome) -> "PageSection":
         label, proof = outcome.label, outcome.proof
         ending = (
             f"{verdict(outcome)} ({outcome.seconds:.2f} CPU seconds, {outcome.passes:,} passes)"
@@ -46,7 +46,7 @@ class Section:
         return cls(label, database.formula(label), ending, steps, outcome.view, lines)
 
     @classmethod
-    def of_stored(cls, steps: ProofSteps, sketch: list[Line] | None = None) -> "Section":
+    def of_stored(cls, steps: ProofSteps, sketch: list[Line] | None = None) -> "PageSection":
         database, label = steps.database, steps.label
         lines = _outline(steps) if sketch is None else _unfolding(steps, sketch)
         rows = numbered_steps(database, label, None)
@@ -59,7 +59,7 @@ class Section:
         result: Result,
         steps: list[_core.SketchStep],
         text: list[tuple[int, str]],
-    ) -> "Section":
+    ) -> "PageSection":
         """A theorem as its author wrote it. `text` has its lines, each with its number."""
         label, ending = result.label, f"{verdict(result)} ({result.seconds:.2f} CPU seconds)"
         if result.proof is None:
@@ -131,7 +131,7 @@ def _check(path: Path, inputs: list[Path]) -> None:
         raise Error(f"will not replace {path}: it is not a page that mmcore wrote")
 
 
-def write_page(path: Path, sections: list[Section]) -> None:
+def write_page(path: Path, sections: list[PageSection]) -> None:
     """Write the page, unless something else has been saved at `path` since `check_page`."""
     _check(path, [])
     # The page inserts all data as text. Without `<`, none of it can end the script that holds it.

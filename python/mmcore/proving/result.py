@@ -7,6 +7,7 @@ from typing import Any
 
 from mmcore import _core
 from mmcore.errors import Error
+from mmcore.proving.cause import Cause, CauseKind, cause_from_core
 from mmcore.proving.steps import StepReport, from_step, html_table
 from mmcore.support.notebooks import Code, table
 
@@ -21,7 +22,7 @@ class Result:
     disjoint: tuple[tuple[str, str], ...]
     """The `$d` pairs that its dummy variables need."""
     reason: str | None
-    """Why there is no proof."""
+    """Why there is no proof, in words. `cause` has the same as data."""
     gaps: tuple[str, ...]
     """The formulas of the steps that stay open, where a partial proof was given."""
     seconds: float
@@ -47,6 +48,8 @@ class Result:
     """The labels of the theorem's hypotheses that this proof does without."""
     step_reports: tuple[StepReport, ...] = ()
     """For each step of a worksheet but its hypotheses, or each `?` of a partial proof."""
+    cause: Cause | None = None
+    """It is `None` if there is a proof, and in rows that did not record it."""
 
     @property
     def is_proved(self) -> bool:
@@ -82,14 +85,25 @@ def resting_on(labels: Sequence[str]) -> str:
 def from_outcome(outcome: _core.Outcome) -> Result:
     names = (field.name for field in fields(Result))
     values = {name: getattr(outcome, name) for name in names}
-    return from_values(values | {"step_reports": tuple(map(from_step, outcome.step_reports))})
+    values["step_reports"] = tuple(map(from_step, outcome.step_reports))
+    values["cause"] = cause_from_core(outcome.cause)
+    return from_values(values)
 
 
-def not_tried(label: str, reason: str) -> Result:
+def not_tried(label: str, reason: str, kind: CauseKind) -> Result:
     """The result for a theorem that no search could start on."""
-    costs = {"seconds": 0.0, "passes": 0, "expanded": 0, "steps": 0, "tree_goals": 0}
-    return from_values(
-        {"label": label, "proof": None, "disjoint": (), "reason": reason, "gaps": (), **costs}
+    return Result(
+        label=label,
+        proof=None,
+        disjoint=(),
+        reason=reason,
+        cause=Cause(kind),
+        gaps=(),
+        seconds=0.0,
+        passes=0,
+        expanded=0,
+        steps=0,
+        tree_goals=0,
     )
 
 

@@ -4,17 +4,19 @@ import json
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from mmcore.errors import Error
+from mmcore.proving.cause import cause_from_values
 from mmcore.proving.result import Result, from_values
 from mmcore.support.files import check_output, holds, read_text, write_atomically
 from mmcore.support.locks import locked
 
 FORMAT = 1
 
-Settings = Mapping[str, object]
+RunSettings = Mapping[str, object]
 
 _ADVICE = "give another results file"
 _ROW_TYPES: dict[str, tuple[type, ...]] = {
@@ -32,6 +34,7 @@ _ROW_TYPES: dict[str, tuple[type, ...]] = {
     "settings_digest": (str,),
     "subgoals": (list,),
     "unused_hypotheses": (list,),
+    "cause": (dict, type(None)),
 }
 # Only a file that a later run can go on with has one of these among its settings.
 _LOG_KEYS = {"split", "sample"}
@@ -41,6 +44,7 @@ _OPTIONAL: dict[str, object] = {
     "settings_digest": "",
     "subgoals": [],
     "unused_hypotheses": [],
+    "cause": None,
 }
 
 
@@ -59,7 +63,7 @@ def check_replaceable(path: Path, inputs: Iterable[Path] = ()) -> None:
             pass
 
 
-def write_results(path: Path, results: Iterable[Result], settings: Settings) -> None:
+def write_results(path: Path, results: Iterable[Result], settings: RunSettings) -> None:
     """Replace the results of an earlier `prove` or `shorten`."""
     check_replaceable(path)
     write_atomically(path, b"".join(_line(result, settings) for result in results))
@@ -84,7 +88,7 @@ class ResultsLog:
     """A results file that grows by one line a theorem, and that a later run can go on with."""
 
     def __init__(
-        self, path: Path, settings: Settings, results: dict[str, Result], any_search: bool
+        self, path: Path, settings: RunSettings, results: dict[str, Result], any_search: bool
     ) -> None:
         self.path = path
         self.settings = settings
@@ -112,7 +116,7 @@ class ResultsLog:
 @contextmanager
 def open_log(
     path: Path,
-    settings: Settings,
+    settings: RunSettings,
     labels: list[str],
     inputs: Iterable[Path],
     *,
@@ -140,7 +144,7 @@ def open_log(
 
 
 def _read_log(
-    path: Path, settings: Settings, labels: set[str]
+    path: Path, settings: RunSettings, labels: set[str]
 ) -> tuple[dict[str, Result], list[str]]:
     """The first result for each theorem, and the lines that hold those."""
     results: dict[str, Result] = {}
@@ -179,15 +183,17 @@ def _is_cut_short(line: str, labels: set[str]) -> bool:
     return any(start.startswith(line[: len(start)]) for start in starts)
 
 
-def _line(result: Result, settings: Settings) -> bytes:
+def _line(result: Result, settings: RunSettings) -> bytes:
     row = {name: getattr(result, name) for name in _ROW_TYPES}
+    if result.cause is not None:
+        row["cause"] = asdict(result.cause)
     row |= {"format": FORMAT, "settings": dict(settings)}
     if not result.settings_digest:
         del row["settings_digest"]
     return json.dumps(row).encode() + b"\n"
 
 
-def _parse(row: object, place: str) -> tuple[Result, Settings]:
+def _parse(row: object, place: str) -> tuple[Result, RunSettings]:
     """The result in a row, and the settings that it was made with."""
     if not isinstance(row, dict) or not isinstance(row.get("settings"), dict):
         raise Error(f"{place}: mmcore did not write this line; {_ADVICE}")
@@ -199,4 +205,9 @@ def _parse(row: object, place: str) -> tuple[Result, Settings]:
             raise Error(f"{place}: `{name}` is missing or has the wrong type")
     if not all(isinstance(pair, list) and len(pair) == 2 for pair in values["disjoint"]):
         raise Error(f"{place}: `disjoint` must be a list of pairs")
+    if values["cause"] is not None:
+        try:
+            values["cause"] = cause_from_values(values["cause"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise Error(f"{place}: `cause` lacks a key or has the wrong type") from error
     return from_values({name: values[name] for name in _ROW_TYPES}), row["settings"]

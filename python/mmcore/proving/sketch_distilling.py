@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import mmcore
 from mmcore import _core
 from mmcore.models.budget import Budget
+from mmcore.proving.engine import Engine
 from mmcore.proving.sketch_of_proof import Line, ProofSteps, SketchWriter, notation_of
 
 # The most lemmas that a step names.
@@ -27,20 +27,20 @@ class Distilled:
     """How many of its steps the prover did not reach, even from their premises."""
 
 
-def distil(prover: "mmcore.Prover", label: str, budget: Budget) -> Distilled:
+def distil(engine: Engine, label: str, budget: Budget) -> Distilled:
     """A sketch of the stored proof of `label`, whose steps each take at most `budget`."""
-    distiller = _Distiller(prover, label, budget)
+    distiller = _Distiller(engine, label, budget)
     distiller.secure(distiller.steps.last)
     distiller.prune()
-    comment = prover.database._core.comment(label).removeprefix("$(").removesuffix("$)")
+    comment = engine.database._core.comment(label).removeprefix("$(").removesuffix("$)")
     lines = distiller.writer.lines(distiller.hints, _TAGS.sub("", comment).strip())
     return Distilled(distiller.steps, lines, len(distiller.unreached))
 
 
 class _Distiller:
-    def __init__(self, prover: "mmcore.Prover", label: str, budget: Budget) -> None:
-        self._prover, self._budget = prover, budget
-        self.steps = ProofSteps(prover.database, label)
+    def __init__(self, engine: Engine, label: str, budget: Budget) -> None:
+        self._engine, self._budget = engine, budget
+        self.steps = ProofSteps(engine.database, label)
         self.writer = SketchWriter(self.steps)
         self.hints: dict[int, Sequence[str]] = {}
         """The steps of the sketch, each with the lemmas that it names."""
@@ -77,12 +77,12 @@ class _Distiller:
     def _rarest_lemmas(self, step: int, kept: dict[int, Sequence[str]]) -> list[str]:
         """Of the lemmas on the way to `step`, the latest are the most particular."""
         cited = {self.steps.cited[each] for each in self.steps.piece(step, kept)}
-        cited -= set(self._prover.database.hypotheses(self.steps.label))
-        return sorted(cited, key=self._prover.database.number, reverse=True)[:HINTS]
+        cited -= set(self._engine.database.hypotheses(self.steps.label))
+        return sorted(cited, key=self._engine.database.number, reverse=True)[:HINTS]
 
     def _is_reached(self, step: int, hints: dict[int, Sequence[str]]) -> bool:
         """Whether the prover proves `step` in the sketch that `hints` describes."""
-        database = self._prover.database
+        database = self._engine.database
         lines = self.writer.lines({other: hints[other] for other in hints if other <= step})
         text = "\n".join(line.text for line in lines)
         [theorem], faults = notation_of(database).read_sketch("<sketch>", text)
@@ -92,5 +92,5 @@ class _Distiller:
         own = next(number for number, line in enumerate(lines, 1) if step in line.steps)
         number = max(at for at, each in enumerate(theorem.steps()) if each.line == own)
         job = _core.Job.step(worksheet, number)
-        outcome = self._prover._run_on_worksheet(worksheet, job, self._budget, None, None)
+        outcome = self._engine.run_on_worksheet(worksheet, job, self._budget)
         return outcome.worksheet is not None

@@ -7,10 +7,11 @@ from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
-import mmcore
 from mmcore import _core
+from mmcore.database.database import Database
 from mmcore.database.proofs import Pairs
 from mmcore.errors import Error
+from mmcore.proving.engine import Engine
 from mmcore.proving.sketch_of_proof import notation_of
 from mmcore.support.files import StrPath, read_text
 
@@ -41,7 +42,7 @@ def stated_pairs(theorem: _core.SketchTheorem) -> Pairs:
 class SketchFile:
     @classmethod
     def read(
-        cls, database: "mmcore.Database", path: StrPath | None, text: str | None = None
+        cls, database: Database, path: StrPath | None, text: str | None = None
     ) -> "SketchFile":
         """The sketch in a file. With `text`, `path` only names it in messages."""
         if text is None:
@@ -50,7 +51,7 @@ class SketchFile:
             text = read_text(Path(path))
         return cls(database, Path(path or "<sketch>"), re.sub(r"\r(?!\n)", "\n", text))
 
-    def __init__(self, database: "mmcore.Database", path: Path, text: str) -> None:
+    def __init__(self, database: Database, path: Path, text: str) -> None:
         self.database, self.path, self._data = database, path, text.encode(errors="replace")
         self.theorems, faults = notation_of(database).read_sketch(path, self._data.decode())
         self.faults = [
@@ -74,13 +75,13 @@ class SketchFile:
         stored_open = set(self.database.open_theorems()) if earlier else set()
         return [each.label for each in earlier if self.is_new(each) or each.label in stored_open]
 
-    def worksheet(self, theorem: _core.SketchTheorem, prover: "mmcore.Prover") -> _core.Worksheet:
-        """A theorem's worksheet, for a prover that has the statements of those before it."""
+    def worksheet(self, theorem: _core.SketchTheorem, engine: Engine) -> _core.Worksheet:
+        """A theorem's worksheet, for an engine that has the statements of those before it."""
         text = theorem.worksheet(self.predecessor(theorem, self.unproved))
-        if prover._avoid:
+        if engine.avoid:
             # A written step may cite anything, so the glue is left to the search, which may not.
             text = _GLUE_LEMMA.sub(r"\1", text)
-        return _core.Worksheet(prover.database._core, self.path, text)
+        return _core.Worksheet(engine.database._core, self.path, text)
 
     def exported(self, theorem: _core.SketchTheorem) -> str:
         """A theorem's worksheet for other programs, which follows the sketch's earlier theorems."""
@@ -123,8 +124,8 @@ class SketchFile:
                 return False
         text = theorem.worksheet(self.predecessor(theorem, ()), with_hints=False)
         _, _, faults = _core.Worksheet.check(self.database._core, self.path, text)
-        for *_, message in faults[:1]:
-            self._refuse(theorem, message)
+        if faults:
+            self._refuse(theorem, faults[0].message)
         return not faults
 
     def _refuse(self, theorem: _core.SketchTheorem, message: str) -> None:

@@ -4,17 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import mmcore
 from mmcore import _core
 from mmcore.database.proofs import NewProof, Restated
 from mmcore.models.budget import Budget
-from mmcore.proving.page import Section, check_page, write_page
+from mmcore.proving.cause import is_refutation
+from mmcore.proving.engine import Engine
+from mmcore.proving.page import PageSection, check_page, write_page
 from mmcore.proving.result import Result, from_outcome, not_tried
 from mmcore.proving.sketch_file import SketchFault, SketchFile
-from mmcore.proving.sketch_stage import new_theorem, prover_for
+from mmcore.proving.sketch_stage import engine_for, new_theorem
 from mmcore.proving.steps import StepReport
 from mmcore.support.files import StrPath
 from mmcore.support.notebooks import table
+
+_FAILED = ("open", "false", "faulty")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,19 +47,59 @@ class ProvedSketch:
         return faults + "".join(result._repr_html_() for result in self.results)
 
 
+def induction_claims(theorem: _core.SketchTheorem) -> dict[str, str]:
+    """For each step that a presumed induction adds, the step whose claim it is meant to prove."""
+    claims: dict[str, str] = {}
+    waiting: list[str] = []
+    for step in theorem.steps():
+        if step.kind == "induction" or (waiting and step.kind == "glue"):
+            waiting.append(step.name)
+        else:
+            claims |= dict.fromkeys(waiting, step.name)
+            waiting = []
+    return claims
+
+
+def _needless_inductions(theorem: _core.SketchTheorem, result: Result) -> set[str]:
+    """The steps of a presumed induction that failed, although its claim follows without them.
+
+    Their author did not write them, and evidently did not mean them.
+    """
+    reports = {report.name: report for report in result.step_reports}
+    needless = set()
+    for name, claim in induction_claims(theorem).items():
+        is_used = reports[claim].status in _FAILED or name in reports[claim].open_steps
+        if reports[name].status != "proved" and not is_used:
+            needless.add(name)
+    return needless
+
+
+def _with_reason_of_steps(result: Result) -> Result:
+    """Blame a failure on its first false step, and on no step that the report leaves out."""
+    for step in result.step_reports:
+        if step.status == "false" and step.cause is not None:
+            reason = f"line {step.line} is {step.reason}"
+            return replace(result, reason=reason, cause=replace(step.cause, step=step.formula))
+    if is_refutation(result.cause):
+        for step in result.step_reports:
+            if step.status in _FAILED:
+                return replace(result, reason=step.reason, cause=step.cause)
+    return result
+
+
 class SketchRun:
     """One search through a sketch. What it has found stays if the search is interrupted."""
 
     def __init__(
         self,
-        prover: "mmcore.Prover",
+        engine: Engine,
         sketch: SketchFile,
         on_result: Callable[[Result], object] | None,
     ) -> None:
-        self._prover, self._sketch, self._on_result = prover, sketch, on_result
+        self._engine, self._sketch, self._on_result = engine, sketch, on_result
         self._results: dict[str, Result] = {}
         self._theorems: list[NewProof] = []
-        self._sections: list[Section] = []
+        self._sections: list[PageSection] = []
 
     @property
     def found(self) -> ProvedSketch:
@@ -67,35 +110,35 @@ class SketchRun:
         sketch = self._sketch
         if html is not None:
             check_page(Path(html), sketch.database)
-        prover = prover_for(self._prover, sketch)
+        engine = engine_for(self._engine, sketch)
         try:
             for theorem in sketch.theorems:
                 if theorem in sketch.stated:
-                    self._prove_theorem(prover, theorem, budget, has_page=html is not None)
+                    self._prove_theorem(engine, theorem, budget, has_page=html is not None)
                 elif theorem.label not in self._results:
-                    self._keep(not_tried(theorem.label, "its statement has a fault"))
+                    self._keep(not_tried(theorem.label, "its statement has a fault", "faulty"))
         finally:
             if html is not None and self._sections:
                 write_page(Path(html), self._sections)
         return self.found
 
     def _prove_theorem(
-        self, prover: "mmcore.Prover", theorem: _core.SketchTheorem, budget: Budget, has_page: bool
+        self, engine: Engine, theorem: _core.SketchTheorem, budget: Budget, has_page: bool
     ) -> None:
-        worksheet = self._sketch.worksheet(theorem, prover)
+        worksheet = self._sketch.worksheet(theorem, engine)
 
         def keep(outcome: _core.Outcome) -> None:
             result = self._in_terms_of(theorem, from_outcome(outcome))
             self._offer(theorem, result, outcome)
             self._keep(result)
             if has_page:
-                database = prover.database
-                if worksheet.database is not database._core:
-                    database = database._around(worksheet.database)
+                database = engine.database_of(worksheet)
                 lines = self._sketch.lines_of(theorem)
-                self._sections.append(Section.of_sketch(database, result, theorem.steps(), lines))
+                self._sections.append(
+                    PageSection.of_sketch(database, result, theorem.steps(), lines)
+                )
 
-        prover._run_on_worksheet(worksheet, _core.Job.worksheet(worksheet), budget, keep, None)
+        engine.run_on_worksheet(worksheet, _core.Job.worksheet(worksheet), budget, keep)
 
     def _keep(self, result: Result) -> None:
         self._results[result.label] = result
@@ -105,28 +148,23 @@ class SketchRun:
     def _in_terms_of(self, theorem: _core.SketchTheorem, result: Result) -> Result:
         """The result of a theorem's worksheet, with the steps that its author would recognise."""
         steps = {step.name: step for step in theorem.steps()}
+        needless = _needless_inductions(theorem, result)
         reports: list[StepReport] = []
         for report in result.step_reports:
             step = steps[report.name]
-            is_written = step.kind != "glue"
-            if is_written or (
-                result.proof is None and report.status in ("open", "false", "faulty")
-            ):
-                reports.append(
-                    replace(SketchStepReport(**vars(report), text=step.text), line=step.line)
-                )
-        unproved = [
-            earlier
-            for label in self._cited(result)
-            for earlier in (
-                [label] if self._results[label].proof is None else self._results[label].rests_on
-            )
-        ]
-        rests_on = tuple(dict.fromkeys([*result.rests_on, *unproved]))
-        reason, refuted = result.reason, [each for each in reports if each.status == "false"]
-        if reason and refuted:
-            reason = f"line {refuted[0].line} is {refuted[0].reason}"
-        return replace(result, step_reports=tuple(reports), rests_on=rests_on, reason=reason)
+            is_in_the_way = result.proof is None and report.status in _FAILED
+            if step.name not in needless and (step.kind != "glue" or is_in_the_way):
+                own = SketchStepReport(**vars(report), text=step.text)
+                reports.append(replace(own, line=step.line))
+
+        rests_on = list(result.rests_on)
+        for label in self._cited(result):
+            lemma = self._results[label]
+            rests_on += [label] if lemma.proof is None else lemma.rests_on
+        result = replace(
+            result, step_reports=tuple(reports), rests_on=tuple(dict.fromkeys(rests_on))
+        )
+        return result if result.proof is not None else _with_reason_of_steps(result)
 
     def _cited(self, result: Result) -> list[str]:
         """The sketch's earlier theorems that a proof cites, unless the database has proved them."""

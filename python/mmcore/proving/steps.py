@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Literal
 
 from mmcore import _core
+from mmcore.proving.cause import Cause, cause_from_core
 from mmcore.support import notebooks
 
 Status = Literal["proved", "conditional", "open", "false", "faulty"]
@@ -39,6 +40,8 @@ class StepReport:
     """CPU time in its searches. It is zero for a proof that was remembered."""
     was_open: bool = True
     """Whether its author left anything of it to the prover."""
+    cause: Cause | None = None
+    """What `reason` says, as data."""
 
     @property
     def note(self) -> str:
@@ -47,8 +50,10 @@ class StepReport:
             return f"rests on {_some([*self.open_steps, *self.rests_on])}"
         if self.status == "proved":
             return f"by {_some(list(self.lemmas))}" if self.lemmas else ""
+        if self.status == "false" and self.cause is not None:
+            return self.cause.counterexample or ""
         lacking = f"; the best attempt lacks {self.subgoals[0]}" if self.subgoals else ""
-        return (self.reason or "").removeprefix("false ") + lacking
+        return (self.reason or "") + lacking
 
     def _repr_html_(self) -> str:
         return html_table([self])
@@ -67,6 +72,7 @@ def from_step(step: _core.StepOutcome) -> StepReport:
     values = {field.name: getattr(step, field.name) for field in fields(StepReport)}
     for name in "open_steps", "rests_on", "subgoals", "lemmas":
         values[name] = tuple(values[name])
+    values["cause"] = cause_from_core(step.cause)
     return StepReport(**values)
 
 
@@ -77,9 +83,12 @@ def table(steps: tuple[StepReport, ...]) -> list[str]:
         return []
     rows = [("line", "step", "status", "time", "")]
     rows += [(str(s.line), s.name, s.status, f"{s.seconds:.2f} s", s.note) for s in shown]
-    a, b, c, d = (max(len(row[column]) for row in rows) for column in range(4))
+    line_width, name_width, status_width, time_width, _ = (
+        max(map(len, column)) for column in zip(*rows, strict=True)
+    )
     return [
-        f"{line:>{a}}  {name:<{b}}  {status:<{c}}  {time:>{d}}  {note}".rstrip()
+        f"{line:>{line_width}}  {name:<{name_width}}  {status:<{status_width}}  "
+        f"{time:>{time_width}}  {note}".rstrip()
         for line, name, status, time, note in rows
     ]
 

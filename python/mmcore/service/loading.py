@@ -80,6 +80,6 @@ class Loaded:
         with self._lock:
             if self._prover is None:
                 prover = self._make_prover(self.database)
-                prover._prepare_all()
+                prover.engine.prepare_all()
                 self._prover = prover
             return self._prover

@@ -12,23 +12,34 @@ from mmcore.database.proofs import NewProof, NewTheorem, Proof, by_author
 from mmcore.database.rewrite import check_in_root_file, check_unprotected, refuse, rewritten
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
+from mmcore.proving.engine import IsCancelled
 from mmcore.proving.prover import Prover
 from mmcore.proving.result import Result
 from mmcore.proving.sketch_file import SketchFile
 from mmcore.proving.sketch_proving import ProvedSketch, SketchRun
-from mmcore.proving.sketch_stage import prover_on
 from mmcore.service.loading import Loaded, MakeProver
 
-IsCancelled = Callable[[], bool]
 _WORD = re.compile(r"[\w.-]+")
 _THEOREM = re.compile(r"^\s*theorem\s+(\S+)", re.M)
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedSketch:
     sketch: ProvedSketch
     refusals: dict[str, str]
     """By label: why a theorem that is proved has not been kept."""
+
+
+@dataclass(frozen=True)
+class _Extension:
+    """A prover on a copy of `loaded` into which `theorems` are written."""
+
+    loaded: Loaded
+    theorems: list[NewProof]
+    prover: Prover
+
+    def is_of(self, loaded: Loaded, theorems: list[NewProof]) -> bool:
+        return self.loaded is loaded and self.theorems == theorems
 
 
 class _Sequel(SketchFile):
@@ -61,7 +72,7 @@ class Session:
         """Each comes after those that it cites."""
         self._saved: set[str] = set()
         """The new theorems that have gone into the file."""
-        self._extended: tuple[Loaded, list[NewProof], Prover] | None = None
+        self._extended: _Extension | None = None
         # The first guards `_loaded` and `_kept`. The second is held while a copy is loaded.
         self._lock, self._extending = threading.RLock(), threading.Lock()
 
@@ -83,11 +94,12 @@ class Session:
         if not theorems:
             return loaded.prover()
         with self._extending:
-            if self._extended is None or self._extended[:2] != (loaded, theorems):
+            if self._extended is None or not self._extended.is_of(loaded, theorems):
                 self._extended = None
                 text = rewritten(loaded.database._core, map(self._for_copy, theorems), _ignore)
-                self._extended = loaded, theorems, prover_on(loaded.prover(), text)
-            return self._extended[2]
+                prover = Prover.around(loaded.prover().engine.on_text(text))
+                self._extended = _Extension(loaded, theorems, prover)
+            return self._extended.prover
 
     def _for_copy(self, theorem: NewProof) -> NewProof:
         """A copy needs no description, nor a real author until some theorem is in their mathbox."""
@@ -102,24 +114,24 @@ class Session:
         is_cancelled: IsCancelled,
         on_result: Callable[[Result], object],
         keeps: bool = True,
-    ) -> Checked:
+    ) -> CheckedSketch:
         """Prove a sketch, which may name kept theorems after `using`, and keep its own."""
         own = set(_THEOREM.findall(text))
         words = set(_WORD.findall(text)) - own
         named = self._with_lemmas(word for word in words if self._is_needed(word))
         if clash := own.intersection(theorem.label for theorem in named):
             raise Error(f"this sketch states `{min(clash)}`, and names a theorem that cites it")
-        prover = self.prover_with(theorem.label for theorem in named)._until(is_cancelled)
+        prover = self.prover_with(theorem.label for theorem in named).until(is_cancelled)
         file = _Sequel(prover.database, text, self._mathbox_to_join(prover, words))
-        sketch = SketchRun(prover, file, on_result).prove(Budget.of(seconds, None))
+        sketch = SketchRun(prover.engine, file, on_result).prove(Budget.of(seconds, None))
         proved = {result.label for result in sketch.results if result.is_proved}
         finished = [theorem for theorem in sketch.theorems if keeps and theorem.label in proved]
-        return Checked(sketch, self._keep(finished, named))
+        return CheckedSketch(sketch, self._keep(finished, named))
 
     def _mathbox_to_join(self, prover: Prover, labels: set[str]) -> str | None:
         """The latest of `labels` that was proved here, if it is in a mathbox and that matters."""
         core = prover.database._core
-        if not prover._rules or (first := core.number("mathbox")) is None:
+        if not prover.engine.rules or (first := core.number("mathbox")) is None:
             return None
         ours = [it for it in labels if it in self._saved or isinstance(self.kept(it), NewTheorem)]
         number, label = max(((core.number(it) or 0, it) for it in ours), default=(0, None))
@@ -130,7 +142,7 @@ class Session:
     ) -> tuple[Prover, Result]:
         """Search for a shorter proof of a stored or a kept theorem, and keep that."""
         used = self._with_lemmas([label])
-        prover = self.prover_with([label])._until(is_cancelled)
+        prover = self.prover_with([label]).until(is_cancelled)
         [result] = prover.shorten(label, time=seconds)
         if result.proof is not None and result.is_proved:
             with self._lock:
@@ -153,7 +165,7 @@ class Session:
             database = loaded.database
             stored = [it.label for it in theorems if not isinstance(it, NewTheorem)]
             check_in_root_file(database._core, stored)
-            if loaded.prover()._rules:
+            if loaded.prover().engine.rules:
                 check_unprotected(database._core, stored)
             credited = [by_author(theorem, self._author) for theorem in theorems]
             if stored:

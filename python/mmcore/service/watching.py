@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
-from mmcore.proving.prover import Cancelled, FilledWorksheet, Prover
+from mmcore.proving.engine import Cancelled
+from mmcore.proving.prover import FilledWorksheet, Prover
 from mmcore.proving.result import Result
 from mmcore.service.loading import Loaded, MakeProver, Stamps, stamps, stamps_of_database
 from mmcore.support.files import holds, read_bytes
@@ -74,7 +75,7 @@ def _work_on(
     # An editor may empty a file just before it writes it.
     if not old.strip():
         return None
-    return work(loaded.prover()._until(lambda: not holds(path, old)), old)
+    return work(loaded.prover().until(lambda: not holds(path, old)), old)
 
 
 def _fill(

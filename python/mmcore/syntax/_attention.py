@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 
-class Memory(NamedTuple):
+class EncodedInput(NamedTuple):
     """What the decoder may look back at."""
 
     states: Tensor  # (rows, places, size): the encoder's hidden states, and zeros for padding
@@ -27,11 +27,11 @@ class Attention(nn.Module):
         """The keys of the encoder's states. They are computed once for all steps of the decoder."""
         return states
 
-    def shares(self, query: Tensor, memory: Memory) -> Tensor:
+    def shares(self, query: Tensor, memory: EncodedInput) -> Tensor:
         """Each place's share in the average, as (rows, places)."""
         raise NotImplementedError
 
-    def forward(self, embedded: Tensor, hidden: Tensor, memory: Memory) -> Tensor:
+    def forward(self, embedded: Tensor, hidden: Tensor, memory: EncodedInput) -> Tensor:
         shares = self.shares(self.query(torch.cat([embedded, hidden], -1)), memory)
         average = (shares[..., None] * memory.states).sum(1)
         merged: Tensor = self.merge(torch.cat([embedded, average], -1))
@@ -48,7 +48,7 @@ class PositionAttention(Attention):
     def __init__(self, size: int, longest_input: int) -> None:
         super().__init__(size, query_size=longest_input)
 
-    def shares(self, query: Tensor, memory: Memory) -> Tensor:
+    def shares(self, query: Tensor, memory: EncodedInput) -> Tensor:
         return query.softmax(-1)[:, : memory.states.shape[1]]
 
 
@@ -64,6 +64,6 @@ class ContentAttention(Attention):
         keys: Tensor = self.key(states)
         return keys
 
-    def shares(self, query: Tensor, memory: Memory) -> Tensor:
+    def shares(self, query: Tensor, memory: EncodedInput) -> Tensor:
         scores = self.score((memory.keys + query[:, None]).tanh())[..., 0]
         return torch.where(memory.is_word, scores, -math.inf).softmax(-1)

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from torch import Tensor, nn
 
-State = tuple[Tensor, ...]
+CellState = tuple[Tensor, ...]
 """The hidden state, and then whatever else the cell remembers. Each is (rows, size)."""
 
 
@@ -33,14 +33,14 @@ class SrnCell(Cell):
 
     gates = 1
 
-    def forward(self, inputs: Tensor, state: State) -> State:
+    def forward(self, inputs: Tensor, state: CellState) -> CellState:
         return ((inputs + self.hidden(state[0])).tanh(),)
 
 
 class GruCell(Cell):
     gates = 3
 
-    def forward(self, inputs: Tensor, state: State) -> State:
+    def forward(self, inputs: Tensor, state: CellState) -> CellState:
         input_reset, input_keep, input_new = inputs.chunk(3, -1)
         hidden_reset, hidden_keep, hidden_new = self.hidden(state[0]).chunk(3, -1)
         reset, keep = (input_reset + hidden_reset).sigmoid(), (input_keep + hidden_keep).sigmoid()
@@ -52,7 +52,7 @@ class LstmCell(Cell):
     gates = 4
     state_length = 2
 
-    def forward(self, inputs: Tensor, state: State) -> State:
+    def forward(self, inputs: Tensor, state: CellState) -> CellState:
         hidden, memory = state
         admit, keep, new, show = (inputs + self.hidden(hidden)).chunk(4, -1)
         memory = keep.sigmoid() * memory + admit.sigmoid() * new.tanh()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from mmcore.syntax._attention import Attention, ContentAttention, Memory, PositionAttention
-from mmcore.syntax._cells import Cell, State
+from mmcore.syntax._attention import Attention, ContentAttention, EncodedInput, PositionAttention
+from mmcore.syntax._cells import Cell, CellState
 from mmcore.syntax._dataset import PADDING, START
 
 
@@ -67,10 +67,10 @@ class Seq2Seq(nn.Module):
         # Computing the logits again for all steps gives autograd one product to go back through.
         return Output(self.output(torch.stack(hiddens, 1)), encodings)
 
-    def _encode(self, sources: Tensor) -> tuple[State, Memory]:
+    def _encode(self, sources: Tensor) -> tuple[CellState, EncodedInput]:
         """The state after each sentence's last word, and the hidden states on the way there."""
         vectors, is_word = self.source_embedding(sources), sources != PADDING
-        state: State = (torch.zeros_like(vectors[:, 0]),) * self.encoder.state_length
+        state: CellState = (torch.zeros_like(vectors[:, 0]),) * self.encoder.state_length
         history = []
         for inputs in self.encoder.input(vectors).unbind(1):
             state = self.encoder(inputs, state)
@@ -79,4 +79,6 @@ class Seq2Seq(nn.Module):
         last = (is_word.sum(1) - 1)[:, None, None].expand(-1, 1, vectors.shape[-1])
         states = parts[0] * is_word[..., None]
         keys = states if self.attention is None else self.attention.keys(states)
-        return tuple(part.gather(1, last)[:, 0] for part in parts), Memory(states, keys, is_word)
+        return tuple(part.gather(1, last)[:, 0] for part in parts), EncodedInput(
+            states, keys, is_word
+        )

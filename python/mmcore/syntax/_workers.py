@@ -20,7 +20,7 @@ from mmcore.support.devices import choose_device, local_device, single_threaded
 from mmcore.support.ray import RESUME, connected
 from mmcore.syntax._training import Checkpoint, Experiment, train_window
 
-Job = Callable[[Experiment, list[Checkpoint], str], Any]
+SweepJob = Callable[[Experiment, list[Checkpoint], str], Any]
 # One stack leaves gaps between its operations, which a few others can fill.
 _CUDA_JOBS = 4
 # How often Ray starts a job again after its process has died, by default.
@@ -31,7 +31,7 @@ class Workers(NamedTuple):
     device: str
     capacity: int
     """How many jobs to keep going at once."""
-    submit: Callable[[Job, Experiment, list[Checkpoint]], Future[Any]]
+    submit: Callable[[SweepJob, Experiment, list[Checkpoint]], Future[Any]]
 
 
 @contextmanager
@@ -49,7 +49,9 @@ def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
             ThreadPoolExecutor(jobs) as threads,
         ):
 
-            def submit(job: Job, experiment: Experiment, seeds: list[Checkpoint]) -> Future[Any]:
+            def submit(
+                job: SweepJob, experiment: Experiment, seeds: list[Checkpoint]
+            ) -> Future[Any]:
                 # Threads share a GPU, while each process would open a context and take turns.
                 # Measuring is mostly Python, so it goes to the processes and stays on the CPU.
                 if device == "cuda" and job is train_window:
@@ -85,13 +87,15 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _perform(device: str, job: Job, experiment: Experiment, checkpoints: list[Checkpoint]) -> Any:
+def _perform(
+    device: str, job: SweepJob, experiment: Experiment, checkpoints: list[Checkpoint]
+) -> Any:
     with single_threaded():
         return job(experiment, checkpoints, device)
 
 
 def _perform_on_own_gpu(
-    device: str, job: Job, experiment: Experiment, checkpoints: list[Checkpoint]
+    device: str, job: SweepJob, experiment: Experiment, checkpoints: list[Checkpoint]
 ) -> Any:
     """CUDA ties a process to the GPU of its first job, but Ray may later lend it another.
 

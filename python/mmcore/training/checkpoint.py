@@ -19,7 +19,7 @@ from mmcore.support.tensors import read_tensors, write_tensors
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedCheckpoint:
     """What `CheckpointFile.save` was given. Every tensor has at least one dimension."""
 
     tensors: dict[str, NDArray[Any]]
@@ -57,7 +57,7 @@ class CheckpointFile:
         write_tensors(self.path, arrays, self.format, self.version, metadata)
 
     @contextmanager
-    def load(self) -> Iterator[Saved]:
+    def load(self) -> Iterator[SavedCheckpoint]:
         """Read the file, and refuse it if its settings are others.
 
         Restore the run inside the block. A missing tensor or a wrong shape that comes to light
@@ -68,7 +68,7 @@ class CheckpointFile:
         )
         try:
             self._check_settings(json.loads(metadata.get("settings", "{}")))
-            yield Saved(tensors, json.loads(metadata.get("state", "null")))
+            yield SavedCheckpoint(tensors, json.loads(metadata.get("state", "null")))
         except (LookupError, TypeError, ValueError, RuntimeError) as error:
             raise ModelError(f"{self.path} is damaged: {error!r}") from error
 

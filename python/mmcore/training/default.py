@@ -10,13 +10,13 @@ from mmcore.support.defaults import DEFAULT_CLAUSE_EPOCHS, DEFAULT_EPOCHS
 from mmcore.support.devices import local_device
 from mmcore.training.clauses.trainer import ClauseRecipe, ClauseTrainer
 from mmcore.training.lemmas.trainer import LemmaRecipe, LemmaTrainer
-from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options
+from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, TrainingOptions
 
 
 class DefaultTrainer:
     """A `Trainer` that runs one trainer after another, and adds up their progress."""
 
-    def __init__(self, database: Database, folder: Path, options: Options) -> None:
+    def __init__(self, database: Database, folder: Path, options: TrainingOptions) -> None:
         if options.epochs is not None and options.epochs < 1:
             raise Error(f"epochs must be at least 1, not {options.epochs}")
         if options.preset is not None:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 
 @dataclass(frozen=True)
-class Options:
+class TrainingOptions:
     """The arguments of `train`. A trainer refuses those that it cannot honour."""
 
     epochs: int | None
@@ -34,7 +34,7 @@ OnEpoch = Callable[[Epoch], object]
 
 
 class Trainer(Protocol):
-    """It is made from a database, a folder and `Options`, which it checks before it writes."""
+    """It is made from a database, a folder and options, which it checks before it writes."""
 
     def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
         """Go on from the folder's checkpoints, if any, and leave a finished model there.

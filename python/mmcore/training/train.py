@@ -8,7 +8,7 @@ from mmcore.errors import Error
 from mmcore.support.extras import require
 from mmcore.support.files import StrPath
 from mmcore.support.numbers import whole_number
-from mmcore.training.protocol import Epoch, Options, Trainer
+from mmcore.training.protocol import Epoch, Trainer, TrainingOptions
 
 __all__ = ["Epoch", "train"]
 
@@ -44,7 +44,7 @@ def train(
     from mmcore.training.default import DefaultTrainer
     from mmcore.training.holophrasm.trainer import HolophrasmTrainer
 
-    trainers: dict[str, Callable[[Database, Path, Options], Trainer]] = {
+    trainers: dict[str, Callable[[Database, Path, TrainingOptions], Trainer]] = {
         "default": DefaultTrainer,
         "holophrasm": HolophrasmTrainer,
     }
@@ -53,7 +53,7 @@ def train(
         raise Error(f"the kind of model must be {kinds}, not `{model}`")
     with single_threaded(), torch.random.fork_rng(devices=[]):
         trainer = trainers[model](
-            database, Path(output), Options(epochs, seed, preset, device, rounds)
+            database, Path(output), TrainingOptions(epochs, seed, preset, device, rounds)
         )
         return trainer.run(progress or _ignore, on_epoch or _ignore)
 

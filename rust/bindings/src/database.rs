@@ -12,6 +12,7 @@ use mmcore::{arrays, assist, kernel};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
+use crate::places::{PlacedFault, Site};
 use crate::threads::{background, parallel};
 use crate::{DatabaseError, Error};
 
@@ -29,15 +30,6 @@ const LISTED: usize = 10;
 
 fn refuse(diagnostic: Diagnostic<impl std::fmt::Display>) -> PyErr {
     DatabaseError::new_err(mmcore::render(&diagnostic))
-}
-
-/// A fault as data: its file, its first byte and its end there, and its text.
-pub type Located = (Option<PathBuf>, usize, usize, String);
-
-pub fn located(diagnostic: &Diagnostic<impl std::fmt::Display>) -> Located {
-    let place = diagnostic.place.as_ref();
-    let bytes = place.map_or(0..0, |place| place.bytes.clone());
-    (place.map(|place| place.path.clone()), bytes.start, bytes.end, diagnostic.fault.to_string())
 }
 
 impl Database {
@@ -145,15 +137,19 @@ impl Database {
         path: PathBuf,
         threads: usize,
         text: &[u8],
-    ) -> PyResult<(Option<Self>, Vec<Located>)> {
+    ) -> PyResult<(Option<Self>, Vec<PlacedFault>)> {
         let text = text.to_vec();
         parallel(py, threads, move || {
             Ok(match database::Database::from_text(&path, text) {
                 Ok(inner) => {
-                    let faults = kernel::verify(&inner).errors.iter().map(located).collect();
+                    let faults = kernel::verify(&inner)
+                        .errors
+                        .iter()
+                        .map(PlacedFault::in_database)
+                        .collect();
                     (Some(Self::of(inner, threads)), faults)
                 }
-                Err(fault) => (None, vec![located(&fault)]),
+                Err(fault) => (None, vec![PlacedFault::in_database(&fault)]),
             })
         })
     }
@@ -231,15 +227,15 @@ impl Database {
             .collect())
     }
 
-    fn site(&self, label: &str) -> PyResult<(u32, u32, u32, u32, u32)> {
+    fn site(&self, label: &str) -> PyResult<Site> {
         let statement = &self.inner[lookup(&self.inner, label)?];
-        Ok((
-            statement.label.file,
-            statement.lead,
-            statement.label.start,
-            statement.proof.start,
-            statement.proof.end,
-        ))
+        Ok(Site {
+            file: statement.label.file,
+            comment_start: statement.lead,
+            label_start: statement.label.start,
+            proof_start: statement.proof.start,
+            proof_end: statement.proof.end,
+        })
     }
 
     fn verify(&self, py: Python<'_>) -> PyResult<(usize, Vec<&str>, Vec<String>)> {
@@ -272,6 +268,16 @@ impl Database {
         let label = lookup(&self.inner, label)?;
         let verdict = py.detach(|| kernel::verify_one(&self.inner, label)).map_err(refuse)?;
         Ok(verdict == kernel::Verdict::Complete)
+    }
+
+    fn fault_in_proof(&self, py: Python<'_>, label: &str) -> PyResult<Option<PlacedFault>> {
+        let label = lookup(&self.inner, label)?;
+        let verdict = py.detach(|| kernel::verify_one(&self.inner, label));
+        Ok(verdict.err().as_ref().map(PlacedFault::in_database))
+    }
+
+    fn is_open(&self, label: &str) -> PyResult<bool> {
+        Ok(kernel::is_open(&self.inner, lookup(&self.inner, label)?))
     }
 
     fn check_targets(&self, py: Python<'_>, labels: Vec<String>) -> PyResult<()> {

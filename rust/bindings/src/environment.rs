@@ -113,9 +113,10 @@ impl Environment {
         &self,
         py: Python<'_>,
         at: (u32, i64),
-        budget: (Option<f64>, Option<u64>),
+        seconds: Option<f64>,
+        passes: Option<u64>,
     ) -> PyResult<Reply> {
-        let budget = Budget { seconds: budget.0, passes: budget.1, ..self.plan.schedule.budget };
+        let budget = Budget { seconds, passes, ..self.plan.schedule.budget };
         self.slowly(py, move |it, flag| reply(it, |it| it.prove(target(at), budget, flag)))
     }
 

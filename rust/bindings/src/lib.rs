@@ -1,6 +1,7 @@
 //! `mmcore._core`. It converts arguments and results, and releases the GIL around all real work.
 //! `python/mmcore/_core.pyi` documents it.
 
+mod cause;
 mod convert;
 mod database;
 mod environment;
@@ -8,6 +9,7 @@ mod finding;
 mod guide;
 mod holophrasm;
 mod outcome;
+mod places;
 mod plan;
 mod policy;
 mod reranking;
@@ -31,6 +33,9 @@ pyo3::import_exception!(mmcore.errors, ModelError);
 
 #[pymodule]
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<cause::Cause>()?;
+    module.add_class::<places::PlacedFault>()?;
+    module.add_class::<places::Site>()?;
     module.add_class::<database::Database>()?;
     module.add_class::<environment::Environment>()?;
     module.add_class::<finding::Finder>()?;

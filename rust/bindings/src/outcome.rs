@@ -5,9 +5,11 @@ use mmcore::search::{self, Finding, StepReport, StepStatus, Stop};
 use mmcore::term::Theory;
 use pyo3::prelude::*;
 
+use crate::cause::Cause;
 use crate::plan::Plan;
 
-type Node = (usize, String, &'static str, u32, Option<f32>, Option<f32>);
+/// How far back a node's parent is, and its text, state, visits, payoff and prior.
+type NodeRow = (usize, String, &'static str, u32, Option<f32>, Option<f32>);
 
 #[derive(Clone)]
 #[pyclass(frozen, get_all, module = "mmcore._core")]
@@ -19,6 +21,7 @@ pub struct Outcome {
     rests_on: Vec<String>,
     unused_hypotheses: Vec<String>,
     reason: Option<String>,
+    cause: Option<Cause>,
     gaps: Vec<String>,
     subgoals: Vec<String>,
     worksheet: Option<String>,
@@ -29,7 +32,7 @@ pub struct Outcome {
     steps: usize,
     tree_goals: usize,
     settings_digest: String,
-    view: Vec<Node>,
+    view: Vec<NodeRow>,
 }
 
 #[derive(Clone)]
@@ -40,6 +43,7 @@ pub struct StepOutcome {
     formula: String,
     status: &'static str,
     reason: Option<String>,
+    cause: Option<Cause>,
     open_steps: Vec<String>,
     rests_on: Vec<String>,
     subgoals: Vec<String>,
@@ -67,7 +71,8 @@ impl StepOutcome {
             line,
             formula,
             status,
-            reason,
+            reason: reason.as_ref().map(Stop::to_string),
+            cause: reason.as_ref().map(Cause::from),
             open_steps,
             rests_on,
             subgoals,
@@ -98,7 +103,8 @@ impl Outcome {
     }
 
     fn needing(&self, open_theorems: Vec<String>) -> Self {
-        Self { reason: Some(Stop::NeedsOpen(open_theorems).to_string()), ..self.clone() }
+        let stop = Stop::NeedsOpen(open_theorems);
+        Self { reason: Some(stop.to_string()), cause: Some(Cause::from(&stop)), ..self.clone() }
     }
 }
 
@@ -130,7 +136,8 @@ impl Outcome {
                 .as_ref()
                 .map_or(Vec::new(), |proof| labels(theory, &proof.unused)),
             steps: proof.as_ref().map_or(0, |proof| proof.steps),
-            reason: proof.as_ref().err().map(ToString::to_string),
+            reason: proof.as_ref().err().map(Stop::to_string),
+            cause: proof.as_ref().err().map(Cause::from),
             proof: proof.ok().map(|proof| proof.text),
             view: view
                 .into_iter()

@@ -153,6 +153,14 @@ impl StepMemory {
     }
 }
 
+/// The attributes of Python's `Budget`.
+#[derive(FromPyObject)]
+struct Limits {
+    time: Option<f64>,
+    passes: Option<u64>,
+    memory: usize,
+}
+
 #[derive(Clone)]
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Plan {
@@ -163,16 +171,17 @@ pub struct Plan {
 #[pymethods]
 impl Plan {
     #[new]
+    #[pyo3(signature = (database, job, restrictor, *, budget, keeps_views=false, tidies=false))]
     fn new(
         py: Python<'_>,
         database: &Database,
         job: &Job,
         restrictor: &Restrictor,
-        budget: (Option<f64>, Option<u64>, Option<usize>),
+        budget: Limits,
         keeps_views: bool,
         tidies: bool,
     ) -> PyResult<Self> {
-        let (workspace, (seconds, passes, bytes)) = (database.workspace(py)?.clone(), budget);
+        let workspace = database.workspace(py)?.clone();
         let task = Task {
             job: job.0.clone(),
             workspace,
@@ -180,7 +189,8 @@ impl Plan {
             tidies,
             memory: None,
         };
-        let budget = Budget { seconds, passes, bytes };
+        let budget =
+            Budget { seconds: budget.time, passes: budget.passes, bytes: Some(budget.memory) };
         let changes = std::env::var("MMCORE_SETTINGS").unwrap_or_default();
         let settings = Settings::changed(&changes).map_err(|change| {
             Error::new_err(format!("MMCORE_SETTINGS: `{change}` is not a setting with a value"))

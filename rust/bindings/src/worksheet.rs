@@ -8,12 +8,14 @@ use mmcore::term::LemmaId;
 use pyo3::prelude::*;
 
 use crate::Error;
-use crate::database::{Database, Located, located};
+use crate::database::Database;
+use crate::places::PlacedFault;
 use crate::plan::Restrictor;
 use crate::policy::{Library, Network};
 use crate::threads::background;
 
-type Step = (String, usize, usize, String, bool);
+/// A step's name, its first byte and its end, its formula, and whether it is open.
+type StepRow = (String, usize, usize, String, bool);
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Worksheet {
@@ -50,12 +52,12 @@ impl Worksheet {
         database: Py<Database>,
         path: PathBuf,
         text: String,
-    ) -> PyResult<(Option<Self>, Vec<Step>, Vec<Located>)> {
+    ) -> PyResult<(Option<Self>, Vec<StepRow>, Vec<PlacedFault>)> {
         let workspace = database.get().workspace(py)?.clone();
         let (sheet, steps, faults) = background(py, move || {
             let (sheet, faults) = Sheet::check(&workspace, &path, text);
             let steps = sheet.clone().map_or_else(Vec::new, |mut sheet| sheet.step_facts());
-            Ok((sheet, steps, faults.iter().map(located).collect()))
+            Ok((sheet, steps, faults.iter().map(PlacedFault::in_worksheet).collect()))
         })?;
         let step = |it: StepFacts| (it.name, it.bytes.start, it.bytes.end, it.formula, it.is_open);
         let sheet = sheet.map(|sheet| Self::of(py, sheet, database)).transpose()?;
@@ -70,11 +72,6 @@ impl Worksheet {
     #[getter]
     fn description(&self) -> &str {
         self.sheet.description()
-    }
-
-    #[getter]
-    fn has_proof(&self) -> bool {
-        self.sheet.earlier_proof.is_some()
     }
 
     #[getter]
@@ -124,7 +121,9 @@ impl Worksheet {
 
     /// A copy of the sheet, which must have a step `number`.
     pub fn with_step(&self, number: usize) -> PyResult<Sheet> {
-        let sheet = (number < self.sheet.step_count()).then(|| self.sheet.clone());
-        sheet.ok_or_else(|| Error::new_err(format!("the worksheet has no step number {number}")))
+        if number >= self.sheet.step_count() {
+            return Err(Error::new_err(format!("the worksheet has no step number {number}")));
+        }
+        Ok(self.sheet.clone())
     }
 }

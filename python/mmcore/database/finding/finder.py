@@ -193,8 +193,8 @@ class Finder:
 
 def kind_of(database: _core.Database, label: str) -> Kind:
     """What kind of assertion has this label."""
-    _, _, _, start, end = database.site(label)
-    if start < end:
+    site = database.site(label)
+    if site.proof_start < site.proof_end:
         return "theorem"
     if not database.formula(label).startswith("|- "):
         return "notation"

@@ -63,7 +63,7 @@ class Lemmas:
         first = self.core.first_mathbox()
         if first is None:
             return self.mask([])
-        files = [self.database.site(label)[0] for label in self.labels[first:]]
+        files = [self.database.site(label).file for label in self.labels[first:]]
         return self.mask([first + place for place, file in enumerate(files) if file == files[0]])
 
     @cached_property

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Architecture:
+class NetworkShapes:
     """What a model file must say about its networks. The defaults are the paper's."""
 
     layers: int = 2

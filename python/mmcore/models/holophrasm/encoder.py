@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from mmcore.models.holophrasm.architecture import Architecture
+from mmcore.models.holophrasm.architecture import NetworkShapes
 from mmcore.models.holophrasm.layers import Gru, GruInput, Memory, select
 from mmcore.models.holophrasm.tokens import FEATURES, Inputs
 
@@ -42,10 +42,10 @@ class Encoding:
         )
 
 
-class Section(nn.Module):
+class SectionGrus(nn.Module):
     """The GRUs for one section of the input, by layer."""
 
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, architecture: NetworkShapes) -> None:
         super().__init__()
         width = architecture.width
         sizes = [width + FEATURES] + [2 * width] * (architecture.layers - 1)
@@ -65,10 +65,10 @@ class Section(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, architecture: NetworkShapes) -> None:
         super().__init__()
         self.architecture = architecture
-        self.context, self.body = Section(architecture), Section(architecture)
+        self.context, self.body = SectionGrus(architecture), SectionGrus(architecture)
 
     def forward(self, embedding: nn.Embedding, inputs: Inputs) -> Encoding:
         context = GruInput.of_tokens(embedding, inputs.contexts)

@@ -13,7 +13,7 @@ from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import ModelError
 from mmcore.models.guide import Goals
-from mmcore.models.holophrasm.architecture import Architecture
+from mmcore.models.holophrasm.architecture import NetworkShapes
 from mmcore.models.holophrasm.networks import Generative, Payoff, Relevance
 from mmcore.models.holophrasm.tokens import Inputs, pair
 from mmcore.support.arrays import Integers
@@ -31,7 +31,7 @@ class Holophrasm(nn.Module):
     """
 
     def __init__(
-        self, architecture: Architecture, token_keys: Integers, lemma_keys: Integers
+        self, architecture: NetworkShapes, token_keys: Integers, lemma_keys: Integers
     ) -> None:
         super().__init__()
         self.architecture, self.token_keys, self.lemma_keys = architecture, token_keys, lemma_keys
@@ -57,7 +57,7 @@ def load_holophrasm(path: Path) -> tuple[Holophrasm, str]:
     """The model, and a digest that identifies it in results files."""
     tensors, metadata = read_tensors(path, FORMAT, stored_version(path, VERSION))
     try:
-        architecture = Architecture(**json.loads(metadata["architecture"]))
+        architecture = NetworkShapes(**json.loads(metadata["architecture"]))
         keys = (tensors.pop(name).astype(np.int64).ravel() for name in ("token_keys", "rule_keys"))
         model = Holophrasm(architecture, *keys)
         model.load_state_dict({name: torch.tensor(tensor) for name, tensor in tensors.items()})

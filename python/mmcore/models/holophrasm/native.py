@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from mmcore import _core
-from mmcore.models.holophrasm.encoder import Encoder, Section, States
+from mmcore.models.holophrasm.encoder import Encoder, SectionGrus, States
 from mmcore.models.holophrasm.layers import Gru, GruInput
 from mmcore.models.holophrasm.model import Holophrasm
 from mmcore.models.holophrasm.networks import Generative
@@ -55,13 +55,13 @@ class NativeGru(nn.Module):
 
 
 class CachedContexts(nn.Module):
-    """Stands in for a `Section` that reads shared contexts, which always start from zeros.
+    """Stands in for a `SectionGrus` that reads shared contexts, which always start from zeros.
 
     A search asks about the same hypotheses at every goal. They are known by their tokens, so one
     cache serves any database. Threads may share it.
     """
 
-    def __init__(self, section: Section) -> None:
+    def __init__(self, section: SectionGrus) -> None:
         super().__init__()
         self.section, self.cache = section, dict[bytes, States]()
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from mmcore.models.holophrasm.architecture import Architecture
+from mmcore.models.holophrasm.architecture import NetworkShapes
 from mmcore.models.holophrasm.encoder import Encoder
 from mmcore.models.holophrasm.layers import Gru, GruInput, Memory, attend, beside, select
 from mmcore.models.holophrasm.rereader import Rereader
@@ -25,7 +25,7 @@ def _dense(inputs: int, outputs: int) -> nn.Sequential:
 class Network(nn.Module):
     """What all three have: an embedding for each token, and an encoder."""
 
-    def __init__(self, architecture: Architecture, tokens: int) -> None:
+    def __init__(self, architecture: NetworkShapes, tokens: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(tokens, architecture.width)
         self.encoder = Encoder(architecture)
@@ -43,7 +43,7 @@ class Network(nn.Module):
 class Relevance(Network):
     """Ranks lemmas. A lemma's logit at a goal is the dot product of their two vectors."""
 
-    def __init__(self, architecture: Architecture, tokens: int, own_vectors: int) -> None:
+    def __init__(self, architecture: NetworkShapes, tokens: int, own_vectors: int) -> None:
         super().__init__(architecture, tokens)
         width, hidden = architecture.width, architecture.hidden
         self.theorem_encoder = Encoder(architecture)
@@ -95,7 +95,7 @@ class Prediction:
 class Generative(Network):
     """Writes the value of a variable that a lemma's conclusion leaves unconstrained."""
 
-    def __init__(self, architecture: Architecture, tokens: int) -> None:
+    def __init__(self, architecture: NetworkShapes, tokens: int) -> None:
         super().__init__(architecture, tokens)
         width, hidden, layers = architecture.width, architecture.hidden, architecture.layers
         self.bridge = _dense(2 * width, layers * width)
@@ -137,7 +137,7 @@ class Generative(Network):
 class Payoff(Network):
     """Estimates the value of a goal."""
 
-    def __init__(self, architecture: Architecture, tokens: int) -> None:
+    def __init__(self, architecture: NetworkShapes, tokens: int) -> None:
         super().__init__(architecture, tokens)
         width, hidden = architecture.width, architecture.hidden
         self.head = nn.Sequential(

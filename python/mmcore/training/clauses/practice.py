@@ -6,7 +6,7 @@ from pathlib import Path
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.models.budget import Budget
-from mmcore.proving.prover import Prover
+from mmcore.proving.engine import Engine
 from mmcore.proving.result import Result
 from mmcore.proving.results_file import open_log
 from mmcore.training.clauses.batches import Lesson
@@ -26,15 +26,15 @@ def own_proofs(
 
     A long theorem keeps its stored proof, with the model's own proofs of some of its steps.
     """
-    prover = Prover._for_benchmark(database, folder)
+    engine = Engine.for_benchmark(database, folder)
     sources = [source for source, _ in database._core.sources()]
     path = folder / f"round-{number}.jsonl"
-    with open_log(path, prover._settings(BUDGET), labels, sources, any_search=True) as log:
+    with open_log(path, engine.settings(BUDGET), labels, sources, any_search=True) as log:
 
         def keep(result: Result) -> None:
             log.add(result)
             on_tried(len(log.results))
 
         if remaining := [label for label in labels if label not in log.results]:
-            prover._results(remaining, _core.Job.practise(number), BUDGET, keep, None)
+            engine.results(remaining, _core.Job.practise(number), BUDGET, keep)
         return [(label, proof) for label in labels if (proof := log.results[label].proof)]

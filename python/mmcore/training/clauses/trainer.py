@@ -16,7 +16,7 @@ from mmcore.training.clauses.practice import own_proofs
 from mmcore.training.prefetch import prefetch
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress
 from mmcore.training.views.critic import fit_critic
-from mmcore.training.views.optimiser import Rate
+from mmcore.training.views.optimiser import LearningRate
 from mmcore.training.views.trainer import (
     EMBEDDING_ACCUMULATOR,
     MOVE_ACCUMULATOR,
@@ -57,9 +57,9 @@ class ClauseTrainer(ViewTrainer[ClauseBatch]):
         torch.manual_seed(recipe.seed)
         model = ClausePolicy(len(self.batches.keys), recipe.sizes, recipe.dropout).to(device)
         rates = {
-            "embeddings": Rate(recipe.embedding_rate, EMBEDDING_ACCUMULATOR),
-            "rules": Rate(recipe.rule_rate, MOVE_ACCUMULATOR),
-            "looks": Rate(recipe.look_rate, MOVE_ACCUMULATOR),
+            "embeddings": LearningRate(recipe.embedding_rate, EMBEDDING_ACCUMULATOR),
+            "rules": LearningRate(recipe.rule_rate, MOVE_ACCUMULATOR),
+            "looks": LearningRate(recipe.look_rate, MOVE_ACCUMULATOR),
         }
         super().__init__(database, folder, recipe, model, rates)
         # A round counts twice: it first searches for each training theorem, and then trains.

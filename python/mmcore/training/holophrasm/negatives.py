@@ -8,7 +8,7 @@ from mmcore.models.guide import Goals
 from mmcore.models.holophrasm.guide import NetworkGuide
 from mmcore.models.holophrasm.tokens import pair, take
 from mmcore.support.arrays import Floats, Integers, Ragged
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 
 # Lemmas are followed from a step's goal until they have given this many subgoals.
 SUBGOALS = 2
@@ -16,7 +16,7 @@ SUBGOALS = 2
 FOLLOWED = 2
 
 
-def wrong_subgoals(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Goals:
+def wrong_subgoals(guide: NetworkGuide, steps: TrainingSteps, chosen: Integers) -> Goals:
     """The subgoals of the guide's best moves at these steps that the stored proofs lack.
 
     As in the author's code, the lemmas are taken by relevance, each with one substitution.
@@ -33,7 +33,7 @@ def wrong_subgoals(guide: NetworkGuide, steps: Steps, chosen: Integers) -> Goals
 
 
 def wrong_subgoals_of_best_applications(
-    guide: NetworkGuide, steps: Steps, chosen: Integers
+    guide: NetworkGuide, steps: TrainingSteps, chosen: Integers
 ) -> Goals:
     """The same from the two applications of highest prior, which may share their lemma."""
     viable = Ragged(*steps.corpus.viable(chosen))
@@ -49,13 +49,13 @@ def wrong_subgoals_of_best_applications(
 
 
 def _propose(
-    guide: NetworkGuide, steps: Steps, sources: Integers, lemmas: Integers
+    guide: NetworkGuide, steps: TrainingSteps, sources: Integers, lemmas: Integers
 ) -> tuple[Integers, Floats, Ragged]:
     known = Ragged(*steps.corpus.constrained(sources, lemmas))
     return guide.propose(steps.theorems[sources], lemmas, known)
 
 
-def _subgoals(steps: Steps, sources: Integers, lemmas: Integers, values: Ragged) -> Goals:
+def _subgoals(steps: TrainingSteps, sources: Integers, lemmas: Integers, values: Ragged) -> Goals:
     contexts, terms = steps.corpus.wrong_subgoals(sources, lemmas, pair(values))
     return Goals(contexts, Ragged(*terms))
 

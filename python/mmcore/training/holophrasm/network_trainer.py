@@ -12,9 +12,9 @@ import torch
 
 from mmcore.support.arrays import Integers
 from mmcore.training.checkpoint import CheckpointFile
-from mmcore.training.holophrasm.objectives import Batch, Objective
+from mmcore.training.holophrasm.objectives import Objective, PreparedBatch
 from mmcore.training.holophrasm.presets import NETWORKS
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 from mmcore.training.prefetch import prefetch
 from mmcore.training.protocol import Epoch, OnEpoch, is_best
 
@@ -64,8 +64,8 @@ class NetworkTrainer:
     def __init__(
         self,
         objective: Objective,
-        training: Steps,
-        validation: Steps,
+        training: TrainingSteps,
+        validation: TrainingSteps,
         checkpoint: CheckpointFile,
         seed: int,
         threads: int,
@@ -153,12 +153,12 @@ class NetworkTrainer:
         return (cost / count, right / count) if count else (None, None)
 
     def _batches(
-        self, steps: Steps, order: Integers, seeds: list[int], first: int
-    ) -> Iterator[Batch]:
+        self, steps: TrainingSteps, order: Integers, seeds: list[int], first: int
+    ) -> Iterator[PreparedBatch]:
         """Each batch has a seed of its own, so a resumed run sees what a whole one would."""
         size = self.objective.batch_size
 
-        def prepare(number: int) -> Batch:
+        def prepare(number: int) -> PreparedBatch:
             random = np.random.default_rng([*seeds, number + 1])
             return self.objective.batch(steps, order[number * size :][:size], random)
 

@@ -15,7 +15,7 @@ from mmcore.models.holophrasm.networks import Network
 from mmcore.models.holophrasm.tokens import Inputs, Sequences, distinct
 from mmcore.support.arrays import Integers, Ragged
 from mmcore.training.holophrasm.presets import Preset
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 
 # The paper's number of wrong lemmas for each goal.
 NEGATIVES = 4
@@ -40,7 +40,7 @@ class Loss:
         return self.costs.mean() if self.examples is None else self.costs.sum() / self.examples
 
 
-Batch = Callable[[], Loss]
+PreparedBatch = Callable[[], Loss]
 """Runs the network on inputs that are ready."""
 
 
@@ -56,11 +56,13 @@ class Objective(ABC):
         self.batch_size = preset.batch
 
     @abstractmethod
-    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+    def epoch(self, steps: TrainingSteps, random: np.random.Generator) -> Integers:
         """The steps to learn from, in order."""
 
     @abstractmethod
-    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+    def batch(
+        self, steps: TrainingSteps, chosen: Integers, random: np.random.Generator
+    ) -> PreparedBatch:
         """Prepare the chosen steps. This reads no weight in training, so any thread may do it."""
 
 
@@ -70,19 +72,21 @@ class RelevanceObjective(Objective):
     name = "relevance"
 
     def __init__(
-        self, model: Holophrasm, tokenizer: Tokenizer, preset: Preset, training: Steps
+        self, model: Holophrasm, tokenizer: Tokenizer, preset: Preset, training: TrainingSteps
     ) -> None:
         super().__init__(model, tokenizer, preset)
         self._training = training
         uses = np.bincount(training.lemmas, minlength=len(tokenizer.places))
         self._popularity = np.sqrt(1 + uses)
 
-    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+    def epoch(self, steps: TrainingSteps, random: np.random.Generator) -> Integers:
         if self.preset.as_published:
             return steps.drawn_by_weight(steps.repeats, random)
         return steps.drawn_by_proof(np.full(len(steps), True), steps.goal_sizes, random)
 
-    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+    def batch(
+        self, steps: TrainingSteps, chosen: Integers, random: np.random.Generator
+    ) -> PreparedBatch:
         goals = self.tokenizer.goals(steps.goals(chosen), seed_from(random))
         sample = self._sigmoid_loss if self.preset.as_published else self._softmax_loss
         lemmas, loss = sample(Ragged(*steps.corpus.viable(chosen)), steps.lemmas[chosen], random)
@@ -145,12 +149,14 @@ class GenerativeObjective(Objective):
 
     name = "generative"
 
-    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+    def epoch(self, steps: TrainingSteps, random: np.random.Generator) -> Integers:
         if self.preset.as_published:
             return steps.drawn_by_weight(steps.repeats * steps.have_values, random)
         return steps.drawn_by_proof(steps.have_values, steps.prompt_sizes, random)
 
-    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+    def batch(
+        self, steps: TrainingSteps, chosen: Integers, random: np.random.Generator
+    ) -> PreparedBatch:
         lemmas, network = steps.lemmas[chosen], self.model.generative
         applications = steps.theorems[chosen], lemmas, steps.corpus.constrained(chosen, lemmas)
         prompts, previous, tokens = self.tokenizer.vocabulary.targets(

@@ -13,9 +13,9 @@ from mmcore.models.holophrasm.model import Holophrasm
 from mmcore.models.holophrasm.tokens import Inputs, joined
 from mmcore.support.arrays import Integers
 from mmcore.training.holophrasm.negatives import wrong_subgoals
-from mmcore.training.holophrasm.objectives import Batch, Loss, Objective, seed_from
+from mmcore.training.holophrasm.objectives import Loss, Objective, PreparedBatch, seed_from
 from mmcore.training.holophrasm.presets import Preset
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 
 # A step's wrong subgoals cost beam searches. So every epoch has the same steps, in pieces of this
 # many, and each piece's wrong subgoals are kept.
@@ -25,7 +25,9 @@ BATCH = 128
 PROOF_TOKENS = 1200
 
 
-def payoff_batch(model: Holophrasm, goals: Inputs, are_positive: NDArray[np.bool_]) -> Batch:
+def payoff_batch(
+    model: Holophrasm, goals: Inputs, are_positive: NDArray[np.bool_]
+) -> PreparedBatch:
     def run() -> Loss:
         log_odds = model.payoff(goals)
         answers = beside(log_odds, are_positive)
@@ -46,10 +48,10 @@ class PayoffObjective(Objective):
     def __init__(self, model: Holophrasm, guide: NetworkGuide, preset: Preset) -> None:
         super().__init__(model, guide.tokenizer, preset)
         self._guide = guide
-        self._wrong: dict[tuple[Steps, bytes], Goals] = {}
+        self._wrong: dict[tuple[TrainingSteps, bytes], Goals] = {}
         self.batch_size = min(preset.batch, BATCH)
 
-    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+    def epoch(self, steps: TrainingSteps, random: np.random.Generator) -> Integers:
         every = np.full(len(steps), True)
         same_in_each_epoch = np.random.default_rng(0)
         drawn = steps.drawn_by_proof(every, steps.goal_sizes, same_in_each_epoch, PROOF_TOKENS, 1.0)
@@ -57,7 +59,9 @@ class PayoffObjective(Objective):
         pieces = np.resize(drawn, (math.ceil(len(drawn) / PIECE), PIECE))
         return random.permutation(pieces).ravel()
 
-    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+    def batch(
+        self, steps: TrainingSteps, chosen: Integers, random: np.random.Generator
+    ) -> PreparedBatch:
         right = steps.premises(chosen)
         pieces = np.split(chosen, range(PIECE, len(chosen), PIECE))
         parts = [right, *(self._wrong_subgoals(steps, piece) for piece in pieces)]
@@ -68,7 +72,7 @@ class PayoffObjective(Objective):
         inputs = self.tokenizer.goals(goals, seed_from(random))
         return payoff_batch(self.model, inputs, np.arange(len(goals)) < len(right))
 
-    def _wrong_subgoals(self, steps: Steps, piece: Integers) -> Goals:
+    def _wrong_subgoals(self, steps: TrainingSteps, piece: Integers) -> Goals:
         key = steps, piece.tobytes()
         if key not in self._wrong:
             self._wrong[key] = wrong_subgoals(self._guide, steps, piece)

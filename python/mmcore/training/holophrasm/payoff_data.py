@@ -23,10 +23,10 @@ from mmcore.support.arrays import Integers, Ragged
 from mmcore.support.files import make_folder
 from mmcore.training.checkpoint import CheckpointFile
 from mmcore.training.holophrasm.negatives import wrong_subgoals_of_best_applications
-from mmcore.training.holophrasm.objectives import Batch, Objective, seed_from
+from mmcore.training.holophrasm.objectives import Objective, PreparedBatch, seed_from
 from mmcore.training.holophrasm.payoff import payoff_batch
 from mmcore.training.holophrasm.presets import Preset
-from mmcore.training.holophrasm.steps import Steps
+from mmcore.training.holophrasm.steps import TrainingSteps
 from mmcore.training.prefetch import prefetch
 
 FORMAT = "mmcore-holophrasm-payoff-data"
@@ -51,7 +51,7 @@ class Examples:
         return len(self.theorems)
 
     @classmethod
-    def of(cls, guide: NetworkGuide, steps: Steps, shard: Integers) -> Self:
+    def of(cls, guide: NetworkGuide, steps: TrainingSteps, shard: Integers) -> Self:
         """The examples from the steps `shard`, which must be those of whole proofs."""
         parts = [(steps.goals(shard), True)]
         for first in range(0, len(shard), CHUNK):
@@ -90,7 +90,7 @@ class Examples:
         return Goals(self.theorems[chosen], terms)
 
 
-def shards(steps: Steps) -> list[Integers]:
+def shards(steps: TrainingSteps) -> list[Integers]:
     """All the steps in order, cut only where a proof begins."""
     if not steps:
         return []
@@ -100,7 +100,11 @@ def shards(steps: Steps) -> list[Integers]:
 
 
 def stored_shards(
-    guide: NetworkGuide, steps: Steps, folder: Path, settings: Mapping[str, object], threads: int
+    guide: NetworkGuide,
+    steps: TrainingSteps,
+    folder: Path,
+    settings: Mapping[str, object],
+    threads: int,
 ) -> Iterator[Examples]:
     """The examples of each shard. Those that `folder` lacks are built, and stored there."""
 
@@ -129,15 +133,17 @@ class PaperPayoffObjective(Objective):
         model: Holophrasm,
         tokenizer: Tokenizer,
         preset: Preset,
-        examples: Mapping[Steps, Examples],
+        examples: Mapping[TrainingSteps, Examples],
     ) -> None:
         super().__init__(model, tokenizer, preset)
         self.examples = examples
 
-    def epoch(self, steps: Steps, random: np.random.Generator) -> Integers:
+    def epoch(self, steps: TrainingSteps, random: np.random.Generator) -> Integers:
         return random.permutation(len(self.examples[steps]))
 
-    def batch(self, steps: Steps, chosen: Integers, random: np.random.Generator) -> Batch:
+    def batch(
+        self, steps: TrainingSteps, chosen: Integers, random: np.random.Generator
+    ) -> PreparedBatch:
         examples = self.examples[steps]
         inputs = self.tokenizer.goals(examples.goals(chosen), seed_from(random))
         return payoff_batch(self.model, inputs, examples.are_positive[chosen])

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from mmcore.errors import Error
-from mmcore.models.holophrasm.architecture import Architecture
+from mmcore.models.holophrasm.architecture import NetworkShapes
 
 NETWORKS = ("relevance", "generative", "payoff")
 
 
 @dataclass(frozen=True)
 class Preset:
-    architecture: Architecture
+    architecture: NetworkShapes
     as_published: bool
     """If so: steps count as often as they occur in the expanded trees, relevance has the sigmoid
     loss, the generative loss is summed over a value's tokens, payoff learns from the data set of
@@ -33,7 +33,7 @@ class Preset:
 
 
 _SHIPPED = Preset(
-    Architecture(
+    NetworkShapes(
         layers=1,
         hidden=256,
         shares_contexts=True,
@@ -51,7 +51,7 @@ _SHIPPED = Preset(
 PRESETS = {
     "shipped": _SHIPPED,
     "paper": Preset(
-        Architecture(),
+        NetworkShapes(),
         as_published=True,
         batch=100,
         rate=1e-4,

@@ -19,7 +19,7 @@ PROOF_TOKENS = 600
 LAST_STEP_SHARE = 0.25
 
 
-class Steps:
+class TrainingSteps:
     """The distinct steps that apply a lemma, in every `every`-th proof of a split.
 
     The arrays have an entry for each step.

@@ -32,8 +32,8 @@ from mmcore.training.holophrasm.objectives import (
 from mmcore.training.holophrasm.payoff import PayoffObjective
 from mmcore.training.holophrasm.payoff_data import Examples, PaperPayoffObjective, stored_shards
 from mmcore.training.holophrasm.presets import NETWORKS, preset_named
-from mmcore.training.holophrasm.steps import Steps
-from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, Options
+from mmcore.training.holophrasm.steps import TrainingSteps
+from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, TrainingOptions
 
 FORMAT = "mmcore-holophrasm-checkpoint"
 VERSION = 3
@@ -48,7 +48,7 @@ LEAST_USES = 3
 class HolophrasmTrainer:
     """A `Trainer` that counts its progress in thousandths of an epoch."""
 
-    def __init__(self, database: Database, folder: Path, options: Options) -> None:
+    def __init__(self, database: Database, folder: Path, options: TrainingOptions) -> None:
         if options.epochs is not None and options.epochs < 0:
             raise Error(f"epochs must be at least 0, not {options.epochs}")
         if options.rounds:
@@ -62,8 +62,8 @@ class HolophrasmTrainer:
             self.preset = replace(self.preset, architecture=architecture)
         device = local_device(options.device)
         self.database, self.folder, self.seed = database, folder, options.seed
-        self.training = Steps(database, "train")
-        self.validation = Steps(database, "valid")
+        self.training = TrainingSteps(database, "train")
+        self.validation = TrainingSteps(database, "valid")
         if not self.training:
             raise Error(f"{database.path} has no complete proof in the training split")
         claim_folder(folder, HOLOPHRASM_FILE, map(_checkpoint, NETWORKS))

@@ -17,7 +17,7 @@ from mmcore.training.lemmas.batches import LemmaBatches
 from mmcore.training.lemmas.cache import Cache
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress, is_best
 from mmcore.training.views.critic import fit_critic
-from mmcore.training.views.optimiser import Rate
+from mmcore.training.views.optimiser import LearningRate
 from mmcore.training.views.trainer import (
     EMBEDDING_ACCUMULATOR,
     MOVE_ACCUMULATOR,
@@ -46,9 +46,9 @@ class LemmaTrainer(ViewTrainer[LemmaBatch]):
         torch.manual_seed(recipe.seed)
         model = LemmaPolicy(len(self.batches.keys), recipe.sizes, recipe.dropout)
         rates = {
-            "embeddings": Rate(recipe.sparse_rate, EMBEDDING_ACCUMULATOR),
-            "rules": Rate(recipe.sparse_rate, MOVE_ACCUMULATOR),
-            "hypothesis": Rate(recipe.sparse_rate, MOVE_ACCUMULATOR),
+            "embeddings": LearningRate(recipe.sparse_rate, EMBEDDING_ACCUMULATOR),
+            "rules": LearningRate(recipe.sparse_rate, MOVE_ACCUMULATOR),
+            "hypothesis": LearningRate(recipe.sparse_rate, MOVE_ACCUMULATOR),
         }
         super().__init__(database, folder, recipe, model, rates)
         self.total = recipe.epochs * len(self.training) + len(self.reserved)

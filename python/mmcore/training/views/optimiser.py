@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 
 @dataclass(frozen=True)
-class Rate:
+class LearningRate:
     """How fast one parameter learns."""
 
     step: float
@@ -16,7 +16,7 @@ class Rate:
 
 
 class RowAdagrad:
-    def __init__(self, model: nn.Module, rates: Mapping[str, Rate]) -> None:
+    def __init__(self, model: nn.Module, rates: Mapping[str, LearningRate]) -> None:
         self.parameters = dict(model.named_parameters())
         self.rates = rates
         self.accumulators: dict[str, Tensor] = {

@@ -17,7 +17,7 @@ from mmcore.support.interrupts import deferred_interrupt
 from mmcore.training.checkpoint import CheckpointFile
 from mmcore.training.protocol import Epoch, OnEpoch, OnProgress
 from mmcore.training.views.critic import reserve
-from mmcore.training.views.optimiser import Rate, RowAdagrad
+from mmcore.training.views.optimiser import LearningRate, RowAdagrad
 from mmcore.training.views.state import PolicyProgress
 
 VERSION = 1
@@ -65,7 +65,7 @@ class ViewTrainer(ABC, Generic[BatchT]):
         folder: Path,
         recipe: ViewRecipe,
         model: ViewPolicy[BatchT],
-        rates: Mapping[str, Rate],
+        rates: Mapping[str, LearningRate],
     ) -> None:
         self.database = database
         self.folder = folder
@@ -74,7 +74,9 @@ class ViewTrainer(ABC, Generic[BatchT]):
         self.training, self.reserved = reserve(database.theorems("train"))
         self.validation = database.theorems("valid")
 
-        dense = dict.fromkeys(model.state_dict(), Rate(recipe.dense_rate, DENSE_ACCUMULATOR))
+        dense = dict.fromkeys(
+            model.state_dict(), LearningRate(recipe.dense_rate, DENSE_ACCUMULATOR)
+        )
         self.optimiser = RowAdagrad(model, {**dense, **rates})
         settings = {"database": database._digest(), **asdict(recipe)}
         self.checkpoint = CheckpointFile(

@@ -5,59 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
+use super::Stop;
 use super::clock::ThreadTime;
-use crate::proof::ProofError;
 
 /// The share of the time that is kept for checking the proof and freeing the search.
 const RESERVE: f64 = 0.02;
-
-/// Why there is no proof.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stop {
-    #[error("out of time")]
-    Time,
-    #[error("out of passes")]
-    Passes,
-    #[error("out of memory")]
-    Memory,
-    #[error("no move is left to try")]
-    Exhausted,
-    /// A tactic found a counterexample. The text reads like `for A = 2`.
-    #[error("false {0}")]
-    False(String),
-    #[error("its step `{step}` is false {when}")]
-    FalseStep { step: String, when: String },
-    #[error("it follows from {0}")]
-    MissingConditions(String),
-    #[error("its worksheet has faults")]
-    Faulty,
-    #[error("no shorter proof was found")]
-    NoShorter,
-    #[error("no proof with fewer axioms was found")]
-    NoFewerAxioms,
-    #[error("its comment discourages changing the proof")]
-    Protected,
-    #[error("the proof would rest on `{0}`, whose own proof is open")]
-    RestsOnOpen(String),
-    /// A search found a proof that cites these open theorems, or lemmas that rest on them.
-    #[error("it would follow if open lemmas were allowed: `{}`", .0.join("`, `"))]
-    NeedsOpen(Vec<String>),
-    #[error("the proof would rest on `{0}`, which has a counterexample")]
-    RestsOnFalse(String),
-    #[error("the proof would rest on `{0}`, whose own proof is wrong")]
-    RestsOnWrong(String),
-    #[error("its proof cites `{0}`, which the grammar cannot use")]
-    CitesLeftOut(String),
-    #[error("the search ended in a fault of mmcore itself")]
-    Fault,
-    #[error("interrupted")]
-    Interrupted,
-    /// A proof was found under more `$d` conditions than the theorem has.
-    #[error("it follows once you add {0}")]
-    MissingDisjoint(String),
-    #[error(transparent)]
-    Unwritable(#[from] ProofError),
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
@@ -171,8 +123,10 @@ impl Meter {
             Some(Stop::Time)
         } else if self.budget.passes.is_some_and(|limit| self.passes() >= limit) {
             Some(Stop::Passes)
+        } else if self.out_of_memory.load(Relaxed) {
+            Some(Stop::Memory)
         } else {
-            self.out_of_memory.load(Relaxed).then_some(Stop::Memory)
+            None
         }
     }
 }

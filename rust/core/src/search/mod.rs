@@ -12,14 +12,16 @@ pub mod tree;
 
 mod outcome;
 mod schedule;
+mod stop;
 
 pub mod best_first;
 pub mod reranking;
 pub mod uct;
 
-pub use budget::{Budget, Stop};
+pub use budget::Budget;
 pub use outcome::{Finding, Outcome, StepReport, StepStatus};
 pub use schedule::Schedule;
+pub use stop::Stop;
 
 /// How long a thread sleeps when the others in its tree hold all that can be done.
 const NAP: std::time::Duration = std::time::Duration::from_micros(50);

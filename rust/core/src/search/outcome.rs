@@ -29,7 +29,7 @@ pub struct StepReport {
     pub formula: String,
     pub status: StepStatus,
     /// Why it is not proved.
-    pub reason: Option<String>,
+    pub reason: Option<Stop>,
     /// The names of the open or false steps that it depends on.
     pub open_steps: Vec<String>,
     pub open_theorems: Vec<LabelId>,

@@ -1,7 +1,10 @@
 //! The steps of an induction.
 //!
-//! A block that assumes `k e. NN0` and some `P(k)` is an induction step if a later line claims
-//! `P(N)`. The base case and `P(k + 1)` then become steps, so that each has a search and a report
+//! A block that assumes `k e. NN0` and some `P(k)` is an induction step if one of its own steps
+//! speaks of `k + 1`, and a later line claims `P(N)`. Without `k + 1` it is only a case, or a lemma
+//! about such numbers.
+//!
+//! The base case and `P(k + 1)` then become steps, so that each has a search and a report
 //! of its own, and glue concludes `N e. NN0 -> P(N)` from them. The claim may use that, or not.
 
 use std::rc::Rc;
@@ -33,13 +36,19 @@ struct Domain {
 }
 
 impl Writer<'_> {
-    /// Remembers the block of `scope`, if its last two assumptions have the form of an induction's.
-    pub fn note_induction(&mut self, scope: &Scope, bytes: &Bytes) -> Option<()> {
+    /// Remembers the block of `scope`, if it has the form of an induction step. Its own claims
+    /// start at `first_claim`.
+    pub fn note_induction(
+        &mut self,
+        scope: &Scope,
+        first_claim: usize,
+        bytes: &Bytes,
+    ) -> Option<()> {
         let hypothesis = scope.assumptions.as_ref()?;
         let membership = hypothesis.earlier.as_ref()?;
         let [variable, domain] = self.parts(membership.formula, "wff class0 e. class1")?;
-        let (own, outer) =
-            (self.notation.as_variable(self.terms, variable), membership.earlier.clone());
+        let own = self.notation.as_variable(self.terms, variable);
+        let outer = membership.earlier.clone();
         let variables_of = |term| self.notation.variables_of(self.terms, term);
         let inside = variables_of(hypothesis.formula);
         let is_eigenvariable = own != variable
@@ -47,11 +56,29 @@ impl Writer<'_> {
             && !inside.bound.contains(&own)
             && !variables_of(domain).contains(own)
             && outer.as_ref().is_none_or(|outer| !variables_of(outer.antecedent).contains(own));
-        if is_eigenvariable && self.dependencies.may_generalise(own) {
+        let speaks_of_successor =
+            self.claims[first_claim..].iter().any(|&claim| self.holds_successor(claim, variable));
+        if is_eigenvariable && speaks_of_successor && self.dependencies.may_generalise(own) {
             let (scope, property, bytes) = (scope.clone(), hypothesis.formula, bytes.clone());
             self.inductions.push(Induction { scope, outer, variable, domain, property, bytes });
         }
         Some(())
+    }
+
+    /// Whether `formula` holds `variable + 1` or `1 + variable`.
+    fn holds_successor(&self, formula: TermId, variable: TermId) -> bool {
+        let is_one = |term| self.has_head(term, "class 1");
+        let mut is_found = false;
+        self.terms.walk(formula, &mut |term, _| {
+            if let &[left, operation, right] = self.terms.operands(term)
+                && self.has_head(term, "class ( class0 class1 class2 )")
+                && self.has_head(operation, "class +")
+            {
+                is_found |=
+                    (left == variable && is_one(right)) || (is_one(left) && right == variable);
+            }
+        });
+        is_found
     }
 
     /// Adds the steps of the induction that `claim` asks for, if the latest blocks offer one.
@@ -63,7 +90,7 @@ impl Writer<'_> {
                 let Induction { outer, variable, property, .. } = &self.inductions[index];
                 let mut value = None;
                 if is_within(&scope.assumptions, outer)
-                    && is_instance(self.terms, [*property, claim], *variable, &mut value)
+                    && is_instance(self.terms, *property, claim, *variable, &mut value)
                     && let Some(value) = value
                     && matches!(
                         self.terms[self.notation.as_variable(self.terms, value)].head,
@@ -103,8 +130,10 @@ impl Writer<'_> {
             Some(Domain { first: self.make("class 0", &[], bytes)?, names: ["0", "NN0"] })
         } else {
             let [function, first] = self.parts(set, "class ( class0 ` class1 )")?;
-            self.has_head(function, "class ZZ>=")
-                .then_some(Domain { first, names: ["B", "( ZZ>= ` B )"] })
+            if !self.has_head(function, "class ZZ>=") {
+                return None;
+            }
+            Some(Domain { first, names: ["B", "( ZZ>= ` B )"] })
         }
     }
 
@@ -204,10 +233,11 @@ fn is_within(inner: &Assumptions, outer: &Assumptions) -> bool {
     outer.as_ref().is_none_or(|outer| chain.any(|assumption| Rc::ptr_eq(assumption, outer)))
 }
 
-/// Whether the second term is the first with one `value` in the place of `variable`.
+/// Whether `term` is `pattern` with one `value` in the place of `variable`.
 fn is_instance(
     terms: &Terms,
-    [pattern, term]: [TermId; 2],
+    pattern: TermId,
+    term: TermId,
     variable: TermId,
     value: &mut Option<TermId>,
 ) -> bool {
@@ -216,5 +246,5 @@ fn is_instance(
     }
     let mut pairs = terms.operands(pattern).iter().zip(terms.operands(term));
     terms[pattern].head == terms[term].head
-        && pairs.all(|(&a, &b)| is_instance(terms, [a, b], variable, value))
+        && pairs.all(|(&a, &b)| is_instance(terms, a, b, variable, value))
 }

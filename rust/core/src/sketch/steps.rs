@@ -58,6 +58,8 @@ pub(super) struct Writer<'a> {
     pub dependencies: Dependencies,
     /// The blocks so far that may be induction steps.
     pub inductions: Vec<Induction>,
+    /// What the author's own steps so far say, without their antecedents.
+    pub claims: Vec<TermId>,
     pub faults: &'a mut Faults,
 }
 
@@ -69,18 +71,18 @@ impl<'a> Writer<'a> {
         line_ends: &'a [usize],
         faults: &'a mut Faults,
     ) -> Self {
-        let (glue, steps, written, used, dependencies, inductions) = Default::default();
         Self {
             notation,
             terms,
             text,
             line_ends,
-            glue,
-            steps,
-            written,
-            used,
-            dependencies,
-            inductions,
+            glue: Glue::default(),
+            steps: Vec::new(),
+            written: Variables::default(),
+            used: Variables::default(),
+            dependencies: Dependencies::default(),
+            inductions: Vec::new(),
+            claims: Vec::new(),
             faults,
         }
     }
@@ -139,8 +141,9 @@ impl<'a> Writer<'a> {
                 }
                 Item::Assume { assumptions, bytes, block } => {
                     if let Some(inner) = self.entered(scope, assumptions, bytes) {
+                        let first_claim = self.claims.len();
                         facts.extend(self.block(block, &inner, None));
-                        self.note_induction(&inner, bytes);
+                        self.note_induction(&inner, first_claim, bytes);
                     }
                 }
                 Item::Obtain(obtain) => {
@@ -160,7 +163,9 @@ impl<'a> Writer<'a> {
         let (formula, bytes) = (goal.chain.formula, goal.chain.bytes.clone());
         self.induct_for(formula, &scope);
         let fact = self.add(StepKind::Show, &scope, formula, bytes);
-        fact.iter().for_each(|fact| self.set_hints(fact, &goal.hints));
+        if let Some(fact) = &fact {
+            self.set_hints(fact, &goal.hints);
+        }
         fact.into_iter().collect()
     }
 
@@ -296,6 +301,9 @@ impl<'a> Writer<'a> {
         };
         let whole = self.whole(&scope.assumptions, formula, &bytes)?;
         self.used.extend(&self.notation.variables_of(self.terms, whole));
+        if matches!(kind, StepKind::Have | StepKind::Exists) {
+            self.claims.push(formula);
+        }
         self.steps.push(Step {
             name: String::new(),
             kind,

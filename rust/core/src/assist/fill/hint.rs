@@ -35,14 +35,14 @@ pub(super) fn could_help(theory: &Theory, context: &Context) -> bool {
         && (0..context.theorem.0).map(LemmaId).any(has_conditions)
 }
 
-/// The `$d` statements with which the goal follows, if the rest of the budget finds any.
+/// The `$d` pairs with which the goal follows, if the rest of the budget finds any.
 ///
 /// If the search closes gaps without needing a new pair, `rounds` keeps that progress.
 pub(super) fn missing_pairs(
     searcher: &mut Searcher,
     context: &mut Context,
     rounds: &mut Rounds,
-) -> Option<String> {
+) -> Option<Vec<[String; 2]>> {
     let (theory, goal) = (searcher.theory, rounds.task.goal?);
     if rounds.is_proved() || rounds.progress.draft.gaps(&[goal]).len() > MAX_GAPS {
         return None;
@@ -56,7 +56,9 @@ pub(super) fn missing_pairs(
         return None;
     }
     let pairs = draft.finish(theory, context, goal).ok()?.missing_pairs(theory, context);
-    let statements: Vec<_> =
-        pairs.iter().map(|pair| format!("$d {} $.", theory.database.spell(pair))).collect();
-    (!statements.is_empty()).then(|| statements.join(" "))
+    if pairs.is_empty() {
+        return None;
+    }
+    let name = |symbol| theory.database.symbol_name(symbol).to_owned();
+    Some(pairs.iter().map(|pair| pair.map(name)).collect())
 }

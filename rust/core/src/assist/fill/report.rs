@@ -88,10 +88,11 @@ pub(super) fn reports(
             progress.refute(searcher, context, step.line);
         }
         if let Some(fault) = &step.fault {
-            (report.status, report.reason) = (StepStatus::Faulty, Some(fault.clone()));
+            report.status = StepStatus::Faulty;
+            report.reason = Some(Stop::FaultyStep(fault.clone()));
         } else if let Some(when) = progress.refutation(step.line) {
-            let reason = Stop::False(when.clone()).to_string();
-            (report.status, report.reason) = (StepStatus::False, Some(reason));
+            report.status = StepStatus::False;
+            report.reason = Some(Stop::False(when.clone()));
         } else if let Some(gap) = own_gap {
             report.status = StepStatus::Open;
             explain(searcher, context, progress, gap, &mut report);
@@ -118,12 +119,12 @@ fn explain(
         stop = Stop::FalseStep { step: formula, when: when.clone() };
     } else if let Some(diagnosis) = searcher.diagnosis(&formula) {
         if diagnosis.has_conditions() {
-            stop = Stop::MissingConditions(diagnosis.conditions.join(" and "));
+            stop = Stop::MissingConditions(diagnosis.conditions.clone());
         } else {
             report.subgoals = diagnosis.subgoals.clone();
         }
     }
-    report.reason = Some(stop.to_string());
+    report.reason = Some(stop);
 }
 
 /// By line, if there are any: the lemmas below it that rest on an open theorem.

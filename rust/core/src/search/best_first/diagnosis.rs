@@ -70,11 +70,13 @@ pub(super) fn explain(finding: &mut Finding, mut diagnoses: Vec<Diagnosis>) -> V
     let mut formulas = Vec::new();
     for Diagnosis { conditions, subgoals, .. } in diagnoses {
         for formula in if conditions.is_empty() { subgoals } else { conditions } {
-            formulas.extend((!formulas.contains(&formula)).then_some(formula));
+            if !formulas.contains(&formula) {
+                formulas.push(formula);
+            }
         }
     }
     if explains_all {
-        finding.proof = Err(Stop::MissingConditions(std::mem::take(&mut formulas).join(" and ")));
+        finding.proof = Err(Stop::MissingConditions(std::mem::take(&mut formulas)));
     }
     formulas
 }

@@ -1,4 +1,4 @@
-"""One version of a database in the editor."""
+"""One version of a database."""
 
 import re
 import zlib
@@ -10,12 +10,13 @@ from mmcore.database.editing import Editor
 from mmcore.database.proofs import Proof
 from mmcore.database.rewrite import refuse, rewritten
 from mmcore.database.wrapping import wrapped
-from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
-from mmcore.editor.text import Edit, Text
-from mmcore.errors import DatabaseError, Error
+from mmcore.errors import Error
+from mmcore.proving.engine import IsCancelled
 from mmcore.proving.page import numbered_steps
 from mmcore.proving.prover import Prover
 from mmcore.proving.result import verdict
+from mmcore.service.documents.snapshot import Attempt, Fault, Snapshot, Target
+from mmcore.service.documents.text import Edit, Text
 from mmcore.service.loading import Loaded, MakeProver, stamps_of_included
 from mmcore.support.files import same_file
 
@@ -28,17 +29,15 @@ class DatabaseSnapshot(Snapshot):
     """It has nothing `loaded` while the text cannot be read as a database."""
 
     def __init__(self, path: Path, text: Text, threads: int, make_prover: MakeProver) -> None:
-        self.stamps, self._fixes = (
-            stamps_of_included(path, text.data),
-            dict[tuple[Target, Attempt], Edit](),
-        )
+        self.stamps = stamps_of_included(path, text.data)
+        self._fixes: dict[tuple[Target, Attempt], Edit] = {}
         core, faults = _core.Database.check(path, threads, text.data)
         self.path, self.text, self.loaded, self.targets = path, text, None, []
         self.faults = [
-            Fault(start, end, message)
-            if file in (path, None)
-            else Fault(0, 0, f"{file}: {message}")
-            for file, start, end, message in faults
+            Fault.of(fault)
+            if fault.path in (path, None)
+            else Fault(0, 0, f"{fault.path}: {fault.message}")
+            for fault in faults
         ]
         if core is not None:
             self.loaded = Loaded(Database._of(core, path, threads), make_prover, {})
@@ -54,10 +53,12 @@ class DatabaseSnapshot(Snapshot):
         for text in included + _PROMISE.findall(self.text.data):
             checksum = zlib.crc32(text, checksum)
         for label in core.theorems(open_only=True):
-            file, _, start, _, end = core.site(label)
-            if file == 0:
-                checksum, done = zlib.crc32(self.text.data[done:end], checksum), end
-                targets.append(Target(label, start, end + len("$."), (label, checksum)))
+            site = core.site(label)
+            if site.file == 0:
+                checksum = zlib.crc32(self.text.data[done : site.proof_end], checksum)
+                done = site.proof_end
+                end = site.proof_end + len("$.")
+                targets.append(Target(label, site.label_start, end, (label, checksum)))
         return targets
 
     @property
@@ -68,18 +69,30 @@ class DatabaseSnapshot(Snapshot):
 
     def _prover(self, is_cancelled: IsCancelled) -> Prover:
         assert self._database and self.loaded
-        return self.loaded.prover()._until(is_cancelled)
+        return self.loaded.prover().until(is_cancelled)
 
     def theorem_at(self, offset: int) -> str | None:
         """The theorem whose comment, statement or proof holds this byte."""
-        core = self.loaded and self.loaded.database._core
-        label = core and core.statement_at(offset)
-        return label if core and label and offset <= core.site(label)[4] + len("$.") > 2 else None
+        if self.loaded is None:
+            return None
+        core = self.loaded.database._core
+        label = core.statement_at(offset)
+        if label is None:
+            return None
+        site = core.site(label)
+        is_theorem = site.proof_end > 0
+        return label if is_theorem and offset <= site.proof_end + len("$.") else None
 
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
         [result] = self._prover(is_cancelled).prove(target.name, time=seconds)
         return Attempt(
-            seconds, frozenset(), result.proof, result.reason, result.disjoint, result.rests_on
+            seconds,
+            frozenset(),
+            result.proof,
+            result.reason,
+            result.cause,
+            disjoint=result.disjoint,
+            rests_on=result.rests_on,
         )
 
     def fix(self, target: Target, attempt: Attempt) -> Edit:
@@ -100,26 +113,23 @@ class DatabaseSnapshot(Snapshot):
     def with_disjoint(self, fault: Fault) -> bytes:
         """The kernel names one missing pair at a time."""
         core, label = self._database._core, self.theorem_at(fault.start) or ""
-        old, pairs, message = self.text.data.decode(), [], fault.message
-        while (pair := missing_pair(message)) and pair not in pairs:
-            pairs.append(pair)
+        old, pairs = self.text.data.decode(), []
+        while fault.missing_pair and fault.missing_pair not in pairs:
+            pairs.append(fault.missing_pair)
             editor = Editor(core, old)
             editor.put(label, None, pairs, may_weaken=True)
             new = editor.text().encode()
-            try:
-                _core.Database(self.path, 1, new).verify_one(label)
+            remaining = _core.Database(self.path, 1, new).fault_in_proof(label)
+            if remaining is None:
                 return new
-            except DatabaseError as error:
-                message = str(error)
-        raise Error(message)
+            fault = Fault.of(remaining)
+        raise Error(fault.message)
 
     def with_shorter(
         self, label: str, seconds: float, is_cancelled: IsCancelled
     ) -> tuple[bytes, str]:
-        [result], core = (
-            self._prover(is_cancelled).shorten(label, time=seconds),
-            self._database._core,
-        )
+        core = self._database._core
+        [result] = self._prover(is_cancelled).shorten(label, time=seconds)
         if result.proof is None:
             return self.text.data, f"{label} is unchanged: {result.reason}"
         old, new = (core.proof_size(label, proof) for proof in (None, result.proof))
@@ -132,10 +142,14 @@ class DatabaseSnapshot(Snapshot):
         lines = [f"$( <MM> <PROOF_ASST> THEOREM={label}  LOC_AFTER=?", ""]
         if comment := database.description(label):
             lines += [wrapped(comment, "* ", 2), ""]
+        last_number, *_ = rows[-1]
         for number, premises, cited, formula in rows:
-            name = (
-                f"h{number}" if cited in hypotheses else "qed" if number == rows[-1][0] else number
-            )
+            if cited in hypotheses:
+                name = f"h{number}"
+            elif number == last_number:
+                name = "qed"
+            else:
+                name = str(number)
             prefix = f"{name}:{premises}:{cited} ".ljust(_COLUMN)
             lines.append(wrapped(formula, prefix, _COLUMN + 3))
         return "\n".join([*lines, "", "$)", ""])
@@ -149,10 +163,8 @@ class PartSnapshot(DatabaseSnapshot):
         self.stamps = {}
         if any(same_file(file, path) and data == text.data for file, data in whole.sources):
             (root, data), threads = whole.sources[0], whole.database.threads
-            faults = _core.Database.check(root, threads, data)[1]
-            self.faults = [
-                Fault(*each[1:]) for each in faults if each[0] and same_file(each[0], path)
-            ]
+            _, faults = _core.Database.check(root, threads, data)
+            self.faults = [Fault.of(it) for it in faults if it.path and same_file(it.path, path)]
 
     def theorem_at(self, offset: int) -> None:
         return None

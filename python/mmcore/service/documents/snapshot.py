@@ -1,17 +1,18 @@
-"""What the server knows of one version of a document, be it a worksheet, a sketch or a database."""
+"""What is known of one version of a document, be it a worksheet, a sketch or a database."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mmcore import _core
 from mmcore.database.proofs import Pairs
-from mmcore.editor.text import Edit, Text
+from mmcore.proving.cause import Cause, is_refutation
+from mmcore.proving.engine import IsCancelled
 from mmcore.proving.result import resting_on
+from mmcore.service.documents.text import Edit, Text
 from mmcore.service.loading import Loaded, Stamps
 
-IsCancelled = Callable[[], bool]
 Facts = frozenset[tuple[str, str]]
 """The names and formulas of some steps."""
 
@@ -20,6 +21,12 @@ class Fault(NamedTuple):
     start: int
     end: int
     message: str
+    missing_pair: tuple[str, str] | None = None
+    """The `$d` pair that would mend it."""
+
+    @classmethod
+    def of(cls, fault: _core.PlacedFault) -> "Fault":
+        return cls(fault.start, fault.end, fault.message, fault.missing_pair)
 
 
 class Mark(NamedTuple):
@@ -56,6 +63,9 @@ class Attempt:
     proof: str | None
     """A step's new text, or a theorem's proof. `Snapshot.fix` makes an edit of it."""
     reason: str | None = None
+    cause: Cause | None = None
+    note: str = ""
+    """Which lemmas its proof cites."""
     disjoint: Pairs = ()
     """The `$d` pairs that a theorem's proof needs."""
     rests_on: tuple[str, ...] = ()
@@ -63,7 +73,13 @@ class Attempt:
 
     @property
     def is_refutation(self) -> bool:
-        return re.match(r"(its step `.*` is )?false ", self.reason or "") is not None
+        return is_refutation(self.cause)
+
+    @property
+    def refutation(self) -> str:
+        """When the target is false, in words such as `false for A = 2`."""
+        assert self.cause is not None
+        return f"false {self.cause.counterexample}"
 
     def holds_for(self, target: Target) -> bool:
         return self.facts <= target.facts if self.proof else self.facts == target.facts
@@ -93,8 +109,14 @@ class Snapshot(ABC):
             elif attempt and attempt.proof:
                 marks.append(Mark(*span, "proved", "a proof is ready"))
             elif attempt and attempt.is_refutation:
-                marks.append(Mark(*span, "false", (attempt.reason or "").removeprefix("its ")))
+                step = attempt.cause.step if attempt.cause else None
+                subject = "" if step is None else f"step `{step}` is "
+                marks.append(Mark(*span, "false", subject + attempt.refutation))
         return marks
+
+    def needed_targets(self, attempt_at: Callable[[Target], Attempt | None]) -> list[Target]:
+        """The targets that its author should hear of if they stay open."""
+        return self.targets
 
     @abstractmethod
     def fix(self, target: Target, attempt: Attempt) -> Edit:
@@ -107,8 +129,3 @@ class Snapshot(ABC):
     @abstractmethod
     def with_disjoint(self, fault: Fault) -> bytes:
         """The text with the `$d` pair that `fault` misses, and the others that its proof does."""
-
-
-def missing_pair(message: str) -> tuple[str, str] | None:
-    found = re.search(r"needs `\$d (\S+) (\S+)`, which is missing", message)
-    return (found[1], found[2]) if found else None

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from mmcore.database.database import Database
 from mmcore.database.descriptions import symbol_comment
-from mmcore.editor.text import Text
+from mmcore.service.documents.text import Text
 from mmcore.service.loading import Loaded
 
 # A common symbol has millions of references, which no editor could list.
 MAX_REFERENCES = 2000
 
 
-class Site(NamedTuple):
+class Occurrence(NamedTuple):
     """Some bytes in one of the database's files, which are numbered."""
 
     file: int
@@ -51,13 +51,13 @@ def sketch_word_at(text: Text, offset: int, loaded: Loaded) -> Word | None:
     return None
 
 
-def definition(loaded: Loaded, word: str) -> Site | None:
+def definition(loaded: Loaded, word: str) -> Occurrence | None:
     core = loaded.database._core
     if core.number(word) is not None:
-        file, _, start, *_ = core.site(word)
-        return Site(file, start, start + len(word))
+        site = core.site(word)
+        return Occurrence(site.file, site.label_start, site.label_start + len(word))
     found = core.declaration(word)
-    return Site(*found) if found else None
+    return Occurrence(*found) if found else None
 
 
 def description(loaded: Loaded, word: str) -> str | None:
@@ -75,7 +75,7 @@ def description(loaded: Loaded, word: str) -> str | None:
     return "\n".join([*lines, "", comment]).strip()
 
 
-def references(loaded: Loaded, word: str) -> Iterator[Site]:
+def references(loaded: Loaded, word: str) -> Iterator[Occurrence]:
     """Where a label is cited or a symbol is used, outside comments."""
     is_symbol, name, count = loaded.database._core.number(word) is None, word.encode(), 0
     if definition(loaded, word) is None:
@@ -88,7 +88,7 @@ def references(loaded: Loaded, word: str) -> Iterator[Site]:
             keyword = _keyword(data, at)
             # The letters of a compressed proof may spell a symbol.
             if keyword != b"$(" and not (is_symbol and keyword == b"$="):
-                yield Site(file, at, found.end())
+                yield Occurrence(file, at, found.end())
                 if (count := count + 1) == MAX_REFERENCES:
                     return
 

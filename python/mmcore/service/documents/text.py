@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from lsprotocol import types
 
 from mmcore.support.arrays import Integers
 
@@ -20,8 +19,15 @@ class Edit(NamedTuple):
     text: str
 
 
+class Position(NamedTuple):
+    """Both count from zero. The text's encoding says what counts as a character."""
+
+    line: int
+    character: int
+
+
 class Text:
-    """It never changes. Its lines end only where the protocol says: at CR, LF and CR LF."""
+    """It never changes. Its lines end only at CR, LF and CR LF."""
 
     def __init__(self, data: bytes, encoding: str) -> None:
         self.data, self.encoding = data, encoding
@@ -48,25 +54,24 @@ class Text:
         return self._line(int(self._starts.searchsorted(offset, "right")) - 1)
 
     def _line(self, number: int) -> tuple[int, int]:
-        start, end = [*map(int, self._starts[number : number + 2]), len(self.data)][:2]
+        start = int(self._starts[number])
+        is_last = number + 1 == len(self._starts)
+        end = len(self.data) if is_last else int(self._starts[number + 1])
         return start, start + len(self.data[start:end].rstrip(b"\r\n"))
 
-    def offset(self, position: types.Position) -> int:
+    def offset(self, line: int, character: int) -> int:
         """A position beyond its line, or beyond the text, counts as the end of that."""
-        if position.line >= len(self._starts):
+        if line >= len(self._starts):
             return len(self.data)
-        start, end = self._line(position.line)
+        start, end = self._line(line)
         units = self.data[start:end].decode(errors="replace").encode(self._codec)
-        before = units[: position.character * self._unit].decode(self._codec, "ignore")
+        before = units[: character * self._unit].decode(self._codec, "ignore")
         return start + len(before.encode())
 
-    def position(self, offset: int) -> types.Position:
+    def position(self, offset: int) -> Position:
         line = int(self._starts.searchsorted(offset, "right")) - 1
         before = self.data[self._starts[line] : offset].decode(errors="ignore")
-        return types.Position(line, len(before.encode(self._codec)) // self._unit)
-
-    def range(self, start: int, end: int) -> types.Range:
-        return types.Range(self.position(start), self.position(end))
+        return Position(line, len(before.encode(self._codec)) // self._unit)
 
     def edited(self, edit: Edit) -> "Text":
         parts = self.data[: edit.start], edit.text.encode(errors="replace"), self.data[edit.end :]

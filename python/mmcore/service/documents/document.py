@@ -7,27 +7,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from lsprotocol import types
+from mmcore.proving.engine import IsCancelled
+from mmcore.service.documents.snapshot import Attempt, Snapshot, Target
+from mmcore.service.documents.text import Edit, Text
 
-from mmcore.editor.snapshot import Attempt, IsCancelled, Snapshot, Target
-from mmcore.editor.text import Edit, Text
-
-SOURCE = "mmcore"
 # Every target gets this many seconds before any gets the whole budget.
 BRIEF = 1.0
-
-_SEVERITIES = {
-    "proved": types.DiagnosticSeverity.Hint,
-    "conditional": types.DiagnosticSeverity.Warning,
-    "open": types.DiagnosticSeverity.Warning,
-    "false": types.DiagnosticSeverity.Error,
-}
 
 _Result = TypeVar("_Result")
 
 
 async def on_thread(work: Callable[[IsCancelled], _Result]) -> _Result:
-    """Run `work` beside the server. Cancelling the caller tells it to stop."""
+    """Run `work` beside the event loop. Cancelling the caller tells it to stop."""
     cancelled = threading.Event()
     try:
         return await asyncio.to_thread(work, cancelled.is_set)
@@ -42,7 +33,7 @@ class Document:
     text: Text
     version: int
     cursor: int = 0
-    """The protocol does not tell where the cursor is, so this is the latest edit or request."""
+    """An editor does not tell where the cursor is, so this is the latest edit or request."""
     snapshot: Snapshot | None = None
     """That of the latest text, or of an earlier one while `checking` runs."""
     problem: str | None = None
@@ -62,12 +53,9 @@ class Document:
     def is_sketch(self) -> bool:
         return self.path.suffix == ".mms"
 
-    def change(self, change: types.TextDocumentContentChangeEvent) -> None:
-        if isinstance(change, types.TextDocumentContentChangePartial):
-            start, end = sorted(map(self.text.offset, (change.range.start, change.range.end)))
-            self.text, self.cursor = self.text.edited(Edit(start, end, change.text)), start
-        else:
-            self.text = Text.of(change.text, self.text.encoding)
+    def edit(self, edit: Edit) -> None:
+        self.text = self.text.edited(edit)
+        self.cursor = edit.start
 
     async def current(self) -> Snapshot | None:
         """The snapshot of the latest text."""
@@ -79,8 +67,11 @@ class Document:
         """Forget the attempts that a new snapshot outdates."""
         self.snapshot, self.problem = snapshot, problem
         if snapshot is not None and (snapshot.targets or not snapshot.faults):
-            found = ((target, self.attempts.get(target.key)) for target in snapshot.targets)
-            self.attempts = {it.key: old for it, old in found if old and old.holds_for(it)}
+            valid = {}
+            for target in snapshot.targets:
+                if attempt := self.attempt_at(target):
+                    valid[target.key] = attempt
+            self.attempts = valid
 
     def attempt_at(self, target: Target) -> Attempt | None:
         attempt = self.attempts.get(target.key)
@@ -102,17 +93,3 @@ class Document:
         if target is None or spent(target) >= seconds:
             return None
         return target, seconds if spent(target) else min(seconds, BRIEF)
-
-    def diagnostics(self) -> list[types.Diagnostic]:
-        error, snapshot = types.DiagnosticSeverity.Error, self.snapshot
-        if snapshot is None:
-            return [
-                types.Diagnostic(self.text.range(0, 0), self.problem or "", error, source=SOURCE)
-            ]
-        found = [(*fault, error) for fault in snapshot.faults]
-        for mark in snapshot.marks(self.attempt_at):
-            found.append((mark.start, mark.end, mark.message, _SEVERITIES[mark.status]))
-        return [
-            types.Diagnostic(snapshot.text.range(start, end), message, severity, source=SOURCE)
-            for start, end, message, severity in found
-        ]

@@ -1,4 +1,4 @@
-"""One version of a worksheet in the editor."""
+"""One version of a worksheet."""
 
 import re
 from codecs import BOM_UTF8
@@ -11,12 +11,14 @@ from mmcore.database.disjoint import statements_for
 from mmcore.database.proofs import by_author
 from mmcore.database.rewrite import check_unprotected, refuse, rewritten
 from mmcore.database.wrapping import WIDTH
-from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Snapshot, Target, missing_pair
-from mmcore.editor.text import Edit, Text
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
+from mmcore.proving.cause import cause_from_core
+from mmcore.proving.engine import IsCancelled
 from mmcore.proving.result import verdict
 from mmcore.proving.worksheet_theorem import theorem_of
+from mmcore.service.documents.snapshot import Attempt, Fault, Snapshot, Target
+from mmcore.service.documents.text import Edit, Text
 from mmcore.service.loading import Loaded
 
 # The items that say which theorem is meant and what it may assume, with their continuation lines.
@@ -25,7 +27,7 @@ _PREFIX = re.compile(r"^([^\s:]+):([^\s:]*)(:\S*) *", re.M)
 _UNKNOWN = re.compile(r"&[A-Z]\d+")
 
 
-class Step(NamedTuple):
+class WorksheetStep(NamedTuple):
     name: str
     start: int
     end: int
@@ -43,24 +45,24 @@ class WorksheetSnapshot(Snapshot):
         self._sheet, steps, faults = _core.Worksheet.check(
             loaded.database._core, path, data.decode()
         )
-        self.steps = [Step(*step) for step in steps]
-        self.faults = sorted(
-            {Fault(*each[1:]) if each[0] == path else Fault(0, 0, each[3]) for each in faults}
-        )
+        self.steps = [WorksheetStep(*step) for step in steps]
+        placed = {Fault.of(it) if it.path == path else Fault(0, 0, it.message) for it in faults}
+        self.faults = sorted(placed, key=lambda fault: (fault.start, fault.end, fault.message))
         self.targets = self._targets()
 
     def _targets(self) -> list[Target]:
         data, facts = self.text.data, [(step.name, step.formula) for step in self.steps]
         stating = b" ".join(_STATING.findall(data)).split()
         theorem = *stating, *(step.formula for step in self.steps if step.name == "qed")
-        return [
-            Target(
-                name, start, end, (theorem, name, data[start:end], formula), frozenset(facts[:at])
-            )
-            for at, (name, start, end, formula, is_open) in enumerate(self.steps)
-            if is_open and not _UNKNOWN.fullmatch(formula)
-            if not any(start <= fault.start <= end for fault in self.faults)
-        ]
+        targets = []
+        for number, step in enumerate(self.steps):
+            has_fault = any(step.start <= fault.start <= step.end for fault in self.faults)
+            if step.is_open and not has_fault and not _UNKNOWN.fullmatch(step.formula):
+                key = theorem, step.name, data[step.start : step.end], step.formula
+                targets.append(
+                    Target(step.name, step.start, step.end, key, frozenset(facts[:number]))
+                )
+        return targets
 
     @property
     def is_finished(self) -> bool:
@@ -71,14 +73,16 @@ class WorksheetSnapshot(Snapshot):
 
     @property
     def has_proof(self) -> bool:
-        return self._sheet is not None and self._sheet.has_proof
+        return self._sheet is not None and self._sheet.proof is not None
 
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
         assert self._sheet is not None
         job = _core.Job.step(self._sheet, [step.name for step in self.steps].index(target.name))
         outcome = self._run(job, seconds, is_cancelled)
         if outcome.worksheet is None:
-            return Attempt(seconds, target.facts, None, outcome.reason)
+            return Attempt(
+                seconds, target.facts, None, outcome.reason, cause_from_core(outcome.cause)
+            )
         cited = cited_steps(outcome.worksheet)
         rests_on = tuple(label for step in outcome.step_reports for label in step.rests_on)
         facts = frozenset(fact for fact in target.facts if fact[0] in cited)
@@ -108,7 +112,7 @@ class WorksheetSnapshot(Snapshot):
     def with_disjoint(self, fault: Fault) -> bytes:
         """Each step names one missing pair at a time."""
         snapshot, added = self, set[tuple[str, str]]()
-        while pairs := {pair for each in snapshot.faults if (pair := missing_pair(each.message))}:
+        while pairs := {fault.missing_pair for fault in snapshot.faults if fault.missing_pair}:
             if pairs & added:
                 raise Error("a theorem that has a proof keeps its `$d` conditions")
             added |= pairs
@@ -129,7 +133,7 @@ class WorksheetSnapshot(Snapshot):
         news = f"{outcome.label} is {verdict(outcome)}"
         if theorem is None:
             raise Error(news)
-        if self.loaded.prover()._rules:
+        if self.loaded.prover().engine.rules:
             check_unprotected(database._core, [theorem.label])
         return rewritten(database._core, [by_author(theorem, author)], refuse), news
 
@@ -145,8 +149,7 @@ class WorksheetSnapshot(Snapshot):
         numbers = [at for at, step in enumerate(bare.steps) if step.start == start]
         if bare._sheet is None or not numbers:
             return label, []
-        prover = self.loaded.prover()
-        return label, bare._sheet.lemmas_for(numbers[0], *prover._policy(), prover._restrictor)
+        return label, self.loaded.prover().engine.lemmas_for(bare._sheet, numbers[0])
 
     def _fill(self, seconds: float, is_cancelled: IsCancelled) -> _core.Outcome:
         if self.faults or self._sheet is None:
@@ -156,8 +159,8 @@ class WorksheetSnapshot(Snapshot):
 
     def _run(self, job: _core.Job, seconds: float, is_cancelled: IsCancelled) -> _core.Outcome:
         assert self._sheet is not None
-        prover, budget = self.loaded.prover()._until(is_cancelled), Budget.of(seconds, None)
-        return prover._run_on_worksheet(self._sheet, job, budget, None, None)
+        prover, budget = self.loaded.prover().until(is_cancelled), Budget.of(seconds, None)
+        return prover.engine.run_on_worksheet(self._sheet, job, budget)
 
 
 def cited_steps(text: str) -> set[str]:

@@ -1,31 +1,33 @@
-"""One version of a sketch in the editor. No action changes its text."""
+"""One version of a sketch. No action changes its text."""
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from mmcore import _core
 from mmcore.database.proofs import by_author
 from mmcore.database.rewrite import check_unprotected, refuse, rewritten
-from mmcore.editor.snapshot import Attempt, Fault, IsCancelled, Mark, Snapshot, Target
-from mmcore.editor.text import Edit, Text
-from mmcore.editor.worksheets import cited_steps
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
-from mmcore.proving.prover import Prover
+from mmcore.proving.cause import cause_from_core
+from mmcore.proving.engine import Engine, IsCancelled
 from mmcore.proving.result import resting_on, verdict
 from mmcore.proving.sketch_file import SketchFile, stated_pairs
-from mmcore.proving.sketch_proving import SketchRun
-from mmcore.proving.sketch_stage import prover_for
+from mmcore.proving.sketch_proving import SketchRun, induction_claims
+from mmcore.proving.sketch_stage import engine_for
 from mmcore.proving.steps import from_step
+from mmcore.service.documents.snapshot import Attempt, Fault, Mark, Snapshot, Target
+from mmcore.service.documents.text import Edit, Text
+from mmcore.service.documents.worksheets import cited_steps
 from mmcore.service.loading import Loaded
 
+_CITED_LEMMA = re.compile(r":([^\s:]+) ")
 _USING = re.compile(rb"\susing\s(?:[^/]*[\s,])?([^\s,/]*)")
 
 
-class Step(NamedTuple):
+class PlacedSketchStep(NamedTuple):
     name: str
     """It is the only step of the whole sketch with this name."""
     start: int
@@ -36,6 +38,17 @@ class Step(NamedTuple):
     number: int
     """Its place in the theorem's worksheet."""
     source: _core.SketchStep
+
+
+@dataclass
+class _Review:
+    """How a sketch stands after the attempts so far."""
+
+    marks: list[Mark] = field(default_factory=list)
+    unproved: set[str] = field(default_factory=set)
+    """The labels of the theorems that are not proved yet."""
+    needless: set[str] = field(default_factory=set)
+    """The steps of a presumed induction that failed, although its claim follows without them."""
 
 
 class SketchSnapshot(Snapshot):
@@ -70,54 +83,59 @@ class SketchSnapshot(Snapshot):
                 facts.add((theorem.label, step.formula))
 
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
-        step, prover = self._by_name[target.name], self._prover()._until(is_cancelled)
-        worksheet = self._sketch.worksheet(step.theorem, prover)
+        step, engine = self._by_name[target.name], self._engine().until(is_cancelled)
+        worksheet = self._sketch.worksheet(step.theorem, engine)
         job, budget = _core.Job.step(worksheet, step.number), Budget.of(seconds, None)
-        outcome = prover._run_on_worksheet(worksheet, job, budget, None, None)
+        outcome = engine.run_on_worksheet(worksheet, job, budget)
         report = next(from_step(it) for it in outcome.step_reports if it.name == step.source.name)
         if outcome.worksheet is None:
-            return Attempt(seconds, target.facts, None, report.reason or outcome.reason)
+            cause = report.cause or cause_from_core(outcome.cause)
+            return Attempt(seconds, target.facts, None, report.reason or outcome.reason, cause)
         cited = cited_steps(outcome.worksheet).union(report.open_steps)
         used = (it for it in self._by_theorem[step.theorem] if it.source.name in cited)
         facts = frozenset((step.theorem.label, each.formula) for each in used)
         note = replace(report, status="proved").note
-        return Attempt(seconds, facts, outcome.worksheet, note, rests_on=report.rests_on)
+        return Attempt(seconds, facts, outcome.worksheet, note=note, rests_on=report.rests_on)
 
     def marks(self, attempt_at: Callable[[Target], Attempt | None]) -> list[Mark]:
         """A mark on each step that has been tried. Glue gets one only if it fails."""
-        return self._review(attempt_at)[0]
+        return self._review(attempt_at).marks
+
+    def needed_targets(self, attempt_at: Callable[[Target], Attempt | None]) -> list[Target]:
+        needless = self._review(attempt_at).needless
+        return [target for target in self.targets if target.name not in needless]
 
     def is_finished(self, attempt_at: Callable[[Target], Attempt | None]) -> bool:
         """Whether it has no fault, and each theorem has a proof from proved steps."""
-        return not self.faults and not self._review(attempt_at)[1]
+        return not self.faults and not self._review(attempt_at).unproved
 
-    def _review(
-        self, attempt_at: Callable[[Target], Attempt | None]
-    ) -> tuple[list[Mark], set[str]]:
-        """The marks, and the labels of the theorems that are not proved yet."""
+    def _review(self, attempt_at: Callable[[Target], Attempt | None]) -> _Review:
         attempts = {target.name: attempt_at(target) for target in self.targets}
-        marks, unproved_theorems = [], set[str]()
+        review = _Review()
         for theorem, steps in self._by_theorem.items():
-            # By formula: the unproved steps and theorems that it rests on, or itself.
-            lacking: dict[str, set[str]] = {}
+            lacking = _lacking(steps, attempts, review.unproved)
+            by_source = {step.source.name: step for step in steps}
+            for name, claim in induction_claims(theorem).items():
+                step, served = by_source[name], by_source[claim].name
+                is_used = (
+                    _place_of(step) in lacking[served]
+                    or _place_of(by_source[claim]) in lacking[served]
+                )
+                if lacking[step.name] and not is_used:
+                    review.needless.add(step.name)
             for step in steps:
-                attempt, place = attempts.get(step.name), (step.start, step.end)
-                used = [steps[number].formula for number in step.source.premises]
-                needs = {f"line {step.source.line}"} if step.is_open else set()
-                if attempt and attempt.proof:
-                    used = [formula for _, formula in attempt.facts]
-                    needs = unproved_theorems.intersection(
-                        re.findall(r":([^\s:]+) ", attempt.proof)
-                    )
-                needs = needs.union(*(lacking.get(formula, ()) for formula in used))
-                lacking[step.formula] = min(needs, lacking.get(step.formula, needs), key=len)
-                if attempt and (step.source.text or not attempt.proof):
-                    marks.append(Mark(*place, *_verdict(step, attempt, needs)))
-            if lacking[steps[-1].formula]:
-                unproved_theorems.add(theorem.label)
-        return marks, unproved_theorems
+                attempt = attempts.get(step.name)
+                if attempt is None or step.name in review.needless:
+                    continue
+                if step.source.text or not attempt.proof:
+                    status, message = _verdict(step, attempt, lacking[step.name])
+                    review.marks.append(Mark(step.start, step.end, status, message))
+            last = steps[-1].formula
+            if all(lacking[step.name] for step in steps if step.formula == last):
+                review.unproved.add(theorem.label)
+        return review
 
-    def steps_between(self, start: int, end: int) -> list[Step]:
+    def steps_between(self, start: int, end: int) -> list[PlacedSketchStep]:
         """The steps that touch some bytes, without the glue that their author did not write."""
         found = (step for step in self._by_name.values() if step.start <= end and start <= step.end)
         return [step for step in found if step.source.text or step.source.name == "qed"]
@@ -138,9 +156,9 @@ class SketchSnapshot(Snapshot):
         on_line = [step for step in self.steps if start < step.end <= offset]
         if found is None or found.end() != offset - start or not on_line:
             return Edit(offset, offset, ""), []
-        prover, step = self._prover(), on_line[-1]
-        worksheet = self._sketch.worksheet(step.theorem, prover)
-        labels = worksheet.lemmas_for(step.number, *prover._policy(), prover._restrictor)
+        engine, step = self._engine(), on_line[-1]
+        worksheet = self._sketch.worksheet(step.theorem, engine)
+        labels = engine.lemmas_for(worksheet, step.number)
         return Edit(start + found.start(1), offset, ""), labels
 
     def theorem_at(self, offset: int) -> str | None:
@@ -162,12 +180,12 @@ class SketchSnapshot(Snapshot):
         """The database's root file with the sketch's theorems, and a sentence on them."""
         if self._sketch.faults:
             raise Error(f"first mend line {self._sketch.faults[0].line}: {self.faults[0].message}")
-        prover, core = self.loaded.prover()._until(is_cancelled), self.loaded.database._core
-        found = SketchRun(prover, self._sketch, None).prove(Budget.of(seconds, None))
+        prover, core = self.loaded.prover().until(is_cancelled), self.loaded.database._core
+        found = SketchRun(prover.engine, self._sketch, None).prove(Budget.of(seconds, None))
         news = "; ".join(f"{result.label} is {verdict(result)}" for result in found.results)
         if len(found.theorems) < len(found.results):
             raise Error(news)
-        if prover._rules:
+        if prover.engine.rules:
             check_unprotected(core, [theorem.label for theorem in found.theorems])
         theorems = [by_author(theorem, author) for theorem in found.theorems]
         return rewritten(core, theorems, on_kept=refuse), news
@@ -181,13 +199,13 @@ class SketchSnapshot(Snapshot):
     def with_disjoint(self, fault: Fault) -> bytes:
         raise Error("the `$d` conditions of a sketch are inferred")
 
-    def _prover(self) -> Prover:
-        return prover_for(self.loaded.prover(), self._sketch)
+    def _engine(self) -> Engine:
+        return engine_for(self.loaded.prover().engine, self._sketch)
 
 
-def _steps_of(theorem: _core.SketchTheorem) -> list[Step]:
+def _steps_of(theorem: _core.SketchTheorem) -> list[PlacedSketchStep]:
     return [
-        Step(
+        PlacedSketchStep(
             theorem.label if step.name == "qed" else step.name,
             step.start,
             step.end,
@@ -201,16 +219,45 @@ def _steps_of(theorem: _core.SketchTheorem) -> list[Step]:
     ]
 
 
-def _verdict(step: Step, attempt: Attempt, needs: set[str]) -> tuple[str, str]:
+def _place_of(step: PlacedSketchStep) -> str:
+    return f"line {step.source.line}"
+
+
+def _lacking(
+    steps: list[PlacedSketchStep], attempts: dict[str, Attempt | None], unproved: set[str]
+) -> dict[str, set[str]]:
+    """For each step of one theorem: the unproved lines and theorems that it rests on.
+
+    A step without a proof rests on its own line.
+    """
+    by_name: dict[str, set[str]] = {}
+    # Of several steps with one formula, a proof cites the one that lacks the least.
+    by_formula: dict[str, set[str]] = {}
+    for step in steps:
+        attempt = attempts.get(step.name)
+        if attempt and attempt.proof:
+            used = [formula for _, formula in attempt.facts]
+            needs = unproved.intersection(_CITED_LEMMA.findall(attempt.proof))
+        else:
+            used = [steps[number].formula for number in step.source.premises]
+            needs = {_place_of(step)} if step.is_open else set()
+        for formula in used:
+            needs |= by_formula.get(formula, set())
+        by_name[step.name] = needs
+        by_formula[step.formula] = min(needs, by_formula.get(step.formula, needs), key=len)
+    return by_name
+
+
+def _verdict(step: PlacedSketchStep, attempt: Attempt, needs: set[str]) -> tuple[str, str]:
     """A step's status, and a message that names the step if its author only implied it."""
     is_written = step.source.kind in ("have", "show", "exists")
     subject = "" if is_written else f"`{step.source.text or step.formula}` is "
     if attempt.is_refutation:
-        return "false", subject + re.sub(r"^its step `.*` is ", "", attempt.reason or "")
+        return "false", subject + attempt.refutation
     if not attempt.proof:
         return "open", f"{subject}open, {attempt.reason}"
     if needs:
         return "conditional", f"{subject}conditional, rests on {', '.join(sorted(needs))}"
     if attempt.rests_on:
         return "conditional", f"{subject}conditional, {resting_on(attempt.rests_on)}"
-    return "proved", f"{subject}proved {attempt.reason}".rstrip()
+    return "proved", f"{subject}proved {attempt.note}".rstrip()

@@ -1,0 +1,1 @@
+"""Open documents: what is known of each version, and the searches for what is open in it."""
