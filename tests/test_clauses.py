@@ -137,6 +137,7 @@ def train(databases, write, monkeypatch):
     """Trains small networks on the propositional start of nf.mm."""
     text = (databases / "nf.mm").read_text()
     database = mmcore.Database(write(text[: text.index("$.", text.index(" pm4.24 $p")) + 2]))
+    monkeypatch.setattr("mmcore.training.views.critic.MINIMUM", 10)
     sizes = ClauseSizes(rows=256, width=16, hidden=16, looks=256)
     monkeypatch.setattr(
         "mmcore.training.default.ClauseRecipe", partial(trainer.ClauseRecipe, sizes=sizes)
@@ -159,6 +160,7 @@ def test_training_goes_on_after_a_kill_and_by_rounds(train, tmp_path, monkeypatc
     assert train(tmp_path / "cut")[2:] == whole
     before, resumed = (load_file(tmp_path / name / CLAUSES.name) for name in ("whole", "cut"))
     np.testing.assert_equal(resumed, before)
+    assert before["critic.output"].any()
 
     reports = []
     epochs = train(tmp_path / "cut", rounds=1, progress=lambda *report: reports.append(report))

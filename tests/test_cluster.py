@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import mmcore
-from mmcore.evaluation.node import Job, NodeProver
+from mmcore.evaluation.node import Assignment, NodeProver
 from mmcore.models.budget import Budget
 from mmcore.models.kinds import open_model
 
@@ -60,14 +60,14 @@ def test_a_node_needs_none_of_the_drivers_files(write, logic_text, tmp_path):
     (tmp_path / "mine").mkdir()
     paths = [write(logic_text, "logic.mm"), write("$[ ../logic.mm $]", "mine/root.mm")]
     model, budget = open_model("default"), Budget.of(None, 50)
-    job = Job.of(mmcore.Database(paths[1]), model, ["rotate"], budget)
+    assignment = Assignment.of(mmcore.Database(paths[1]), model, ["rotate"], budget)
     for path in paths:
         path.unlink()
     node = NodeProver()
-    node.load(job)
+    node.load(assignment)
     assert node.prove("rotate").proof is not None
     with pytest.raises(mmcore.Error, match="a node has mmcore"):
-        node.load(replace(job, version="0.0.0"))
+        node.load(replace(assignment, version="0.0.0"))
 
 
 HOLDER = """

@@ -16,9 +16,11 @@ from mmcore.models import policy
 from mmcore.models.networks.critic import Critic
 from mmcore.models.networks.policy import LemmaPolicy, LemmaSizes
 from mmcore.models.weights import CLAUSES, LEMMAS
+from mmcore.support.devices import single_threaded
 from mmcore.support.tensors import write_tensors
 from mmcore.training.lemmas.batches import LemmaBatches
 from mmcore.training.lemmas.cache import Cache
+from mmcore.training.lemmas.trainer import LemmaRecipe, LemmaTrainer
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +74,8 @@ def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databa
 
 def test_a_trained_critic_lowers_the_loss_on_proofs_that_it_has_not_seen(databases, tmp_path):
     database = mmcore.Database(databases / "nf.mm")
-    mmcore.train(database, tmp_path, epochs=1)
+    with single_threaded():
+        LemmaTrainer(database, tmp_path, LemmaRecipe(epochs=1, seed=0)).run(lambda *_: None, print)
     library, network = (
         LemmaBatches(database, 64).library,
         policy.native_network(LEMMAS.read(tmp_path)),

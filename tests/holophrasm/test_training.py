@@ -36,7 +36,8 @@ def untrained(database, tmp_path_factory):
 
 def test_each_loss_falls_and_the_networks_prove_theorems(cli, judge, databases, tmp_path):
     hol, model, results = databases / "hol.mm", tmp_path / "model", tmp_path / "results.jsonl"
-    done = cli("train", hol, "--model", "holophrasm", "--preset", "tiny", "--output", model)
+    options = "--model", "holophrasm", "--preset", "tiny", "--epochs", 3
+    done = cli("train", hol, *options, "--output", model)
     assert done.returncode == 0
     for network in NETWORKS:
         costs = re.findall(rf"^{network} epoch \d+: (\S+)", done.stdout, re.MULTILINE)

@@ -75,9 +75,15 @@ class SketchFile:
         stored_open = set(self.database.open_theorems()) if earlier else set()
         return [each.label for each in earlier if self.is_new(each) or each.label in stored_open]
 
-    def worksheet(self, theorem: _core.SketchTheorem, engine: Engine) -> _core.Worksheet:
-        """A theorem's worksheet, for an engine that has the statements of those before it."""
-        text = theorem.worksheet(self.predecessor(theorem, self.unproved))
+    def worksheet(
+        self, theorem: _core.SketchTheorem, engine: Engine, without: Collection[str] = ()
+    ) -> _core.Worksheet:
+        """A theorem's worksheet, for an engine that has the statements of those before it.
+
+        It lacks the steps whose names are in `without`.
+        """
+        lines = theorem.worksheet(self.predecessor(theorem, self.unproved)).split("\n")
+        text = "\n".join(line for line in lines if line.partition(":")[0] not in without)
         if engine.avoid:
             # A written step may cite anything, so the glue is left to the search, which may not.
             text = _GLUE_LEMMA.sub(r"\1", text)

@@ -15,7 +15,7 @@ use crate::policy::{Library, Network};
 use crate::threads::background;
 
 #[derive(IntoPyObject)]
-enum Reply {
+enum MoveReply {
     /// With the number of its goals.
     State((u32, usize)),
     Refusal(String),
@@ -24,17 +24,17 @@ enum Reply {
 fn reply(
     environment: &mut environment::Environment,
     work: impl FnOnce(&mut environment::Environment) -> Result<StateId, Refusal>,
-) -> Reply {
+) -> MoveReply {
     match work(environment) {
-        Ok(state) => Reply::State((state.0, environment.goal_count(state))),
-        Err(Refusal(reason)) => Reply::Refusal(reason),
+        Ok(state) => MoveReply::State((state.0, environment.goal_count(state))),
+        Err(Refusal(reason)) => MoveReply::Refusal(reason),
     }
 }
 
 #[derive(Clone)]
-struct Shared(Arc<Mutex<OwnedEnvironment>>);
+struct SharedEnvironment(Arc<Mutex<OwnedEnvironment>>);
 
-impl Shared {
+impl SharedEnvironment {
     fn with<T>(&self, work: impl FnOnce(&mut environment::Environment) -> T) -> T {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).with(work)
     }
@@ -42,7 +42,7 @@ impl Shared {
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Environment {
-    shared: Shared,
+    shared: SharedEnvironment,
     plan: Plan,
     theorem: LemmaId,
 }
@@ -74,7 +74,11 @@ impl Environment {
         let (policy, context) =
             (plan.policy(library, network, &[theorem])?, plan.task.context(theorem));
         let environment = OwnedEnvironment::start(policy, plan.schedule.settings, context);
-        Ok(Self { shared: Shared(Arc::new(environment.into())), plan: plan.clone(), theorem })
+        Ok(Self {
+            shared: SharedEnvironment(Arc::new(environment.into())),
+            plan: plan.clone(),
+            theorem,
+        })
     }
 
     fn goals(&self, state: u32) -> Vec<String> {
@@ -93,19 +97,19 @@ impl Environment {
         self.shared.with(|it| it.statement(name))
     }
 
-    fn apply(&self, at: (u32, i64), name: &str) -> Reply {
+    fn apply(&self, at: (u32, i64), name: &str) -> MoveReply {
         self.shared.with(|it| reply(it, |it| it.apply(target(at), name)))
     }
 
-    fn refine(&self, py: Python<'_>, at: (u32, i64), formula: String) -> PyResult<Reply> {
+    fn refine(&self, py: Python<'_>, at: (u32, i64), formula: String) -> PyResult<MoveReply> {
         self.slowly(py, move |it, _| reply(it, |it| it.refine(target(at), &formula)))
     }
 
-    fn have(&self, py: Python<'_>, at: (u32, i64), formula: String) -> PyResult<Reply> {
+    fn have(&self, py: Python<'_>, at: (u32, i64), formula: String) -> PyResult<MoveReply> {
         self.slowly(py, move |it, _| reply(it, |it| it.have(target(at), &formula)))
     }
 
-    fn tactic(&self, py: Python<'_>, at: (u32, i64)) -> PyResult<Reply> {
+    fn tactic(&self, py: Python<'_>, at: (u32, i64)) -> PyResult<MoveReply> {
         self.slowly(py, move |it, cancelled| reply(it, |it| it.tactic(target(at), cancelled)))
     }
 
@@ -115,7 +119,7 @@ impl Environment {
         at: (u32, i64),
         seconds: Option<f64>,
         passes: Option<u64>,
-    ) -> PyResult<Reply> {
+    ) -> PyResult<MoveReply> {
         let budget = Budget { seconds, passes, ..self.plan.schedule.budget };
         self.slowly(py, move |it, flag| reply(it, |it| it.prove(target(at), budget, flag)))
     }

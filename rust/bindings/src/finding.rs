@@ -14,7 +14,7 @@ use crate::database::{Database, lemma, lookup};
 use crate::plan::Restrictor;
 use crate::threads::{background, parallel};
 
-type Query = fn(&finding::Finder, &str, Option<LabelId>) -> Result<Vec<Scored>, Misread>;
+type FinderMethod = fn(&finding::Finder, &str, Option<LabelId>) -> Result<Vec<Scored>, Misread>;
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Finder(Arc<finding::Finder>);
@@ -91,7 +91,7 @@ impl Finder {
     fn ask<'py>(
         &self,
         py: Python<'py>,
-        query: Query,
+        query: FinderMethod,
         text: String,
         theorem: Option<&str>,
     ) -> PyResult<(Integers<'py>, Floats<'py>)> {

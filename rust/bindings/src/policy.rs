@@ -21,7 +21,7 @@ use crate::database::{Database, theorem};
 use crate::threads::{background, parallel};
 use crate::{Error, ModelError};
 
-type TracedStep = (usize, String, String, f32);
+type TraceRow = (usize, String, String, f32);
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Network(Arc<policy::Network>, pub Option<Arc<ClauseNetwork>>);
@@ -39,13 +39,17 @@ fn finite(name: &str, tensor: &Bound<PyAny>) -> PyResult<Vec<f32>> {
         Err(_) => copied(&tensor.extract::<FloatsIn>()?),
     };
     let is_finite = values.iter().fold(true, |all, value| all & value.is_finite());
-    let refusal = || format!("tensor `{name}` holds a value that is not finite");
-    is_finite.then_some(values).ok_or_else(|| ModelError::new_err(refusal()))
+    if !is_finite {
+        let refusal = format!("tensor `{name}` holds a value that is not finite");
+        return Err(ModelError::new_err(refusal));
+    }
+    Ok(values)
 }
 
 /// Builds one network from its tensors. `build` is also given the tensor `extra`.
 fn network<T>(
-    (tensors, rule_keys): (&Bound<PyDict>, IntegersIn),
+    tensors: &Bound<PyDict>,
+    rule_keys: IntegersIn,
     extra: &str,
     build: impl FnOnce(Weights, &[f32]) -> Result<T, policy::ShapeError>,
 ) -> PyResult<Arc<T>> {
@@ -81,13 +85,13 @@ impl Network {
         let build = |weights: Weights, hypothesis: &[f32]| {
             policy::Network::new(Weights { hypothesis, ..weights })
         };
-        Ok(Self(network((tensors, rule_keys), "hypothesis", build)?, None))
+        Ok(Self(network(tensors, rule_keys, "hypothesis", build)?, None))
     }
 
     fn with_clauses(&self, tensors: &Bound<PyDict>, rule_keys: IntegersIn) -> PyResult<Self> {
         Ok(Self(
             Arc::clone(&self.0),
-            Some(network((tensors, rule_keys), "looks", ClauseNetwork::new)?),
+            Some(network(tensors, rule_keys, "looks", ClauseNetwork::new)?),
         ))
     }
 }
@@ -232,7 +236,7 @@ impl Library {
         )
     }
 
-    fn trace(&self, py: Python<'_>, label: &str, network: &Network) -> PyResult<Vec<TracedStep>> {
+    fn trace(&self, py: Python<'_>, label: &str, network: &Network) -> PyResult<Vec<TraceRow>> {
         let target = self.target(label)?;
         let policy = network.policy(Arc::clone(&self.0));
         background(py, move || {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mmcore::database::Position;
-use mmcore::notation::{self, Reader, Roles};
+use mmcore::notation::{self, NotationReader, Roles};
 use mmcore::sketch::{self, StepKind};
 use mmcore::term::Theory;
 use pyo3::prelude::*;
@@ -15,7 +15,7 @@ use crate::database::{Database, lookup};
 use crate::threads::{background, parallel};
 
 /// A fault of a sketch: its first byte, its end, its line, its message, and its whole report.
-type Fault = (usize, usize, usize, String, String);
+type SketchFaultRow = (usize, usize, usize, String, String);
 
 #[pyclass(frozen, module = "mmcore._core")]
 pub struct Notation {
@@ -61,7 +61,7 @@ impl Notation {
     ) -> PyResult<Vec<String>> {
         self.for_each(py, texts, label, move |notation, text| {
             let mut terms = notation.theory.terms.branch();
-            let reader = Reader::new(notation, &mut terms, text);
+            let reader = NotationReader::new(notation, &mut terms, text);
             let reader = if wildcards { reader.with_wildcards() } else { reader };
             let term =
                 reader.read(notation.formula()).map_err(|misread| misread.fault.to_string())?;
@@ -78,7 +78,7 @@ impl Notation {
     ) -> PyResult<Vec<String>> {
         self.for_each(py, formulas, label, |notation, text| {
             let mut terms = notation.theory.terms.branch();
-            let read = Reader::new(notation, &mut terms, text).read(notation.formula());
+            let read = NotationReader::new(notation, &mut terms, text).read(notation.formula());
             let term = read.map_err(|misread| misread.fault.to_string())?;
             Ok(notation.print(&mut terms, term))
         })
@@ -93,7 +93,7 @@ impl Notation {
     ) -> PyResult<Vec<(Vec<String>, String)>> {
         self.for_each(py, formulas, label, |notation, text| {
             let mut terms = notation.theory.terms.branch();
-            let read = Reader::new(notation, &mut terms, text).read(notation.formula());
+            let read = NotationReader::new(notation, &mut terms, text).read(notation.formula());
             let term = read.map_err(|misread| misread.fault.to_string())?;
             let (assumptions, claim) = sketch::assumptions_and_claim(notation.theory, &terms, term);
             let assumptions =
@@ -107,7 +107,7 @@ impl Notation {
         py: Python<'_>,
         path: PathBuf,
         text: String,
-    ) -> PyResult<(Vec<SketchTheorem>, Vec<Fault>)> {
+    ) -> PyResult<(Vec<SketchTheorem>, Vec<SketchFaultRow>)> {
         let (theory, roles) = (Arc::clone(&self.theory), Arc::clone(&self.roles));
         background(py, move || {
             let sketch = sketch::Sketch::read(&theory, &roles, &path, &text);
@@ -179,7 +179,7 @@ impl SketchTheorem {
     }
 
     fn steps(&self) -> Vec<SketchStep> {
-        let step = |step: &sketch::Step| SketchStep {
+        let step = |step: &sketch::SketchStep| SketchStep {
             name: step.name.clone(),
             kind: match step.kind {
                 StepKind::Hypothesis => "hypothesis",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mmcore::arrays::{self, Steps, Viability};
+use mmcore::arrays::{self, StepArrays, Viability};
 use mmcore::database::{self, Kind, LabelId};
 use mmcore::index::Index;
 use mmcore::term::{Theory, TokenError};
@@ -107,8 +107,8 @@ impl Terms {
     ) -> PyResult<(Integers<'py>, Rows<'py>, Rows<'py>, Rows<'py>)> {
         let theory = Arc::clone(&self.theory);
         let id = theorem(&theory, &label)?;
-        let Steps { labels, goals, substitutions, premises } = background(py, move || {
-            Steps::of(&theory, id, proof.as_deref())
+        let StepArrays { labels, goals, substitutions, premises } = background(py, move || {
+            StepArrays::of(&theory, id, proof.as_deref())
                 .map_err(|error| DatabaseError::new_err(format!("`{label}` has no steps: {error}")))
         })?;
         Ok((integers(py, labels), rows(py, goals), rows(py, substitutions), rows(py, premises)))

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mmcore::assist::worksheet::{Sheet, StepFacts};
+use mmcore::assist::worksheet::{Sheet, StepSummary};
 use mmcore::term::LemmaId;
 use pyo3::prelude::*;
 
@@ -59,7 +59,8 @@ impl Worksheet {
             let steps = sheet.clone().map_or_else(Vec::new, |mut sheet| sheet.step_facts());
             Ok((sheet, steps, faults.iter().map(PlacedFault::in_worksheet).collect()))
         })?;
-        let step = |it: StepFacts| (it.name, it.bytes.start, it.bytes.end, it.formula, it.is_open);
+        let step =
+            |it: StepSummary| (it.name, it.bytes.start, it.bytes.end, it.formula, it.is_open);
         let sheet = sheet.map(|sheet| Self::of(py, sheet, database)).transpose()?;
         Ok((sheet, steps.into_iter().map(step).collect(), faults))
     }

@@ -40,7 +40,7 @@ fn discouraged_lemmas(database: &Database, label: &str) -> PyResult<Vec<String>>
     Ok(cited.into_iter().map(|lemma| database.label(lemma).to_owned()).collect())
 }
 
-type Pairs = Vec<(String, String)>;
+type NamedPairs = Vec<(String, String)>;
 
 /// The `$d` pairs that `proof`, or else the stored proof of `label`, needs: those with a dummy,
 /// and the rest. `None` if that cannot be told, as for a proof that is open or wrong.
@@ -50,7 +50,7 @@ fn needed_pairs(
     database: &Database,
     label: &str,
     proof: Option<&str>,
-) -> PyResult<Option<(Pairs, Pairs)>> {
+) -> PyResult<Option<(NamedPairs, NamedPairs)>> {
     let (theory, label) = (&*database.workspace(py)?.theory, lookup(&database.inner, label)?);
     let name = |symbol| database.inner.symbol_name(symbol).to_owned();
     let names = |pairs: Vec<[_; 2]>| pairs.into_iter().map(|[a, b]| (name(a), name(b))).collect();
@@ -64,8 +64,8 @@ fn needed_pairs(
 #[pyfunction]
 fn disjoint_groups(
     order: Vec<String>,
-    missing: Pairs,
-    declared: Pairs,
+    missing: NamedPairs,
+    declared: NamedPairs,
     width: usize,
 ) -> Vec<Vec<String>> {
     let order: Vec<_> = order.iter().map(String::as_str).collect();

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use libfuzzer_sys::fuzz_target;
 use mmcore::assist::worksheet::{Sheet, Worksheet};
 use mmcore::database::{Database, Position};
-use mmcore::notation::{Notation, Reader, Roles};
+use mmcore::notation::{Notation, NotationReader, Roles};
 use mmcore::sketch::Sketch;
 use mmcore::workspace::Workspace;
 
@@ -38,7 +38,7 @@ fuzz_target!(|text: &str| {
             let mut terms = theory.terms.branch();
             // Set.mm's spelling may nest more deeply than the sketch, and pass the reader's limit.
             let Ok(term) =
-                Reader::new(notation, &mut terms, &step.formula).read(notation.formula())
+                NotationReader::new(notation, &mut terms, &step.formula).read(notation.formula())
             else {
                 assert!(step.formula.len() > 1000, "{}", step.formula);
                 continue;
@@ -46,7 +46,7 @@ fuzz_target!(|text: &str| {
             assert_eq!(theory.spell(&terms, term), step.formula);
             let printed = notation.print(&mut terms, term);
             assert_eq!(
-                Reader::new(notation, &mut terms, &printed).read(notation.formula()),
+                NotationReader::new(notation, &mut terms, &printed).read(notation.formula()),
                 Ok(term)
             );
         }

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use crate::filter::Filter;
-use crate::layers::{Decoder, Memory, gather};
-use crate::sequences::{Cursor, Writer};
+use crate::layers::{Decoder, EncodedPrompts, gather};
+use crate::sequences::{Cursor, SequenceWriter};
 use crate::vocabulary::START;
-use crate::{Application, Inputs, Sequences, Vocabulary};
+use crate::{Inputs, LemmaAtGoal, Sequences, Vocabulary};
 use mmcore::database::LabelId;
 use mmcore::search::uct::Proposals;
 
@@ -23,26 +23,26 @@ pub struct Beams {
     vocabulary: Arc<Vocabulary>,
     width: usize,
     random: Option<Rng>,
-    questions: Vec<Question>,
+    questions: Vec<BeamSearch>,
     /// Those of this round.
     prompts: Vec<Prompt>,
 }
 
 /// The search for one application's values.
-struct Question {
+struct BeamSearch {
     unconstrained: Vec<usize>,
     /// The variables for later rounds, the next one last.
     waiting: Vec<usize>,
     /// The beam between rounds.
-    proposals: Vec<Proposal>,
+    proposals: Vec<PartialProposal>,
     /// The beam within a round.
-    entries: Vec<Entry>,
+    entries: Vec<BeamEntry>,
 }
 
 /// An application in which the rounds so far have given values to some variables.
 #[derive(Clone)]
-struct Proposal {
-    application: Application,
+struct PartialProposal {
+    application: LemmaAtGoal,
     log_probability: f32,
     /// How many tokens have been generated.
     size: usize,
@@ -50,14 +50,14 @@ struct Proposal {
 
 /// A proposal, and which of its variables is to get a value.
 struct Prompt {
-    proposal: Proposal,
+    proposal: PartialProposal,
     target: usize,
     filter: Filter,
 }
 
 /// A place in the beam: one variable's value, whole or begun.
 #[derive(Clone)]
-struct Entry {
+struct BeamEntry {
     prompt: usize,
     /// The row of the previous frontier that it grew from, or at first its prompt.
     parent: usize,
@@ -84,17 +84,17 @@ impl Beams {
     /// A `seed` renames variables at random, and takes the unconstrained ones in a random order.
     pub fn new(
         vocabulary: Arc<Vocabulary>,
-        applications: impl Iterator<Item = Application>,
+        applications: impl Iterator<Item = LemmaAtGoal>,
         width: usize,
         seed: Option<u64>,
     ) -> Self {
         let mut random = seed.map(Rng::with_seed);
-        let question = |application: Application| {
+        let question = |application: LemmaAtGoal| {
             let unconstrained = application.unconstrained();
             let mut waiting: Vec<_> = unconstrained.iter().rev().copied().collect();
             random.iter_mut().for_each(|random| random.shuffle(&mut waiting));
-            let proposals = vec![Proposal { application, log_probability: 0.0, size: 0 }];
-            Question { unconstrained, waiting, proposals, entries: Vec::new() }
+            let proposals = vec![PartialProposal { application, log_probability: 0.0, size: 0 }];
+            BeamSearch { unconstrained, waiting, proposals, entries: Vec::new() }
         };
         let questions = applications.map(question).collect();
         Self { vocabulary, width, random, questions, prompts: Vec::new() }
@@ -104,7 +104,7 @@ impl Beams {
     pub fn next_round(&mut self) -> Option<Inputs> {
         let earlier = std::mem::take(&mut self.prompts);
         let seed = self.random.as_mut().map(|random| random.u64(..));
-        let mut writer = Writer::new(&self.vocabulary, seed);
+        let mut writer = SequenceWriter::new(&self.vocabulary, seed);
         for question in &mut self.questions {
             for entry in question.entries.drain(..).filter(|entry| entry.is_whole) {
                 let Prompt { proposal, target, .. } = &earlier[entry.prompt];
@@ -116,7 +116,7 @@ impl Beams {
             }
             let Some(target) = question.waiting.pop() else { continue };
             for proposal in question.proposals.drain(..) {
-                question.entries.push(Entry {
+                question.entries.push(BeamEntry {
                     prompt: self.prompts.len(),
                     parent: self.prompts.len(),
                     labels: Vec::new(),
@@ -156,8 +156,8 @@ impl Beams {
     pub fn advance(&mut self, probabilities: &[f32]) {
         let Self { vocabulary, width, questions, prompts, .. } = self;
         let mut rows = probabilities.chunks_exact(vocabulary.size()).enumerate();
-        let is_open = |question: &&mut Question| question.entries.iter().any(|e| !e.is_whole);
-        for Question { entries, waiting, .. } in questions.iter_mut().filter(is_open) {
+        let is_open = |question: &&mut BeamSearch| question.entries.iter().any(|e| !e.is_whole);
+        for BeamSearch { entries, waiting, .. } in questions.iter_mut().filter(is_open) {
             let mut best = Best { width: *width, kept: Vec::new() };
             for entry in &*entries {
                 if entry.is_whole {
@@ -175,7 +175,7 @@ impl Beams {
                 }
             }
             let grown = best.kept.into_iter().map(|(log_probability, (entry, choice))| {
-                let mut entry = Entry { log_probability, ..entry.clone() };
+                let mut entry = BeamEntry { log_probability, ..entry.clone() };
                 if let Some((row, label, token)) = choice {
                     entry.is_whole = entry.cursor.fill(label, vocabulary.degree(label));
                     entry.labels.push(label);
@@ -183,7 +183,7 @@ impl Beams {
                 }
                 entry
             });
-            let fits = |entry: &Entry| {
+            let fits = |entry: &BeamEntry| {
                 let so_far = prompts[entry.prompt].proposal.size + entry.labels.len();
                 so_far + entry.cursor.missing() + waiting.len() <= MAX_TOKENS
             };
@@ -192,7 +192,7 @@ impl Beams {
     }
 
     /// Answers every frontier of this round. `first` is the decoder's state by prompt and layer.
-    pub fn decode(&mut self, decoder: &Decoder, memory: Memory, first: &[f32]) {
+    pub fn decode(&mut self, decoder: &Decoder, memory: EncodedPrompts, first: &[f32]) {
         let (width, layers) = (decoder.width(), decoder.layers.len());
         let of_layer = |layer| gather(first, width, (layer..first.len() / width).step_by(layers));
         let mut states: Vec<_> = (0..layers).map(of_layer).collect();
@@ -213,7 +213,7 @@ impl Beams {
     pub fn proposals(&self) -> Proposals {
         let mut proposals = Proposals::default();
         for (number, question) in self.questions.iter().enumerate() {
-            for Proposal { application, log_probability, .. } in &question.proposals {
+            for PartialProposal { application, log_probability, .. } in &question.proposals {
                 let values = question.unconstrained.iter().map(|&at| &application.values[at]);
                 proposals.questions.push(number);
                 proposals.log_probabilities.push(*log_probability);

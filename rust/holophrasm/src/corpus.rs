@@ -20,11 +20,11 @@ pub struct Corpus {
     proofs: Vec<(Context, Proof)>,
     /// By step: its proof, and its number there.
     places: Vec<(usize, usize)>,
-    pub facts: Vec<StepFacts>,
+    pub facts: Vec<StepSizes>,
 }
 
 /// What a step is sampled by. Sizes are in tokens.
-pub struct StepFacts {
+pub struct StepSizes {
     pub theorem: LabelId,
     pub lemma: LabelId,
     /// Of the theorem's hypotheses.
@@ -162,7 +162,7 @@ fn describe<'a>(
     theory: &'a Theory,
     context: &'a Context,
     Proof { steps }: &'a Proof,
-) -> impl Iterator<Item = (usize, StepFacts)> {
+) -> impl Iterator<Item = (usize, StepSizes)> {
     let mut repeats = vec![0.0; steps.len()];
     repeats[steps.len() - 1] = 1.0;
     for (number, step) in steps.iter().enumerate().rev() {
@@ -173,7 +173,7 @@ fn describe<'a>(
     let context_size = context.hypotheses.iter().map(|hypothesis| size(hypothesis.1)).sum();
     steps.iter().enumerate().filter(move |(_, step)| applies(step)).map(move |(number, step)| {
         let premises = || step.premises.iter().map(|&premise| &steps[premise]);
-        let facts = StepFacts {
+        let facts = StepSizes {
             theorem: theory[context.theorem].label,
             lemma: step.label,
             context_size,

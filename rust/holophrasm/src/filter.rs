@@ -1,8 +1,8 @@
 //! The paper's filters on the tokens that the generative network may write.
 
 use crate::sequences::Cursor;
-use crate::vocabulary::Names;
-use crate::{Application, Vocabulary};
+use crate::vocabulary::VariableSlots;
+use crate::{LemmaAtGoal, Vocabulary};
 use mmcore::database::LabelId;
 use mmcore::term::{Lemma, Sort};
 
@@ -30,9 +30,9 @@ impl Filter {
     /// `names` are those of the prompt for `target`.
     pub fn new(
         vocabulary: &Vocabulary,
-        application: &Application,
+        application: &LemmaAtGoal,
         target: usize,
-        mut names: Names,
+        mut names: VariableSlots,
     ) -> Self {
         let theory = &*vocabulary.theory;
         let (theorem, lemma) = (&theory[application.theorem], &theory[application.lemma]);

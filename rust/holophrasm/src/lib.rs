@@ -11,7 +11,7 @@ mod sequences;
 mod vocabulary;
 
 pub use beams::{Beams, Frontier};
-pub use corpus::{Corpus, StepFacts};
-pub use prompts::{Application, Targets};
+pub use corpus::{Corpus, StepSizes};
+pub use prompts::{LemmaAtGoal, Targets};
 pub use sequences::{Inputs, Sequences};
 pub use vocabulary::{SPECIAL, Vocabulary};

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::sequences::{Cursor, Writer, instantiated};
-use crate::vocabulary::{Names, START, TARGET_LABEL};
+use crate::sequences::{Cursor, SequenceWriter, instantiated};
+use crate::vocabulary::{START, TARGET_LABEL, VariableSlots};
 use crate::{Inputs, Sequences, Vocabulary};
 use mmcore::arrays::UNCONSTRAINED;
 use mmcore::database::LabelId;
@@ -11,7 +11,7 @@ use mmcore::term::LemmaId;
 
 /// A lemma at a goal in the proof of `theorem`.
 #[derive(Clone)]
-pub struct Application {
+pub struct LemmaAtGoal {
     pub(super) theorem: LemmaId,
     pub(super) lemma: LemmaId,
     /// By variable of the lemma. One without a value has [`UNCONSTRAINED`] alone.
@@ -29,7 +29,7 @@ fn split(vocabulary: &Vocabulary, terms: &[LabelId]) -> Vec<Vec<LabelId>> {
     split
 }
 
-impl Application {
+impl LemmaAtGoal {
     /// `known` is a substitution as the tree writes it for a guide.
     pub fn new(
         vocabulary: &Vocabulary,
@@ -47,7 +47,7 @@ impl Application {
 
     /// Adds the lemma's hypotheses as an example. Each variable that the value of `target` may use,
     /// short of a new one, is among the names returned.
-    pub(super) fn prompt(&self, writer: &mut Writer, target: usize) -> Names {
+    pub(super) fn prompt(&self, writer: &mut SequenceWriter, target: usize) -> VariableSlots {
         let (vocabulary, theory) = (writer.vocabulary, &*writer.vocabulary.theory);
         let value = |number: usize| match number == target {
             true => &[TARGET_LABEL][..],
@@ -77,12 +77,12 @@ impl Targets {
     /// asked for. Those before it are shown: in the lemma's order, or with `shuffles` in any.
     pub fn of<'a>(
         vocabulary: &Vocabulary,
-        applications: impl Iterator<Item = (Application, &'a [LabelId])>,
+        applications: impl Iterator<Item = (LemmaAtGoal, &'a [LabelId])>,
         seed: u64,
         shuffles: bool,
     ) -> Self {
         let mut random = Rng::with_seed(seed);
-        let mut writer = Writer::new(vocabulary, shuffles.then(|| random.u64(..)));
+        let mut writer = SequenceWriter::new(vocabulary, shuffles.then(|| random.u64(..)));
         let (mut previous, mut answers) = (Sequences::default(), Vec::new());
         for (mut application, values) in applications {
             let numbers = application.unconstrained().into_iter();

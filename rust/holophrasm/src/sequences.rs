@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Vocabulary;
-use crate::vocabulary::{END_OF_HYPOTHESIS, END_OF_SECTION, Names};
+use crate::vocabulary::{END_OF_HYPOTHESIS, END_OF_SECTION, VariableSlots};
 use mmcore::database::LabelId;
 use mmcore::term::{Head, LemmaId, TermId, Theory};
 
@@ -74,7 +74,12 @@ impl Sequences {
     }
 
     /// Adds one sequence of terms, with `EOH` between them and `EOS` at the end.
-    fn add_section(&mut self, vocabulary: &Vocabulary, names: &mut Names, terms: &[LabelId]) {
+    fn add_section(
+        &mut self,
+        vocabulary: &Vocabulary,
+        names: &mut VariableSlots,
+        terms: &[LabelId],
+    ) {
         let mut cursor = Cursor::default();
         for (count, &label) in (1..).zip(terms) {
             let degree = vocabulary.degree(label);
@@ -105,14 +110,14 @@ impl Inputs {
         goals: impl Iterator<Item = (LemmaId, &'a [LabelId])>,
         seed: Option<u64>,
     ) -> Self {
-        let mut writer = Writer::new(vocabulary, seed);
+        let mut writer = SequenceWriter::new(vocabulary, seed);
         goals.for_each(|(theorem, goal)| drop(writer.add(theorem, goal)));
         writer.inputs
     }
 
     /// The conclusion of each lemma, under its hypotheses.
     pub fn of_lemmas(vocabulary: &Vocabulary, lemmas: &[LemmaId], seed: Option<u64>) -> Self {
-        let (theory, mut writer) = (&*vocabulary.theory, Writer::new(vocabulary, seed));
+        let (theory, mut writer) = (&*vocabulary.theory, SequenceWriter::new(vocabulary, seed));
         for &lemma in lemmas {
             writer.add(lemma, &stated(theory, lemma, &[theory[lemma].conclusion]));
         }
@@ -120,27 +125,32 @@ impl Inputs {
     }
 }
 
-pub(super) struct Writer<'a> {
+pub(super) struct SequenceWriter<'a> {
     pub vocabulary: &'a Vocabulary,
     pub inputs: Inputs,
     random: Option<Rng>,
-    shared: FxHashMap<LemmaId, (usize, Names)>,
+    shared: FxHashMap<LemmaId, (usize, VariableSlots)>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SequenceWriter<'a> {
     pub fn new(vocabulary: &'a Vocabulary, seed: Option<u64>) -> Self {
-        let (inputs, shared) = Default::default();
-        Self { vocabulary, inputs, random: seed.map(Rng::with_seed), shared }
+        Self {
+            vocabulary,
+            inputs: Default::default(),
+            random: seed.map(Rng::with_seed),
+            shared: Default::default(),
+        }
     }
 
     /// Adds an example, and returns how its variables were named.
-    pub fn add(&mut self, theorem: LemmaId, body: &[LabelId]) -> Names {
+    pub fn add(&mut self, theorem: LemmaId, body: &[LabelId]) -> VariableSlots {
         let Self { vocabulary, inputs, random, shared } = self;
         if random.is_some() {
             shared.clear();
         }
         let (owner, names) = shared.entry(theorem).or_insert_with(|| {
-            let (theory, mut names) = (&vocabulary.theory, Names::new(vocabulary, random.as_mut()));
+            let (theory, mut names) =
+                (&vocabulary.theory, VariableSlots::new(vocabulary, random.as_mut()));
             let hypotheses = stated(theory, theorem, &theory[theorem].hypotheses);
             inputs.contexts.add_section(vocabulary, &mut names, &hypotheses);
             (inputs.contexts.ends.len() - 1, names)

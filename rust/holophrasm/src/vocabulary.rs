@@ -21,7 +21,7 @@ pub const SPECIAL: usize = 5;
 pub(super) const TARGET_LABEL: LabelId = LabelId(u32::MAX - 1);
 
 #[derive(Clone, Copy)]
-enum Meaning {
+enum LabelMeaning {
     Constructor { token: u32, degree: u8 },
     Variable(Sort),
     Other,
@@ -32,7 +32,7 @@ pub struct Vocabulary {
     pub theory: Arc<Theory>,
     size: usize,
     /// By label.
-    meanings: Vec<Meaning>,
+    meanings: Vec<LabelMeaning>,
     /// By sort: the constructors that have a token, in file order.
     constructors: Vec<Vec<(LabelId, u32)>>,
     /// By sort: the tokens for its variables.
@@ -76,11 +76,11 @@ impl Vocabulary {
                 let token = tokens.get(&constructor.key.into()).map(|tokens| tokens[0]);
                 constructors[usize::from(constructor.sort.0)].extend(token.map(|t| (label, t)));
                 let degree = constructor.operands.len() as u8;
-                Meaning::Constructor { token: token.unwrap_or(UNCONSTRAINED), degree }
+                LabelMeaning::Constructor { token: token.unwrap_or(UNCONSTRAINED), degree }
             } else if statement.kind == Kind::Floating {
-                Meaning::Variable(grammar.variable_sort(database, label))
+                LabelMeaning::Variable(grammar.variable_sort(database, label))
             } else {
-                Meaning::Other
+                LabelMeaning::Other
             });
         }
         Self { size: SPECIAL + keys.len(), meanings, constructors, slots, theory }
@@ -90,14 +90,14 @@ impl Vocabulary {
         self.size
     }
 
-    fn meaning(&self, label: LabelId) -> Meaning {
-        self.meanings.get(label.index()).copied().unwrap_or(Meaning::Other)
+    fn meaning(&self, label: LabelId) -> LabelMeaning {
+        self.meanings.get(label.index()).copied().unwrap_or(LabelMeaning::Other)
     }
 
     /// How many operands follow `label`.
     pub(super) fn degree(&self, label: LabelId) -> u8 {
         match self.meaning(label) {
-            Meaning::Constructor { degree, .. } => degree,
+            LabelMeaning::Constructor { degree, .. } => degree,
             _ => 0,
         }
     }
@@ -105,7 +105,7 @@ impl Vocabulary {
     /// The sort of `label`, if it is a variable.
     pub(super) fn variable(&self, label: LabelId) -> Option<Sort> {
         match self.meaning(label) {
-            Meaning::Variable(sort) => Some(sort),
+            LabelMeaning::Variable(sort) => Some(sort),
             _ => None,
         }
     }
@@ -124,13 +124,13 @@ impl Vocabulary {
 
 /// The slots that the variables of one example have been given.
 #[derive(Clone)]
-pub(super) struct Names {
+pub(super) struct VariableSlots {
     pub given: Vec<(LabelId, u32)>,
     /// By sort: its slots in the order in which they go, and how many have gone.
     slots: Vec<(Vec<u32>, usize)>,
 }
 
-impl Names {
+impl VariableSlots {
     /// Variables take the slots in order of first appearance, or at random.
     pub fn new(vocabulary: &Vocabulary, random: Option<&mut Rng>) -> Self {
         let mut slots: Vec<_> = vocabulary.slots.iter().map(|slots| (slots.clone(), 0)).collect();
@@ -152,10 +152,10 @@ impl Names {
     /// If an example has more variables than there are slots, some share one.
     pub fn token(&mut self, vocabulary: &Vocabulary, label: LabelId) -> u32 {
         match vocabulary.meaning(label) {
-            Meaning::Constructor { token, .. } => token,
-            Meaning::Other if label == TARGET_LABEL => TARGET,
-            Meaning::Other => UNCONSTRAINED,
-            Meaning::Variable(sort) => {
+            LabelMeaning::Constructor { token, .. } => token,
+            LabelMeaning::Other if label == TARGET_LABEL => TARGET,
+            LabelMeaning::Other => UNCONSTRAINED,
+            LabelMeaning::Variable(sort) => {
                 if let Some(&(_, token)) = self.given.iter().find(|given| given.0 == label) {
                     return token;
                 }

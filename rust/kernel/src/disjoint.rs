@@ -23,8 +23,13 @@ pub struct Disjoint {
 
 impl Disjoint {
     pub fn new(symbols: usize) -> Self {
-        let (variables, ends, pairs) = Default::default();
-        Self { bits: vec![OTHER; symbols], apart: [0; 64], variables, ends, pairs }
+        Self {
+            bits: vec![OTHER; symbols],
+            apart: [0; 64],
+            variables: Default::default(),
+            ends: Default::default(),
+            pairs: Default::default(),
+        }
     }
 
     /// Starts a proof in which the variables of each group are disjoint.

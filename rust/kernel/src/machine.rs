@@ -26,16 +26,16 @@ impl Text {
 }
 
 /// A formula, typecode first; `None` where it depends on a `?`.
-type Entry = Option<Text>;
+type StackEntry = Option<Text>;
 
 /// Keeps its buffers from one proof to the next.
 pub struct Machine<'a> {
     database: &'a Database,
     buffer: Vec<Symbol>,
-    stack: Vec<Entry>,
-    saved: Vec<Entry>,
+    stack: Vec<StackEntry>,
+    saved: Vec<StackEntry>,
     /// By symbol: what the assertion being applied puts for that variable, without a typecode.
-    values: Vec<Entry>,
+    values: Vec<StackEntry>,
     disjoint: Disjoint,
     /// How many symbols this proof has built or compared. The buffer holds no more.
     work: usize,
@@ -154,7 +154,7 @@ impl<'a> Machine<'a> {
 
     /// Appends `formula` to the buffer with its variables replaced.
     #[inline]
-    fn substitute(&mut self, formula: &[Symbol]) -> Result<Entry, Fault> {
+    fn substitute(&mut self, formula: &[Symbol]) -> Result<StackEntry, Fault> {
         let (start, mut variables) = (self.buffer.len() as u32, 0);
         self.spend(formula.len())?;
         for &symbol in formula {

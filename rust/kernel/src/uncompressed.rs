@@ -17,7 +17,7 @@ use crate::database::lexer::{Lexer, Located};
 use crate::database::{Database, Fault, LabelId};
 use crate::decode::{Op, resolve};
 
-struct Step {
+struct NormalStep {
     local: Option<Range<usize>>,
     target: Option<Range<usize>>,
     source: Range<usize>,
@@ -35,7 +35,7 @@ pub fn decode(
     let mut targets = Vec::<Range<usize>>::new();
     let mut is_explicit = None;
     let mut words = words(text).peekable();
-    while let Some(Step { local, target, source }) = step(text, &mut words)? {
+    while let Some(NormalStep { local, target, source }) = step(text, &mut words)? {
         let here = |fault| (source.clone(), fault);
         if *is_explicit.get_or_insert(target.is_some()) != target.is_some() {
             return Err(here(Fault::BadStep("either every step has a target, or none has")));
@@ -118,7 +118,7 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = Result<Range<usize>, Located>>
 fn step(
     text: &[u8],
     words: &mut std::iter::Peekable<impl Iterator<Item = Result<Range<usize>, Located>>>,
-) -> Result<Option<Step>, Located> {
+) -> Result<Option<NormalStep>, Located> {
     let Some(mut word) = words.next().transpose()? else { return Ok(None) };
     let mut name_before = |mark: &[u8]| {
         let is_mark =
@@ -135,5 +135,5 @@ fn step(
     if matches!(text[word.start], b':' | b'=') {
         return Err((word, Fault::BadStep("the form of a step is `local:target=label`")));
     }
-    Ok(Some(Step { local, target, source: word }))
+    Ok(Some(NormalStep { local, target, source: word }))
 }

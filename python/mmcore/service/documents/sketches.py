@@ -23,6 +23,8 @@ from mmcore.service.documents.text import Edit, Text
 from mmcore.service.documents.worksheets import cited_steps
 from mmcore.service.loading import Loaded
 
+# The share of a budget in which a claim is tried again without its presumed induction.
+DIRECT_SHARE = 0.25
 _CITED_LEMMA = re.compile(r":([^\s:]+) ")
 _USING = re.compile(rb"\susing\s(?:[^/]*[\s,])?([^\s,/]*)")
 
@@ -84,9 +86,24 @@ class SketchSnapshot(Snapshot):
 
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
         step, engine = self._by_name[target.name], self._engine().until(is_cancelled)
-        worksheet = self._sketch.worksheet(step.theorem, engine)
-        job, budget = _core.Job.step(worksheet, step.number), Budget.of(seconds, None)
-        outcome = engine.run_on_worksheet(worksheet, job, budget)
+        attempt = self._search(engine, target, seconds, without=[])
+        claims = induction_claims(step.theorem)
+        presumed = [name for name, claim in claims.items() if claim == step.source.name]
+        if attempt.proof and presumed:
+            # Its author may have meant no induction, so a proof that does without is preferred.
+            direct = self._search(engine, target, seconds * DIRECT_SHARE, without=presumed)
+            if direct.proof:
+                return replace(direct, seconds=seconds)
+        return attempt
+
+    def _search(
+        self, engine: Engine, target: Target, seconds: float, without: list[str]
+    ) -> Attempt:
+        """Search for a target, in a worksheet that lacks some steps before it."""
+        step = self._by_name[target.name]
+        worksheet = self._sketch.worksheet(step.theorem, engine, without)
+        job = _core.Job.step(worksheet, step.number - len(without))
+        outcome = engine.run_on_worksheet(worksheet, job, Budget.of(seconds, None))
         report = next(from_step(it) for it in outcome.step_reports if it.name == step.source.name)
         if outcome.worksheet is None:
             cause = report.cause or cause_from_core(outcome.cause)

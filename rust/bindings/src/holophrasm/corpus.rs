@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mmcore::term::Theory;
-use mmcore_holophrasm::{self as holophrasm, StepFacts};
+use mmcore_holophrasm::{self as holophrasm, StepSizes};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -54,7 +54,7 @@ impl Corpus {
 
     fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (facts, columns) = (&self.corpus.facts, PyDict::new(py));
-        let column = |value: fn(&StepFacts) -> usize| integers(py, facts.iter().map(value));
+        let column = |value: fn(&StepSizes) -> usize| integers(py, facts.iter().map(value));
         columns.set_item("theorems", column(|step| step.theorem.index()))?;
         columns.set_item("lemmas", column(|step| step.lemma.index()))?;
         columns.set_item("context_sizes", column(|step| step.context_size))?;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use mmcore_holophrasm::layers::Memory;
-use mmcore_holophrasm::{self as holophrasm, Application, Inputs, Sequences, Targets};
+use mmcore_holophrasm::layers::EncodedPrompts;
+use mmcore_holophrasm::{self as holophrasm, Inputs, LemmaAtGoal, Sequences, Targets};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -34,10 +34,10 @@ impl Vocabulary {
     fn applications(
         &self,
         (theorems, lemmas, known): &ApplicationsIn,
-    ) -> PyResult<Vec<Application>> {
+    ) -> PyResult<Vec<LemmaAtGoal>> {
         let (theory, known) = (&self.0.theory, well_formed_rows(known)?);
         let pairs = lemma_ids(theory, theorems)?.into_iter().zip(lemma_ids(theory, lemmas)?);
-        let new = |((theorem, lemma), known)| Application::new(&self.0, theorem, lemma, known);
+        let new = |((theorem, lemma), known)| LemmaAtGoal::new(&self.0, theorem, lemma, known);
         Ok(pairs.zip(known.rows()).map(new).collect())
     }
 }
@@ -112,7 +112,8 @@ impl Vocabulary {
 #[pyclass(module = "mmcore._core")]
 pub struct Beams(holophrasm::Beams);
 
-type Frontier<'py> = (Integers<'py>, Integers<'py>, SequencesOut<'py>, Bound<'py, PyArray1<bool>>);
+type FrontierArrays<'py> =
+    (Integers<'py>, Integers<'py>, SequencesOut<'py>, Bound<'py, PyArray1<bool>>);
 
 #[pymethods]
 impl Beams {
@@ -120,7 +121,7 @@ impl Beams {
         py.detach(|| self.0.next_round()).map(|prompts| inputs(py, prompts))
     }
 
-    fn frontier<'py>(&self, py: Python<'py>) -> Option<Frontier<'py>> {
+    fn frontier<'py>(&self, py: Python<'py>) -> Option<FrontierArrays<'py>> {
         let holophrasm::Frontier { prompts, parents, previous, mask } = self.0.frontier();
         (!prompts.is_empty()).then(|| {
             let (prompts, parents) = (integers(py, prompts), integers(py, parents));
@@ -142,7 +143,7 @@ impl Beams {
     ) -> PyResult<()> {
         let (vectors, tokens, first) =
             (memory.0.as_slice()?, memory.1.as_slice()?, first.as_slice()?);
-        let memory = Memory { vectors, tokens, spans: memory.2.as_slice()?.as_chunks().0 };
+        let memory = EncodedPrompts { vectors, tokens, spans: memory.2.as_slice()?.as_chunks().0 };
         py.detach(|| self.0.decode(&decoder.0, memory, first));
         Ok(())
     }

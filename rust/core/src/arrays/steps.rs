@@ -43,14 +43,14 @@ pub fn spell_substitution(
 
 /// The distinct logical steps of one proof, each after its premises.
 #[derive(Default)]
-pub struct Steps {
+pub struct StepArrays {
     pub labels: Vec<LabelId>,
     pub goals: Ragged<LabelId>,
     pub substitutions: Ragged<LabelId>,
     pub premises: Ragged<u32>,
 }
 
-impl Steps {
+impl StepArrays {
     /// The stored proof of `theorem`, or else `text`, a proof of it that the kernel has accepted.
     pub fn of(theory: &Theory, theorem: LemmaId, text: Option<&str>) -> Result<Self, ProofError> {
         let mut context = Context::new(theory, theorem);

@@ -19,7 +19,9 @@ pub fn swaps(theory: &Theory, max_symbols: usize) -> Vec<Swap> {
         let mut found = Vec::new();
         for statement in hypotheses.iter().map(|&(_, term)| term).chain([goal]) {
             terms.walk(statement, &mut |term, _| {
-                found.extend(is_binary(theory, &terms, term).then_some(term))
+                if is_binary(theory, &terms, term) {
+                    found.push(term);
+                }
             });
         }
         for term in found {

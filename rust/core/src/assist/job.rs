@@ -46,9 +46,11 @@ impl Task {
     pub fn run(&self, searcher: &mut Searcher, theorem: LemmaId) -> Finding {
         let (database, label) = (&*self.workspace.theory.database, self.label(theorem));
         let vet = |proof| self.vet(theorem, proof);
-        let tidier = self
-            .tidies
-            .then_some(Tidier { workspace: &self.workspace, restrictor: &self.restrictor });
+        let tidier = if self.tidies {
+            Some(Tidier { workspace: &self.workspace, restrictor: &self.restrictor })
+        } else {
+            None
+        };
         let (memory, restrictor) = (self.memory.as_deref(), Some(&*self.restrictor));
         let aids = Aids { tidier, memory, restrictor, open_lemmas: None };
         let finding = match &self.job {

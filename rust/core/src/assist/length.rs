@@ -17,12 +17,12 @@ pub fn size(text: &[u8]) -> Option<usize> {
 
 /// The logical steps of a proof, as its web page lists them: one that is repeated counts once.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Steps {
+pub(super) struct StepCounts {
     pub lemmas: usize,
     hypotheses: usize,
 }
 
-impl Steps {
+impl StepCounts {
     /// Counts them in the text of a complete proof. A step that derives a formula again counts too.
     pub fn of(theory: &Theory, theorem: LabelId, text: &[u8]) -> Result<Self, ProofError> {
         let (mut steps, mut numbers) = (Self::default(), FxHashMap::default());

@@ -1,6 +1,6 @@
 //! Decides whether a new proof may take the place of a complete one. Every way of writing asks here.
 
-use super::length::{Steps, size};
+use super::length::{StepCounts, size};
 use crate::database::LabelId;
 use crate::proof::Proof;
 use crate::workspace::axioms::unite;
@@ -50,8 +50,9 @@ pub fn drawback(workspace: &Workspace, theorem: LabelId, old: &str, new: &str) -
         return None;
     }
 
-    let [old_steps, new_steps] = [old, new]
-        .map(|text| Steps::of(&workspace.theory, theorem, text.as_bytes()).unwrap_or_default());
+    let [old_steps, new_steps] = [old, new].map(|text| {
+        StepCounts::of(&workspace.theory, theorem, text.as_bytes()).unwrap_or_default()
+    });
     let (old_bytes, new_bytes) = (bytes(workspace, theorem, old), bytes(workspace, theorem, new));
     if new_bytes > old_bytes || (new_bytes, new_steps) == (old_bytes, old_steps) {
         Some(Drawback::NotShorter { old: old_bytes, new: new_bytes })

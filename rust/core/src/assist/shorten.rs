@@ -1,7 +1,7 @@
 //! Looks for a proof to replace the stored one: a shorter one, or one with fewer axioms.
 
 use super::improve::Improver;
-use super::length::{Steps, size};
+use super::length::{StepCounts, size};
 use crate::database::LabelId;
 use crate::proof::{Certificate, Proof, ProofError};
 use crate::search::Stop;
@@ -39,10 +39,10 @@ pub fn shorten(
         _ => Proof::recompress(database, theorem, stored_text, 0).ok_or(ProofError::Incomplete)?,
     };
     let least = size(stored_text).map_or(rival.len(), |bytes| bytes.min(rival.len()));
-    let most_steps = Steps::of(theory, theorem, rival.as_bytes())?;
+    let most_steps = StepCounts::of(theory, theorem, rival.as_bytes())?;
 
     let budget = searcher.remaining()?;
-    let mut improver = Improver::new(searcher, workspace, (context, &stored), 0);
+    let mut improver = Improver::new(searcher, workspace, context, &stored, 0);
     improver.forbid_new_axioms();
     if let Aim::FewerAxioms(only) = aim {
         improver.allow(budget.part(settings.axioms_share));
@@ -64,8 +64,8 @@ pub fn shorten(
 
     let (context, proof) = improver.finish();
     let text = proof.compressed(theory, &context);
-    let is_shorter =
-        text.len() < least && Steps::of(theory, theorem, text.as_bytes())?.are_within(most_steps);
+    let is_shorter = text.len() < least
+        && StepCounts::of(theory, theorem, text.as_bytes())?.are_within(most_steps);
     let is_better = match aim {
         Aim::Shorter => is_shorter,
         Aim::Using(lemma) => {

@@ -13,6 +13,16 @@ pub struct Tidier<'a> {
     pub restrictor: &'a Restrictor,
 }
 
+/// Goals that one search has proved together.
+pub struct ProvedGoals<'a> {
+    pub goals: &'a [TermId],
+    /// How many work variables they share.
+    pub variables: usize,
+    pub outline: &'a Outline,
+    /// The last step of each goal's proof.
+    pub steps: &'a mut [StepId],
+}
+
 impl Tidier<'_> {
     /// Tidies a whole proof that a search with `budget` found, and has the kernel check it.
     pub fn certify(
@@ -29,17 +39,19 @@ impl Tidier<'_> {
         certificate.or_else(|_| proof.certify(searcher.theory, context))
     }
 
-    /// Replaces each of `steps` by a tidier proof of its goal. The goals share `variables` work
-    /// variables, and one whose proof does not fix them all is left as it is.
+    /// Replaces each proof by a tidier one. A proof that leaves a work variable in its goal stays
+    /// as it is.
     pub fn replace(
         &self,
         searcher: &mut Searcher,
         context: &Context,
-        (goals, variables): (&[TermId], usize),
-        (outline, steps): (&Outline, &mut [StepId]),
+        found: ProvedGoals,
         budget: Budget,
     ) -> Result<(), ProofError> {
-        let (theory, mut context, mut draft) = (searcher.theory, context.clone(), Draft::default());
+        let ProvedGoals { goals, variables, outline, steps } = found;
+        let theory = searcher.theory;
+        let mut context = context.clone();
+        let mut draft = Draft::default();
         let base = draft.bindings.fresh(variables);
         let gaps: Vec<_> =
             goals.iter().map(|&goal| draft.add_gap(Bound::new(goal, base))).collect();
@@ -79,7 +91,7 @@ impl Tidier<'_> {
         }
         let settings = searcher.settings.improve;
         let mut improver =
-            Improver::new(searcher, self.workspace, (context, proof), settings.axiom_bytes);
+            Improver::new(searcher, self.workspace, context, proof, settings.axiom_bytes);
         improver.allow(budget.part(settings.tidy_share));
         if proof.steps.len() > settings.long_proof {
             improver.search_afresh(settings.whole_passes);

@@ -10,7 +10,7 @@ use super::{Finder, Scored, log_size, summary};
 use crate::clauses::Form;
 use crate::database::LabelId;
 use crate::index::Matcher;
-use crate::notation::{Misread, Reader};
+use crate::notation::{Misread, NotationReader};
 use crate::term::{Head, Lemma, TermId, Terms};
 
 /// How much the syntax counts that a clause accounts for: in the claim as a whole, in a term of the
@@ -29,7 +29,7 @@ const UNMET: f32 = 0.25;
 /// The score of a lemma that does not help.
 const USELESS: f32 = f32::NEG_INFINITY;
 
-struct Search<'a> {
+struct GoalSearch<'a> {
     finder: &'a Finder,
     terms: &'a Terms,
     assumptions: Vec<TermId>,
@@ -44,7 +44,7 @@ impl Finder {
     pub fn helping(&self, text: &str, theorem: Option<LabelId>) -> Result<Vec<Scored>, Misread> {
         let mut terms = self.theory().terms.branch();
         let goal = self.with_notation(theorem, |notation| {
-            Reader::new(notation, &mut terms, text).read(notation.formula())
+            NotationReader::new(notation, &mut terms, text).read(notation.formula())
         })?;
         let (assumptions, claim) = self.split(&terms, goal);
         let (mut subterms, mut seen) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
@@ -54,7 +54,7 @@ impl Finder {
             }
         });
         let (terms, matcher) = (&terms, Matcher::default());
-        let mut search = Search { finder: self, terms, assumptions, claim, subterms, matcher };
+        let mut search = GoalSearch { finder: self, terms, assumptions, claim, subterms, matcher };
         let mut found = Vec::new();
         let own = summary(terms, [goal]);
         for (id, lemma) in self.lemmas() {
@@ -75,7 +75,7 @@ impl Finder {
     }
 }
 
-impl Search<'_> {
+impl GoalSearch<'_> {
     /// The score if the lemma concludes the whole goal. This finds glue, which has no clauses.
     fn as_it_stands(&mut self, lemma: &Lemma, goal: TermId) -> f32 {
         if !self.starts(lemma, lemma.conclusion, goal) {

@@ -10,7 +10,7 @@ use super::{Finder, Scored, log_size, summary};
 use crate::clauses::{Condition, Form};
 use crate::database::LabelId;
 use crate::index::Matcher;
-use crate::notation::{Misread, Notation, Reader};
+use crate::notation::{Misread, Notation, NotationReader};
 use crate::term::{Head, Lemma, LemmaId, TermId, Terms};
 
 /// The cost of an equation whose sides are swapped.
@@ -45,14 +45,15 @@ impl Finder {
     pub fn matching(&self, text: &str, theorem: Option<LabelId>) -> Result<Vec<Scored>, Misread> {
         let mut terms = self.theory().terms.branch();
         let (whole, is_named) = self.with_notation(theorem, |notation| {
-            let (_, term) = Reader::new(notation, &mut terms, text).with_wildcards().read_any()?;
+            let (_, term) =
+                NotationReader::new(notation, &mut terms, text).with_wildcards().read_any()?;
             Ok(Opener::open(notation, &mut terms, term))
         })?;
         let (assumptions, claim) = self.split(&terms, whole);
         let needed = summary(&terms, assumptions.iter().copied().chain([claim]));
         // The matcher takes its number of variables from a lemma.
         let variables = vec![Default::default(); is_named.len()].into();
-        let mut search = Search {
+        let mut search = PatternSearch {
             finder: self,
             terms: &terms,
             pattern: Pattern { whole, assumptions, claim, is_named },
@@ -113,7 +114,7 @@ impl<'a> Opener<'a> {
     }
 }
 
-struct Search<'a> {
+struct PatternSearch<'a> {
     finder: &'a Finder,
     terms: &'a Terms,
     pattern: Pattern,
@@ -122,7 +123,7 @@ struct Search<'a> {
     tries: usize,
 }
 
-impl Search<'_> {
+impl PatternSearch<'_> {
     /// The cost of the best place at which a lemma holds the pattern, if it holds it at all.
     fn cost(&mut self, id: LemmaId) -> Option<f32> {
         let (finder, lemma) = (self.finder, &self.finder.theory()[id]);

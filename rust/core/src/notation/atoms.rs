@@ -3,16 +3,16 @@
 use smallvec::SmallVec;
 
 use super::read::{best, reading_of};
-use super::readings::{Agenda, Reading};
-use super::tokens::{Meaning, Token, UNLIKELY};
-use super::{Abbreviation, Level, Misread, NotationFault, Reader, Role};
+use super::readings::{Agenda, Interpretation};
+use super::tokens::{NotationToken, TokenMeaning, UNLIKELY};
+use super::{Abbreviation, Level, Misread, NotationFault, NotationReader, Role};
 use crate::database::LabelId;
 use crate::term::{Piece, Sort, TermId};
 
 /// Some pieces of a syntax axiom, and the operands among them.
-pub(super) type Match = (Reading, SmallVec<[Reading; 2]>);
+pub(super) type Match = (Interpretation, SmallVec<[Interpretation; 2]>);
 
-impl Reader<'_> {
+impl NotationReader<'_> {
     /// What has no operator outside its brackets, or has only one before it.
     pub(super) fn atoms(&mut self, sort: Sort, start: usize) -> Agenda {
         let mut agenda = Agenda::new(start);
@@ -21,15 +21,15 @@ impl Reader<'_> {
                 let role = token.symbol.map(|symbol| self.notation.role(symbol));
                 let is_operator = matches!(role, Some(Role::Operation | Role::Relation));
                 let cost = token.cost + if is_operator { UNLIKELY } else { 0 };
-                agenda.add(Reading { term, cost, is_operator, ..reading_of(&token) });
+                agenda.add(Interpretation { term, cost, is_operator, ..reading_of(&token) });
             }
             match token.meaning {
-                Meaning::Abbreviation(named)
+                TokenMeaning::Abbreviation(named)
                     if named.sort == sort && !named.parameters.is_empty() =>
                 {
                     self.add_expansions(start, &token, named, &mut agenda);
                 }
-                Meaning::Symbol(_) => self.add_compounds(sort, start, &token, &mut agenda),
+                TokenMeaning::Symbol(_) => self.add_compounds(sort, start, &token, &mut agenda),
                 _ => {}
             }
         }
@@ -40,12 +40,12 @@ impl Reader<'_> {
     }
 
     /// What one token means by itself, if that is of `sort`.
-    pub(super) fn term_of(&mut self, token: &Token, sort: Sort) -> Option<TermId> {
+    pub(super) fn term_of(&mut self, token: &NotationToken, sort: Sort) -> Option<TermId> {
         let notation = self.notation;
         let (database, grammar) = (&*notation.theory.database, &notation.theory.grammar);
         let is_class = Some(sort) == notation.class;
         match token.meaning {
-            Meaning::Symbol(symbol) if symbol.is_variable() => {
+            TokenMeaning::Symbol(symbol) if symbol.is_variable() => {
                 let floating = notation.variables[&symbol];
                 let own = grammar.variable_sort(database, floating);
                 let variable = grammar.rigid(database, self.terms, floating);
@@ -54,7 +54,7 @@ impl Reader<'_> {
                 }
                 (own == sort).then_some(variable)
             }
-            Meaning::Symbol(symbol) => {
+            TokenMeaning::Symbol(symbol) => {
                 let is_constant = |label: &&LabelId| {
                     let constructor = notation.constructor(**label);
                     constructor.sort == sort && constructor.pieces.len() == 1
@@ -62,11 +62,15 @@ impl Reader<'_> {
                 let label = notation.starting.get(&symbol)?.iter().find(is_constant)?;
                 Some(notation.build(self.terms, *label, &[]))
             }
-            Meaning::Abbreviation(named) if named.sort == sort && named.parameters.is_empty() => {
+            TokenMeaning::Abbreviation(named)
+                if named.sort == sort && named.parameters.is_empty() =>
+            {
                 Some(named.term)
             }
-            Meaning::Numeral if is_class => self.numeral(token.text),
-            Meaning::Wildcard => Some(grammar.work(self.terms, sort, token.end.try_into().ok()?)),
+            TokenMeaning::Numeral if is_class => self.numeral(token.text),
+            TokenMeaning::Wildcard => {
+                Some(grammar.work(self.terms, sort, token.end.try_into().ok()?))
+            }
             _ => None,
         }
     }
@@ -88,7 +92,7 @@ impl Reader<'_> {
     fn add_expansions(
         &mut self,
         start: usize,
-        token: &Token,
+        token: &NotationToken,
         named: &Abbreviation,
         agenda: &mut Agenda,
     ) {
@@ -119,7 +123,13 @@ impl Reader<'_> {
     }
 
     /// Adds the readings of the syntax axioms that start with `token`, and of round brackets.
-    fn add_compounds(&mut self, sort: Sort, start: usize, token: &Token, agenda: &mut Agenda) {
+    fn add_compounds(
+        &mut self,
+        sort: Sort,
+        start: usize,
+        token: &NotationToken,
+        agenda: &mut Agenda,
+    ) {
         let notation = self.notation;
         let labels = token.symbol.and_then(|symbol| notation.starting.get(&symbol));
         let mut found = Vec::new();
@@ -134,7 +144,7 @@ impl Reader<'_> {
         }
         if token.text == "(" && Some(sort) != notation.setvar {
             // `( ph /\ ps /\ ch )` is one conjunction of three, whatever its parts look like.
-            let is_taken = |it: &Reading| it.is_strict || sort == notation.formula();
+            let is_taken = |it: &Interpretation| it.is_strict || sort == notation.formula();
             let taken: Vec<_> = found.iter().filter(|it| is_taken(it)).map(|it| it.end).collect();
             for inner in self.expression(sort, Level::Whole, token.end).iter() {
                 if let Some(closed) = self.expect(&reading_of(token).then(inner), ")")
@@ -152,7 +162,12 @@ impl Reader<'_> {
     }
 
     /// The reading of a whole syntax axiom that starts with `first`, unless it is ruled out.
-    fn compound(&mut self, label: LabelId, first: &Token, matched: Match) -> Option<Reading> {
+    fn compound(
+        &mut self,
+        label: LabelId,
+        first: &NotationToken,
+        matched: Match,
+    ) -> Option<Interpretation> {
         let (notation, (mut reading, operands)) = (self.notation, matched);
         let (constructor, special) = (notation.constructor(label), &notation.special);
         if Some(label) == special.operation {
@@ -187,7 +202,7 @@ impl Reader<'_> {
         Some(reading)
     }
 
-    pub(super) fn assemble(&mut self, label: LabelId, operands: &[Reading]) -> TermId {
+    pub(super) fn assemble(&mut self, label: LabelId, operands: &[Interpretation]) -> TermId {
         let operands: SmallVec<[TermId; 6]> = operands.iter().map(|operand| operand.term).collect();
         self.notation.build(self.terms, label, &operands)
     }

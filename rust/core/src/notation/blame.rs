@@ -1,8 +1,8 @@
 //! Says why a text has no reading. The fault is at the furthest place that any reading reached.
 
-use super::{Misread, NotationFault, Reader};
+use super::{Misread, NotationFault, NotationReader};
 
-impl Reader<'_> {
+impl NotationReader<'_> {
     pub(super) fn stopping_place(&mut self) -> Misread {
         let (text, mut at) = (self.lexer.text, self.furthest);
         if at == text.len() {

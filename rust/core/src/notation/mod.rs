@@ -26,12 +26,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use fault::{Misread, NotationFault};
-pub use read::Reader;
-pub use relations::{Chain, Link};
+pub use read::NotationReader;
+pub use relations::{ChainLink, RelationChain};
 use roles::Role;
 pub use roles::Roles;
 pub use tokens::{Abbreviation, Abbreviations};
-pub use variables::Variables;
+pub use variables::TermVariables;
 
 use crate::database::{Database, Kind, LabelId, Position, Symbol};
 use crate::term::conventions::MATHBOX_HEADER;
@@ -385,6 +385,6 @@ pub fn strict_spelling(
 ) -> Option<String> {
     let notation = Notation::new(theory, roles, Position::Instead(theorem));
     let mut terms = theory.terms.branch();
-    let term = Reader::new(&notation, &mut terms, text).read(notation.formula()).ok()?;
+    let term = NotationReader::new(&notation, &mut terms, text).read(notation.formula()).ok()?;
     Some(theory.spell(&terms, term))
 }

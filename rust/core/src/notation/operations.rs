@@ -3,24 +3,29 @@
 use smallvec::SmallVec;
 
 use super::read::reading_of;
-use super::readings::{Agenda, Doubt, Infix, Join, Reading};
-use super::{Level, RANGES, Reader, Role};
+use super::readings::{Agenda, Doubt, Infix, Interpretation, Outermost};
+use super::{Level, NotationReader, RANGES, Role};
 use crate::term::{Head, Sort, TermId};
 
 /// The cost of `a F b` without its brackets, or of a space in `F (x)`.
 const UNUSUAL: u32 = 1;
 
 /// An operator that has been read, with its precedence as the level of its reading.
-struct Operator {
+struct ReadOperator {
     infix: Infix,
-    reading: Reading,
+    reading: Interpretation,
     /// Whether it is a class that is not known as an operation, such as a letter.
     is_plain: bool,
 }
 
-impl Reader<'_> {
+impl NotationReader<'_> {
     /// The atoms, and all that operators make of them. This is precedence climbing.
-    pub(super) fn operations(&mut self, sort: Sort, least: Level, start: usize) -> Vec<Reading> {
+    pub(super) fn operations(
+        &mut self,
+        sort: Sort,
+        least: Level,
+        start: usize,
+    ) -> Vec<Interpretation> {
         let mut agenda = Agenda::new(start);
         self.expression(sort, Level::Atom, start).iter().for_each(|&atom| agenda.add(atom));
         if Some(sort) == self.notation.class && least <= Level::Sign {
@@ -46,7 +51,7 @@ impl Reader<'_> {
 
     fn add_signed(&mut self, class: Sort, start: usize, agenda: &mut Agenda) {
         let Some(negative) = self.notation.special.negative else { return };
-        let Some(sign) = self.expect(&Reading::empty(start), "-") else { return };
+        let Some(sign) = self.expect(&Interpretation::empty(start), "-") else { return };
         for operand in self.expression(class, Level::Sign, sign.end).iter() {
             if !operand.is_operator {
                 let term = self.notation.build(self.terms, negative, &[operand.term]);
@@ -62,7 +67,7 @@ impl Reader<'_> {
             let constructor = notation.constructor(label);
             if constructor.sort == sort {
                 let inside = 1..constructor.pieces.len() - 1;
-                let nothing = (Reading::empty(start), SmallVec::new());
+                let nothing = (Interpretation::empty(start), SmallVec::new());
                 for (reading, operands) in self.pieces(label, inside, nothing) {
                     agenda.add(reading.loosely(self.assemble(label, &operands), Level::Whole));
                 }
@@ -71,7 +76,7 @@ impl Reader<'_> {
     }
 
     /// Adds `F(x)` and `F(x, y)`.
-    fn add_applications(&mut self, class: Sort, function: &Reading, agenda: &mut Agenda) {
+    fn add_applications(&mut self, class: Sort, function: &Interpretation, agenda: &mut Agenda) {
         if function.level < Level::Application || self.notation.is_number(self.terms, function.term)
         {
             return;
@@ -95,9 +100,9 @@ impl Reader<'_> {
     pub(super) fn arguments(
         &mut self,
         class: Sort,
-        before: &Reading,
+        before: &Interpretation,
         most: usize,
-    ) -> Vec<(Reading, Vec<TermId>)> {
+    ) -> Vec<(Interpretation, Vec<TermId>)> {
         let mut open: Vec<_> =
             self.expect(before, "(").map(|it| (it, Vec::new())).into_iter().collect();
         let mut closed = Vec::new();
@@ -118,7 +123,7 @@ impl Reader<'_> {
     }
 
     /// The operators at `at` that are at least as tight as `least`.
-    fn operators(&mut self, sort: Sort, least: Level, at: usize) -> Vec<Operator> {
+    fn operators(&mut self, sort: Sort, least: Level, at: usize) -> Vec<ReadOperator> {
         let notation = self.notation;
         let operation = notation.special.operation.filter(|_| Some(sort) == notation.class);
         let mut operators = Vec::new();
@@ -134,8 +139,8 @@ impl Reader<'_> {
             };
             let level = Level::of_operator(notation.name(symbol));
             if level >= least {
-                let reading = Reading { level, ..reading_of(&token) };
-                operators.push(Operator { infix, reading, is_plain: false });
+                let reading = Interpretation { level, ..reading_of(&token) };
+                operators.push(ReadOperator { infix, reading, is_plain: false });
             }
         }
         if let Some(constructor) = operation.filter(|_| least == Level::Whole) {
@@ -146,8 +151,8 @@ impl Reader<'_> {
                 if self.may_stand_between(middle) {
                     let infix = Infix { constructor, middle: Some(middle.term) };
                     let cost = middle.cost + UNUSUAL;
-                    let reading = Reading { level: Level::Unranked, cost, ..*middle };
-                    operators.push(Operator { infix, reading, is_plain: true });
+                    let reading = Interpretation { level: Level::Unranked, cost, ..*middle };
+                    operators.push(ReadOperator { infix, reading, is_plain: true });
                 }
             }
         }
@@ -155,14 +160,14 @@ impl Reader<'_> {
     }
 
     /// Whether a class that has no role may be read as an operation or a relation.
-    pub(super) fn may_stand_between(&self, middle: &Reading) -> bool {
+    pub(super) fn may_stand_between(&self, middle: &Interpretation) -> bool {
         !middle.is_operator
             && !self.notation.is_number(self.terms, middle.term)
             && !self.is_conjugation(middle)
     }
 
     /// Between two terms, `*` multiplies.
-    pub(super) fn is_conjugation(&self, middle: &Reading) -> bool {
+    pub(super) fn is_conjugation(&self, middle: &Interpretation) -> bool {
         let head = self.notation.special.conjugate.map(Head::Constructor);
         Some(self.terms[middle.term].head) == head
             && self.lexer.text[..middle.end].trim_end().ends_with('*')
@@ -173,11 +178,12 @@ impl Reader<'_> {
         &mut self,
         sort: Sort,
         start: usize,
-        left: &Reading,
-        operator: &Operator,
+        left: &Interpretation,
+        operator: &ReadOperator,
         agenda: &mut Agenda,
     ) {
-        let Operator { infix, reading: Reading { level, end, .. }, is_plain } = *operator;
+        let ReadOperator { infix, reading: Interpretation { level, end, .. }, is_plain } =
+            *operator;
         let [least_left, least_right] = level.operands();
         // `sup(A, RR, <)` and `+ |` A` are fine, but `a + * b` is a slip.
         let needs_terms = is_plain || level > Level::Unranked && level != Level::Prefix;
@@ -194,7 +200,7 @@ impl Reader<'_> {
             }
             let term = self.joined(infix, left.term, right.term);
             let mut reading = left.then(&operator.reading).then(right).loosely(term, level);
-            let mut join = Join {
+            let mut join = Outermost {
                 infix,
                 at: left.end,
                 left: left.term,
@@ -243,11 +249,16 @@ impl Reader<'_> {
     }
 
     /// The other way to group an operator without precedence and one beside it, if there is one.
-    fn regrouped(&mut self, left: &Reading, infix: Infix, right: &Reading) -> Option<TermId> {
+    fn regrouped(
+        &mut self,
+        left: &Interpretation,
+        infix: Infix,
+        right: &Interpretation,
+    ) -> Option<TermId> {
         let middle = infix.middle.and_then(|middle| self.notation.symbol_of(self.terms, middle));
         let is_range = middle.is_some_and(|symbol| RANGES.contains(&self.notation.name(symbol)));
         let loosest_certain = if is_range { Level::Sum } else { Level::Sign };
-        let rival = |side: &Reading| side.join.filter(|_| side.level < loosest_certain);
+        let rival = |side: &Interpretation| side.join.filter(|_| side.level < loosest_certain);
         if let Some(join) = rival(left).filter(|join| join.infix != infix) {
             let inner = self.joined(infix, join.right, right.term);
             return Some(self.joined(join.infix, join.left, inner));

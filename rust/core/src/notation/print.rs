@@ -1,6 +1,6 @@
 //! Prints a term in ordinary notation, with few brackets.
 
-use super::{Level, Notation, RANGES, Reader, Role};
+use super::{Level, Notation, NotationReader, RANGES, Role};
 use crate::database::LabelId;
 use crate::term::{Head, Piece, TermId, Terms};
 
@@ -40,20 +40,20 @@ impl Notation<'_> {
     /// reading, it is set.mm's spelling.
     pub fn print(&self, terms: &mut Terms, term: TermId) -> String {
         let strict = self.theory.spell(terms, term);
-        let text = Printer { notation: self, terms }.print(term).text;
+        let text = NotationPrinter { notation: self, terms }.print(term).text;
         let sort = self.theory.sort_of(terms, term);
         // A stored statement may have variables of its own block, so the spellings are compared.
-        let read = Reader::new(self, terms, &text).read(sort);
+        let read = NotationReader::new(self, terms, &text).read(sort);
         if read.is_ok_and(|read| self.theory.spell(terms, read) == strict) { text } else { strict }
     }
 }
 
-struct Printer<'a> {
+struct NotationPrinter<'a> {
     notation: &'a Notation<'a>,
     terms: &'a Terms,
 }
 
-impl Printer<'_> {
+impl NotationPrinter<'_> {
     fn print(&self, term: TermId) -> Printed {
         let (notation, special) = (self.notation, &self.notation.special);
         let operands = self.terms.operands(term);

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::readings::{Doubt, Join, Reading};
-use super::tokens::{Lexer, Token, Tokens};
+use super::readings::{Doubt, Interpretation, Outermost};
+use super::tokens::{NotationLexer, NotationToken, Tokens};
 use super::{Abbreviations, Level, Misread, Notation, NotationFault};
 use crate::term::{Sort, TermId, Terms};
 
@@ -17,14 +17,14 @@ const MAX_CALLS: usize = 2000;
 /// The most readings that are tried. A usual formula takes a few dozen for each symbol.
 const MAX_STEPS: usize = 1 << 22;
 /// Reads one text.
-pub struct Reader<'a> {
+pub struct NotationReader<'a> {
     pub(super) notation: &'a Notation<'a>,
     pub(super) terms: &'a mut Terms,
-    pub(super) lexer: Lexer<'a>,
+    pub(super) lexer: NotationLexer<'a>,
     /// The earlier joins of chains.
-    pub(super) joins: Vec<Join>,
+    pub(super) joins: Vec<Outermost>,
     tokens: FxHashMap<usize, Tokens<'a>>,
-    known: FxHashMap<(usize, Sort, Level), Rc<[Reading]>>,
+    known: FxHashMap<(usize, Sort, Level), Rc<[Interpretation]>>,
     /// The furthest place at which a token was looked for.
     pub(super) furthest: usize,
     /// By its end: the start of each term that follows another with nothing between them.
@@ -35,13 +35,13 @@ pub struct Reader<'a> {
     pub(super) refusal: Option<Misread>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> NotationReader<'a> {
     /// `terms` must be a branch of the terms of the notation's theory.
     pub fn new(notation: &'a Notation<'a>, terms: &'a mut Terms, text: &'a str) -> Self {
         Self {
             notation,
             terms,
-            lexer: Lexer { notation, text, abbreviations: None, has_wildcards: false },
+            lexer: NotationLexer { notation, text, abbreviations: None, has_wildcards: false },
             joins: Vec::new(),
             tokens: FxHashMap::default(),
             known: FxHashMap::default(),
@@ -80,14 +80,17 @@ impl<'a> Reader<'a> {
     }
 
     /// The best reading of the whole text.
-    pub(super) fn whole(&mut self, sort: Sort) -> Option<Reading> {
+    pub(super) fn whole(&mut self, sort: Sort) -> Option<Interpretation> {
         let (start, end) = (self.lexer.skip_spaces(0), self.lexer.text.len());
         let readings = self.expression(sort, Level::Whole, start);
         best(readings.iter().copied().filter(|reading| reading.end == end), start)
     }
 
     /// `reading`, unless there is none or it is in doubt.
-    pub(super) fn settle(&mut self, reading: Option<Reading>) -> Result<Reading, Misread> {
+    pub(super) fn settle(
+        &mut self,
+        reading: Option<Interpretation>,
+    ) -> Result<Interpretation, Misread> {
         if let Some(refusal) = &self.refusal {
             return Err(refusal.clone());
         }
@@ -118,7 +121,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `before`, with the token `text` after it.
-    pub(super) fn expect(&mut self, before: &Reading, text: &str) -> Option<Reading> {
+    pub(super) fn expect(&mut self, before: &Interpretation, text: &str) -> Option<Interpretation> {
         let token = self.tokens(before.end).into_iter().find(|token| token.text == text)?;
         Some(before.then(&reading_of(&token)))
     }
@@ -134,7 +137,12 @@ impl<'a> Reader<'a> {
     }
 
     /// The readings from `start` on that are of `sort`, and at least as tight as `least`.
-    pub(super) fn expression(&mut self, sort: Sort, least: Level, start: usize) -> Rc<[Reading]> {
+    pub(super) fn expression(
+        &mut self,
+        sort: Sort,
+        least: Level,
+        start: usize,
+    ) -> Rc<[Interpretation]> {
         if let Some(known) = self.known.get(&(start, sort, least)) {
             return Rc::clone(known);
         } else if self.calls == MAX_CALLS {
@@ -147,7 +155,7 @@ impl<'a> Reader<'a> {
         // Noting this first ends a left recursion in the database's grammar.
         self.known.insert((start, sort, least), Rc::default());
         self.calls += 1;
-        let readings: Rc<[Reading]> = match least {
+        let readings: Rc<[Interpretation]> = match least {
             Level::Atom => self.atoms(sort, start).into_readings().collect(),
             _ => self.operations(sort, least, start).into(),
         };
@@ -158,12 +166,19 @@ impl<'a> Reader<'a> {
 }
 
 /// The reading of a token, without its term.
-pub(super) fn reading_of(token: &Token) -> Reading {
-    Reading { cost: token.cost, is_strict: token.is_strict, ..Reading::empty(token.end) }
+pub(super) fn reading_of(token: &NotationToken) -> Interpretation {
+    Interpretation {
+        cost: token.cost,
+        is_strict: token.is_strict,
+        ..Interpretation::empty(token.end)
+    }
 }
 
 /// The best of some readings of the same text, which begins at `start`.
-pub(super) fn best(readings: impl Iterator<Item = Reading>, start: usize) -> Option<Reading> {
+pub(super) fn best(
+    readings: impl Iterator<Item = Interpretation>,
+    start: usize,
+) -> Option<Interpretation> {
     readings.reduce(|mut best, other| {
         best.merge(other, start);
         best

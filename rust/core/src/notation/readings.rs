@@ -18,7 +18,7 @@ pub(super) struct Infix {
 
 /// The outermost operator or relation of a reading that has no brackets around it.
 #[derive(Clone, Copy)]
-pub(super) struct Join {
+pub(super) struct Outermost {
     pub infix: Infix,
     /// Where the operator starts.
     pub at: usize,
@@ -40,7 +40,7 @@ pub(super) struct Doubt {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
+pub(super) struct Interpretation {
     pub term: TermId,
     /// Where the next token starts.
     pub end: usize,
@@ -53,11 +53,11 @@ pub(super) struct Reading {
     pub is_operator: bool,
     /// Whether it ends in the body of a `sum_` or the like, which takes any factors that follow.
     pub is_open_ended: bool,
-    pub join: Option<Join>,
+    pub join: Option<Outermost>,
     pub doubt: Option<Doubt>,
 }
 
-impl Reading {
+impl Interpretation {
     /// The reading of no text yet, at `start`. It has no term until one is set.
     pub fn empty(start: usize) -> Self {
         Self {
@@ -106,7 +106,7 @@ impl Reading {
 /// Readings that start at one place, by their ends.
 pub(super) struct Agenda {
     start: usize,
-    by_end: BTreeMap<usize, SmallVec<[Reading; 1]>>,
+    by_end: BTreeMap<usize, SmallVec<[Interpretation; 1]>>,
 }
 
 impl Agenda {
@@ -115,8 +115,8 @@ impl Agenda {
     }
 
     /// Adds a reading. It competes with those that any longer text could use in its place.
-    pub fn add(&mut self, reading: Reading) {
-        let kind = |it: &Reading| (it.level, it.is_strict, it.is_open_ended);
+    pub fn add(&mut self, reading: Interpretation) {
+        let kind = |it: &Interpretation| (it.level, it.is_strict, it.is_open_ended);
         let here = self.by_end.entry(reading.end).or_default();
         match here.iter_mut().find(|other| kind(other) == kind(&reading)) {
             Some(rival) => rival.merge(reading, self.start),
@@ -125,11 +125,11 @@ impl Agenda {
     }
 
     /// Takes out the shortest readings. No longer one can compete with them.
-    pub fn take_shortest(&mut self) -> Option<SmallVec<[Reading; 1]>> {
+    pub fn take_shortest(&mut self) -> Option<SmallVec<[Interpretation; 1]>> {
         self.by_end.pop_first().map(|entry| entry.1)
     }
 
-    pub fn into_readings(self) -> impl Iterator<Item = Reading> {
+    pub fn into_readings(self) -> impl Iterator<Item = Interpretation> {
         self.by_end.into_values().flatten()
     }
 }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use smallvec::smallvec;
 
 use super::read::{best, reading_of};
-use super::readings::{Agenda, Infix, Join, Reading};
-use super::tokens::{Meaning, Token};
-use super::{Level, Misread, Reader, Role};
+use super::readings::{Agenda, Infix, Interpretation, Outermost};
+use super::tokens::{NotationToken, TokenMeaning};
+use super::{Level, Misread, NotationReader, Role};
 use crate::term::{Piece, Sort, TermId};
 
 /// One relation of a chain.
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct ChainLink {
     /// Its first and last operands are the two sides.
     pub formula: TermId,
     /// Where the relation's symbol stands.
@@ -22,32 +22,32 @@ pub struct Link {
 }
 
 /// A formula of a list.
-pub struct Chain {
+pub struct RelationChain {
     /// For a chain of relations, this is the conjunction of its links.
     pub formula: TermId,
     pub bytes: Range<usize>,
     /// The relations, or the `<->`, that stand outside all brackets. It is empty unless there are
     /// several.
-    pub links: Vec<Link>,
+    pub links: Vec<ChainLink>,
 }
 
 /// A relation's symbol that has been read.
 struct Relation {
     infix: Infix,
-    reading: Reading,
+    reading: Interpretation,
     is_reversed: bool,
 }
 
 /// An item of a list, with the number of the item before it.
-struct Item {
-    reading: Reading,
+struct ListItem {
+    reading: Interpretation,
     start: usize,
     /// Whether it is a bare variable, as `x` is in `x, y e. A`.
     is_variable: bool,
     previous: Option<usize>,
 }
 
-impl Reader<'_> {
+impl NotationReader<'_> {
     /// Adds the formulas that start with a class.
     pub(super) fn add_relations(&mut self, start: usize, agenda: &mut Agenda) {
         let Some(class) = self.notation.class else { return };
@@ -69,8 +69,8 @@ impl Reader<'_> {
     fn add_links(
         &mut self,
         class: Sort,
-        before: &Reading,
-        last: Option<Join>,
+        before: &Interpretation,
+        last: Option<Outermost>,
         chains: &mut Agenda,
     ) {
         let left = last.map_or(before.term, |last| last.right);
@@ -87,8 +87,14 @@ impl Reader<'_> {
                 if self.is_spent() {
                     return;
                 }
-                let join =
-                    Join { infix, at: before.end, left, right: right.term, is_reversed, previous };
+                let join = Outermost {
+                    infix,
+                    at: before.end,
+                    left,
+                    right: right.term,
+                    is_reversed,
+                    previous,
+                };
                 let mut longer = before.then(&reading).then(right);
                 (longer.term, longer.join) = (self.link(&join).formula, Some(join));
                 longer.is_open_ended = false;
@@ -103,11 +109,11 @@ impl Reader<'_> {
     }
 
     /// The relation between two classes that `token` is known to stand for.
-    fn relation(&mut self, class: Sort, token: &Token) -> Option<Relation> {
+    fn relation(&mut self, class: Sort, token: &NotationToken) -> Option<Relation> {
         let notation = self.notation;
         let (symbol, token, is_reversed) = match token.meaning {
-            Meaning::Reversed(symbol) => {
-                (symbol, Token { meaning: Meaning::Symbol(symbol), ..*token }, true)
+            TokenMeaning::Reversed(symbol) => {
+                (symbol, NotationToken { meaning: TokenMeaning::Symbol(symbol), ..*token }, true)
             }
             _ => (token.symbol?, *token, false),
         };
@@ -124,23 +130,24 @@ impl Reader<'_> {
         Some(Relation { infix, reading: reading_of(&token), is_reversed })
     }
 
-    fn link(&mut self, join: &Join) -> Link {
-        let Join { infix, left, right, at, is_reversed, .. } = *join;
+    fn link(&mut self, join: &Outermost) -> ChainLink {
+        let Outermost { infix, left, right, at, is_reversed, .. } = *join;
         let [first, last] = if is_reversed { [right, left] } else { [left, right] };
-        Link { formula: self.joined(infix, first, last), at, is_reversed }
+        ChainLink { formula: self.joined(infix, first, last), at, is_reversed }
     }
 
     /// Adds the relations that make no chains: `F : A --> B` and the like, and `A R B`.
-    fn add_other_relations(&mut self, class: Sort, left: &Reading, agenda: &mut Agenda) {
+    fn add_other_relations(&mut self, class: Sort, left: &Interpretation, agenda: &mut Agenda) {
         let notation = self.notation;
-        let mut add =
-            |reading: Reading, term| agenda.add(Reading { term, is_open_ended: false, ..reading });
+        let mut add = |reading: Interpretation, term| {
+            agenda.add(Interpretation { term, is_open_ended: false, ..reading })
+        };
         for token in self.tokens(left.end) {
             let labels = token.symbol.and_then(|symbol| notation.following.get(&symbol));
             for &label in labels.into_iter().flatten() {
                 let count = notation.constructor(label).pieces.len();
                 if count != 3 {
-                    let first = (Reading::empty(0).then(left), smallvec![*left]);
+                    let first = (Interpretation::empty(0).then(left), smallvec![*left]);
                     for (reading, operands) in self.pieces(label, 1..count, first) {
                         add(reading, self.assemble(label, &operands));
                     }
@@ -167,16 +174,16 @@ impl Reader<'_> {
 
     /// Reads the whole text as formulas with commas between them. A bare variable shares the
     /// relation that follows, so `x, y e. A` is `x e. A, y e. A`.
-    pub fn read_list(mut self) -> Result<Vec<Chain>, Misread> {
+    pub fn read_list(mut self) -> Result<Vec<RelationChain>, Misread> {
         let (items, last) = self.items();
         self.settle(last.map(|last| items[last].reading))?;
-        let mut chains = Vec::<Chain>::new();
+        let mut chains = Vec::<RelationChain>::new();
         // The variable that starts the latest formula, and that formula.
         let mut shared = None;
         for index in std::iter::successors(last, |&index| items[index].previous) {
-            let Item { reading, start, is_variable, .. } = items[index];
+            let ListItem { reading, start, is_variable, .. } = items[index];
             let bytes = start..self.lexer.text[..reading.end].trim_end().len();
-            let mut chain = Chain { formula: reading.term, bytes, links: Vec::new() };
+            let mut chain = RelationChain { formula: reading.term, bytes, links: Vec::new() };
             if let Some((variable, formula)) = shared.filter(|_| is_variable) {
                 chain.formula = self.terms.replaced(formula, &[[variable, reading.term]]);
             } else {
@@ -197,9 +204,9 @@ impl Reader<'_> {
 
     /// The items of all lists that the text starts with, and the last of one that fills it. The
     /// cost and the doubt of an item include those of the items before it.
-    fn items(&mut self) -> (Vec<Item>, Option<usize>) {
+    fn items(&mut self) -> (Vec<ListItem>, Option<usize>) {
         let first = self.lexer.skip_spaces(0);
-        let (mut items, mut last) = (Vec::<Item>::new(), None::<usize>);
+        let (mut items, mut last) = (Vec::<ListItem>::new(), None::<usize>);
         // By the start of an item: the best list before it.
         let mut starts = std::collections::BTreeMap::from([(first, None::<usize>)]);
         while let Some((start, previous)) = starts.pop_first() {
@@ -230,7 +237,7 @@ impl Reader<'_> {
                 } else {
                     continue;
                 }
-                items.push(Item { reading, start, is_variable, previous });
+                items.push(ListItem { reading, start, is_variable, previous });
             }
         }
         (items, last)
@@ -242,15 +249,17 @@ impl Reader<'_> {
     }
 
     /// The class of the variable at `at`.
-    fn variable_at(&mut self, at: usize) -> Option<Reading> {
-        let is_variable =
-            |token: &Token| matches!(token.meaning, Meaning::Symbol(it) if it.is_variable());
+    fn variable_at(&mut self, at: usize) -> Option<Interpretation> {
+        let is_variable = |token: &NotationToken| matches!(token.meaning, TokenMeaning::Symbol(it) if it.is_variable());
         let token = self.tokens(at).into_iter().find(is_variable)?;
-        Some(Reading { term: self.term_of(&token, self.notation.class?)?, ..reading_of(&token) })
+        Some(Interpretation {
+            term: self.term_of(&token, self.notation.class?)?,
+            ..reading_of(&token)
+        })
     }
 
     /// The links of `reading`, if it is a chain.
-    fn links(&mut self, reading: &Reading) -> Vec<Link> {
+    fn links(&mut self, reading: &Interpretation) -> Vec<ChainLink> {
         let joins = std::iter::successors(reading.join, |join| Some(self.joins[join.previous?]));
         let mut joins: Vec<_> = joins.collect();
         joins.reverse();
@@ -269,7 +278,12 @@ impl Reader<'_> {
         let Some(class) = self.notation.class else { return Ok(()) };
         let mut chains = Agenda::new(start);
         let term = self.notation.theory.grammar.work(self.terms, class, 0);
-        self.add_links(class, &Reading { term, ..Reading::empty(start) }, None, &mut chains);
+        self.add_links(
+            class,
+            &Interpretation { term, ..Interpretation::empty(start) },
+            None,
+            &mut chains,
+        );
         let mut whole = Vec::new();
         while let Some(shortest) = chains.take_shortest() {
             for chain in shortest {

@@ -54,7 +54,7 @@ impl Abbreviations {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Meaning<'a> {
+pub(super) enum TokenMeaning<'a> {
     Symbol(Symbol),
     /// This relation, from right to left.
     Reversed(Symbol),
@@ -64,8 +64,8 @@ pub(super) enum Meaning<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
-    pub meaning: Meaning<'a>,
+pub(super) struct NotationToken<'a> {
+    pub meaning: TokenMeaning<'a>,
     pub text: &'a str,
     /// The symbol that gives it its role and its precedence.
     pub symbol: Option<Symbol>,
@@ -76,22 +76,22 @@ pub(super) struct Token<'a> {
     pub is_strict: bool,
 }
 
-impl Token<'_> {
+impl NotationToken<'_> {
     pub fn is(&self, symbol: Symbol) -> bool {
-        matches!(self.meaning, Meaning::Symbol(own) if own == symbol)
+        matches!(self.meaning, TokenMeaning::Symbol(own) if own == symbol)
     }
 }
 
-pub(super) type Tokens<'a> = SmallVec<[Token<'a>; 2]>;
+pub(super) type Tokens<'a> = SmallVec<[NotationToken<'a>; 2]>;
 
-pub(super) struct Lexer<'a> {
+pub(super) struct NotationLexer<'a> {
     pub notation: &'a Notation<'a>,
     pub text: &'a str,
     pub abbreviations: Option<&'a Abbreviations>,
     pub has_wildcards: bool,
 }
 
-impl<'a> Lexer<'a> {
+impl<'a> NotationLexer<'a> {
     /// The first place from `at` on that holds no space.
     pub fn skip_spaces(&self, at: usize) -> usize {
         self.text.len() - self.text[at..].trim_start().len()
@@ -120,13 +120,13 @@ impl<'a> Lexer<'a> {
                 !self.is_attached(at) && !after.starts_with(|c: char| !c.is_whitespace());
             for (meaning, symbol) in self.meanings(text) {
                 let is_own =
-                    matches!(meaning, Meaning::Symbol(own) if self.notation.name(own) == text);
+                    matches!(meaning, TokenMeaning::Symbol(own) if self.notation.name(own) == text);
                 let mut cost = if is_cut_short { CUT_SHORT } else { 0 };
                 if is_own && self.is_likelier_arithmetic(at, text, symbol) {
                     cost += UNLIKELY;
                 }
                 let end = self.skip_spaces(at + length);
-                tokens.push(Token {
+                tokens.push(NotationToken {
                     meaning,
                     text,
                     symbol,
@@ -139,28 +139,28 @@ impl<'a> Lexer<'a> {
         tokens
     }
 
-    fn meanings(&self, text: &str) -> SmallVec<[(Meaning<'a>, Option<Symbol>); 2]> {
+    fn meanings(&self, text: &str) -> SmallVec<[(TokenMeaning<'a>, Option<Symbol>); 2]> {
         let symbol = |name: &str| self.notation.symbols.get(name).copied();
         let standing_for = |table: [(&str, &str); 3]| {
             table.into_iter().find(|entry| entry.0 == text).and_then(|entry| symbol(entry.1))
         };
         let mut meanings = SmallVec::new();
         if let Some(abbreviation) = self.abbreviations.and_then(|names| names.get(text)) {
-            meanings.push((Meaning::Abbreviation(abbreviation), symbol(text)));
+            meanings.push((TokenMeaning::Abbreviation(abbreviation), symbol(text)));
         } else if let Some(relation) = standing_for(REVERSED) {
-            meanings.push((Meaning::Reversed(relation), None));
+            meanings.push((TokenMeaning::Reversed(relation), None));
         } else if let Some(own) = symbol(text) {
-            meanings.push((Meaning::Symbol(own), Some(own)));
+            meanings.push((TokenMeaning::Symbol(own), Some(own)));
         } else if text == "_" && self.has_wildcards {
-            meanings.push((Meaning::Wildcard, None));
+            meanings.push((TokenMeaning::Wildcard, None));
         } else if text.len() <= MAX_DIGITS
             && !text.starts_with('0')
             && text.bytes().all(|byte| byte.is_ascii_digit())
         {
-            meanings.push((Meaning::Numeral, None));
+            meanings.push((TokenMeaning::Numeral, None));
         }
         if let Some(other) = standing_for(ALIASES) {
-            meanings.push((Meaning::Symbol(other), Some(other)));
+            meanings.push((TokenMeaning::Symbol(other), Some(other)));
         }
         meanings
     }

@@ -12,13 +12,13 @@ use crate::term::{Head, TermId, Terms};
 
 /// The variables of a term. One may be both free and bound, in different places.
 #[derive(Clone, Default)]
-pub struct Variables {
+pub struct TermVariables {
     /// The free set variables, and the variables of all other sorts.
     pub free: BTreeSet<TermId>,
     pub bound: BTreeSet<TermId>,
 }
 
-impl Variables {
+impl TermVariables {
     pub fn contains(&self, variable: TermId) -> bool {
         self.free.contains(&variable) || self.bound.contains(&variable)
     }
@@ -34,8 +34,8 @@ impl Variables {
 }
 
 impl Notation<'_> {
-    pub fn variables_of(&self, terms: &Terms, term: TermId) -> Variables {
-        let mut found = Variables::default();
+    pub fn variables_of(&self, terms: &Terms, term: TermId) -> TermVariables {
+        let mut found = TermVariables::default();
         self.collect_variables(terms, term, &mut Vec::new(), &mut found);
         found
     }
@@ -45,7 +45,7 @@ impl Notation<'_> {
         terms: &Terms,
         term: TermId,
         in_scope: &mut Vec<TermId>,
-        found: &mut Variables,
+        found: &mut TermVariables,
     ) {
         if matches!(terms[term].head, Head::Rigid(_)) && !in_scope.contains(&term) {
             found.free.insert(term);

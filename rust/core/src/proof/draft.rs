@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
-use super::dummies::{Application, fix_variables, may_be_disjoint, rigid_variables};
+use super::dummies::{BoundLemma, fix_variables, may_be_disjoint, rigid_variables};
 use super::{Outline, Proof, ProofError, Step, StepId};
 use crate::database::{Fault, LabelId};
 use crate::kernel::id_type;
@@ -21,7 +21,7 @@ id_type! {
 }
 
 #[derive(Clone, Debug)]
-pub enum Reason {
+pub enum Justification {
     Gap,
     /// Another line says the same.
     Same(LineId),
@@ -34,20 +34,20 @@ pub enum Reason {
 }
 
 #[derive(Clone)]
-pub struct Line {
+pub struct DraftLine {
     pub formula: Bound,
-    pub reason: Reason,
+    pub reason: Justification,
 }
 
 #[derive(Clone, Default)]
 pub struct Draft {
     pub bindings: Bindings,
-    lines: Vec<Line>,
+    lines: Vec<DraftLine>,
 }
 
 /// A state of a [`Draft`] to return to.
 #[derive(Clone, Copy)]
-pub struct Checkpoint {
+pub struct DraftCheckpoint {
     bindings: Mark,
     lines: usize,
 }
@@ -61,7 +61,7 @@ impl Draft {
     }
 
     pub fn add_gap(&mut self, formula: Bound) -> LineId {
-        self.lines.push(Line { formula, reason: Reason::Gap });
+        self.lines.push(DraftLine { formula, reason: Justification::Gap });
         LineId::new(self.lines.len() - 1)
     }
 
@@ -77,31 +77,35 @@ impl Draft {
     }
 
     pub fn reopen(&mut self, line: LineId) {
-        self.lines[line.index()].reason = Reason::Gap;
+        self.lines[line.index()].reason = Justification::Gap;
     }
 
     /// Gives a line back the reason that it had before it was reopened.
-    pub fn restore(&mut self, line: LineId, reason: Reason) {
+    pub fn restore(&mut self, line: LineId, reason: Justification) {
         self.lines[line.index()].reason = reason;
     }
 
     pub fn is_gap(&self, line: LineId) -> bool {
-        matches!(self[line].reason, Reason::Gap)
+        matches!(self[line].reason, Justification::Gap)
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { bindings: self.bindings.mark(), lines: self.lines.len() }
+    pub fn checkpoint(&self) -> DraftCheckpoint {
+        DraftCheckpoint { bindings: self.bindings.mark(), lines: self.lines.len() }
     }
 
     /// Returns to `checkpoint`. `gaps` must list every gap of that time that was closed since.
-    pub fn roll_back(&mut self, checkpoint: Checkpoint, gaps: &[LineId]) {
+    pub fn roll_back(&mut self, checkpoint: DraftCheckpoint, gaps: &[LineId]) {
         self.bindings.undo(checkpoint.bindings);
         self.lines.truncate(checkpoint.lines);
         gaps.iter().for_each(|&gap| self.reopen(gap));
     }
 
     pub fn unify(&mut self, context: &Context, a: Bound, b: Bound) -> Result<(), ProofError> {
-        self.bindings.unify(&context.terms, a, b).then_some(()).ok_or(ProofError::Inconsistent)
+        if self.bindings.unify(&context.terms, a, b) {
+            Ok(())
+        } else {
+            Err(ProofError::Inconsistent)
+        }
     }
 
     /// Closes `gap` by a lemma or a hypothesis, and returns a new gap for each premise.
@@ -125,14 +129,15 @@ impl Draft {
         self.unify(context, self[gap].formula, Bound::new(conclusion, base))?;
         let premises: Vec<_> =
             hypotheses.iter().map(|&term| self.add_gap(Bound::new(term, base))).collect();
-        self.lines[gap.index()].reason = Reason::Cite { label, base, premises: premises.clone() };
+        self.lines[gap.index()].reason =
+            Justification::Cite { label, base, premises: premises.clone() };
         Ok(premises)
     }
 
     /// Closes `gap` by a line that does not depend on it.
     pub fn link(&mut self, context: &Context, gap: LineId, line: LineId) -> Result<(), ProofError> {
         self.unify(context, self[gap].formula, self[line].formula)?;
-        self.lines[gap.index()].reason = Reason::Same(line);
+        self.lines[gap.index()].reason = Justification::Same(line);
         Ok(())
     }
 
@@ -168,7 +173,9 @@ impl Draft {
             }
             let premises = self.cite(theory, context, gap, inference.label)?;
             pending.extend(premises.into_iter().zip(inference.premises.iter().copied()).rev());
-            shared.extend(inference.shared.then_some((id, gap)));
+            if inference.shared {
+                shared.insert(id, gap);
+            }
         }
         Ok(())
     }
@@ -176,9 +183,9 @@ impl Draft {
     /// The lines that `line` is derived from.
     pub fn sources(&self, line: LineId) -> &[LineId] {
         match &self[line].reason {
-            Reason::Gap => &[],
-            Reason::Same(other) => std::slice::from_ref(other),
-            Reason::Cite { premises, .. } => premises,
+            Justification::Gap => &[],
+            Justification::Same(other) => std::slice::from_ref(other),
+            Justification::Cite { premises, .. } => premises,
         }
     }
 
@@ -218,15 +225,15 @@ impl Draft {
         self.bindings.canonical(&mut context.terms, formula, MAX_NODES).ok_or(ProofError::TooLarge)
     }
 
-    fn application<'a>(&self, theory: &'a Theory, line: LineId) -> Option<Application<'a>> {
-        let Reason::Cite { label, base, .. } = self[line].reason else { return None };
-        Some(Application { lemma: &theory[theory.lemma_id(label)?], base })
+    fn application<'a>(&self, theory: &'a Theory, line: LineId) -> Option<BoundLemma<'a>> {
+        let Justification::Cite { label, base, .. } = self[line].reason else { return None };
+        Some(BoundLemma { lemma: &theory[theory.lemma_id(label)?], base })
     }
 
     /// The `$d` conditions of the lemmas that `lines` cite.
     pub fn conditions(&self, theory: &Theory, lines: &[LineId]) -> Conditions {
         let mut conditions = Conditions::default();
-        for Application { lemma, base } in
+        for BoundLemma { lemma, base } in
             lines.iter().filter_map(|&line| self.application(theory, line))
         {
             conditions.add_lemma(lemma, base);
@@ -238,7 +245,7 @@ impl Draft {
     pub fn conditioned_slots(&self, theory: &Theory, context: &Context, line: LineId) -> Vec<u32> {
         let application = self.application(theory, line);
         let conditioned = application.filter(|cited| !cited.lemma.disjoint.is_empty());
-        let values = conditioned.into_iter().flat_map(Application::variables);
+        let values = conditioned.into_iter().flat_map(BoundLemma::variables);
         values.flat_map(|value| self.free_slots(context, value)).collect()
     }
 
@@ -305,10 +312,10 @@ impl Draft {
         line: LineId,
         premises: Vec<usize>,
     ) -> Result<Step, ProofError> {
-        let Reason::Cite { label, .. } = self[line].reason else {
+        let Justification::Cite { label, .. } = self[line].reason else {
             return Err(ProofError::Incomplete);
         };
-        let variables = self.application(theory, line).into_iter().flat_map(Application::variables);
+        let variables = self.application(theory, line).into_iter().flat_map(BoundLemma::variables);
         let values =
             variables.map(|value| self.bindings.canonical(&mut context.terms, value, MAX_NODES));
         let substitution = values.collect::<Option<_>>().ok_or(ProofError::TooLarge)?;
@@ -335,16 +342,16 @@ impl Draft {
         let mut first = FxHashMap::default();
         let mut merged = Self { lines: self.lines.clone(), ..Self::default() };
         for &line in &order {
-            if let Reason::Cite { .. } = self[line].reason {
+            if let Justification::Cite { .. } = self[line].reason {
                 let earlier = *first.entry(self.formula(context, line)?).or_insert(line);
                 if earlier != line {
-                    merged.lines[line.index()].reason = Reason::Same(earlier);
+                    merged.lines[line.index()].reason = Justification::Same(earlier);
                 }
             }
         }
         let (mut steps, mut numbers) = (Vec::new(), vec![0; self.lines.len()]);
         for line in merged.below(&[root]) {
-            let Reason::Cite { ref premises, .. } = merged[line].reason else {
+            let Justification::Cite { ref premises, .. } = merged[line].reason else {
                 numbers[line.index()] = numbers[merged.sources(line)[0].index()];
                 continue;
             };
@@ -357,9 +364,9 @@ impl Draft {
 }
 
 impl Index<LineId> for Draft {
-    type Output = Line;
+    type Output = DraftLine;
 
-    fn index(&self, line: LineId) -> &Line {
+    fn index(&self, line: LineId) -> &DraftLine {
         &self.lines[line.index()]
     }
 }

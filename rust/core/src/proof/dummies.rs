@@ -8,19 +8,19 @@ use crate::term::{Bindings, Bound, Context, Head, Lemma, LemmaId, Sort, TermId, 
 
 /// A lemma whose variables start at slot `base`.
 #[derive(Clone, Copy)]
-pub struct Application<'a> {
+pub struct BoundLemma<'a> {
     pub lemma: &'a Lemma,
     pub base: u32,
 }
 
-impl Application<'_> {
+impl BoundLemma<'_> {
     pub fn variables(self) -> impl Iterator<Item = Bound> {
         self.lemma.variables.iter().map(move |&(_, term)| Bound::new(term, self.base))
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Variable {
+enum ProofVariable {
     Rigid(LabelId),
     Free(u32),
 }
@@ -33,10 +33,10 @@ pub fn fix_variables(
     theory: &Theory,
     context: &mut Context,
     bindings: &mut Bindings,
-    applications: &[Application],
+    applications: &[BoundLemma],
 ) -> Result<(), ProofError> {
     let mut free = BTreeMap::<u32, Sort>::new();
-    let mut conflicts = BTreeMap::<u32, BTreeSet<Variable>>::new();
+    let mut conflicts = BTreeMap::<u32, BTreeSet<ProofVariable>>::new();
     for application in applications {
         let mut values = Vec::new();
         for value in application.variables() {
@@ -52,7 +52,7 @@ pub fn fix_variables(
         }
         for (a, b) in application.lemma.disjoint.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
             for &variable in &values[usize::from(a)] {
-                if let Variable::Free(slot) = variable {
+                if let ProofVariable::Free(slot) = variable {
                     conflicts.entry(slot).or_default().extend(&values[usize::from(b)]);
                 }
             }
@@ -65,8 +65,8 @@ pub fn fix_variables(
     let mut chosen = BTreeMap::<u32, LabelId>::new();
     for (slot, sort) in free {
         let named = |variable| match variable {
-            Variable::Rigid(label) => Some(label),
-            Variable::Free(slot) => chosen.get(&slot).copied(),
+            ProofVariable::Rigid(label) => Some(label),
+            ProofVariable::Free(slot) => chosen.get(&slot).copied(),
         };
         let conflicts = conflicts.remove(&slot).unwrap_or_default();
         let unconstrained = conflicts.is_empty();
@@ -106,8 +106,8 @@ pub fn rigid_variables(terms: &Terms, bindings: &Bindings, term: Bound) -> Vec<L
         collect(terms, bindings, term, &mut found, &mut BTreeMap::new());
     }
     let rigid = |variable| match variable {
-        Variable::Rigid(label) => Some(label),
-        Variable::Free(_) => None,
+        ProofVariable::Rigid(label) => Some(label),
+        ProofVariable::Free(_) => None,
     };
     found.into_iter().filter_map(rigid).collect()
 }
@@ -117,16 +117,16 @@ fn collect(
     terms: &Terms,
     bindings: &Bindings,
     term: Bound,
-    found: &mut BTreeSet<Variable>,
+    found: &mut BTreeSet<ProofVariable>,
     free: &mut BTreeMap<u32, Sort>,
 ) {
     let (Bound { term, base }, slot) = bindings.resolve(terms, term);
     match (terms[term].head, slot) {
         (Head::Work(sort, _), Some(slot)) => {
             free.insert(slot, sort);
-            found.insert(Variable::Free(slot));
+            found.insert(ProofVariable::Free(slot));
         }
-        (Head::Rigid(label), _) => drop(found.insert(Variable::Rigid(label))),
+        (Head::Rigid(label), _) => drop(found.insert(ProofVariable::Rigid(label))),
         _ => {
             for &operand in terms.operands(term) {
                 collect(terms, bindings, Bound::new(operand, base), found, free);
@@ -136,14 +136,14 @@ fn collect(
 }
 
 /// The `$d` pairs with a dummy, and those among the theorem's own variables.
-type Pairs = (Vec<[Symbol; 2]>, Vec<[Symbol; 2]>);
+type NeededPairs = (Vec<[Symbol; 2]>, Vec<[Symbol; 2]>);
 
 /// The pairs that `text` needs as it is written, or else the stored proof of `theorem`.
 pub fn needed_pairs(
     theory: &Theory,
     theorem: LemmaId,
     text: Option<&[u8]>,
-) -> Result<Pairs, ProofError> {
+) -> Result<NeededPairs, ProofError> {
     let mut context = Context::new(theory, theorem);
     let (mut draft, root) = match text {
         Some(text) => Draft::read(theory, &mut context, text),
@@ -167,7 +167,7 @@ impl Proof {
     }
 
     /// The `$d` pairs that the proof needs, in the order of their `$f`: those with a dummy, and the rest.
-    pub(super) fn disjoint_pairs(&self, theory: &Theory, context: &Context) -> Pairs {
+    pub(super) fn disjoint_pairs(&self, theory: &Theory, context: &Context) -> NeededPairs {
         let own = &theory[context.theorem].variables;
         let is_dummy = |label: LabelId| own.iter().all(|&(other, _)| other != label);
         let variables = |&term: &TermId| {

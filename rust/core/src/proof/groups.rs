@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 /// Two variables, by name.
-type Pair<'a> = [&'a str; 2];
+type NamePair<'a> = [&'a str; 2];
 
 /// Groups that declare all the `missing` pairs, and otherwise only `declared` ones.
 ///
@@ -11,11 +11,11 @@ type Pair<'a> = [&'a str; 2];
 /// unless it is a single pair.
 pub fn disjoint_groups<'a>(
     order: &[&'a str],
-    missing: &[Pair<'a>],
-    declared: &[Pair<'a>],
+    missing: &[NamePair<'a>],
+    declared: &[NamePair<'a>],
     width: usize,
 ) -> Vec<Vec<&'a str>> {
-    let both_ways = |&[a, b]: &Pair<'a>| [[a, b], [b, a]];
+    let both_ways = |&[a, b]: &NamePair<'a>| [[a, b], [b, a]];
     let allowed: FxHashSet<_> = missing.iter().chain(declared).flat_map(both_ways).collect();
     let mut missing: FxHashSet<_> = missing.iter().flat_map(both_ways).collect();
     let mut groups = Vec::new();
@@ -39,8 +39,8 @@ pub fn disjoint_groups<'a>(
 fn best_addition<'a>(
     group: &[&'a str],
     order: &[&'a str],
-    missing: &FxHashSet<Pair<'a>>,
-    allowed: &FxHashSet<Pair<'a>>,
+    missing: &FxHashSet<NamePair<'a>>,
+    allowed: &FxHashSet<NamePair<'a>>,
     width: usize,
 ) -> Option<&'a str> {
     let length = "$d $.".len() + group.iter().map(|name| name.len() + 1).sum::<usize>();

@@ -13,7 +13,7 @@ mod read;
 mod source;
 mod write;
 
-pub use draft::{Checkpoint, Draft, Line, LineId, MAX_NODES, Reason};
+pub use draft::{Draft, DraftCheckpoint, DraftLine, Justification, LineId, MAX_NODES};
 pub use dummies::{may_be_disjoint, needed_pairs};
 pub use groups::disjoint_groups;
 pub use layout::layout;

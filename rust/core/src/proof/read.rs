@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Draft, LineId, Outline, Proof, ProofError, Reason, StepId};
+use super::{Draft, Justification, LineId, Outline, Proof, ProofError, StepId};
 use crate::database::{Database, Kind, LabelId};
 use crate::kernel::{self, Op};
 use crate::term::{Bound, Context, Head, LemmaId, Theory};
@@ -57,16 +57,18 @@ pub(super) fn read_outline(
     let outline = Outline::default();
     let proof = (theory[theorem].label, text);
     let root = fold(&theory.database, proof, None, |label, arguments: &[Option<StepId>]| {
-        Some(is_logical(theory, label).then(|| {
-            let premises: SmallVec<[StepId; 8]> = arguments.iter().flatten().copied().collect();
-            outline.add_ground(label, &premises)
-        }))
+        // A syntax step leaves `None` on the stack, which the logical steps pass over.
+        if !is_logical(theory, label) {
+            return Some(None);
+        }
+        let premises: SmallVec<[StepId; 8]> = arguments.iter().flatten().copied().collect();
+        Some(Some(outline.add_ground(label, &premises)))
     })?;
     Some((outline, root?))
 }
 
 #[derive(Clone, Copy)]
-enum Value {
+enum StackValue {
     Term(Bound),
     Line(LineId),
     Unknown,
@@ -88,21 +90,17 @@ impl Draft {
     ) -> Result<(Self, LineId), ProofError> {
         let (mut draft, root) = Self::of_goal(context);
         let proof = (theory[context.theorem].label, text);
-        let last =
-            fold(
-                &theory.database,
-                proof,
-                Some(Value::Unknown),
-                |label, arguments| match is_logical(theory, label) {
-                    true => {
-                        draft.read_line(theory, context, label, arguments).ok().map(Value::Line)
-                    }
-                    false => draft.read_term(theory, context, label, arguments).map(Value::Term),
-                },
-            );
+        let cite = |label, arguments: &[StackValue]| {
+            if is_logical(theory, label) {
+                draft.read_line(theory, context, label, arguments).ok().map(StackValue::Line)
+            } else {
+                draft.read_term(theory, context, label, arguments).map(StackValue::Term)
+            }
+        };
+        let last = fold(&theory.database, proof, Some(StackValue::Unknown), cite);
         match last {
-            Some(Value::Line(line)) => draft.link(context, root, line).map(|()| (draft, line)),
-            Some(Value::Unknown) => Ok((draft, root)),
+            Some(StackValue::Line(line)) => draft.link(context, root, line).map(|()| (draft, line)),
+            Some(StackValue::Unknown) => Ok((draft, root)),
             _ => Err(ProofError::Inconsistent),
         }
     }
@@ -112,11 +110,11 @@ impl Draft {
         theory: &Theory,
         context: &mut Context,
         label: LabelId,
-        arguments: &[Value],
+        arguments: &[StackValue],
     ) -> Result<LineId, ProofError> {
         let line = self.add_unknown(theory, context);
         let mut premises = self.cite(theory, context, line, label)?.into_iter();
-        let Reason::Cite { base, .. } = self[line].reason else {
+        let Justification::Cite { base, .. } = self[line].reason else {
             unreachable!("it was just cited")
         };
         let mut variables = theory.lemma_id(label).into_iter().flat_map(|id| &theory[id].variables);
@@ -124,10 +122,11 @@ impl Draft {
             theory.database[label].frame.hypotheses.iter().zip(arguments)
         {
             if theory.database[hypothesis].kind == Kind::Floating {
-                if let (Some(&(_, variable)), Value::Term(term)) = (variables.next(), argument) {
+                if let (Some(&(_, variable)), StackValue::Term(term)) = (variables.next(), argument)
+                {
                     self.unify(context, Bound::new(variable, base), term)?;
                 }
-            } else if let (Some(gap), Value::Line(given)) = (premises.next(), argument) {
+            } else if let (Some(gap), StackValue::Line(given)) = (premises.next(), argument) {
                 self.link(context, gap, given)?;
             }
         }
@@ -139,7 +138,7 @@ impl Draft {
         theory: &Theory,
         context: &mut Context,
         label: LabelId,
-        arguments: &[Value],
+        arguments: &[StackValue],
     ) -> Option<Bound> {
         let (grammar, terms) = (&theory.grammar, &mut context.terms);
         if theory.database[label].kind == Kind::Floating {
@@ -159,8 +158,8 @@ impl Draft {
         let (mark, base) = (self.bindings.mark(), self.bindings.fresh(arguments.len()));
         let mut is_ground = true;
         for (slot, &argument) in (base..).zip(arguments) {
-            is_ground &= matches!(argument, Value::Term(value) if !terms[value.term].open);
-            if let Value::Term(value) = argument {
+            is_ground &= matches!(argument, StackValue::Term(value) if !terms[value.term].open);
+            if let StackValue::Term(value) = argument {
                 self.bindings.bind(slot, value);
             }
         }

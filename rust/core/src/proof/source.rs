@@ -46,11 +46,13 @@ pub struct Only<S, F>(pub S, pub F);
 
 impl<S: ProofSource, F: Fn(LemmaId) -> bool + Sync> ProofSource for Only<S, F> {
     fn proof(&self, theory: &Theory, theorem: LemmaId) -> Option<(Outline, StepId)> {
-        self.1(theorem).then(|| self.0.proof(theory, theorem))?
+        let Self(source, is_readable) = self;
+        if is_readable(theorem) { source.proof(theory, theorem) } else { None }
     }
 
     fn text<'a>(&'a self, theory: &'a Theory, theorem: LemmaId) -> Option<&'a [u8]> {
-        self.1(theorem).then(|| self.0.text(theory, theorem))?
+        let Self(source, is_readable) = self;
+        if is_readable(theorem) { source.text(theory, theorem) } else { None }
     }
 }
 

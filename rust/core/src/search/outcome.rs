@@ -79,8 +79,16 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn without_search(theorem: LemmaId, finding: Finding) -> Self {
-        let (seconds, passes, expanded, tree_goals, subgoals, view) = Default::default();
-        Self { theorem, finding, seconds, passes, expanded, tree_goals, subgoals, view }
+        Self {
+            theorem,
+            finding,
+            seconds: Default::default(),
+            passes: Default::default(),
+            expanded: Default::default(),
+            tree_goals: Default::default(),
+            subgoals: Default::default(),
+            view: Default::default(),
+        }
     }
 }
 

@@ -2,18 +2,18 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lines::{Keyword, Line, bytes_of, words};
-use super::parse::{Item, Obtain, Parser};
+use super::lines::{Keyword, SketchLine, bytes_of, words};
+use super::parse::{BlockItem, Obtain, SketchParser};
 use super::{Bytes, SketchFault};
-use crate::notation::{Abbreviation, Chain};
+use crate::notation::{Abbreviation, RelationChain};
 use crate::term::{Head, TermId};
 
 /// The most assumptions that may be in force at one step. Each step repeats them all.
 const MAX_ASSUMPTIONS: usize = 100;
 
-impl<'a> Parser<'a> {
+impl<'a> SketchParser<'a> {
     /// The items of some lines, around which `depth` assumptions are in force.
-    pub fn block(&mut self, mut lines: &[Line], mut depth: usize) -> Vec<Item> {
+    pub fn block(&mut self, mut lines: &[SketchLine], mut depth: usize) -> Vec<BlockItem> {
         let (mut items, mut hidden, values) = (Vec::new(), Vec::new(), self.values.clone());
         // After a faulty `let` or `obtain`, the steps would not say what their author means.
         let mut kept = None;
@@ -22,7 +22,7 @@ impl<'a> Parser<'a> {
             let mut is_read = true;
             match line.keyword {
                 Keyword::Have => {
-                    items.extend(self.claims(line).into_iter().flatten().map(Item::Have))
+                    items.extend(self.claims(line).into_iter().flatten().map(BlockItem::Have))
                 }
                 Keyword::Assume => {
                     let count = lines.iter().take_while(|inner| inner.indent > line.indent).count();
@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
                 Keyword::Obtain => match self.obtain(line) {
                     Some(obtain) if depth + obtain.variables.len() < MAX_ASSUMPTIONS => {
                         depth += obtain.variables.len() + 1;
-                        items.push(Item::Obtain(obtain));
+                        items.push(BlockItem::Obtain(obtain));
                     }
                     Some(_) => {
                         self.faults.push((keyword, SketchFault::TooDeep(MAX_ASSUMPTIONS)));
@@ -79,7 +79,12 @@ impl<'a> Parser<'a> {
         self.abbreviations.remove(name)
     }
 
-    fn assume(&mut self, line: &Line, inner: &[Line], depth: usize) -> Option<Item> {
+    fn assume(
+        &mut self,
+        line: &SketchLine,
+        inner: &[SketchLine],
+        depth: usize,
+    ) -> Option<BlockItem> {
         self.hints(line);
         let chains = self.formulas(("assume", &line.keyword_bytes), line.body.clone());
         let depth = depth + chains.as_ref().map_or(1, Vec::len);
@@ -90,10 +95,10 @@ impl<'a> Parser<'a> {
         }
         let block = self.block(inner, depth);
         let assumptions = chains?.iter().map(|chain| chain.formula).collect();
-        Some(Item::Assume { assumptions, bytes: self.trimmed(line.body.clone()), block })
+        Some(BlockItem::Assume { assumptions, bytes: self.trimmed(line.body.clone()), block })
     }
 
-    fn obtain(&mut self, line: &Line) -> Option<Obtain> {
+    fn obtain(&mut self, line: &SketchLine) -> Option<Obtain> {
         let (hints, with) = (self.hints(line), self.find_word(&line.body, "with"));
         let first = line.body.start..with.as_ref().map_or(line.body.end, |with| with.start);
         let variables = self.obtained_variables(line, first);
@@ -121,7 +126,7 @@ impl<'a> Parser<'a> {
     /// Reads `x e. A, y e. B`, or `x, y`.
     fn obtained_variables(
         &mut self,
-        line: &Line,
+        line: &SketchLine,
         bytes: Bytes,
     ) -> Option<Vec<(TermId, Option<TermId>)>> {
         let (notation, keyword) = (self.notation, ("obtain", &line.keyword_bytes));
@@ -138,7 +143,7 @@ impl<'a> Parser<'a> {
         } else {
             let member =
                 notation.theory.find_constructor("wff class0 e. class1").map(Head::Constructor);
-            for Chain { formula, bytes, .. } in self.formulas(keyword, bytes)? {
+            for RelationChain { formula, bytes, .. } in self.formulas(keyword, bytes)? {
                 let Some([variable, set]) = member.and_then(|head| self.terms.pair(formula, head))
                 else {
                     return self.refuse(bytes, SketchFault::BadObtain);
@@ -159,7 +164,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a `let` after `show`: a name, perhaps parameters, `=` or `<->`, and the meaning.
-    fn abbreviation(&mut self, line: &Line) -> Option<(&'a str, Abbreviation)> {
+    fn abbreviation(&mut self, line: &SketchLine) -> Option<(&'a str, Abbreviation)> {
         self.hints(line);
         let (text, notation, body) = (self.text, self.notation, self.trimmed(line.body.clone()));
         if let Some(depend) = self.find_word(&body, "depend") {

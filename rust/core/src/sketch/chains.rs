@@ -1,9 +1,9 @@
 //! The steps of a `have`: for a chain, each link, and what the links say of its ends.
 
 use super::parse::Claim;
-use super::steps::{Fact, Scope, Writer};
+use super::steps::{BlockScope, StatedStep, StepWriter};
 use super::{SketchFault, StepKind};
-use crate::notation::Link;
+use crate::notation::ChainLink;
 use crate::term::{Head, Piece, TermId};
 
 /// Two relations that differ, and what they make together.
@@ -28,18 +28,18 @@ enum Keeps {
 /// A step that relates two terms.
 #[derive(Clone)]
 struct Related {
-    fact: Fact,
+    fact: StatedStep,
     /// The relation, as set.mm spells it.
     name: String,
     /// Whether the first term of the chain is the last operand, as in `A > B`.
     is_reversed: bool,
 }
 
-impl Writer<'_> {
-    pub fn have(&mut self, claim: &Claim, scope: &Scope) -> Vec<Fact> {
+impl StepWriter<'_> {
+    pub fn have(&mut self, claim: &Claim, scope: &BlockScope) -> Vec<StatedStep> {
         let links = &claim.chain.links;
         // On one line, `ph <-> ps <-> ch` groups to the left, like any other operator.
-        let starts_line = |link: &Link| {
+        let starts_line = |link: &ChainLink| {
             self.text[..link.at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r'])
         };
         let is_chain = links.first().is_some_and(|first| {
@@ -105,7 +105,7 @@ impl Writer<'_> {
         &mut self,
         first: &Related,
         second: &Related,
-        scope: &Scope,
+        scope: &BlockScope,
         is_last: bool,
     ) -> Option<Related> {
         let bytes = self.steps[second.fact.step].bytes.clone();

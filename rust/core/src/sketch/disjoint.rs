@@ -5,12 +5,12 @@
 
 use std::collections::BTreeSet;
 
-use super::parse::Parsed;
-use crate::notation::{Notation, Variables};
+use super::parse::ParsedTheorem;
+use crate::notation::{Notation, TermVariables};
 use crate::term::{Head, TermId, Terms};
 
 #[derive(Default)]
-pub(super) struct Dependencies {
+pub(super) struct VariableDependencies {
     /// Each variable that depends on a set variable, with that one.
     pairs: BTreeSet<[TermId; 2]>,
     /// The set variables that the hypotheses say something of, as `given x e. RR` does. Any
@@ -20,12 +20,12 @@ pub(super) struct Dependencies {
     settled: BTreeSet<TermId>,
 }
 
-impl Dependencies {
+impl VariableDependencies {
     /// `hypotheses` are those of `parsed` with their antecedents, where `context` is `ph`.
     pub fn infer(
         notation: &Notation,
         terms: &Terms,
-        parsed: &Parsed,
+        parsed: &ParsedTheorem,
         hypotheses: &[TermId],
         context: Option<TermId>,
     ) -> Self {
@@ -109,7 +109,7 @@ impl Dependencies {
         &self,
         notation: &Notation,
         terms: &Terms,
-        variables: &Variables,
+        variables: &TermVariables,
     ) -> Vec<Vec<String>> {
         let mut all: Vec<_> =
             variables.all().map(|it| (notation.theory.spell(terms, it), it)).collect();

@@ -9,7 +9,7 @@
 
 use std::rc::Rc;
 
-use super::steps::{Assumptions, Fact, Scope, Writer};
+use super::steps::{Assumptions, BlockScope, StatedStep, StepWriter};
 use super::{Bytes, StepKind};
 use crate::term::{Head, TermId, Terms};
 
@@ -19,7 +19,7 @@ const IMPLIES: &str = "wff ( wff0 -> wff1 )";
 #[derive(Clone)]
 pub(super) struct Induction {
     /// The scope of its steps, and the assumptions before its own two.
-    scope: Scope,
+    scope: BlockScope,
     outer: Assumptions,
     /// `k` as a class, its set, and `P(k)`.
     variable: TermId,
@@ -35,12 +35,12 @@ struct Domain {
     names: [&'static str; 2],
 }
 
-impl Writer<'_> {
+impl StepWriter<'_> {
     /// Remembers the block of `scope`, if it has the form of an induction step. Its own claims
     /// start at `first_claim`.
     pub fn note_induction(
         &mut self,
-        scope: &Scope,
+        scope: &BlockScope,
         first_claim: usize,
         bytes: &Bytes,
     ) -> Option<()> {
@@ -82,7 +82,7 @@ impl Writer<'_> {
     }
 
     /// Adds the steps of the induction that `claim` asks for, if the latest blocks offer one.
-    pub fn induct_for(&mut self, mut claim: TermId, scope: &Scope) {
+    pub fn induct_for(&mut self, mut claim: TermId, scope: &BlockScope) {
         // The bound keeps the cost linear in the number of blocks.
         const LATEST: usize = 16;
         loop {
@@ -155,7 +155,7 @@ impl Writer<'_> {
         };
 
         let (at_first, at_next) = (at(self, first), at(self, next));
-        let around = Scope { assumptions: outer.clone(), ..scope.clone() };
+        let around = BlockScope { assumptions: outer.clone(), ..scope.clone() };
         let mut base = self.add(StepKind::Induction, &around, at_first, bytes.clone())?;
         let step = self.add(StepKind::Induction, scope, at_next, bytes.clone())?;
         let mut step = self.discharged(step)?;
@@ -187,7 +187,12 @@ impl Writer<'_> {
             let equation = self.make("wff class0 = class1", &[dummy, value], bytes)?;
             let equivalence = self.make("wff ( wff0 <-> wff1 )", &sides, bytes)?;
             let formula = self.make(IMPLIES, &[equation, equivalence], bytes)?;
-            premises.push(self.add(StepKind::Glue, &Scope::default(), formula, bytes.clone())?);
+            premises.push(self.add(
+                StepKind::Glue,
+                &BlockScope::default(),
+                formula,
+                bytes.clone(),
+            )?);
         }
         premises.extend([base, step]);
         let rule = [
@@ -218,9 +223,9 @@ impl Writer<'_> {
     fn conclude_implication(
         &mut self,
         sides: [TermId; 2],
-        premises: &[&Fact],
+        premises: &[&StatedStep],
         rule: &[impl AsRef<str>],
-    ) -> Option<Fact> {
+    ) -> Option<StatedStep> {
         let bytes = self.steps[premises[0].step].bytes.clone();
         let formula = self.make(IMPLIES, &sides, &bytes)?;
         self.conclude(&None, formula, premises, rule)

@@ -1,6 +1,6 @@
 //! Cuts a sketch into theorems, and those into lines. It needs no database.
 
-use super::{Bytes, Faults, SketchFault};
+use super::{Bytes, SketchFault, SketchFaults};
 
 /// A tab moves on to the next multiple of this many columns.
 const TAB: usize = 8;
@@ -33,7 +33,7 @@ impl Keyword {
 }
 
 /// A line that starts with a keyword, together with those that continue it.
-pub(super) struct Line {
+pub(super) struct SketchLine {
     pub keyword: Keyword,
     pub keyword_bytes: Bytes,
     pub indent: usize,
@@ -51,11 +51,11 @@ pub(super) struct Hint {
 }
 
 /// A theorem whose formulas have not been read.
-pub(super) struct Outline {
+pub(super) struct UnreadTheorem {
     pub bytes: Bytes,
     pub label: Bytes,
     pub description: String,
-    pub lines: Vec<Line>,
+    pub lines: Vec<SketchLine>,
     /// Whether a line before `show` has no keyword, so that a hypothesis may be lost.
     pub is_incomplete: bool,
 }
@@ -64,14 +64,14 @@ struct Splitter<'a> {
     text: &'a str,
     /// The text with spaces in the place of comments and of `using` clauses.
     clean: Vec<u8>,
-    outlines: Vec<Outline>,
+    outlines: Vec<UnreadTheorem>,
     /// The indent of the latest line, if that has a fault. What is indented below it is not read.
     skipped: Option<usize>,
-    faults: &'a mut Faults,
+    faults: &'a mut SketchFaults,
 }
 
 /// The text with only formulas in the bodies of its lines, and its theorems.
-pub(super) fn split(text: &str, faults: &mut Faults) -> (String, Vec<Outline>) {
+pub(super) fn split(text: &str, faults: &mut SketchFaults) -> (String, Vec<UnreadTheorem>) {
     let mut splitter =
         Splitter { text, clean: text.into(), outlines: Vec::new(), skipped: None, faults };
     let mut at = text.len() - text.trim_start_matches('\u{FEFF}').len();
@@ -141,7 +141,7 @@ impl Splitter<'_> {
             return end;
         } else if let Some(keyword) = keyword {
             let body = first.end..last;
-            outline.lines.push(Line {
+            outline.lines.push(SketchLine {
                 keyword,
                 keyword_bytes: first,
                 indent,
@@ -190,7 +190,7 @@ impl Splitter<'_> {
         let rest = words.get(if label.is_some() { 2 } else { 1 });
         let label = label.unwrap_or(keyword.end..keyword.end);
         let bytes = keyword.start..label.end;
-        self.outlines.push(Outline {
+        self.outlines.push(UnreadTheorem {
             bytes,
             label,
             description: String::new(),

@@ -40,7 +40,7 @@ const CONTEXT: &str = "ph";
 type Bytes = Range<usize>;
 
 /// The faults found so far, each with its place.
-type Faults = Vec<(Bytes, SketchFault)>;
+type SketchFaults = Vec<(Bytes, SketchFault)>;
 
 pub struct Sketch {
     pub theorems: Vec<Theorem>,
@@ -60,7 +60,7 @@ pub struct Theorem {
     pub disjoint: Vec<Vec<String>>,
     /// The hypotheses, the other steps, and last `qed`. There are none if the theorem's own
     /// statement has a fault.
-    pub steps: Vec<Step>,
+    pub steps: Vec<SketchStep>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +81,7 @@ pub enum StepKind {
 }
 
 #[derive(Clone)]
-pub struct Step {
+pub struct SketchStep {
     /// Its name in the worksheet.
     pub name: String,
     pub kind: StepKind,
@@ -106,7 +106,7 @@ impl Sketch {
             let faults = vec![Diagnostic::nowhere(SketchFault::TooLong)];
             return Self { theorems: Vec::new(), faults };
         }
-        let mut faults = Faults::new();
+        let mut faults = SketchFaults::new();
         let (clean, outlines) = lines::split(text, &mut faults);
         let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let (mut theorems, mut labels) = (Vec::new(), FxHashSet::default());
@@ -131,10 +131,11 @@ impl Sketch {
                 disjoint: Vec::new(),
                 steps: Vec::new(),
             };
-            let parser = parse::Parser::new(notation, &mut terms, &clean, &labels, &mut faults);
+            let parser =
+                parse::SketchParser::new(notation, &mut terms, &clean, &labels, &mut faults);
             if let Some(parsed) = parser.theorem(outline).filter(|_| place.is_usable) {
                 let writer =
-                    steps::Writer::new(notation, &mut terms, &clean, &line_ends, &mut faults);
+                    steps::StepWriter::new(notation, &mut terms, &clean, &line_ends, &mut faults);
                 writer.write(&parsed, &mut theorem);
             }
             labels.insert(theorem.label.clone());
@@ -159,7 +160,7 @@ impl Theorem {
         if !self.description.is_empty() {
             add(format_args!("* {}\n", self.description));
         }
-        for Step { name, kind, formula, premises, lemma, hints, .. } in &self.steps {
+        for SketchStep { name, kind, formula, premises, lemma, hints, .. } in &self.steps {
             let mark = if *kind == StepKind::Hypothesis { "h" } else { "" };
             let reference = match lemma {
                 Some(lemma) => lemma.clone(),

@@ -6,25 +6,25 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::parse::{Claim, Item, Obtain};
-use super::steps::{Assumptions, Fact, Scope, Writer};
+use super::parse::{BlockItem, Claim, Obtain};
+use super::steps::{Assumptions, BlockScope, StatedStep, StepWriter};
 use super::{Bytes, StepKind};
-use crate::notation::Variables;
+use crate::notation::TermVariables;
 use crate::term::TermId;
 
 /// A set variable that is obtained, and the set that it lies in.
 type Witness = (TermId, Option<TermId>);
 
-impl Writer<'_> {
+impl StepWriter<'_> {
     /// Adds the steps of `obtain` and of the `rest` of its block. It returns what then holds in
     /// `outer`: the goal if there is one, or else the results that can do without the variables.
     pub fn obtain(
         &mut self,
         obtain: &Obtain,
-        rest: &[Item],
-        outer: &Scope,
+        rest: &[BlockItem],
+        outer: &BlockScope,
         goal: Option<&Claim>,
-    ) -> Option<Vec<Fact>> {
+    ) -> Option<Vec<StatedStep>> {
         let (notation, bytes) = (self.notation, &obtain.bytes);
         let (later, assumed) = self.later_variables(rest, goal);
         let mut own = notation.variables_of(self.terms, obtain.condition);
@@ -91,40 +91,40 @@ impl Writer<'_> {
     /// The variables that the goal has or that later lines bind, and those of later assumptions.
     fn later_variables(
         &self,
-        items: &[Item],
+        items: &[BlockItem],
         goal: Option<&Claim>,
     ) -> (BTreeSet<TermId>, BTreeSet<TermId>) {
         let variables_of = |term| self.notation.variables_of(self.terms, term);
         let (mut bound, mut assumed) = (BTreeSet::new(), BTreeSet::new());
         bound.extend(
-            goal.map(|goal| variables_of(goal.chain.formula)).iter().flat_map(Variables::all),
+            goal.map(|goal| variables_of(goal.chain.formula)).iter().flat_map(TermVariables::all),
         );
         let mut pending: Vec<_> = items.iter().collect();
         while let Some(item) = pending.pop() {
             match item {
-                Item::Have(Claim { chain, .. }) if chain.links.is_empty() => {
+                BlockItem::Have(Claim { chain, .. }) if chain.links.is_empty() => {
                     bound.extend(variables_of(chain.formula).bound)
                 }
-                Item::Have(Claim { chain, .. }) => {
+                BlockItem::Have(Claim { chain, .. }) => {
                     bound.extend(
                         chain.links.iter().flat_map(|link| variables_of(link.formula).bound),
                     );
                 }
-                Item::Assume { assumptions, block, .. } => {
+                BlockItem::Assume { assumptions, block, .. } => {
                     for variables in assumptions.iter().map(|&formula| variables_of(formula)) {
                         bound.extend(variables.bound);
                         assumed.extend(variables.free);
                     }
                     pending.extend(block);
                 }
-                Item::Obtain(obtain) => bound.extend(variables_of(obtain.condition).bound),
+                BlockItem::Obtain(obtain) => bound.extend(variables_of(obtain.condition).bound),
             }
         }
         (bound, assumed)
     }
 
     /// The variables of `fact` and of its assumptions after `outer`, unless it lacks those of `outer`.
-    fn variables_within(&self, fact: &Fact, outer: &Assumptions) -> Option<Variables> {
+    fn variables_within(&self, fact: &StatedStep, outer: &Assumptions) -> Option<TermVariables> {
         let mut variables = self.notation.variables_of(self.terms, fact.formula);
         let mut latest = fact.assumptions.as_ref()?;
         while !Rc::ptr_eq(latest, outer.as_ref()?) {
@@ -144,11 +144,11 @@ impl Writer<'_> {
     /// Frees `fact`, which holds in `scope`, from the assumptions about `witnesses`.
     fn without_witnesses(
         &mut self,
-        mut fact: Fact,
-        scope: &Scope,
+        mut fact: StatedStep,
+        scope: &BlockScope,
         witnesses: &[Witness],
-        existence: &Fact,
-    ) -> Option<Fact> {
+        existence: &StatedStep,
+    ) -> Option<StatedStep> {
         let bytes = self.steps[fact.step].bytes.clone();
         while !Rc::ptr_eq(fact.assumptions.as_ref()?, scope.assumptions.as_ref()?) {
             fact = self.discharged(fact)?;

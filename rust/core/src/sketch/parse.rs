@@ -2,14 +2,16 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lines::{Hint, Keyword, Line, Outline, bytes_of, words};
-use super::{Bytes, CONTEXT, Faults, SketchFault};
-use crate::notation::{Abbreviations, Chain, Misread, Notation, Reader, Variables};
+use super::lines::{Hint, Keyword, SketchLine, UnreadTheorem, bytes_of, words};
+use super::{Bytes, CONTEXT, SketchFault, SketchFaults};
+use crate::notation::{
+    Abbreviations, Misread, Notation, NotationReader, RelationChain, TermVariables,
+};
 use crate::term::{Head, PROVABLE, TermId, Terms};
 
 /// A formula, with its place in the sketch.
 pub(super) struct Claim {
-    pub chain: Chain,
+    pub chain: RelationChain,
     /// Whether it is written after `|-`, and so gets no antecedent.
     pub is_exact: bool,
     pub hints: Vec<Hint>,
@@ -23,20 +25,20 @@ pub(super) struct Obtain {
     pub hints: Vec<Hint>,
 }
 
-pub(super) enum Item {
+pub(super) enum BlockItem {
     Have(Claim),
-    Assume { assumptions: Vec<TermId>, bytes: Bytes, block: Vec<Item> },
+    Assume { assumptions: Vec<TermId>, bytes: Bytes, block: Vec<BlockItem> },
     Obtain(Obtain),
 }
 
-pub(super) struct Parsed {
+pub(super) struct ParsedTheorem {
     pub hypotheses: Vec<Claim>,
     /// Each variable that is said to depend on a set variable, with that one.
     pub dependencies: Vec<[TermId; 2]>,
     pub goal: Claim,
-    pub proof: Vec<Item>,
+    pub proof: Vec<BlockItem>,
     /// The variables of all its formulas.
-    pub variables: Variables,
+    pub variables: TermVariables,
 }
 
 /// A user's words for a message, on one line and without control characters.
@@ -45,7 +47,7 @@ pub(super) fn quoted(text: &str) -> String {
     words.join(" ").replace(char::is_control, "?")
 }
 
-pub(super) struct Parser<'a> {
+pub(super) struct SketchParser<'a> {
     pub notation: &'a Notation<'a>,
     pub terms: &'a mut Terms,
     pub text: &'a str,
@@ -54,33 +56,42 @@ pub(super) struct Parser<'a> {
     pub abbreviations: Abbreviations,
     /// The abbreviations whose names are set variables, each as a class. A binder hides them.
     pub values: Vec<[TermId; 2]>,
-    variables: Variables,
+    variables: TermVariables,
     /// The variables of the theorem's statement. No abbreviation may hide a free one.
-    pub stated: Variables,
-    pub faults: &'a mut Faults,
+    pub stated: TermVariables,
+    pub faults: &'a mut SketchFaults,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> SketchParser<'a> {
     pub fn new(
         notation: &'a Notation<'a>,
         terms: &'a mut Terms,
         text: &'a str,
         earlier: &'a FxHashSet<String>,
-        faults: &'a mut Faults,
+        faults: &'a mut SketchFaults,
     ) -> Self {
-        let (abbreviations, values, variables, stated) = Default::default();
-        Self { notation, terms, text, earlier, abbreviations, values, variables, stated, faults }
+        Self {
+            notation,
+            terms,
+            text,
+            earlier,
+            abbreviations: Default::default(),
+            values: Default::default(),
+            variables: Default::default(),
+            stated: Default::default(),
+            faults,
+        }
     }
 
     /// The theorem, unless its statement has a fault. All its lines are checked either way.
-    pub fn theorem(mut self, outline: &Outline) -> Option<Parsed> {
+    pub fn theorem(mut self, outline: &UnreadTheorem) -> Option<ParsedTheorem> {
         let lines = &outline.lines;
         if !lines.iter().any(|line| matches!(line.keyword, Keyword::Given | Keyword::Show))
             && let Some((hypotheses, goal)) = self.stored_statement(outline)
         {
             self.stated = self.variables.clone();
             let (proof, dependencies) = (self.block(lines, 0), Vec::new());
-            return Some(Parsed {
+            return Some(ParsedTheorem {
                 hypotheses,
                 dependencies,
                 goal,
@@ -89,8 +100,9 @@ impl<'a> Parser<'a> {
             });
         }
         let show = lines.iter().position(|line| line.keyword == Keyword::Show);
-        let is_step =
-            |line: &Line| matches!(line.keyword, Keyword::Have | Keyword::Assume | Keyword::Obtain);
+        let is_step = |line: &SketchLine| {
+            matches!(line.keyword, Keyword::Have | Keyword::Assume | Keyword::Obtain)
+        };
         let end = show.or(lines.iter().position(is_step)).unwrap_or(lines.len());
         let (mut hypotheses, mut dependencies, mut is_stated) =
             (Vec::new(), Vec::new(), !outline.is_incomplete);
@@ -119,11 +131,11 @@ impl<'a> Parser<'a> {
         is_stated &= rest.iter().all(|line| line.keyword != Keyword::Given);
         let proof = self.block(rest, 0);
         let goal = goal.filter(|_| is_stated)?;
-        Some(Parsed { hypotheses, dependencies, goal, proof, variables: self.variables })
+        Some(ParsedTheorem { hypotheses, dependencies, goal, proof, variables: self.variables })
     }
 
     /// The hypotheses and the goal of the database's own theorem with this label, if it has one.
-    fn stored_statement(&mut self, outline: &Outline) -> Option<(Vec<Claim>, Claim)> {
+    fn stored_statement(&mut self, outline: &UnreadTheorem) -> Option<(Vec<Claim>, Claim)> {
         let (theory, bytes) = (self.notation.theory, outline.bytes.start..outline.label.end);
         let label = theory.database.lookup(&self.text[outline.label.clone()])?;
         let lemma = &theory[theory.lemma_id(label)?];
@@ -141,7 +153,7 @@ impl<'a> Parser<'a> {
                 .implication(self.terms, whole)
                 .filter(|it| may_lose && Some(it.0) == context);
             let formula = inner.map_or(whole, |parts| parts.1);
-            let chain = Chain { formula, bytes: bytes.clone(), links: Vec::new() };
+            let chain = RelationChain { formula, bytes: bytes.clone(), links: Vec::new() };
             claims.push(Claim { chain, is_exact: inner.is_none(), hints: Vec::new() });
         }
         let goal = claims.pop()?;
@@ -157,8 +169,8 @@ impl<'a> Parser<'a> {
         self.refuse(start + bytes.start..start + bytes.end, fault.into())
     }
 
-    pub fn reader(&mut self, bytes: &Bytes) -> Reader<'_> {
-        Reader::new(self.notation, self.terms, &self.text[bytes.clone()])
+    pub fn reader(&mut self, bytes: &Bytes) -> NotationReader<'_> {
+        NotationReader::new(self.notation, self.terms, &self.text[bytes.clone()])
             .with_abbreviations(&self.abbreviations)
     }
 
@@ -191,7 +203,7 @@ impl<'a> Parser<'a> {
         &mut self,
         keyword: (&'static str, &Bytes),
         bytes: Bytes,
-    ) -> Option<Vec<Chain>> {
+    ) -> Option<Vec<RelationChain>> {
         if self.text[bytes.clone()].trim().is_empty() {
             return self.refuse(keyword.1.clone(), SketchFault::Empty(keyword.0));
         }
@@ -232,7 +244,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The hints of a line that name lemmas.
-    pub fn hints(&mut self, line: &Line) -> Vec<Hint> {
+    pub fn hints(&mut self, line: &SketchLine) -> Vec<Hint> {
         let (theory, mut hints) = (self.notation.theory, Vec::new());
         for hint in &line.hints {
             let name = hint.label.as_str();
@@ -252,18 +264,18 @@ impl<'a> Parser<'a> {
     }
 
     /// The formulas of a `given`, a `show` or a `have`.
-    pub fn claims(&mut self, line: &Line) -> Option<Vec<Claim>> {
+    pub fn claims(&mut self, line: &SketchLine) -> Option<Vec<Claim>> {
         let (hints, mut body) = (self.hints(line), self.trimmed(line.body.clone()));
         let is_exact = self.text[body.clone()].split_whitespace().next() == Some(PROVABLE);
         if is_exact {
             body.start += PROVABLE.len();
         }
         let chains = self.formulas((line.keyword.name(), &line.keyword_bytes), body)?;
-        let claim = |chain: Chain| Claim { hints: hints.clone(), chain, is_exact };
+        let claim = |chain: RelationChain| Claim { hints: hints.clone(), chain, is_exact };
         Some(chains.into_iter().map(claim).collect())
     }
 
-    fn goal(&mut self, line: &Line) -> Option<Claim> {
+    fn goal(&mut self, line: &SketchLine) -> Option<Claim> {
         let mut claims = self.claims(line)?;
         match claims.get(1) {
             Some(second) => self.refuse(second.chain.bytes.clone(), SketchFault::SeveralGoals),
@@ -272,7 +284,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The hypotheses of a `let` before `show`.
-    fn definitions(&mut self, line: &Line) -> Option<Vec<Claim>> {
+    fn definitions(&mut self, line: &SketchLine) -> Option<Vec<Claim>> {
         let (mut claims, theory) = (self.claims(line)?, self.notation.theory);
         let equalities = ["wff class0 = class1", "wff ( wff0 <-> wff1 )"]
             .map(|signature| theory.find_constructor(signature).map(Head::Constructor));
@@ -289,7 +301,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `let B, C depend on k`.
-    fn dependencies(&mut self, line: &Line) -> Option<Vec<[TermId; 2]>> {
+    fn dependencies(&mut self, line: &SketchLine) -> Option<Vec<[TermId; 2]>> {
         let depend = self.find_word(&line.body, "depend")?;
         let Some(on) = self.find_word(&(depend.end..line.body.end), "on") else {
             return self.refuse(depend, SketchFault::Empty("depend on"));

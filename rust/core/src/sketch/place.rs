@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lines::{Keyword, Outline, bytes_of};
+use super::lines::{Keyword, UnreadTheorem, bytes_of};
 use super::parse::quoted;
-use super::{Faults, SketchFault};
+use super::{SketchFault, SketchFaults};
 use crate::database::{Kind, Position};
 use crate::term::Theory;
 
 /// Where a theorem goes in the database.
-pub(super) struct Place {
+pub(super) struct Placement {
     pub position: Position,
     pub after: Option<String>,
     /// Whether neither its label nor its place has a fault.
@@ -21,17 +21,17 @@ pub(super) struct Place {
 pub(super) fn place(
     theory: &Theory,
     text: &str,
-    outline: &Outline,
+    outline: &UnreadTheorem,
     previous: Position,
     earlier: &FxHashSet<String>,
-    faults: &mut Faults,
-) -> Place {
+    faults: &mut SketchFaults,
+) -> Placement {
     let (database, label, count) = (&*theory.database, &text[outline.label.clone()], faults.len());
     let position = match previous {
         Position::Instead(label) => Position::After(label),
         other => other,
     };
-    let mut place = Place { position, after: None, is_usable: true };
+    let mut place = Placement { position, after: None, is_usable: true };
     for (number, line) in outline.lines.iter().filter(|it| it.keyword == Keyword::After).enumerate()
     {
         let name = text[line.body.clone()].trim();
@@ -58,5 +58,5 @@ pub(super) fn place(
         Some(known) => place.position = Position::Instead(known),
         None => {}
     }
-    Place { is_usable: faults.len() == count, ..place }
+    Placement { is_usable: faults.len() == count, ..place }
 }

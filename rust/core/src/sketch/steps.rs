@@ -5,13 +5,13 @@
 
 use std::rc::Rc;
 
-use super::disjoint::Dependencies;
+use super::disjoint::VariableDependencies;
 use super::glue::Glue;
 use super::induction::Induction;
 use super::lines::Hint;
-use super::parse::{Claim, Item, Parsed};
-use super::{Bytes, CONTEXT, Faults, SketchFault, Step, StepKind, Theorem};
-use crate::notation::{Notation, Variables};
+use super::parse::{BlockItem, Claim, ParsedTheorem};
+use super::{Bytes, CONTEXT, SketchFault, SketchFaults, SketchStep, StepKind, Theorem};
+use crate::notation::{Notation, TermVariables};
 use crate::term::{TermId, Terms, Theory};
 
 /// The latest assumption in force, and those before it.
@@ -26,50 +26,50 @@ pub(super) type Assumptions = Option<Rc<Assumption>>;
 
 /// What holds at a place in a proof.
 #[derive(Clone, Default)]
-pub(super) struct Scope {
+pub(super) struct BlockScope {
     pub assumptions: Assumptions,
     /// The variables of the assumptions.
-    pub variables: Variables,
+    pub variables: TermVariables,
     /// The author's variables that have another name in the steps, each as a class.
     pub renamed: Vec<[TermId; 2]>,
 }
 
 /// A step, as `formula` under `assumptions`.
 #[derive(Clone)]
-pub(super) struct Fact {
+pub(super) struct StatedStep {
     /// The number of the step.
     pub step: usize,
     pub assumptions: Assumptions,
     pub formula: TermId,
 }
 
-pub(super) struct Writer<'a> {
+pub(super) struct StepWriter<'a> {
     pub notation: &'a Notation<'a>,
     pub terms: &'a mut Terms,
     pub text: &'a str,
     /// Where each line of the text ends.
     line_ends: &'a [usize],
     pub glue: Glue,
-    pub steps: Vec<Step>,
+    pub steps: Vec<SketchStep>,
     /// The variables of the whole sketch of this theorem, as its author wrote them.
-    written: Variables,
+    written: TermVariables,
     /// Those of its steps so far.
-    used: Variables,
-    pub dependencies: Dependencies,
+    used: TermVariables,
+    pub dependencies: VariableDependencies,
     /// The blocks so far that may be induction steps.
     pub inductions: Vec<Induction>,
     /// What the author's own steps so far say, without their antecedents.
     pub claims: Vec<TermId>,
-    pub faults: &'a mut Faults,
+    pub faults: &'a mut SketchFaults,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> StepWriter<'a> {
     pub fn new(
         notation: &'a Notation<'a>,
         terms: &'a mut Terms,
         text: &'a str,
         line_ends: &'a [usize],
-        faults: &'a mut Faults,
+        faults: &'a mut SketchFaults,
     ) -> Self {
         Self {
             notation,
@@ -78,9 +78,9 @@ impl<'a> Writer<'a> {
             line_ends,
             glue: Glue::default(),
             steps: Vec::new(),
-            written: Variables::default(),
-            used: Variables::default(),
-            dependencies: Dependencies::default(),
+            written: TermVariables::default(),
+            used: TermVariables::default(),
+            dependencies: VariableDependencies::default(),
             inductions: Vec::new(),
             claims: Vec::new(),
             faults,
@@ -88,7 +88,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Gives `theorem` its steps and its `$d` conditions.
-    pub fn write(mut self, parsed: &Parsed, theorem: &mut Theorem) {
+    pub fn write(mut self, parsed: &ParsedTheorem, theorem: &mut Theorem) {
         self.written = parsed.variables.clone();
         if self.write_steps(parsed).is_some() {
             self.name_steps();
@@ -97,8 +97,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn write_steps(&mut self, parsed: &Parsed) -> Option<()> {
-        let mut scope = Scope::default();
+    fn write_steps(&mut self, parsed: &ParsedTheorem) -> Option<()> {
+        let mut scope = BlockScope::default();
         if let Some(given) = parsed.hypotheses.iter().find(|claim| !claim.is_exact) {
             let Some(context) = self.notation.variable(self.terms, CONTEXT) else {
                 self.faults.push((given.chain.bytes.clone(), SketchFault::Lacks(CONTEXT)));
@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
         }
         let context = scope.assumptions.as_ref().map(|assumption| assumption.formula);
         self.dependencies =
-            Dependencies::infer(self.notation, self.terms, parsed, &hypotheses, context);
+            VariableDependencies::infer(self.notation, self.terms, parsed, &hypotheses, context);
 
         // An exact goal has an antecedent of its own, so what is obtained cannot be added to it.
         let goal = Some(&parsed.goal).filter(|goal| !goal.is_exact || context.is_none());
@@ -128,25 +128,30 @@ impl<'a> Writer<'a> {
 
     /// Adds the steps of `items`, and returns those that hold after the block. With a `goal`, that
     /// is the last step, and the only one returned.
-    pub fn block(&mut self, items: &[Item], scope: &Scope, goal: Option<&Claim>) -> Vec<Fact> {
+    pub fn block(
+        &mut self,
+        items: &[BlockItem],
+        scope: &BlockScope,
+        goal: Option<&Claim>,
+    ) -> Vec<StatedStep> {
         let mut facts = Vec::new();
         for (index, item) in items.iter().enumerate() {
             match item {
-                Item::Have(claim) => {
+                BlockItem::Have(claim) => {
                     if claim.chain.links.is_empty() {
                         let formula = self.renamed(scope, claim.chain.formula);
                         self.induct_for(formula, scope);
                     }
                     facts.extend(self.have(claim, scope));
                 }
-                Item::Assume { assumptions, bytes, block } => {
+                BlockItem::Assume { assumptions, bytes, block } => {
                     if let Some(inner) = self.entered(scope, assumptions, bytes) {
                         let first_claim = self.claims.len();
                         facts.extend(self.block(block, &inner, None));
                         self.note_induction(&inner, first_claim, bytes);
                     }
                 }
-                Item::Obtain(obtain) => {
+                BlockItem::Obtain(obtain) => {
                     let count = self.steps.len();
                     match self.obtain(obtain, &items[index + 1..], scope, goal) {
                         Some(results) if goal.is_some() => return results,
@@ -159,7 +164,7 @@ impl<'a> Writer<'a> {
         }
         let Some(goal) = goal else { return facts };
         // The theorem speaks of its own variables, even where an `obtain` has hidden one.
-        let scope = Scope { renamed: Vec::new(), ..scope.clone() };
+        let scope = BlockScope { renamed: Vec::new(), ..scope.clone() };
         let (formula, bytes) = (goal.chain.formula, goal.chain.bytes.clone());
         self.induct_for(formula, &scope);
         let fact = self.add(StepKind::Show, &scope, formula, bytes);
@@ -171,7 +176,12 @@ impl<'a> Writer<'a> {
 
     /// The scope of an `assume` block. A lemma that generalises over a variable needs it to be
     /// absent from the other assumptions, so a new variable that is bound there gets another name.
-    fn entered(&mut self, outer: &Scope, assumptions: &[TermId], bytes: &Bytes) -> Option<Scope> {
+    fn entered(
+        &mut self,
+        outer: &BlockScope,
+        assumptions: &[TermId],
+        bytes: &Bytes,
+    ) -> Option<BlockScope> {
         let mut scope = outer.clone();
         for &assumption in assumptions {
             let formula = self.renamed(&scope, assumption);
@@ -189,7 +199,7 @@ impl<'a> Writer<'a> {
         Some(scope)
     }
 
-    pub fn assume(&mut self, scope: &mut Scope, formula: TermId, bytes: &Bytes) -> Option<()> {
+    pub fn assume(&mut self, scope: &mut BlockScope, formula: TermId, bytes: &Bytes) -> Option<()> {
         let antecedent = match &scope.assumptions {
             Some(earlier) => {
                 self.make(r"wff ( wff0 /\ wff1 )", &[earlier.antecedent, formula], bytes)?
@@ -224,12 +234,12 @@ impl<'a> Writer<'a> {
         None
     }
 
-    pub fn renamed(&mut self, scope: &Scope, term: TermId) -> TermId {
+    pub fn renamed(&mut self, scope: &BlockScope, term: TermId) -> TermId {
         self.notation.replace_free(self.terms, term, &scope.renamed)
     }
 
     /// A set variable that neither the author nor `scope` uses.
-    pub fn fresh_variable(&mut self, scope: &Scope, bytes: &Bytes) -> Option<TermId> {
+    pub fn fresh_variable(&mut self, scope: &BlockScope, bytes: &Bytes) -> Option<TermId> {
         let taken: Vec<_> = scope
             .renamed
             .iter()
@@ -246,7 +256,12 @@ impl<'a> Writer<'a> {
     }
 
     /// From here on, the author's variable `class` is a fresh one. It returns that.
-    pub fn rename(&mut self, scope: &mut Scope, class: TermId, bytes: &Bytes) -> Option<TermId> {
+    pub fn rename(
+        &mut self,
+        scope: &mut BlockScope,
+        class: TermId,
+        bytes: &Bytes,
+    ) -> Option<TermId> {
         let fresh = self.fresh_variable(scope, bytes)?;
         scope.renamed.retain(|pair| pair[0] != class);
         scope.renamed.push([class, self.notation.as_class(self.terms, fresh)]);
@@ -267,12 +282,17 @@ impl<'a> Writer<'a> {
     }
 
     /// The scope of `claim`, which has no assumptions if it is exact.
-    pub fn scope_of(claim: &Claim, scope: &Scope) -> Scope {
+    pub fn scope_of(claim: &Claim, scope: &BlockScope) -> BlockScope {
         let assumptions = scope.assumptions.clone().filter(|_| !claim.is_exact);
-        Scope { assumptions, ..scope.clone() }
+        BlockScope { assumptions, ..scope.clone() }
     }
 
-    pub fn add_claim(&mut self, kind: StepKind, claim: &Claim, scope: &Scope) -> Option<Fact> {
+    pub fn add_claim(
+        &mut self,
+        kind: StepKind,
+        claim: &Claim,
+        scope: &BlockScope,
+    ) -> Option<StatedStep> {
         if self.terms[claim.chain.formula].size == u16::MAX {
             self.faults.push((claim.chain.bytes.clone(), SketchFault::TooLarge));
             return None;
@@ -288,10 +308,10 @@ impl<'a> Writer<'a> {
     pub fn add(
         &mut self,
         kind: StepKind,
-        scope: &Scope,
+        scope: &BlockScope,
         formula: TermId,
         bytes: Bytes,
-    ) -> Option<Fact> {
+    ) -> Option<StatedStep> {
         let text = match kind {
             StepKind::Glue => String::new(),
             StepKind::Ends | StepKind::Exists | StepKind::Induction => {
@@ -304,7 +324,7 @@ impl<'a> Writer<'a> {
         if matches!(kind, StepKind::Have | StepKind::Exists) {
             self.claims.push(formula);
         }
-        self.steps.push(Step {
+        self.steps.push(SketchStep {
             name: String::new(),
             kind,
             line: self.line_ends.partition_point(|&end| end < bytes.start) + 1,
@@ -315,16 +335,25 @@ impl<'a> Writer<'a> {
             lemma: None,
             hints: Vec::new(),
         });
-        Some(Fact { step: self.steps.len() - 1, assumptions: scope.assumptions.clone(), formula })
+        Some(StatedStep {
+            step: self.steps.len() - 1,
+            assumptions: scope.assumptions.clone(),
+            formula,
+        })
     }
 
-    pub fn set_hints<'b>(&mut self, fact: &Fact, hints: impl IntoIterator<Item = &'b Hint>) {
+    pub fn set_hints<'b>(&mut self, fact: &StatedStep, hints: impl IntoIterator<Item = &'b Hint>) {
         self.steps[fact.step].hints = hints.into_iter().map(|hint| hint.label.clone()).collect();
     }
 
     /// Says that `fact` follows from `premises` by `rule`, which lists their formulas and then its
     /// own. If the database has no such lemma, the step stays open, and names them to the search.
-    pub fn justify(&mut self, fact: &Fact, premises: &[&Fact], rule: &[impl AsRef<str>]) {
+    pub fn justify(
+        &mut self,
+        fact: &StatedStep,
+        premises: &[&StatedStep],
+        rule: &[impl AsRef<str>],
+    ) {
         let mut premises: Vec<_> = premises.iter().map(|premise| premise.step).collect();
         let mut rule: Vec<_> = rule.iter().map(AsRef::as_ref).collect();
         let mut lemma = self.glue.find(self.notation, &rule);
@@ -342,10 +371,10 @@ impl<'a> Writer<'a> {
         &mut self,
         assumptions: &Assumptions,
         formula: TermId,
-        premises: &[&Fact],
+        premises: &[&StatedStep],
         rule: &[impl AsRef<str>],
-    ) -> Option<Fact> {
-        let scope = Scope { assumptions: assumptions.clone(), ..Scope::default() };
+    ) -> Option<StatedStep> {
+        let scope = BlockScope { assumptions: assumptions.clone(), ..BlockScope::default() };
         let bytes = self.steps[premises[0].step].bytes.clone();
         let fact = self.add(StepKind::Glue, &scope, formula, bytes)?;
         self.justify(&fact, premises, rule);
@@ -353,11 +382,11 @@ impl<'a> Writer<'a> {
     }
 
     /// `fact`, with its latest assumption moved behind the arrow.
-    pub fn discharged(&mut self, fact: Fact) -> Option<Fact> {
+    pub fn discharged(&mut self, fact: StatedStep) -> Option<StatedStep> {
         let (latest, bytes) = (fact.assumptions.clone()?, self.steps[fact.step].bytes.clone());
         let formula = self.make("wff ( wff0 -> wff1 )", &[latest.formula, fact.formula], &bytes)?;
         if latest.earlier.is_none() {
-            return Some(Fact { assumptions: None, formula, ..fact });
+            return Some(StatedStep { assumptions: None, formula, ..fact });
         }
         let rule = [r"( ( ph /\ ps ) -> ch )", "( ph -> ( ps -> ch ) )"];
         self.conclude(&latest.earlier, formula, &[&fact], &rule)

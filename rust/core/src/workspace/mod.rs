@@ -49,14 +49,13 @@ impl Workspace {
         let theory = Arc::new(Theory::new(database)?);
         let (index, dependencies) =
             rayon::join(|| Arc::new(Index::new(&theory)), || Dependencies::new(&theory.database));
-        let (axioms, catalogue, standings) = Default::default();
         let loaded = Loaded {
             theory: Arc::clone(&theory),
             index,
             dependencies: Arc::new(dependencies),
-            axioms,
-            catalogue,
-            standings,
+            axioms: Default::default(),
+            catalogue: Default::default(),
+            standings: Default::default(),
         };
         Ok(Self { theory, loaded: Arc::new(loaded) })
     }
@@ -123,12 +122,10 @@ impl Workspace {
         let (library, clauses) = rayon::join(
             || Library::new(Arc::clone(theory), Arc::clone(index), end, reader),
             || {
-                Some(ClauseTables::new(
-                    theory,
-                    has_clauses.then(|| self.catalogue())??,
-                    end,
-                    reader,
-                ))
+                if !has_clauses {
+                    return None;
+                }
+                Some(ClauseTables::new(theory, self.catalogue()?, end, reader))
             },
         );
         library.with_clauses(clauses)

@@ -6,7 +6,7 @@ use super::math::{add_scaled, dot, exp, row};
 
 /// What the decoder attends to: the encoder's output for a batch of prompts.
 #[derive(Clone, Copy)]
-pub struct Memory<'a> {
+pub struct EncodedPrompts<'a> {
     /// By position.
     pub vectors: &'a [f32],
     /// By position.
@@ -20,7 +20,7 @@ pub struct Memory<'a> {
 #[multiversion(targets("x86_64+avx512f+fma", "x86_64+avx2+fma"))]
 pub fn attend(
     query: &[f32],
-    memory: Memory<'_>,
+    memory: EncodedPrompts<'_>,
     prompt: usize,
     average: &mut [f32],
     shares: &mut [f32],

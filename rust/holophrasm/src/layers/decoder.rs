@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::attention::attend;
 use super::math::{exp, row, row_mut, sigmoid, sum};
-use super::{Gru, GruInput, Linear, Memory};
+use super::{EncodedPrompts, Gru, GruInput, Linear};
 
 pub struct Decoder {
     /// By token.
@@ -40,7 +40,7 @@ impl Decoder {
         &self,
         states: &[f32],
         prompts: &[usize],
-        memory: Memory,
+        memory: EncodedPrompts,
         mask: &[bool],
     ) -> Vec<f32> {
         let (width, tokens) = (self.width(), self.output.outputs());

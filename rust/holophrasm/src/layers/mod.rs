@@ -9,7 +9,7 @@ mod gru;
 mod linear;
 mod math;
 
-pub use attention::Memory;
+pub use attention::EncodedPrompts;
 pub use decoder::Decoder;
 pub use gru::{Gru, GruInput};
 pub use linear::Linear;

@@ -84,28 +84,28 @@ impl<T> IndexMut<usize> for Layered<T> {
     }
 }
 
-type Table<T> = FxHashMap<SmallVec<[u8; 16]>, T>;
+type NameMap<T> = FxHashMap<SmallVec<[u8; 16]>, T>;
 
 /// A table of names over a shared, frozen one.
-pub(super) struct Names<T> {
-    frozen: Arc<Table<T>>,
-    own: Table<T>,
+pub(super) struct LayeredNames<T> {
+    frozen: Arc<NameMap<T>>,
+    own: NameMap<T>,
 }
 
-impl<T> Default for Names<T> {
+impl<T> Default for LayeredNames<T> {
     fn default() -> Self {
-        Self { frozen: Arc::default(), own: Table::default() }
+        Self { frozen: Arc::default(), own: NameMap::default() }
     }
 }
 
-impl<T: Copy> Names<T> {
+impl<T: Copy> LayeredNames<T> {
     pub fn freeze(&mut self) {
         self.frozen = Arc::new(std::mem::take(&mut self.own));
     }
 
     /// A new table with the same frozen names.
     pub fn share(&self) -> Self {
-        Self { frozen: Arc::clone(&self.frozen), own: Table::default() }
+        Self { frozen: Arc::clone(&self.frozen), own: NameMap::default() }
     }
 
     /// The value of one of its own names, or else of a frozen one if that `is_visible`.

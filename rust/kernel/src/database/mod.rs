@@ -19,7 +19,7 @@ use std::sync::OnceLock;
 pub use diagnostic::{Diagnostic, Place};
 pub use fault::Fault;
 pub use layered::Layered;
-use layered::Names;
+use layered::LayeredNames;
 pub use overlay::Position;
 
 use crate::id_type;
@@ -136,8 +136,8 @@ struct DisjointGroup {
 pub struct Database {
     sources: Layered<Source>,
     statements: Layered<Statement>,
-    labels: Names<LabelId>,
-    symbols: Names<Symbol>,
+    labels: LayeredNames<LabelId>,
+    symbols: LayeredNames<Symbol>,
     symbol_spans: Layered<Span>,
     groups: Layered<DisjointGroup>,
     floating: Layered<LabelId>,

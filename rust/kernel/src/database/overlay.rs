@@ -3,7 +3,7 @@
 //! An overlay reads like a file that holds the database up to some position, and then the new
 //! text. The statements after that position are hidden, and the new ones take over their numbers.
 
-use super::scope::Scope;
+use super::scope::ActiveScope;
 use super::{Database, Diagnostic, LabelId, Source, reader};
 
 /// Where in a database the new statements go.
@@ -68,7 +68,7 @@ impl Database {
             disjoint,
             position: Some(position),
         };
-        reader::read_overlay(Scope::at_end_of(database), source)
+        reader::read_overlay(ActiveScope::at_end_of(database), source)
     }
 
     /// Where its own statements were put, if this is an overlay.

@@ -8,17 +8,17 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::lexer::{Lexer, Located, check_bytes};
-use super::scope::{Scope, owned};
+use super::scope::{ActiveScope, owned};
 use super::{Database, Diagnostic, Fault, Kind, Source, Span, Symbol, limits};
 
-type Token = Range<usize>;
+type TokenBytes = Range<usize>;
 
 /// Reads `root` and all that it includes.
 pub fn read(root: Source) -> Result<Database, Diagnostic> {
     let folder = root.path.parent().unwrap_or(Path::new("")).to_owned();
     let mut seen: FxHashSet<PathBuf> = root.path.canonicalize().into_iter().collect();
     let mut sources = vec![admit(root)?];
-    let mut scope = Scope::default();
+    let mut scope = ActiveScope::default();
     // The files being read, innermost last, each with the offset to go on from.
     let mut reading = vec![(0, 0)];
     while let Some((file, at)) = reading.pop() {
@@ -26,7 +26,7 @@ pub fn read(root: Source) -> Result<Database, Diagnostic> {
         let fail = |(range, fault)| Diagnostic::at(source, span(file, range), fault);
         let mut lexer = Lexer::new(&source.text);
         lexer.at = at;
-        let mut reader = Reader { lexer, file, scope: &mut scope, symbols: Vec::new() };
+        let mut reader = DatabaseReader { lexer, file, scope: &mut scope, symbols: Vec::new() };
         let include = reader.read_to_include().map_err(fail)?;
         let Lexer { at, directives, .. } = reader.lexer;
         scope.database.directives.extend(directives.into_iter().map(|range| span(file, range)));
@@ -48,10 +48,10 @@ pub fn read(root: Source) -> Result<Database, Diagnostic> {
 }
 
 /// Reads the statements of an overlay into `scope`.
-pub fn read_overlay(mut scope: Scope, source: Source) -> Result<Database, Diagnostic> {
+pub fn read_overlay(mut scope: ActiveScope, source: Source) -> Result<Database, Diagnostic> {
     let (source, file) = (admit(source)?, scope.database.sources.len() as u32);
     let lexer = Lexer::new(&source.text);
-    let mut reader = Reader { lexer, file, scope: &mut scope, symbols: Vec::new() };
+    let mut reader = DatabaseReader { lexer, file, scope: &mut scope, symbols: Vec::new() };
     let fail = |(range, fault)| Diagnostic::at(&source, span(file, range), fault);
     if let Some(name) = reader.read_to_include().map_err(fail)? {
         return Err(fail(reader.unexpected(name, "a statement in place of an include")));
@@ -90,20 +90,20 @@ fn admit(source: Source) -> Result<Source, Diagnostic> {
     Ok(source)
 }
 
-fn span(file: u32, range: Token) -> Span {
+fn span(file: u32, range: TokenBytes) -> Span {
     Span { file, start: range.start as u32, end: range.end as u32 }
 }
 
-struct Reader<'a> {
+struct DatabaseReader<'a> {
     lexer: Lexer<'a>,
     file: u32,
-    scope: &'a mut Scope,
+    scope: &'a mut ActiveScope,
     symbols: Vec<Symbol>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> DatabaseReader<'a> {
     /// Reads to the end of the file, or past an include, whose file name it returns.
-    fn read_to_include(&mut self) -> Result<Option<Token>, Located> {
+    fn read_to_include(&mut self) -> Result<Option<TokenBytes>, Located> {
         while let Some(token) = self.lexer.token()? {
             let in_block = self.scope.open_block().is_some();
             match self.text(&token) {
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn declaration(&mut self, start: &Token, variable: bool) -> Result<(), Located> {
+    fn declaration(&mut self, start: &TokenBytes, variable: bool) -> Result<(), Located> {
         let mut next = Some(self.word(start, "a math symbol")?);
         while let Some(token) = next {
             let (name, place) = (self.text(&token), span(self.file, token.clone()));
@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn disjoint(&mut self, start: &Token) -> Result<(), Located> {
+    fn disjoint(&mut self, start: &TokenBytes) -> Result<(), Located> {
         self.symbols.clear();
         loop {
             let token = match self.symbols.len() {
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn labelled(&mut self, label: Token) -> Result<(), Located> {
+    fn labelled(&mut self, label: TokenBytes) -> Result<(), Located> {
         let lead = self.lexer.comment.unwrap_or(label.start) as u32;
         let name = self.text(&label);
         self.scope.add_label(name).map_err(|fault| (label.clone(), fault))?;
@@ -196,7 +196,7 @@ impl<'a> Reader<'a> {
         self.scope.add(place, lead, kind, &self.symbols, proof).map_err(|fault| (label, fault))
     }
 
-    fn floating(&mut self, start: &Token) -> Result<(), Located> {
+    fn floating(&mut self, start: &TokenBytes) -> Result<(), Located> {
         let token = self.word(start, "a variable")?;
         let variable = self.variable(&token)?;
         if self.scope.is_typed(variable) {
@@ -206,7 +206,7 @@ impl<'a> Reader<'a> {
         self.keyword(start, b"$.", "`$.`")
     }
 
-    fn formula(&mut self, start: &Token, end: &[u8; 2]) -> Result<(), Located> {
+    fn formula(&mut self, start: &TokenBytes, end: &[u8; 2]) -> Result<(), Located> {
         while let Some(token) = self.word_before(start, end)? {
             let symbol = self.symbol(&token)?;
             if symbol.is_variable() && !self.scope.is_typed(symbol) {
@@ -217,7 +217,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn proof(&mut self, start: &Token) -> Result<Span, Located> {
+    fn proof(&mut self, start: &TokenBytes) -> Result<Span, Located> {
         let from = self.lexer.at;
         loop {
             self.lexer.skip_to_dollar();
@@ -232,28 +232,33 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn symbol(&self, token: &Token) -> Result<Symbol, Located> {
+    fn symbol(&self, token: &TokenBytes) -> Result<Symbol, Located> {
         self.scope.symbol(self.text(token)).map_err(|fault| (token.clone(), fault))
     }
 
-    fn variable(&self, token: &Token) -> Result<Symbol, Located> {
+    fn variable(&self, token: &TokenBytes) -> Result<Symbol, Located> {
         let symbol = Some(self.symbol(token)?).filter(|symbol| symbol.is_variable());
         symbol.ok_or_else(|| self.unexpected(token.clone(), "a variable"))
     }
 
     /// The next token of the statement that began at `start`.
     #[inline]
-    fn inside(&mut self, start: &Token) -> Result<Token, Located> {
+    fn inside(&mut self, start: &TokenBytes) -> Result<TokenBytes, Located> {
         self.lexer.token()?.ok_or_else(|| (start.clone(), Fault::UnfinishedStatement))
     }
 
-    fn keyword(&mut self, start: &Token, text: &[u8], shown: &'static str) -> Result<(), Located> {
+    fn keyword(
+        &mut self,
+        start: &TokenBytes,
+        text: &[u8],
+        shown: &'static str,
+    ) -> Result<(), Located> {
         let token = self.inside(start)?;
         if self.text(&token) == text { Ok(()) } else { Err(self.unexpected(token, shown)) }
     }
 
     /// The next token, which may not hold a `$`.
-    fn word(&mut self, start: &Token, expected: &'static str) -> Result<Token, Located> {
+    fn word(&mut self, start: &TokenBytes, expected: &'static str) -> Result<TokenBytes, Located> {
         let token = self.inside(start)?;
         if self.text(&token).contains(&b'$') {
             return Err(self.unexpected(token, expected));
@@ -263,7 +268,11 @@ impl<'a> Reader<'a> {
 
     /// The next math symbol, or `None` at the keyword `end`.
     #[inline]
-    fn word_before(&mut self, start: &Token, end: &[u8; 2]) -> Result<Option<Token>, Located> {
+    fn word_before(
+        &mut self,
+        start: &TokenBytes,
+        end: &[u8; 2],
+    ) -> Result<Option<TokenBytes>, Located> {
         let token = self.inside(start)?;
         match self.text(&token) {
             text if text == end => Ok(None),
@@ -274,11 +283,11 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn text(&self, token: &Token) -> &'a [u8] {
+    fn text(&self, token: &TokenBytes) -> &'a [u8] {
         &self.lexer.text[token.clone()]
     }
 
-    fn unexpected(&self, token: Token, expected: &'static str) -> Located {
+    fn unexpected(&self, token: TokenBytes, expected: &'static str) -> Located {
         let found = owned(self.text(&token));
         (token, Fault::Unexpected { expected, found })
     }

@@ -5,7 +5,7 @@ use super::{
 };
 
 #[derive(Clone, Copy, Default)]
-struct Variable {
+struct DeclaredVariable {
     active: bool,
     floating: Option<LabelId>,
 }
@@ -20,10 +20,10 @@ struct Block {
 }
 
 #[derive(Default)]
-pub struct Scope {
+pub struct ActiveScope {
     pub database: Database,
     /// By symbol; constants have an unused entry.
-    state: Vec<Variable>,
+    state: Vec<DeclaredVariable>,
     variables: Vec<Symbol>,
     hypotheses: Vec<LabelId>,
     essential: Vec<LabelId>,
@@ -36,15 +36,15 @@ pub fn owned(name: &[u8]) -> String {
     String::from_utf8_lossy(name).into_owned()
 }
 
-impl Scope {
+impl ActiveScope {
     /// The scope in which an overlay's own statements start. A variable counts as declared there
     /// if it has a `$f` statement, since no formula could use it otherwise.
     pub fn at_end_of(database: Database) -> Self {
         let next = LabelId::new(database.statement_count());
-        let mut state = vec![Variable::default(); database.symbol_count()];
+        let mut state = vec![DeclaredVariable::default(); database.symbol_count()];
         for label in database.active_floating(next) {
             state[database[label].formula[1].index()] =
-                Variable { active: true, floating: Some(label) };
+                DeclaredVariable { active: true, floating: Some(label) };
         }
         let essential = database.statements().filter(|&(label, statement)| {
             statement.kind == Kind::Essential && database.is_active(label, next)
@@ -98,7 +98,7 @@ impl Scope {
                 let symbol = Symbol((self.state.len() as u32) << 1 | u32::from(variable));
                 self.database.symbols.insert(name, symbol);
                 self.database.symbol_spans.push(span);
-                self.state.push(Variable::default());
+                self.state.push(DeclaredVariable::default());
                 symbol
             }
         };

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Facts;
+use super::CitableLines;
 use super::general::generalise;
 use super::instantiation::{Source, instantiate};
 use super::progress::Progress;
 use super::relevance::{Candidate, by_relevance};
-use super::search::Query;
+use super::search::GapQuery;
 use crate::proof::{LineId, MAX_NODES};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
@@ -15,12 +15,21 @@ use crate::term::{Context, TermId};
 
 /// Which earlier lines a search is offered.
 #[derive(Clone, Copy)]
-pub(super) struct Offer {
+pub(super) struct FactOffer {
     /// The most of them, beside those that the author names.
     pub most: usize,
     pub even_unproved: bool,
     /// Whether it also gets their general forms, and instances of what is universal.
     pub adds_steps: bool,
+}
+
+/// The steps that the prover adds to those that the author wrote.
+#[derive(Default)]
+pub(super) struct AuxiliaryLines {
+    /// Facts with their eigenvariables quantified.
+    pub general: Vec<LineId>,
+    /// Universal facts at the terms of the goal.
+    pub instances: Vec<LineId>,
 }
 
 impl Progress<'_> {
@@ -30,9 +39,9 @@ impl Progress<'_> {
         searcher: &mut Searcher,
         context: &mut Context,
         gap: LineId,
-        offer: Offer,
+        offer: FactOffer,
     ) -> Vec<LineId> {
-        let Facts { named, nearby, .. } = (self.task.facts)(gap);
+        let CitableLines { named, nearby, .. } = (self.task.facts)(gap);
         let cited = nearby.iter().filter_map(|line| self.records.get(line)?.cited.as_ref());
         let mut used: FxHashSet<_> = cited.flatten().copied().collect();
         for &line in nearby {
@@ -55,7 +64,8 @@ impl Progress<'_> {
             facts.extend(places.into_iter().take(offer.most).map(|place| lines[place]));
         }
         if offer.adds_steps {
-            let (general, instances) = self.auxiliary_lines(searcher, context, gap, &facts);
+            let AuxiliaryLines { general, instances } =
+                self.auxiliary_lines(searcher, context, gap, &facts);
             // An instance may well be false, if its value lies outside the domain.
             let written = facts.clone();
             for line in instances {
@@ -77,9 +87,12 @@ impl Progress<'_> {
         line: LineId,
         even_unproved: bool,
     ) -> Option<TermId> {
-        let is_open =
-            self.draft.bindings.solid_size(&context.terms, self.draft[line].formula, MAX_NODES).1;
-        if is_open || self.doomed.contains(&line) || !(even_unproved || self.is_settled(line)) {
+        let (_, has_work_variables) =
+            self.draft.bindings.solid_size(&context.terms, self.draft[line].formula, MAX_NODES);
+        if has_work_variables
+            || self.doomed.contains(&line)
+            || !(even_unproved || self.is_settled(line))
+        {
             return None;
         }
         self.draft.formula(context, line).ok()
@@ -93,10 +106,10 @@ impl Progress<'_> {
         context: &mut Context,
         gap: LineId,
         facts: &[LineId],
-    ) -> (Vec<LineId>, Vec<LineId>) {
+    ) -> AuxiliaryLines {
         let (theory, mut general) = (searcher.theory, Vec::new());
         let Some(logic) = searcher.catalogue().map(|it| &it.logic) else {
-            return Default::default();
+            return AuxiliaryLines::default();
         };
         for &fact in facts {
             if !self.general.contains_key(&fact) {
@@ -107,13 +120,15 @@ impl Progress<'_> {
             general.extend(self.general[&fact].filter(|line| self.plans.contains_key(line)));
         }
 
-        let stated = context.hypotheses.iter().map(|it| Source { formula: it.1, line: None });
+        let stated = context.hypotheses.iter().map(|&(_, formula)| Source { formula, line: None });
         let mut sources: Vec<_> = stated.collect();
         for &line in facts.iter().chain(&general) {
             let formula = self.draft.formula(context, line);
             sources.extend(formula.map(|formula| Source { formula, line: Some(line) }));
         }
-        let Ok(goal) = self.draft.formula(context, gap) else { return (general, Vec::new()) };
+        let Ok(goal) = self.draft.formula(context, gap) else {
+            return AuxiliaryLines { general, instances: Vec::new() };
+        };
         let mut instances = Vec::new();
         for made in instantiate(theory, logic, context, &mut self.draft, goal, &sources) {
             let Ok(formula) = self.draft.formula(context, made.line) else { continue };
@@ -125,7 +140,7 @@ impl Progress<'_> {
                 instances.push(line);
             }
         }
-        (general, instances)
+        AuxiliaryLines { general, instances }
     }
 
     /// Proves `line`, if it is an auxiliary step that has no proof yet. `written` are the earlier
@@ -147,14 +162,14 @@ impl Progress<'_> {
             if subgoal.has_conditions {
                 facts.extend(written.iter().filter(|it| it.index() < self.task.written_lines));
             }
-            let query = Query::plain(&gaps, &facts);
+            let query = GapQuery::plain(&gaps, &facts);
             if self.draft.is_gap(subgoal.gap)
                 && self.recall(searcher, context, &query, true).is_none()
             {
                 let (left, most) =
                     (searcher.remaining()?, searcher.settings.steps.auxiliary_passes);
                 let budget = Budget { passes: Some(left.passes.unwrap_or(most).min(most)), ..left };
-                let query = Query { round: Some(0), ..query };
+                let query = GapQuery { round: Some(0), ..query };
                 self.search(searcher, context, &query, budget).or(Err(Stop::Passes))?;
             }
         }

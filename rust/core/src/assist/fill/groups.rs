@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instances::asks_for_instance;
-use super::{Choice, Task};
+use super::{Filling, LinkChoice};
 use crate::proof::{Draft, LineId};
 use crate::term::{Context, Theory};
 
@@ -19,7 +19,7 @@ pub(super) fn groups<'a>(
     context: &Context,
     draft: &Draft,
     gaps: &[LineId],
-    choices: impl Iterator<Item = (usize, &'a Choice)>,
+    choices: impl Iterator<Item = (usize, &'a LinkChoice)>,
 ) -> Vec<Group> {
     let places: FxHashMap<_, _> = gaps.iter().copied().zip(0_usize..).collect();
     let (mut groups, mut chosen) = (Vec::new(), FxHashSet::default());
@@ -52,9 +52,9 @@ pub(super) fn split(context: &Context, draft: &Draft, gaps: &[LineId]) -> Vec<Ve
 }
 
 /// By work variable: the lines whose `$d` conditions depend on it.
-pub(super) struct Conditions(FxHashMap<u32, Vec<LineId>>);
+pub(super) struct ConditionedLines(FxHashMap<u32, Vec<LineId>>);
 
-impl Conditions {
+impl ConditionedLines {
     pub fn new(theory: &Theory, context: &Context, draft: &Draft, roots: &[LineId]) -> Self {
         let mut lines = FxHashMap::<u32, Vec<LineId>>::default();
         for line in draft.below(roots) {
@@ -66,7 +66,13 @@ impl Conditions {
     }
 
     /// The lines whose `$d` conditions depend on how `group` is closed.
-    pub fn on(&self, context: &Context, draft: &Draft, task: &Task, group: &Group) -> Vec<LineId> {
+    pub fn on(
+        &self,
+        context: &Context,
+        draft: &Draft,
+        task: &Filling,
+        group: &Group,
+    ) -> Vec<LineId> {
         let ways = group.choice.iter().flat_map(|&choice| &task.choices[choice].ways);
         let involved = group.gaps.iter().copied().chain(ways.flatten().map(|link| link.1));
         let slots = involved.flat_map(|line| draft.free_slots(context, draft[line].formula));

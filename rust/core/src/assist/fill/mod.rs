@@ -61,22 +61,22 @@ pub struct Aids<'a> {
 }
 
 /// What to fill in a draft, and from what.
-pub(super) struct Task<'a> {
+pub(super) struct Filling<'a> {
     /// The line that states the theorem, unless the work is on one step alone.
     pub goal: Option<LineId>,
-    /// The written lines that no other depends on, or more of them, with the goal among them.
+    /// Written lines from which all the others can be reached. The goal is one of them.
     pub roots: &'a [LineId],
     /// The gaps to close.
     pub wanted: FxHashSet<LineId>,
     /// The lines that the search for a gap may cite. None depends on that gap or on a later one.
-    pub facts: &'a dyn Fn(LineId) -> Facts<'a>,
-    pub choices: &'a [Choice],
+    pub facts: &'a dyn Fn(LineId) -> CitableLines<'a>,
+    pub choices: &'a [LinkChoice],
     /// How many lines the draft has before any search.
     pub written_lines: usize,
     pub aids: Aids<'a>,
 }
 
-pub(super) struct Facts<'a> {
+pub(super) struct CitableLines<'a> {
     /// The lines that the author says the gap follows from.
     pub named: &'a [LineId],
     /// The lines before it, in order.
@@ -86,15 +86,15 @@ pub(super) struct Facts<'a> {
 }
 
 /// A gap, and the line that closes it.
-pub(super) type Link = (LineId, LineId);
+pub(super) type GapLink = (LineId, LineId);
 
 /// Written lines that fit the gaps of a draft in more than one way.
 #[derive(Clone)]
-pub(super) struct Choice {
+pub(super) struct LinkChoice {
     /// All gaps that the choice bears on, in the order of the proof.
     pub gaps: Vec<LineId>,
     /// The likeliest way comes first.
-    pub ways: Vec<Vec<Link>>,
+    pub ways: Vec<Vec<GapLink>>,
 }
 
 /// How the work on a draft ended.
@@ -111,7 +111,7 @@ pub(super) fn fill<'a>(
     searcher: &mut Searcher,
     context: &mut Context,
     draft: &mut Draft,
-    task: &'a Task<'a>,
+    task: &'a Filling<'a>,
     steps: &[Written],
 ) -> Filled {
     let budget = searcher.remaining().unwrap_or_default();

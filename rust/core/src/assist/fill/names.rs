@@ -17,8 +17,12 @@ pub(in crate::assist) struct WorkNames<'a> {
 impl<'a> WorkNames<'a> {
     /// New names are like `&W1`.
     pub fn new(theory: &'a Theory) -> Self {
-        let (names, taken, next) = Default::default();
-        Self { theory, names, taken, next }
+        Self {
+            theory,
+            names: Default::default(),
+            taken: Default::default(),
+            next: Default::default(),
+        }
     }
 
     /// Has the new names of `sort` start with `prefix` instead.

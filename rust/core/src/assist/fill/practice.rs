@@ -1,7 +1,7 @@
 //! Proves parts of a stored proof again, so that a policy can learn from its own proofs.
 
-use super::search::Query;
-use crate::proof::{Certificate, Draft, LineId, Outline, Proof, Reason};
+use super::search::GapQuery;
+use crate::proof::{Certificate, Draft, Justification, LineId, Outline, Proof};
 use crate::search::Stop;
 use crate::search::best_first::Searcher;
 use crate::term::Context;
@@ -34,7 +34,7 @@ pub fn practise(
             break;
         }
         let facts: Vec<_> = tops[..part].iter().rev().take(MAX_FACTS).copied().collect();
-        let query = Query::plain(&tops[part..=part], &facts);
+        let query = GapQuery::plain(&tops[part..=part], &facts);
         if let Ok(found) = query.search(searcher, context, &mut draft, budget) {
             draft.reopen(tops[part]);
             found.graft(theory, context, &mut draft)?;
@@ -52,11 +52,15 @@ fn tops(draft: &Draft, root: LineId) -> Vec<LineId> {
     let (mut sizes, mut tops) = (rustc_hash::FxHashMap::default(), Vec::new());
     for line in draft.below(&[root]) {
         let size = match &draft[line].reason {
-            Reason::Cite { premises, .. } => 1 + premises.iter().map(|it| sizes[it]).sum::<usize>(),
-            Reason::Gap | Reason::Same(_) => 0,
+            Justification::Cite { premises, .. } => {
+                1 + premises.iter().map(|it| sizes[it]).sum::<usize>()
+            }
+            Justification::Gap | Justification::Same(_) => 0,
         };
         let is_top = size >= PART || line == root;
-        tops.extend(is_top.then_some(line));
+        if is_top {
+            tops.push(line);
+        }
         sizes.insert(line, if is_top { 0 } else { size });
     }
     tops

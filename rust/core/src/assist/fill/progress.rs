@@ -5,10 +5,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Task;
+use super::Filling;
 use super::auxiliary::Subgoal;
 use super::memory::{self, Wanted};
-use super::search::{Found, Query, counterexample};
+use super::search::{Found, GapQuery, counterexample};
 use super::settled::Settled;
 use crate::proof::{Draft, LineId};
 use crate::search::best_first::Searcher;
@@ -22,7 +22,7 @@ pub(super) struct Record {
     pub seconds: f64,
     /// How its latest search failed.
     pub stop: Option<Stop>,
-    /// If it has been looked for: its counterexample, or that it has none.
+    /// `None` until a counterexample has been looked for, and `Some(None)` if none was found.
     pub counterexample: Option<Option<String>>,
     /// The lines that its proof cites, if it was found here.
     pub cited: Option<Vec<LineId>>,
@@ -30,24 +30,32 @@ pub(super) struct Record {
 
 #[derive(Clone)]
 pub(super) struct Progress<'a> {
-    pub task: &'a Task<'a>,
+    pub task: &'a Filling<'a>,
     pub draft: Draft,
     pub records: FxHashMap<LineId, Record>,
     settled: Settled,
     /// The lines that are false or depend on one that is. They are no facts.
     pub doomed: FxHashSet<LineId>,
-    /// By line: its general form if it has one, once that has been asked for.
+    /// Memoises each line's general form, which is `None` if it has no eigenvariable.
     pub general: FxHashMap<LineId, Option<LineId>>,
     /// The instances that have been made, by the gap that they are for and their formula.
     pub instances: FxHashMap<(LineId, TermId), LineId>,
-    /// By auxiliary line: how to prove it, unless that has failed.
+    /// The subgoals that prove each auxiliary line. A line whose proof has failed is removed.
     pub plans: FxHashMap<LineId, Vec<Subgoal>>,
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(task: &'a Task<'a>, draft: Draft) -> Self {
-        let (records, settled, doomed, general, instances, plans) = Default::default();
-        Self { task, draft, records, settled, doomed, general, instances, plans }
+    pub fn new(task: &'a Filling<'a>, draft: Draft) -> Self {
+        Self {
+            task,
+            draft,
+            records: Default::default(),
+            settled: Default::default(),
+            doomed: Default::default(),
+            general: Default::default(),
+            instances: Default::default(),
+            plans: Default::default(),
+        }
     }
 
     /// Whether `line` depends on no gap.
@@ -91,7 +99,7 @@ impl<'a> Progress<'a> {
         &mut self,
         searcher: &mut Searcher,
         context: &mut Context,
-        query: &Query,
+        query: &GapQuery,
         even_unproved: bool,
     ) -> Option<Found> {
         let (theory, memory) = (searcher.theory, self.task.aids.memory?);
@@ -105,15 +113,15 @@ impl<'a> Progress<'a> {
         let mut lines = query.facts.to_vec();
         lines.retain(|&line| self.as_fact(context, line, even_unproved).is_some());
         let mut labels: FxHashMap<_, _> =
-            context.hypotheses.iter().map(|it| (it.1, it.0)).collect();
+            context.hypotheses.iter().map(|&(label, formula)| (formula, label)).collect();
         // Few proofs cite an auxiliary step, so those are made only if the written ones will not do.
         for adds_steps in [false, true] {
             if adds_steps {
                 if gaps[0].index() >= self.task.written_lines {
                     break;
                 }
-                let (general, instances) = self.auxiliary_lines(searcher, context, gaps[0], &lines);
-                lines = [general, instances].concat();
+                let added = self.auxiliary_lines(searcher, context, gaps[0], &lines);
+                lines = [added.general, added.instances].concat();
             }
             for &line in &lines {
                 let formula = self.draft.formula(context, line).ok()?;
@@ -137,7 +145,7 @@ impl<'a> Progress<'a> {
         &mut self,
         searcher: &mut Searcher,
         context: &mut Context,
-        query: &Query,
+        query: &GapQuery,
         budget: Budget,
     ) -> Result<Found, Stop> {
         let (theory, gaps) = (searcher.theory, query.gaps);
@@ -165,7 +173,7 @@ impl<'a> Progress<'a> {
         &mut self,
         searcher: &mut Searcher,
         context: &mut Context,
-        query: &Query,
+        query: &GapQuery,
         found: &Found,
     ) -> Result<(), Stop> {
         let (theory, cited) = (searcher.theory, found.facts(searcher.theory));

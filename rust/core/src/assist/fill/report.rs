@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::progress::Progress;
-use super::{Task, WorkNames};
+use super::{Filling, WorkNames};
 use crate::database::LabelId;
-use crate::proof::{Draft, LineId, Reason};
+use crate::proof::{Draft, Justification, LineId};
 use crate::search::best_first::Searcher;
 use crate::search::{StepReport, StepStatus, Stop};
 use crate::term::{Context, Theory};
@@ -25,13 +25,13 @@ pub(in crate::assist) struct Written {
 /// The lemmas that `line` and the new lines below it cite.
 pub(super) fn own_lemmas(
     theory: &Theory,
-    task: &Task,
+    task: &Filling,
     draft: &Draft,
     line: LineId,
 ) -> Vec<LabelId> {
     let (mut labels, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![line]);
     while let Some(next) = pending.pop() {
-        if let Reason::Cite { label, .. } = draft[next].reason
+        if let Justification::Cite { label, .. } = draft[next].reason
             && theory.lemma_id(label).is_some()
         {
             labels.push(label);
@@ -138,7 +138,7 @@ fn tainted(
     for line in draft.below(roots) {
         let below = draft.sources(line).iter().filter_map(|source| tainted.get(source));
         let mut lemmas: Vec<_> = below.flatten().copied().collect();
-        if let Reason::Cite { label, .. } = draft[line].reason
+        if let Justification::Cite { label, .. } = draft[line].reason
             && searcher.theory.lemma_id(label).is_some_and(|it| restrictor.is_unfinished(it))
         {
             lemmas.push(label);

@@ -9,36 +9,38 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Task;
-use super::facts::Offer;
-use super::groups::{Conditions, Group, groups, split};
+use super::Filling;
+use super::facts::FactOffer;
+use super::groups::{ConditionedLines, Group, groups, split};
 use super::progress::Progress;
-use super::search::{Found, Query};
-use crate::proof::{Draft, LineId, ProofError, Reason};
+use super::search::{Found, GapQuery};
+use crate::proof::{Draft, Justification, LineId, ProofError};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
 use crate::term::{Context, Theory};
 
-/// The number of the round that repeats.
+/// The number of the last round, which is repeated until the work ends.
 const LAST: usize = 3;
-/// Work stops when what it has left is less than this share of the time that it must set aside.
-const CRUMBS: f64 = 0.1;
+/// Work that must leave some time in reserve stops once it has less than this share of the reserve
+/// left for itself. A search so short would not get past its start.
+const LEAST_USEFUL_SHARE: f64 = 0.1;
 
 #[derive(Clone)]
 pub(super) struct Rounds<'a> {
-    pub task: &'a Task<'a>,
+    pub task: &'a Filling<'a>,
     pub progress: Progress<'a>,
-    /// By choice, until it is made, and by way: the proofs found under that way so far. The draft
-    /// holds no part of a choice that is not made.
+    /// `undecided[choice][way]` lists the proofs found so far under that way to make the choice. The
+    /// entry is `None` once the choice is made, and only then does the draft hold any part of it.
     undecided: Vec<Option<Vec<Vec<Rc<Found>>>>>,
     round: usize,
-    /// By the first gap of a group: the facts with which no budget would help.
+    /// For the first gap of each group, the lists of facts with which its search failed for another
+    /// reason than its budget. Those searches are not repeated.
     hopeless: FxHashMap<LineId, Vec<Vec<LineId>>>,
     assumes_disjoint: bool,
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(task: &'a Task<'a>, draft: Draft) -> Self {
+    pub fn new(task: &'a Filling<'a>, draft: Draft) -> Self {
         let no_proofs = task.choices.iter().map(|choice| vec![Vec::new(); choice.ways.len()]);
         Self {
             task,
@@ -55,15 +57,16 @@ impl<'a> Rounds<'a> {
         Self { round: 0, hopeless: FxHashMap::default(), ..self.clone() }
     }
 
-    /// Such a copy that keeps to the gaps that the goal needs, and whose searches treat all
+    /// A restarted copy that keeps to the gaps that the goal needs, and whose searches treat all
     /// variables as disjoint.
     pub fn assuming_disjoint(&self) -> Self {
         Self { assumes_disjoint: true, ..self.restarted() }
     }
 
-    /// Goes on from where such a copy has got to.
+    /// Goes on from where a restarted copy has got to.
     pub fn take_over(&mut self, copy: Self) {
-        (self.progress, self.undecided) = (copy.progress, copy.undecided);
+        self.progress = copy.progress;
+        self.undecided = copy.undecided;
     }
 
     /// Whether the goal is proved; or, if the task has none, whether all its gaps are closed.
@@ -102,17 +105,19 @@ impl<'a> Rounds<'a> {
             return;
         }
         let conditions =
-            Conditions::new(searcher.theory, context, &self.progress.draft, self.task.roots);
+            ConditionedLines::new(searcher.theory, context, &self.progress.draft, self.task.roots);
         for group in self.groups(context).iter().filter(|group| group.choice.is_none()) {
             let (gap, facts) = (group.gaps[0], (self.task.facts)(group.gaps[0]));
             let lines = [facts.named, facts.nearby].concat();
             let conditioned = conditions.on(context, &self.progress.draft, self.task, group);
-            let query = Query { conditioned: &conditioned, ..Query::plain(&group.gaps, &lines) };
+            let query =
+                GapQuery { conditioned: &conditioned, ..GapQuery::plain(&group.gaps, &lines) };
             if self.progress.refutation(gap).is_none() && !searcher.is_cancelled() {
-                let _ = self
-                    .progress
-                    .recall(searcher, context, &query, false)
-                    .or_else(|| self.progress.recall(searcher, context, &query, true));
+                // A proof from proved lines alone is preferred.
+                let found = self.progress.recall(searcher, context, &query, false);
+                if found.is_none() {
+                    self.progress.recall(searcher, context, &query, true);
+                }
             }
         }
     }
@@ -132,16 +137,20 @@ impl<'a> Rounds<'a> {
         let is_late = self.round == LAST || open.is_empty() || is_only_search;
         let conditional = if is_late { self.conditional_groups(context) } else { Vec::new() };
         let conditions =
-            Conditions::new(searcher.theory, context, &self.progress.draft, self.task.roots);
+            ConditionedLines::new(searcher.theory, context, &self.progress.draft, self.task.roots);
 
         // Each group has a weight, and gets that part of the round's share of what is left.
-        let light =
+        // An open group weighs 1, and the conditional ones together weigh a share of the open ones.
+        let conditional_weight =
             settings.conditional_share * open.len().max(1) as f64 / conditional.len() as f64;
-        let weighed = conditional.iter().map(|group| (group, light.min(1.0)));
-        let turns: Vec<_> = weighed.chain(open.iter().map(|group| (group, 1.0))).collect();
+        let mut turns = Vec::new();
+        turns.extend(conditional.iter().map(|group| (group, conditional_weight.min(1.0))));
+        turns.extend(open.iter().map(|group| (group, 1.0)));
         let share = if is_only_search { 1.0 } else { settings.share.0[self.round] };
-        let mut weights: f64 = turns.iter().map(|turn| turn.1).sum();
-        let (mut claims, mut searches) = (weights / share, 0);
+        // `weights` sums the groups still to come. `claims` adds the part that later rounds keep.
+        let mut weights: f64 = turns.iter().map(|&(_, weight)| weight).sum();
+        let mut claims = weights / share;
+        let mut searches = 0;
         for (group, weight) in turns {
             let left = self.available(searcher, reserve)?;
             // A short search spends most of its time on starting, so it may take more than its part
@@ -149,16 +158,20 @@ impl<'a> Rounds<'a> {
             let fair = left.seconds.unwrap_or(0.0) * weight / (2.0 * weights);
             let least = fair.min(settings.worthwhile_seconds).max(settings.least_seconds);
             let budget = part(left, weight / claims, least);
-            (claims, weights) = (claims - weight, weights - weight);
+            claims -= weight;
+            weights -= weight;
             let conditioned = conditions.on(context, &self.progress.draft, self.task, group);
-            let start = searcher.spent().0;
-            searches += usize::from(self.try_group(searcher, context, group, &conditioned, budget));
-            self.progress.record(group.gaps[0]).seconds += searcher.spent().0 - start;
+            let start = searcher.spent().seconds;
+            if self.try_group(searcher, context, group, &conditioned, budget) {
+                searches += 1;
+            }
+            self.progress.record(group.gaps[0]).seconds += searcher.spent().seconds - start;
         }
         Some(searches)
     }
 
-    /// Whether later rounds have nothing to add to this one's only search, so that it need not be brief.
+    /// Whether there is just one gap to search for, and later rounds would offer it no other facts.
+    /// Its search then gets the whole budget at once.
     fn is_only_search(
         &mut self,
         searcher: &Searcher,
@@ -167,12 +180,16 @@ impl<'a> Rounds<'a> {
     ) -> bool {
         let [Group { gaps, choice: None }] = open else { return false };
         let is_hypothesis = |&line: &LineId| match self.progress.draft[line].reason {
-            Reason::Cite { label, .. } => searcher.theory.lemma_id(label).is_none(),
-            Reason::Gap | Reason::Same(_) => false,
+            Justification::Cite { label, .. } => searcher.theory.lemma_id(label).is_none(),
+            Justification::Gap | Justification::Same(_) => false,
         };
         (self.task.facts)(gaps[0]).nearby.iter().all(is_hypothesis)
             && (searcher.settings.steps.adds_steps.0[self.round]
-                || self.progress.auxiliary_lines(searcher, context, gaps[0], &[]).1.is_empty())
+                || self
+                    .progress
+                    .auxiliary_lines(searcher, context, gaps[0], &[])
+                    .instances
+                    .is_empty())
     }
 
     /// Searches for a group's proofs, unless that could not help. A group that has proofs is
@@ -190,7 +207,7 @@ impl<'a> Rounds<'a> {
         if !is_open && self.progress.is_settled(gap) {
             return false;
         }
-        let offer = Offer {
+        let offer = FactOffer {
             most: settings.facts.0[self.round],
             even_unproved: is_open,
             adds_steps: settings.adds_steps.0[self.round] && group.choice.is_none(),
@@ -209,7 +226,7 @@ impl<'a> Rounds<'a> {
         if has_facts && group.choice.is_none() && self.progress.refute(searcher, context, gap) {
             return true;
         }
-        let query = Query {
+        let query = GapQuery {
             gaps: &group.gaps,
             facts: &facts,
             round: Some(self.round),
@@ -250,23 +267,23 @@ impl<'a> Rounds<'a> {
                 continue;
             }
             let Ok(left) = searcher.remaining() else { return };
-            let offer = Offer {
+            let offer = FactOffer {
                 most: searcher.settings.steps.facts.0[0],
                 even_unproved: true,
                 adds_steps: false,
             };
             let (gaps, facts) = ([gap], self.progress.facts(searcher, context, gap, offer));
-            let query = Query {
+            let query = GapQuery {
                 round: Some(0),
                 hints: (self.task.facts)(gap).hints,
                 tidier: self.task.aids.tidier,
-                ..Query::plain(&gaps, &facts)
+                ..GapQuery::plain(&gaps, &facts)
             };
             let budget = budget.within(left);
             searcher.forget_ranker();
-            let start = searcher.spent().0;
+            let start = searcher.spent().seconds;
             let is_proved = self.progress.search(searcher, context, &query, budget).is_ok();
-            self.progress.record(gap).seconds += searcher.spent().0 - start;
+            self.progress.record(gap).seconds += searcher.spent().seconds - start;
             if !is_proved {
                 return;
             }
@@ -277,15 +294,16 @@ impl<'a> Rounds<'a> {
     fn available(&mut self, searcher: &mut Searcher, reserve: Budget) -> Option<Budget> {
         let left = searcher.remaining().ok()?;
         if self.is_proved() {
-            return (!self.assumes_disjoint).then_some(left);
+            // A trial under assumed `$d` pairs has its answer as soon as the goal is proved.
+            return if self.assumes_disjoint { None } else { Some(left) };
         }
-        let (kept_seconds, kept_passes) =
-            (reserve.seconds.unwrap_or(0.0), reserve.passes.unwrap_or(0));
+        let kept_seconds = reserve.seconds.unwrap_or(0.0);
+        let kept_passes = reserve.passes.unwrap_or(0);
         let seconds = left.seconds.map(|seconds| seconds - kept_seconds);
         let passes = left.passes.map(|passes| passes.saturating_sub(kept_passes));
-        let is_spent =
-            passes == Some(0) || seconds.is_some_and(|seconds| seconds <= CRUMBS * kept_seconds);
-        (!is_spent).then_some(Budget { seconds, passes, ..left })
+        let is_spent = passes == Some(0)
+            || seconds.is_some_and(|seconds| seconds <= LEAST_USEFUL_SHARE * kept_seconds);
+        if is_spent { None } else { Some(Budget { seconds, passes, ..left }) }
     }
 
     /// The gaps of the task that are open, in the order of the proof.
@@ -334,7 +352,7 @@ impl<'a> Rounds<'a> {
         searcher: &mut Searcher,
         context: &mut Context,
         choice: usize,
-        query: &Query,
+        query: &GapQuery,
         budget: Budget,
     ) -> Result<(), Stop> {
         let (ways, mut failure) = (self.task.choices[choice].ways.len(), Stop::Exhausted);
@@ -342,7 +360,7 @@ impl<'a> Rounds<'a> {
         for way in 0..ways {
             let checkpoint = self.progress.draft.checkpoint();
             let budget = part(budget, if way == 0 { 0.5 } else { 0.5 / (ways - 1) as f64 }, least);
-            match self.try_way(searcher, context, (choice, way), query, budget) {
+            match self.try_way(searcher, context, choice, way, query, budget) {
                 Ok(()) => {
                     self.undecided[choice] = None;
                     return Ok(());
@@ -358,8 +376,9 @@ impl<'a> Rounds<'a> {
         &mut self,
         searcher: &mut Searcher,
         context: &mut Context,
-        (choice, way): (usize, usize),
-        query: &Query,
+        choice: usize,
+        way: usize,
+        query: &GapQuery,
         budget: Budget,
     ) -> Result<(), Stop> {
         self.enter(searcher.theory, context, choice, way)?;
@@ -368,7 +387,7 @@ impl<'a> Rounds<'a> {
         let (groups, mut failure) = (split(context, &self.progress.draft, &open), None);
         for gaps in &groups {
             searcher.remaining()?;
-            let query = Query { gaps, ..*query };
+            let query = GapQuery { gaps, ..*query };
             match self.close_in_way(searcher, context, &query, budget.divided(groups.len())) {
                 Ok(found) => {
                     if let Some(proofs) = &mut self.undecided[choice] {
@@ -386,7 +405,7 @@ impl<'a> Rounds<'a> {
         &mut self,
         searcher: &mut Searcher,
         context: &mut Context,
-        query: &Query,
+        query: &GapQuery,
         budget: Budget,
     ) -> Result<Found, Stop> {
         let found = query.search(searcher, context, &mut self.progress.draft, budget);

@@ -2,20 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::assist::tidy::Tidier;
+use crate::assist::tidy::{ProvedGoals, Tidier};
 use crate::proof::{Draft, LineId, MAX_NODES, Outline, ProofError, StepId};
 use crate::search::best_first::Searcher;
 use crate::search::{Budget, Stop};
 use crate::term::{Context, Focus, Head, Lemma, LemmaId, TermId, Terms, Theory};
 
 /// What one search is asked.
-pub(super) struct Query<'a> {
+pub(super) struct GapQuery<'a> {
     /// They are solved together, since they may share work variables.
     pub gaps: &'a [LineId],
     /// The lines that it may cite, if they hold no work variable. The first ones are preferred.
     pub facts: &'a [LineId],
-    /// The round of searches that it belongs to, if the policy is to take the gap for a statement
-    /// of its own.
+    /// The round that the search belongs to. With one, the policy sees the gap and its first facts
+    /// as a theorem of their own. Without, it sees the statement of the whole theorem.
     pub round: Option<usize>,
     /// The lemmas that the author names for these gaps.
     pub hints: &'a [LemmaId],
@@ -33,11 +33,18 @@ pub(super) struct Found {
     pub steps: Vec<StepId>,
 }
 
-impl<'a> Query<'a> {
+impl<'a> GapQuery<'a> {
     /// A search for `gaps` that is told nothing but these facts.
     pub fn plain(gaps: &'a [LineId], facts: &'a [LineId]) -> Self {
-        let (round, hints, conditioned, assumes_disjoint, tidier) = Default::default();
-        Self { gaps, facts, round, hints, conditioned, assumes_disjoint, tidier }
+        Self {
+            gaps,
+            facts,
+            round: Default::default(),
+            hints: Default::default(),
+            conditioned: Default::default(),
+            assumes_disjoint: Default::default(),
+            tidier: Default::default(),
+        }
     }
 
     /// Leaves the gaps open: [`Found::graft`] closes them.
@@ -94,13 +101,9 @@ impl<'a> Query<'a> {
         };
         if let Some(tidier) = self.tidier {
             // If it fails, the steps that it has not reached stay as they were found.
-            let _ = tidier.replace(
-                searcher,
-                &local,
-                (&goals, variables),
-                (&outline, &mut steps),
-                budget,
-            );
+            let found =
+                ProvedGoals { goals: &goals, variables, outline: &outline, steps: &mut steps };
+            let _ = tidier.replace(searcher, &local, found, budget);
         }
         Ok(Found { outline, gaps: self.gaps.to_vec(), steps })
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::proof::{Draft, LineId};
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum Settlement {
     Settled,
     /// The line depends on this gap. That says nothing once the gap is closed.
     WaitsFor(LineId),
@@ -14,7 +14,7 @@ enum State {
 /// Remembers its answers, so that asking about every line of a long proof walks it only once. No
 /// line that it has seen closed may be opened again.
 #[derive(Clone, Default)]
-pub(super) struct Settled(FxHashMap<LineId, State>);
+pub(super) struct Settled(FxHashMap<LineId, Settlement>);
 
 impl Settled {
     pub fn contains(&mut self, draft: &Draft, line: LineId) -> bool {
@@ -24,10 +24,10 @@ impl Settled {
                 Some(state) => state,
                 None => {
                     let mut sources = draft.sources(next).iter();
-                    let doubtful =
-                        sources.find(|&&source| self.known(draft, source) != Some(State::Settled));
+                    let doubtful = sources
+                        .find(|&&source| self.known(draft, source) != Some(Settlement::Settled));
                     match doubtful.map(|&source| (source, self.known(draft, source))) {
-                        None => State::Settled,
+                        None => Settlement::Settled,
                         Some((_, Some(waiting))) => waiting,
                         Some((source, None)) => {
                             pending.push(source);
@@ -39,13 +39,13 @@ impl Settled {
             self.0.insert(next, state);
             pending.pop();
         }
-        self.0[&line] == State::Settled
+        self.0[&line] == Settlement::Settled
     }
 
-    fn known(&self, draft: &Draft, line: LineId) -> Option<State> {
+    fn known(&self, draft: &Draft, line: LineId) -> Option<Settlement> {
         match self.0.get(&line) {
-            _ if draft.is_gap(line) => Some(State::WaitsFor(line)),
-            Some(&State::WaitsFor(gap)) if !draft.is_gap(gap) => None,
+            _ if draft.is_gap(line) => Some(Settlement::WaitsFor(line)),
+            Some(&Settlement::WaitsFor(gap)) if !draft.is_gap(gap) => None,
             state => state.copied(),
         }
     }

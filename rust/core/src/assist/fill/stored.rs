@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Aids, Facts, NEARBY, Task, WorkNames, Written, fill};
+use super::{Aids, CitableLines, Filling, NEARBY, WorkNames, Written, fill};
 use crate::proof::Draft;
 use crate::search::Finding;
 use crate::search::best_first::Searcher;
@@ -19,7 +19,7 @@ pub fn complete(searcher: &mut Searcher, mut context: Context, aids: Aids) -> Fi
     let places: FxHashMap<_, _> = written.iter().copied().zip(0_usize..).collect();
     let facts = |gap| {
         let nearby = &written[places[&gap].saturating_sub(NEARBY)..places[&gap]];
-        Facts { named: &[], nearby, hints: &[] }
+        CitableLines { named: &[], nearby, hints: &[] }
     };
     // A proof that is nothing but `?` has no steps to remember or to report on.
     let has_steps = !draft.is_gap(root);
@@ -33,7 +33,7 @@ pub fn complete(searcher: &mut Searcher, mut context: Context, aids: Aids) -> Fi
             steps.push(Written { name, line_number, line, gaps: vec![line], fault: None });
         }
     }
-    let task = Task {
+    let task = Filling {
         goal: Some(root),
         roots: &[root],
         wanted: gaps.into_iter().collect(),

@@ -5,7 +5,7 @@ use super::graph::NodeId;
 use super::size::Size;
 use crate::database::LabelId;
 
-/// The guess for a step that may not be used.
+/// The estimated cost of a step that may not be used.
 const NEVER: i32 = i32::MAX / 4;
 /// How many steps deep a change may go into steps that are not live.
 const DEPTH: u32 = 24;
@@ -47,7 +47,9 @@ impl Improver<'_, '_> {
         for &node in self.size.order.iter().rev() {
             for &way in &self.graph[node].ways {
                 let with_label = &mut steps[self.graph.ways[way].label];
-                with_label.extend((with_label.last() != Some(&node)).then_some(node));
+                if with_label.last() != Some(&node) {
+                    with_label.push(node);
+                }
             }
         }
         for (label, steps) in steps.into_iter().enumerate().filter(|(_, steps)| steps.len() > 1) {
@@ -128,14 +130,14 @@ impl Improver<'_, '_> {
         Snapshot { size: self.size.clone(), ways }
     }
 
-    pub(super) fn restore(&mut self, Snapshot { size, ways }: Snapshot) {
+    pub(super) fn restore(&mut self, snapshot: Snapshot) {
+        let Snapshot { size, ways } = snapshot;
         let (root, graph) = (self.graph.root, &mut self.graph);
         if size.order.iter().zip(&ways).any(|(&node, &way)| graph[node].chosen != way) {
             graph.release(&size, graph[root].chosen);
-            size.order
-                .iter()
-                .zip(ways)
-                .for_each(|(node, way)| graph.nodes[node.index()].chosen = way);
+            for (node, way) in size.order.iter().zip(ways) {
+                graph.nodes[node.index()].chosen = way;
+            }
             graph.hold(&size, graph[root].chosen);
         }
         self.size = size;
@@ -161,7 +163,9 @@ impl Improver<'_, '_> {
             if self.guess_way(way, &mut guesses, 0, NEVER) < NEVER {
                 let rise = self.graph.switch(&self.size, way);
                 self.graph.switch(&self.size, old);
-                promising.extend((is_forced || rise <= slack).then_some((rise, way)));
+                if is_forced || rise <= slack {
+                    promising.push((rise, way));
+                }
             }
         }
         promising.sort_unstable();
@@ -171,7 +175,8 @@ impl Improver<'_, '_> {
             let size = self.graph.measure(self.size.prices);
             self.graph.switch(&self.size, old);
             if size.cost() < least {
-                (least, best) = (size.cost(), Some((way, size)));
+                least = size.cost();
+                best = Some((way, size));
             }
         }
         let Some((way, size)) = best else { return false };
@@ -180,8 +185,9 @@ impl Improver<'_, '_> {
         true
     }
 
-    /// By node: what a new way for `step` would pay to use it, where that is known at the start.
-    /// The steps that only `step` uses are not free, since they would otherwise go.
+    /// For each node, the bytes that a new way for `step` would pay to use it, if that is known before
+    /// any way is tried. A node that only `step` uses costs its full size, since the proof would
+    /// otherwise be rid of it.
     fn guesses_for_live(&self, step: NodeId) -> Vec<Option<i32>> {
         let (graph, blocked) = (&self.graph, self.blocked(Some(step)));
         let mut guesses = vec![None; graph.nodes.len()];
@@ -245,7 +251,8 @@ impl Improver<'_, '_> {
             let way = self.graph[node].ways[at];
             let cost = self.guess_way(way, guesses, depth, least);
             if cost < least {
-                (least, self.graph.nodes[node.index()].chosen) = (cost, way);
+                least = cost;
+                self.graph.nodes[node.index()].chosen = way;
             }
         }
         guesses[node.index()] = Some(least);

@@ -17,9 +17,9 @@ id_type! {
     NodeId
 }
 
-pub type Premises = SmallVec<[NodeId; 4]>;
+pub type PremiseNodes = SmallVec<[NodeId; 4]>;
 
-pub struct Node {
+pub struct WayNode {
     pub term: TermId,
     pub is_step: bool,
     /// A term has one way.
@@ -30,19 +30,19 @@ pub struct Node {
 }
 
 /// A label applied to nodes.
-pub struct Way {
+pub struct KnownWay {
     pub node: NodeId,
-    /// Its place in [`Graph::labels`].
+    /// Its place in [`WayGraph::labels`].
     pub label: usize,
     /// In the order of the label's hypotheses.
     pub arguments: SmallVec<[NodeId; 8]>,
     /// Those of the arguments that are steps.
-    pub premises: Premises,
+    pub premises: PremiseNodes,
 }
 
 pub struct Label<'a> {
     pub id: LabelId,
-    /// The number that it has in the text without being listed, as a hypothesis does.
+    /// Its number in a compressed proof, if it is a mandatory hypothesis and so need not be listed.
     pub number: Option<usize>,
     /// The bytes that listing it takes.
     pub bytes: i32,
@@ -52,42 +52,41 @@ pub struct Label<'a> {
     pub is_banned: bool,
 }
 
-pub struct Graph<'a> {
+pub struct WayGraph<'a> {
     pub theory: &'a Theory,
     pub axioms: &'a Axioms,
     pub context: Context,
-    pub nodes: Vec<Node>,
-    pub ways: Vec<Way>,
+    pub nodes: Vec<WayNode>,
+    pub ways: Vec<KnownWay>,
     pub labels: Vec<Label<'a>>,
     pub root: NodeId,
     spelling: Spelling<'a>,
     /// By term, and whether it is a step.
     node_ids: FxHashMap<(TermId, bool), NodeId>,
     label_places: FxHashMap<LabelId, usize>,
-    known: FxHashSet<(NodeId, LabelId, Premises)>,
+    known: FxHashSet<(NodeId, LabelId, PremiseNodes)>,
 }
 
-impl<'a> Graph<'a> {
+impl<'a> WayGraph<'a> {
     /// The graph of one proof of the context's goal. No node is live yet.
     pub fn new(theory: &'a Theory, axioms: &'a Axioms, context: Context, proof: &Proof) -> Self {
         let (spelling, hypotheses) =
             (Spelling::new(theory, context.theorem), context.hypotheses.clone());
-        let (nodes, ways, labels, root, node_ids, label_places, known) = Default::default();
         let mut graph = Self {
             theory,
             axioms,
             context,
-            nodes,
-            ways,
-            labels,
-            root,
+            nodes: Default::default(),
+            ways: Default::default(),
+            labels: Default::default(),
+            root: Default::default(),
             spelling,
-            node_ids,
-            label_places,
-            known,
+            node_ids: Default::default(),
+            label_places: Default::default(),
+            known: Default::default(),
         };
         for (label, term) in hypotheses {
-            graph.add_way((term, true), label, SmallVec::new(), Premises::new());
+            graph.add_way(term, true, label, SmallVec::new(), PremiseNodes::new());
         }
         graph.root = graph.add_proof(proof);
         graph
@@ -112,7 +111,7 @@ impl<'a> Graph<'a> {
         conclusion: TermId,
         label: LabelId,
         values: &[TermId],
-        premises: Premises,
+        premises: PremiseNodes,
     ) {
         if let Some(&node) = self.node_ids.get(&(conclusion, true))
             && (premises.contains(&node) || self.known.contains(&(node, label, premises.clone())))
@@ -126,7 +125,7 @@ impl<'a> Graph<'a> {
             _ => steps.next().copied(),
         };
         let arguments = database[label].frame.hypotheses.iter().filter_map(argument).collect();
-        let node = self.add_way((conclusion, true), label, arguments, premises.clone());
+        let node = self.add_way(conclusion, true, label, arguments, premises.clone());
         self.known.insert((node, label, premises));
     }
 
@@ -136,23 +135,24 @@ impl<'a> Graph<'a> {
         }
         let (label, operands) = self.spelling.step(&self.context.terms, term);
         let arguments = operands.into_iter().map(|operand| self.add_term(operand)).collect();
-        self.add_way((term, false), label, arguments, Premises::new())
+        self.add_way(term, false, label, arguments, PremiseNodes::new())
     }
 
     fn add_way(
         &mut self,
-        (term, is_step): (TermId, bool),
+        term: TermId,
+        is_step: bool,
         label: LabelId,
         arguments: SmallVec<[NodeId; 8]>,
-        premises: Premises,
+        premises: PremiseNodes,
     ) -> NodeId {
         let (way, label) = (self.ways.len(), self.label_place(label));
         let node = *self.node_ids.entry((term, is_step)).or_insert_with(|| {
-            self.nodes.push(Node { term, is_step, ways: SmallVec::new(), chosen: way, uses: 0 });
+            self.nodes.push(WayNode { term, is_step, ways: SmallVec::new(), chosen: way, uses: 0 });
             NodeId::new(self.nodes.len() - 1)
         });
         self.nodes[node.index()].ways.push(way);
-        self.ways.push(Way { node, label, arguments, premises });
+        self.ways.push(KnownWay { node, label, arguments, premises });
         node
     }
 
@@ -162,7 +162,7 @@ impl<'a> Graph<'a> {
             let mandatory = &database[self.theory[self.context.theorem].label].frame.hypotheses;
             // A line of a worksheet is written elsewhere, so citing it costs the least.
             let is_line = id.index() >= database.statement_count();
-            let number = mandatory.binary_search(&id).ok().or(is_line.then_some(0));
+            let number = if is_line { Some(0) } else { mandatory.binary_search(&id).ok() };
             self.labels.push(Label {
                 id,
                 number,
@@ -175,7 +175,7 @@ impl<'a> Graph<'a> {
         })
     }
 
-    pub fn chosen(&self, node: NodeId) -> &Way {
+    pub fn chosen(&self, node: NodeId) -> &KnownWay {
         &self.ways[self[node].chosen]
     }
 
@@ -187,7 +187,7 @@ impl<'a> Graph<'a> {
     pub fn proof(&self, order: &[NodeId]) -> Proof {
         let numbers: FxHashMap<_, _> = order.iter().zip(0..).collect();
         let step = |&node: &NodeId| {
-            let Way { label, arguments, premises, .. } = self.chosen(node);
+            let KnownWay { label, arguments, premises, .. } = self.chosen(node);
             let terms = arguments.iter().map(|&id| &self[id]).filter(|node| !node.is_step);
             Step {
                 label: self.labels[*label].id,
@@ -200,10 +200,10 @@ impl<'a> Graph<'a> {
     }
 }
 
-impl std::ops::Index<NodeId> for Graph<'_> {
-    type Output = Node;
+impl std::ops::Index<NodeId> for WayGraph<'_> {
+    type Output = WayNode;
 
-    fn index(&self, id: NodeId) -> &Node {
+    fn index(&self, id: NodeId) -> &WayNode {
         &self.nodes[id.index()]
     }
 }

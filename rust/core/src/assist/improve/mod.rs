@@ -12,14 +12,14 @@ mod size;
 mod variables;
 mod windows;
 
-use graph::{Graph, NodeId};
+use graph::{NodeId, WayGraph};
 use shortcuts::Shortcuts;
 use size::{Prices, Size};
 use windows::Window;
 
 use crate::proof::Proof;
 use crate::search::Budget;
-use crate::search::best_first::Searcher;
+use crate::search::best_first::{Searcher, Spent};
 use crate::settings::ImproveSettings;
 use crate::term::{Context, LemmaId};
 use crate::workspace::Workspace;
@@ -28,8 +28,9 @@ use crate::workspace::axioms::count_beyond;
 /// The share of the time that is kept for the variables, and for writing and checking the proof.
 const RESERVE: f64 = 0.05;
 /// Under a budget in passes, the work besides searching is bounded by a count, so that a run repeats
-/// exactly. Looking at one step counts as the nodes of the graph, and at least as this.
+/// exactly. Looking at one step costs one unit for each node of the graph, but at least this many.
 const WORK_PER_STEP: usize = 300;
+/// How many of those units each pass of the budget grants.
 const WORK_PER_PASS: usize = 30_000;
 /// Even the smallest budget gets the work of this many passes.
 const FREE_PASSES: usize = 20;
@@ -38,7 +39,7 @@ pub struct Improver<'a, 's> {
     searcher: &'a mut Searcher<'s>,
     workspace: &'a Workspace,
     settings: ImproveSettings,
-    graph: Graph<'a>,
+    graph: WayGraph<'a>,
     size: Size,
     shortcuts: Shortcuts,
     random: fastrand::Rng,
@@ -56,22 +57,22 @@ impl<'a, 's> Improver<'a, 's> {
     pub fn new(
         searcher: &'a mut Searcher<'s>,
         workspace: &'a Workspace,
-        (context, proof): (Context, &Proof),
+        context: Context,
+        proof: &Proof,
         axiom_bytes: i32,
     ) -> Self {
         let prices = Prices { axiom_bytes, most_steps: None };
         let (graph, size) = measured(workspace, context, proof, prices);
-        let (settings, shortcuts) = (searcher.settings.improve, Shortcuts::default());
-        let (random, end) = (fastrand::Rng::with_seed(0), Budget::default());
+        let settings = searcher.settings.improve;
         Self {
             searcher,
             workspace,
             settings,
             graph,
             size,
-            shortcuts,
-            random,
-            end,
+            shortcuts: Shortcuts::default(),
+            random: fastrand::Rng::with_seed(0),
+            end: Budget::default(),
             grace: 0.0,
             work: None,
         }
@@ -79,7 +80,7 @@ impl<'a, 's> Improver<'a, 's> {
 
     /// Lets it spend `budget` from now on, as far as the theorem's own budget goes.
     pub fn allow(&mut self, budget: Budget) {
-        let (seconds, passes) = self.searcher.spent();
+        let Spent { seconds, passes } = self.searcher.spent();
         let left = self.searcher.left();
         let time = budget.seconds.map(|most| most.min(left.seconds.unwrap_or(most)));
         let count = budget.passes.map(|most| passes + most.min(left.passes.unwrap_or(most)));
@@ -116,7 +117,8 @@ impl<'a, 's> Improver<'a, 's> {
         if self.graph.labels.iter().any(|label| is_new(label.axioms)) {
             let proof = self.graph.proof(&self.size.order);
             let (context, prices) = (self.graph.context.clone(), self.size.prices);
-            self.start_again(measured(self.workspace, context, &proof, prices));
+            let (graph, size) = measured(self.workspace, context, &proof, prices);
+            self.start_again(graph, size);
         }
     }
 
@@ -180,7 +182,7 @@ impl<'a, 's> Improver<'a, 's> {
         self.regroup();
     }
 
-    /// It goes from the goal down, so that it spends nothing on steps that a shortcut removes.
+    /// Works from the goal down, so that no time goes into steps that a shortcut above them removes.
     fn find_all_shortcuts(&mut self) {
         for node in self.size.order.clone().into_iter().rev() {
             if self.graph.is_live(node) && !self.is_over() {
@@ -194,7 +196,8 @@ impl<'a, 's> Improver<'a, 's> {
         self.shortcuts.find(&mut self.graph, self.workspace.index(), node, None);
     }
 
-    /// A change of variables makes other formulas, so the ways that were known are lost.
+    /// Generalises the proof, and merges its dummies into other variables. Each such change alters the
+    /// formulas, so the graph starts again without the ways that it knew.
     fn simplify_variables(&mut self) {
         let (theory, mut proof) = (self.graph.theory, self.graph.proof(&self.size.order));
         if !self.is_over_by(self.grace)
@@ -204,8 +207,8 @@ impl<'a, 's> Improver<'a, 's> {
             proof = self.graph.proof(&self.size.order);
         }
         let mut pairs = variables::renamings(theory, &self.graph.context, &proof);
-        while let Some(pair) = pairs.pop().filter(|_| !self.is_over_by(self.grace)) {
-            let renamed = variables::renamed(&mut self.graph.context.terms, &proof, pair);
+        while let Some((old, new)) = pairs.pop().filter(|_| !self.is_over_by(self.grace)) {
+            let renamed = variables::renamed(&mut self.graph.context.terms, &proof, old, new);
             if self.adopt_if_better(&renamed) {
                 proof = self.graph.proof(&self.size.order);
                 pairs = variables::renamings(theory, &self.graph.context, &proof);
@@ -214,16 +217,19 @@ impl<'a, 's> Improver<'a, 's> {
     }
 
     fn adopt_if_better(&mut self, proof: &Proof) -> bool {
-        let new = measured(self.workspace, self.graph.context.clone(), proof, self.size.prices);
-        let is_better = new.1.cost() < self.size.cost();
+        let (graph, size) =
+            measured(self.workspace, self.graph.context.clone(), proof, self.size.prices);
+        let is_better = size.cost() < self.size.cost();
         if is_better {
-            self.start_again(new);
+            self.start_again(graph, size);
         }
         is_better
     }
 
-    fn start_again(&mut self, (graph, size): (Graph<'a>, Size)) {
-        (self.graph, self.size, self.shortcuts) = (graph, size, Shortcuts::default());
+    fn start_again(&mut self, graph: WayGraph<'a>, size: Size) {
+        self.graph = graph;
+        self.size = size;
+        self.shortcuts = Shortcuts::default();
     }
 
     fn passes(&self, round: u32) -> u64 {
@@ -233,19 +239,20 @@ impl<'a, 's> Improver<'a, 's> {
     /// The budget of a search that wants `passes`. A pass may take long, so it gets only a quarter
     /// of the time that is left.
     fn budget(&mut self, passes: u64) -> Budget {
-        let (seconds, spent) = self.searcher.spent();
+        let Spent { seconds, passes: spent } = self.searcher.spent();
         let left = self.end.passes.map_or(passes, |end| end.saturating_sub(spent));
         let seconds = self.end.seconds.map(|end| ((end - seconds) / 4.0).max(0.0));
         Budget { seconds, passes: Some(passes.min(left)), ..self.end }
     }
 
-    /// It is asked once for each step that is looked at.
+    /// Whether the budget is spent. Each call also charges the work of looking at one step.
     fn is_over(&mut self) -> bool {
         self.is_over_by(0.0)
     }
 
     fn is_over_by(&mut self, grace: f64) -> bool {
-        let (seconds, work) = (self.searcher.spent().0, self.graph.nodes.len().max(WORK_PER_STEP));
+        let seconds = self.searcher.spent().seconds;
+        let work = self.graph.nodes.len().max(WORK_PER_STEP);
         self.work = self.work.map(|left| left.saturating_sub(work));
         self.work == Some(0)
             || self.searcher.is_cancelled()
@@ -253,7 +260,7 @@ impl<'a, 's> Improver<'a, 's> {
     }
 
     fn is_out_of_searches(&mut self) -> bool {
-        let passes = self.searcher.spent().1;
+        let passes = self.searcher.spent().passes;
         self.is_over() || self.end.passes.is_some_and(|end| passes >= end)
     }
 }
@@ -264,8 +271,8 @@ fn measured<'a>(
     context: Context,
     proof: &Proof,
     prices: Prices,
-) -> (Graph<'a>, Size) {
-    let mut graph = Graph::new(&workspace.theory, workspace.axioms(), context, proof);
+) -> (WayGraph<'a>, Size) {
+    let mut graph = WayGraph::new(&workspace.theory, workspace.axioms(), context, proof);
     graph.nodes[graph.root.index()].uses = 1;
     graph.hold(&Size::default(), graph[graph.root].chosen);
     let size = graph.measure(prices);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, NodeId, Premises};
+use super::graph::{NodeId, PremiseNodes, WayGraph};
 use crate::index::{Index, LemmaSet, Matcher};
 use crate::term::{Head, Lemma, LemmaId, TermId, Terms};
 
@@ -14,26 +14,29 @@ const TRIES: u32 = 600;
 const WAYS: usize = 8;
 
 /// The operands that lead to a subterm, as the digits of a number after a leading one.
-type Path = u64;
+type SubtermPath = u64;
 
-fn below(path: Path, operand: usize) -> Path {
+/// The path of a whole formula.
+const ROOT: SubtermPath = 1;
+
+fn below(path: SubtermPath, operand: usize) -> SubtermPath {
     path << 8 | operand as u64
 }
 
 /// The steps of a graph, by what they have at each path.
 #[derive(Default)]
-struct Steps {
+struct StepIndex {
     all: Vec<NodeId>,
-    by_head: FxHashMap<(Path, Head), Vec<NodeId>>,
-    by_term: FxHashMap<(Path, TermId), Vec<NodeId>>,
+    by_head: FxHashMap<(SubtermPath, Head), Vec<NodeId>>,
+    by_term: FxHashMap<(SubtermPath, TermId), Vec<NodeId>>,
 }
 
-impl Steps {
-    fn insert(&mut self, terms: &Terms, node: NodeId, (term, path): (TermId, Path), depth: u32) {
+impl StepIndex {
+    fn insert(&mut self, terms: &Terms, node: NodeId, term: TermId, path: SubtermPath, depth: u32) {
         self.by_head.entry((path, terms[term].head)).or_default().push(node);
         self.by_term.entry((path, term)).or_default().push(node);
         for (at, &operand) in terms.operands(term).iter().enumerate().filter(|_| depth < DEPTH) {
-            self.insert(terms, node, (operand, below(path, at)), depth + 1);
+            self.insert(terms, node, operand, below(path, at), depth + 1);
         }
     }
 
@@ -42,7 +45,8 @@ impl Steps {
         &self,
         terms: &Terms,
         values: &[Option<TermId>],
-        (pattern, path): (TermId, Path),
+        pattern: TermId,
+        path: SubtermPath,
         depth: u32,
     ) -> &[NodeId] {
         let exactly = |term| self.by_term.get(&(path, term)).map_or(&[][..], Vec::as_slice);
@@ -55,8 +59,7 @@ impl Steps {
                     if shortest.is_empty() || depth == DEPTH {
                         break;
                     }
-                    let list =
-                        self.candidates(terms, values, (operand, below(path, at)), depth + 1);
+                    let list = self.candidates(terms, values, operand, below(path, at), depth + 1);
                     shortest = if list.len() < shortest.len() { list } else { shortest };
                 }
                 shortest
@@ -67,7 +70,7 @@ impl Steps {
 
 #[derive(Default)]
 pub struct Shortcuts {
-    steps: Steps,
+    steps: StepIndex,
     /// How many of the graph's nodes have been indexed.
     indexed: usize,
     /// By step: how many steps were known when it was last looked at.
@@ -79,11 +82,17 @@ pub struct Shortcuts {
 
 impl Shortcuts {
     /// Adds the ways to prove `node` in one step, by any lemma or by the lemma `only`.
-    pub fn find(&mut self, graph: &mut Graph, index: &Index, node: NodeId, only: Option<LemmaId>) {
+    pub fn find(
+        &mut self,
+        graph: &mut WayGraph,
+        index: &Index,
+        node: NodeId,
+        only: Option<LemmaId>,
+    ) {
         for id in (self.indexed..graph.nodes.len()).map(NodeId::new).filter(|&id| graph[id].is_step)
         {
             self.steps.all.push(id);
-            self.steps.insert(&graph.context.terms, id, (graph[id].term, 1), 1);
+            self.steps.insert(&graph.context.terms, id, graph[id].term, ROOT, 1);
         }
         self.indexed = graph.nodes.len();
         let (goal, count) = (graph[node].term, self.steps.all.len());
@@ -92,7 +101,10 @@ impl Shortcuts {
             return;
         }
         if let Some(only) = only {
-            self.lemmas = graph.context.may_use(only).then_some(only).into_iter().collect();
+            self.lemmas.clear();
+            if graph.context.may_use(only) {
+                self.lemmas.push(only);
+            }
         } else {
             index.candidates(&graph.context, goal, &mut self.set);
             self.set.list(&mut self.lemmas);
@@ -102,12 +114,12 @@ impl Shortcuts {
             if self.matcher.apply(&graph.context, lemma, goal).is_none() {
                 continue;
             }
-            let mut search = Search {
+            let mut search = PremiseSearch {
                 graph,
                 steps: &self.steps,
                 lemma,
                 matcher: &mut self.matcher,
-                premises: Premises::from_elem(node, lemma.hypotheses.len()),
+                premises: PremiseNodes::from_elem(node, lemma.hypotheses.len()),
                 goal: node,
                 tries: TRIES,
                 found: Vec::new(),
@@ -121,27 +133,27 @@ impl Shortcuts {
 }
 
 /// Matches the hypotheses of one lemma against the known steps.
-struct Search<'a> {
-    graph: &'a Graph<'a>,
-    steps: &'a Steps,
+struct PremiseSearch<'a> {
+    graph: &'a WayGraph<'a>,
+    steps: &'a StepIndex,
     lemma: &'a Lemma,
     matcher: &'a mut Matcher,
     /// By hypothesis. The goal stands for one that is not matched yet.
-    premises: Premises,
+    premises: PremiseNodes,
     goal: NodeId,
     tries: u32,
-    found: Vec<(Vec<TermId>, Premises)>,
+    found: Vec<(Vec<TermId>, PremiseNodes)>,
 }
 
-impl Search<'_> {
+impl PremiseSearch<'_> {
     /// Goes on with the hypothesis that the fewest steps can match.
     fn extend(&mut self) {
         let (context, lemma) = (&self.graph.context, self.lemma);
         let mut next: Option<(usize, &[NodeId])> = None;
         for at in (0..self.premises.len()).rev().filter(|&at| self.premises[at] == self.goal) {
-            let pattern = (lemma.hypotheses[at], 1);
+            let pattern = lemma.hypotheses[at];
             let list =
-                self.steps.candidates(&context.terms, self.matcher.values(lemma), pattern, 1);
+                self.steps.candidates(&context.terms, self.matcher.values(lemma), pattern, ROOT, 1);
             if list.is_empty() {
                 return;
             } else if next.is_none_or(|(_, shortest)| list.len() < shortest.len()) {

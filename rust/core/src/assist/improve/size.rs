@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::graph::{Graph, NodeId};
+use super::graph::{NodeId, WayGraph};
 use crate::proof::letters;
 use crate::workspace::axioms::{count_beyond, unite};
 
@@ -51,18 +51,19 @@ impl Size {
     }
 
     /// What it costs to bring `label` into the proof.
-    pub fn listing(&self, graph: &Graph, label: usize) -> i32 {
+    pub fn listing(&self, graph: &WayGraph, label: usize) -> i32 {
         let label = &graph.labels[label];
         label.bytes + self.prices.axiom_bytes * count_beyond(label.axioms, &self.axioms) as i32
     }
 
     /// The letters of one more use of a live node.
-    pub fn reusing(&self, graph: &Graph, node: NodeId) -> i32 {
+    pub fn reusing(&self, graph: &WayGraph, node: NodeId) -> i32 {
         let way = graph.chosen(node);
-        match way.arguments.is_empty() {
-            true => self.citing(way.label),
+        if way.arguments.is_empty() {
+            self.citing(way.label)
+        } else {
             // The second use needs a `Z` after the first.
-            false => self.later_letters + i32::from(graph[node].uses == 1),
+            self.later_letters + i32::from(graph[node].uses == 1)
         }
     }
 }
@@ -71,7 +72,7 @@ fn letter_count(number: usize) -> i32 {
     letters(number).count() as i32
 }
 
-impl Graph<'_> {
+impl WayGraph<'_> {
     /// Counts what `Proof::compressed` would write.
     pub fn measure(&self, prices: Prices) -> Size {
         let (mut order, mut saved) = (Vec::new(), Vec::new());
@@ -80,10 +81,14 @@ impl Graph<'_> {
         while let Some((id, has_its_arguments)) = pending.pop() {
             let (node, way) = (&self[id], self.chosen(id));
             if has_its_arguments {
-                order.extend(node.is_step.then_some(id));
+                if node.is_step {
+                    order.push(id);
+                }
                 let is_leaf = way.arguments.is_empty();
                 citations[way.label] += if is_leaf { node.uses as i32 } else { 1 };
-                saved.extend((!is_leaf && node.uses > 1).then_some(node.uses as i32 - 1));
+                if !is_leaf && node.uses > 1 {
+                    saved.push(node.uses as i32 - 1);
+                }
             } else if !std::mem::replace(&mut seen[id.index()], true) {
                 pending.push((id, true));
                 pending.extend(way.arguments.iter().rev().map(|&argument| (argument, false)));
@@ -127,12 +132,15 @@ impl Graph<'_> {
         while let Some(way) = pending.pop() {
             let label = self.ways[way].label;
             cost += size.citing(label);
-            cost += if self.labels[label].uses == 0 { size.listing(self, label) } else { 0 };
+            if self.labels[label].uses == 0 {
+                cost += size.listing(self, label);
+            }
             self.labels[label].uses += 1;
             for &argument in &self.ways[way].arguments {
-                match self.is_live(argument) {
-                    true => cost += size.reusing(self, argument),
-                    false => pending.push(self[argument].chosen),
+                if self.is_live(argument) {
+                    cost += size.reusing(self, argument);
+                } else {
+                    pending.push(self[argument].chosen);
                 }
                 self.nodes[argument.index()].uses += 1;
             }
@@ -140,19 +148,22 @@ impl Graph<'_> {
         cost
     }
 
-    /// Undoes [`Graph::hold`], and returns about what that saves.
+    /// Undoes [`WayGraph::hold`], and returns about what that saves.
     pub fn release(&mut self, size: &Size, way: usize) -> i32 {
         let (mut saving, mut pending) = (0, vec![way]);
         while let Some(way) = pending.pop() {
             let label = self.ways[way].label;
             self.labels[label].uses -= 1;
             saving += size.citing(label);
-            saving += if self.labels[label].uses == 0 { size.listing(self, label) } else { 0 };
+            if self.labels[label].uses == 0 {
+                saving += size.listing(self, label);
+            }
             for &argument in &self.ways[way].arguments {
                 self.nodes[argument.index()].uses -= 1;
-                match self.is_live(argument) {
-                    true => saving += size.reusing(self, argument),
-                    false => pending.push(self[argument].chosen),
+                if self.is_live(argument) {
+                    saving += size.reusing(self, argument);
+                } else {
+                    pending.push(self[argument].chosen);
                 }
             }
         }

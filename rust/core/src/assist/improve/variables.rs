@@ -14,7 +14,8 @@ pub fn generalised(theory: &Theory, context: &mut Context, proof: &Proof) -> Opt
     let root = proof.add_to(&outline, None);
     let general = Proof::from_outline(theory, context, &outline, root).ok()?;
     let apart = kept_apart(theory, &context.terms, &general);
-    (0..64).all(|bit| apart[bit] & !context.disjoint_from(1 << bit) == 0).then_some(general)
+    let is_declared = |bit: usize| apart[bit] & !context.disjoint_from(1 << bit) == 0;
+    if (0..64).all(is_declared) { Some(general) } else { None }
 }
 
 /// Each dummy with each other variable of the proof that could take its place.
@@ -31,10 +32,12 @@ pub fn renamings(theory: &Theory, context: &Context, proof: &Proof) -> Vec<(Term
             _ => pending.extend(terms.operands(term)),
         }
     }
-    let stated = context.hypotheses.iter().map(|stated| stated.1).chain([context.goal]);
+    let stated = context.hypotheses.iter().map(|&(_, formula)| formula).chain([context.goal]);
     let fixed = stated.fold(0, |all, term| all | terms[term].rigid);
     let (apart, mut pairs) = (kept_apart(theory, terms, proof), Vec::new());
-    for &(dummy, sort) in variables.iter().filter(|entry| terms[entry.0].rigid & fixed == 0) {
+    for &(dummy, sort) in
+        variables.iter().filter(|&&(variable, _)| terms[variable].rigid & fixed == 0)
+    {
         let needed = apart[terms[dummy].rigid.ilog2() as usize];
         let fits = |&&(other, its_sort): &&(TermId, _)| {
             other != dummy
@@ -47,7 +50,7 @@ pub fn renamings(theory: &Theory, context: &Context, proof: &Proof) -> Vec<(Term
 }
 
 /// The proof with one variable in place of another. Some steps may then say the same.
-pub fn renamed(terms: &mut Terms, proof: &Proof, (old, new): (TermId, TermId)) -> Proof {
+pub fn renamed(terms: &mut Terms, proof: &Proof, old: TermId, new: TermId) -> Proof {
     let (bit, mut done) = (terms[old].rigid, FxHashMap::from_iter([(old, new)]));
     let mut rename = |term| replace(terms, term, bit, &mut done);
     let step = |step: &Step| Step {

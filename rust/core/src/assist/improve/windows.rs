@@ -52,7 +52,9 @@ impl Improver<'_, '_> {
         if forbids {
             let node = inside[self.random.usize(..inside.len())];
             let label = graph.labels[graph.chosen(node).label].id;
-            theory.lemma_id(label).into_iter().for_each(|lemma| local.forbid(lemma));
+            if let Some(lemma) = theory.lemma_id(label) {
+                local.forbid(lemma);
+            }
         }
 
         let budget = self.budget(passes);
@@ -64,7 +66,11 @@ impl Improver<'_, '_> {
         self.graph.context.terms = local.terms;
         self.graph.add_proof(&proof);
         let is_new = self.graph.ways.len() > ways;
-        for node in (nodes..self.graph.nodes.len()).map(NodeId::new).chain(is_new.then_some(top)) {
+        let mut changed: Vec<_> = (nodes..self.graph.nodes.len()).map(NodeId::new).collect();
+        if is_new {
+            changed.push(top);
+        }
+        for node in changed {
             if self.graph[node].is_step && !self.is_over() {
                 self.find_shortcuts(node);
             }
@@ -80,13 +86,17 @@ impl Improver<'_, '_> {
             let node = pending.swap_remove(self.random.usize(..pending.len()));
             let premises = &graph.chosen(node).premises;
             let is_hypothesis = graph.context.hypothesis(graph[node].term).is_some();
-            // What a lemma says outright is left for the search to find again.
-            let fits = inside.len() < size && graph[node].uses == 1 || premises.is_empty();
-            if blocked[node.index()] || !is_hypothesis && (fits || size == usize::MAX) {
+            let has_room = inside.len() < size && graph[node].uses == 1;
+            // A step without premises never becomes a fact, since the search finds it again at once.
+            let fits = has_room || premises.is_empty() || size == usize::MAX;
+            if blocked[node.index()] || (fits && !is_hypothesis) {
                 inside.push(node);
-                let is_unseen =
-                    |below: &&NodeId| !std::mem::replace(&mut seen[below.index()], true);
-                pending.extend(premises.iter().filter(is_unseen));
+                for &premise in premises {
+                    if !seen[premise.index()] {
+                        seen[premise.index()] = true;
+                        pending.push(premise);
+                    }
+                }
             } else {
                 facts.push(node);
             }

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::matching::ways;
-use super::print::Printer;
-use super::unify::Steps;
-use super::{Faults, Sheet, Worksheet};
+use super::print::WorksheetPrinter;
+use super::unify::UnifiedSteps;
+use super::{Sheet, Worksheet, WorksheetFaults};
 use crate::assist::fill::{Aids, WorkNames};
 use crate::database::Position;
 use crate::index::{Ancestry, Goal, Situation, Unifier};
@@ -19,7 +19,7 @@ use crate::solver::{Move, RankerFactory};
 use crate::term::LemmaId;
 use crate::workspace::Workspace;
 
-pub struct StepFacts {
+pub struct StepSummary {
     pub name: String,
     /// Its bytes in the text. They are none for a `qed` that the text leaves out.
     pub bytes: Range<usize>,
@@ -31,8 +31,12 @@ pub struct StepFacts {
 
 impl Sheet {
     /// Reads as much of `text` as it can. There is no sheet if its theorem cannot be stated.
-    pub fn check(workspace: &Workspace, path: &Path, text: String) -> (Option<Self>, Faults) {
-        let (database, mut faults) = (&*workspace.theory.database, Faults::new());
+    pub fn check(
+        workspace: &Workspace,
+        path: &Path,
+        text: String,
+    ) -> (Option<Self>, WorksheetFaults) {
+        let (database, mut faults) = (&*workspace.theory.database, WorksheetFaults::new());
         let parsed = Worksheet::parse_around_faults(database, path, text, &mut faults);
         let sheet = parsed.map(Arc::new).and_then(|worksheet| {
             Self::around_faults(workspace, Arc::clone(&worksheet), &mut faults)
@@ -45,19 +49,20 @@ impl Sheet {
         self.steps.lines.len()
     }
 
-    pub fn step_facts(&mut self) -> Vec<StepFacts> {
+    pub fn step_facts(&mut self) -> Vec<StepSummary> {
         self.settle_lists();
-        let Steps { worksheet, context, draft, lines, owners, .. } = &mut self.steps;
+        let UnifiedSteps { worksheet, context, draft, lines, owners, .. } = &mut self.steps;
         let mut are_open = vec![false; lines.len()];
         draft.gaps(lines).iter().for_each(|gap| are_open[owners[gap]] = true);
         // Each step names its work variables afresh, so that an edit elsewhere leaves it the same.
         let theory = &*self.workspace.theory;
-        let facts = |((step, &line), is_open): ((&super::Step, &LineId), bool)| StepFacts {
-            name: step.name.clone(),
-            bytes: step.prefix.start..step.end(),
-            formula: WorkNames::new(theory).spell(context, draft, line).unwrap_or_default(),
-            is_open,
-        };
+        let facts =
+            |((step, &line), is_open): ((&super::WorksheetStep, &LineId), bool)| StepSummary {
+                name: step.name.clone(),
+                bytes: step.prefix.start..step.end(),
+                formula: WorkNames::new(theory).spell(context, draft, line).unwrap_or_default(),
+                is_open,
+            };
         worksheet.steps.iter().zip(&*lines).zip(are_open).map(facts).collect()
     }
 
@@ -74,18 +79,19 @@ impl Sheet {
     pub fn fill_step(mut self, searcher: &mut Searcher, number: usize, aids: Aids) -> Finding {
         self.settle_lists();
         let filled = self.fill_steps(searcher, aids, Some(number));
-        let Steps { draft, lines, owners, .. } = &self.steps;
+        let UnifiedSteps { draft, lines, owners, .. } = &self.steps;
         let is_open = draft.gaps(&lines[number..=number]).iter().any(|gap| owners[gap] == number);
         let mut finding = Finding { steps: filled.steps, ..Err(filled.obstacle).into() };
         if !is_open {
-            finding.worksheet = Some(Printer::new(searcher.theory, self.steps).one_step(number));
+            finding.worksheet =
+                Some(WorksheetPrinter::new(searcher.theory, self.steps).one_step(number));
         }
         finding
     }
 
     /// The lemmas that unify with open step `number` and the steps that it names, the best first.
     pub fn lemmas_for(mut self, model: &dyn RankerFactory, number: usize) -> Vec<LemmaId> {
-        let Steps { context, draft, lines, named, .. } = &mut self.steps;
+        let UnifiedSteps { context, draft, lines, named, .. } = &mut self.steps;
         let (theory, line, mut moves) = (model.theory(), lines[number], Vec::new());
         let Ok(term) = draft.formula(context, line) else { return Vec::new() };
         let goal = Goal { term, variables: draft.bindings.renaming().len() };

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::assist::fill::Link;
+use crate::assist::fill::GapLink;
 use crate::proof::{Draft, LineId, MAX_NODES};
 use crate::term::Context;
 
@@ -41,14 +41,22 @@ pub(super) fn ways(
     draft: &mut Draft,
     gaps: &[LineId],
     given: &[LineId],
-) -> Vec<Vec<Link>> {
+) -> Vec<Vec<GapLink>> {
     let size =
         |gap: &LineId| draft.bindings.solid_size(&context.terms, draft[*gap].formula, MAX_NODES).0;
     let sizes: Vec<_> = gaps.iter().map(size).collect();
     let wanted = if given.len() < gaps.len() { MAX_COMPARED } else { 1 };
-    let (pairs, found) = Default::default();
-    let mut matching =
-        Matching { context, draft, gaps, given, sizes, pairs, found, wanted, tries: 0 };
+    let mut matching = Matching {
+        context,
+        draft,
+        gaps,
+        given,
+        sizes,
+        pairs: Default::default(),
+        found: Default::default(),
+        wanted,
+        tries: 0,
+    };
     matching.extend();
 
     let Matching { mut found, sizes, .. } = matching;
@@ -58,20 +66,21 @@ pub(super) fn ways(
         let places: Vec<_> = by_step.iter().map(|pair| pair.gap).collect();
         (Reverse(places.iter().map(|&gap| sizes[gap]).sum::<usize>()), !places.is_sorted(), places)
     });
-    let links =
-        |pairs: Vec<Pair>| pairs.iter().map(|pair| (gaps[pair.gap], given[pair.step])).collect();
+    let links = |pairs: Vec<GapMatch>| {
+        pairs.iter().map(|pair| (gaps[pair.gap], given[pair.step])).collect()
+    };
     found.into_iter().take(MAX_WAYS).map(links).collect()
 }
 
 /// A gap and a given step, each by its place.
 #[derive(Clone, Copy)]
-struct Pair {
+struct GapMatch {
     gap: usize,
     step: usize,
 }
 
 /// Picks the gap or the step of a pair.
-type Side = fn(&Pair) -> usize;
+type Side = fn(&GapMatch) -> usize;
 
 struct Matching<'a> {
     context: &'a Context,
@@ -81,8 +90,8 @@ struct Matching<'a> {
     /// By gap: how much of its formula is known.
     sizes: Vec<usize>,
     /// The way being built.
-    pairs: Vec<Pair>,
-    found: Vec<Vec<Pair>>,
+    pairs: Vec<GapMatch>,
+    found: Vec<Vec<GapMatch>>,
     wanted: usize,
     tries: u32,
 }
@@ -90,11 +99,11 @@ struct Matching<'a> {
 impl Matching<'_> {
     /// Goes on with whatever has the fewest partners left, which keeps long lists cheap.
     fn extend(&mut self) {
-        let is_free = |pair: &Pair| {
+        let is_free = |pair: &GapMatch| {
             self.pairs.iter().all(|used| used.gap != pair.gap && used.step != pair.step)
         };
         let all = (0..self.gaps.len())
-            .flat_map(|gap| (0..self.given.len()).map(move |step| Pair { gap, step }));
+            .flat_map(|gap| (0..self.given.len()).map(move |step| GapMatch { gap, step }));
         let mut open: Vec<_> = all.filter(is_free).collect();
         if open.is_empty() {
             return self.found.push(self.pairs.clone());
@@ -124,7 +133,7 @@ impl Matching<'_> {
     }
 
     /// Runs `then` while `pair` is part of the way. False if it does not fit.
-    fn with(&mut self, pair: Pair, then: impl FnOnce(&mut Self)) -> bool {
+    fn with(&mut self, pair: GapMatch, then: impl FnOnce(&mut Self)) -> bool {
         let (checkpoint, gap) = (self.draft.checkpoint(), self.gaps[pair.gap]);
         self.tries += 1;
         let fits = self.tries <= MAX_TRIES

@@ -17,7 +17,7 @@ mod unify;
 
 use std::ops::Range;
 
-pub use editing::StepFacts;
+pub use editing::StepSummary;
 pub use sheet::Sheet;
 
 use crate::database::{Diagnostic, Fault, Source, Span};
@@ -32,7 +32,7 @@ pub enum WorksheetFault {
 }
 
 /// The faults of one worksheet, in the order in which they were found.
-pub type Faults = Vec<Diagnostic<WorksheetFault>>;
+pub type WorksheetFaults = Vec<Diagnostic<WorksheetFault>>;
 
 type Checked<T> = Result<T, Diagnostic<WorksheetFault>>;
 
@@ -47,7 +47,7 @@ enum Dialect {
     Mmt1,
 }
 
-struct Step {
+struct WorksheetStep {
     /// `name:hyps:ref`, with its marks. It is empty for a `qed` that the text leaves out.
     prefix: Word,
     is_hypothesis: bool,
@@ -63,7 +63,7 @@ struct Step {
     formula: Vec<Word>,
 }
 
-impl Step {
+impl WorksheetStep {
     fn end(&self) -> usize {
         self.formula.last().unwrap_or(&self.prefix).end
     }
@@ -82,7 +82,7 @@ pub struct Worksheet {
     /// The theorem's label, if the text gives one.
     theorem: Option<Word>,
     location: Option<Location>,
-    steps: Vec<Step>,
+    steps: Vec<WorksheetStep>,
     /// The number of the step that states the theorem.
     goal: usize,
     disjoint: Vec<Vec<Word>>,
@@ -100,7 +100,7 @@ impl Worksheet {
     }
 
     /// The hypotheses and then the goal.
-    fn statement(&self) -> impl Iterator<Item = (usize, &Step)> {
+    fn statement(&self) -> impl Iterator<Item = (usize, &WorksheetStep)> {
         let hypotheses = self.steps.iter().enumerate().filter(|(_, step)| step.is_hypothesis);
         hypotheses.chain([(self.goal, &self.steps[self.goal])])
     }

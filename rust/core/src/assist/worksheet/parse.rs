@@ -4,7 +4,9 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{Checked, Dialect, Faults, Location, Step, Word, Worksheet, work_prefix};
+use super::{
+    Checked, Dialect, Location, Word, Worksheet, WorksheetFaults, WorksheetStep, work_prefix,
+};
 use crate::database::{Database, Source};
 
 /// The words of each item. An item starts in the first column, and indented lines continue it.
@@ -34,7 +36,7 @@ fn split(text: &str, word: &Word, separator: char) -> Vec<Word> {
 impl Worksheet {
     /// Reads `text`, the content of the file at `path`. `database` tells labels from step names.
     pub fn parse(database: &Database, path: &Path, text: String) -> Checked<Self> {
-        let mut faults = Faults::new();
+        let mut faults = WorksheetFaults::new();
         let worksheet = Self::parse_around_faults(database, path, text, &mut faults);
         faults.into_iter().next().map_or(worksheet, Err)
     }
@@ -44,7 +46,7 @@ impl Worksheet {
         database: &Database,
         path: &Path,
         text: String,
-        faults: &mut Faults,
+        faults: &mut WorksheetFaults,
     ) -> Checked<Self> {
         let (items, source) = (items(&text), Source::new(path.to_owned(), text.clone().into()));
         let (theorem, location, steps, goal, disjoint, description, proof, end) =
@@ -189,7 +191,7 @@ impl Worksheet {
         prefix: &Word,
         formula: &[Word],
         names: &mut FxHashSet<String>,
-    ) -> Checked<Step> {
+    ) -> Checked<WorksheetStep> {
         let is_reference = |word: &Word| {
             let label = database.lookup(self.word(word));
             self.word(word).starts_with('#')
@@ -240,7 +242,7 @@ impl Worksheet {
             hints = split(&self.text, &(reference.start + 1..reference.end), ',');
             hints.retain(|word| !word.is_empty());
         }
-        Ok(Step {
+        Ok(WorksheetStep {
             hints,
             prefix: prefix.clone(),
             is_hypothesis,
@@ -270,16 +272,15 @@ impl Worksheet {
             .as_ref()
             .is_some_and(|name| database.lookup(self.word(name)).is_some())
         {
-            let (hypotheses, hints, formula) = Default::default();
             let (prefix, name, reference) = (at..at, "qed".into(), at..at);
-            self.steps.push(Step {
+            self.steps.push(WorksheetStep {
                 prefix,
                 is_hypothesis: false,
                 name,
-                hypotheses,
+                hypotheses: Default::default(),
                 reference,
-                hints,
-                formula,
+                hints: Default::default(),
+                formula: Default::default(),
             });
             return Ok(self.steps.len() - 1);
         }

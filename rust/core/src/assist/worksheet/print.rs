@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unify::Steps;
-use super::{Dialect, Step, Worksheet};
+use super::unify::UnifiedSteps;
+use super::{Dialect, Worksheet, WorksheetStep};
 use crate::assist::fill::WorkNames;
 use crate::database::LabelId;
-use crate::proof::{Certificate, LineId, Reason, disjoint_groups, layout};
+use crate::proof::{Certificate, Justification, LineId, disjoint_groups, layout};
 use crate::tactics::find_lemma;
 use crate::term::{Bound, PROVABLE, Theory};
 
@@ -18,12 +18,12 @@ const WIDTH: usize = 79;
 const COLUMN: usize = 20;
 
 /// Some bytes of the text, and what takes their place.
-type Edit = (Range<usize>, String);
+type TextEdit = (Range<usize>, String);
 
-pub(super) struct Printer<'a> {
+pub(super) struct WorksheetPrinter<'a> {
     theory: &'a Theory,
     worksheet: Arc<Worksheet>,
-    steps: Steps,
+    steps: UnifiedSteps,
     newline: &'static str,
     /// The step that stands for each line so far, each formula that is proved, and each hypothesis.
     names: FxHashMap<LineId, String>,
@@ -38,8 +38,8 @@ pub(super) struct Printer<'a> {
     last_numbers: FxHashMap<&'static str, usize>,
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(theory: &'a Theory, steps: Steps) -> Self {
+impl<'a> WorksheetPrinter<'a> {
+    pub fn new(theory: &'a Theory, steps: UnifiedSteps) -> Self {
         let (worksheet, database) = (Arc::clone(&steps.worksheet), &*theory.database);
         let mut work_names = WorkNames::new(theory);
         for (name, term) in &steps.variables {
@@ -58,7 +58,6 @@ impl<'a> Printer<'a> {
                 );
             }
         }
-        let (names, proved, hypotheses, last_numbers) = Default::default();
         Self {
             theory,
             newline: if worksheet.text.contains("\r\n") { "\r\n" } else { "\n" },
@@ -66,18 +65,18 @@ impl<'a> Printer<'a> {
             taken: worksheet.steps.iter().map(|step| step.name.clone()).collect(),
             worksheet,
             steps,
-            names,
-            proved,
-            hypotheses,
+            names: Default::default(),
+            proved: Default::default(),
+            hypotheses: Default::default(),
             work_names,
-            last_numbers,
+            last_numbers: Default::default(),
         }
     }
 
     /// The whole text. Whatever stands after `$=` stays, unless `proof` takes its place.
     pub fn worksheet(&mut self, proof: Option<&Certificate>) -> String {
         let worksheet = Arc::clone(&self.worksheet);
-        let (text, mut edits) = (&worksheet.text, Vec::<Edit>::new());
+        let (text, mut edits) = (&worksheet.text, Vec::<TextEdit>::new());
         let mut before = self.missing_hypotheses();
         for (step, line) in worksheet.steps.iter().zip(self.steps.lines.clone()) {
             let lead = if step.prefix.is_empty() { self.newline } else { "" };
@@ -125,7 +124,7 @@ impl<'a> Printer<'a> {
 
     /// The formulas of the steps that stay open, with their work variables named as in the text.
     pub fn gaps(&mut self) -> Vec<String> {
-        let Steps { context, draft, lines, .. } = &mut self.steps;
+        let UnifiedSteps { context, draft, lines, .. } = &mut self.steps;
         self.work_names.spell_gaps(context, draft, lines)
     }
 
@@ -173,7 +172,7 @@ impl<'a> Printer<'a> {
     }
 
     /// The new steps that `step` needs, then the step itself.
-    fn step(&mut self, step: &Step, line: LineId) -> String {
+    fn step(&mut self, step: &WorksheetStep, line: LineId) -> String {
         let worksheet = Arc::clone(&self.worksheet);
         let column = step.formula.first().map_or(COLUMN, |word| word.start - step.prefix.start);
         let column = if column > WIDTH / 2 { COLUMN } else { column };
@@ -232,7 +231,7 @@ impl<'a> Printer<'a> {
 
     /// The text for a line that the worksheet did not have; none if a step stands for it already.
     fn new_step(&mut self, line: LineId, column: usize) -> String {
-        if let Reason::Same(other) = self.steps.draft[line].reason {
+        if let Justification::Same(other) = self.steps.draft[line].reason {
             self.names.insert(line, self.names[&other].clone());
             return String::new();
         }
@@ -271,17 +270,17 @@ impl<'a> Printer<'a> {
     }
 
     fn cited_hypothesis(&self, line: LineId) -> Option<LabelId> {
-        let Reason::Cite { label, .. } = self.steps.draft[line].reason else { return None };
+        let Justification::Cite { label, .. } = self.steps.draft[line].reason else { return None };
         self.theory.lemma_id(label).is_none().then_some(label)
     }
 
     /// `name:hyps:ref` for a step that is no hypothesis.
     fn prefix(&self, name: &str, mut line: LineId) -> String {
         let (database, draft) = (&*self.theory.database, &self.steps.draft);
-        while let Reason::Same(other) = draft[line].reason {
+        while let Justification::Same(other) = draft[line].reason {
             line = other;
         }
-        let Reason::Cite { label, premises, .. } = &draft[line].reason else {
+        let Justification::Cite { label, premises, .. } = &draft[line].reason else {
             return format!("{name}::");
         };
         // Editors let no step cite a hypothesis by label. One that repeats it needs a lemma or `#`.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::print::Printer;
-use super::unify::Steps;
-use super::{Checked, Faults, Worksheet};
-use crate::assist::fill::{Aids, Facts, Filled, NEARBY, Task, Written, fill};
+use super::print::WorksheetPrinter;
+use super::unify::UnifiedSteps;
+use super::{Checked, Worksheet, WorksheetFaults};
+use crate::assist::fill::{Aids, CitableLines, Filled, Filling, NEARBY, Written, fill};
 use crate::assist::{Drawback, drawback};
 use crate::database::{Diagnostic, LabelId, Symbol};
 use crate::kernel::{self, Verdict};
@@ -23,7 +23,7 @@ pub struct Sheet {
     pub workspace: Workspace,
     /// The worksheet's own `$=` proof, if the kernel accepts it.
     pub earlier_proof: Option<String>,
-    pub(super) steps: Steps,
+    pub(super) steps: UnifiedSteps,
     /// Where each fault of the text starts, and what it is.
     pub(super) faults: Vec<(usize, String)>,
 }
@@ -31,7 +31,7 @@ pub struct Sheet {
 impl Sheet {
     /// Lays the worksheet's theorem over `workspace`, and unifies its steps.
     pub fn new(workspace: &Workspace, worksheet: Worksheet) -> Checked<Self> {
-        let mut faults = Faults::new();
+        let mut faults = WorksheetFaults::new();
         let sheet = Self::around_faults(workspace, Arc::new(worksheet), &mut faults)?;
         faults.into_iter().next().map_or(Ok(sheet), Err)
     }
@@ -40,11 +40,11 @@ impl Sheet {
     pub(super) fn around_faults(
         workspace: &Workspace,
         worksheet: Arc<Worksheet>,
-        faults: &mut Faults,
+        faults: &mut WorksheetFaults,
     ) -> Checked<Self> {
         let (workspace, theorem) = worksheet.state(workspace)?;
         let theory = &*workspace.theory;
-        let mut steps = Steps::new(theory, Arc::clone(&worksheet), theorem);
+        let mut steps = UnifiedSteps::new(theory, Arc::clone(&worksheet), theorem);
         faults.extend(steps.read_all(theory, true));
         for (step, &line) in worksheet.steps.iter().zip(&steps.lines) {
             let broken = steps.draft.broken_condition(theory, &steps.context, line);
@@ -89,14 +89,14 @@ impl Sheet {
         vet: impl FnOnce(Certificate) -> Result<Certificate, Stop>,
     ) -> Finding {
         let filled = self.fill_steps(searcher, aids, None);
-        let Steps { worksheet, context, draft, lines, .. } = &mut self.steps;
+        let UnifiedSteps { worksheet, context, draft, lines, .. } = &mut self.steps;
         if !self.faults.is_empty() {
             let text = Some(worksheet.text.clone());
             return Finding { worksheet: text, steps: filled.steps, ..Err(Stop::Faulty).into() };
         }
         let proof = filled.proof(searcher, context, draft, lines[worksheet.goal]).and_then(vet);
         let wanted = proof.as_ref().ok().filter(|new| self.drawback(&new.text).is_none());
-        let mut printer = Printer::new(searcher.theory, self.steps);
+        let mut printer = WorksheetPrinter::new(searcher.theory, self.steps);
         let text = printer.worksheet(wanted);
         Finding { proof, gaps: printer.gaps(), worksheet: Some(text), steps: filled.steps }
     }
@@ -109,8 +109,9 @@ impl Sheet {
         only: Option<usize>,
     ) -> Filled {
         let mut written = self.written();
-        let Steps { worksheet, context, draft, lines, named, hints, owners, choices, .. } =
-            &mut self.steps;
+        let UnifiedSteps {
+            worksheet, context, draft, lines, named, hints, owners, choices, ..
+        } = &mut self.steps;
         let mut wanted = FxHashSet::default();
         for (number, step) in written.iter_mut().enumerate() {
             if step.fault.is_some() && only.is_none() {
@@ -133,17 +134,18 @@ impl Sheet {
         let facts = |gap| {
             let step: usize = owners[&gap];
             let nearby = &lines[step.saturating_sub(NEARBY)..step];
-            Facts { named: &named[step], nearby, hints: &hints[step] }
+            CitableLines { named: &named[step], nearby, hints: &hints[step] }
         };
         let goal = if only.is_none() { Some(lines[worksheet.goal]) } else { None };
         let written_lines = draft.line_count();
-        let task = Task { goal, roots: lines, wanted, facts: &facts, choices, written_lines, aids };
+        let task =
+            Filling { goal, roots: lines, wanted, facts: &facts, choices, written_lines, aids };
         fill(searcher, context, draft, &task, &written)
     }
 
     /// Every step, as the text has it.
     fn written(&self) -> Vec<Written> {
-        let Steps { worksheet, draft, lines, owners, .. } = &self.steps;
+        let UnifiedSteps { worksheet, draft, lines, owners, .. } = &self.steps;
         let (mut written, mut line_number, mut counted) = (Vec::new(), 1, 0);
         for (step, &line) in worksheet.steps.iter().zip(lines) {
             let (start, end) = (step.prefix.start, step.end());

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::unify::Steps;
-use super::{Checked, Faults, Step, Word, Worksheet, work_prefix};
+use super::unify::UnifiedSteps;
+use super::{Checked, Word, Worksheet, WorksheetFaults, WorksheetStep, work_prefix};
 use crate::database::{Database, Kind, LabelId, Position, Source};
 use crate::kernel;
 use crate::term::{LemmaId, PROVABLE};
 use crate::workspace::Workspace;
 
 /// A Metamath statement, with the part of the worksheet that is to blame if it is refused.
-type Statement = (String, Word);
+type BlamedStatement = (String, Word);
 
 impl Worksheet {
     /// A workspace that holds the worksheet's theorem, and that theorem.
@@ -63,7 +63,7 @@ impl Worksheet {
             ),
         };
         let name_at = self.theorem.clone().unwrap_or(self.steps[self.goal].prefix.clone());
-        let mut formulas = self.statement_formulas(workspace, position, (&name, &name_at))?;
+        let mut formulas = self.statement_formulas(workspace, position, &name, &name_at)?;
         let goal = formulas.pop().unwrap_or_default();
 
         let mut statements = self.disjoint_statements(database)?;
@@ -94,17 +94,18 @@ impl Worksheet {
         self: &Arc<Self>,
         workspace: &Workspace,
         position: Position,
-        (name, name_at): (&str, &Word),
+        name: &str,
+        name_at: &Word,
     ) -> Checked<Vec<String>> {
         let database = &*workspace.theory.database;
-        let (workspace, theorem) = self.placeholder(workspace, position, (name, name_at))?;
+        let (workspace, theorem) = self.placeholder(workspace, position, name, name_at)?;
         let theory = &*workspace.theory;
 
-        let is_whole = |step: &Step| {
+        let is_whole = |step: &WorksheetStep| {
             !step.formula.is_empty()
                 && step.formula.iter().all(|word| work_prefix(self.word(word)).is_none())
         };
-        let mut steps = Steps::new(theory, Arc::clone(self), theorem);
+        let mut steps = UnifiedSteps::new(theory, Arc::clone(self), theorem);
         let lines: Vec<_> = if self.statement().all(|(_, step)| is_whole(step)) {
             self.statement()
                 .map(|(_, step)| steps.read_formula(theory, step))
@@ -113,7 +114,7 @@ impl Worksheet {
             steps.read_all(theory, false).into_iter().next().map_or(Ok(()), Err)?;
             self.statement().map(|(number, _)| steps.lines[number]).collect()
         };
-        let spell = |((_, step), line): ((usize, &Step), _)| {
+        let spell = |((_, step), line): ((usize, &WorksheetStep), _)| {
             let reused = database.lookup(self.word(&step.reference));
             match (steps.draft.formula(&mut steps.context, line), reused) {
                 (Ok(term), _) if !steps.context.terms[term].open => {
@@ -141,7 +142,8 @@ impl Worksheet {
         &self,
         workspace: &Workspace,
         position: Position,
-        (name, name_at): (&str, &Word),
+        name: &str,
+        name_at: &Word,
     ) -> Checked<(Workspace, LemmaId)> {
         let (grammar, database) = (&workspace.theory.grammar, &*workspace.theory.database);
         let variable = database.statements().find(|&(label, statement)| {
@@ -158,18 +160,21 @@ impl Worksheet {
     }
 
     /// The faults that the steps have whatever the theorem is, for when that cannot be stated.
-    pub(super) fn faults_without_theorem(self: &Arc<Self>, workspace: &Workspace) -> Faults {
+    pub(super) fn faults_without_theorem(
+        self: &Arc<Self>,
+        workspace: &Workspace,
+    ) -> WorksheetFaults {
         let database = &*workspace.theory.database;
         let name = free_label(database, &FxHashSet::default(), (1..).map(|n| format!("sheet{n}")));
         let position = self.position(database).unwrap_or(Position::End);
-        let Ok((workspace, theorem)) = self.placeholder(workspace, position, (&name, &(0..0)))
-        else {
-            return Faults::new();
+        let Ok((workspace, theorem)) = self.placeholder(workspace, position, &name, &(0..0)) else {
+            return WorksheetFaults::new();
         };
-        Steps::new(&workspace.theory, Arc::clone(self), theorem).read_all(&workspace.theory, false)
+        UnifiedSteps::new(&workspace.theory, Arc::clone(self), theorem)
+            .read_all(&workspace.theory, false)
     }
 
-    fn disjoint_statements(&self, database: &Database) -> Checked<Vec<Statement>> {
+    fn disjoint_statements(&self, database: &Database) -> Checked<Vec<BlamedStatement>> {
         let is_variable = |word: &Word| {
             database.symbol(self.word(word)).is_some_and(|symbol| symbol.is_variable())
         };
@@ -190,7 +195,7 @@ impl Worksheet {
         &self,
         workspace: &Workspace,
         position: Position,
-        statements: &[Statement],
+        statements: &[BlamedStatement],
     ) -> Checked<(Workspace, LemmaId)> {
         let lines: Vec<_> = statements.iter().map(|statement| statement.0.as_str()).collect();
         let text = format!("${{ {} $}}", lines.join("\n"));

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::matching::{link_in_place, ways};
-use super::{Checked, Faults, Step, Word, Worksheet, work_prefix};
-use crate::assist::fill::{Choice, group_by_slots};
+use super::{Checked, Word, Worksheet, WorksheetFaults, WorksheetStep, work_prefix};
+use crate::assist::fill::{LinkChoice, group_by_slots};
 use crate::database::{Fault, LabelId};
 use crate::notation::{Roles, strict_spelling};
 use crate::proof::{Draft, LineId};
 use crate::term::{Bound, Context, LemmaId, PROVABLE, Sort, TermId, Terms, Theory};
 
 #[derive(Clone)]
-pub(super) struct Steps {
+pub(super) struct UnifiedSteps {
     pub worksheet: Arc<Worksheet>,
     pub context: Context,
     pub draft: Draft,
@@ -26,7 +26,7 @@ pub(super) struct Steps {
     /// The step that each gap belongs to.
     pub owners: FxHashMap<LineId, usize>,
     /// The lists of hypotheses that can be read in several ways. The search decides.
-    pub choices: Vec<Choice>,
+    pub choices: Vec<LinkChoice>,
     /// The worksheet's work variables, sorted by name; they have the first slots.
     pub variables: Vec<(String, Option<TermId>)>,
     /// Made for the first formula that does not parse, which may be in ordinary notation.
@@ -34,7 +34,7 @@ pub(super) struct Steps {
 }
 
 /// The line of each step so far.
-type Names<'a> = FxHashMap<&'a str, LineId>;
+type LinesByName<'a> = FxHashMap<&'a str, LineId>;
 
 /// A list of hypotheses that is not in its lemma's order, or not complete.
 struct LooseList {
@@ -44,7 +44,7 @@ struct LooseList {
     given: Vec<LineId>,
 }
 
-impl Steps {
+impl UnifiedSteps {
     pub fn new(theory: &Theory, worksheet: Arc<Worksheet>, theorem: LemmaId) -> Self {
         let words =
             worksheet.steps.iter().flat_map(|step| &step.formula).map(|word| worksheet.word(word));
@@ -55,16 +55,15 @@ impl Steps {
             names.into_iter().take(u16::MAX.into()).map(|name| (name.to_owned(), None)).collect();
         let (context, mut draft) = (Context::new(theory, theorem), Draft::default());
         draft.bindings.fresh(variables.len());
-        let (lines, named, hints, owners, choices) = Default::default();
         Self {
             worksheet,
             context,
             draft,
-            lines,
-            named,
-            hints,
-            owners,
-            choices,
+            lines: Default::default(),
+            named: Default::default(),
+            hints: Default::default(),
+            owners: Default::default(),
+            choices: Default::default(),
             variables,
             roles: None,
         }
@@ -72,11 +71,12 @@ impl Steps {
 
     /// Reads every step. Unless the theorem `is_stated`, its hypotheses and goal are left free.
     /// A step with a fault stays open, with its formula if that can be read.
-    pub fn read_all(&mut self, theory: &Theory, is_stated: bool) -> Faults {
+    pub fn read_all(&mut self, theory: &Theory, is_stated: bool) -> WorksheetFaults {
         let worksheet = Arc::clone(&self.worksheet);
-        let (mut by_name, mut loose, mut faults) = (Names::default(), Vec::new(), Faults::new());
+        let (mut by_name, mut loose, mut faults) =
+            (LinesByName::default(), Vec::new(), WorksheetFaults::new());
         // A new theorem's hypotheses were made from the `h` steps, in their order.
-        let labels = self.context.hypotheses.iter().map(|stated| stated.0);
+        let labels = self.context.hypotheses.iter().map(|&(label, _)| label);
         let own: Vec<_> =
             labels.filter(|label| label.index() >= theory.database.frozen_count()).collect();
         let mut own = own.into_iter();
@@ -86,14 +86,12 @@ impl Steps {
                 Ok(line) => line,
                 Err(_) => self.draft.add_unknown(theory, &mut self.context),
             };
-            let (checkpoint, own) =
-                (self.draft.checkpoint(), step.is_hypothesis.then(|| own.next()));
+            let checkpoint = self.draft.checkpoint();
+            let own = if step.is_hypothesis { own.next() } else { None };
             self.owners.insert(line, number);
             self.named.push(Vec::new());
             self.read_hints(theory, step, &mut faults);
-            match formula
-                .and_then(|_| self.justify(theory, line, &by_name, (is_stated, own.flatten())))
-            {
+            match formula.and_then(|_| self.justify(theory, line, &by_name, is_stated, own)) {
                 Ok(list) => loose.extend(list),
                 Err(fault) => {
                     self.draft.roll_back(checkpoint, &[line]);
@@ -113,8 +111,9 @@ impl Steps {
         &mut self,
         theory: &Theory,
         line: LineId,
-        by_name: &Names,
-        (is_stated, own): (bool, Option<LabelId>),
+        by_name: &LinesByName,
+        is_stated: bool,
+        own: Option<LabelId>,
     ) -> Checked<Option<LooseList>> {
         let (worksheet, number) = (Arc::clone(&self.worksheet), self.lines.len());
         let step = &worksheet.steps[number];
@@ -145,10 +144,13 @@ impl Steps {
         self.owners.extend(gaps.iter().map(|&gap| (gap, number)));
         let is_in_place = link_in_place(&self.context, &mut self.draft, &gaps, &given);
         let given = std::mem::take(&mut self.named[number]);
-        Ok((!is_in_place).then_some(LooseList { step: number, lemma, gaps, given }))
+        if is_in_place {
+            return Ok(None);
+        }
+        Ok(Some(LooseList { step: number, lemma, gaps, given }))
     }
 
-    fn read_hints(&mut self, theory: &Theory, step: &Step, faults: &mut Faults) {
+    fn read_hints(&mut self, theory: &Theory, step: &WorksheetStep, faults: &mut WorksheetFaults) {
         let mut hints = Vec::new();
         for word in &step.hints {
             let name = self.worksheet.word(word);
@@ -161,7 +163,7 @@ impl Steps {
     }
 
     /// Adds a gap with the step's formula.
-    pub fn read_formula(&mut self, theory: &Theory, step: &Step) -> Checked<LineId> {
+    pub fn read_formula(&mut self, theory: &Theory, step: &WorksheetStep) -> Checked<LineId> {
         let worksheet = &*self.worksheet;
         let Some((typecode, body)) = step.formula.split_first() else {
             return Ok(self.draft.add_unknown(theory, &mut self.context));
@@ -191,7 +193,12 @@ impl Steps {
         Ok(self.draft.add_gap(Bound::new(term, 0)))
     }
 
-    fn unify_with_theorem(&mut self, theory: &Theory, step: &Step, line: LineId) -> Checked<()> {
+    fn unify_with_theorem(
+        &mut self,
+        theory: &Theory,
+        step: &WorksheetStep,
+        line: LineId,
+    ) -> Checked<()> {
         let (context, goal) = (&self.context, self.context.goal);
         self.draft.unify(context, self.draft[line].formula, Bound::ground(goal)).map_err(|_| {
             let claim = theory.spell(&context.terms, goal);
@@ -201,13 +208,18 @@ impl Steps {
     }
 
     /// The theorem's own hypothesis with the label that a step cites.
-    fn labelled_hypothesis(&self, theory: &Theory, step: &Step) -> Option<LabelId> {
-        let mut labels = self.context.hypotheses.iter().map(|stated| stated.0);
+    fn labelled_hypothesis(&self, theory: &Theory, step: &WorksheetStep) -> Option<LabelId> {
+        let mut labels = self.context.hypotheses.iter().map(|&(label, _)| label);
         labels.find(|&label| theory.database.label(label) == self.worksheet.word(&step.reference))
     }
 
     /// The hypothesis that an `h` step stands for: the one with its label, or else its formula.
-    fn hypothesis(&mut self, theory: &Theory, step: &Step, line: LineId) -> Checked<LabelId> {
+    fn hypothesis(
+        &mut self,
+        theory: &Theory,
+        step: &WorksheetStep,
+        line: LineId,
+    ) -> Checked<LabelId> {
         let formula = self.draft[line].formula;
         let labelled = self.labelled_hypothesis(theory, step);
         let fits = |stated: &&(LabelId, TermId)| {
@@ -222,7 +234,12 @@ impl Steps {
     }
 
     /// The lemma or hypothesis that a step cites by its label.
-    fn lemma(&self, theory: &Theory, step: &Step, is_stated: bool) -> Checked<Option<LabelId>> {
+    fn lemma(
+        &self,
+        theory: &Theory,
+        step: &WorksheetStep,
+        is_stated: bool,
+    ) -> Checked<Option<LabelId>> {
         let (worksheet, at) = (&*self.worksheet, &step.reference);
         let (name, label) = (worksheet.word(at), theory.database.lookup(worksheet.word(at)));
         if let Some(cause) = label.and_then(|label| theory.why_left_out(label)) {
@@ -243,7 +260,7 @@ impl Steps {
     fn cite(
         &mut self,
         theory: &Theory,
-        step: &Step,
+        step: &WorksheetStep,
         line: LineId,
         label: LabelId,
     ) -> Checked<Vec<LineId>> {
@@ -257,7 +274,12 @@ impl Steps {
 
     /// Reads mmj2's `#ref`, which says that a step repeats an earlier one. That one is `named`, or
     /// else it is the first that cites `ref` as a label; a bare `#` means the first that fits.
-    fn link_to_earlier(&mut self, step: &Step, line: LineId, named: Option<LineId>) -> Checked<()> {
+    fn link_to_earlier(
+        &mut self,
+        step: &WorksheetStep,
+        line: LineId,
+        named: Option<LineId>,
+    ) -> Checked<()> {
         let (worksheet, wanted) = (&*self.worksheet, &self.worksheet.word(&step.reference)[1..]);
         let earlier = worksheet.steps.iter().zip(&self.lines).filter(|_| named.is_none());
         let cites = earlier
@@ -265,13 +287,21 @@ impl Steps {
         let mut options = named.into_iter().chain(cites.map(|(_, &other)| other));
         let fits = options
             .any(|other| link_in_place(&self.context, &mut self.draft, &[line], &[Some(other)]));
-        let message = "this names no earlier step with the same formula";
-        fits.then_some(()).ok_or_else(|| worksheet.error(&step.reference, message))
+        if !fits {
+            let message = "this names no earlier step with the same formula";
+            return Err(worksheet.error(&step.reference, message));
+        }
+        Ok(())
     }
 
     /// Settles each list that can be read in only one way, and leaves the others as choices. That
     /// waits until all steps are read, since a later step may rule a reading out.
-    fn match_lists(&mut self, theory: &Theory, lists: Vec<LooseList>, faults: &mut Faults) {
+    fn match_lists(
+        &mut self,
+        theory: &Theory,
+        lists: Vec<LooseList>,
+        faults: &mut WorksheetFaults,
+    ) {
         let mut ambiguous = Vec::new();
         for list in lists {
             let Some(choice) = self.readings(theory, &list, faults) else { continue };
@@ -309,8 +339,8 @@ impl Steps {
         &mut self,
         theory: &Theory,
         list: &LooseList,
-        faults: &mut Faults,
-    ) -> Option<Choice> {
+        faults: &mut WorksheetFaults,
+    ) -> Option<LinkChoice> {
         let ways = ways(&self.context, &mut self.draft, &list.gaps, &list.given);
         if ways.is_empty() {
             let (count, name) = (list.gaps.len(), theory.database.label(list.lemma));
@@ -319,10 +349,10 @@ impl Steps {
             faults.push(self.worksheet.error(&self.worksheet.steps[list.step].prefix, message));
             return None;
         }
-        Some(Choice { gaps: list.gaps.clone(), ways })
+        Some(LinkChoice { gaps: list.gaps.clone(), ways })
     }
 
-    pub fn take_likeliest(&mut self, choice: &Choice) {
+    pub fn take_likeliest(&mut self, choice: &LinkChoice) {
         for &(gap, line) in &choice.ways[0] {
             self.draft.link(&self.context, gap, line).expect("the way was just found to fit");
         }

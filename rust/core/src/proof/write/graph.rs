@@ -7,26 +7,26 @@ use crate::database::{Database, LabelId};
 use crate::proof::layout::{looks_obsolete, part_obsolete_letters};
 
 /// A label applied to earlier nodes.
-struct Node {
+struct LabelNode {
     label: LabelId,
     arguments: Vec<usize>,
 }
 
 #[derive(Default)]
-pub struct Graph {
-    nodes: Vec<Node>,
+pub struct LabelGraph {
+    nodes: Vec<LabelNode>,
 }
 
 /// What the text does with a node.
 #[derive(Clone, Copy)]
-enum Step {
+enum WrittenStep {
     Cite(usize),
     Recall(usize),
 }
 
-impl Graph {
+impl LabelGraph {
     pub fn add(&mut self, label: LabelId, arguments: Vec<usize>) -> usize {
-        self.nodes.push(Node { label, arguments });
+        self.nodes.push(LabelNode { label, arguments });
         self.nodes.len() - 1
     }
 
@@ -43,8 +43,8 @@ impl Graph {
         let (mut cited, mut is_recalled) = (Vec::new(), vec![false; self.nodes.len()]);
         for &step in &steps {
             match step {
-                Step::Cite(node) => cited.push(self.nodes[node].label),
-                Step::Recall(node) => is_recalled[node] = true,
+                WrittenStep::Cite(node) => cited.push(self.nodes[node].label),
+                WrittenStep::Recall(node) => is_recalled[node] = true,
             }
         }
         let mandatory = &database[theorem].frame.hypotheses;
@@ -54,12 +54,12 @@ impl Graph {
         let (mut body, mut saved) = (String::new(), FxHashMap::default());
         for step in steps {
             let number = match step {
-                Step::Cite(node) => numbers[&self.nodes[node].label],
-                Step::Recall(node) => saved[&node],
+                WrittenStep::Cite(node) => numbers[&self.nodes[node].label],
+                WrittenStep::Recall(node) => saved[&node],
             };
             let at = body.len();
             letters(number).for_each(|letter| body.insert(at, letter));
-            if let Step::Cite(node) = step
+            if let WrittenStep::Cite(node) = step
                 && is_recalled[node]
             {
                 body.push('Z');
@@ -75,15 +75,15 @@ impl Graph {
     }
 
     /// The steps in the order of the text. A node that has arguments is worked out only once.
-    fn steps(&self, root: usize) -> Vec<Step> {
+    fn steps(&self, root: usize) -> Vec<WrittenStep> {
         let (mut steps, mut seen) = (Vec::new(), vec![false; self.nodes.len()]);
         let mut pending = vec![(root, false)];
         while let Some((node, has_its_arguments)) = pending.pop() {
             let arguments = &self.nodes[node].arguments;
             if has_its_arguments || arguments.is_empty() {
-                steps.push(Step::Cite(node));
+                steps.push(WrittenStep::Cite(node));
             } else if std::mem::replace(&mut seen[node], true) {
-                steps.push(Step::Recall(node));
+                steps.push(WrittenStep::Recall(node));
             } else {
                 pending.push((node, true));
                 pending.extend(arguments.iter().rev().map(|&argument| (argument, false)));

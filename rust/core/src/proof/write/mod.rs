@@ -10,7 +10,7 @@ use super::Proof;
 use super::read::fold;
 use crate::database::{Database, Kind, LabelId};
 use crate::term::{Context, TermId, Terms, Theory};
-use graph::Graph;
+use graph::LabelGraph;
 pub use labels::letters;
 pub use spelling::Spelling;
 
@@ -25,7 +25,7 @@ impl Proof {
         let mut syntax = Syntax {
             spelling: Spelling::new(theory, context.theorem),
             terms: &context.terms,
-            graph: Graph::default(),
+            graph: LabelGraph::default(),
             by_term: FxHashMap::default(),
         };
         let mut steps = Vec::<usize>::new();
@@ -50,7 +50,7 @@ impl Proof {
         text: &[u8],
         indent: usize,
     ) -> Option<String> {
-        let (mut graph, mut known) = (Graph::default(), FxHashMap::default());
+        let (mut graph, mut known) = (LabelGraph::default(), FxHashMap::default());
         let root = fold(database, (theorem, text), None, |label, arguments: &[usize]| {
             let node = known.entry((label, arguments.to_vec()));
             Some(*node.or_insert_with(|| graph.add(label, arguments.to_vec())))
@@ -63,7 +63,7 @@ impl Proof {
 struct Syntax<'a> {
     spelling: Spelling<'a>,
     terms: &'a Terms,
-    graph: Graph,
+    graph: LabelGraph,
     by_term: FxHashMap<TermId, usize>,
 }
 

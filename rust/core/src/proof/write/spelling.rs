@@ -36,9 +36,9 @@ impl<'a> Spelling<'a> {
             }
             let mut bindings = Bindings::default();
             bindings.fresh(lemma.variables.len());
-            bindings
-                .unify(terms, Bound::new(lemma.conclusion, 0), Bound::ground(term))
-                .then_some(())?;
+            if !bindings.unify(terms, Bound::new(lemma.conclusion, 0), Bound::ground(term)) {
+                return None;
+            }
             let values =
                 (0..lemma.variables.len() as u32).map(|slot| Some(bindings.value(slot)?.term));
             Some((lemma.label, values.collect::<Option<_>>()?))

@@ -6,4 +6,4 @@ mod searcher;
 mod worker;
 
 pub use run::SolverRun;
-pub use searcher::Searcher;
+pub use searcher::{Searcher, Spent};

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::diagnosis::{Diagnosis, explain};
-use super::worker::{SharedProofs, Worker};
+use super::worker::{BestFirstWorker, SharedProofs};
 use crate::STACK_SIZE;
 use crate::clauses::{Catalogue, write_glue};
 use crate::proof::{Outline, StepId};
@@ -19,6 +19,9 @@ use crate::settings::{BestFirstSettings, Settings};
 use crate::solver::{Ranker, Solver, Strategy};
 use crate::tactics::refutation;
 use crate::term::{Context, Disjointness, Lemma, LemmaId, Theory};
+
+/// About how much memory one inference of an outline takes.
+const INFERENCE_BYTES: usize = 128;
 
 pub struct Searcher<'a> {
     pub theory: &'a Theory,
@@ -34,6 +37,13 @@ pub struct Searcher<'a> {
     view: Option<Vec<NodeView>>,
     /// For each goal, what its latest search said when it failed.
     diagnoses: Vec<Diagnosis>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Spent {
+    /// CPU time over all threads.
+    pub seconds: f64,
+    pub passes: u64,
 }
 
 /// What the threads in one tree have in common.
@@ -71,15 +81,17 @@ impl<'a> Searcher<'a> {
     /// What is left of the theorem's budget, unless nothing is.
     pub fn remaining(&mut self) -> Result<Budget, Stop> {
         self.clock = self.meter.charge_since(self.clock);
-        let stop =
-            self.meter.spent().or(self.team.cancelled.load(Relaxed).then_some(Stop::Interrupted));
-        stop.map_or(Ok(self.meter.remaining()), Err)
+        match self.meter.spent() {
+            Some(stop) => Err(stop),
+            None if self.is_cancelled() => Err(Stop::Interrupted),
+            None => Ok(self.meter.remaining()),
+        }
     }
 
-    /// What has been spent on the theorem so far: seconds, and passes.
-    pub fn spent(&mut self) -> (f64, u64) {
+    /// What has been spent on the theorem so far.
+    pub fn spent(&mut self) -> Spent {
         self.clock = self.meter.charge_since(self.clock);
-        (self.meter.seconds(), self.meter.passes())
+        Spent { seconds: self.meter.seconds(), passes: self.meter.passes() }
     }
 
     /// What is left of the theorem's budget, even if that is nothing.
@@ -119,7 +131,7 @@ impl<'a> Searcher<'a> {
         let tree = Tree::new(context.terms.tokens(context.goal));
         let (team, mut ranker) = (self.team, self.take_ranker(context));
         let work = |number, ranker: &mut dyn Ranker| {
-            team.work(context, (&tree, &shared), &meter, (number, ranker))
+            team.work(context, &tree, &shared, &meter, number, ranker)
         };
         let help = |number| work(number, &mut *team.ranker(context));
         let (expanded, diagnosis) = thread::scope(|scope| {
@@ -129,10 +141,8 @@ impl<'a> Searcher<'a> {
             let others: Vec<_> = (1..team.size as u32).filter_map(spawn).collect();
             let others = others.into_iter().map(|other| other.join().expect("a worker panicked"));
             let merge = |(sum, first): (u64, Option<Diagnosis>), (more, other)| {
-                (
-                    sum + more,
-                    [first, other].into_iter().flatten().max_by_key(Diagnosis::has_conditions),
-                )
+                let diagnoses = [first, other].into_iter().flatten();
+                (sum + more, diagnoses.max_by_key(Diagnosis::has_conditions))
             };
             others.fold(work(0, &mut *ranker), merge)
         });
@@ -176,7 +186,7 @@ impl<'a> Searcher<'a> {
         found
     }
 
-    /// The same for a goal that has a proof already. It runs on this thread alone and without
+    /// Searches for another proof of a goal that has one already. It runs on this thread alone and without
     /// tactics, whose proofs are long, and it leaves no trace but its cost.
     pub fn prove_again(&mut self, context: &Context, budget: Budget) -> Option<(Outline, StepId)> {
         let strategy = Strategy { tactics: &[], uses_clauses: false, ..self.team.strategy };
@@ -204,7 +214,7 @@ impl<'a> Searcher<'a> {
         // A round's work grows exponentially, so passes count polls of the clock, not rounds.
         let is_over = |bytes| {
             meter.count_passes(1);
-            meter.note_memory(bytes + outline.count() * 128);
+            meter.note_memory(bytes + outline.count() * INFERENCE_BYTES);
             self.team.is_spent(&meter, &clock)
         };
         let mut solver =
@@ -262,9 +272,11 @@ impl<'a> Team<'a> {
     fn work(
         &self,
         context: &Context,
-        (tree, shared): (&Tree, &SharedProofs),
+        tree: &Tree,
+        shared: &SharedProofs,
         meter: &Meter,
-        (number, ranker): (u32, &mut dyn Ranker),
+        number: u32,
+        ranker: &mut dyn Ranker,
     ) -> (u64, Option<Diagnosis>) {
         let clock = Cell::new(ThreadTime::now());
         let is_over = |bytes: usize| {
@@ -279,7 +291,7 @@ impl<'a> Team<'a> {
         let mut worker = loop {
             let solver =
                 Solver::new(self.strategy, &mut *ranker, &tree.outline, context.clone(), &is_over);
-            let mut worker = Worker::new(self.strategy, tree, solver, number);
+            let mut worker = BestFirstWorker::new(self.strategy, tree, solver, number);
             let fresh = worker.solver.bytes();
             while !is_over(worker.solver.bytes()) && worker.solver.bytes() <= most.max(2 * fresh) {
                 let passes = worker.pass(meter.remaining().passes.unwrap_or(u64::MAX));
@@ -308,7 +320,7 @@ impl<'a> Team<'a> {
         (expanded, diagnosis)
     }
 
-    /// Why a search ended that seemed to end for `stop`.
+    /// The reason to report for a search that ended with `stop`. A cancellation overrides it.
     fn cause(&self, stop: Stop) -> Stop {
         if self.cancelled.load(Relaxed) { Stop::Interrupted } else { stop }
     }

@@ -24,7 +24,7 @@ pub(super) type SharedProofs = boxcar::Vec<(Box<[LabelId]>, StepId)>;
 
 /// One thread in a tree. Its tables of open goals are its own: a goal that is in progress on
 /// another thread is no cycle.
-pub(super) struct Worker<'a> {
+pub(super) struct BestFirstWorker<'a> {
     pub solver: Solver<'a>,
     settings: BestFirstSettings,
     theory: &'a Theory,
@@ -49,7 +49,7 @@ struct Passes {
     used: u64,
 }
 
-impl<'a> Worker<'a> {
+impl<'a> BestFirstWorker<'a> {
     pub fn new(strategy: Strategy<'a>, tree: &'a Tree, solver: Solver<'a>, number: u32) -> Self {
         let (theory, settings) = (strategy.model.theory(), strategy.settings.best_first);
         let catalogue = strategy.model.catalogue();
@@ -151,9 +151,10 @@ impl<'a> Worker<'a> {
             tree[node_id].publish(moves);
         }
         self.reconcile(node_id, goal);
-        let Some(id) = tree[node_id].is_open().then(|| self.choose(node_id, goal)).flatten() else {
+        if !tree[node_id].is_open() {
             return Next::Nothing;
-        };
+        }
+        let Some(id) = self.choose(node_id, goal) else { return Next::Nothing };
         let application = &tree[id];
         if let Some(goals) = application.goals() {
             application.enter();
@@ -207,13 +208,16 @@ impl<'a> Worker<'a> {
         let priorities = self.tree.children(node_id).filter_map(|(id, application)| {
             let (visitors, is_leaf) = (application.visitors(), application.goals().is_none());
             let is_foreign = is_leaf && application.effort.worker.load(Relaxed) != self.number;
+            // Only one thread at a time works at a leaf.
+            if application.state() != ApplicationState::Open || (is_leaf && visitors > 0) {
+                return None;
+            }
             // The virtual loss: each pass below is expected to do as much work again.
             let expected = (1.0 + work(application)) * (1 + visitors) as f32;
             let priority = application.cost
                 + expected.ln()
                 + if is_foreign { self.settings.other_thread_cost } else { 0.0 };
-            (application.state() == ApplicationState::Open && !(is_leaf && visitors > 0))
-                .then_some((priority, id))
+            Some((priority, id))
         });
         let best = priorities.min_by(|a, b| a.0.total_cmp(&b.0));
         while let Some((number, RankedMove { choice, cost })) = self.tree[node_id].next_move() {
@@ -280,7 +284,9 @@ impl<'a> Worker<'a> {
     pub fn exchange(&mut self, shared: &SharedProofs) {
         for goal in std::mem::take(&mut self.solver.proved) {
             let tokens = self.solver.context.terms.tokens(self.solver.term(goal));
-            self.solver.proof(goal).map(|step| shared.push((tokens, step)));
+            if let Some(step) = self.solver.proof(goal) {
+                shared.push((tokens, step));
+            }
         }
         while let Some((tokens, step)) = shared.get(self.proofs_read) {
             if let Ok(term) = self.theory.read_goal(&mut self.solver.context.terms, tokens) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::database::LabelId;
 
 /// A goal, with its moves by name and the log of the probability of each.
-pub struct Question {
+pub struct RankingQuestion {
     pub theorem: LabelId,
     pub depth: u32,
     pub goal: String,
@@ -15,7 +15,7 @@ pub struct Question {
     pub scores: Vec<f32>,
 }
 
-pub(super) struct Answer {
+pub(super) struct RankingAnswer {
     pub scores: Vec<f32>,
     /// This question's share of the time that its batch took.
     pub time: Duration,
@@ -23,25 +23,25 @@ pub(super) struct Answer {
 
 /// If it is dropped without an answer, its searches keep their scores.
 #[derive(Default)]
-pub struct Batch {
-    pub questions: Vec<Question>,
-    askers: Vec<SyncSender<Answer>>,
+pub struct RankingBatch {
+    pub questions: Vec<RankingQuestion>,
+    askers: Vec<SyncSender<RankingAnswer>>,
 }
 
-impl Batch {
+impl RankingBatch {
     /// `scores` has one for each move of each question, in order.
     pub fn answer(self, mut scores: &[f32], time: Duration) {
         let time = time / self.questions.len().max(1) as u32;
         for (question, asker) in self.questions.iter().zip(self.askers) {
             let own = scores.split_off(..question.moves.len()).expect("each move has a score");
-            drop(asker.send(Answer { scores: own.to_vec(), time }));
+            drop(asker.send(RankingAnswer { scores: own.to_vec(), time }));
         }
     }
 }
 
 #[derive(Default)]
-struct State {
-    batch: Batch,
+struct DeskState {
+    batch: RankingBatch,
     /// How many threads are in a search.
     seated: usize,
     /// How many more of them may compute at this moment.
@@ -49,7 +49,7 @@ struct State {
     is_closed: bool,
 }
 
-impl State {
+impl DeskState {
     /// Half of the searches make a batch, so that the others can fill the next one meanwhile.
     fn is_ready(&self) -> bool {
         self.batch.questions.len() >= self.seated.div_ceil(2).max(1)
@@ -57,7 +57,7 @@ impl State {
 }
 
 pub struct Desk {
-    state: Mutex<State>,
+    state: Mutex<DeskState>,
     ready: Condvar,
     turn: Condvar,
 }
@@ -65,16 +65,16 @@ pub struct Desk {
 impl Desk {
     /// At most `threads` searches compute at a time.
     pub fn new(threads: usize) -> Self {
-        let state = Mutex::new(State { turns: threads, ..State::default() });
+        let state = Mutex::new(DeskState { turns: threads, ..DeskState::default() });
         Self { state, ready: Condvar::new(), turn: Condvar::new() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, DeskState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The next batch, or after `patience` the questions that there are.
-    pub fn collect(&self, patience: Duration) -> Batch {
+    pub fn collect(&self, patience: Duration) -> RankingBatch {
         let waited = self.ready.wait_timeout_while(self.lock(), patience, |it| !it.is_ready());
         std::mem::take(&mut waited.unwrap_or_else(PoisonError::into_inner).0.batch)
     }
@@ -82,7 +82,8 @@ impl Desk {
     /// Wakes every search that waits for an answer. None will wait for one again.
     pub fn close(&self) {
         let mut state = self.lock();
-        (state.is_closed, state.batch) = (true, Batch::default());
+        state.is_closed = true;
+        state.batch = RankingBatch::default();
     }
 
     pub(super) fn seat(&self) -> Seat<'_> {
@@ -96,12 +97,14 @@ impl Desk {
         waited.unwrap_or_else(PoisonError::into_inner).turns -= 1;
     }
 
-    fn end_turn(&self, mut state: MutexGuard<State>) {
+    fn end_turn(&self, mut state: MutexGuard<DeskState>) {
         state.turns += 1;
         let is_ready = state.is_ready();
         drop(state);
         self.turn.notify_one();
-        is_ready.then(|| self.ready.notify_one());
+        if is_ready {
+            self.ready.notify_one();
+        }
     }
 }
 
@@ -109,9 +112,12 @@ impl Desk {
 pub(super) struct Seat<'a>(&'a Desk);
 
 impl Seat<'_> {
-    pub fn ask(&self, question: Question) -> Option<Answer> {
-        let ((asker, answer), mut state) = (mpsc::sync_channel(1), self.0.lock());
-        (!state.is_closed).then_some(())?;
+    pub fn ask(&self, question: RankingQuestion) -> Option<RankingAnswer> {
+        let (asker, answer) = mpsc::sync_channel(1);
+        let mut state = self.0.lock();
+        if state.is_closed {
+            return None;
+        }
         state.batch.questions.push(question);
         state.batch.askers.push(asker);
         self.0.end_turn(state);

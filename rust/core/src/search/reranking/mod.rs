@@ -8,7 +8,7 @@ mod desk;
 use std::sync::Arc;
 
 use desk::Seat;
-pub use desk::{Batch, Desk, Question};
+pub use desk::{Desk, RankingBatch, RankingQuestion};
 
 use super::budget::owe;
 use crate::clauses::{Catalogue, ClauseId, View};
@@ -65,19 +65,23 @@ impl Reranker<'_> {
     /// Asks about `moves`, if there is a choice, and appends those that then cost at most `max_cost`.
     fn rerank(
         &mut self,
-        (context, situation): (&Context, Situation),
-        (mut moves, names): (Vec<RankedMove>, Vec<String>),
+        context: &Context,
+        situation: Situation,
+        mut moves: Vec<RankedMove>,
+        names: Vec<String>,
         max_cost: f32,
         out: &mut Vec<RankedMove>,
     ) {
-        let question = || Question {
+        let question = || RankingQuestion {
             theorem: self.theory[context.theorem].label,
             depth: situation.ancestry.depth,
             goal: self.theory.spell(&context.terms, situation.goal.term),
             moves: names,
             scores: moves.iter().map(|ranked| -ranked.cost).collect(),
         };
-        if let Some(answer) = (moves.len() > 1).then(question).and_then(|it| self.seat.ask(it)) {
+        if moves.len() > 1
+            && let Some(answer) = self.seat.ask(question())
+        {
             owe(answer.time);
             rescore(&mut moves, &answer.scores);
         }
@@ -120,7 +124,7 @@ impl Ranker for Reranker<'_> {
         let mut moves = Vec::new();
         let appraisal = self.inner.rank(context, unifier, situation, f32::INFINITY, &mut moves);
         let names = moves.iter().map(|it| it.choice.plain_name(self.theory, context)).collect();
-        self.rerank((context, situation), (moves, names), max_cost, out);
+        self.rerank(context, situation, moves, names, max_cost, out);
         appraisal
     }
 
@@ -141,7 +145,7 @@ impl Ranker for Reranker<'_> {
             self.inner.rank_clauses(view, context, unifier, situation, f32::INFINITY, &mut moves);
         let name = |it: &RankedMove| it.choice.name(self.theory, (Some(view), context), goal);
         let names = moves.iter().map(name).collect();
-        self.rerank((context, situation), (moves, names), max_cost, out);
+        self.rerank(context, situation, moves, names, max_cost, out);
         appraisal
     }
 

@@ -14,10 +14,10 @@ use crate::solver::RankedMove;
 use crate::term::{LemmaId, Theory};
 
 /// A log probability, and the tokens of the values for a lemma's unconstrained variables.
-pub(super) type Proposal = (f32, Box<[LabelId]>);
+pub(super) type ScoredValues = (f32, Box<[LabelId]>);
 
 /// What a pass is waiting for. The last field of each is filled in with the answer.
-pub(super) enum Question {
+pub(super) enum GuideQuestion {
     Theorems {
         node_id: GoalNodeId,
         moves: Box<[RankedMove]>,
@@ -26,7 +26,7 @@ pub(super) enum Question {
         node_id: GoalNodeId,
         lemma: LemmaId,
         cost: f32,
-        proposals: SmallVec<[Proposal; 1]>,
+        proposals: SmallVec<[ScoredValues; 1]>,
     },
     Payoffs {
         application: ApplicationId,
@@ -38,10 +38,10 @@ pub(super) enum Question {
 /// The waiting passes of one thread in one tree.
 #[derive(Default)]
 pub(super) struct Questions {
-    pub list: Vec<Question>,
-    /// For each unanswered [`Question::Theorems`]: its viable lemmas.
+    pub list: Vec<GuideQuestion>,
+    /// For each unanswered [`GuideQuestion::Theorems`]: its viable lemmas.
     pub candidates: Ragged<LemmaId>,
-    /// For each unanswered [`Question::Substitutions`]: the values that its goal gives.
+    /// For each unanswered [`GuideQuestion::Substitutions`]: the values that its goal gives.
     pub known: Ragged<LabelId>,
 }
 
@@ -53,7 +53,7 @@ pub(super) struct Asker<'a> {
 
 /// The arguments of the guide's three methods.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct GuideBatch {
     ranked: Goals,
     candidates: Ragged<LabelId>,
     completed: Goals,
@@ -62,11 +62,12 @@ pub(super) struct Batch {
     valued: Goals,
 }
 
-impl Batch {
+impl GuideBatch {
     /// Has `guide` answer every question, and returns how many there were.
     pub fn ask<G: Guide>(
         &mut self,
-        (theory, index): (&Theory, &Index),
+        theory: &Theory,
+        index: &Index,
         guide: &mut G,
         askers: &mut [Asker],
     ) -> Result<u32, G::Error> {
@@ -74,17 +75,18 @@ impl Batch {
         askers.iter().for_each(|asker| self.gather(theory, index, asker));
 
         let (mut logits, mut proposals, mut payoffs) = (Vec::new(), Vec::new(), Vec::new());
-        if let count @ 1.. = self.candidates.values().len() {
+        if !self.candidates.values().is_empty() {
+            let count = self.candidates.values().len();
             logits = guide.theorems(&self.ranked, &self.candidates)?;
             check("logits", &logits, count, f32::NEG_INFINITY, f32::MAX)?;
         }
-        if let count @ 1.. = self.theorems.len() {
+        if !self.theorems.is_empty() {
             let found = guide.substitutions(&self.completed, &self.theorems, &self.known)?;
-            proposals = by_question(found, count)?;
+            proposals = by_question(found, self.theorems.len())?;
         }
-        if let count @ 1.. = self.valued.contexts.len() {
+        if !self.valued.contexts.is_empty() {
             payoffs = guide.payoffs(&self.valued)?;
-            check("payoffs", &payoffs, count, 0.0, 1.0)?;
+            check("payoffs", &payoffs, self.valued.contexts.len(), 0.0, 1.0)?;
         }
 
         let (mut logits, mut proposals, mut payoffs) =
@@ -94,15 +96,15 @@ impl Batch {
             let mut rows = candidates.rows();
             for question in &mut *list {
                 match question {
-                    Question::Theorems { moves: own, .. } => {
+                    GuideQuestion::Theorems { moves: own, .. } => {
                         let lemmas = rows.next().unwrap_or_default();
                         let logits = logits.split_off(..lemmas.len()).unwrap_or_default();
                         *own = moves::from_logits(lemmas, logits)
                     }
-                    Question::Substitutions { proposals: own, .. } => {
+                    GuideQuestion::Substitutions { proposals: own, .. } => {
                         *own = proposals.next().unwrap_or_default()
                     }
-                    Question::Payoffs { goal_nodes, payoffs: own, .. } => {
+                    GuideQuestion::Payoffs { goal_nodes, payoffs: own, .. } => {
                         own.extend(payoffs.by_ref().take(goal_nodes.len()))
                     }
                 }
@@ -133,18 +135,18 @@ impl Batch {
         let mut candidates = asker.questions.candidates.rows();
         for question in &asker.questions.list {
             match question {
-                Question::Theorems { node_id, .. } => {
+                GuideQuestion::Theorems { node_id, .. } => {
                     if let Some(lemmas) = candidates.next().filter(|lemmas| !lemmas.is_empty()) {
                         add(&mut self.ranked, *node_id);
                         let labels = &index.labels[..];
                         self.candidates.push(lemmas.iter().map(|lemma| labels[lemma.index()]));
                     }
                 }
-                Question::Substitutions { node_id, lemma, .. } => {
+                GuideQuestion::Substitutions { node_id, lemma, .. } => {
                     add(&mut self.completed, *node_id);
                     self.theorems.push(theory[*lemma].label);
                 }
-                Question::Payoffs { goal_nodes, .. } => {
+                GuideQuestion::Payoffs { goal_nodes, .. } => {
                     goal_nodes.iter().for_each(|&node_id| add(&mut self.valued, node_id))
                 }
             }
@@ -156,7 +158,7 @@ impl Batch {
 fn by_question(
     proposals: Proposals,
     questions: usize,
-) -> Result<Vec<SmallVec<[Proposal; 1]>>, GuideError> {
+) -> Result<Vec<SmallVec<[ScoredValues; 1]>>, GuideError> {
     let needed = proposals.questions.len();
     check("log probabilities", &proposals.log_probabilities, needed, f32::NEG_INFINITY, f32::MAX)?;
     let values = proposals.values.rows();

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::worker::Shared;
+use super::worker::SharedTree;
 use crate::database::LabelId;
 use crate::index::{Index, Matcher, Viable};
 use crate::proof::{Inference, StepId};
@@ -61,7 +61,7 @@ impl LastStep {
     /// A proof of `goal` by a hypothesis, or by one lemma from hypotheses.
     pub fn find(
         &mut self,
-        Shared { theory, index, tree, last_steps, settings }: Shared,
+        SharedTree { theory, index, tree, last_steps, settings }: SharedTree,
         context: &Context,
         goal: TermId,
     ) -> Option<StepId> {
@@ -78,15 +78,18 @@ impl LastStep {
         let found = lemmas.iter().copied().find(|&id| {
             let known = self.examined.get(&id).cloned();
             let places =
-                known.or_else(|| self.examine(last_steps, index, context, (id, &theory[id])));
+                known.or_else(|| self.examine(last_steps, index, context, id, &theory[id]));
             let passes = |it: &Sieve| it.values & Sieve::bit(self.likely.subterm(it.position)) != 0;
             places.is_some_and(|places| self.sieves[places].iter().all(passes))
                 && self.matcher.apply(context, &theory[id], goal).is_some()
                 && self.match_hypotheses(context, &theory[id])
         });
         self.likely.lemmas = lemmas;
-        self.failed.extend(found.is_none().then_some(goal));
-        let label = theory[found?].label;
+        let Some(found) = found else {
+            self.failed.insert(goal);
+            return None;
+        };
+        let label = theory[found].label;
         let premises =
             self.premises.drain(..).map(|label| outline.add_ground(label, &[])).collect();
         Some(outline.add(Inference {
@@ -105,7 +108,8 @@ impl LastStep {
         last_steps: &LastStepCache,
         index: &Index,
         context: &Context,
-        (id, lemma): (LemmaId, &Lemma),
+        id: LemmaId,
+        lemma: &Lemma,
     ) -> Option<Range<usize>> {
         // Each is tried alone first, since the ways to match many together can pass the limit.
         let mut allowed = SmallVec::<[u64; 16]>::from_elem(u64::MAX, lemma.variables.len());

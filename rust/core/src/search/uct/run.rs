@@ -10,8 +10,8 @@ use std::time::Duration;
 use cpu_time::ProcessTime;
 use rayon::prelude::*;
 
-use super::batch::Batch;
-use super::search::{Prepare, Search};
+use super::batch::GuideBatch;
+use super::search::{GuidedSearch, Prepare};
 use super::{Guide, GuideError, StandIn};
 use crate::index::Index;
 use crate::search::{Outcome, Schedule};
@@ -29,8 +29,8 @@ pub struct GuidedRun {
     team_size: usize,
     prepare: Box<Prepare>,
     waiting: VecDeque<LemmaId>,
-    active: Vec<Search>,
-    buffers: Batch,
+    active: Vec<GuidedSearch>,
+    buffers: GuideBatch,
 }
 
 impl GuidedRun {
@@ -56,7 +56,7 @@ impl GuidedRun {
             prepare: Box::new(move |theorem| Context::new(&shared, theorem)),
             waiting,
             active: Vec::new(),
-            buffers: Batch::default(),
+            buffers: GuideBatch::default(),
         }
     }
 
@@ -72,7 +72,7 @@ impl GuidedRun {
     /// Runs one round, and returns the searches that ended in it. An error ends the whole run.
     pub fn round<G: Guide>(&mut self, guide: &mut G) -> Result<Vec<Outcome>, G::Error> {
         let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
-        let advance = |search: &mut Search, quota| search.advance(&theory, &index, quota);
+        let advance = |search: &mut GuidedSearch, quota| search.advance(&theory, &index, quota);
         let ended = self.ask(guide).and_then(|()| Ok(self.advance(advance)?));
         if ended.is_err() {
             self.waiting.clear();
@@ -86,13 +86,13 @@ impl GuidedRun {
         let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
         let (guide, time) =
             (|seed| StandIn::new(&theory, seed), time / self.active.len().max(1) as u32);
-        self.advance(|search, quota| search.advance_alone((&theory, &index), quota, (&guide, time)))
+        self.advance(|search, quota| search.advance_alone(&theory, &index, quota, &guide, time))
     }
 
     /// Admits theorems, and calls `step` on each search with the passes that may wait in a worker.
     fn advance(
         &mut self,
-        step: impl Fn(&mut Search, usize) -> Result<bool, GuideError> + Sync,
+        step: impl Fn(&mut GuidedSearch, usize) -> Result<bool, GuideError> + Sync,
     ) -> Result<Vec<Outcome>, GuideError> {
         let Self { theory, index, pool, active, schedule, team_size, prepare, .. } = self;
         let room = (self.batch.min(BREADTH) - active.len()).min(self.waiting.len());
@@ -100,7 +100,7 @@ impl GuidedRun {
         let quota = self.batch.div_ceil(((active.len() + room) * *team_size).max(1));
         pool.install(|| {
             let start =
-                |theorem| Search::new(theory, index, theorem, schedule, *team_size, prepare);
+                |theorem| GuidedSearch::new(theory, index, theorem, schedule, *team_size, prepare);
             active.par_extend(admitted.into_par_iter().map(start));
             let going = active.par_iter_mut().map(|search| step(search, quota));
             let mut going = going.collect::<Result<Vec<_>, _>>()?.into_iter();
@@ -115,8 +115,8 @@ impl GuidedRun {
     /// Puts all open questions to the guide. Its CPU time is divided evenly among them.
     fn ask<G: Guide>(&mut self, guide: &mut G) -> Result<(), G::Error> {
         let start = ProcessTime::now();
-        let mut askers: Vec<_> = self.active.iter_mut().flat_map(Search::askers).collect();
-        let total = self.buffers.ask((&self.theory, &self.index), guide, &mut askers)?;
+        let mut askers: Vec<_> = self.active.iter_mut().flat_map(GuidedSearch::askers).collect();
+        let total = self.buffers.ask(&self.theory, &self.index, guide, &mut askers)?;
         let share = start.elapsed() / total.max(1);
         self.active.iter().for_each(|search| search.meter.charge(share * search.waiting() as u32));
         Ok(())

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::batch::{Asker, Batch};
+use super::batch::{Asker, GuideBatch};
 use super::last_step::LastStepCache;
-use super::worker::{Shared, Worker};
+use super::worker::{GuidedWorker, SharedTree};
 use super::{Guide, GuideError};
 use crate::index::Index;
 use crate::proof::certify;
@@ -22,16 +22,16 @@ use crate::term::{Context, LemmaId, Theory};
 /// Makes the context in which a theorem is searched for.
 pub(super) type Prepare = dyn Fn(LemmaId) -> Context + Send + Sync;
 
-pub(super) struct Search {
+pub(super) struct GuidedSearch {
     theorem: LemmaId,
     settings: UctSettings,
     tree: Tree,
     last_steps: LastStepCache,
     pub meter: Meter,
-    workers: Vec<Worker>,
+    workers: Vec<GuidedWorker>,
 }
 
-impl Search {
+impl GuidedSearch {
     pub fn new(
         theory: &Theory,
         index: &Index,
@@ -45,9 +45,9 @@ impl Search {
         let context = prepare(theorem);
         let tree = Tree::new(context.terms.tokens(context.goal)).for_team(team_size);
         let mut workers: Vec<_> =
-            std::iter::repeat_n(context, team_size).map(Worker::new).collect();
+            std::iter::repeat_n(context, team_size).map(GuidedWorker::new).collect();
         let last_steps = LastStepCache::new(theorem);
-        workers[0].start(Shared {
+        workers[0].start(SharedTree {
             theory,
             index,
             tree: &tree,
@@ -81,8 +81,8 @@ impl Search {
         quota: usize,
     ) -> Result<bool, GuideError> {
         let Self { settings, tree, last_steps, meter, workers, .. } = self;
-        let shared = Shared { theory, index, tree, last_steps, settings };
-        let run = |worker: &mut Worker| {
+        let shared = SharedTree { theory, index, tree, last_steps, settings };
+        let run = |worker: &mut GuidedWorker| {
             let start = ThreadTime::now();
             let moved = advance(worker, shared, meter, quota);
             meter.charge_since(start);
@@ -92,21 +92,24 @@ impl Search {
         Ok(moved && !is_over(tree, meter))
     }
 
-    /// The same for at most `time`, where each worker asks a guide of its own and waits for no other.
+    /// Makes passes for at most `time`. Each worker asks a guide of its own, which `guide` makes from a
+    /// seed, and waits for no other worker.
     pub fn advance_alone<G: Guide<Error = GuideError>>(
         &mut self,
-        (theory, index): (&Theory, &Index),
+        theory: &Theory,
+        index: &Index,
         quota: usize,
-        (guide, time): (&(impl Fn(u64) -> G + Sync), Duration),
+        guide: &(impl Fn(u64) -> G + Sync),
+        time: Duration,
     ) -> Result<bool, GuideError> {
         let Self { theorem, settings, tree, last_steps, meter, workers } = self;
-        let shared = Shared { theory, index, tree, last_steps, settings };
+        let shared = SharedTree { theory, index, tree, last_steps, settings };
         // A worker stays busy until a round of its own makes no pass and leaves no question.
         let (busy, end) = (AtomicUsize::new(0), Instant::now() + time);
-        let run = |(number, worker): (usize, &mut Worker)| {
+        let run = |(number, worker): (usize, &mut GuidedWorker)| {
             let (mut clock, mut moved) = (ThreadTime::now(), false);
             let mut guide = guide((meter.passes() << 16) + number as u64);
-            let mut batch = Batch::default();
+            let mut batch = GuideBatch::default();
             let is_due = || !is_over(tree, meter) && Instant::now() < end;
             loop {
                 busy.fetch_add(1, AcqRel);
@@ -114,11 +117,13 @@ impl Search {
                     while is_due() && advance(worker, shared, meter, quota)? {
                         let questions = &mut worker.questions;
                         batch.ask(
-                            (theory, index),
+                            theory,
+                            index,
                             &mut guide,
                             &mut [Asker { theorem: *theorem, tree, questions }],
                         )?;
-                        (clock, moved) = (meter.charge_since(clock), true);
+                        clock = meter.charge_since(clock);
+                        moved = true;
                     }
                     Ok(())
                 };
@@ -140,7 +145,8 @@ impl Search {
 
     /// Has the kernel check the proof, if there is one, and frees the tree. That is charged too.
     pub fn finish(self, theory: &Theory, keeps_view: bool) -> Outcome {
-        let (Self { theorem, tree, meter, mut workers, .. }, start) = (self, ThreadTime::now());
+        let Self { theorem, tree, meter, mut workers, .. } = self;
+        let start = ThreadTime::now();
         let root = tree.result(&meter);
         let tree_goals = root.as_ref().map_or(0, |&root| tree.goals_used(theory, root));
         let proof = root
@@ -165,8 +171,8 @@ impl Search {
 
 /// Resumes a worker's answered passes, and makes new ones until `quota` wait. False if it did neither.
 fn advance(
-    worker: &mut Worker,
-    shared: Shared,
+    worker: &mut GuidedWorker,
+    shared: SharedTree,
     meter: &Meter,
     quota: usize,
 ) -> Result<bool, GuideError> {

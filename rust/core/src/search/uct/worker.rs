@@ -1,13 +1,13 @@
 //! Holophrasm's rule for descending, from section 3 of the paper.
 //!
-//! A pass that needs the guide leaves a [`Question`] and keeps its virtual loss, so that other
+//! A pass that needs the guide leaves a [`GuideQuestion`] and keeps its virtual loss, so that other
 //! passes go elsewhere. It goes on from the same goal once the answer is in.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::GuideError;
-use super::batch::{Proposal, Question, Questions};
+use super::batch::{GuideQuestion, Questions, ScoredValues};
 use super::choices::Choices;
 use super::last_step::{LastStep, LastStepCache};
 use super::moves::Sorted;
@@ -22,11 +22,11 @@ use crate::solver::{Move, RankedMove, size_limit};
 use crate::term::{Context, LemmaId, MAX_DEPTH, Speller, TermId, Theory};
 
 /// The goals that an application leaves.
-type Subgoals = SmallVec<[TermId; 4]>;
+type GoalsLeft = SmallVec<[TermId; 4]>;
 
 /// What all passes in one tree read.
 #[derive(Clone, Copy)]
-pub(super) struct Shared<'a> {
+pub(super) struct SharedTree<'a> {
     pub theory: &'a Theory,
     pub index: &'a Index,
     pub tree: &'a Tree,
@@ -35,15 +35,15 @@ pub(super) struct Shared<'a> {
 }
 
 /// One thread's share of a tree.
-pub(super) struct Worker {
+pub(super) struct GuidedWorker {
     pub context: Context,
     pub questions: Questions,
     /// Room for the questions that are being resumed.
-    answered: Vec<Question>,
+    answered: Vec<GuideQuestion>,
     pub expanded: u64,
     terms: FxHashMap<GoalNodeId, TermId>,
     /// The goals of the applications that this worker has queued.
-    queued: FxHashMap<ApplicationId, Subgoals>,
+    queued: FxHashMap<ApplicationId, GoalsLeft>,
     /// The goals at which passes have ended, and which the tree has not yet heard of.
     ended: Vec<GoalNodeId>,
     choices: Choices,
@@ -54,7 +54,7 @@ pub(super) struct Worker {
     last_step: LastStep,
 }
 
-impl Worker {
+impl GuidedWorker {
     pub fn new(context: Context) -> Self {
         Self {
             last_step: LastStep::default(),
@@ -79,12 +79,12 @@ impl Worker {
     }
 
     /// Tries the last-step rule on the root. No choice depends on the root's payoff.
-    pub fn start(&mut self, shared: Shared) {
+    pub fn start(&mut self, shared: SharedTree) {
         self.close(shared, Tree::ROOT, self.context.goal);
     }
 
     /// Descends from the root once. False if every way down is waiting for an answer.
-    pub fn pass(&mut self, shared: Shared) -> bool {
+    pub fn pass(&mut self, shared: SharedTree) -> bool {
         let moved = self.descend(shared, Tree::ROOT);
         if !self.ended.is_empty() {
             self.report(shared);
@@ -93,12 +93,12 @@ impl Worker {
     }
 
     /// Carries what the ended passes found up to the root, and lifts their virtual losses.
-    fn report(&mut self, shared: Shared) {
+    fn report(&mut self, shared: SharedTree) {
         shared.tree.end_passes(shared.theory, self.ended.drain(..));
         self.choices.forget();
     }
 
-    fn descend(&mut self, shared: Shared, node_id: GoalNodeId) -> bool {
+    fn descend(&mut self, shared: SharedTree, node_id: GoalNodeId) -> bool {
         let (tree, node) = (shared.tree, &shared.tree[node_id]);
         if !node.is_open() {
             return false;
@@ -126,7 +126,7 @@ impl Worker {
     }
 
     /// Opens the best entry of a goal's queue that is not circular, or asks the guide about it.
-    fn expand(&mut self, shared: Shared, node_id: GoalNodeId) {
+    fn expand(&mut self, shared: SharedTree, node_id: GoalNodeId) {
         let (tree, node) = (shared.tree, &shared.tree[node_id]);
         loop {
             let queued = tree.queued(node_id).min_by(|a, b| a.1.cost.total_cmp(&b.1.cost));
@@ -160,7 +160,7 @@ impl Worker {
     }
 
     /// Makes the goals of a claimed application, unless one repeats a goal above it.
-    fn open(&mut self, shared: Shared, id: ApplicationId) -> bool {
+    fn open(&mut self, shared: SharedTree, id: ApplicationId) -> bool {
         let (tree, application) = (shared.tree, &shared.tree[id]);
         let Move::Lemma(lemma) = application.choice else {
             unreachable!("a guide ranks only lemmas")
@@ -168,7 +168,7 @@ impl Worker {
         let subgoals = self.queued.remove(&id).or_else(|| {
             self.subgoals(shared, application.parent, lemma, &application.values).ok().flatten()
         });
-        let spelled = |terms: Subgoals| -> SmallVec<[_; 4]> {
+        let spelled = |terms: GoalsLeft| -> SmallVec<[_; 4]> {
             let spell = |term| (term, self.speller.tokens(&self.context.terms, term).into());
             terms.into_iter().map(spell).collect()
         };
@@ -191,7 +191,7 @@ impl Worker {
         if goal_nodes.is_empty() {
             self.finish_opening(shared, id);
         } else {
-            self.questions.list.push(Question::Payoffs {
+            self.questions.list.push(GuideQuestion::Payoffs {
                 application: id,
                 goal_nodes,
                 payoffs: SmallVec::new(),
@@ -200,13 +200,13 @@ impl Worker {
         true
     }
 
-    fn finish_opening(&mut self, shared: Shared, application: ApplicationId) {
+    fn finish_opening(&mut self, shared: SharedTree, application: ApplicationId) {
         shared.tree.update_application(shared.theory, application);
         shared.tree[application].advance(ApplicationState::Open);
         self.ended.push(shared.tree[application].parent);
     }
 
-    fn close(&mut self, shared: Shared, node_id: GoalNodeId, term: TermId) {
+    fn close(&mut self, shared: SharedTree, node_id: GoalNodeId, term: TermId) {
         self.terms.insert(node_id, term);
         if let Some(step) = self.last_step.find(shared, &self.context, term) {
             shared.tree[node_id].prove(step);
@@ -217,11 +217,11 @@ impl Worker {
     /// if those break a `$d` condition, are not in scope, or make a goal too large.
     fn subgoals(
         &mut self,
-        shared: Shared,
+        shared: SharedTree,
         node_id: GoalNodeId,
         lemma: LemmaId,
         values: &[LabelId],
-    ) -> Result<Option<Subgoals>, GuideError> {
+    ) -> Result<Option<GoalsLeft>, GuideError> {
         let (theory, goal) = (shared.theory, self.term(shared, node_id));
         let (lemma, theorem) = (&theory[lemma], theory[self.context.theorem].label);
         let free = &lemma.unconstrained;
@@ -252,24 +252,24 @@ impl Worker {
         Ok(lemma.hypotheses.iter().map(subgoal).collect())
     }
 
-    fn term(&mut self, shared: Shared, node_id: GoalNodeId) -> TermId {
+    fn term(&mut self, shared: SharedTree, node_id: GoalNodeId) -> TermId {
         *self.terms.entry(node_id).or_insert_with(|| {
             let term = shared.theory.read_goal(&mut self.context.terms, &shared.tree[node_id].goal);
             term.expect("goals are no deeper than the limit on reading")
         })
     }
 
-    fn ask_theorems(&mut self, shared: Shared, node_id: GoalNodeId) {
+    fn ask_theorems(&mut self, shared: SharedTree, node_id: GoalNodeId) {
         let goal = self.term(shared, node_id);
         self.viable.find_lemmas(shared.theory, shared.index, &self.context, goal);
         self.questions.candidates.push_slice(&self.viable.lemmas);
         self.expanded += 1;
-        self.questions.list.push(Question::Theorems { node_id, moves: Box::default() });
+        self.questions.list.push(GuideQuestion::Theorems { node_id, moves: Box::default() });
     }
 
     fn ask_substitutions(
         &mut self,
-        shared: Shared,
+        shared: SharedTree,
         node_id: GoalNodeId,
         lemma: LemmaId,
         cost: f32,
@@ -284,24 +284,24 @@ impl Worker {
             &mut self.questions.known,
         );
         let proposals = SmallVec::new();
-        self.questions.list.push(Question::Substitutions { node_id, lemma, cost, proposals });
+        self.questions.list.push(GuideQuestion::Substitutions { node_id, lemma, cost, proposals });
     }
 
     /// Lets the pass behind each answered question go on.
-    pub fn resume(&mut self, shared: Shared) -> Result<(), GuideError> {
+    pub fn resume(&mut self, shared: SharedTree) -> Result<(), GuideError> {
         let tree = shared.tree;
         let room = std::mem::take(&mut self.answered);
         let mut answered = std::mem::replace(&mut self.questions.list, room);
         for question in answered.drain(..) {
             match question {
-                Question::Theorems { node_id, moves } => {
+                GuideQuestion::Theorems { node_id, moves } => {
                     tree[node_id].publish(moves);
                     self.expand(shared, node_id);
                 }
-                Question::Substitutions { node_id, lemma, cost, proposals } => {
+                GuideQuestion::Substitutions { node_id, lemma, cost, proposals } => {
                     self.enqueue(shared, node_id, lemma, cost, proposals)?;
                 }
-                Question::Payoffs { application, goal_nodes, payoffs } => {
+                GuideQuestion::Payoffs { application, goal_nodes, payoffs } => {
                     goal_nodes
                         .into_iter()
                         .zip(payoffs)
@@ -318,11 +318,11 @@ impl Worker {
     /// Queues a lemma's viable proposals, each valued against the best, and opens the next entry.
     fn enqueue(
         &mut self,
-        shared: Shared,
+        shared: SharedTree,
         node_id: GoalNodeId,
         lemma: LemmaId,
         cost: f32,
-        proposals: SmallVec<[Proposal; 1]>,
+        proposals: SmallVec<[ScoredValues; 1]>,
     ) -> Result<(), GuideError> {
         let (tree, mut viable) = (shared.tree, SmallVec::<[(f32, Box<[LabelId]>, _); 2]>::new());
         for (log_probability, values) in proposals {
