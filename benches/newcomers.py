@@ -7,6 +7,7 @@ tenth of the theorems before the mathboxes, and tries that tenth's test theorems
 import json
 import re
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import mmcore
@@ -28,7 +29,7 @@ def main(path: str, folder: str) -> None:
     targets = sorted(set(tenth) & set(database.theorems("test")), key=database.number)
     prover = mmcore.Prover(database, out / "model", rules=False, consult="train")
     results = prover.prove(targets, time=1, keep_steps=False)
-    rows = [vars(result) | ({"proof": None} if result.seconds > 1 else {}) for result in results]
+    rows = [asdict(result) | ({"proof": None} if result.seconds > 1 else {}) for result in results]
     (out / "results.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     print(f"{sum(bool(row['proof']) for row in rows)} of {len(rows)} proved, from {tenth[0]} on")
 

@@ -1,0 +1,373 @@
+"""Measures the figures of the docs, and writes their tables with the commit and the machine.
+
+Each section is kept in the folder once it is done, and an evaluation keeps each result as it comes.
+So the same command goes on after an interruption. The tables end up in `FOLDER/figures.md`.
+
+If `MMCORE_JUDGE` names the independent judge, it checks every proof behind a pass rate.
+"""
+
+import json
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import psutil
+
+import mmcore
+from mmcore.proving.results_file import read_results
+from mmcore.support.files import write_atomically
+
+BENCHES = Path(__file__).resolve().parent
+RATE_COLUMNS = ("Proved", "Interval", "Cite one theorem")
+ABLATIONS = {
+    "Nothing": "",
+    "The clause view": "views.to_clauses_at_root=inf views.to_clauses=inf",
+    "Rewriting": "ranking.rewrites=false",
+    "Second looks": "ranking.max_looks=0",
+    "Facts as clauses": "ranking.local_clauses=false",
+    "The lemma view": "views.to_clauses_at_root=-30 views.to_lemmas=inf",
+    "Facts derived forwards": "views.forward_clauses=0",
+    "Proofs shared between goals and views": "views.shares_facts=false",
+}
+OTHER_DATABASES = ("iset.mm", "nf.mm", "ql.mm", "hol.mm")
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    databases: Path
+    problems: tuple[tuple[Path, float], ...]
+    thinning: int
+    """Each sample of theorems is this many times smaller than that of the docs."""
+
+    @property
+    def set_mm(self) -> Path:
+        return self.databases / "set.mm"
+
+    def blinded(self, name: str = "set.mm", split: str = "test") -> Path:
+        path = self.folder / f"without-{split}-{name}"
+        if not path.exists():
+            mmcore.blind(mmcore.Database(self.databases / name), split, path)
+        return path
+
+    def evaluate(
+        self,
+        name: str,
+        seconds: float,
+        every: int = 1,
+        *,
+        database: str = "set.mm",
+        split: str = "test",
+        options: tuple[object, ...] = (),
+        settings: str = "",
+    ) -> list[str]:
+        """The cells of `RATE_COLUMNS`. The results go into `NAME.jsonl`."""
+        every *= self.thinning
+        results = self.folder / f"{name}.jsonl"
+        sample = "--split", split, "--every", every, "--time", seconds
+        command = "evaluate", self.blinded(database, split), *sample, "--results", results
+        python("-m", "mmcore", *command, *options, MMCORE_SETTINGS=settings)
+        judge("check", self.databases / database, results, split, every)
+        return rate_cells(results)
+
+
+def output(*command: object, check: bool = True, **environment: str) -> str:
+    """What a command prints. Its progress and its errors go to the terminal."""
+    done = subprocess.run(
+        list(map(str, command)), env=os.environ | environment, stdout=subprocess.PIPE, text=True
+    )
+    if check and done.returncode:
+        raise click.ClickException(f"`{' '.join(map(str, command))}` failed:\n{done.stdout}")
+    return done.stdout
+
+
+def python(*arguments: object, check: bool = True, **environment: str) -> str:
+    return output(sys.executable, *arguments, check=check, **environment)
+
+
+def judge(*arguments: object) -> None:
+    if program := os.environ.get("MMCORE_JUDGE"):
+        python(program, *arguments)
+
+
+def quoted(text: str) -> str:
+    return f"\n```text\n{text.strip()}\n```"
+
+
+def row(*cells: object) -> str:
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def head(*cells: str) -> str:
+    return f"{row(*cells)}\n{'|---' * len(cells)}|"
+
+
+def rate_cells(path: Path) -> list[str]:
+    results = tuple(result for _, result in read_results(path))
+    evaluation = mmcore.Evaluation(results, loading_seconds=0)
+    low, high = evaluation.interval
+    return [
+        f"{evaluation.rate:.1%} ({evaluation.proved:,} of {len(results):,})",
+        f"{100 * low:.1f}\N{EN DASH}{high:.1%}",
+        str(sum(result.proof is not None and result.steps == 1 for result in results)),
+    ]
+
+
+def twins(run: Run) -> Iterator[str]:
+    """Test theorems whose statement is in training"""
+    database = mmcore.Database(run.set_mm)
+
+    def statement(label: str) -> tuple[str, ...]:
+        return tuple(map(database.formula, (*database.hypotheses(label), label)))
+
+    training = set(map(statement, database.theorems("train")))
+    test = database.theorems("test")
+    found = sum(statement(label) in training for label in test)
+    yield f"{found / len(test):.1%} ({found} of {len(test):,}), symbol for symbol."
+
+
+def rates(run: Run) -> Iterator[str]:
+    """Pass rates"""
+    budgets = {1: 1, 10: 4, 60: 12}
+    yield head("Budget", *RATE_COLUMNS)
+    for seconds, every in budgets.items():
+        yield row(f"{seconds} s", *run.evaluate(f"rate-{seconds}", seconds, every))
+    results = (run.folder / f"rate-{seconds}.jsonl" for seconds in budgets)
+    yield quoted(python(BENCHES / "rates.py", run.set_mm, run.folder / "rates.png", *results))
+
+
+def parts(run: Run) -> Iterator[str]:
+    """What each part adds, on validation at 0.3 s"""
+    yield head("Without", *RATE_COLUMNS)
+    for number, (part, settings) in enumerate(ABLATIONS.items()):
+        yield row(part, *run.evaluate(f"part-{number}", 0.3, 4, split="valid", settings=settings))
+
+
+def databases(run: Run) -> Iterator[str]:
+    """Other databases, at 1 s"""
+    yield head("Database", *RATE_COLUMNS)
+    for name in OTHER_DATABASES:
+        yield row(name, *run.evaluate(name, 1, database=name))
+
+
+def problems(run: Run) -> Iterator[str]:
+    """Sets of problems"""
+    yield head("Problems", "Budget", *RATE_COLUMNS)
+    known = set(mmcore.Database(run.set_mm).labels)
+    for number, (path, seconds) in enumerate(run.problems):
+        joined = run.folder / f"problems-{number}.mm"
+        write_atomically(joined, run.set_mm.read_bytes() + b"\n" + path.read_bytes())
+        labels = [it for it in mmcore.Database(joined).open_theorems() if it not in known]
+        results = joined.with_suffix(".jsonl")
+        options = "--no-open-lemmas", "--no-tidy", "--no-rules", "--time", seconds
+        command = "prove", joined, *labels[:: run.thinning], *options, "--results", results
+        results.unlink(missing_ok=True)
+        # The command's status is not zero if a problem stays open.
+        python("-m", "mmcore", *command, check=False)
+        if run.thinning == 1:
+            judge("problems", run.set_mm, path, results)
+        else:
+            judge("check", joined, results)
+        yield row(path.name, f"{seconds:g} s", *rate_cells(results))
+
+
+def outlines(run: Run) -> Iterator[str]:
+    """Outlines, at 10 s"""
+    yield head("One step kept in", "Result")
+    for spacing in 10, 25:
+        results = run.folder / f"outlines-{spacing}.jsonl"
+        sample = run.set_mm, run.blinded(), 12 * run.thinning, 10, spacing, results
+        said = python(BENCHES / "outlines.py", *sample)
+        judge("check", run.set_mm, results)
+        yield row(spacing, said.strip())
+
+
+def shortening(run: Run) -> Iterator[str]:
+    """Shortening, at 0.03 s"""
+    chosen = ["~mathbox"]
+    if run.thinning > 1:
+        chosen = mmcore.Database(run.set_mm).theorems()[:: run.thinning]
+    options = "--time", 0.03, "--threads", 1, "--results", run.folder / "shortening.jsonl"
+    said = python("-m", "mmcore", "shorten", run.set_mm, *chosen, *options)
+    yield said.splitlines()[-1]
+
+
+def minimize(run: Run) -> Iterator[str]:
+    """Shortening beside `minimize_with`"""
+    said = python(BENCHES / "shortening.py", "minimize", run.set_mm)
+    yield quoted("\n".join(said.splitlines()[-2:]))
+
+
+def tidying(run: Run) -> Iterator[str]:
+    """Found proofs beside the stored ones, on validation at 2 s"""
+    labels = mmcore.Database(run.set_mm).theorems("valid")[:: 4 * run.thinning]
+    results = run.folder / "tidying.jsonl"
+    options = "--open-lemmas", "--time", 2, "--results", results
+    results.unlink(missing_ok=True)
+    python("-m", "mmcore", "prove", run.blinded(split="valid"), *labels, *options, check=False)
+    yield python(BENCHES / "shortening.py", "tidy", run.set_mm, results)
+
+
+def holophrasm(run: Run) -> Iterator[str]:
+    """Holophrasm, at 10 s"""
+    yield head("Beams", *RATE_COLUMNS)
+    results = []
+    for widths in (1, 5, 20), (5,):
+        name = f"holophrasm-{len(widths)}"
+        options = "--model=holophrasm", *(f"--beam={width}" for width in widths)
+        yield row(", ".join(map(str, widths)), *run.evaluate(name, 10, 12, options=options))
+        results.append(run.folder / f"{name}.jsonl")
+    yield quoted(python(BENCHES / "holophrasm.py", run.set_mm, "holophrasm", "test", *results))
+
+
+def finding(run: Run) -> Iterator[str]:
+    """Finding lemmas"""
+    yield quoted(python(BENCHES / "finding.py", run.set_mm, BENCHES / "queries" / "test.tsv"))
+
+
+def latency(run: Run) -> Iterator[str]:
+    """The editor, and the report on a worksheet"""
+    tests = os.pathsep.join([str(BENCHES.parent / "tests"), os.environ.get("PYTHONPATH", "")])
+    yield quoted(python(BENCHES / "editor.py", run.set_mm, PYTHONPATH=tests))
+    yield quoted(python(BENCHES / "steps.py", run.set_mm))
+
+
+def speed(run: Run) -> Iterator[str]:
+    """Speed"""
+    yield quoted(python("-m", "mmcore", "bench", run.set_mm))
+    manifest, target = BENCHES / "Cargo.toml", BENCHES.parent / "target"
+    output("cargo", "bench", "--locked", "--manifest-path", manifest, SET_MM=str(run.set_mm))
+    yield python(BENCHES / "speed.py", run.set_mm, run.blinded(), target)
+
+
+def newcomers(run: Run) -> Iterator[str]:
+    """Theorems newer than all of training, at 1 s"""
+    said = python(BENCHES / "newcomers.py", run.blinded(), run.folder / "newcomers")
+    judge("check", run.set_mm, run.folder / "newcomers" / "results.jsonl")
+    yield said.splitlines()[-1]
+
+
+Section = Callable[[Run], Iterator[str]]
+"""It yields lines of Markdown, and its docstring is its heading."""
+
+SECTIONS: dict[str, Section] = {
+    section.__name__: section
+    for section in (
+        twins,
+        rates,
+        parts,
+        databases,
+        problems,
+        outlines,
+        shortening,
+        minimize,
+        tidying,
+        holophrasm,
+        finding,
+        latency,
+        speed,
+        newcomers,
+    )
+}
+
+
+def processor() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    for line in cpuinfo.read_text().splitlines() if cpuinfo.exists() else []:
+        if line.startswith("model name"):
+            return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()
+
+
+def circumstances(run: Run) -> dict[str, str]:
+    """What all the figures of one folder have in common."""
+    memory = psutil.virtual_memory().total / 2**30
+    return {
+        "Commit": output("git", "-C", BENCHES, "describe", "--always", "--dirty").strip(),
+        "Machine": f"{processor()}, {os.cpu_count()} cores, {memory:.0f} GB, {platform.system()}",
+        "Python": platform.python_version(),
+        "Samples": "whole" if run.thinning == 1 else f"{run.thinning} times smaller",
+        "Problems": ", ".join(f"{path.name} at {time:g} s" for path, time in run.problems),
+        "Proofs checked by": "the judge" if os.environ.get("MMCORE_JUDGE") else "the kernel alone",
+    }
+
+
+def claim(run: Run) -> dict[str, str]:
+    """Refuse a folder that was begun under other circumstances."""
+    run.folder.mkdir(parents=True, exist_ok=True)
+    path, now = run.folder / "run.json", circumstances(run)
+    if not path.exists():
+        write_atomically(path, json.dumps(now, indent=1).encode())
+    for name, before in json.loads(path.read_bytes()).items():
+        if before != now[name]:
+            problem = f"{name.lower()} {before}, not {now[name]}"
+            raise click.ClickException(
+                f"{run.folder} was begun with {problem}; give another folder"
+            )
+    return now
+
+
+def write_page(run: Run, header: dict[str, str]) -> None:
+    lines = [
+        "# Figures",
+        "",
+        *(f"- **{name}:** {value}" for name, value in header.items() if value),
+    ]
+    for name, section in SECTIONS.items():
+        path = run.folder / f"{name}.md"
+        text = path.read_text(encoding="utf-8") if path.exists() else "This is not measured yet."
+        lines += ["", f"## {section.__doc__}", "", text.strip()]
+    write_atomically(run.folder / "figures.md", "\n".join([*lines, ""]).encode())
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--databases",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default="/usr/share/metamath/databases",
+    help="The folder of set.mm and the others, as Debian's metamath-databases has them.",
+)
+@click.option(
+    "--problems",
+    type=(click.Path(exists=True, dir_okay=False, path_type=Path), float),
+    multiple=True,
+    help="A file of open theorems that is read after set.mm, and the seconds for each.",
+)
+@click.option("--only", type=click.Choice(list(SECTIONS)), multiple=True, help="Do these sections.")
+@click.option(
+    "--thinning",
+    type=click.IntRange(min=1),
+    default=1,
+    help="Make each sample of theorems this many times smaller, for a trial.",
+)
+def main(
+    folder: Path,
+    databases: Path,
+    problems: tuple[tuple[Path, float], ...],
+    only: tuple[str, ...],
+    thinning: int,
+) -> None:
+    if os.environ.get("MMCORE_SETTINGS"):
+        raise click.ClickException("the figures are those of the defaults: unset MMCORE_SETTINGS")
+    if shutil.which("metamath") is None:
+        raise click.ClickException("the baselines need `metamath` on the path")
+    run = Run(folder.resolve(), databases.resolve(), problems, thinning)
+    header = claim(run)
+    for name in only or SECTIONS:
+        path = run.folder / f"{name}.md"
+        if not path.exists():
+            click.echo(f"measuring: {name}", err=True)
+            write_atomically(path, "\n".join(SECTIONS[name](run)).encode())
+        write_page(run, header)
+    click.echo(run.folder / "figures.md")
+
+
+if __name__ == "__main__":
+    main()
