@@ -1,8 +1,8 @@
 """How many long proofs the prover finishes from an outline of them.
 
-Usage: outlines.py DB BLINDED EVERY SECONDS SPACING RESULTS. Of the test theorems whose stored proofs
-have 41 to 400 steps, every EVERY-th becomes a worksheet that keeps about one step in SPACING, and
-no reason. RESULTS gets a line for each.
+Usage: outlines.py DB BLINDED EVERY SECONDS SPACING RESULTS. Every EVERY-th test theorem whose
+stored proof has 41 to 400 steps becomes a worksheet that keeps about one step in SPACING, and no
+reason. RESULTS gets a line for each.
 """
 
 import json

@@ -70,6 +70,8 @@ def cluster(request):
             "HOME": home,
             "RAY_TMPDIR": home,
             "RAY_USAGE_STATS_ENABLED": "0",
+            # Ray's workers would otherwise yield to the other tests, and take five times as long.
+            "RAY_worker_niceness": "0",
             # On every system, this stops Ray from finding its address by a route to the internet.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         }

@@ -50,7 +50,8 @@ async def _answer(
     limiter: anyio.CapacityLimiter | None = None,
 ) -> CallToolResult:
     """Run `work` beside the server, with reports of progress, until it ends or is cancelled."""
-    call, start = _Call(), time.monotonic()
+    call = _Call()
+    start = time.monotonic()
 
     def run() -> BaseModel | Error:
         call.tell("working")

@@ -39,7 +39,8 @@ def check(
         tell(f"{result.label} is {verdict(result)}")
 
     checked = session.check(text, seconds, is_cancelled, on_result, keeps=is_named)
-    sketch, theorems = checked.sketch, []
+    sketch = checked.sketch
+    theorems = []
     finished = {theorem.label: theorem for theorem in sketch.theorems}
     for result in sketch.results:
         theorem = answers.Theorem.of(result, offset)
@@ -65,13 +66,15 @@ def _new_conditions(session: Session, theorem: NewProof) -> list[str]:
     core = session.loaded().database._core
     if not isinstance(theorem, Restated) or core.number(theorem.label) is None:
         return []
-    own, declared = own_variables(core, theorem.label), declared_pairs(core, theorem.label)
+    own = own_variables(core, theorem.label)
+    declared = declared_pairs(core, theorem.label)
     pairs = {frozenset(pair) for pair in theorem.disjoint} - declared
     return sorted(" ".join(sorted(pair)) for pair in pairs if pair <= own)
 
 
 def _free_label(session: Session) -> str:
-    core, label = session.loaded().database._core, "statement"
+    core = session.loaded().database._core
+    label = "statement"
     while core.number(label) is not None or core.is_symbol(label) or session.kept(label):
         label += "_"
     return label
@@ -116,7 +119,8 @@ def show(session: Session, name: str, with_proof: bool) -> answers.Shown:
 
 def _start_of_sketch(database: Database, label: str) -> str:
     """The lines that state a theorem. `given` and `show` put `ph ->` before their formulas."""
-    notation, hypotheses = notation_of(database), database._given(label)
+    notation = notation_of(database)
+    hypotheses = database._given(label)
     has_context = any(formula.startswith(_IN_CONTEXT) for formula in hypotheses)
 
     def stated(formula: str) -> str:

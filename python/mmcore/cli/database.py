@@ -86,9 +86,12 @@ def show(
     if sketch:
         return _show_sketch(database, label, Budget.of(time or STEP_SECONDS, None), html)
     rows = numbered_steps(database, label, None)
-    widths = [max(len(row[column]) for row in rows) for column in range(3)]
+    number_width, premises_width, cited_width, _ = (
+        max(map(len, column)) for column in zip(*rows, strict=True)
+    )
     for number, premises, cited, formula in rows:
-        print(f"{number:>{widths[0]}}  {premises:<{widths[1]}}  {cited:<{widths[2]}}  {formula}")
+        start = f"{number:>{number_width}}  {premises:<{premises_width}}"
+        print(f"{start}  {cited:<{cited_width}}  {formula}")
     if html is not None:
         write_page(html, [PageSection.of_stored(ProofSteps(database, label))])
 

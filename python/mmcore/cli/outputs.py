@@ -39,10 +39,13 @@ class Outputs:
         """
         if write and output is not None:
             raise click.UsageError("give only one of --output and --write")
-        source, self.inserts = worksheet or database, inserts
+        source = worksheet or database
+        self.inserts = inserts
         self.output = source if write else output
         self.is_in_place = self.output is not None and same_file(self.output, source)
-        self.results, self.html, self._worksheet = None if is_logged else results, html, worksheet
+        self.results = None if is_logged else results
+        self.html = html
+        self._worksheet = worksheet
         self._worksheet_file: WorksheetFile | None = None
         self._checked: bytes | None = None
         if self.results is not None:

@@ -200,12 +200,16 @@ class _Run:
         is_json: bool,
     ) -> None:
         self.finished: list[Result] = []
-        self._prover, self._budget, self._outputs = prover, budget, outputs
-        self._author, self._is_json = author, is_json
+        self._prover = prover
+        self._budget = budget
+        self._outputs = outputs
+        self._author = author
+        self._is_json = is_json
         self._worksheet: str | None = None
         self._theorems: list[NewProof] | None = None
         """What goes into the database, if not the results themselves."""
-        self._bar, self._total = Bar("Tried"), 0
+        self._bar = Bar("Tried")
+        self._total = 0
 
     @contextmanager
     def saving(self, total: int) -> Iterator[None]:

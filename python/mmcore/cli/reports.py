@@ -36,11 +36,13 @@ class ShorteningReport:
 
     def __init__(self, database: "mmcore.Database", is_brief: bool) -> None:
         """A report that `is_brief` has no proofs, and passes over what did not change."""
-        self._database, self._is_brief = database, is_brief
+        self._database = database
+        self._is_brief = is_brief
         self._tried = self._shorter = self._saved = self._with_fewer_axioms = 0
 
     def describe(self, result: Result) -> str:
-        database, label = self._database, result.label
+        database = self._database
+        label = result.label
         self._tried += 1
         pairs = " ".join(f"$d {a} {b} $." for a, b in database.unused_disjoint(label, result.proof))
         unused = f"\n  does not use {pairs}" if pairs else ""

@@ -99,14 +99,21 @@ def shorten(
     database = mmcore.Database(path, threads=threads)
     outputs.check(database)
     prover = mmcore.Prover(database, model, rules=rules, avoid=avoid)
-    places = [*labels, "~"] if is_all else list(labels) or ([] if sections else [f"{using}~"])
+    places = list(labels)
+    if is_all:
+        places.append("~")
+    elif not labels and not sections:
+        places.append(f"{using}~")
     targets = _targets(database, places, sections, writes=outputs.output is not None or diff)
     targets = [label for label in targets if label != using]
     budget = Budget.of(LONG_RUN_TIME if is_long and not (time or passes) else time, passes)
-    shortening = Shortening(rules, list(avoid), using, fewer_axioms or fewer_axioms is not None)
+    # The option without a value gives an empty string, which stands for any axiom.
+    axiom = True if fewer_axioms == "" else fewer_axioms or False
+    shortening = Shortening(rules, list(avoid), using, axiom)
 
     finished: list[Result] = []
-    report, bar = ShorteningReport(database, is_brief=is_long), Bar("Tried")
+    report = ShorteningReport(database, is_brief=is_long)
+    bar = Bar("Tried")
 
     def keep(result: Result) -> None:
         finished.append(result)
@@ -138,7 +145,8 @@ def shorten(
                     database, finished, lambda: prover.engine.settings(budget), proofs=proofs
                 )
             if diff and proofs:
-                old, new = database._core.sources()[0][1], rewritten(database._core, proofs)
+                old = database._core.text()
+                new = rewritten(database._core, proofs)
                 print(_core.unified_diff(str(path), old.decode(), new.decode()), end="")
     print(report.totals(), file=sys.stderr if diff else sys.stdout)
 
@@ -150,7 +158,8 @@ def _targets(
 
     Of the latter, those are passed over whose proof is open, or could not be written.
     """
-    core, named = database._core, [place for place in places if "~" not in place]
+    core = database._core
+    named = [place for place in places if "~" not in place]
     chosen: set[str] = set()
     for first, _, last in (place.partition("~") for place in places if "~" in place):
         chosen.update(theorems_between(core, first, last))
@@ -168,7 +177,8 @@ def _new_proofs(
     database: "mmcore.Database", results: list[Result], strengthens: bool, rules: bool
 ) -> list[NewProof]:
     """What goes into the file. A theorem that only loses `$d` pairs keeps its stored proof."""
-    core, proofs = database._core, list[NewProof]()
+    core = database._core
+    proofs: list[NewProof] = []
     stored = StoredProofs(core) if strengthens else None
     for result in results:
         label = result.label

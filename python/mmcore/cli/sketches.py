@@ -31,7 +31,8 @@ class SketchReport:
     """Prints a sketch's faults, and then each theorem as its search ends."""
 
     def __init__(self, sketch: SketchFile, is_json: bool) -> None:
-        self._sketch, self._is_json = sketch, is_json
+        self._sketch = sketch
+        self._is_json = is_json
 
     def print_faults(self) -> None:
         for fault in self._sketch.faults:

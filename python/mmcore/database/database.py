@@ -118,7 +118,8 @@ class Database:
 
     def disjoint(self, label: str) -> list[tuple[str, str]]:
         """The `$d` conditions of an assertion: the pairs that each use of it must keep apart."""
-        own, declared = own_variables(self._core, label), declared_pairs(self._core, label)
+        own = own_variables(self._core, label)
+        declared = declared_pairs(self._core, label)
         return sorted((min(pair), max(pair)) for pair in declared if pair <= own)
 
     def find(
@@ -271,7 +272,10 @@ class Database:
         core: _core.Database, path: Path, threads: int, base: "Database | None" = None
     ) -> "Database":
         database = object.__new__(Database)
-        database.path, database.threads, database._core, database._base = path, threads, core, base
+        database.path = path
+        database.threads = threads
+        database._core = core
+        database._base = base
         return database
 
     @property

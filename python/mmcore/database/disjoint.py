@@ -26,7 +26,8 @@ def disjoint_statements(
         return []
     variables = {variable for pair in needed for variable in pair}
     declared = {pair for pair in declared_pairs(database, label) if pair <= variables}
-    own, missing = own_variables(database, label), set[Pair]()
+    own = own_variables(database, label)
+    missing: set[Pair] = set()
     for a, b in needed:
         if frozenset((a, b)) in declared:
             continue

@@ -16,7 +16,8 @@ class Editor:
     """The root file of a database, whose proofs are replaced in file order."""
 
     def __init__(self, database: _core.Database, text: str) -> None:
-        self._database, self._text = database, text
+        self._database = database
+        self._text = text
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._statements = find_statements(text)
         self._pieces: list[str] = []
@@ -49,10 +50,8 @@ class Editor:
         # The theorem's text up to its proof, in four parts.
         gap = self._text[previous.end : site.comment_start]
         description = self._text[site.comment_start : site.label_start]
-        name, formula = (
-            self._text[site.label_start : theorem.start + 2],
-            self._text[theorem.start + 2 : start],
-        )
+        name = self._text[site.label_start : theorem.start + 2]
+        formula = self._text[theorem.start + 2 : start]
         lines_above = []
         if needs_block:
             follows_block = previous.keyword == "}" or previous is self._last_enclosed
@@ -77,7 +76,8 @@ class Editor:
 
         head = gap + description + name
         if proof is None:
-            formula, lines = formula + self._text[start : theorem.end], []
+            formula = formula + self._text[start : theorem.end]
+            lines = []
         else:
             lines = _core.proof_lines(
                 self._database, label, proof, _proof_indent(head + formula[0])
@@ -107,7 +107,8 @@ class Editor:
         If it has neither, returns the lines to put above it. They are never put above an earlier
         assertion, whose conditions they could change.
         """
-        indent, before = self._statements[number].indent, number - 1
+        indent = self._statements[number].indent
+        before = number - 1
         while self._statements[before].keyword == "e":
             before -= 1
         keyword, start, end, _ = self._statements[before]
@@ -122,9 +123,11 @@ class Editor:
             self._replace(end, end, self._newline.join(lines).removeprefix(line))
         elif before < number - 1:
             skipped = remarks.end() if remarks else 0
-            at, rest = end + skipped, between[skipped:]
+            at = end + skipped
+            rest = between[skipped:]
             gap = rest.removesuffix(rest.lstrip())
-            lines, margin = joined(disjoint, indent), _margin(gap, " " * indent)
+            lines = joined(disjoint, indent)
+            margin = _margin(gap, " " * indent)
             self._replace(at, at + len(gap), self._with_lines(gap, lines, margin))
         else:
             return joined(disjoint, indent)

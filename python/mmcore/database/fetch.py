@@ -72,7 +72,8 @@ def _fetch_current(name: str, url: str | None, folder: Path, progress: bool) -> 
         known = ", ".join(f"{each}.mm" for each in NAMES)
         raise Error(f"there is no database `{name}` to fetch: choose from {known}")
     path = folder / f"{name.removesuffix('.mm')}.mm"
-    url, note = url or f"{CURRENT}/{path.name}", folder / f".{path.name}.sha256"
+    url = url or f"{CURRENT}/{path.name}"
+    note = folder / f".{path.name}.sha256"
     make_folder(folder)
     content, headers = _download(url, folder, progress)
     if doubt := _why_incomplete(content, headers):

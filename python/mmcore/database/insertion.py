@@ -26,8 +26,9 @@ def with_theorem(database: _core.Database, theorem: NewTheorem) -> bytes:
     Unless it names its place, it goes at the end. In a file with mathboxes that is the end of its
     author's, which is made if there is none.
     """
-    path, data = database.sources()[0]
-    text, author = data.decode("ascii"), author_name(theorem.author, path.parent)
+    path, data = database.path(), database.text()
+    text = data.decode("ascii")
+    author = author_name(theorem.author, path.parent)
     lines = _lines(theorem, author)
     mathboxes = list(_MATHBOX.finditer(text))
     if theorem.after is not None:
@@ -71,7 +72,7 @@ def _place_after(database: _core.Database, text: str, label: str) -> int:
     """The end of a statement, or of the blocks around it."""
     site = database.site(label)
     if site.file:
-        path, _ = database.sources()[site.file]
+        path = database.path(site.file)
         raise Error(f"cannot write after `{label}`: it is in the included file {path}")
     later = (each for each in find_statements(text) if each.start > site.label_start)
     return next(each.end for each in later if each.indent == _INDENT)

@@ -26,8 +26,10 @@ class Pruner:
     def __init__(
         self, database: _core.Database, written: _core.Database, proofs: Mapping[str, str]
     ) -> None:
-        self._database, self._written, self._proofs = database, written, proofs
-        self._text = written.sources()[0][1].decode("ascii")
+        self._database = database
+        self._written = written
+        self._proofs = proofs
+        self._text = written.text().decode("ascii")
         self._statements = find_statements(self._text)
         self._scopes = _scopes(self._statements)
         sites = {label: written.site(label) for label in written.theorems(open_only=False)}

@@ -28,7 +28,7 @@ def check_in_root_file(database: _core.Database, labels: Iterable[str]) -> None:
     """Refuse theorems that stand in an included file, which is never rewritten."""
     for label in labels:
         if file := database.site(label).file:
-            path = database.sources()[file][0]
+            path = database.path(file)
             raise Error(f"cannot write a proof of `{label}`: it is in the included file {path}")
 
 
@@ -50,7 +50,7 @@ def rewritten(
     proved = {result.label: result for result in results if result.proof is not None}
     for theorem in proved.values():
         if isinstance(theorem, NewTheorem):
-            database = _core.Database(database.sources()[0][0], 1, with_theorem(database, theorem))
+            database = _core.Database(database.path(), 1, with_theorem(database, theorem))
     check_in_root_file(database, proved)
     stored = StoredProofs(database)
     for label, result in list(proved.items()):
@@ -58,7 +58,7 @@ def rewritten(
             on_kept(f"`{label}` keeps its complete proof: {drawback}")
             del proved[label]
 
-    path, old = database.sources()[0]
+    path, old = database.path(), database.text()
     if not proved:
         return old
     labels = sorted(proved, key=lambda label: database.site(label).label_start)
@@ -111,7 +111,7 @@ def _pruned(
     A theorem whose proof was open keeps its pairs, since its author may have plans for them.
     """
     database = stored.database
-    path, text = written.sources()[0]
+    path, text = written.path(), written.text()
     replaced = [label for label in proved if not database.is_open(label)]
     replaced = [label for label in replaced if written.disjoint_groups(label)]
     if not replaced:
@@ -120,7 +120,8 @@ def _pruned(
     proofs = {label: result.proof or "" for label, result in proved.items()}
     pruner = Pruner(database, written, proofs)
     if (new := pruner.text(replaced, mandatory).encode()) != text:
-        text, written = new, _core.Database(path, 1, new)
+        text = new
+        written = _core.Database(path, 1, new)
     for label in pruner.affected:
         written.verify_one(label)
     for label in sorted(mandatory, key=lambda label: database.site(label).label_start):

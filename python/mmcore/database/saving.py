@@ -70,7 +70,7 @@ def save_proofs(
     is replaced if it still holds that, but keeps its complete proofs. If it has changed, the
     proofs are merged into it.
     """
-    is_own = same_file(path, database.sources()[0][0])
+    is_own = same_file(path, database.path())
     with deferred_interrupt():
         proved = list({each.label: each for each in proofs if each.proof is not None}.values())
         adding = {each.label for each in proved if isinstance(each, NewTheorem)}
@@ -92,13 +92,14 @@ def _replace_output(
     The complete proofs that it has and the database lacks go into the new one. If some do not fit
     any more, it is kept under another name.
     """
-    root, text = database.sources()[0]
+    root, text = database.path(), database.text()
     if old in (b"", text):
         return replace_if_unchanged(path, old, rewritten(database, proofs))
     earlier, stored = StoredProofs(_core.Database(root, 1, old)), StoredProofs(database)
     carried, lost = list[NewProof](), list[str]()
     for label in earlier.database.theorems(open_only=False):
-        proof, is_known = earlier.text(label), label in stored.labels
+        proof = earlier.text(label)
+        is_known = label in stored.labels
         if (is_known and same_proof(proof, stored.text(label))) or not earlier.is_complete(label):
             continue
         if is_known and earlier.statement(label) == stored.statement(label):
@@ -149,7 +150,10 @@ class _Merge:
     def __init__(
         self, before: StoredProofs, path: Path, proofs: list[NewProof], saved: dict[str, str]
     ) -> None:
-        self.before, self.path, self.proofs, self.saved = before, path, proofs, saved
+        self.before = before
+        self.path = path
+        self.proofs = proofs
+        self.saved = saved
         self.is_edited = True
         self.left_out: dict[str, str] = {}
         """By label, why a proof did not go in."""
@@ -180,7 +184,8 @@ class _Merge:
 
     def _merged(self, text: bytes) -> bytes:
         """`text`, which the file holds now, with the proofs that can go into it."""
-        self.left_out, self.overtaken = {}, []
+        self.left_out = {}
+        self.overtaken = []
         (root, original), *included = self.before.database.sources()
         self.is_edited = text != original or not all(holds(*source) for source in included)
         if not self.is_edited:
@@ -206,7 +211,9 @@ class _Merge:
 
     def _conflict(self, now: StoredProofs, proof: NewProof) -> str | None:
         """What in the edited file stands against a proof, short of the kernel's check."""
-        before, label, text = self.before, proof.label, proof.proof or ""
+        before = self.before
+        label = proof.label
+        text = proof.proof or ""
         if label not in now.labels or not now.text(label) or now.database.site(label).file:
             return "it is no longer a theorem of this file"
         if now.statement(label) != before.statement(label):
@@ -232,8 +239,9 @@ def _with_those_that_check(
 
     It also returns, by label, why each of the others did not go in.
     """
-    good, failures = list[NewProof](), dict[str, str]()
-    _, text = database.sources()[0]
+    good: list[NewProof] = []
+    failures: dict[str, str] = {}
+    text = database.text()
     groups = [proofs] if proofs else []
     for _ in range(MAX_READINGS):
         if not groups:

@@ -32,7 +32,8 @@ def _headers(database: _core.Database) -> list[_Header]:
 
 def section_titles(database: _core.Database, labels: Iterable[str]) -> list[tuple[str, ...]]:
     """For each statement, the titles of the headers over it in its file, from the outermost in."""
-    headers, around = _headers(database), list[_Header]()
+    headers = _headers(database)
+    around: list[_Header] = []
     titles = []
     for header in headers:
         around = [it for it in around if it.file == header.file and it.level < header.level]
@@ -55,7 +56,8 @@ def theorems_between(database: _core.Database, first: str, last: str) -> list[st
         if label and number is None:
             raise Error(f"there is no statement labelled `{label}`")
     labels = database.labels()
-    start, end = limits[0] or 0, len(labels) if limits[1] is None else limits[1]
+    start = limits[0] or 0
+    end = len(labels) if limits[1] is None else limits[1]
     if start > end:
         raise Error(f"`{first}` comes after `{last}`")
     chosen = set(labels[start : end + 1])
@@ -70,7 +72,7 @@ def theorems_in_section(database: _core.Database, title: str) -> list[str]:
     if not found:
         found = [at for at, header in enumerate(headers) if wanted in header[0].lower()]
         if len(found) > 1:
-            titles = ", ".join(f"`{headers[at][0]}`" for at in found[:LISTED])
+            titles = ", ".join(f"`{headers[at].title}`" for at in found[:LISTED])
             raise Error(f"{len(found):,} section titles hold `{title}`, such as {titles}")
     if not found:
         raise Error(f"no section has `{title}` in its title")

@@ -22,7 +22,8 @@ class Statement(NamedTuple):
 
 def find_statements(text: str) -> list[Statement]:
     """All the statements of `text`, between two empty ones for its start and its end."""
-    statements, indent = [Statement("", 0, 0, 2)], 2
+    statements = [Statement("", 0, 0, 2)]
+    indent = 2
     for match in _COMMENT_OR_STATEMENT.finditer(text):
         if match.lastindex:
             keyword = text[match.start() + 1]

@@ -32,14 +32,18 @@ async def offered(
     server: Server, document: Document, start: int, end: int
 ) -> list[types.CodeAction]:
     """The actions for some bytes of a document whose snapshot is current."""
-    snapshot, version, actions = document.snapshot, document.version, list[types.CodeAction]()
+    snapshot = document.snapshot
+    version = document.version
+    actions: list[types.CodeAction] = []
     if snapshot is None:
         return actions
-    start, end = snapshot.text.line(start)[0], snapshot.text.line(end)[1]
+    start, _ = snapshot.text.line(start)
+    _, end = snapshot.text.line(end)
     fix = types.CodeActionKind.QuickFix
 
     def offer(action: str, name: str = "", kind: str = "refactor.rewrite") -> None:
-        title = _ACTIONS[action][0].format(name)
+        template, _ = _ACTIONS[action]
+        title = template.format(name)
         run = types.Command(title=title, command=COMMAND, arguments=[document.uri, action, name])
         actions.append(types.CodeAction(title, kind, command=run))
 
@@ -91,7 +95,8 @@ async def act(server: Server, uri: str, action: str, name: str) -> None:
         server.tell(f"cannot do `{action}` in {uri}", types.MessageType.Error)
         return
     title, work = _ACTIONS[action]
-    progress, token = server.work_done_progress, str(uuid.uuid4())
+    progress = server.work_done_progress
+    token = str(uuid.uuid4())
     has_progress = get_capability(server.client_capabilities, "window.work_done_progress", False)
     if has_progress:
         await progress.create_async(token)
@@ -136,7 +141,8 @@ async def _rewrite(
     server: Server, document: Document, work: Callable[[IsCancelled], tuple[bytes, str]]
 ) -> None:
     snapshot = _snapshot(document)
-    text, (new, message) = snapshot.text, await on_thread(work)
+    text = snapshot.text
+    (new, message) = await on_thread(work)
     if has_changed(snapshot.stamps):
         raise Error(
             f"a file that {document.path.name} includes has changed, so it is left as it is"
@@ -148,7 +154,8 @@ async def _rewrite(
 
 
 async def _prove_all(server: Server, document: Document, _: str) -> None:
-    snapshot, seconds = _snapshot(document), server.options.seconds
+    snapshot = _snapshot(document)
+    seconds = server.options.seconds
     await _rewrite(server, document, lambda stop: snapshot.with_all_proved(seconds, stop))
 
 
@@ -159,7 +166,8 @@ async def _add_disjoint(server: Server, document: Document, start: str) -> None:
 
 
 async def _shorten(server: Server, document: Document, label: str) -> None:
-    snapshot, seconds = _database(document), server.options.seconds
+    snapshot = _database(document)
+    seconds = server.options.seconds
     await _rewrite(server, document, lambda stop: snapshot.with_shorter(label, seconds, stop))
 
 
@@ -182,7 +190,8 @@ async def _create(server: Server, path: Path, text: str) -> None:
     """The client makes the file if it can, so that the user can undo that."""
     edits = get_capability(server.client_capabilities, "workspace.workspace_edit", None)
     if edits and edits.document_changes and "create" in (edits.resource_operations or []):
-        uri, start = uri_of(path), types.Position(0, 0)
+        uri = uri_of(path)
+        start = types.Position(0, 0)
         new = types.OptionalVersionedTextDocumentIdentifier(uri, None)
         fill = types.TextDocumentEdit(new, [types.TextEdit(types.Range(start, start), text)])
         await _request(server, types.WorkspaceEdit(document_changes=[types.CreateFile(uri), fill]))
@@ -197,7 +206,8 @@ async def _insert(server: Server, document: Document, _: str) -> None:
     if not isinstance(sheet, WorksheetSnapshot | SketchSnapshot):
         raise Error(f"{document.path.name} is not a worksheet")
     (path, data), loaded = sheet.loaded.sources[0], sheet.loaded
-    opened, text = server.document_at(path), Text(data, server.encoding)
+    opened = server.document_at(path)
+    text = Text(data, server.encoding)
     if (
         opened is not None
         and (current := await server.current(opened))

@@ -81,7 +81,8 @@ def _did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
 
 def _did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
     if document := server.documents.pop(params.text_document.uri, None):
-        server.documents[document.uri], document.version = document, params.text_document.version
+        server.documents[document.uri] = document
+        document.version = params.text_document.version
         for change in params.content_changes:
             _change(document, change)
         server.check(document)
@@ -124,7 +125,8 @@ async def _word(server: Server, params: _AtPosition) -> tuple[Loaded, navigation
 
 
 async def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    uri, kinds = params.text_document.uri, tuple(params.context.only or [""])
+    uri = params.text_document.uri
+    kinds = tuple(params.context.only or [""])
     found = await _at(server, uri, params.range.start)
     if found is None or uri not in server.documents:
         return []

@@ -78,14 +78,16 @@ class Server(LanguageServer):
 
     def __init__(self, options: ServerOptions) -> None:
         super().__init__("mmcore", _core.VERSION, protocol_cls=_Protocol)
-        self.options, self.documents = options, dict[str, Document]()
+        self.options = options
+        self.documents: dict[str, Document] = {}
         self.configured: Path | None = None
         """The database that the client's settings name."""
         self.configured_author: str | None = None
         self._loading: _Loading | None = None
         self._stamps: Stamps = {}
-        self._tasks = set[asyncio.Task[Any]]()
-        self._has_news, self._last_edit = asyncio.Event(), 0.0
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._has_news = asyncio.Event()
+        self._last_edit = 0.0
         self._search: _BackgroundSearch | None = None
 
     @property
@@ -107,7 +109,8 @@ class Server(LanguageServer):
             self.text_document_publish_diagnostics(report)
 
     def open(self, item: types.TextDocumentItem) -> None:
-        path, text = Path(to_fs_path(item.uri) or item.uri), Text.of(item.text, self.encoding)
+        path = Path(to_fs_path(item.uri) or item.uri)
+        text = Text.of(item.text, self.encoding)
         self.documents[item.uri] = Document(item.uri, path, text, item.version)
         self.check(self.documents[item.uri])
 
@@ -122,7 +125,8 @@ class Server(LanguageServer):
 
     def check(self, document: Document) -> None:
         """Have a document checked. Edits that come during a check share the next one."""
-        document.is_due, self._last_edit = True, time.monotonic()
+        document.is_due = True
+        self._last_edit = time.monotonic()
         if document.checking is None or document.checking.done():
             document.checking = self._start(self._check(document))
 
@@ -161,11 +165,14 @@ class Server(LanguageServer):
 
     async def _check(self, document: Document) -> None:
         while document.is_due:
-            document.is_due, old = False, document.snapshot and document.snapshot.loaded
+            document.is_due = False
+            old = document.snapshot and document.snapshot.loaded
             try:
-                snapshot, problem = await self._snapshot(document), None
+                snapshot = await self._snapshot(document)
+                problem = None
             except Error as error:
-                snapshot, problem = None, str(error)
+                snapshot = None
+                problem = str(error)
             if document.is_worksheet and (snapshot and snapshot.loaded) is not old:
                 document.attempts.clear()
             document.take(snapshot, problem)
@@ -178,7 +185,9 @@ class Server(LanguageServer):
         self._has_news.set()
 
     async def _snapshot(self, document: Document) -> Snapshot:
-        path, text, options = document.path, document.text, self.options
+        path = document.path
+        text = document.text
+        options = self.options
         root = options.database or self.configured
         if document.is_worksheet:
             root = root or database_near(path, self.workspace.root_path, self.document_at)

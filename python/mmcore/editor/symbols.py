@@ -44,7 +44,7 @@ def _symbols(server: Server, loaded: Loaded, query: str) -> list[types.SymbolInf
     for entry in entries:
         site = loaded.database._core.site(entry.label)
         file, start = site.file, site.label_start
-        uri = actions.uri_of(loaded.sources[file][0])
+        uri = actions.uri_of(loaded.database._core.path(file))
         symbols.append(
             types.SymbolInformation(
                 name=entry.label,

@@ -13,19 +13,23 @@ def blind(database: Database, split: str, output: StrPath) -> int:
 
     All else stays as it is, byte for byte.
     """
-    path, labels, sources = Path(output), database.theorems(split), database._core.sources()
-    text, pieces, copied = sources[0][1], [], 0
+    path = Path(output)
+    labels = database.theorems(split)
+    core = database._core
+    text = core.text()
+    pieces = []
+    copied = 0
     for label in labels:
-        site = database._core.site(label)
+        site = core.site(label)
         if site.file:
             raise Error(
-                f"cannot blind `{label}`: it is in the included file {sources[site.file][0]}, "
+                f"cannot blind `{label}`: it is in the included file {core.path(site.file)}, "
                 "so join the files into one first"
             )
         pieces += [text[copied : site.proof_start], b" ? "]
         copied = site.proof_end
     blinded = b"".join([*pieces, text[copied:]])
-    if len(sources) > 1:
+    if len(core.sources()) > 1:
         _core.Database(path, 1, blinded)  # This refuses a folder where its includes are not found.
     with creating(path) as file_of_copy:
         file_of_copy.write(blinded)

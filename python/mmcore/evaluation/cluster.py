@@ -49,8 +49,11 @@ class _Dispatcher:
     """Reserves CPUs, hands out theorems, and takes in the results."""
 
     def __init__(self, ray: Any, assignment: Assignment, keep: Callable[[Result], None]) -> None:
-        self.ray, self.assignment, self.keep = ray, ray.put(assignment), keep
-        self.waiting, self.left = deque(assignment.labels), len(assignment.labels)
+        self.ray = ray
+        self.assignment = ray.put(assignment)
+        self.keep = keep
+        self.waiting = deque(assignment.labels)
+        self.left = len(assignment.labels)
         self.nodes: dict[str, _Node] = {}
         self.requested: dict[Any, Any] = {}
         """By the call that will tell its node, each `ReservedCore` that Ray has yet to place."""

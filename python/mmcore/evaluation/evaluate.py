@@ -40,7 +40,8 @@ class Evaluation:
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% Wilson interval of the rate."""
-        count, spread = len(self.results), 1.96**2 / len(self.results)
+        count = len(self.results)
+        spread = 1.96**2 / len(self.results)
         half = 1.96 * math.sqrt((self.rate * (1 - self.rate) + spread / 4) / count)
         centre = self.rate + spread / 2
         return max(0.0, (centre - half) / (1 + spread)), min(1.0, (centre + half) / (1 + spread))
@@ -67,7 +68,8 @@ def evaluate(
 
     `ray` is the address of a Ray cluster to do the searches on, or `"auto"` for the running one.
     """
-    budget, every = Budget.of(time, passes), whole_number("every", every)
+    budget = Budget.of(time, passes)
+    every = whole_number("every", every)
     sample = database.theorems(split)[::every]
     if not sample:
         raise Error(f"{database.path} has no theorem in the {split} split")

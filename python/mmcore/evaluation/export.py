@@ -104,7 +104,8 @@ def _lemmas(database: Database, split: str | None) -> _DataSet[str]:
         numbers = [number for number in numbers if database.labels[number] in theorems]
 
     def row(label: str) -> dict[str, object]:
-        number, kind = database.number(label), kind_of(database._core, label)
+        number = database.number(label)
+        kind = kind_of(database._core, label)
         return {
             "label": label,
             "kind": kind,
@@ -160,7 +161,8 @@ def _proofs(database: Database, split: str, results: Path | None) -> _Proofs:
     labels = [each for each in database.theorems(split) if not database._core.why_left_out(each)]
     if results is None:
         return [(label, None) for label in labels]
-    wanted, found = set(labels), dict[str, str]()
+    wanted = set(labels)
+    found: dict[str, str] = {}
     for place, result in read_results(results):
         if result.proof is not None and result.label in wanted:
             try:

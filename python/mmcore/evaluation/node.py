@@ -95,8 +95,12 @@ def _as_one_text(database: Database) -> bytes:
         if match[1] is None:
             return match[0]
         name = Path(match[1].decode())
-        if sources and sources[0][0] in (root.parent / name, name):
-            return _COMMENT_OR_INCLUDE.sub(expand, sources.popleft()[1])
-        return b""
+        if not sources:
+            return b""
+        path, included = sources[0]
+        if path not in (root.parent / name, name):
+            return b""
+        sources.popleft()
+        return _COMMENT_OR_INCLUDE.sub(expand, included)
 
     return _COMMENT_OR_INCLUDE.sub(expand, text)

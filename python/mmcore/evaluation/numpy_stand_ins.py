@@ -12,7 +12,8 @@ class NumpyStandIns:
     """Gives random scores, and random subterms of the goal as substitutions."""
 
     def __init__(self, database: Database) -> None:
-        self._database, self._rng = database, np.random.default_rng(0)
+        self._database = database
+        self._rng = np.random.default_rng(0)
         self._typecodes: dict[str, int] = {}
         self._sorts = np.full(len(database.labels), -1)
         for token in np.flatnonzero(database.arities >= 0):
@@ -30,7 +31,8 @@ class NumpyStandIns:
         starts = self._draw(goals.terms, askers, sorts)
         # A goal without a subterm of some sort that is wanted gets no proposal.
         is_answered = np.bincount(askers, starts < 0, len(goals)) == 0
-        starts, askers = starts[is_answered[askers]], askers[is_answered[askers]]
+        starts = starts[is_answered[askers]]
+        askers = askers[is_answered[askers]]
         tokens = goals.terms.values
         lengths = self._ends(tokens, starts) - starts
         places = np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(
@@ -61,7 +63,8 @@ class NumpyStandIns:
     def _draw(self, goals: Ragged, askers: Integers, sorts: Integers) -> Integers:
         """Where a random subterm of each sort starts in its asker's goal, or else -1."""
         keys = goals.owners() * len(self._typecodes) + self._sorts[goals.values]
-        order, wanted = keys.argsort(), askers * len(self._typecodes) + sorts
+        order = keys.argsort()
+        wanted = askers * len(self._typecodes) + sorts
         low, high = (keys[order].searchsorted(wanted, side) for side in ("left", "right"))
         drawn = low + (self._rng.random(len(wanted)) * (high - low)).astype(np.int64)
         return np.where(high > low, order.take(drawn, mode="clip"), -1)

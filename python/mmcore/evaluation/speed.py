@@ -74,7 +74,8 @@ def _measure(works: list[Work], seconds: float) -> list[float]:
     """The median rate of each work. They take turns, which evens out the machine's drift."""
 
     def timed(work: Work) -> float:
-        start, amount = perf_counter(), work()
+        start = perf_counter()
+        amount = work()
         while perf_counter() - start < seconds / _ROUNDS:
             amount += work()
         return amount / (perf_counter() - start)
@@ -93,7 +94,8 @@ def _queries(labels: list[str], database: Database) -> Work:
         if label in unproved:
             own = [database.parse(database.formula(label), context=label)]
         else:
-            steps, given = database.steps(label), set(database.hypotheses(label))
+            steps = database.steps(label)
+            given = set(database.hypotheses(label))
             pairs = zip(steps.labels, steps.goals, strict=True)
             own = [goal for cited, goal in pairs if database.labels[cited] not in given]
         contexts += [database.number(label)] * len(own)
@@ -122,13 +124,16 @@ def _goals(labels: list[str], prover: Prover) -> Work:
 
 def _steps(labels: list[str], environment: Environment) -> Work:
     """Moves by name along walks of up to twenty moves, among the three likeliest at each goal."""
-    rng, walks = np.random.default_rng(0), list[tuple[State, list[str]]]()
+    rng = np.random.default_rng(0)
+    walks: list[tuple[State, list[str]]] = []
     for label, _ in zip(cycle(labels), range(200)):
         state = start = environment.theorem(label)
-        walks.append((start, []))
-        while len(walks[-1][1]) < 20 and (moves := list(state.moves())[:3]):
-            walks[-1][1].append(moves[rng.integers(len(moves))])
-            state = state.apply(walks[-1][1][-1]) or state
+        walk: list[str] = []
+        while len(walk) < 20 and (likeliest := list(state.moves())[:3]):
+            move = likeliest[rng.integers(len(likeliest))]
+            walk.append(move)
+            state = state.apply(move) or state
+        walks.append((start, walk))
 
     def work() -> int:
         for state, moves in walks:

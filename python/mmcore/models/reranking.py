@@ -89,6 +89,7 @@ class RerankedModel(PolicyModel):
         def answer(*batch: Any) -> Floats:
             return floats("the ranker's scores", self._reranking.ranker(Choices(*batch)))
 
-        depth, plan = self._reranking.depth, request.plan(request.budget)
+        depth = self._reranking.depth
+        plan = request.plan(request.budget)
         reranking = answer, _ANY_DEPTH if depth is None else depth, self._reranking.searches
         return _core.SolverRun(self.library, self.network, request.labels, plan, reranking)

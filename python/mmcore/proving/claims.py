@@ -28,7 +28,8 @@ class Claim:
 
     def added_to(self, database: Database) -> tuple[Database, str]:
         """An overlay with the claim as its last theorem, and that theorem's label."""
-        core, numbers = database._core, range(1, len(self.hypotheses) + 1)
+        core = database._core
+        numbers = range(1, len(self.hypotheses) + 1)
 
         def is_free(name: str) -> bool:
             own = [name, *(f"{name}.{number}" for number in numbers)]

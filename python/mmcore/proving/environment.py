@@ -58,7 +58,10 @@ class State:
         self, core: _core.Environment, hypotheses: tuple[str, ...], number: int, count: int
     ) -> None:
         """States come from an `Environment`, and from each other."""
-        self._core, self._hypotheses, self._number, self._count = core, hypotheses, number, count
+        self._core = core
+        self._hypotheses = hypotheses
+        self._number = number
+        self._count = count
         self._parent: State | None = None
         self._move: Move | None = None
         self._value: float | None = None
@@ -81,7 +84,8 @@ class State:
     @property
     def history(self) -> tuple[Move, ...]:
         """The moves that led here from the first state."""
-        moves, state = [], self
+        moves = []
+        state = self
         while state._parent is not None and state._move is not None:
             moves.append(state._move)
             state = state._parent
@@ -94,7 +98,8 @@ class State:
         The critic corrects each move's score from the first goal that the move leaves. A move that
         `moves` does not list starts from even odds, and one that leaves no goal costs nothing.
         """
-        unjudged, state = [], self
+        unjudged = []
+        state = self
         while state._value is None and state._parent is not None:
             unjudged.append(state)
             state = state._parent
@@ -105,7 +110,8 @@ class State:
 
     def _cost(self) -> float:
         """The corrected cost of the move that led here."""
-        parent, move = self._parent, self._move
+        parent = self._parent
+        move = self._move
         if parent is None or move is None or self._count < parent._count:
             return 0.0
         scores = parent.moves(move.goal) if move.method == "apply" else {}
@@ -210,7 +216,8 @@ class State:
         if isinstance(reply, str):
             return Refusal(reply)
         state = State(self._core, self._hypotheses, *reply)
-        state._parent, state._move = self, move
+        state._parent = self
+        state._move = move
         return state
 
 
@@ -235,7 +242,8 @@ class Environment:
         return self._start(*claim.added_to(self._engine.database))
 
     def _start(self, database: Database, label: str) -> State:
-        job, restrictor = _core.Job.prove(), self._engine.restrictor
+        job = _core.Job.prove()
+        restrictor = self._engine.restrictor
         plan = _core.Plan(database._core, job, restrictor, budget=Budget(time=None, passes=None))
         library, network = self._engine.policy()
         core = _core.Environment(library, network, label, plan)

@@ -22,7 +22,8 @@ class Ledger:
         restrictor: _core.Restrictor,
         on_final: Callable[[_core.Outcome], object],
     ) -> None:
-        self._database, self._on_final = database, on_final
+        self._database = database
+        self._on_final = on_final
         self._restrictor = restrictor
         """The user's restrictions, under which the run's proofs so far count as stored."""
         self._undecided = set(labels)
@@ -61,7 +62,8 @@ class Ledger:
     def close(self) -> None:
         """After an interruption, pass on the outcomes that hold without what is unfinished."""
         held = self._waiting | self._doubtful
-        self._waiting, self._doubtful = {}, {}
+        self._waiting = {}
+        self._doubtful = {}
         for label in sorted(held, key=self._database.number):
             if self._is_permitted(held[label], self._restrictor):
                 self._decide(held[label])

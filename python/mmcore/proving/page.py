@@ -61,7 +61,8 @@ class PageSection:
         text: list[tuple[int, str]],
     ) -> "PageSection":
         """A theorem as its author wrote it. `text` has its lines, each with its number."""
-        label, ending = result.label, f"{verdict(result)} ({result.seconds:.2f} CPU seconds)"
+        label = result.label
+        ending = f"{verdict(result)} ({result.seconds:.2f} CPU seconds)"
         if result.proof is None:
             failed = {
                 each.line: each.status

@@ -51,8 +51,11 @@ _OPTIONAL: dict[str, object] = {
 def check_replaceable(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse to write one run's results over anything but those of another such run."""
     for number, line in enumerate(check_output(path, inputs).splitlines(), 1):
+        if not line.strip():
+            continue
         try:
-            is_own = not line.strip() or _LOG_KEYS.isdisjoint(_parse(json.loads(line), "")[1])
+            _, settings = _parse(json.loads(line), "")
+            is_own = _LOG_KEYS.isdisjoint(settings)
         except (ValueError, RecursionError, Error):
             is_own = False
         if not is_own:
@@ -74,7 +77,8 @@ def read_results(path: Path) -> Iterator[tuple[str, Result]]:
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.strip():
             place = f"{path}:{number}"
-            yield place, _parse(_decode(line, place), place)[0]
+            result, _ = _parse(_decode(line, place), place)
+            yield place, result
 
 
 def _decode(line: str, place: str) -> object:
@@ -148,7 +152,9 @@ def _read_log(
 ) -> tuple[dict[str, Result], list[str]]:
     """The first result for each theorem, and the lines that hold those."""
     results: dict[str, Result] = {}
-    lines, kept, repeats = read_text(path).split("\n"), [], 0
+    lines = read_text(path).split("\n")
+    kept = []
+    repeats = 0
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue

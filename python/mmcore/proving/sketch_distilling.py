@@ -7,11 +7,15 @@ step and each hint is taken out again if the prover can do without it.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from mmcore import _core
 from mmcore.models.budget import Budget
-from mmcore.proving.engine import Engine
 from mmcore.proving.sketch_of_proof import Line, ProofSteps, SketchWriter, notation_of
+
+# These would import NumPy, which the commands put off until they need it.
+if TYPE_CHECKING:
+    from mmcore.proving.engine import Engine
 
 # The most lemmas that a step names.
 HINTS = 3
@@ -27,7 +31,7 @@ class Distilled:
     """How many of its steps the prover did not reach, even from their premises."""
 
 
-def distil(engine: Engine, label: str, budget: Budget) -> Distilled:
+def distil(engine: "Engine", label: str, budget: Budget) -> Distilled:
     """A sketch of the stored proof of `label`, whose steps each take at most `budget`."""
     distiller = _Distiller(engine, label, budget)
     distiller.secure(distiller.steps.last)
@@ -38,13 +42,14 @@ def distil(engine: Engine, label: str, budget: Budget) -> Distilled:
 
 
 class _Distiller:
-    def __init__(self, engine: Engine, label: str, budget: Budget) -> None:
-        self._engine, self._budget = engine, budget
+    def __init__(self, engine: "Engine", label: str, budget: Budget) -> None:
+        self._engine = engine
+        self._budget = budget
         self.steps = ProofSteps(engine.database, label)
         self.writer = SketchWriter(self.steps)
         self.hints: dict[int, Sequence[str]] = {}
         """The steps of the sketch, each with the lemmas that it names."""
-        self.unreached = set[int]()
+        self.unreached: set[int] = set()
 
     def secure(self, goal: int) -> None:
         """Add `goal`, and as many steps before it as the prover needs."""

@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mmcore import _core
-from mmcore.database.database import Database
 from mmcore.database.proofs import Pairs
 from mmcore.errors import Error
-from mmcore.proving.engine import Engine
 from mmcore.proving.sketch_of_proof import notation_of
 from mmcore.support.files import StrPath, read_text
+
+# These would import NumPy, which the commands put off until they need it.
+if TYPE_CHECKING:
+    from mmcore.database.database import Database
+    from mmcore.proving.engine import Engine
 
 _GLUE_LEMMA = re.compile(r"^([\w.]+:[\w.,]+:)\S+", re.M)
 
@@ -42,7 +46,7 @@ def stated_pairs(theorem: _core.SketchTheorem) -> Pairs:
 class SketchFile:
     @classmethod
     def read(
-        cls, database: Database, path: StrPath | None, text: str | None = None
+        cls, database: "Database", path: StrPath | None, text: str | None = None
     ) -> "SketchFile":
         """The sketch in a file. With `text`, `path` only names it in messages."""
         if text is None:
@@ -51,8 +55,10 @@ class SketchFile:
             text = read_text(Path(path))
         return cls(database, Path(path or "<sketch>"), re.sub(r"\r(?!\n)", "\n", text))
 
-    def __init__(self, database: Database, path: Path, text: str) -> None:
-        self.database, self.path, self._data = database, path, text.encode(errors="replace")
+    def __init__(self, database: "Database", path: Path, text: str) -> None:
+        self.database = database
+        self.path = path
+        self._data = text.encode(errors="replace")
         self.theorems, faults = notation_of(database).read_sketch(path, self._data.decode())
         self.faults = [
             SketchFault(line, start, end, message, report)
@@ -76,7 +82,7 @@ class SketchFile:
         return [each.label for each in earlier if self.is_new(each) or each.label in stored_open]
 
     def worksheet(
-        self, theorem: _core.SketchTheorem, engine: Engine, without: Collection[str] = ()
+        self, theorem: _core.SketchTheorem, engine: "Engine", without: Collection[str] = ()
     ) -> _core.Worksheet:
         """A theorem's worksheet, for an engine that has the statements of those before it.
 
@@ -135,7 +141,8 @@ class SketchFile:
         return not faults
 
     def _refuse(self, theorem: _core.SketchTheorem, message: str) -> None:
-        start, (line, _) = theorem.span[0], self.lines_of(theorem)[0]
+        start = theorem.span[0]
+        (line, _) = self.lines_of(theorem)[0]
         end = self._data.index(theorem.label.encode(), start + len("theorem")) + len(theorem.label)
         self.faults.append(
             SketchFault(line, start, end, message, f"{message}\n --> {self.path}:{line}")

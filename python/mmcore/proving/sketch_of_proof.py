@@ -34,7 +34,8 @@ class ProofSteps:
 
     def __init__(self, database: "mmcore.Database", label: str, proof: str | None = None) -> None:
         steps = database._steps(label, proof)
-        self.database, self.label = database, label
+        self.database = database
+        self.label = label
         self.cited = [database.labels[number] for number in steps.labels]
         self.formulas = [database.spell(goal) for goal in steps.goals]
         self.premises: list[list[int]] = [row.tolist() for row in steps.premises]
@@ -67,7 +68,8 @@ class ProofSteps:
 
     def evenly_spaced(self, most: int) -> set[int]:
         """Some steps, between which no piece has more than `most`."""
-        kept, pending = set[int](), [self.last]
+        kept: set[int] = set()
+        pending = [self.last]
         while pending:
             root = pending.pop()
             piece = self.piece(root, kept)
@@ -82,7 +84,8 @@ class SketchWriter:
 
     def __init__(self, steps: ProofSteps) -> None:
         database, label = steps.database, steps.label
-        self._steps, self._notation = steps, notation_of(database)
+        self._steps = steps
+        self._notation = notation_of(database)
         # A new theorem is not in the database whose notation this is.
         self._place = label if database._loaded._core.number(label) is not None else None
         self._has_context = any(map(_is_in_context, database._given(label)))
@@ -124,7 +127,8 @@ class SketchWriter:
         return f"|- {self._print(formula)}"
 
     def _hypothesis(self, formula: str) -> str:
-        database, (first, *rest) = self._steps.database, formula.split()
+        database = self._steps.database
+        (first, *rest) = formula.split()
         classes = {database.formula(each) for each in database.variables(self._steps.label)}
         if rest[:1] == ["="] and f"class {first}" in classes:
             return f"let {self._print(formula)}"

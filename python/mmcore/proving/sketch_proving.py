@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mmcore import _core
 from mmcore.database.proofs import NewProof, Restated
 from mmcore.models.budget import Budget
 from mmcore.proving.cause import is_refutation
-from mmcore.proving.engine import Engine
 from mmcore.proving.page import PageSection, check_page, write_page
 from mmcore.proving.result import Result, from_outcome, not_tried
 from mmcore.proving.sketch_file import SketchFault, SketchFile
@@ -16,6 +16,10 @@ from mmcore.proving.sketch_stage import engine_for, new_theorem
 from mmcore.proving.steps import StepReport
 from mmcore.support.files import StrPath
 from mmcore.support.notebooks import table
+
+# These would import NumPy, which the commands put off until they need it.
+if TYPE_CHECKING:
+    from mmcore.proving.engine import Engine
 
 _FAILED = ("open", "false", "faulty")
 
@@ -92,11 +96,13 @@ class SketchRun:
 
     def __init__(
         self,
-        engine: Engine,
+        engine: "Engine",
         sketch: SketchFile,
         on_result: Callable[[Result], object] | None,
     ) -> None:
-        self._engine, self._sketch, self._on_result = engine, sketch, on_result
+        self._engine = engine
+        self._sketch = sketch
+        self._on_result = on_result
         self._results: dict[str, Result] = {}
         self._theorems: list[NewProof] = []
         self._sections: list[PageSection] = []
@@ -123,7 +129,7 @@ class SketchRun:
         return self.found
 
     def _prove_theorem(
-        self, engine: Engine, theorem: _core.SketchTheorem, budget: Budget, has_page: bool
+        self, engine: "Engine", theorem: _core.SketchTheorem, budget: Budget, has_page: bool
     ) -> None:
         worksheet = self._sketch.worksheet(theorem, engine)
 

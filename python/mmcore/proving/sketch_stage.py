@@ -6,15 +6,19 @@ statements of all but the sketch's last theorem. That is done again only when on
 
 import threading
 from dataclasses import replace
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from mmcore import _core
-from mmcore.database.database import Database
 from mmcore.database.insertion import with_theorem
 from mmcore.database.proofs import NewTheorem
 from mmcore.models.protocol import Model
-from mmcore.proving.engine import Engine
 from mmcore.proving.sketch_file import SketchFile, stated_pairs
+
+# These would import NumPy, which the commands put off until they need it.
+if TYPE_CHECKING:
+    from mmcore.database.database import Database
+    from mmcore.proving.engine import Engine
 
 # The statements get a mathbox of their own, in which they may cite each other and no other mathbox.
 _AUTHOR = "a sketch"
@@ -22,11 +26,11 @@ _AUTHOR = "a sketch"
 
 # The copies of an engine share its model. For each model, this holds the latest statements and the
 # engine whose database has them.
-_latest = WeakKeyDictionary[Model, tuple[list[NewTheorem], Engine]]()
+_latest = WeakKeyDictionary[Model, tuple[list[NewTheorem], "Engine"]]()
 _lock = threading.Lock()
 
 
-def engine_for(engine: Engine, sketch: SketchFile) -> Engine:
+def engine_for(engine: "Engine", sketch: SketchFile) -> "Engine":
     """An engine that may cite each theorem of `sketch` in the later ones, proved or not."""
     new = [theorem for theorem in sketch.stated[:-1] if sketch.is_new(theorem)]
     if statements := [_statement(sketch, theorem) for theorem in new]:
@@ -41,9 +45,11 @@ def engine_for(engine: Engine, sketch: SketchFile) -> Engine:
     return engine.trusting(sketch.unproved)
 
 
-def _hypothesis_labels(database: Database, theorem: _core.SketchTheorem) -> list[str]:
+def _hypothesis_labels(database: "Database", theorem: _core.SketchTheorem) -> list[str]:
     """The labels of a new theorem's hypotheses: its own, with the first numbers that are free."""
-    core, labels, number = database._core, list[str](), 0
+    core = database._core
+    labels: list[str] = []
+    number = 0
     while len(labels) < sum(step.kind == "hypothesis" for step in theorem.steps()):
         number += 1
         if core.number(name := f"{theorem.label}.{number}") is None and not core.is_symbol(name):
@@ -72,8 +78,9 @@ def _statement(sketch: SketchFile, theorem: _core.SketchTheorem) -> NewTheorem:
     return replace(new, disjoint=stated_pairs(theorem), description="", author=_AUTHOR)
 
 
-def _with_statements(engine: Engine, statements: list[NewTheorem]) -> Engine:
-    core, text = engine.database._core, b""
+def _with_statements(engine: "Engine", statements: list[NewTheorem]) -> "Engine":
+    core = engine.database._core
+    text = b""
     for statement in statements:
         if text:
             core = _core.Database(engine.database.path, 1, text)

@@ -28,7 +28,8 @@ class WorksheetFile:
     """
 
     def __init__(self, source: Path, path: Path, database: _core.Database) -> None:
-        self.path, self._database = path, database
+        self.path = path
+        self._database = database
         self._is_own = same_file(source, path)
         # A pipe can be read only once, and the search must do that.
         self._before = read_bytes(source) if self._is_own or source.is_file() else None
@@ -135,7 +136,8 @@ def _with_both_edits(before: bytes, edited: bytes, filled: bytes) -> bytes:
         for kind, start, end, first, last in SequenceMatcher(None, lines, new).get_opcodes():
             if kind != "equal":
                 changes.append((start, end, new[first:last]))
-    merged, copied = [], 0
+    merged = []
+    copied = 0
     for start, end, replacement in sorted(changes, key=lambda change: change[:2]):
         merged += lines[copied:start] + replacement
         copied = max(copied, end)

@@ -10,7 +10,9 @@ def theorem_of(
     database: Database, worksheet: _core.Worksheet, outcome: _core.Outcome
 ) -> NewProof | None:
     """A new theorem is described by the worksheet's first comment."""
-    label, proof, overlay = outcome.label, outcome.proof, worksheet.database
+    label = outcome.label
+    proof = outcome.proof
+    overlay = worksheet.database
     if proof is None:
         return None
     if database._core.number(label) is not None:

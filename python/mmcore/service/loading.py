@@ -62,7 +62,8 @@ class Loaded:
 
     def __init__(self, database: Database, make_prover: MakeProver, before: Stamps) -> None:
         """`before` has the stamps that some of its files had before they were read."""
-        self.database, self._make_prover = database, make_prover
+        self.database = database
+        self._make_prover = make_prover
         self.sources = database._core.sources()
         self.stamps = stamps([path for path, _ in self.sources]) | before
         self._prover: Prover | None = None

@@ -32,7 +32,8 @@ def word_at(text: Text, offset: int, is_worksheet: bool) -> Word | None:
     start, end = text.line(offset)
     line = text.data[start:end]
     prefix = len(re.split(rb"\s", line)[0]) if is_worksheet else 0
-    pattern = rb"[^\s:,#=]+" if offset - start <= prefix > 0 else rb"(?:THEOREM=|LOC_AFTER=)?(\S+)"
+    is_in_prefix = prefix > 0 and offset - start <= prefix
+    pattern = rb"[^\s:,#=]+" if is_in_prefix else rb"(?:THEOREM=|LOC_AFTER=)?(\S+)"
     for found in re.finditer(pattern, line):
         first, last = found.span(found.lastindex or 0)
         if first <= offset - start <= last:
@@ -62,12 +63,14 @@ def definition(loaded: Loaded, word: str) -> Occurrence | None:
 
 def description(loaded: Loaded, word: str) -> str | None:
     """Plain text, so that nothing in a comment is taken for markup."""
-    database, site = loaded.database, definition(loaded, word)
+    database = loaded.database
+    site = definition(loaded, word)
     if site is None:
         return None
     if database._core.number(word) is None:
         sources = [data for _, data in loaded.sources]
-        lines, comment = [f"symbol {word}"], symbol_comment(database._core, sources, word)
+        lines = [f"symbol {word}"]
+        comment = symbol_comment(database._core, sources, word)
     else:
         labels = *database.hypotheses(word), word
         lines = [f"{each}  {database.formula(each)}" for each in labels]
@@ -77,7 +80,9 @@ def description(loaded: Loaded, word: str) -> str | None:
 
 def references(loaded: Loaded, word: str) -> Iterator[Occurrence]:
     """Where a label is cited or a symbol is used, outside comments."""
-    is_symbol, name, count = loaded.database._core.number(word) is None, word.encode(), 0
+    is_symbol = loaded.database._core.number(word) is None
+    name = word.encode()
+    count = 0
     if definition(loaded, word) is None:
         return
     for file, (_, data) in enumerate(loaded.sources):

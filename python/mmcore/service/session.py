@@ -66,7 +66,8 @@ class Session:
     def __init__(
         self, path: Path, threads: int | None, make_prover: MakeProver, author: str | None = None
     ) -> None:
-        self._make_prover, self._author = make_prover, author
+        self._make_prover = make_prover
+        self._author = author
         self._loaded = Loaded.from_disk(path, threads, make_prover)
         self._kept: dict[str, NewProof] = {}
         """Each comes after those that it cites."""
@@ -74,7 +75,8 @@ class Session:
         """The new theorems that have gone into the file."""
         self._extended: _Extension | None = None
         # The first guards `_loaded` and `_kept`. The second is held while a copy is loaded.
-        self._lock, self._extending = threading.RLock(), threading.Lock()
+        self._lock = threading.RLock()
+        self._extending = threading.Lock()
 
     def loaded(self) -> Loaded:
         """The database as its files are now."""
@@ -90,7 +92,8 @@ class Session:
 
     def prover_with(self, labels: Iterable[str]) -> Prover:
         """A prover whose database has the proofs that are kept for any of `labels`."""
-        loaded, theorems = self.loaded(), self._with_lemmas(labels)
+        loaded = self.loaded()
+        theorems = self._with_lemmas(labels)
         if not theorems:
             return loaded.prover()
         with self._extending:
@@ -159,7 +162,8 @@ class Session:
     def save(self, label: str) -> list[str]:
         """Write a kept theorem into the file, with those that it cites. Return all their labels."""
         with self._lock:
-            loaded, theorems = self.loaded(), self._with_lemmas([label])
+            loaded = self.loaded()
+            theorems = self._with_lemmas([label])
             if not theorems:
                 raise Error(f"no proof of `{label}` is waiting to be saved: prove it first")
             database = loaded.database
@@ -189,7 +193,8 @@ class Session:
     def _is_needed(self, label: str) -> bool:
         """Whether a proof is kept for `label`, and the file has no complete one."""
         with self._lock:
-            theorem, database = self._kept.get(label), self._loaded.database
+            theorem = self._kept.get(label)
+            database = self._loaded.database
         if theorem is None:
             return False
         return isinstance(theorem, NewTheorem) or label in database.open_theorems()
@@ -202,7 +207,8 @@ class Session:
             lost = {it.label for it in used if not _says_the_same(self._kept.get(it.label, it), it)}
             own = {theorem.label for theorem in theorems}
             for theorem in theorems:
-                label, users = theorem.label, self._users(theorem.label)
+                label = theorem.label
+                users = self._users(theorem.label)
                 if users and _says_the_same(old := self._kept[label], theorem):
                     if isinstance(old, NewTheorem) and isinstance(theorem, NewTheorem):
                         self._kept[label] = replace(old, description=theorem.description)

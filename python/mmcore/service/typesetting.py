@@ -56,7 +56,8 @@ def _would_run_together(left: str, right: str) -> bool:
 
 def _definitions(comment: str) -> Iterator[tuple[str, str]]:
     """The symbol and the HTML of each command such as `althtmldef "e." as " &isin;" + " ";`."""
-    keyword, strings = "", list[str]()
+    keyword = ""
+    strings: list[str] = []
     for token in _TOKEN.findall(comment):
         if token == ";":
             if keyword == "althtmldef" and strings:

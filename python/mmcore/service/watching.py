@@ -54,7 +54,8 @@ def at_each_save(
         seen = now
         try:
             if loaded.is_stale():
-                database, done = loaded.database, None
+                database = loaded.database
+                done = None
                 # A file that is newly included is watched even if it cannot be read yet.
                 seen = {path: now[path]} | stamps_of_database(database.path)
                 watched = list(seen)
@@ -81,7 +82,7 @@ def _work_on(
 def _fill(
     prover: Prover, path: Path, old: bytes, budget: Budget, report: Callable[[Result], object]
 ) -> bytes | None:
-    saved = list[bytes]()
+    saved: list[bytes] = []
 
     def save(filled: FilledWorksheet) -> None:
         new = (BOM_UTF8 if old.startswith(BOM_UTF8) else b"") + filled.text.encode()

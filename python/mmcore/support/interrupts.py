@@ -43,7 +43,7 @@ class _Deferral:
 
     def __call__(self, number: int, _frame: FrameType | None) -> None:
         # Only Ctrl-C can insist. A closing terminal and `timeout` send their signals twice anyway.
-        if self.received == number == signal.SIGINT:
+        if number == signal.SIGINT and self.received == signal.SIGINT:
             raise KeyboardInterrupt
         if self.received in (None, signal.SIGINT):
             self.received = number

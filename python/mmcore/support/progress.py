@@ -17,7 +17,8 @@ class Bar:
         from rich import progress
         from rich.console import Console
 
-        self._title, self._visible = title, visible
+        self._title = title
+        self._visible = visible
         self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
         self._progress = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),

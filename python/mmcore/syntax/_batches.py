@@ -16,7 +16,8 @@ def draw_batches(
 
     Its `dropout` only says which entries are kept, which is less to send to a GPU.
     """
-    groups, rows = dataset.train, settings.batch_size
+    groups = dataset.train
+    rows = settings.batch_size
     ends = np.cumsum([len(group.sources) for group in groups])
     # A group is chosen in proportion to its size.
     chosen = [groups[ends.searchsorted(rng.integers(ends[-1]), "right")] for rng in rngs]
@@ -27,7 +28,8 @@ def draw_batches(
     is_kept = np.zeros((*tables[1].shape, settings.size), bool)
     is_forced = np.zeros(len(rngs), bool)
     for seed, (group, rng) in enumerate(zip(chosen, rngs, strict=True)):
-        drawn, steps = rng.integers(len(group.sources), size=rows), group.targets.shape[1]
+        drawn = rng.integers(len(group.sources), size=rows)
+        steps = group.targets.shape[1]
         for table, part in zip(tables, group, strict=True):
             table[seed, :, : part.shape[1]] = part[drawn]
         is_kept[seed, :, :steps] = kept_entries(rng, rows, steps, settings)

@@ -43,7 +43,8 @@ class GruCell(Cell):
     def forward(self, inputs: Tensor, state: CellState) -> CellState:
         input_reset, input_keep, input_new = inputs.chunk(3, -1)
         hidden_reset, hidden_keep, hidden_new = self.hidden(state[0]).chunk(3, -1)
-        reset, keep = (input_reset + hidden_reset).sigmoid(), (input_keep + hidden_keep).sigmoid()
+        reset = (input_reset + hidden_reset).sigmoid()
+        keep = (input_keep + hidden_keep).sigmoid()
         new = (input_new + reset * hidden_new).tanh()
         return (new + keep * (state[0] - new),)
 

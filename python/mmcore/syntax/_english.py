@@ -114,7 +114,8 @@ class _SentenceSampler:
         self._rng = rng
 
     def sentence(self) -> Words:
-        grammar, rng = self._grammar, self._rng
+        grammar = self._grammar
+        rng = self._rng
         subject = self._phrase(
             rng.choices(_MODIFIERS, grammar.subjects)[0], grammar.subject_clauses
         )
@@ -137,7 +138,8 @@ class _SentenceSampler:
         kind = self._rng.choices(_CLAUSES, weights)[0]
         if kind == "intransitive":
             return (self._auxiliary(head), self._rng.choice(INTRANSITIVES))
-        other, verb = self._noun(), self._rng.choice(TRANSITIVES)
+        other = self._noun()
+        verb = self._rng.choice(TRANSITIVES)
         if kind == "transitive":
             return (self._auxiliary(head), verb, *other)
         return (*other, self._auxiliary(other), verb)

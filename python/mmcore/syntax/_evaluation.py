@@ -53,7 +53,8 @@ def _answers(
                 table[start : start + _BATCH_SIZE] for table in group
             )
             # No measure credits an output more than one word longer than its target.
-            rows, steps = len(sources), targets.shape[1] + 1
+            rows = len(sources)
+            steps = targets.shape[1] + 1
             is_kept = torch.tensor(kept_entries(rng, rows, steps, experiment.settings))
             target_trees = np.pad(target_trees, [(0, 0), (0, 1), (0, 0)])
             batch = Batch(

@@ -43,7 +43,8 @@ def _draw(axes: Axes, results: Results, measure: str) -> None:
     for column, architecture in enumerate(results.architectures):
         for index, task in enumerate(results.tasks):
             if values := results.values(Condition(task, architecture), measure):
-                centre, colour = column - 0.4 + (index + 0.5) * width, f"C{index}"
+                centre = column - 0.4 + (index + 0.5) * width
+                colour = f"C{index}"
                 axes.bar(centre, fmean(values), 0.9 * width, color=colour, alpha=0.3)
                 offsets = np.linspace(-0.4, 0.4, len(values) + 2)[1:-1] * width
                 axes.scatter(centre + offsets, values, s=14, color=colour, linewidths=0, zorder=3)

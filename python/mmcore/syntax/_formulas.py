@@ -43,14 +43,17 @@ def recombine(swaps: list[Swap], settings: Settings) -> list[Swap]:
     """
     counts = Counter(symbol for formula, *_ in sorted(swaps) for symbol in formula.split())
     common = {symbol for symbol, _ in counts.most_common(_MAX_RECOMBINED_SYMBOLS)}
-    lefts, rights = [], defaultdict(list)
+    lefts = []
+    rights = defaultdict(list)
     for formula, swapped, is_first in sorted(swaps):
-        source, target = (*formula.split(), SWAP), (*swapped.split(), SWAP)
+        source = (*formula.split(), SWAP)
+        target = (*swapped.split(), SWAP)
         for place in _swap_places(source, target)[:1] if common.issuperset(source[:-1]) else ():
             lefts.append((source[: place + 1], is_first))
             rights[source[place]].append(source[place + 1 :])
     wanted = settings.train_size + settings.test_size + settings.generalisation_size
-    rng, made = random.Random(f"recombined {settings.data_seed}"), set[Swap]()
+    rng = random.Random(f"recombined {settings.data_seed}")
+    made: set[Swap] = set()
     for left, is_first in rng.choices(lefts, k=10 * wanted if lefts else 0):
         source = left + rng.choice(rights[left[-1]])
         if len(source) <= _MAX_TOKENS + 1 and len(made) < wanted:

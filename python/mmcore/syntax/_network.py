@@ -55,7 +55,8 @@ class Seq2Seq(nn.Module):
 
     def forward(self, batch: Batch) -> Output:
         state, memory = self._encode(batch.sources)
-        encodings, hiddens = state[0], []
+        encodings = state[0]
+        hiddens = []
         words = torch.full_like(batch.targets[:, 0], START)
         for target, factors in zip(batch.targets.unbind(1), batch.dropout.unbind(1), strict=True):
             vector = self.target_embedding(words) * factors
@@ -69,7 +70,8 @@ class Seq2Seq(nn.Module):
 
     def _encode(self, sources: Tensor) -> tuple[CellState, EncodedInput]:
         """The state after each sentence's last word, and the hidden states on the way there."""
-        vectors, is_word = self.source_embedding(sources), sources != PADDING
+        vectors = self.source_embedding(sources)
+        is_word = sources != PADDING
         state: CellState = (torch.zeros_like(vectors[:, 0]),) * self.encoder.state_length
         history = []
         for inputs in self.encoder.input(vectors).unbind(1):

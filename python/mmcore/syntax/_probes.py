@@ -63,7 +63,9 @@ def _measure_probe(
 
     probe = Probe(encodings.shape[1], classes, device=encodings.device, dtype=encodings.dtype)
     optimiser = torch.optim.Adam(probe.parameters(), lr=_RATE)
-    best, least_loss, best_epoch = deepcopy(probe), math.inf, 0
+    best = deepcopy(probe)
+    least_loss = math.inf
+    best_epoch = 0
     for epoch in range(_MAX_EPOCHS):
         order = torch.tensor(rng.permutation(len(train)), device=encodings.device)
         for rows in torch.split(order, _BATCH_SIZE):
@@ -72,7 +74,9 @@ def _measure_probe(
             optimiser.step()
         loss = cross_entropy(probe(held_out), held_out_labels).item()
         if loss < least_loss:
-            best, least_loss, best_epoch = deepcopy(probe), loss, epoch
+            best = deepcopy(probe)
+            least_loss = loss
+            best_epoch = epoch
         elif epoch - best_epoch >= _PATIENCE:
             break
 

@@ -18,7 +18,8 @@ def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = 
     The files go to `out`, by default `folder`/report.
     """
     store = Folder(Path(folder))
-    settings, results = store.settings(), Results(store.scores())
+    settings = store.settings()
+    results = Results(store.scores())
     questions, formulas = results.having("first_word"), results.having("first_symbol")
 
     files = {"scores.csv": _csv(results)}

@@ -69,7 +69,7 @@ def rank_test(higher: list[float], lower: list[float]) -> tuple[float, float]:
 
 def gain_interval(higher: list[float], lower: list[float]) -> tuple[float, float]:
     """Welch's 95% confidence interval for the difference of the means."""
-    if pvariance(higher) == pvariance(lower) == 0:
+    if pvariance(higher) == 0 and pvariance(lower) == 0:
         return (higher[0] - lower[0],) * 2
     low, high = stats.ttest_ind(higher, lower, equal_var=False).confidence_interval()
     return float(low), float(high)

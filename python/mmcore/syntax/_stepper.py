@@ -35,7 +35,9 @@ class Stepper:
     def __init__(
         self, stack: Stack, optimiser: torch.optim.Optimizer, settings: Settings, device: str
     ) -> None:
-        self._stack, self._optimiser, self._settings = stack, optimiser, settings
+        self._stack = stack
+        self._optimiser = optimiser
+        self._settings = settings
         self._device = device
         # A network alone may do what cannot be recorded, such as branch on its input.
         self.replays = device == "cuda" and len(stack) > 1

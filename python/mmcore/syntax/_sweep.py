@@ -61,7 +61,8 @@ def run(
     Several jobs run in spawned processes, so a script must guard its call by
     `if __name__ == "__main__"`.
     """
-    settings, store = settings or Settings(), Folder(Path(folder))
+    settings = settings or Settings()
+    store = Folder(Path(folder))
     files, source = (None if path is None else Path(path) for path in (data, database))
     tasks = tasks or default_tasks(files)
     for name, count in {"seeds": seeds, "jobs": jobs, "stack": stack}.items():
@@ -90,7 +91,8 @@ def run(
 
 
 def _choose(wanted: Sequence[str | Architecture]) -> list[Architecture]:
-    known, chosen = dict(ARCHITECTURES), {}
+    known = dict(ARCHITECTURES)
+    chosen = {}
     for each in wanted:
         if isinstance(each, Architecture):
             check_name(each.name, "an architecture")

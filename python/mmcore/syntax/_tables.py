@@ -63,7 +63,8 @@ def agreement(results: Results) -> str:
             results.values(Condition(task, architecture), measures[kind]) for task in pair
         )
         if len(without) > 1 and len(with_) > 1:
-            (p, least), (low, high) = rank_test(with_, without), gain_interval(with_, without)
+            (p, least) = rank_test(with_, without)
+            (low, high) = gain_interval(with_, without)
             gain = fmean(with_) - fmean(without)
             rows.append(
                 [

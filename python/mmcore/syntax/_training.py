@@ -66,7 +66,8 @@ class Experiment:
 
     def network(self, seed: int, weights: Weights | None = None) -> nn.Module:
         """Build a seed's network on the CPU. PyTorch's global generator is left as it was."""
-        settings, dataset = self.settings, self.dataset
+        settings = self.settings
+        dataset = self.dataset
         config = NetworkConfig(
             settings.size, len(dataset.vocabulary), dataset.longest_input, settings.attention
         )
@@ -90,7 +91,8 @@ def train_window(
     experiment: Experiment, checkpoints: list[Checkpoint], device: str
 ) -> list[Checkpoint]:
     """Train one more window. The checkpoints must all have finished the same number."""
-    settings, window = experiment.settings, len(checkpoints[0].losses)
+    settings = experiment.settings
+    window = len(checkpoints[0].losses)
     rngs = [experiment.rng(each.seed, f"window {window}") for each in checkpoints]
     with own_stream(device):
         networks = [experiment.network(each.seed, each.latest).to(device) for each in checkpoints]
@@ -101,7 +103,8 @@ def train_window(
         stack.unstack()
         results = list(zip(stepper.mean_losses(), map(weights_of, networks), strict=True))
 
-    is_last, trained = window + 1 == settings.windows, []
+    is_last = window + 1 == settings.windows
+    trained = []
     for old, (mean, weights) in zip(checkpoints, results, strict=True):
         # Unclipped SGD can diverge. Its loss is then NaN, and such a window is never the best.
         best = weights if mean < min([np.inf, *old.losses]) else old.best

@@ -26,13 +26,20 @@ def parse(words: Words, connectives: Collection[str]) -> Tree:
     if words[-1] in (DECLARE, ASK):
         letters = (_LETTERS.get(PARTS_OF_SPEECH.get(word, ""), "w") for word in words)
         return _reduce("".join(letters), _ENGLISH)
-    letters = (w if w in ("(", ")") else "c" if w in connectives else "w" for w in words)
+
+    def letter(word: str) -> str:
+        if word in ("(", ")"):
+            return word
+        return "c" if word in connectives else "w"
+
+    letters = (letter(word) for word in words)
     return _reduce("".join(letters), _FORMULAS)
 
 
 @lru_cache(1 << 16)
 def _reduce(letters: str, rules: tuple[tuple[str, str], ...]) -> Tree:
-    places, tree = list(range(len(letters))), Tree()
+    places = list(range(len(letters)))
+    tree = Tree()
     for pattern, result in (*rules, (".{2,}", "S")):
         while match := re.search(pattern, letters):
             start, end = match.span()

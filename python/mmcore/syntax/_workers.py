@@ -41,7 +41,8 @@ def local_workers(device: str, jobs: int | None) -> Iterator[Workers]:
     if jobs == 1:
         yield Workers(device, 1, lambda *job: _finished(_perform(device, *job)))
         return
-    context, size = multiprocessing.get_context("spawn"), _cores() if device == "cuda" else jobs
+    context = multiprocessing.get_context("spawn")
+    size = _cores() if device == "cuda" else jobs
     try:
         with (
             single_threaded(),

@@ -23,7 +23,8 @@ class DefaultTrainer:
             raise Error("the default model has no presets")
         if set(database.theorems("train")) <= set(database.open_theorems()):
             raise Error(f"{database.path} has no complete proof in the training split")
-        device, epochs = local_device(options.device), options.epochs or DEFAULT_EPOCHS
+        device = local_device(options.device)
+        epochs = options.epochs or DEFAULT_EPOCHS
         claim_folder(folder, LEMMAS.name, [LemmaTrainer.checkpoint_name])
         self.stages: list[LemmaTrainer | ClauseTrainer] = [
             LemmaTrainer(database, folder, LemmaRecipe(epochs, options.seed))
@@ -38,7 +39,8 @@ class DefaultTrainer:
 
     def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
         epochs: list[Epoch] = []
-        before, total = 0, sum(stage.total for stage in self.stages)
+        before = 0
+        total = sum(stage.total for stage in self.stages)
 
         def report(done: int, _: int) -> None:
             progress(before + done, total)

@@ -21,7 +21,8 @@ def prefetch(
     if threads == 0:
         yield from map(prepare, items)
         return
-    pool, pending = ThreadPoolExecutor(threads), deque[Future[_Batch]]()
+    pool = ThreadPoolExecutor(threads)
+    pending = deque[Future[_Batch]]()
     try:
         for item in items:
             pending.append(pool.submit(prepare, item))

@@ -46,5 +46,6 @@ class Trainer(Protocol):
 
 def is_best(epoch: Epoch, earlier: list[Epoch]) -> bool:
     """Whether its validation cost is the lowest so far. Without validation, the latest is best."""
-    cost, costs = epoch.validation_cost, [old.validation_cost for old in earlier]
+    cost = epoch.validation_cost
+    costs = [old.validation_cost for old in earlier]
     return cost is None or all(old is None or cost < old for old in costs)

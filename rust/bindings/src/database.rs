@@ -1,6 +1,6 @@
 //! A database: its statements, its verification, and what is built from it at first need.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -74,7 +74,8 @@ impl Database {
 
     fn warn_of_left_out(&self, py: Python<'_>, theory: &Theory) -> PyResult<()> {
         let Some((first, rest)) = theory.left_out().split_first() else { return Ok(()) };
-        let (label, cause) = (self.inner.label(first.label), mmcore::render(&first.cause));
+        let label = self.inner.label(first.label);
+        let cause = mmcore::render(&first.cause);
         let mut text = format!("the prover leaves out `{label}`: {cause}");
         if !rest.is_empty() {
             let labels = self.names(rest.iter().take(LISTED).map(|entry| entry.label)).join(" ");
@@ -83,6 +84,11 @@ impl Database {
         }
         py.import("warnings")?.call_method1("warn", (text, py.get_type::<PyUserWarning>()))?;
         Ok(())
+    }
+
+    fn source(&self, file: usize) -> PyResult<&Source> {
+        let source = self.inner.sources().get(file);
+        source.ok_or_else(|| Error::new_err(format!("the database has no file number {file}")))
     }
 
     fn names(&self, labels: impl IntoIterator<Item = LabelId>) -> Vec<&str> {
@@ -179,7 +185,8 @@ impl Database {
     }
 
     fn with_theorem(&self, py: Python<'_>, path: PathBuf, text: String) -> PyResult<Self> {
-        let (workspace, source) = (self.workspace(py)?.clone(), Source::new(path, text.into()));
+        let workspace = self.workspace(py)?.clone();
+        let source = Source::new(path, text.into());
         let overlay =
             background(py, move || workspace.with(Position::End, source).map_err(refuse))?;
         Ok(Self::over(overlay, self.threads))
@@ -195,6 +202,16 @@ impl Database {
 
     fn sources(&self) -> Vec<(PathBuf, &[u8])> {
         self.inner.sources().iter().map(|source| (source.path.clone(), &source.text[..])).collect()
+    }
+
+    #[pyo3(signature = (file=0))]
+    fn path(&self, file: usize) -> PyResult<&Path> {
+        Ok(&self.source(file)?.path)
+    }
+
+    #[pyo3(signature = (file=0))]
+    fn text(&self, file: usize) -> PyResult<&[u8]> {
+        Ok(&self.source(file)?.text)
     }
 
     fn labels(&self) -> Vec<&str> {
@@ -287,7 +304,8 @@ impl Database {
     }
 
     fn why_left_out(&self, py: Python<'_>, label: &str) -> PyResult<Option<String>> {
-        let (label, theory) = (lookup(&self.inner, label)?, &self.workspace(py)?.theory);
+        let label = lookup(&self.inner, label)?;
+        let theory = &self.workspace(py)?.theory;
         Ok(theory.why_left_out(label).map(|cause| format!("the grammar cannot use it: {cause}")))
     }
 
@@ -314,7 +332,8 @@ impl Database {
     }
 
     fn drawback(&self, py: Python<'_>, label: &str, proof: String) -> PyResult<Option<String>> {
-        let (workspace, theorem) = (self.workspace(py)?.clone(), lookup(&self.inner, label)?);
+        let workspace = self.workspace(py)?.clone();
+        let theorem = lookup(&self.inner, label)?;
         let stored = self.inner.text(self.inner[theorem].proof).to_owned();
         parallel(py, self.threads, move || {
             Ok(assist::drawback(&workspace, theorem, &stored, &proof).map(|it| it.to_string()))

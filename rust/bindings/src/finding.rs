@@ -64,7 +64,8 @@ impl Finder {
     }
 
     fn print(&self, py: Python<'_>, label: &str) -> PyResult<Vec<String>> {
-        let (finder, lemma) = (Arc::clone(&self.0), lemma(self.0.theory(), label)?);
+        let finder = Arc::clone(&self.0);
+        let lemma = lemma(self.0.theory(), label)?;
         background(py, move || Ok(finder.print(lemma)))
     }
 

@@ -64,8 +64,8 @@ impl StepOutcome {
             StepStatus::False => "false",
             StepStatus::Faulty => "faulty",
         };
-        let (rests_on, lemmas) =
-            (labels(theory, &report.open_theorems), labels(theory, &report.lemmas));
+        let rests_on = labels(theory, &report.open_theorems);
+        let lemmas = labels(theory, &report.lemmas);
         Self {
             name,
             line,

@@ -100,8 +100,8 @@ impl Restrictor {
             (false, true) => Standing::Open,
             (false, false) => Standing::Sound,
         };
-        let (workspace, restrictions) =
-            (database.workspace(py)?.clone(), Restrictions { house_rules, avoid, rests_on });
+        let workspace = database.workspace(py)?.clone();
+        let restrictions = Restrictions { house_rules, avoid, rests_on };
         let build = move || Ok(workspace::Restrictor::new(&workspace, restrictions));
         Ok(Self(Arc::new(parallel(py, database.threads, build)?)))
     }
@@ -117,7 +117,8 @@ impl Restrictor {
         label: &str,
         proof: String,
     ) -> PyResult<Self> {
-        let (workspace, label) = (database.workspace(py)?.clone(), lookup(&database.inner, label)?);
+        let workspace = database.workspace(py)?.clone();
+        let label = lookup(&database.inner, label)?;
         let before = Arc::clone(&self.0);
         let build = move || Ok(before.after(&workspace, label, &proof));
         Ok(Self(Arc::new(parallel(py, 1, build)?)))

@@ -24,7 +24,8 @@ impl PythonRanker {
     /// Answers the next batch, if one comes soon. It takes the GIL only to do so.
     pub fn serve(&self) -> PyResult<()> {
         let batch = self.desk.collect(FILLING);
-        let (questions, start) = (&batch.questions, Instant::now());
+        let questions = &batch.questions;
+        let start = Instant::now();
         if questions.is_empty() {
             return Ok(());
         }

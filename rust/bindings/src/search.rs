@@ -35,17 +35,16 @@ impl SolverRun {
         plan: &Plan,
         reranking: Option<(Py<PyAny>, u32, usize)>,
     ) -> PyResult<Self> {
-        let (theorems, task) = (plan.theorems(&labels)?, Arc::clone(&plan.task));
+        let theorems = plan.theorems(&labels)?;
+        let task = Arc::clone(&plan.task);
         let model = plan.policy(library, network, &theorems)?;
         let work = move |searcher: &mut Searcher, theorem| task.run(searcher, theorem);
         let (run, ranker) = match reranking {
             None => (best_first::SolverRun::start(model, theorems, plan.schedule, work), None),
             Some((function, max_depth, breadth)) => {
                 let desk = Arc::new(Desk::new(plan.schedule.threads));
-                let (model, schedule) = (
-                    Reranked { model, desk: Arc::clone(&desk), max_depth },
-                    Schedule { breadth, ..plan.schedule },
-                );
+                let model = Reranked { model, desk: Arc::clone(&desk), max_depth };
+                let schedule = Schedule { breadth, ..plan.schedule };
                 let run = best_first::SolverRun::start(model, theorems, schedule, work);
                 (run, Some(PythonRanker { function, desk }))
             }
@@ -96,8 +95,8 @@ impl GuidedRun {
         plan: &Plan,
         batch: usize,
     ) -> PyResult<Self> {
-        let ((theory, index), task) =
-            (database.get().parsed(database.py())?, Arc::clone(&plan.task));
+        let (theory, index) = database.get().parsed(database.py())?;
+        let task = Arc::clone(&plan.task);
         let run = uct::GuidedRun::new(
             theory,
             index,
@@ -112,7 +111,8 @@ impl GuidedRun {
 
     fn poll(&mut self, py: Python<'_>) -> PyResult<Option<Vec<Outcome>>> {
         let Some(run) = self.run.as_mut().filter(|run| !run.is_finished()) else { return Ok(None) };
-        let (mut guide, start) = (self.guide.as_ref().map(PythonGuide), Instant::now());
+        let mut guide = self.guide.as_ref().map(PythonGuide);
+        let start = Instant::now();
         py.detach(|| {
             loop {
                 let ended = match &mut guide {

@@ -70,7 +70,8 @@ impl Terms {
     }
 
     fn spell(&self, py: Python<'_>, tokens: IntegersIn) -> PyResult<String> {
-        let (theory, tokens) = (Arc::clone(&self.theory), convert::tokens(&tokens));
+        let theory = Arc::clone(&self.theory);
+        let tokens = convert::tokens(&tokens);
         background(py, move || {
             let mut terms = theory.terms.branch();
             let (_, term) = theory.read_any(&mut terms, &tokens).map_err(malformed)?;
@@ -121,8 +122,8 @@ impl Terms {
         b: IntegersIn,
         variables: IntegersIn,
     ) -> PyResult<Option<Rows<'py>>> {
-        let (theory, [a, b, variables]) =
-            (Arc::clone(&self.theory), [a, b, variables].map(|array| convert::tokens(&array)));
+        let theory = Arc::clone(&self.theory);
+        let [a, b, variables] = [a, b, variables].map(|array| convert::tokens(&array));
         let values = background(py, move || {
             arrays::unify(&theory, [&a, &b], &variables).map_err(malformed)
         })?;
@@ -137,8 +138,8 @@ impl Terms {
         goal: IntegersIn,
         values: IntegersIn,
     ) -> PyResult<Option<Rows<'py>>> {
-        let (theory, [goal, values]) =
-            (Arc::clone(&self.theory), [goal, values].map(|array| convert::tokens(&array)));
+        let theory = Arc::clone(&self.theory);
+        let [goal, values] = [goal, values].map(|array| convert::tokens(&array));
         let (context, lemma) = (lemma(&theory, context)?, lemma(&theory, label)?);
         let goals = background(py, move || {
             arrays::apply(&theory, context, lemma, &goal, &values).map_err(malformed)

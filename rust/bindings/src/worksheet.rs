@@ -111,8 +111,8 @@ impl Worksheet {
 impl Worksheet {
     fn of(py: Python<'_>, mut sheet: Sheet, database: Py<Database>) -> PyResult<Self> {
         let (id, theory) = (sheet.context().theorem, &sheet.workspace.theory);
-        let (theorem, threads) =
-            (theory.database.label(theory[id].label).to_owned(), database.get().threads);
+        let theorem = theory.database.label(theory[id].label).to_owned();
+        let threads = database.get().threads;
         let database = match sheet.workspace.new_theorem() {
             Some(_) => Py::new(py, Database::over(sheet.workspace.clone(), threads))?,
             None => database,

@@ -51,7 +51,8 @@ fn needed_pairs(
     label: &str,
     proof: Option<&str>,
 ) -> PyResult<Option<(NamedPairs, NamedPairs)>> {
-    let (theory, label) = (&*database.workspace(py)?.theory, lookup(&database.inner, label)?);
+    let theory = &*database.workspace(py)?.theory;
+    let label = lookup(&database.inner, label)?;
     let name = |symbol| database.inner.symbol_name(symbol).to_owned();
     let names = |pairs: Vec<[_; 2]>| pairs.into_iter().map(|[a, b]| (name(a), name(b))).collect();
     let pairs = theory.lemma_id(label).and_then(|theorem| {

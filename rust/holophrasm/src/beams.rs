@@ -134,7 +134,8 @@ impl Beams {
     }
 
     pub fn frontier(&self) -> Frontier {
-        let (vocabulary, mut frontier) = (&*self.vocabulary, Frontier::default());
+        let vocabulary = &*self.vocabulary;
+        let mut frontier = Frontier::default();
         let entries = self.questions.iter().flat_map(|question| &question.entries);
         for entry in entries.filter(|entry| !entry.is_whole) {
             frontier.prompts.push(entry.prompt);

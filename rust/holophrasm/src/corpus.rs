@@ -75,7 +75,8 @@ impl Corpus {
     /// The premises of some steps, with their theorems. One that a proof cites several times
     /// belongs to the first step that does.
     pub fn premises(&self, steps: &[usize]) -> (Vec<LabelId>, Ragged<LabelId>) {
-        let (mut theorems, mut goals) = (Vec::new(), Ragged::default());
+        let mut theorems = Vec::new();
+        let mut goals = Ragged::default();
         for &(at, number) in steps.iter().map(|&step| &self.places[step]) {
             let (context, proof) = &self.proofs[at];
             let (earlier, own) = (&proof.steps[..number], &proof.steps[number].premises);
@@ -99,7 +100,8 @@ impl Corpus {
 
     /// The lemmas that apply at each step's goal.
     pub fn viable(&self, steps: &[usize]) -> Ragged<LabelId> {
-        let (mut viable, mut rows) = (Viable::default(), Ragged::default());
+        let mut viable = Viable::default();
+        let mut rows = Ragged::default();
         for (context, step) in steps.iter().map(|&step| self.step(step)) {
             viable.find(&self.theory, &self.index, context, step.conclusion);
             rows.push(viable.lemmas.iter().map(|&lemma| self.theory[lemma].label));
@@ -124,8 +126,10 @@ impl Corpus {
         &self,
         uses: impl Iterator<Item = (usize, LemmaId, &'a [LabelId])>,
     ) -> (Vec<LabelId>, Ragged<LabelId>) {
-        let (theory, mut unifier) = (&*self.theory, Unifier::default());
-        let (mut theorems, mut goals) = (Vec::new(), Ragged::default());
+        let theory = &*self.theory;
+        let mut unifier = Unifier::default();
+        let mut theorems = Vec::new();
+        let mut goals = Ragged::default();
         let mut scratch = FxHashMap::<usize, (Context, Vec<TermId>)>::default();
         for (step, lemma, values) in uses {
             let (context, seen) = scratch.entry(self.places[step].0).or_insert_with_key(|&at| {
@@ -134,10 +138,12 @@ impl Corpus {
                 let proved = proof.steps.iter().map(|step| step.conclusion);
                 (context.clone(), hypotheses.chain(proved).collect())
             });
-            let (lemma, goal) = (&theory[lemma], self.step(step).1.conclusion);
+            let lemma = &theory[lemma];
+            let goal = self.step(step).1.conclusion;
             let (numbers, sorts): (Vec<_>, Vec<_>) = lemma.unconstrained.iter().copied().unzip();
             let Ok(terms) = theory.read_tokens(&mut context.terms, sorts, values) else { continue };
-            let (values, limit) = (numbers.into_iter().zip(terms), size_limit(context));
+            let values = numbers.into_iter().zip(terms);
+            let limit = size_limit(context);
             for subgoal in
                 unifier.subgoals(context, lemma, goal, values, limit).into_iter().flatten()
             {

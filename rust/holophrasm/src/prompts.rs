@@ -19,7 +19,9 @@ pub struct LemmaAtGoal {
 }
 
 fn split(vocabulary: &Vocabulary, terms: &[LabelId]) -> Vec<Vec<LabelId>> {
-    let (mut cursor, mut split, mut term) = (Cursor::default(), Vec::new(), Vec::new());
+    let mut cursor = Cursor::default();
+    let mut split = Vec::new();
+    let mut term = Vec::new();
     for &label in terms {
         term.push(label);
         if cursor.fill(label, vocabulary.degree(label)) {
@@ -83,7 +85,8 @@ impl Targets {
     ) -> Self {
         let mut random = Rng::with_seed(seed);
         let mut writer = SequenceWriter::new(vocabulary, shuffles.then(|| random.u64(..)));
-        let (mut previous, mut answers) = (Sequences::default(), Vec::new());
+        let mut previous = Sequences::default();
+        let mut answers = Vec::new();
         for (mut application, values) in applications {
             let numbers = application.unconstrained().into_iter();
             let mut values: Vec<_> = numbers.zip(split(vocabulary, values)).collect();
@@ -94,7 +97,9 @@ impl Targets {
             let Some((target, answer)) = values.pop() else { continue };
             values.into_iter().for_each(|(number, value)| application.values[number] = value);
             let mut names = application.prompt(&mut writer, target);
-            let (mut cursor, mut token, mut degree) = (Cursor::default(), START, 0);
+            let mut cursor = Cursor::default();
+            let mut token = START;
+            let mut degree = 0;
             for label in answer {
                 previous.push(token, cursor.features(degree));
                 (token, degree) = (names.token(vocabulary, label), vocabulary.degree(label));

@@ -117,7 +117,8 @@ impl Inputs {
 
     /// The conclusion of each lemma, under its hypotheses.
     pub fn of_lemmas(vocabulary: &Vocabulary, lemmas: &[LemmaId], seed: Option<u64>) -> Self {
-        let (theory, mut writer) = (&*vocabulary.theory, SequenceWriter::new(vocabulary, seed));
+        let theory = &*vocabulary.theory;
+        let mut writer = SequenceWriter::new(vocabulary, seed);
         for &lemma in lemmas {
             writer.add(lemma, &stated(theory, lemma, &[theory[lemma].conclusion]));
         }
@@ -149,8 +150,8 @@ impl<'a> SequenceWriter<'a> {
             shared.clear();
         }
         let (owner, names) = shared.entry(theorem).or_insert_with(|| {
-            let (theory, mut names) =
-                (&vocabulary.theory, VariableSlots::new(vocabulary, random.as_mut()));
+            let theory = &vocabulary.theory;
+            let mut names = VariableSlots::new(vocabulary, random.as_mut());
             let hypotheses = stated(theory, theorem, &theory[theorem].hypotheses);
             inputs.contexts.add_section(vocabulary, &mut names, &hypotheses);
             (inputs.contexts.ends.len() - 1, names)

@@ -84,7 +84,10 @@ fn letters(
     lexer: &mut Lexer,
     mut run: impl FnMut(Op) -> Result<(), Fault>,
 ) -> Result<(), Located> {
-    let (mut high, mut saved, mut can_save, mut last) = (0_usize, 0, false, 0);
+    let mut high = 0_usize;
+    let mut saved = 0;
+    let mut can_save = false;
+    let mut last = 0;
     while let Some(token) = lexer.token()? {
         for at in token {
             last = at;

@@ -93,10 +93,12 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn assume(&mut self, hypothesis: LabelId) -> Result<(), Fault> {
-        let (formula, start) = (&self.database[hypothesis].formula, self.buffer.len() as u32);
+        let formula = &self.database[hypothesis].formula;
+        let start = self.buffer.len() as u32;
         self.spend(formula.len())?;
         self.buffer.extend_from_slice(formula);
-        let (end, variables) = (self.buffer.len() as u32, self.disjoint.mask(formula));
+        let end = self.buffer.len() as u32;
+        let variables = self.disjoint.mask(formula);
         self.stack.push(Some(Text { start, end, variables }));
         Ok(())
     }
@@ -104,13 +106,15 @@ impl<'a> Machine<'a> {
     fn apply(&mut self, label: LabelId) -> Result<(), Fault> {
         let database = self.database;
         let (statement, frame) = (&database[label], &database[label].frame);
-        let (needed, found) = (frame.hypotheses.len(), self.stack.len());
+        let needed = frame.hypotheses.len();
+        let found = self.stack.len();
         let Some(base) = found.checked_sub(needed) else {
             return Err(Fault::StackUnderflow { label: self.name(label), needed, found });
         };
         // A `$f` always precedes the `$e` that use its variable, so one pass is enough.
         for (i, &id) in frame.hypotheses.iter().enumerate() {
-            let (hypothesis, given) = (&database[id], self.stack[base + i]);
+            let hypothesis = &database[id];
+            let given = self.stack[base + i];
             let formula = &*hypothesis.formula;
             if hypothesis.kind == Kind::Floating {
                 if let Some(given) = given.filter(|g| self.buffer[g.start as usize] != formula[0]) {
@@ -155,7 +159,8 @@ impl<'a> Machine<'a> {
     /// Appends `formula` to the buffer with its variables replaced.
     #[inline]
     fn substitute(&mut self, formula: &[Symbol]) -> Result<StackEntry, Fault> {
-        let (start, mut variables) = (self.buffer.len() as u32, 0);
+        let start = self.buffer.len() as u32;
+        let mut variables = 0;
         self.spend(formula.len())?;
         for &symbol in formula {
             if !symbol.is_variable() {
@@ -185,12 +190,14 @@ impl<'a> Machine<'a> {
             variables
         });
         self.spend(self.disjoint.unlisted() + left.len().saturating_mul(right.len()))?;
-        let (database, allowed) = (self.database, self.disjoint.pairs());
+        let database = self.database;
+        let allowed = self.disjoint.pairs();
         let name = |symbol| database.symbol_name(symbol).to_owned();
         for (&a, &b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
             let label = || database.label(label).to_owned();
             if a == b {
-                let (label, pair) = (label(), pair.map(name));
+                let label = label();
+                let pair = pair.map(name);
                 return Err(Fault::SharedVariable { label, pair, shared: name(a) });
             }
             if !allowed.contains(&(a.min(b), a.max(b))) {

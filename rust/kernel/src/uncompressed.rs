@@ -52,7 +52,8 @@ pub fn decode(
         run(op).map_err(here)?;
 
         let Some(local) = local else { continue };
-        let (name, number) = (&text[local.clone()], locals.len());
+        let name = &text[local.clone()];
+        let number = locals.len();
         if matches!(op, Op::Recall(_)) || matches!(op, Op::Cite(l) if database[l].is_hypothesis()) {
             return Err((local, Fault::BadStep("only an assertion or `?` may have a local label")));
         }
@@ -88,7 +89,8 @@ fn pop_in_order(
                 run(Op::Swap(at, place)).map_err(|fault| (target, fault))?;
             }
             _ => {
-                let (label, name) = (database.label(label).into(), String::from_utf8_lossy(name));
+                let label = database.label(label).into();
+                let name = String::from_utf8_lossy(name);
                 return Err((target, Fault::WrongTarget { label, target: name.into_owned() }));
             }
         }
@@ -99,7 +101,8 @@ fn pop_in_order(
 
 /// The tokens of `text`, with each `:` and `=` as a word of its own.
 pub fn words(text: &[u8]) -> impl Iterator<Item = Result<Range<usize>, Located>> {
-    let (mut lexer, mut rest) = (Lexer::new(text), 0..0);
+    let mut lexer = Lexer::new(text);
+    let mut rest = 0..0;
     std::iter::from_fn(move || {
         if Range::is_empty(&rest) {
             match lexer.token().transpose()? {

@@ -43,7 +43,8 @@ class Finder:
     """The indexes of one database. Each is built at first need, and threads may share them."""
 
     def __init__(self, database: _core.Database) -> None:
-        self._database, self.lemmas = database, Lemmas(database)
+        self._database = database
+        self.lemmas = Lemmas(database)
         self._symbols = Symbols(self.lemmas)
         self._lock = threading.Lock()
         self._prose: Prose | None = None
@@ -79,9 +80,11 @@ class Finder:
             if query.isalpha():
                 scores = np.maximum(scores, self.prepare().scores(query))
         elif (matching := self._as_pattern(query, place)) is not None:
-            first, scores = [], matching
+            first = []
+            scores = matching
         elif _LABEL.fullmatch(query) and "*" in query:
-            first, scores = [], self._like_label(query)
+            first = []
+            scores = self._like_label(query)
         else:
             scores = self.prepare().scores(query)
             if _LABEL.fullmatch(query):
@@ -121,7 +124,8 @@ class Finder:
         return None
 
     def _like_label(self, glob: str) -> Floats:
-        fits, labels = re.compile(translate(glob)).match, self.lemmas.labels
+        fits = re.compile(translate(glob)).match
+        labels = self.lemmas.labels
         numbers = [number for number in self.lemmas.numbers if fits(labels[number])]
         lengths = np.array([len(labels[number]) for number in numbers], np.float32)
         scores = (LIKE_LABEL - (lengths - len(glob)) / 2).astype(np.float32)
@@ -147,7 +151,8 @@ class Finder:
         return [self._entry(number, place) for number in self._leaders(scores, place, limit)]
 
     def _entry(self, number: int, place: Place) -> Entry:
-        lemmas, database = self.lemmas, self._database
+        lemmas = self.lemmas
+        database = self._database
         label = lemmas.labels[number]
         hypotheses = database.hypotheses(label, floating=False)
         others = [form for form in lemmas.forms(number, place.allowed) if form != number]
@@ -173,7 +178,8 @@ class Finder:
 
     def _piece(self, syntax: int, place: Place) -> Entry:
         lemmas, label = self.lemmas, self.lemmas.labels[syntax]
-        mentioning, definition = lemmas.core.mentioning(syntax), self._symbols.definitions[syntax]
+        mentioning = lemmas.core.mentioning(syntax)
+        definition = self._symbols.definitions[syntax]
         scores = self._spread(mentioning[mentioning != definition], np.zeros(1, np.float32))
         formula = self._database.formula(label).partition(" ")[2]
         return Entry(

@@ -25,7 +25,8 @@ class Lemmas:
     """The assertions of typecode `|-`. Its arrays and dictionaries go by statement number."""
 
     def __init__(self, database: _core.Database) -> None:
-        self.database, self.core = database, _core.Finder(database)
+        self.database = database
+        self.core = _core.Finder(database)
         self.labels = database.labels()
         self.numbers: list[int] = self.core.lemmas().tolist()
         self.descriptions = {it: description_of(database, self.labels[it]) for it in self.numbers}

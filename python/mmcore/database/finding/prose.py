@@ -35,7 +35,8 @@ _VAGUE = frozenset({"class", "classes", "complex", "number", "numbers", "relatio
 class Prose:
     def __init__(self, lemmas: Lemmas, symbols: Symbols) -> None:
         # Most statements are hypotheses, so the arrays here go by the place among the lemmas.
-        self._numbers, count = np.array(lemmas.numbers, np.int64), len(lemmas.numbers)
+        self._numbers = np.array(lemmas.numbers, np.int64)
+        count = len(lemmas.numbers)
         self._statement_count = len(lemmas.labels)
         whole = dict(enumerate(map(plain, lemmas.descriptions.values())))
         notation = defaultdict[int, list[str]](list)

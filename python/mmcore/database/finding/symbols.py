@@ -25,7 +25,8 @@ class Symbols:
     """Each piece of notation goes by the number of its syntax axiom."""
 
     def __init__(self, lemmas: Lemmas) -> None:
-        self._lemmas, database = lemmas, lemmas.database
+        self._lemmas = lemmas
+        database = lemmas.database
         self.definitions = dict(sorted(lemmas.core.syntax()))
         self.introduced: dict[str, int] = {}
         """By constant: the first syntax axiom that holds it."""

@@ -48,7 +48,8 @@ class Texts:
 
     def __init__(self, texts: Mapping[int, str], count: int) -> None:
         """Their numbers are below `count`."""
-        self._count, self._lock = count, threading.Lock()
+        self._count = count
+        self._lock = threading.Lock()
         self._connection = sqlite3.connect(":memory:", check_same_thread=False)
         self._connection.execute(
             "create virtual table texts using fts5"

@@ -33,8 +33,11 @@ class Encoding:
 
     def memory(self) -> Memory:
         """The sum of the two directions at each position."""
-        contexts, bodies, owners = self.inputs.contexts, self.inputs.bodies, self.inputs.owners
-        starts, places = contexts.offsets, bodies.offsets + len(contexts.tokens)
+        contexts = self.inputs.contexts
+        bodies = self.inputs.bodies
+        owners = self.inputs.owners
+        starts = contexts.offsets
+        places = bodies.offsets + len(contexts.tokens)
         return Memory(
             torch.cat([part.rightward + part.leftward for part in (self.context, self.body)]),
             np.concatenate([contexts.tokens, bodies.tokens]),
@@ -68,7 +71,8 @@ class Encoder(nn.Module):
     def __init__(self, architecture: NetworkShapes) -> None:
         super().__init__()
         self.architecture = architecture
-        self.context, self.body = SectionGrus(architecture), SectionGrus(architecture)
+        self.context = SectionGrus(architecture)
+        self.body = SectionGrus(architecture)
 
     def forward(self, embedding: nn.Embedding, inputs: Inputs) -> Encoding:
         context = GruInput.of_tokens(embedding, inputs.contexts)

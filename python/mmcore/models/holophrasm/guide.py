@@ -25,7 +25,8 @@ class LemmaVectors:
     def __init__(self, networks: FrozenNetworks, database: Database) -> None:
         model = networks.model
         self.tokenizer = Tokenizer(model, database)
-        self._network, self._encoded = model.relevance, 0
+        self._network = model.relevance
+        self._encoded = 0
         shape = len(self.tokenizer.lemmas), model.architecture.width
         self._vectors = torch.empty(shape, device=model.device)
 

@@ -64,7 +64,8 @@ class Gru(nn.Module):
 
     def __init__(self, inputs: int, width: int, *, reverse: bool = False) -> None:
         super().__init__()
-        self.units, self.reverse = nn.GRU(inputs, width), reverse
+        self.units = nn.GRU(inputs, width)
+        self.reverse = reverse
 
     def forward(self, inputs: GruInput, initial: Tensor) -> tuple[Tensor, Tensor]:
         """From `initial` [sequences, width]: the state at each position, and each one's last."""
@@ -76,7 +77,8 @@ class Gru(nn.Module):
         features = beside(initial, inputs.features[positions])
         padded = torch.cat([select(inputs.vectors, inputs.rows[positions]), features], 1)
 
-        state, outputs = select(initial, order)[None], []
+        state = select(initial, order)[None]
+        outputs = []
         parts = torch.split(padded, [block.size for block in blocks])
         for block, part in zip(blocks, parts, strict=True):
             output, state = self.units(
@@ -95,7 +97,8 @@ def _blocks(lengths: Integers, starts: Integers, reverse: bool) -> Iterator[Inte
     """
     first = 0
     while running := np.count_nonzero(lengths > first):
-        lengths, starts = lengths[:running], starts[:running]
+        lengths = lengths[:running]
+        starts = starts[:running]
         steps = np.arange(first, lengths[int(BLOCK_SHARE * running)])[:, None]
         yield np.where(steps < lengths, starts + (lengths - 1 - steps if reverse else steps), -1)
         first += len(steps)
@@ -122,7 +125,10 @@ def attend(
     context_sizes = spans[:, 1] - spans[:, 0]
     sizes = context_sizes + spans[:, 3] - spans[:, 2]
     groups = np.array_split(sizes.argsort(kind="stable"), math.ceil(len(sizes) / ATTENTION_GROUP))
-    averages, weights, targets, order = [], [], [], []
+    averages = []
+    weights = []
+    targets = []
+    order = []
     for group in groups:
         # Shapes: G sequences, each padded to Q queries and P positions of the memory.
         along = np.arange(sizes[group].max())
@@ -136,7 +142,8 @@ def attend(
         scores = select(queries, np.where(is_asked, rows, 0)) @ vectors.mT  # [G, Q, P]
         padded = scores.masked_fill(beside(scores, ~is_read[:, None]), -torch.inf).softmax(2)
 
-        asked, owners = np.flatnonzero(is_asked), is_asked.nonzero()[0]
+        asked = np.flatnonzero(is_asked)
+        owners = is_asked.nonzero()[0]
         averages.append(select((padded @ vectors).flatten(0, 1), asked))
         weights.append(select(padded.flatten(0, 1), asked).flatten())
         targets.append((tokens * rows[is_asked, None] + memory.tokens[places][owners]).ravel())

@@ -34,7 +34,9 @@ class Holophrasm(nn.Module):
         self, architecture: NetworkShapes, token_keys: Integers, lemma_keys: Integers
     ) -> None:
         super().__init__()
-        self.architecture, self.token_keys, self.lemma_keys = architecture, token_keys, lemma_keys
+        self.architecture = architecture
+        self.token_keys = token_keys
+        self.lemma_keys = lemma_keys
         tokens = _core.SPECIAL_TOKENS + len(token_keys)
         with torch.random.fork_rng(devices=[]):
             self.relevance = Relevance(architecture, tokens, len(lemma_keys))
@@ -73,7 +75,8 @@ class Tokenizer:
     """Turns the statements of one database into a model's inputs."""
 
     def __init__(self, model: Holophrasm, database: Database) -> None:
-        self._database, self._lemma_keys = database, model.lemma_keys
+        self._database = database
+        self._lemma_keys = model.lemma_keys
         self.vocabulary = _core.Vocabulary(database._core, model.token_keys)
         self.renames = not model.architecture.shares_contexts
         """Whether the model expects variables to be renamed at random."""

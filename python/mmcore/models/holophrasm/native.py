@@ -63,7 +63,8 @@ class CachedContexts(nn.Module):
 
     def __init__(self, section: SectionGrus) -> None:
         super().__init__()
-        self.section, self.cache = section, dict[bytes, States]()
+        self.section = section
+        self.cache: dict[bytes, States] = {}
 
     def forward(self, inputs: GruInput, initial: Tensor) -> States:
         keys = [

@@ -47,7 +47,8 @@ class Relevance(Network):
         super().__init__(architecture, tokens)
         width, hidden = architecture.width, architecture.hidden
         self.theorem_encoder = Encoder(architecture)
-        self.goal_head, self.theorem_head = _dense(2 * width, hidden), _dense(2 * width, hidden)
+        self.goal_head = _dense(2 * width, hidden)
+        self.theorem_head = _dense(2 * width, hidden)
         # The matrix of the bilinear form is the product of these two.
         self.goal_side = nn.Linear(hidden, width, bias=False)
         self.theorem_side = (
@@ -97,7 +98,9 @@ class Generative(Network):
 
     def __init__(self, architecture: NetworkShapes, tokens: int) -> None:
         super().__init__(architecture, tokens)
-        width, hidden, layers = architecture.width, architecture.hidden, architecture.layers
+        width = architecture.width
+        hidden = architecture.hidden
+        layers = architecture.layers
         self.bridge = _dense(2 * width, layers * width)
         sizes = [width + FEATURES] + [width] * (layers - 1)
         self.decoder = nn.ModuleList(Gru(size, width) for size in sizes)
@@ -119,7 +122,8 @@ class Generative(Network):
 
         `prompts`, `previous` and `state` each have a row for every sequence.
         """
-        inputs, ends = GruInput.of_tokens(self.embedding, previous), []
+        inputs = GruInput.of_tokens(self.embedding, previous)
+        ends = []
         for layer, gru in enumerate(self.decoder):
             states, end = gru(inputs, state[:, layer])
             inputs = GruInput.of_states(states, inputs.offsets)

@@ -17,7 +17,8 @@ from mmcore.models.holophrasm.matches import MATCHES, matches
 class Rereader(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.key, self.merge = nn.Linear(2 * width, width), nn.Linear(4 * width, width)
+        self.key = nn.Linear(2 * width, width)
+        self.merge = nn.Linear(4 * width, width)
         self.matched = nn.Linear(MATCHES, width, bias=False)
         self.grus = nn.ModuleList([Gru(width, width), Gru(width, width, reverse=True)])
 
@@ -28,7 +29,8 @@ class Rereader(nn.Module):
         keys, queries = self.key(context), self.key(body)
 
         owners = np.repeat(inputs.owners, np.diff(inputs.bodies.offsets))
-        order, counts = owners.argsort(kind="stable"), np.bincount(owners).tolist()
+        order = owners.argsort(kind="stable")
+        counts = np.bincount(owners).tolist()
         sizes = np.diff(inputs.contexts.offsets).tolist()
         groups = zip(
             torch.split(select(queries, order), counts), torch.split(keys, sizes), strict=True
@@ -38,5 +40,6 @@ class Rereader(nn.Module):
 
         merged = self.merge(torch.cat([body, attended, attended * queries], 1))
         merged = (merged + self.matched(beside(merged, matches(inputs)))).tanh()
-        states, ends = GruInput.of_states(merged, inputs.bodies.offsets), encoding.body.ends
+        states = GruInput.of_states(merged, inputs.bodies.offsets)
+        ends = encoding.body.ends
         return torch.cat([gru(states, ends[:, -1, way])[1] for way, gru in enumerate(self.grus)], 1)

@@ -27,7 +27,8 @@ class HolophrasmModel:
 
     def __init__(self, path: Path, beams: tuple[int, ...]) -> None:
         self._model, self._digest = load_holophrasm(path)
-        self._networks, self._beams = FrozenNetworks(self._model), beams
+        self._networks = FrozenNetworks(self._model)
+        self._beams = beams
         self._lemma_vectors: LemmaVectors | None = None
 
     def describe(self) -> dict[str, object]:
@@ -60,8 +61,10 @@ class Attempts:
     """
 
     def __init__(self, request: Request, guides: list[NetworkGuide]) -> None:
-        self._request, self._guides = request, guides
-        self._plan = request.plan(request.budget.split(1 / len(guides))[0])
+        self._request = request
+        self._guides = guides
+        share, _ = request.budget.split(1 / len(guides))
+        self._plan = request.plan(share)
         self._polls = self._try_all()
 
     def poll(self) -> list[_core.Outcome] | None:

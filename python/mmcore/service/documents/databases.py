@@ -32,7 +32,10 @@ class DatabaseSnapshot(Snapshot):
         self.stamps = stamps_of_included(path, text.data)
         self._fixes: dict[tuple[Target, Attempt], Edit] = {}
         core, faults = _core.Database.check(path, threads, text.data)
-        self.path, self.text, self.loaded, self.targets = path, text, None, []
+        self.path = path
+        self.text = text
+        self.loaded = None
+        self.targets = []
         self.faults = [
             Fault.of(fault)
             if fault.path in (path, None)
@@ -48,7 +51,9 @@ class DatabaseSnapshot(Snapshot):
 
         That is the text up to its end, the included files, and the `$j usage` commands.
         """
-        targets, checksum, done = [], 0, 0
+        targets = []
+        checksum = 0
+        done = 0
         included = [text for _, text in core.sources()[1:]]
         for text in included + _PROMISE.findall(self.text.data):
             checksum = zlib.crc32(text, checksum)
@@ -112,8 +117,10 @@ class DatabaseSnapshot(Snapshot):
 
     def with_disjoint(self, fault: Fault) -> bytes:
         """The kernel names one missing pair at a time."""
-        core, label = self._database._core, self.theorem_at(fault.start) or ""
-        old, pairs = self.text.data.decode(), []
+        core = self._database._core
+        label = self.theorem_at(fault.start) or ""
+        old = self.text.data.decode()
+        pairs = []
         while fault.missing_pair and fault.missing_pair not in pairs:
             pairs.append(fault.missing_pair)
             editor = Editor(core, old)
@@ -138,7 +145,8 @@ class DatabaseSnapshot(Snapshot):
     def worksheet(self, label: str) -> str:
         """The stored proof of a theorem, in mmj2's form."""
         database = self._database
-        rows, hypotheses = numbered_steps(database, label, None), database.hypotheses(label)
+        rows = numbered_steps(database, label, None)
+        hypotheses = database.hypotheses(label)
         lines = [f"$( <MM> <PROOF_ASST> THEOREM={label}  LOC_AFTER=?", ""]
         if comment := database.description(label):
             lines += [wrapped(comment, "* ", 2), ""]
@@ -159,7 +167,11 @@ class PartSnapshot(DatabaseSnapshot):
     """A file that the loaded database includes. It is checked as part of that, once it is saved."""
 
     def __init__(self, path: Path, text: Text, whole: Loaded) -> None:
-        self.path, self.text, self.loaded, self.faults, self.targets = path, text, whole, [], []
+        self.path = path
+        self.text = text
+        self.loaded = whole
+        self.faults = []
+        self.targets = []
         self.stamps = {}
         if any(same_file(file, path) and data == text.data for file, data in whole.sources):
             (root, data), threads = whole.sources[0], whole.database.threads

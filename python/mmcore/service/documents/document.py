@@ -65,7 +65,8 @@ class Document:
 
     def take(self, snapshot: Snapshot | None, problem: str | None) -> None:
         """Forget the attempts that a new snapshot outdates."""
-        self.snapshot, self.problem = snapshot, problem
+        self.snapshot = snapshot
+        self.problem = problem
         if snapshot is not None and (snapshot.targets or not snapshot.faults):
             valid = {}
             for target in snapshot.targets:

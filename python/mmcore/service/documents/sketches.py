@@ -57,7 +57,10 @@ class SketchSnapshot(Snapshot):
     loaded: Loaded
 
     def __init__(self, path: Path, text: Text, loaded: Loaded) -> None:
-        self.path, self.text, self.loaded, self.stamps = path, text, loaded, {}
+        self.path = path
+        self.text = text
+        self.loaded = loaded
+        self.stamps = {}
         self._sketch = SketchFile(loaded.database, path, text.data.decode())
         self.faults = [Fault(each.start, each.end, each.message) for each in self._sketch.faults]
         self._by_theorem = {theorem: _steps_of(theorem) for theorem in self._sketch.stated}
@@ -77,7 +80,7 @@ class SketchSnapshot(Snapshot):
                 steps[-1].formula,
                 *stated_pairs(theorem),
             )
-            facts = set[tuple[str, str]]()
+            facts: set[tuple[str, str]] = set()
             for step in steps:
                 if step.is_open:
                     key = statements, step.formula, *step.source.hints
@@ -85,7 +88,8 @@ class SketchSnapshot(Snapshot):
                 facts.add((theorem.label, step.formula))
 
     def attempt(self, target: Target, seconds: float, is_cancelled: IsCancelled) -> Attempt:
-        step, engine = self._by_name[target.name], self._engine().until(is_cancelled)
+        step = self._by_name[target.name]
+        engine = self._engine().until(is_cancelled)
         attempt = self._search(engine, target, seconds, without=[])
         claims = induction_claims(step.theorem)
         presumed = [name for name, claim in claims.items() if claim == step.source.name]
@@ -173,7 +177,8 @@ class SketchSnapshot(Snapshot):
         on_line = [step for step in self.steps if start < step.end <= offset]
         if found is None or found.end() != offset - start or not on_line:
             return Edit(offset, offset, ""), []
-        engine, step = self._engine(), on_line[-1]
+        engine = self._engine()
+        step = on_line[-1]
         worksheet = self._sketch.worksheet(step.theorem, engine)
         labels = engine.lemmas_for(worksheet, step.number)
         return Edit(start + found.start(1), offset, ""), labels

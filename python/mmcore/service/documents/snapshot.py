@@ -102,7 +102,8 @@ class Snapshot(ABC):
         """A mark on each target that has a proof ready, or is false."""
         marks = []
         for target in self.targets:
-            attempt, span = attempt_at(target), (target.start, target.end)
+            attempt = attempt_at(target)
+            span = (target.start, target.end)
             if attempt and attempt.proof and attempt.rests_on:
                 message = f"a conditional proof is ready; it {resting_on(attempt.rests_on)}"
                 marks.append(Mark(*span, "conditional", message))

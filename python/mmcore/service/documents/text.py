@@ -30,7 +30,8 @@ class Text:
     """It never changes. Its lines end only at CR, LF and CR LF."""
 
     def __init__(self, data: bytes, encoding: str) -> None:
-        self.data, self.encoding = data, encoding
+        self.data = data
+        self.encoding = encoding
         self._codec, self._unit = _UNITS[encoding]
 
     @classmethod
@@ -79,8 +80,9 @@ class Text:
 
     def edit_to(self, new: bytes) -> Edit:
         """One edit that gives `new`. It spans whole lines, and none that stay at either end."""
-        old, common = self.data, min(len(self.data), len(new))
-        start = self.line(_common_start(old[:common], new[:common]))[0]
+        old = self.data
+        common = min(len(self.data), len(new))
+        start, _ = self.line(_common_start(old[:common], new[:common]))
         kept = _common_start(old[::-1][: common - start], new[::-1][: common - start])
         after = self._starts[self._starts.searchsorted(len(old) - kept) :]
         end = int(after[0]) if len(after) else len(old)

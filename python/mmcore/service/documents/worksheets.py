@@ -23,7 +23,8 @@ from mmcore.service.loading import Loaded
 
 # The items that say which theorem is meant and what it may assume, with their continuation lines.
 _STATING = re.compile(rb"^(?:\$[^=.]|!?h).*(?:\n[ \t].*)*", re.M)
-_PREFIX = re.compile(r"^([^\s:]+):([^\s:]*)(:\S*) *", re.M)
+# The start of a step, such as `3:1,2:syl `.
+_PREFIX = re.compile(r"^(?P<name>[^\s:]+):(?P<premises>[^\s:]*):(?P<lemma>\S*) *", re.M)
 _UNKNOWN = re.compile(r"&[A-Z]\d+")
 
 
@@ -39,7 +40,10 @@ class WorksheetSnapshot(Snapshot):
     loaded: Loaded
 
     def __init__(self, path: Path, text: Text, loaded: Loaded) -> None:
-        self.path, self.text, self.loaded, self.stamps = path, text, loaded, {}
+        self.path = path
+        self.text = text
+        self.loaded = loaded
+        self.stamps = {}
         # Spaces keep every offset.
         data = b"   " + text.data[3:] if text.data.startswith(BOM_UTF8) else text.data
         self._sheet, steps, faults = _core.Worksheet.check(
@@ -51,7 +55,8 @@ class WorksheetSnapshot(Snapshot):
         self.targets = self._targets()
 
     def _targets(self) -> list[Target]:
-        data, facts = self.text.data, [(step.name, step.formula) for step in self.steps]
+        data = self.text.data
+        facts = [(step.name, step.formula) for step in self.steps]
         stating = b" ".join(_STATING.findall(data)).split()
         theorem = *stating, *(step.formula for step in self.steps if step.name == "qed")
         targets = []
@@ -90,15 +95,20 @@ class WorksheetSnapshot(Snapshot):
 
     def fix(self, target: Target, attempt: Attempt) -> Edit:
         """Other fixes may have taken the names of its new steps, so they get new ones."""
-        proof, taken = attempt.proof or "", {step.name for step in self.steps}
+        proof = attempt.proof or ""
+        taken = {step.name for step in self.steps}
         free = (name for number in count(1) if (name := f"d{number}") not in taken)
-        names = {found[1].removeprefix("h"): "" for found in _PREFIX.finditer(proof)}
-        names = {name: next(free) for name in names if name != target.name}
+        old_names = dict.fromkeys(
+            found["name"].removeprefix("h") for found in _PREFIX.finditer(proof)
+        )
+        names = {name: next(free) for name in old_names if name != target.name}
 
         def renamed(found: re.Match[str]) -> str:
-            mark, own = ("h", found[1][1:]) if found[1].startswith("h") else ("", found[1])
-            cited = ",".join(names.get(name, name) for name in found[2].split(","))
-            return f"{mark}{names.get(own, own)}:{cited}{found[3]} ".ljust(len(found[0]))
+            own = found["name"].removeprefix("h")
+            mark = "h" if own != found["name"] else ""
+            cited = ",".join(names.get(name, name) for name in found["premises"].split(","))
+            prefix = f"{mark}{names.get(own, own)}:{cited}:{found['lemma']} "
+            return prefix.ljust(len(found.group()))
 
         return Edit(target.start, target.end, _PREFIX.sub(renamed, proof))
 
@@ -111,7 +121,8 @@ class WorksheetSnapshot(Snapshot):
 
     def with_disjoint(self, fault: Fault) -> bytes:
         """Each step names one missing pair at a time."""
-        snapshot, added = self, set[tuple[str, str]]()
+        snapshot = self
+        added: set[tuple[str, str]] = set()
         while pairs := {fault.missing_pair for fault in snapshot.faults if fault.missing_pair}:
             if pairs & added:
                 raise Error("a theorem that has a proof keeps its `$d` conditions")
@@ -127,7 +138,8 @@ class WorksheetSnapshot(Snapshot):
         self, author: str | None, seconds: float, is_cancelled: IsCancelled
     ) -> tuple[bytes, str]:
         """The database's root file with this worksheet's theorem, and how far that is proved."""
-        outcome, database = self._fill(seconds, is_cancelled), self.loaded.database
+        outcome = self._fill(seconds, is_cancelled)
+        database = self.loaded.database
         assert self._sheet is not None
         theorem = theorem_of(database, self._sheet, outcome)
         news = f"{outcome.label} is {verdict(outcome)}"
@@ -159,13 +171,17 @@ class WorksheetSnapshot(Snapshot):
 
     def _run(self, job: _core.Job, seconds: float, is_cancelled: IsCancelled) -> _core.Outcome:
         assert self._sheet is not None
-        prover, budget = self.loaded.prover().until(is_cancelled), Budget.of(seconds, None)
+        prover = self.loaded.prover().until(is_cancelled)
+        budget = Budget.of(seconds, None)
         return prover.engine.run_on_worksheet(self._sheet, job, budget)
 
 
 def cited_steps(text: str) -> set[str]:
     """The names of the steps that some steps of a worksheet cite."""
-    lists = (
-        [*found[2].split(","), found[3].removeprefix(":#")] for found in _PREFIX.finditer(text)
-    )
-    return {name for names in lists for name in names}
+    names: set[str] = set()
+    for found in _PREFIX.finditer(text):
+        names.update(found["premises"].split(","))
+        # A step that repeats an earlier one has `#` and that one's name in place of a lemma.
+        if found["lemma"].startswith("#"):
+            names.add(found["lemma"].removeprefix("#"))
+    return names

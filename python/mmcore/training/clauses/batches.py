@@ -21,7 +21,9 @@ class ClauseBatches:
     """The training data of one database. Its traits and precedents read training proofs only."""
 
     def __init__(self, database: Database, sizes: ClauseSizes, device: str) -> None:
-        self.sizes, self.threads, self.device = sizes, database.threads, device
+        self.sizes = sizes
+        self.threads = database.threads
+        self.device = device
         last, readable = database.theorems()[-1], database.theorems("train")
         self.library = _core.Library(
             database._core, last, readable, database.threads, True, readings_cache()

@@ -125,7 +125,8 @@ class ClauseTrainer(ViewTrainer[ClauseBatch]):
             return self.batches.library.critic_examples(label, network, CRITIC_DECISIONS, seed)
 
         if self.reserved:
-            seeds, threads = range(len(self.reserved)), self.database.threads
+            seeds = range(len(self.reserved))
+            threads = self.database.threads
             made = prefetch(examples, seeds, threads=threads, ahead=4 * threads)
             fit_critic(critic, made, self.summary)
         CLAUSES.write(self.folder, tensors | arrays(critic, "critic."), keys)

@@ -22,12 +22,14 @@ def wrong_subgoals(guide: NetworkGuide, steps: TrainingSteps, chosen: Integers) 
     As in the author's code, the lemmas are taken by relevance, each with one substitution.
     """
     viable = Ragged(*steps.corpus.viable(chosen))
-    logits, owners = guide.theorems(steps.goals(chosen), viable), viable.owners()
+    logits = guide.theorems(steps.goals(chosen), viable)
+    owners = viable.owners()
     ranked = viable.values[np.lexsort((-logits, owners))]
     counts = guide.tokenizer.hypothesis_counts(ranked)
     before = np.cumsum(counts) - counts
     is_followed = (counts > 0) & (before - before[viable.offsets[owners]] < SUBGOALS)
-    sources, lemmas = chosen[owners[is_followed]], ranked[is_followed]
+    sources = chosen[owners[is_followed]]
+    lemmas = ranked[is_followed]
     asked, _, values = _propose(replace(guide, beam=1), steps, sources, lemmas)
     return _subgoals(steps, sources[asked], lemmas[asked], values)
 
@@ -37,9 +39,11 @@ def wrong_subgoals_of_best_applications(
 ) -> Goals:
     """The same from the two applications of highest prior, which may share their lemma."""
     viable = Ragged(*steps.corpus.viable(chosen))
-    logits, owners = guide.theorems(steps.goals(chosen), viable), viable.owners()
+    logits = guide.theorems(steps.goals(chosen), viable)
+    owners = viable.owners()
     best = _best(owners, logits)
-    sources, lemmas = chosen[owners[best]], viable.values[best]
+    sources = chosen[owners[best]]
+    lemmas = viable.values[best]
     questions, scores, values = _propose(replace(guide, beam=FOLLOWED), steps, sources, lemmas)
     # An application scores its lemma's logit, less what its values lose to that lemma's best.
     scores += logits[best][questions] - scores[np.searchsorted(questions, questions)]

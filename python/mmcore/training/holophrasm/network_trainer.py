@@ -42,8 +42,12 @@ class NetworkProgress:
 
     def current_cost(self) -> float:
         """The mean cost of a decision in the epoch in progress."""
-        stretches = [part for part in self.curve if part[0] > len(self.epochs)]
-        return sum(part[1] for part in stretches) / max(1, sum(part[2] for part in stretches))
+        total, count = 0.0, 0
+        for end, cost, decisions in self.curve:
+            if end > len(self.epochs):
+                total += cost
+                count += decisions
+        return total / max(1, count)
 
     def gains(self) -> list[bool]:
         """By epoch: whether it lowered the validation cost, or has none."""
@@ -52,9 +56,12 @@ class NetworkProgress:
     def add_to_curve(self, done: float, cost: float, decisions: int) -> None:
         """Count a batch, after which the share `done` of the epoch in progress is over."""
         end = len(self.epochs) + math.ceil(POINTS * done) / POINTS
-        if self.curve and self.curve[-1][0] == end:
-            _, earlier_cost, earlier_decisions = self.curve.pop()
-            cost, decisions = earlier_cost + cost, earlier_decisions + decisions
+        if self.curve:
+            earlier_end, earlier_cost, earlier_decisions = self.curve[-1]
+            if earlier_end == end:
+                self.curve.pop()
+                cost += earlier_cost
+                decisions += earlier_decisions
         self.curve.append((end, cost, decisions))
 
 
@@ -70,7 +77,9 @@ class NetworkTrainer:
         seed: int,
         threads: int,
     ) -> None:
-        self.objective, self.preset, self.state = objective, objective.preset, NetworkProgress()
+        self.objective = objective
+        self.preset = objective.preset
+        self.state = NetworkProgress()
         self.training = training
         self.validation = validation
         self.checkpoint = checkpoint
@@ -95,7 +104,8 @@ class NetworkTrainer:
         while not self.is_finished():
             if not self._train_epoch(stop):
                 return
-            cost, scores = self.state.current_cost(), self._validate()
+            cost = self.state.current_cost()
+            scores = self._validate()
             epoch = Epoch(len(self.state.epochs) + 1, cost, *scores, self.objective.name)
             if is_best(epoch, self.state.epochs):
                 for name, weight in self.objective.network.state_dict().items():
@@ -108,7 +118,8 @@ class NetworkTrainer:
 
     def _train_epoch(self, stop: threading.Event) -> bool:
         """Return whether the epoch came to its end."""
-        state, saved = self.state, monotonic()
+        state = self.state
+        saved = monotonic()
         seeds = [*self.seeds, len(state.epochs) + 1]
         order = self.objective.epoch(self.training, np.random.default_rng(seeds))
         count = math.ceil(len(order) / self.objective.batch_size)
@@ -145,10 +156,14 @@ class NetworkTrainer:
     def _validate(self) -> tuple[float | None, float | None]:
         seeds = [*self.seeds, 0]
         order = self.objective.epoch(self.validation, np.random.default_rng(seeds))
-        order, cost, right, count = order[: self.preset.validation_steps], 0.0, 0.0, 0
+        order = order[: self.preset.validation_steps]
+        cost = 0.0
+        right = 0.0
+        count = 0
         for batch in self._batches(self.validation, order, seeds, 0):
             loss = batch()
-            cost, right = cost + loss.costs.sum().item(), right + loss.are_right().sum().item()
+            cost = cost + loss.costs.sum().item()
+            right = right + loss.are_right().sum().item()
             count += len(loss.costs)
         return (cost / count, right / count) if count else (None, None)
 

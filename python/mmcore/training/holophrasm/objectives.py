@@ -51,7 +51,9 @@ class Objective(ABC):
     network: Network
 
     def __init__(self, model: Holophrasm, tokenizer: Tokenizer, preset: Preset) -> None:
-        self.model, self.tokenizer, self.preset = model, tokenizer, preset
+        self.model = model
+        self.tokenizer = tokenizer
+        self.preset = preset
         self.network = getattr(model, self.name)
         self.batch_size = preset.batch
 
@@ -130,9 +132,11 @@ class RelevanceObjective(Objective):
         chances = np.minimum(1, weights * SHARED_NEGATIVES * len(answers) / weights.sum())
         chances[answers] = 1
         is_drawn = random.random(len(lemmas)) < chances
-        drawn, is_kept = np.cumsum(is_drawn) - 1, is_drawn[columns]
+        drawn = np.cumsum(is_drawn) - 1
+        is_kept = is_drawn[columns]
         offsets = np.full((len(answers), drawn[-1] + 1), -np.inf, np.float32)
-        owners, columns = viable.owners()[is_kept], columns[is_kept]
+        owners = viable.owners()[is_kept]
+        columns = columns[is_kept]
         offsets[owners, drawn[columns]] = -np.log(chances[columns])
         offsets[np.arange(len(answers)), drawn[answers]] = 0
 
@@ -157,7 +161,8 @@ class GenerativeObjective(Objective):
     def batch(
         self, steps: TrainingSteps, chosen: Integers, random: np.random.Generator
     ) -> PreparedBatch:
-        lemmas, network = steps.lemmas[chosen], self.model.generative
+        lemmas = steps.lemmas[chosen]
+        network = self.model.generative
         applications = steps.theorems[chosen], lemmas, steps.corpus.constrained(chosen, lemmas)
         prompts, previous, tokens = self.tokenizer.vocabulary.targets(
             applications, steps.corpus.values(chosen), seed_from(random), self.tokenizer.renames
@@ -165,7 +170,8 @@ class GenerativeObjective(Objective):
 
         def run() -> Loss:
             memory, state = network.start(Inputs.of(prompts))
-            examples, answers = np.arange(len(chosen)), beside(state, tokens)
+            examples = np.arange(len(chosen))
+            answers = beside(state, tokens)
             prediction, _ = network.decode(memory, examples, Sequences.of(previous), state)
             return Loss(
                 prediction.costs(answers),

@@ -58,7 +58,10 @@ class Examples:
             chunk = shard[first : first + CHUNK]
             parts.append((wrong_subgoals_of_best_applications(guide, steps, chunk), False))
 
-        seen, theorems, answers, terms = set(), [], [], []
+        seen = set()
+        theorems = []
+        answers = []
+        terms = []
         for goals, is_positive in parts:
             for theorem, term in zip(goals.contexts.tolist(), goals.terms, strict=True):
                 key = theorem, term.tobytes()

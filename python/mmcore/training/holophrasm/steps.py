@@ -28,12 +28,15 @@ class TrainingSteps:
     def __init__(self, database: Database, split: str, every: int = 1) -> None:
         self.corpus = _core.Corpus(database._core, database.theorems(split)[::every])
         facts = self.corpus.facts()
-        self.theorems, self.lemmas = facts["theorems"], facts["lemmas"]
-        self.goal_sizes, self.context_sizes = facts["goal_sizes"], facts["context_sizes"]
+        self.theorems = facts["theorems"]
+        self.lemmas = facts["lemmas"]
+        self.goal_sizes = facts["goal_sizes"]
+        self.context_sizes = facts["context_sizes"]
         self.prompt_sizes = facts["premises_sizes"] + facts["values_sizes"]
         self.have_values = facts["values_sizes"] > 0
         """Whether the lemma has an unconstrained variable, to which the step gives a value."""
-        self.repeats, self.are_last = facts["repeats"], facts["are_last"]
+        self.repeats = facts["repeats"]
+        self.are_last = facts["are_last"]
 
     def __len__(self) -> int:
         return len(self.lemmas)

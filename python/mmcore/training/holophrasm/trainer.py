@@ -61,7 +61,9 @@ class HolophrasmTrainer:
             architecture = replace(self.preset.architecture, payoff_attends=False)
             self.preset = replace(self.preset, architecture=architecture)
         device = local_device(options.device)
-        self.database, self.folder, self.seed = database, folder, options.seed
+        self.database = database
+        self.folder = folder
+        self.seed = options.seed
         self.training = TrainingSteps(database, "train")
         self.validation = TrainingSteps(database, "valid")
         if not self.training:
@@ -72,7 +74,9 @@ class HolophrasmTrainer:
         self._drawn = monotonic()
 
     def run(self, progress: OnProgress, on_epoch: OnEpoch) -> list[Epoch]:
-        model, preset, tokenizer = self.model, self.preset, Tokenizer(self.model, self.database)
+        model = self.model
+        preset = self.preset
+        tokenizer = Tokenizer(self.model, self.database)
         relevance = RelevanceObjective(model, tokenizer, preset, self.training)
         self._train([relevance, GenerativeObjective(model, tokenizer, preset)], progress, on_epoch)
         # Payoff comes last, because it learns from the mistakes of the other two.
@@ -84,7 +88,8 @@ class HolophrasmTrainer:
         return [epoch for trainer in self.trainers for epoch in trainer.state.epochs]
 
     def _new_model(self) -> Holophrasm:
-        core, architecture = self.database._core, self.preset.architecture
+        core = self.database._core
+        architecture = self.preset.architecture
         token_keys = _core.Vocabulary.keys(core)
         lemmas = _core.Vocabulary(core, token_keys).lemmas()
         uses = np.bincount(self.training.lemmas, minlength=len(self.database.labels))[lemmas]
@@ -97,7 +102,9 @@ class HolophrasmTrainer:
         return model
 
     def _payoff_objective(self, progress: OnProgress) -> Objective:
-        model, preset, database = self.model, self.preset, self.database
+        model = self.model
+        preset = self.preset
+        database = self.database
         # The beams of the other two networks are searched fastest by the core, on the CPU.
         guide = NetworkGuide.of(FrozenNetworks(deepcopy(model).cpu()), database)
         if not preset.as_published:
@@ -106,7 +113,8 @@ class HolophrasmTrainer:
         examples = {}
         if preset.epochs[NETWORKS.index("payoff")] > 0:
             for split, steps in ("train", self.training), ("valid", self.validation):
-                folder, parts = self.folder / PAYOFF_DATA / split, []
+                folder = self.folder / PAYOFF_DATA / split
+                parts = []
                 for part in stored_shards(guide, steps, folder, self._settings(), database.threads):
                     parts.append(part)
                     self._report(progress)
@@ -126,7 +134,9 @@ class HolophrasmTrainer:
     def _train(self, objectives: list[Objective], progress: OnProgress, on_epoch: OnEpoch) -> None:
         """Train each network on a thread of its own. The callbacks run on this one."""
         settings = self._settings()
-        threads, trainers, ended = self.database.threads, [], SimpleQueue[Epoch]()
+        threads = self.database.threads
+        trainers = []
+        ended = SimpleQueue[Epoch]()
         for objective in objectives:
             path = self.folder / _checkpoint(objective.name)
             checkpoint = CheckpointFile(path, FORMAT, self.version, settings)

@@ -21,7 +21,8 @@ class LemmaBatches:
     """The training data of one database. Its traits and precedents read training proofs only."""
 
     def __init__(self, database: Database, rows: int) -> None:
-        self.rows, self.threads = rows, database.threads
+        self.rows = rows
+        self.threads = database.threads
         self.cache: Cache | None = None
         last, readable = database.theorems()[-1], database.theorems("train")
         self.library = _core.Library(database._core, last, readable, database.threads)
@@ -60,7 +61,8 @@ class LemmaBatches:
         count, columns = len(data["targets"]), len(data["rules"])
         used, moves = Ragged(*data["features"]), Ragged(*data["open"])
         features, bags = np.unique(used.values, return_inverse=True)
-        applies, owners = np.zeros((count, columns), bool), moves.owners()
+        applies = np.zeros((count, columns), bool)
+        owners = moves.owners()
         applies[owners, moves.values] = True
         return {
             "features": features.astype(np.int32),

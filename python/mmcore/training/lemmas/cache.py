@@ -18,7 +18,8 @@ class Cache:
     """
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._lock = file, threading.Lock()
+        self._file = file
+        self._lock = threading.Lock()
         self._places: dict[Hashable, tuple[int, int]] = {}
         self._has_room = True
 

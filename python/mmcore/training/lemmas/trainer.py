@@ -95,7 +95,8 @@ class LemmaTrainer(ViewTrainer[LemmaBatch]):
         critic = self._new_critic()
 
         def examples() -> Iterator[dict[str, Floats]]:
-            library, most = self.batches.library, self.recipe.decisions
+            library = self.batches.library
+            most = self.recipe.decisions
             for done, label in enumerate(self.reserved, self.total - len(self.reserved) + 1):
                 yield library.critic_examples(label, network, most, done)
                 progress(done, self.total)

@@ -33,10 +33,12 @@ class RowAdagrad:
     def step(self, scale: float) -> None:
         """Apply and clear the gradients, at `scale` times the rates."""
         for name, parameter in self.parameters.items():
-            gradient, parameter.grad = parameter.grad, None
+            gradient = parameter.grad
+            parameter.grad = None
             if gradient is None:
                 continue
-            accumulator, rate = self.accumulators[name], scale * self.rates[name].step
+            accumulator = self.accumulators[name]
+            rate = scale * self.rates[name].step
             values = gradient._values() if gradient.is_sparse else gradient
             square = torch.linalg.vector_norm(values, dim=-1, keepdim=True).square_()
             square /= values.shape[-1]

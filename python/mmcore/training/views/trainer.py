@@ -147,7 +147,9 @@ class ViewTrainer(ABC, Generic[BatchT]):
     def _validate(self, batches: Iterable[BatchT | None]) -> PolicyProgress:
         """The state at the start of the next epoch, with this one's figures on `batches`."""
         self.model.eval()
-        nats, right, decisions = 0.0, 0.0, 0
+        nats = 0.0
+        right = 0.0
+        decisions = 0
         for batch in batches:
             if batch is not None:
                 costs = self.model.costs(batch)

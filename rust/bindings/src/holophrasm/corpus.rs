@@ -28,7 +28,8 @@ impl Corpus {
         steps: &IntegersIn,
         work: impl FnOnce(&holophrasm::Corpus, Vec<usize>) -> T + Send + 'static,
     ) -> PyResult<T> {
-        let (py, corpus) = (steps.py(), Arc::clone(&self.corpus));
+        let py = steps.py();
+        let corpus = Arc::clone(&self.corpus);
         let steps = indices(steps).filter(|steps| steps.iter().all(|&at| at < corpus.facts.len()));
         let steps = steps.ok_or_else(|| PyIndexError::new_err("no such step"))?;
         background(py, move || Ok(work(&corpus, steps)))
@@ -53,7 +54,8 @@ impl Corpus {
     }
 
     fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (facts, columns) = (&self.corpus.facts, PyDict::new(py));
+        let facts = &self.corpus.facts;
+        let columns = PyDict::new(py);
         let column = |value: fn(&StepSizes) -> usize| integers(py, facts.iter().map(value));
         columns.set_item("theorems", column(|step| step.theorem.index()))?;
         columns.set_item("lemmas", column(|step| step.lemma.index()))?;
@@ -108,7 +110,8 @@ impl Corpus {
         lemmas: IntegersIn,
         values: RowsIn,
     ) -> PyResult<(Integers<'py>, Rows<'py>)> {
-        let (lemmas, values) = (lemma_ids(&self.theory, &lemmas)?, well_formed_rows(&values)?);
+        let lemmas = lemma_ids(&self.theory, &lemmas)?;
+        let values = well_formed_rows(&values)?;
         let (theorems, goals) = self.on_steps(&steps, move |corpus, steps| {
             let uses = steps.into_iter().zip(lemmas).zip(values.rows());
             corpus.wrong_subgoals(uses.map(|((step, lemma), values)| (step, lemma, values)))

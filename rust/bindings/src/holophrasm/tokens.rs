@@ -35,7 +35,8 @@ impl Vocabulary {
         &self,
         (theorems, lemmas, known): &ApplicationsIn,
     ) -> PyResult<Vec<LemmaAtGoal>> {
-        let (theory, known) = (&self.0.theory, well_formed_rows(known)?);
+        let theory = &self.0.theory;
+        let known = well_formed_rows(known)?;
         let pairs = lemma_ids(theory, theorems)?.into_iter().zip(lemma_ids(theory, lemmas)?);
         let new = |((theorem, lemma), known)| LemmaAtGoal::new(&self.0, theorem, lemma, known);
         Ok(pairs.zip(known.rows()).map(new).collect())
@@ -77,7 +78,8 @@ impl Vocabulary {
         goals: RowsIn,
         seed: Option<u64>,
     ) -> PyResult<InputsOut<'py>> {
-        let (theorems, goals) = (lemma_ids(&self.0.theory, &theorems)?, well_formed_rows(&goals)?);
+        let theorems = lemma_ids(&self.0.theory, &theorems)?;
+        let goals = well_formed_rows(&goals)?;
         let write = || Inputs::of_goals(&self.0, theorems.into_iter().zip(goals.rows()), seed);
         Ok(inputs(py, py.detach(write)))
     }
@@ -90,8 +92,8 @@ impl Vocabulary {
         seed: u64,
         shuffles: bool,
     ) -> PyResult<(InputsOut<'py>, SequencesOut<'py>, Integers<'py>)> {
-        let (applications, values) =
-            (self.applications(&applications)?, well_formed_rows(&values)?);
+        let applications = self.applications(&applications)?;
+        let values = well_formed_rows(&values)?;
         let Targets { prompts, previous, answers } = py.detach(|| {
             Targets::of(&self.0, applications.into_iter().zip(values.rows()), seed, shuffles)
         });
@@ -141,8 +143,9 @@ impl Beams {
         memory: (FloatsIn, IntegersIn, IntegersIn),
         first: FloatsIn,
     ) -> PyResult<()> {
-        let (vectors, tokens, first) =
-            (memory.0.as_slice()?, memory.1.as_slice()?, first.as_slice()?);
+        let vectors = memory.0.as_slice()?;
+        let tokens = memory.1.as_slice()?;
+        let first = first.as_slice()?;
         let memory = EncodedPrompts { vectors, tokens, spans: memory.2.as_slice()?.as_chunks().0 };
         py.detach(|| self.0.decode(&decoder.0, memory, first));
         Ok(())

@@ -13,7 +13,8 @@ pub fn unify(
     sides: [&[LabelId]; 2],
     variables: &[LabelId],
 ) -> Result<Option<Ragged<LabelId>>, TokenError> {
-    let (mut terms, mut bindings) = (theory.terms.branch(), Bindings::default());
+    let mut terms = theory.terms.branch();
+    let mut bindings = Bindings::default();
     let (a, b) = (theory.read_any(&mut terms, sides[0])?, theory.read_any(&mut terms, sides[1])?);
     let mut pairs = Vec::new();
     for (number, &variable) in (0..=u16::MAX).zip(variables) {
@@ -59,7 +60,8 @@ pub fn apply(
     goal: &[LabelId],
     values: &[LabelId],
 ) -> Result<Option<Ragged<LabelId>>, TokenError> {
-    let (mut context, free) = (Context::new(theory, theorem), &theory[lemma].unconstrained);
+    let mut context = Context::new(theory, theorem);
+    let free = &theory[lemma].unconstrained;
     let goal = theory.read_goal(&mut context.terms, goal)?;
     let values = theory.read_tokens(&mut context.terms, free.iter().map(|free| free.1), values)?;
     let values = free.iter().map(|free| free.0).zip(values);

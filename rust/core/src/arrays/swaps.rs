@@ -13,7 +13,8 @@ pub struct Swap {
 
 /// One swap for each distinct subformula `( A op B )` of at most `max_symbols` symbols.
 pub fn swaps(theory: &Theory, max_symbols: usize) -> Vec<Swap> {
-    let (mut seen, mut swaps) = (FxHashSet::default(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let mut swaps = Vec::new();
     for lemma in (0..theory.lemmas().len()).map(LemmaId::new) {
         let Context { mut terms, goal, hypotheses, .. } = Context::new(theory, lemma);
         let mut found = Vec::new();
@@ -29,8 +30,9 @@ pub fn swaps(theory: &Theory, max_symbols: usize) -> Vec<Swap> {
             if formula.split(' ').count() > max_symbols || !seen.insert(formula.clone()) {
                 continue;
             }
-            let (node, left, right) =
-                (terms[term], terms.operands(term)[0], terms.operands(term)[1]);
+            let node = terms[term];
+            let left = terms.operands(term)[0];
+            let right = terms.operands(term)[1];
             let swapped = terms.intern(node.head, node.key, &[right, left]);
             let mut main_is_first = true;
             terms.walk(left, &mut |inner, _| main_is_first &= !is_binary(theory, &terms, inner));

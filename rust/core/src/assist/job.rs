@@ -44,14 +44,16 @@ pub struct Task {
 impl Task {
     /// Does the job under the default model.
     pub fn run(&self, searcher: &mut Searcher, theorem: LemmaId) -> Finding {
-        let (database, label) = (&*self.workspace.theory.database, self.label(theorem));
+        let database = &*self.workspace.theory.database;
+        let label = self.label(theorem);
         let vet = |proof| self.vet(theorem, proof);
         let tidier = if self.tidies {
             Some(Tidier { workspace: &self.workspace, restrictor: &self.restrictor })
         } else {
             None
         };
-        let (memory, restrictor) = (self.memory.as_deref(), Some(&*self.restrictor));
+        let memory = self.memory.as_deref();
+        let restrictor = Some(&*self.restrictor);
         let aids = Aids { tidier, memory, restrictor, open_lemmas: None };
         let finding = match &self.job {
             Job::Worksheet(sheet) | Job::Step(sheet, _) => {
@@ -134,7 +136,8 @@ impl Task {
 
     /// The lemmas that a description refers to, as `~ label`. The benchmark reads no description.
     fn mentioned_lemmas(&self, description: &str) -> Vec<LemmaId> {
-        let (theory, words) = (&*self.workspace.theory, description.split_whitespace());
+        let theory = &*self.workspace.theory;
+        let words = description.split_whitespace();
         let references = words.clone().zip(words.skip(1)).filter(|&(mark, _)| mark == "~");
         let labels = references.filter_map(|(_, name)| theory.database.lookup(name));
         let lemmas = labels.filter_map(|label| theory.lemma_id(label));

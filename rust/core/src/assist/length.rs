@@ -25,7 +25,8 @@ pub(super) struct StepCounts {
 impl StepCounts {
     /// Counts them in the text of a complete proof. A step that derives a formula again counts too.
     pub fn of(theory: &Theory, theorem: LabelId, text: &[u8]) -> Result<Self, ProofError> {
-        let (mut steps, mut numbers) = (Self::default(), FxHashMap::default());
+        let mut steps = Self::default();
+        let mut numbers = FxHashMap::default();
         let cite = |label: LabelId, arguments: &[usize]| {
             let next = numbers.len();
             let number = *numbers.entry((label, arguments.to_vec())).or_insert(next);

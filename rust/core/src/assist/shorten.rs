@@ -27,9 +27,11 @@ pub fn shorten(
     mut context: Context,
     aim: Aim,
 ) -> Result<Certificate, Stop> {
-    let (theory, database, axioms) =
-        (searcher.theory, &*searcher.theory.database, workspace.axioms());
-    let (theorem, settings) = (theory[context.theorem].label, searcher.settings.improve);
+    let theory = searcher.theory;
+    let database = &*searcher.theory.database;
+    let axioms = workspace.axioms();
+    let theorem = theory[context.theorem].label;
+    let settings = searcher.settings.improve;
     let stored = Proof::stored(theory, &mut context)?;
     let stored_text = database.bytes(database[theorem].proof);
     // Reading a proof has dropped each step that derives a formula again, as `idi` does. That is a

@@ -13,18 +13,18 @@ use crate::index::Matcher;
 use crate::notation::{Misread, NotationReader};
 use crate::term::{Head, Lemma, TermId, Terms};
 
-/// How much the syntax counts that a clause accounts for: in the claim as a whole, in a term of the
-/// goal, and in an assumption.
+/// The weight of the syntax that a clause matches, by where it matches: the claim as a whole, a term
+/// of the goal, or an assumption.
 const IN_CLAIM: f32 = 0.5;
 const IN_TERM: f32 = 0.45;
 const IN_ASSUMPTION: f32 = 0.25;
-/// What the syntax costs that a clause holds and the goal does not.
+/// The weight of the penalty for syntax that occurs in a clause and not in the goal.
 const FOREIGN: f32 = 0.2;
 /// A lemma is passed over if it holds more such pieces of syntax than this.
 const MAX_FOREIGN: u32 = 7;
 /// The cost of a variable whose value the goal does not determine.
 const UNDETERMINED: f32 = 0.8;
-/// What the logarithm of the size of a condition costs, if the goal does not assume it.
+/// A condition that the goal does not assume costs this times the logarithm of its size.
 const UNMET: f32 = 0.25;
 /// The score of a lemma that does not help.
 const USELESS: f32 = f32::NEG_INFINITY;
@@ -53,7 +53,8 @@ impl Finder {
                 subterms.entry(node.head).or_default().push(term);
             }
         });
-        let (terms, matcher) = (&terms, Matcher::default());
+        let terms = &terms;
+        let matcher = Matcher::default();
         let mut search = GoalSearch { finder: self, terms, assumptions, claim, subterms, matcher };
         let mut found = Vec::new();
         let own = summary(terms, [goal]);
@@ -86,7 +87,8 @@ impl GoalSearch<'_> {
     }
 
     fn as_clause(&mut self, lemma: &Lemma, form: &Form) -> f32 {
-        let (terms, mut best) = (self.terms, USELESS);
+        let terms = self.terms;
+        let mut best = USELESS;
         let conditions = || form.conditions.iter().map(|condition| condition.formula);
         // A flipped form holds the same terms as the one before it.
         if form.is_flipped {

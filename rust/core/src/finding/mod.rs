@@ -129,7 +129,7 @@ impl Finder {
         Ok(earlier.filter(|&(id, _)| context.may_use(id)).map(|(_, lemma)| lemma.label).collect())
     }
 
-    /// A theorem that only marks a place. The size of the file in its names keeps them unused.
+    /// This theorem only marks the end. Its names hold the file's size, so that no label clashes.
     fn placeholder(&self) -> Source {
         let (database, grammar) = (&*self.theory().database, &self.theory().grammar);
         let label = format!("place{}", database.sources()[0].text.len());
@@ -176,7 +176,8 @@ impl Finder {
 
     /// What `formula` assumes, and what it then claims.
     fn split(&self, terms: &Terms, formula: TermId) -> (Vec<TermId>, TermId) {
-        let (mut assumptions, mut claim) = (Vec::new(), formula);
+        let mut assumptions = Vec::new();
+        let mut claim = formula;
         if let Some(catalogue) = &self.catalogue {
             while let Some([antecedent, rest]) = catalogue.logic.implies.sides(terms, claim) {
                 assumptions.extend(catalogue.logic.leaves(terms, antecedent));

@@ -20,13 +20,13 @@ const PART: f32 = 1.0;
 /// The costs of a place inside what a lemma concludes, and of any other place in its statement.
 const INSIDE: f32 = 2.0;
 const ELSEWHERE: f32 = 6.0;
-/// What the logarithm of a term's size costs if a variable stands for it.
+/// A variable that matches a compound term costs this times the logarithm of the term's size.
 const PER_SIZE: f32 = 2.0;
-/// The cost of a variable that stands for a constant, or for the same as another does.
+/// The cost of a variable that matches a constant, or the same term as another variable.
 const SPECIAL_CASE: f32 = 2.5;
-/// The share of those two costs that a `_` has.
+/// A `_` pays this share of the two costs above.
 const WILDCARD: f32 = 0.25;
-/// What the logarithm of the size of a lemma's whole statement costs.
+/// A lemma costs this times the logarithm of the size of its whole statement.
 const LENGTH: f32 = 0.6;
 /// The most ways in which the assumptions of a pattern are tried against one clause.
 const MAX_TRIES: usize = 1000;
@@ -105,7 +105,8 @@ impl<'a> Opener<'a> {
         } else {
             let theory = &self.notation.theory;
             // A term has fewer than 2^16 nodes, and so fewer variables.
-            let (sort, number) = (theory.sort_of(terms, term), self.is_named.len() as u16);
+            let sort = theory.sort_of(terms, term);
+            let number = self.is_named.len() as u16;
             self.is_named.push(!terms[term].open);
             theory.grammar.work(terms, sort, number)
         };
@@ -147,7 +148,8 @@ impl PatternSearch<'_> {
 
     /// The cost if `form` concludes the pattern's claim, and has its assumptions as conditions.
     fn as_clause(&mut self, form: &Form) -> Option<f32> {
-        let (terms, claim) = (self.terms, self.pattern.claim);
+        let terms = self.terms;
+        let claim = self.pattern.claim;
         let sorts = [claim, form.conclusion].map(|it| self.finder.theory().sort_of(terms, it));
         self.matcher.start(&self.as_lemma);
         let fits = match (form.is_flipped, terms.operands(claim), terms.operands(form.conclusion)) {
@@ -186,7 +188,9 @@ impl PatternSearch<'_> {
 
     /// The cost of the best subterm of `formula` that fits the whole pattern.
     fn inside(&mut self, formula: TermId) -> Option<f32> {
-        let (terms, whole, mut best) = (self.terms, self.pattern.whole, None::<f32>);
+        let terms = self.terms;
+        let whole = self.pattern.whole;
+        let mut best = None::<f32>;
         terms.walk(formula, &mut |term, node| {
             if node.head != terms[whole].head {
                 return;
@@ -202,7 +206,8 @@ impl PatternSearch<'_> {
 
     /// How much more special the match that was just made is than the pattern.
     fn looseness(&self) -> f32 {
-        let (values, is_named) = (self.matcher.values(&self.as_lemma), &self.pattern.is_named);
+        let values = self.matcher.values(&self.as_lemma);
+        let is_named = &self.pattern.is_named;
         let mut cost = 0.0;
         for (number, &value) in values.iter().enumerate() {
             let Some(term) = value else { continue };

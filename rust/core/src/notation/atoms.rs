@@ -76,7 +76,8 @@ impl NotationReader<'_> {
     }
 
     fn numeral(&mut self, digits: &str) -> Option<TermId> {
-        let (notation, mut number) = (self.notation, None);
+        let notation = self.notation;
+        let mut number = None;
         for digit in digits.bytes() {
             let label = notation.special.digits[usize::from(digit - b'0')]?;
             let digit = notation.build(self.terms, label, &[]);
@@ -96,7 +97,8 @@ impl NotationReader<'_> {
         named: &Abbreviation,
         agenda: &mut Agenda,
     ) {
-        let (notation, count) = (self.notation, named.parameters.len());
+        let notation = self.notation;
+        let count = named.parameters.len();
         let Some(class) = notation.class else { return };
         let bound = notation.variables_of(self.terms, named.term).bound;
         for (reading, arguments) in self.arguments(class, &reading_of(token), count) {
@@ -168,7 +170,8 @@ impl NotationReader<'_> {
         first: &NotationToken,
         matched: Match,
     ) -> Option<Interpretation> {
-        let (notation, (mut reading, operands)) = (self.notation, matched);
+        let notation = self.notation;
+        let (mut reading, operands) = matched;
         let (constructor, special) = (notation.constructor(label), &notation.special);
         if Some(label) == special.operation {
             // `( sum_ k e. A F(k) / N )` looks like set.mm's spelling of a quotient. That reading

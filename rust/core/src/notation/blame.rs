@@ -4,7 +4,8 @@ use super::{Misread, NotationFault, NotationReader};
 
 impl NotationReader<'_> {
     pub(super) fn stopping_place(&mut self) -> Misread {
-        let (text, mut at) = (self.lexer.text, self.furthest);
+        let text = self.lexer.text;
+        let mut at = self.furthest;
         if at == text.len() {
             if let Some(open) = unclosed_bracket(text) {
                 return Misread { bytes: open..open + 1, fault: NotationFault::Unclosed };

@@ -105,7 +105,8 @@ impl NotationPrinter<'_> {
 
     /// Two texts side by side, with a space only if a symbol would otherwise span them.
     fn attach(&self, left: &str, right: &str) -> String {
-        let (both, longest) = (format!("{left}{right}"), self.notation.longest_symbol);
+        let both = format!("{left}{right}");
+        let longest = self.notation.longest_symbol;
         let spans = (left.len().saturating_sub(longest)..left.len()).any(|start| {
             let mut ends = left.len() + 1..=both.len().min(start + longest);
             ends.any(|end| self.notation.symbols.contains_key(&both[start..end]))
@@ -148,7 +149,8 @@ impl NotationPrinter<'_> {
 
     /// A term whose first and last operands have the operator `name` between them.
     fn infix(&self, term: TermId, name: &str) -> Printed {
-        let (operands, level) = (self.terms.operands(term), Level::of_operator(name));
+        let operands = self.terms.operands(term);
+        let level = Level::of_operator(name);
         let [mut least_left, mut least_right] = level.operands();
         if level == Level::Unranked {
             least_left = if RANGES.contains(&name) { Level::Sum } else { Level::Sign };
@@ -185,7 +187,8 @@ impl NotationPrinter<'_> {
         let &[left, middle, right] = self.terms.operands(term) else {
             unreachable!("it has three")
         };
-        let (is_known, mut middle) = (self.role(middle) == Role::Relation, self.print(middle));
+        let is_known = self.role(middle) == Role::Relation;
+        let mut middle = self.print(middle);
         if middle.text == "<_" {
             middle.text = "<=".into();
         } else if !is_known {
@@ -203,8 +206,10 @@ impl NotationPrinter<'_> {
     /// Any other syntax axiom, piece by piece.
     fn pieces(&self, label: LabelId, operands: &[TermId]) -> Printed {
         let (notation, constructor) = (self.notation, self.notation.constructor(label));
-        let (mut whole, mut operands) = (Printed::new(String::new(), Level::Atom), operands.iter());
-        let (mut previous, mut follows_operand) = ("(", false);
+        let mut whole = Printed::new(String::new(), Level::Atom);
+        let mut operands = operands.iter();
+        let mut previous = "(";
+        let mut follows_operand = false;
         for (index, &piece) in constructor.pieces.iter().enumerate() {
             let (name, part) = match piece {
                 Piece::Constant(symbol) => {

@@ -206,7 +206,8 @@ impl NotationReader<'_> {
     /// cost and the doubt of an item include those of the items before it.
     fn items(&mut self) -> (Vec<ListItem>, Option<usize>) {
         let first = self.lexer.skip_spaces(0);
-        let (mut items, mut last) = (Vec::<ListItem>::new(), None::<usize>);
+        let mut items = Vec::<ListItem>::new();
+        let mut last = None::<usize>;
         // By the start of an item: the best list before it.
         let mut starts = std::collections::BTreeMap::from([(first, None::<usize>)]);
         while let Some((start, previous)) = starts.pop_first() {

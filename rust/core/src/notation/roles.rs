@@ -26,7 +26,8 @@ type Counts = Vec<[u32; ROLES.len()]>;
 
 impl Roles {
     pub fn new(theory: &Theory) -> Self {
-        let (database, special) = (&*theory.database, Special::find(theory));
+        let database = &*theory.database;
+        let special = Special::find(theory);
         let mut counts: Counts = vec![Default::default(); database.symbol_count()];
         for lemma in theory.lemmas().iter() {
             count(theory, &special, lemma, lemma.conclusion, Role::Plain, &mut counts);

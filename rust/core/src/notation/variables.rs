@@ -50,7 +50,8 @@ impl Notation<'_> {
         if matches!(terms[term].head, Head::Rigid(_)) && !in_scope.contains(&term) {
             found.free.insert(term);
         }
-        let (count, bound) = (in_scope.len(), self.bound_by(terms, term));
+        let count = in_scope.len();
+        let bound = self.bound_by(terms, term);
         found.bound.extend(&bound);
         in_scope.extend(bound);
         for &operand in terms.operands(term) {

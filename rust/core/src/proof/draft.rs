@@ -155,7 +155,8 @@ impl Draft {
         outline: &Outline,
         root: StepId,
     ) -> Result<(), ProofError> {
-        let (mut pending, mut shared) = (vec![(gap, root)], FxHashMap::default());
+        let mut pending = vec![(gap, root)];
+        let mut shared = FxHashMap::default();
         while let Some((gap, id)) = pending.pop() {
             let inference = &outline[id];
             let known_line = inference.label.index().checked_sub(theory.database.statement_count());
@@ -266,7 +267,8 @@ impl Draft {
         line: LineId,
     ) -> Option<Fault> {
         let application = self.application(theory, line)?;
-        let (database, lemma) = (&*theory.database, application.lemma);
+        let database = &*theory.database;
+        let lemma = application.lemma;
         if lemma.disjoint.is_empty() {
             return None;
         }
@@ -338,7 +340,8 @@ impl Draft {
             order.iter().filter_map(|&line| self.application(theory, line)).collect();
         fix_variables(theory, context, &mut self.bindings, &applications)?;
 
-        // Of several lines with one formula only the first stays, which may leave others unused.
+        // Merges the lines that have the same formula into the first of them. Their premises may then
+        // be unused.
         let mut first = FxHashMap::default();
         let mut merged = Self { lines: self.lines.clone(), ..Self::default() };
         for &line in &order {

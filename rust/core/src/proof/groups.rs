@@ -44,7 +44,8 @@ fn best_addition<'a>(
     width: usize,
 ) -> Option<&'a str> {
     let length = "$d $.".len() + group.iter().map(|name| name.len() + 1).sum::<usize>();
-    let (mut best, mut most) = (None, 0);
+    let mut best = None;
+    let mut most = 0;
     for &other in order {
         let fits = group.len() == 1 || length + other.len() < width;
         let is_allowed = group.iter().all(|&member| allowed.contains(&[member, other]));

@@ -62,7 +62,8 @@ impl Lines {
 
     /// Cuts `letters`, which may break anywhere, to fill the last line and then each new one.
     fn parts<'a>(&self, mut letters: &'a str) -> Vec<&'a str> {
-        let (mut parts, mut room) = (Vec::new(), self.room());
+        let mut parts = Vec::new();
+        let mut room = self.room();
         while !letters.is_empty() {
             let (part, rest) = letters.split_at(letters.ceil_char_boundary(room));
             parts.extend(Some(part.trim()).filter(|part| !part.is_empty()));

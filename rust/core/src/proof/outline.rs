@@ -89,7 +89,8 @@ impl Outline {
 
     /// Adds a copy of the proof at `root` in `other`, and returns it.
     pub fn absorb(&self, other: &Self, root: StepId) -> StepId {
-        let (mut copies, mut steps) = (FxHashMap::default(), other.below(root));
+        let mut copies = FxHashMap::default();
+        let mut steps = other.below(root);
         // A step comes after its premises.
         steps.sort_unstable();
         for id in steps {
@@ -103,7 +104,9 @@ impl Outline {
 
     /// The steps of the proof at `root`, each once.
     pub fn below(&self, root: StepId) -> Vec<StepId> {
-        let (mut seen, mut steps, mut done) = (FxHashSet::default(), vec![root], 0);
+        let mut seen = FxHashSet::default();
+        let mut steps = vec![root];
+        let mut done = 0;
         while let Some(&step) = steps.get(done) {
             steps.extend(self[step].premises.iter().filter(|&&premise| seen.insert(premise)));
             done += 1;

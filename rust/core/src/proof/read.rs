@@ -15,7 +15,8 @@ pub(crate) fn fold<T: Copy>(
     unknown: Option<T>,
     mut cite: impl FnMut(LabelId, &[T]) -> Option<T>,
 ) -> Option<T> {
-    let (mut stack, mut saved) = (Vec::new(), Vec::new());
+    let mut stack = Vec::new();
+    let mut saved = Vec::new();
     let mut run = |op| {
         match op {
             Op::Cite(label) => {
@@ -140,11 +141,12 @@ impl Draft {
         label: LabelId,
         arguments: &[StackValue],
     ) -> Option<Bound> {
-        let (grammar, terms) = (&theory.grammar, &mut context.terms);
+        let grammar = &theory.grammar;
+        let terms = &mut context.terms;
         if theory.database[label].kind == Kind::Floating {
             return Some(Bound::ground(grammar.rigid(&theory.database, terms, label)));
         }
-        // The pattern has work variable `i` for argument `i`.
+        // In the syntax axiom's pattern, work variable `i` stands for argument `i`.
         let pattern = match grammar.constructor(label) {
             Some(constructor) => {
                 let mut operands = vec![Default::default(); arguments.len()];

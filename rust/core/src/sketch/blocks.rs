@@ -14,7 +14,9 @@ const MAX_ASSUMPTIONS: usize = 100;
 impl<'a> SketchParser<'a> {
     /// The items of some lines, around which `depth` assumptions are in force.
     pub fn block(&mut self, mut lines: &[SketchLine], mut depth: usize) -> Vec<BlockItem> {
-        let (mut items, mut hidden, values) = (Vec::new(), Vec::new(), self.values.clone());
+        let mut items = Vec::new();
+        let mut hidden = Vec::new();
+        let values = self.values.clone();
         // After a faulty `let` or `obtain`, the steps would not say what their author means.
         let mut kept = None;
         while let Some(line) = lines.split_off_first() {
@@ -99,11 +101,13 @@ impl<'a> SketchParser<'a> {
     }
 
     fn obtain(&mut self, line: &SketchLine) -> Option<Obtain> {
-        let (hints, with) = (self.hints(line), self.find_word(&line.body, "with"));
+        let hints = self.hints(line);
+        let with = self.find_word(&line.body, "with");
         let first = line.body.start..with.as_ref().map_or(line.body.end, |with| with.start);
         let variables = self.obtained_variables(line, first);
         let conditions = with.map(|with| self.formulas(("with", &with), with.end..line.body.end));
-        let (mut variables, bytes) = (variables?, self.trimmed(line.body.clone()));
+        let mut variables = variables?;
+        let bytes = self.trimmed(line.body.clone());
         let theory = self.notation.theory;
         let condition = match (conditions, variables.last_mut()) {
             (Some(chains), _) => {
@@ -129,7 +133,8 @@ impl<'a> SketchParser<'a> {
         line: &SketchLine,
         bytes: Bytes,
     ) -> Option<Vec<(TermId, Option<TermId>)>> {
-        let (notation, keyword) = (self.notation, ("obtain", &line.keyword_bytes));
+        let notation = self.notation;
+        let keyword = ("obtain", &line.keyword_bytes);
         let names = words(self.text, bytes.clone(), &[',']);
         let mut variables = Vec::new();
         if names
@@ -166,7 +171,9 @@ impl<'a> SketchParser<'a> {
     /// Reads a `let` after `show`: a name, perhaps parameters, `=` or `<->`, and the meaning.
     fn abbreviation(&mut self, line: &SketchLine) -> Option<(&'a str, Abbreviation)> {
         self.hints(line);
-        let (text, notation, body) = (self.text, self.notation, self.trimmed(line.body.clone()));
+        let text = self.text;
+        let notation = self.notation;
+        let body = self.trimmed(line.body.clone());
         if let Some(depend) = self.find_word(&body, "depend") {
             return self.refuse(depend, SketchFault::AfterShow("depend on"));
         }
@@ -175,7 +182,8 @@ impl<'a> SketchParser<'a> {
         let Some((at, sign)) = signs.into_iter().flatten().min() else {
             return self.refuse(body, SketchFault::BadLet);
         };
-        let (mut name, mut parameters) = (text[body.start..at].trim(), Vec::new());
+        let mut name = text[body.start..at].trim();
+        let mut parameters = Vec::new();
         if notation.variable(self.terms, name).is_none()
             && let Some((function, list)) =
                 name.strip_suffix(')').and_then(|it| it.rsplit_once('('))

@@ -48,7 +48,8 @@ impl StepWriter<'_> {
         if !is_chain {
             return self.add_claim(StepKind::Have, claim, scope).into_iter().collect();
         }
-        let (scope, mut facts) = (Self::scope_of(claim, scope), Vec::new());
+        let scope = Self::scope_of(claim, scope);
+        let mut facts = Vec::new();
         let mut so_far = None;
         for (index, link) in links.iter().enumerate() {
             let start = if index == 0 { claim.chain.bytes.start } else { link.at };
@@ -129,7 +130,7 @@ impl StepWriter<'_> {
         let kind = if is_last { StepKind::Ends } else { StepKind::Glue };
         let joined = Related { fact: self.add(kind, scope, formula, bytes)?, ..kept.clone() };
 
-        // Beside an equation, any relation is carried over by one lemma.
+        // If one link is an equation, a single lemma such as `eqbrtrd` joins it to any relation.
         let has_equation = [first, second].iter().any(|it| it.name == "=");
         let [a, b, c] = if kept.name == "<->" { ["ps", "ch", "th"] } else { ["A", "B", "C"] };
         let rule =

@@ -1,7 +1,7 @@
 //! Infers a theorem's `$d` conditions.
 //!
 //! A set variable is apart from every other variable, unless the sketch says that the other depends
-//! on it. A condition too many would make the theorem weaker than its author means, or vacuous.
+//! on it. One condition too many would make the theorem weaker than its author means, or vacuous.
 
 use std::collections::BTreeSet;
 
@@ -42,7 +42,9 @@ impl VariableDependencies {
         };
         let mut definitions = Vec::new();
         for &hypothesis in hypotheses {
-            let (mut assumed, mut claim, mut is_given) = (BTreeSet::new(), hypothesis, false);
+            let mut assumed = BTreeSet::new();
+            let mut claim = hypothesis;
+            let mut is_given = false;
             let mut substituted = None;
             while let Some((antecedent, consequent)) = theory.implication(terms, claim) {
                 is_given |= Some(antecedent) == context;
@@ -54,7 +56,8 @@ impl VariableDependencies {
                 substituted = left.into_iter().find(is_set).or(substituted);
                 claim = consequent;
             }
-            let (claimed, sides) = (free(claim), equated(claim));
+            let claimed = free(claim);
+            let sides = equated(claim);
             match (substituted, sides) {
                 // `x = A -> B = C` says what `B` becomes at `A`.
                 (Some(variable), Some([left, _])) if !claimed.contains(&variable) => {

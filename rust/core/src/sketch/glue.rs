@@ -20,7 +20,8 @@ impl Glue {
     /// The label of the first lemma whose hypotheses and conclusion are `formulas`, in this order.
     pub fn find(&mut self, notation: &Notation, formulas: &[impl AsRef<str>]) -> Option<String> {
         let search = |signature: &String| {
-            let (theory, key) = (notation.theory, hash::text(signature));
+            let theory = notation.theory;
+            let key = hash::text(signature);
             let lemma = theory.lemmas().iter().find(|lemma| lemma.key == key)?;
             notation.follows(lemma.label).then(|| theory.database.label(lemma.label).to_owned())
         };
@@ -30,7 +31,8 @@ impl Glue {
 
 /// The signature that `term` gives an assertion with these formulas.
 fn signature(formulas: &[impl AsRef<str>]) -> String {
-    let (mut words, mut seen) = (Vec::new(), Vec::new());
+    let mut words = Vec::new();
+    let mut seen = Vec::new();
     for formula in formulas {
         words.push(PROVABLE.to_owned());
         for word in formula.as_ref().split_whitespace() {

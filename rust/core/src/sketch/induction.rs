@@ -59,7 +59,9 @@ impl StepWriter<'_> {
         let speaks_of_successor =
             self.claims[first_claim..].iter().any(|&claim| self.holds_successor(claim, variable));
         if is_eigenvariable && speaks_of_successor && self.dependencies.may_generalise(own) {
-            let (scope, property, bytes) = (scope.clone(), hypothesis.formula, bytes.clone());
+            let scope = scope.clone();
+            let property = hypothesis.formula;
+            let bytes = bytes.clone();
             self.inductions.push(Induction { scope, outer, variable, domain, property, bytes });
         }
         Some(())
@@ -97,7 +99,8 @@ impl StepWriter<'_> {
                         Head::Rigid(_)
                     )
                 {
-                    let (induction, count) = (self.inductions.remove(index), self.steps.len());
+                    let induction = self.inductions.remove(index);
+                    let count = self.steps.len();
                     if self.induct(&induction, value).is_none() {
                         self.steps.truncate(count);
                     }
@@ -213,8 +216,8 @@ impl StepWriter<'_> {
         if outer.is_some() {
             let mut scope = around;
             self.assume(&mut scope, sides[0], bytes)?;
-            let (formula, rule) =
-                (at(self, value), ["( ph -> ( ps -> ch ) )", r"( ( ps /\ ph ) -> ch )"]);
+            let formula = at(self, value);
+            let rule = ["( ph -> ( ps -> ch ) )", r"( ( ps /\ ph ) -> ch )"];
             self.conclude(&scope.assumptions, formula, &[&result], &rule)?;
         }
         Some(())

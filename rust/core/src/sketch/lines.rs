@@ -104,7 +104,8 @@ impl Splitter<'_> {
 
     /// Reads the line at `start`, and returns its end. A description may take several lines.
     fn read_line(&mut self, start: usize) -> usize {
-        let (text, end) = (self.text, self.line_end(start));
+        let text = self.text;
+        let end = self.line_end(start);
         let content = text[start..end].find("//").map_or(end, |length| start + length);
         let words = words(text, start..content, &[]);
         let Some(first) = words.first().cloned() else {
@@ -184,8 +185,8 @@ impl Splitter<'_> {
 
     /// Reads `theorem`, its label and perhaps its description.
     fn read_heading(&mut self, words: &[Bytes], end: usize) -> usize {
-        let (keyword, is_quoted) =
-            (&words[0], |word: &Bytes| self.text[word.clone()].starts_with('"'));
+        let keyword = &words[0];
+        let is_quoted = |word: &Bytes| self.text[word.clone()].starts_with('"');
         let label = words.get(1).filter(|word| !is_quoted(word)).cloned();
         let rest = words.get(if label.is_some() { 2 } else { 1 });
         let label = label.unwrap_or(keyword.end..keyword.end);
@@ -209,7 +210,8 @@ impl Splitter<'_> {
     /// Reads from the `"` at `open` to the first one that ends a line. It may hold others, as the
     /// formula `( F " A )` does.
     fn read_description(&mut self, open: usize) -> usize {
-        let (text, mut start) = (self.text, open + 1);
+        let text = self.text;
+        let mut start = open + 1;
         while start < text.len() {
             let end = self.line_end(start);
             let line = &text[start..end];

@@ -109,8 +109,10 @@ impl Sketch {
         let mut faults = SketchFaults::new();
         let (clean, outlines) = lines::split(text, &mut faults);
         let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        let (mut theorems, mut labels) = (Vec::new(), FxHashSet::default());
-        let (mut notations, mut position) = (FxHashMap::default(), Position::End);
+        let mut theorems = Vec::new();
+        let mut labels = FxHashSet::default();
+        let mut notations = FxHashMap::default();
+        let mut position = Position::End;
         for outline in &outlines {
             let place = place::place(theory, &clean, outline, position, &labels, &mut faults);
             position = place.position;
@@ -154,7 +156,8 @@ impl Sketch {
 impl Theorem {
     /// The theorem as a worksheet, with each step on one line. Only mmcore reads the hints in one.
     pub fn worksheet(&self, after: Option<&str>, with_hints: bool) -> String {
-        let (label, after) = (&self.label, after.unwrap_or("?"));
+        let label = &self.label;
+        let after = after.unwrap_or("?");
         let mut text = format!("$( <MM> <PROOF_ASST> THEOREM={label} LOC_AFTER={after}\n\n");
         let mut add = |line: std::fmt::Arguments| writeln!(text, "{line}").expect("it is a string");
         if !self.description.is_empty() {

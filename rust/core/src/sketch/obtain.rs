@@ -25,14 +25,16 @@ impl StepWriter<'_> {
         outer: &BlockScope,
         goal: Option<&Claim>,
     ) -> Option<Vec<StatedStep>> {
-        let (notation, bytes) = (self.notation, &obtain.bytes);
+        let notation = self.notation;
+        let bytes = &obtain.bytes;
         let (later, assumed) = self.later_variables(rest, goal);
         let mut own = notation.variables_of(self.terms, obtain.condition);
-        let (mut scope, mut witnesses) = (outer.clone(), Vec::<Witness>::new());
+        let mut scope = outer.clone();
+        let mut witnesses = Vec::<Witness>::new();
         for &(class, set) in &obtain.variables {
             let set = set.map(|set| self.renamed(&scope, set));
             let mut variable = notation.as_variable(self.terms, class);
-            // The glue needs a variable that occurs nowhere else.
+            // The obtained variable is an eigenvariable, so it must occur nowhere else.
             let is_taken = !notation.is_set_variable(self.terms, variable)
                 || scope.variables.contains(variable)
                 || scope.renamed.iter().any(|pair| pair[0] == class)
@@ -153,7 +155,8 @@ impl StepWriter<'_> {
         while !Rc::ptr_eq(fact.assumptions.as_ref()?, scope.assumptions.as_ref()?) {
             fact = self.discharged(fact)?;
         }
-        let (mut condition, mut result) = (scope.assumptions.as_ref()?.formula, fact.formula);
+        let mut condition = scope.assumptions.as_ref()?.formula;
+        let mut result = fact.formula;
         fact = self.discharged(fact)?;
         for &(variable, set) in witnesses.iter().rev() {
             let stays = self.notation.variables_of(self.terms, result).contains(variable);

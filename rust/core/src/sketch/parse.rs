@@ -90,7 +90,8 @@ impl<'a> SketchParser<'a> {
             && let Some((hypotheses, goal)) = self.stored_statement(outline)
         {
             self.stated = self.variables.clone();
-            let (proof, dependencies) = (self.block(lines, 0), Vec::new());
+            let proof = self.block(lines, 0);
+            let dependencies = Vec::new();
             return Some(ParsedTheorem {
                 hypotheses,
                 dependencies,
@@ -104,8 +105,9 @@ impl<'a> SketchParser<'a> {
             matches!(line.keyword, Keyword::Have | Keyword::Assume | Keyword::Obtain)
         };
         let end = show.or(lines.iter().position(is_step)).unwrap_or(lines.len());
-        let (mut hypotheses, mut dependencies, mut is_stated) =
-            (Vec::new(), Vec::new(), !outline.is_incomplete);
+        let mut hypotheses = Vec::new();
+        let mut dependencies = Vec::new();
+        let mut is_stated = !outline.is_incomplete;
         for line in &lines[..end] {
             let read = match line.keyword {
                 Keyword::Let if self.find_word(&line.body, "depend").is_some() => {
@@ -136,7 +138,8 @@ impl<'a> SketchParser<'a> {
 
     /// The hypotheses and the goal of the database's own theorem with this label, if it has one.
     fn stored_statement(&mut self, outline: &UnreadTheorem) -> Option<(Vec<Claim>, Claim)> {
-        let (theory, bytes) = (self.notation.theory, outline.bytes.start..outline.label.end);
+        let theory = self.notation.theory;
+        let bytes = outline.bytes.start..outline.label.end;
         let label = theory.database.lookup(&self.text[outline.label.clone()])?;
         let lemma = &theory[theory.lemma_id(label)?];
         let rigid =
@@ -245,7 +248,8 @@ impl<'a> SketchParser<'a> {
 
     /// The hints of a line that name lemmas.
     pub fn hints(&mut self, line: &SketchLine) -> Vec<Hint> {
-        let (theory, mut hints) = (self.notation.theory, Vec::new());
+        let theory = self.notation.theory;
+        let mut hints = Vec::new();
         for hint in &line.hints {
             let name = hint.label.as_str();
             let lemma =
@@ -265,7 +269,8 @@ impl<'a> SketchParser<'a> {
 
     /// The formulas of a `given`, a `show` or a `have`.
     pub fn claims(&mut self, line: &SketchLine) -> Option<Vec<Claim>> {
-        let (hints, mut body) = (self.hints(line), self.trimmed(line.body.clone()));
+        let hints = self.hints(line);
+        let mut body = self.trimmed(line.body.clone());
         let is_exact = self.text[body.clone()].split_whitespace().next() == Some(PROVABLE);
         if is_exact {
             body.start += PROVABLE.len();
@@ -285,7 +290,8 @@ impl<'a> SketchParser<'a> {
 
     /// The hypotheses of a `let` before `show`.
     fn definitions(&mut self, line: &SketchLine) -> Option<Vec<Claim>> {
-        let (mut claims, theory) = (self.claims(line)?, self.notation.theory);
+        let mut claims = self.claims(line)?;
+        let theory = self.notation.theory;
         let equalities = ["wff class0 = class1", "wff ( wff0 <-> wff1 )"]
             .map(|signature| theory.find_constructor(signature).map(Head::Constructor));
         for claim in &mut claims {

@@ -26,7 +26,9 @@ pub(super) fn place(
     earlier: &FxHashSet<String>,
     faults: &mut SketchFaults,
 ) -> Placement {
-    let (database, label, count) = (&*theory.database, &text[outline.label.clone()], faults.len());
+    let database = &*theory.database;
+    let label = &text[outline.label.clone()];
+    let count = faults.len();
     let position = match previous {
         Position::Instead(label) => Position::After(label),
         other => other,

@@ -383,7 +383,8 @@ impl<'a> StepWriter<'a> {
 
     /// `fact`, with its latest assumption moved behind the arrow.
     pub fn discharged(&mut self, fact: StatedStep) -> Option<StatedStep> {
-        let (latest, bytes) = (fact.assumptions.clone()?, self.steps[fact.step].bytes.clone());
+        let latest = fact.assumptions.clone()?;
+        let bytes = self.steps[fact.step].bytes.clone();
         let formula = self.make("wff ( wff0 -> wff1 )", &[latest.formula, fact.formula], &bytes)?;
         if latest.earlier.is_none() {
             return Some(StatedStep { assumptions: None, formula, ..fact });
@@ -416,7 +417,8 @@ pub fn assumptions_and_claim(
     let Some((antecedent, claim)) = theory.implication(terms, formula) else {
         return (Vec::new(), formula);
     };
-    let (mut assumptions, mut pending) = (Vec::new(), vec![antecedent]);
+    let mut assumptions = Vec::new();
+    let mut pending = vec![antecedent];
     while let Some(part) = pending.pop() {
         if theory.connectives.is_conjunction(terms[part].head) {
             pending.extend(terms.operands(part).iter().rev());

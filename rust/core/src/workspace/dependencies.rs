@@ -66,7 +66,8 @@ impl Dependencies {
     /// `lemmas` and all that they depend on, in file order. Only the assertions that `follow` admits
     /// are listed and looked into.
     pub fn closure(&self, lemmas: &[LabelId], follow: impl Fn(LabelId) -> bool) -> Vec<LabelId> {
-        let (mut seen, mut pending) = (FxHashSet::default(), lemmas.to_vec());
+        let mut seen = FxHashSet::default();
+        let mut pending = lemmas.to_vec();
         while let Some(label) = pending.pop() {
             if follow(label) && seen.insert(label) {
                 pending.extend(self.of(label));

@@ -35,7 +35,8 @@ pub(super) fn avoided(promises: &[Promise]) -> Vec<LabelId> {
 /// The promises that the stored proofs break, in file order. Each comes with the lemma of its
 /// theorem's proof that is to blame. This needs no grammar.
 pub fn broken_promises(database: &Database) -> Vec<(Promise, LabelId)> {
-    let (promises, mut broken) = (promises(database), Vec::new());
+    let promises = promises(database);
+    let mut broken = Vec::new();
     if promises.is_empty() {
         return broken;
     }

@@ -30,7 +30,8 @@ pub struct Restrictor {
     pub restrictions: Restrictions,
     /// What the proofs cite, with those that the run has found so far.
     dependencies: Arc<Dependencies>,
-    /// The same for how far they can be relied on. The benchmark does not ask.
+    /// How far each of those proofs can be relied on. It is absent in the benchmark, which takes
+    /// every assertion as given.
     standings: Option<Arc<Standings>>,
     /// A bitset of the lemmas that no proof may use.
     forbidden: Vec<u64>,
@@ -50,8 +51,10 @@ pub fn is_protected(database: &Database, theorem: LabelId) -> bool {
 
 impl Restrictor {
     pub fn new(workspace: &Workspace, restrictions: Restrictions) -> Self {
-        let (theory, house_rules) = (&*workspace.loaded.theory, restrictions.house_rules);
-        let (database, dependencies) = (&*theory.database, workspace.dependencies());
+        let theory = &*workspace.loaded.theory;
+        let house_rules = restrictions.house_rules;
+        let database = &*theory.database;
+        let dependencies = workspace.dependencies();
         let is_benchmark = restrictions.rests_on == Standing::Wrong;
         let standings = if is_benchmark { None } else { Some(workspace.standings()) };
         let worst = |label| standings.map_or(Standing::Sound, |standings| standings.worst(label));
@@ -81,7 +84,8 @@ impl Restrictor {
         }
     }
 
-    /// The same, for a search that may cite open theorems or may not. The benchmark's stays as it is.
+    /// A copy that allows or forbids open theorems as lemmas. The benchmark's restrictor allows every
+    /// lemma, and is not changed.
     pub fn with_open_lemmas(&self, are_allowed: bool) -> Self {
         let mut other = self.clone();
         if !self.is_benchmark() {
@@ -93,7 +97,8 @@ impl Restrictor {
 
     /// The same, once the run has found `proof` for the open theorem `label`.
     pub fn after(&self, workspace: &Workspace, label: LabelId, proof: &str) -> Self {
-        let (theory, mut other) = (&*workspace.loaded.theory, self.clone());
+        let theory = &*workspace.loaded.theory;
+        let mut other = self.clone();
         if let Some(before) = &self.standings {
             let lemmas = cited(&theory.database, label, proof.as_bytes());
             other.dependencies = Arc::new(self.dependencies.with(label, &lemmas));
@@ -211,7 +216,8 @@ fn contains(set: &[u64], lemma: LemmaId) -> bool {
 
 /// The first statement after each header of a mathbox.
 fn mathboxes(theory: &Theory) -> Vec<LabelId> {
-    let (database, mut starts) = (&*theory.database, Vec::new());
+    let database = &*theory.database;
+    let mut starts = Vec::new();
     let Some(first) = theory.mathbox() else { return starts };
     let mut previous = database[first].label;
     for (label, statement) in database.statements().skip(first.index() + 1) {

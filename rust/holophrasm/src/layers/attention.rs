@@ -26,7 +26,8 @@ pub fn attend(
     shares: &mut [f32],
 ) {
     let [a, b, c, d] = memory.spans[prompt].map(|at| at as usize);
-    let (positions, width) = ((a..b).chain(c..d), query.len());
+    let positions = (a..b).chain(c..d);
+    let width = query.len();
     let mut weights = Vec::with_capacity(b - a + d - c);
     for at in positions.clone() {
         weights.push(dot(query, row(memory.vectors, at, width)));

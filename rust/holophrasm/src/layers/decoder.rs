@@ -43,7 +43,8 @@ impl Decoder {
         memory: EncodedPrompts,
         mask: &[bool],
     ) -> Vec<f32> {
-        let (width, tokens) = (self.width(), self.output.outputs());
+        let width = self.width();
+        let tokens = self.output.outputs();
         let queries = self.query.apply(states);
         // By row: its state, and then the average of what it attends to.
         let (mut joined, mut shares) = (vec![0.0; 2 * states.len()], vec![0.0; mask.len()]);

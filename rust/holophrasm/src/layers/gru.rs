@@ -46,7 +46,8 @@ impl Gru {
     /// The state at each position. `initial` has each sequence's state before its first step.
     pub fn run(&self, input: &GruInput, initial: &[f32]) -> Vec<f32> {
         // A batch repeats few tokens many times, so each distinct vector is multiplied once.
-        let (mut places, mut distinct) = (FxHashMap::default(), Vec::new());
+        let mut places = FxHashMap::default();
+        let mut distinct = Vec::new();
         let place = |&row: &i64| {
             *places.entry(row).or_insert_with(|| {
                 distinct.push(row as usize);
@@ -69,7 +70,8 @@ fn recur(
     initial: &[f32],
 ) -> Vec<f32> {
     let wide = layer.recurrent_bias.len();
-    let (width, features) = (wide / 3, layer.feature_weights.len() / wide);
+    let width = wide / 3;
+    let features = layer.feature_weights.len() / wide;
     let mut longest_first: Vec<_> = (0..input.offsets.len() - 1).collect();
     longest_first.sort_by_key(|&sequence| Reverse(input.length(sequence)));
 

@@ -39,11 +39,13 @@ pub fn add_product(out: &mut [f32], a: &[f32], b: &[f32], columns: usize) {
 
 #[inline(always)]
 fn add_tiles<const SPAN: usize>(out: &mut [f32], a: &[f32], b: &[f32], columns: usize) {
-    let (rows, depth) = (out.len() / columns, b.len() / columns);
+    let rows = out.len() / columns;
+    let depth = b.len() / columns;
     for column in (0..columns).step_by(SPAN) {
         let mut row = 0;
         while row < rows {
-            let (out, a) = (&mut out[row * columns..], &a[row * depth..]);
+            let out = &mut out[row * columns..];
+            let a = &a[row * depth..];
             row += match rows - row {
                 6.. => add_tile::<6, SPAN>(out, a, b, columns, column),
                 5 => add_tile::<5, SPAN>(out, a, b, columns, column),

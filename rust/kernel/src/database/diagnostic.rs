@@ -38,7 +38,8 @@ impl<F> Diagnostic<F> {
     }
 
     pub fn at(source: &Source, span: Span, fault: F) -> Self {
-        let (text, start) = (&source.text, span.start as usize);
+        let text = &source.text;
+        let start = span.start as usize;
         let (line, line_start) = source.line(span.start);
         let from = line_start.max(start.saturating_sub(QUOTED));
         let after = text[start..].iter().take(QUOTED);

@@ -10,7 +10,8 @@ impl Database {
 }
 
 fn commands(mut rest: &str) -> Vec<Vec<&str>> {
-    let (mut commands, mut words) = (Vec::new(), Vec::new());
+    let mut commands = Vec::new();
+    let mut words = Vec::new();
     loop {
         rest = rest.trim_start();
         match rest.chars().next() {

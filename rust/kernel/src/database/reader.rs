@@ -49,7 +49,8 @@ pub fn read(root: Source) -> Result<Database, Diagnostic> {
 
 /// Reads the statements of an overlay into `scope`.
 pub fn read_overlay(mut scope: ActiveScope, source: Source) -> Result<Database, Diagnostic> {
-    let (source, file) = (admit(source)?, scope.database.sources.len() as u32);
+    let source = admit(source)?;
+    let file = scope.database.sources.len() as u32;
     let lexer = Lexer::new(&source.text);
     let mut reader = DatabaseReader { lexer, file, scope: &mut scope, symbols: Vec::new() };
     let fail = |(range, fault)| Diagnostic::at(&source, span(file, range), fault);
@@ -135,7 +136,8 @@ impl<'a> DatabaseReader<'a> {
     fn declaration(&mut self, start: &TokenBytes, variable: bool) -> Result<(), Located> {
         let mut next = Some(self.word(start, "a math symbol")?);
         while let Some(token) = next {
-            let (name, place) = (self.text(&token), span(self.file, token.clone()));
+            let name = self.text(&token);
+            let place = span(self.file, token.clone());
             self.scope.declare(name, place, variable).map_err(|fault| (token, fault))?;
             next = self.word_before(start, b"$.")?;
         }

@@ -201,7 +201,8 @@ impl ActiveScope {
         let is_mandatory = |symbol: &&Symbol| {
             floating(symbol).is_some_and(|f| hypotheses.binary_search(&f).is_ok())
         };
-        let (mut disjoint, mut mandatory) = (Vec::new(), Vec::<Symbol>::new());
+        let mut disjoint = Vec::new();
+        let mut mandatory = Vec::<Symbol>::new();
         for group in self.database.groups_from(self.database.disjoint) {
             let before = disjoint.len();
             mandatory.clear();

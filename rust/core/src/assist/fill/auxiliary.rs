@@ -16,6 +16,6 @@ pub(super) struct Subgoal {
     pub gap: LineId,
     /// The lines that it follows from.
     pub facts: Vec<LineId>,
-    /// Whether it may also need other earlier steps, to show where a value lies.
+    /// Whether it has side conditions, such as `( j + 1 ) e. NN`, that may need other earlier steps.
     pub has_conditions: bool,
 }

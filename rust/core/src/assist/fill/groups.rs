@@ -22,7 +22,8 @@ pub(super) fn groups<'a>(
     choices: impl Iterator<Item = (usize, &'a LinkChoice)>,
 ) -> Vec<Group> {
     let places: FxHashMap<_, _> = gaps.iter().copied().zip(0_usize..).collect();
-    let (mut groups, mut chosen) = (Vec::new(), FxHashSet::default());
+    let mut groups = Vec::new();
+    let mut chosen = FxHashSet::default();
     for (number, choice) in choices {
         chosen.extend(choice.gaps.iter().copied());
         if places.contains_key(&choice.gaps[0]) {
@@ -98,7 +99,8 @@ pub(in crate::assist) fn group_by_slots(
         }
         item
     }
-    let (mut earlier, mut holders) = (Vec::new(), FxHashMap::default());
+    let mut earlier = Vec::new();
+    let mut holders = FxHashMap::default();
     for (item, slots) in slots.into_iter().enumerate() {
         earlier.push(item);
         for slot in slots {

@@ -43,7 +43,8 @@ pub(super) fn missing_pairs(
     context: &mut Context,
     rounds: &mut Rounds,
 ) -> Option<Vec<[String; 2]>> {
-    let (theory, goal) = (searcher.theory, rounds.task.goal?);
+    let theory = searcher.theory;
+    let goal = rounds.task.goal?;
     if rounds.is_proved() || rounds.progress.draft.gaps(&[goal]).len() > MAX_GAPS {
         return None;
     }

@@ -27,7 +27,8 @@ const PROOFS: usize = 4;
 const MAX_BYTES: usize = 256 << 20;
 
 pub struct StepMemory {
-    /// It tells models and options apart, so that the results of one owe nothing to another.
+    /// It names the model and the options, and goes into every key. So no run recalls a proof that
+    /// another model has found.
     salt: String,
     kept: Mutex<Kept>,
     disk: Option<Cache>,
@@ -56,7 +57,8 @@ impl StepMemory {
         Self { salt, kept: Mutex::default(), disk, pruning: Once::new() }
     }
 
-    /// What the proofs of some gaps are kept under. Ask before the gaps are closed.
+    /// The key for the proofs of some gaps. It must be computed while they are still open, since a
+    /// proof binds their work variables.
     pub(super) fn key(&self, wanted: &mut Wanted) -> Option<u128> {
         let Wanted { theory, context, draft, gaps, .. } = wanted;
         let formulas: Vec<_> = gaps.iter().map(|&gap| draft[gap].formula).collect();
@@ -104,7 +106,8 @@ impl StepMemory {
 
 fn write(wanted: &mut Wanted, found: &Found) -> Option<String> {
     let Wanted { theory, context, draft, .. } = wanted;
-    let (database, outline) = (&*theory.database, &found.outline);
+    let database = &*theory.database;
+    let outline = &found.outline;
     let mut steps: Vec<_> = found.steps.iter().flat_map(|&root| outline.below(root)).collect();
     // A step comes after its premises.
     steps.sort_unstable();
@@ -139,7 +142,8 @@ pub(super) fn read(
     text: &str,
     facts: &FxHashMap<TermId, LabelId>,
 ) -> Option<Found> {
-    let (theory, outline) = (wanted.theory, Outline::default());
+    let theory = wanted.theory;
+    let outline = Outline::default();
     let (database, theorem) = (&*theory.database, theory[wanted.context.theorem].label);
     let label = |name| database.lookup(name).filter(|&label| database.is_active(label, theorem));
     let known_steps = |numbers: &str| {
@@ -152,7 +156,8 @@ pub(super) fn read(
             return None;
         };
         let tokens: Box<[_]> = formula.split_whitespace().map(label).collect::<Option<_>>()?;
-        let (premises, shared) = (known_steps(premises)?, shared.parse().ok()?);
+        let premises = known_steps(premises)?;
+        let shared = shared.parse().ok()?;
         if name.is_empty() {
             let formula = theory.read_goal(&mut wanted.context.terms, &tokens).ok()?;
             outline.add_ground(*facts.get(&formula)?, &[]);

@@ -45,7 +45,8 @@ impl<'a> WorkNames<'a> {
         draft: &mut Draft,
         line: LineId,
     ) -> Option<String> {
-        let (theory, term) = (self.theory, draft.formula(context, line).ok()?);
+        let theory = self.theory;
+        let term = draft.formula(context, line).ok()?;
         let slots = draft.bindings.renaming();
         let mut name = |sort, number: u16| self.name(sort, slots[usize::from(number)]);
         Some(theory.spell_with(&context.terms, term, &mut name))

@@ -13,7 +13,7 @@ pub(super) const SHARE: f64 = 0.1;
 
 /// The open theorems that precede a worksheet's. Its context forbids them.
 pub struct OpenLemmas<'a> {
-    /// What the context would forbid if it allowed them.
+    /// The lemmas that stay forbidden when open theorems are allowed.
     pub forbidden: Vec<u64>,
     /// Whether a step may cite them as a last resort. If not, a failure only names them.
     pub may_be_cited: bool,
@@ -21,7 +21,7 @@ pub struct OpenLemmas<'a> {
 }
 
 impl OpenLemmas<'_> {
-    /// Runs `work` on a context that allows them.
+    /// Runs `work` on a context that allows open theorems.
     pub(super) fn allowing<T>(
         &self,
         context: &mut Context,
@@ -33,7 +33,7 @@ impl OpenLemmas<'_> {
         result
     }
 
-    /// Asks which of them would have done, and leaves `reserve` unspent. `rounds` keeps only what
+    /// Finds out which open theorems would close the gaps, and leaves `reserve` unspent. `rounds` keeps only what
     /// is proved meanwhile without any.
     pub(super) fn ask(
         &self,
@@ -47,7 +47,8 @@ impl OpenLemmas<'_> {
         }
         let mut trial = rounds.restarted();
         self.allowing(context, |context| trial.run(searcher, context, reserve));
-        let (theory, task) = (searcher.theory, rounds.task);
+        let theory = searcher.theory;
+        let task = rounds.task;
         let gaps = task.wanted.iter();
         let needed: Vec<_> =
             gaps.flat_map(|&gap| own_lemmas(theory, task, &trial.progress.draft, gap)).collect();
@@ -60,7 +61,7 @@ impl OpenLemmas<'_> {
         if trial.is_proved() { Some(Stop::NeedsOpen(names.collect())) } else { None }
     }
 
-    /// Tries to do without them in the proofs that `rounds` has found.
+    /// Searches again, without open theorems, for each proof in `rounds` that cites one.
     pub(super) fn avoid(
         &self,
         searcher: &mut Searcher,
@@ -68,7 +69,8 @@ impl OpenLemmas<'_> {
         rounds: &mut Rounds,
         budget: Budget,
     ) {
-        let (theory, task) = (searcher.theory, rounds.task);
+        let theory = searcher.theory;
+        let task = rounds.task;
         let cites_one = |draft: &Draft, gap| {
             !self.restrictor.rests_on(&own_lemmas(theory, task, draft, gap)).is_empty()
         };

@@ -10,7 +10,7 @@ use crate::term::Context;
 const PART: usize = 20;
 /// The most earlier parts that one search may cite.
 const MAX_FACTS: usize = 64;
-/// No search gets more than one of this many shares of the budget, unless it is the only one.
+/// A search gets at most the budget divided by this, unless the proof has only one part.
 const SHARES: usize = 3;
 
 /// The stored proof, with the search's own proof for as many of its parts as the budget allows.
@@ -20,7 +20,9 @@ pub fn practise(
     mut context: Context,
     seed: u64,
 ) -> Result<Certificate, Stop> {
-    let (theory, outline, context) = (searcher.theory, Outline::default(), &mut context);
+    let theory = searcher.theory;
+    let outline = Outline::default();
+    let context = &mut context;
     let stored = Proof::stored(theory, context)?.add_to(&outline, Some(&context.terms));
     let (mut draft, root) = Draft::of_goal(context);
     draft.graft(theory, context, root, &outline, stored)?;
@@ -28,7 +30,8 @@ pub fn practise(
     let tops = tops(&draft, root);
     let mut order: Vec<_> = (0..tops.len()).collect();
     fastrand::Rng::with_seed(seed).shuffle(&mut order);
-    let (budget, mut has_changed) = (searcher.remaining()?.divided(tops.len().min(SHARES)), false);
+    let budget = searcher.remaining()?.divided(tops.len().min(SHARES));
+    let mut has_changed = false;
     for part in order {
         if searcher.remaining().is_err() {
             break;
@@ -49,7 +52,8 @@ pub fn practise(
 
 /// The last line of each part, in the order of the proof.
 fn tops(draft: &Draft, root: LineId) -> Vec<LineId> {
-    let (mut sizes, mut tops) = (rustc_hash::FxHashMap::default(), Vec::new());
+    let mut sizes = rustc_hash::FxHashMap::default();
+    let mut tops = Vec::new();
     for line in draft.below(&[root]) {
         let size = match &draft[line].reason {
             Justification::Cite { premises, .. } => {

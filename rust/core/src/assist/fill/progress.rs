@@ -102,8 +102,10 @@ impl<'a> Progress<'a> {
         query: &GapQuery,
         even_unproved: bool,
     ) -> Option<Found> {
-        let (theory, memory) = (searcher.theory, self.task.aids.memory?);
-        let (gaps, uses_disk) = (query.gaps, searcher.left().seconds.is_some());
+        let theory = searcher.theory;
+        let memory = self.task.aids.memory?;
+        let gaps = query.gaps;
+        let uses_disk = searcher.left().seconds.is_some();
         let key =
             memory.key(&mut Wanted { theory, context, draft: &mut self.draft, gaps, uses_disk })?;
         let texts = memory.texts(key, uses_disk);
@@ -148,7 +150,8 @@ impl<'a> Progress<'a> {
         query: &GapQuery,
         budget: Budget,
     ) -> Result<Found, Stop> {
-        let (theory, gaps) = (searcher.theory, query.gaps);
+        let theory = searcher.theory;
+        let gaps = query.gaps;
         let uses_disk = searcher.left().seconds.is_some();
         let memory = self.task.aids.memory.filter(|_| !query.assumes_disjoint);
         let key = memory.and_then(|memory| {
@@ -176,7 +179,8 @@ impl<'a> Progress<'a> {
         query: &GapQuery,
         found: &Found,
     ) -> Result<(), Stop> {
-        let (theory, cited) = (searcher.theory, found.facts(searcher.theory));
+        let theory = searcher.theory;
+        let cited = found.facts(searcher.theory);
         for &line in &cited {
             self.justify(searcher, context, line, query.facts)?;
         }

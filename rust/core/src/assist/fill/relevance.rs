@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::term::{TermId, Terms};
 
-/// What being the step just before the goal is worth, beside a perfect likeness of one.
+/// The bonus for the step just before the goal. A step that is exactly like the goal scores 1.
 const RECENT: f32 = 0.4;
-/// What it is worth that no later step has used a step yet. Its author wrote it for something.
+/// The bonus for a step that no later step has used yet, since its author wrote it to be used.
 const UNUSED: f32 = 0.4;
 
 /// An earlier step, as a candidate.

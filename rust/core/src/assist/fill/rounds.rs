@@ -107,7 +107,8 @@ impl<'a> Rounds<'a> {
         let conditions =
             ConditionedLines::new(searcher.theory, context, &self.progress.draft, self.task.roots);
         for group in self.groups(context).iter().filter(|group| group.choice.is_none()) {
-            let (gap, facts) = (group.gaps[0], (self.task.facts)(group.gaps[0]));
+            let gap = group.gaps[0];
+            let facts = (self.task.facts)(group.gaps[0]);
             let lines = [facts.named, facts.nearby].concat();
             let conditioned = conditions.on(context, &self.progress.draft, self.task, group);
             let query =
@@ -202,7 +203,8 @@ impl<'a> Rounds<'a> {
         conditioned: &[LineId],
         budget: Budget,
     ) -> bool {
-        let (settings, gap) = (searcher.settings.steps, group.gaps[0]);
+        let settings = searcher.settings.steps;
+        let gap = group.gaps[0];
         let is_open = self.progress.draft.is_gap(gap);
         if !is_open && self.progress.is_settled(gap) {
             return false;
@@ -272,7 +274,8 @@ impl<'a> Rounds<'a> {
                 even_unproved: true,
                 adds_steps: false,
             };
-            let (gaps, facts) = ([gap], self.progress.facts(searcher, context, gap, offer));
+            let gaps = [gap];
+            let facts = self.progress.facts(searcher, context, gap, offer);
             let query = GapQuery {
                 round: Some(0),
                 hints: (self.task.facts)(gap).hints,
@@ -355,7 +358,8 @@ impl<'a> Rounds<'a> {
         query: &GapQuery,
         budget: Budget,
     ) -> Result<(), Stop> {
-        let (ways, mut failure) = (self.task.choices[choice].ways.len(), Stop::Exhausted);
+        let ways = self.task.choices[choice].ways.len();
+        let mut failure = Stop::Exhausted;
         let least = searcher.settings.steps.least_seconds;
         for way in 0..ways {
             let checkpoint = self.progress.draft.checkpoint();
@@ -384,7 +388,8 @@ impl<'a> Rounds<'a> {
         self.enter(searcher.theory, context, choice, way)?;
         let open: Vec<_> =
             query.gaps.iter().copied().filter(|&gap| self.progress.draft.is_gap(gap)).collect();
-        let (groups, mut failure) = (split(context, &self.progress.draft, &open), None);
+        let groups = split(context, &self.progress.draft, &open);
+        let mut failure = None;
         for gaps in &groups {
             searcher.remaining()?;
             let query = GapQuery { gaps, ..*query };

@@ -12,7 +12,7 @@ impl Improver<'_, '_> {
         for round in 0..self.settings.rounds {
             let mut wanted: Vec<_> = axioms.members(&self.size.axioms).collect();
             wanted.retain(|&axiom| only.is_none_or(|only| only == axiom));
-            // The fewer lemmas bring an axiom in, the likelier it can go.
+            // An axiom that few of the proof's lemmas depend on is the easiest to remove.
             wanted.sort_by_cached_key(|&axiom| {
                 let live = self.graph.labels.iter().filter(|label| label.uses > 0);
                 (live.filter(|label| axioms.contains(label.axioms, axiom)).count(), !axiom.0)
@@ -26,7 +26,8 @@ impl Improver<'_, '_> {
                 } else if !axioms.contains(&self.size.axioms, axiom) {
                     continue;
                 }
-                let (before, forbidden) = (self.snapshot(), self.graph.context.forbidden.clone());
+                let before = self.snapshot();
+                let forbidden = self.graph.context.forbidden.clone();
                 let allowed = self.size.axioms.clone();
                 let is_out =
                     |set: &[u64]| axioms.contains(set, axiom) || count_beyond(set, &allowed) > 0;

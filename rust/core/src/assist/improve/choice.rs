@@ -156,7 +156,8 @@ impl Improver<'_, '_> {
         if !self.graph.is_live(node) || self.graph[node].ways.len() == 1 {
             return false;
         }
-        let (old, mut guesses) = (self.graph[node].chosen, self.guesses_for_live(node));
+        let old = self.graph[node].chosen;
+        let mut guesses = self.guesses_for_live(node);
         let slack = if self.size.order.len() <= SMALL { SLACK } else { -1 };
         let mut promising = Vec::new();
         for way in self.graph[node].ways.clone().into_iter().filter(|&way| way != old) {
@@ -169,7 +170,8 @@ impl Improver<'_, '_> {
             }
         }
         promising.sort_unstable();
-        let (mut best, mut least) = (None, if is_forced { NEVER } else { self.size.cost() });
+        let mut best = None;
+        let mut least = if is_forced { NEVER } else { self.size.cost() };
         for &(_, way) in promising.iter().take(if is_forced { 1 } else { MEASURED }) {
             self.graph.switch(&self.size, way);
             let size = self.graph.measure(self.size.prices);
@@ -189,9 +191,11 @@ impl Improver<'_, '_> {
     /// any way is tried. A node that only `step` uses costs its full size, since the proof would
     /// otherwise be rid of it.
     fn guesses_for_live(&self, step: NodeId) -> Vec<Option<i32>> {
-        let (graph, blocked) = (&self.graph, self.blocked(Some(step)));
+        let graph = &self.graph;
+        let blocked = self.blocked(Some(step));
         let mut guesses = vec![None; graph.nodes.len()];
-        let (mut own, mut done) = (vec![step], 0);
+        let mut own = vec![step];
+        let mut done = 0;
         while let Some(&node) = own.get(done) {
             own.extend(graph.chosen(node).premises.iter().filter(|&&below| graph[below].uses == 1));
             done += 1;
@@ -246,7 +250,8 @@ impl Improver<'_, '_> {
             return NEVER;
         }
         guesses[node.index()] = Some(NEVER);
-        let (mut least, depth) = (NEVER, depth + u32::from(self.graph[node].is_step));
+        let mut least = NEVER;
+        let depth = depth + u32::from(self.graph[node].is_step);
         for at in 0..self.graph[node].ways.len() {
             let way = self.graph[node].ways[at];
             let cost = self.guess_way(way, guesses, depth, least);

@@ -70,8 +70,8 @@ pub struct WayGraph<'a> {
 impl<'a> WayGraph<'a> {
     /// The graph of one proof of the context's goal. No node is live yet.
     pub fn new(theory: &'a Theory, axioms: &'a Axioms, context: Context, proof: &Proof) -> Self {
-        let (spelling, hypotheses) =
-            (Spelling::new(theory, context.theorem), context.hypotheses.clone());
+        let spelling = Spelling::new(theory, context.theorem);
+        let hypotheses = context.hypotheses.clone();
         let mut graph = Self {
             theory,
             axioms,
@@ -119,7 +119,8 @@ impl<'a> WayGraph<'a> {
             return;
         }
         let database = &*self.theory.database;
-        let (mut values, mut steps) = (values.iter(), premises.iter());
+        let mut values = values.iter();
+        let mut steps = premises.iter();
         let argument = |&hypothesis: &LabelId| match database[hypothesis].kind {
             Kind::Floating => values.next().map(|&value| self.add_term(value)),
             _ => steps.next().copied(),
@@ -146,7 +147,8 @@ impl<'a> WayGraph<'a> {
         arguments: SmallVec<[NodeId; 8]>,
         premises: PremiseNodes,
     ) -> NodeId {
-        let (way, label) = (self.ways.len(), self.label_place(label));
+        let way = self.ways.len();
+        let label = self.label_place(label);
         let node = *self.node_ids.entry((term, is_step)).or_insert_with(|| {
             self.nodes.push(WayNode { term, is_step, ways: SmallVec::new(), chosen: way, uses: 0 });
             NodeId::new(self.nodes.len() - 1)

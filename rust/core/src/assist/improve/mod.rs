@@ -110,13 +110,15 @@ impl<'a, 's> Improver<'a, 's> {
 
     /// Forbids the lemmas that depend on an axiom which the proof so far does not.
     pub fn forbid_new_axioms(&mut self) {
-        let (axioms, theory, own) =
-            (self.graph.axioms, self.graph.theory, self.size.axioms.clone());
+        let axioms = self.graph.axioms;
+        let theory = self.graph.theory;
+        let own = self.size.axioms.clone();
         let is_new = |set: &[u64]| count_beyond(set, &own) > 0;
         self.graph.context.forbid_where(|lemma| is_new(axioms.of(theory[lemma].label)));
         if self.graph.labels.iter().any(|label| is_new(label.axioms)) {
             let proof = self.graph.proof(&self.size.order);
-            let (context, prices) = (self.graph.context.clone(), self.size.prices);
+            let context = self.graph.context.clone();
+            let prices = self.size.prices;
             let (graph, size) = measured(self.workspace, context, &proof, prices);
             self.start_again(graph, size);
         }
@@ -284,7 +286,8 @@ fn the_measured_size_is_that_of_the_written_proof() {
     let text = include_str!("../../../../../tests/fixtures/released/training/proofs.mm");
     let database = crate::database::Database::from_text("proofs.mm".as_ref(), text.into()).unwrap();
     let workspace = Workspace::new(database.into()).unwrap();
-    let (theory, mut measured_proofs) = (&*workspace.theory, 0);
+    let theory = &*workspace.theory;
+    let mut measured_proofs = 0;
     for theorem in (0..theory.lemmas().len()).map(LemmaId::new) {
         let mut context = Context::new(theory, theorem);
         if theory.database[theory[theorem].label].kind == crate::database::Kind::Theorem {

@@ -95,7 +95,8 @@ impl Shortcuts {
             self.steps.insert(&graph.context.terms, id, graph[id].term, ROOT, 1);
         }
         self.indexed = graph.nodes.len();
-        let (goal, count) = (graph[node].term, self.steps.all.len());
+        let goal = graph[node].term;
+        let count = self.steps.all.len();
         let is_hypothesis = graph.context.hypothesis(goal).is_some();
         if is_hypothesis || self.looked_at.insert(node, count) == Some(count) {
             return;
@@ -148,7 +149,8 @@ struct PremiseSearch<'a> {
 impl PremiseSearch<'_> {
     /// Goes on with the hypothesis that the fewest steps can match.
     fn extend(&mut self) {
-        let (context, lemma) = (&self.graph.context, self.lemma);
+        let context = &self.graph.context;
+        let lemma = self.lemma;
         let mut next: Option<(usize, &[NodeId])> = None;
         for at in (0..self.premises.len()).rev().filter(|&at| self.premises[at] == self.goal) {
             let pattern = lemma.hypotheses[at];
@@ -172,7 +174,8 @@ impl PremiseSearch<'_> {
                 return;
             }
             self.tries -= 1;
-            let (mark, term) = (self.matcher.mark(), self.graph[step].term);
+            let mark = self.matcher.mark();
+            let term = self.graph[step].term;
             if step != self.goal && self.matcher.fit(&context.terms, lemma.hypotheses[at], term) {
                 self.premises[at] = step;
                 self.extend();

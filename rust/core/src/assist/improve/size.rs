@@ -75,11 +75,13 @@ fn letter_count(number: usize) -> i32 {
 impl WayGraph<'_> {
     /// Counts what `Proof::compressed` would write.
     pub fn measure(&self, prices: Prices) -> Size {
-        let (mut order, mut saved) = (Vec::new(), Vec::new());
+        let mut order = Vec::new();
+        let mut saved = Vec::new();
         let (mut seen, mut citations) = (vec![false; self.nodes.len()], vec![0; self.labels.len()]);
         let mut pending = vec![(self.root, false)];
         while let Some((id, has_its_arguments)) = pending.pop() {
-            let (node, way) = (&self[id], self.chosen(id));
+            let node = &self[id];
+            let way = self.chosen(id);
             if has_its_arguments {
                 if node.is_step {
                     order.push(id);
@@ -103,7 +105,8 @@ impl WayGraph<'_> {
         let first_saved = first + listed.len();
         let later_letters = letter_count(first_saved + saved.len() / 2);
         let own = self.labels.iter().map(|label| label.number.map_or(later_letters, letter_count));
-        let (mut letters, mut axioms) = (own.collect::<Vec<_>>(), self.axioms.none());
+        let mut letters = own.collect::<Vec<_>>();
+        let mut axioms = self.axioms.none();
         let mut bytes = "( ) ".len() as i32;
         for (number, &at) in (first..).zip(&listed) {
             letters[at] = letter_count(number);
@@ -128,7 +131,8 @@ impl WayGraph<'_> {
 
     /// Counts the uses that `way` makes, and returns about what they cost.
     pub fn hold(&mut self, size: &Size, way: usize) -> i32 {
-        let (mut cost, mut pending) = (0, vec![way]);
+        let mut cost = 0;
+        let mut pending = vec![way];
         while let Some(way) = pending.pop() {
             let label = self.ways[way].label;
             cost += size.citing(label);
@@ -150,7 +154,8 @@ impl WayGraph<'_> {
 
     /// Undoes [`WayGraph::hold`], and returns about what that saves.
     pub fn release(&mut self, size: &Size, way: usize) -> i32 {
-        let (mut saving, mut pending) = (0, vec![way]);
+        let mut saving = 0;
+        let mut pending = vec![way];
         while let Some(way) = pending.pop() {
             let label = self.ways[way].label;
             self.labels[label].uses -= 1;

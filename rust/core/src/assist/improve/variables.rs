@@ -20,7 +20,9 @@ pub fn generalised(theory: &Theory, context: &mut Context, proof: &Proof) -> Opt
 
 /// Each dummy with each other variable of the proof that could take its place.
 pub fn renamings(theory: &Theory, context: &Context, proof: &Proof) -> Vec<(TermId, TermId)> {
-    let (terms, mut variables, mut seen) = (&context.terms, Vec::new(), SHARED_BIT);
+    let terms = &context.terms;
+    let mut variables = Vec::new();
+    let mut seen = SHARED_BIT;
     let mut pending: Vec<_> = proof.steps.iter().map(|step| step.conclusion).collect();
     while let Some(term) = pending.pop() {
         match terms[term].head {
@@ -34,7 +36,8 @@ pub fn renamings(theory: &Theory, context: &Context, proof: &Proof) -> Vec<(Term
     }
     let stated = context.hypotheses.iter().map(|&(_, formula)| formula).chain([context.goal]);
     let fixed = stated.fold(0, |all, term| all | terms[term].rigid);
-    let (apart, mut pairs) = (kept_apart(theory, terms, proof), Vec::new());
+    let apart = kept_apart(theory, terms, proof);
+    let mut pairs = Vec::new();
     for &(dummy, sort) in
         variables.iter().filter(|&&(variable, _)| terms[variable].rigid & fixed == 0)
     {
@@ -51,7 +54,8 @@ pub fn renamings(theory: &Theory, context: &Context, proof: &Proof) -> Vec<(Term
 
 /// The proof with one variable in place of another. Some steps may then say the same.
 pub fn renamed(terms: &mut Terms, proof: &Proof, old: TermId, new: TermId) -> Proof {
-    let (bit, mut done) = (terms[old].rigid, FxHashMap::from_iter([(old, new)]));
+    let bit = terms[old].rigid;
+    let mut done = FxHashMap::from_iter([(old, new)]);
     let mut rename = |term| replace(terms, term, bit, &mut done);
     let step = |step: &Step| Step {
         conclusion: rename(step.conclusion),

@@ -81,7 +81,9 @@ impl Improver<'_, '_> {
     /// The steps of a random window, and its premises.
     fn window(&mut self, top: NodeId, size: usize, blocked: &[bool]) -> (Vec<NodeId>, Vec<NodeId>) {
         let (graph, mut seen) = (&self.graph, vec![false; self.graph.nodes.len()]);
-        let (mut inside, mut facts, mut pending) = (Vec::new(), Vec::new(), vec![top]);
+        let mut inside = Vec::new();
+        let mut facts = Vec::new();
+        let mut pending = vec![top];
         while !pending.is_empty() {
             let node = pending.swap_remove(self.random.usize(..pending.len()));
             let premises = &graph.chosen(node).premises;

@@ -21,7 +21,7 @@ use crate::workspace::Workspace;
 
 pub struct StepSummary {
     pub name: String,
-    /// Its bytes in the text. They are none for a `qed` that the text leaves out.
+    /// Its bytes in the text. The range is empty for a `qed` that the text leaves out.
     pub bytes: Range<usize>,
     /// Its formula as unification leaves it, without the typecode.
     pub formula: String,
@@ -36,7 +36,8 @@ impl Sheet {
         path: &Path,
         text: String,
     ) -> (Option<Self>, WorksheetFaults) {
-        let (database, mut faults) = (&*workspace.theory.database, WorksheetFaults::new());
+        let database = &*workspace.theory.database;
+        let mut faults = WorksheetFaults::new();
         let parsed = Worksheet::parse_around_faults(database, path, text, &mut faults);
         let sheet = parsed.map(Arc::new).and_then(|worksheet| {
             Self::around_faults(workspace, Arc::clone(&worksheet), &mut faults)
@@ -92,7 +93,9 @@ impl Sheet {
     /// The lemmas that unify with open step `number` and the steps that it names, the best first.
     pub fn lemmas_for(mut self, model: &dyn RankerFactory, number: usize) -> Vec<LemmaId> {
         let UnifiedSteps { context, draft, lines, named, .. } = &mut self.steps;
-        let (theory, line, mut moves) = (model.theory(), lines[number], Vec::new());
+        let theory = model.theory();
+        let line = lines[number];
+        let mut moves = Vec::new();
         let Ok(term) = draft.formula(context, line) else { return Vec::new() };
         let goal = Goal { term, variables: draft.bindings.renaming().len() };
         // The ranker takes the steps that are named for facts, as a search would.
@@ -103,8 +106,8 @@ impl Sheet {
             local.hypotheses.extend(term.map(|term| (label, term)));
         }
         local.goal = if goal.variables == 0 { term } else { local.goal };
-        let (situation, mut unifier) =
-            (Situation { goal, ancestry: Ancestry::ROOT }, Unifier::default());
+        let situation = Situation { goal, ancestry: Ancestry::ROOT };
+        let mut unifier = Unifier::default();
         let mut ranker = model.ranker(&local, &Settings::default());
         ranker.rank(&local, &mut unifier, situation, f32::INFINITY, &mut moves);
 
@@ -125,7 +128,7 @@ impl Sheet {
         moves.into_iter().filter_map(lemma).filter(fits).collect()
     }
 
-    /// Reads each list of hypotheses that has several readings in its likeliest.
+    /// Where a step's list of hypotheses can be matched in several ways, commits to the likeliest.
     fn settle_lists(&mut self) {
         for choice in std::mem::take(&mut self.steps.choices) {
             self.steps.take_likeliest(&choice);

@@ -97,7 +97,8 @@ struct Matching<'a> {
 }
 
 impl Matching<'_> {
-    /// Goes on with whatever has the fewest partners left, which keeps long lists cheap.
+    /// Extends the matching at the gap or step that has the fewest partners left. Failing first in
+    /// this way keeps long lists cheap.
     fn extend(&mut self) {
         let is_free = |pair: &GapMatch| {
             self.pairs.iter().all(|used| used.gap != pair.gap && used.step != pair.step)
@@ -109,7 +110,8 @@ impl Matching<'_> {
             return self.found.push(self.pairs.clone());
         }
         // Each member of the shorter list must get a partner.
-        let (steps, gaps) = (self.given.len(), self.gaps.len());
+        let steps = self.given.len();
+        let gaps = self.gaps.len();
         let sides: [(bool, Side); 2] =
             [(steps <= gaps, |pair| pair.step), (gaps <= steps, |pair| pair.gap)];
         let mut needy = Vec::new();
@@ -134,7 +136,8 @@ impl Matching<'_> {
 
     /// Runs `then` while `pair` is part of the way. False if it does not fit.
     fn with(&mut self, pair: GapMatch, then: impl FnOnce(&mut Self)) -> bool {
-        let (checkpoint, gap) = (self.draft.checkpoint(), self.gaps[pair.gap]);
+        let checkpoint = self.draft.checkpoint();
+        let gap = self.gaps[pair.gap];
         self.tries += 1;
         let fits = self.tries <= MAX_TRIES
             && self.draft.link(self.context, gap, self.given[pair.step]).is_ok();

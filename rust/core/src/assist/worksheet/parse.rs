@@ -48,7 +48,8 @@ impl Worksheet {
         text: String,
         faults: &mut WorksheetFaults,
     ) -> Checked<Self> {
-        let (items, source) = (items(&text), Source::new(path.to_owned(), text.clone().into()));
+        let items = items(&text);
+        let source = Source::new(path.to_owned(), text.clone().into());
         let (theorem, location, steps, goal, disjoint, description, proof, end) =
             Default::default();
         let dialect = dialect(&text, &items);
@@ -65,11 +66,14 @@ impl Worksheet {
             proof,
             end,
         };
-        let (mut names, mut wanted) = (FxHashSet::default(), None);
+        let mut names = FxHashSet::default();
+        let mut wanted = None;
         // A `qed` that the text leaves out goes after its last step or header.
         let mut last_step_end = 0;
         for item in &items {
-            let (first, rest, end) = (&item[0], &item[1..], item[item.len() - 1].end);
+            let first = &item[0];
+            let rest = &item[1..];
+            let end = item[item.len() - 1].end;
             match sheet.word(first) {
                 "$)" => {
                     sheet.end = Some(first.start);
@@ -122,7 +126,7 @@ impl Worksheet {
                 self.refuse_keywords(variables)?;
                 self.disjoint.push(variables.to_vec());
             }
-            // These speak to the editor. A written step may cite any earlier lemma here anyway.
+            // These keywords only instruct the editor. A written step may cite any earlier lemma here anyway.
             ("$allowdiscouraged" | "$allowincomplete" | "$m", _) => {}
             (locate, _) if locate.starts_with("$locateafter") => {
                 let value = rest.first().cloned().unwrap_or(end..end);
@@ -272,7 +276,9 @@ impl Worksheet {
             .as_ref()
             .is_some_and(|name| database.lookup(self.word(name)).is_some())
         {
-            let (prefix, name, reference) = (at..at, "qed".into(), at..at);
+            let prefix = at..at;
+            let name = "qed".into();
+            let reference = at..at;
             self.steps.push(WorksheetStep {
                 prefix,
                 is_hypothesis: false,

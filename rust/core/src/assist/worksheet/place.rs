@@ -53,7 +53,8 @@ fn statement_before(database: &Database, place: Span) -> Option<LabelId> {
 /// The header of the root file with a path such as `1.2.3`, which counts sections level by level.
 fn header(database: &Database, path: &str) -> Option<Span> {
     let wanted: Vec<u32> = path.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-    let (text, mut numbers) = (&database.sources()[0].text, Vec::new());
+    let text = &database.sources()[0].text;
+    let mut numbers = Vec::new();
     let start = memmem::find_iter(text, b"$(").find(|&at| {
         let comment = text[at + 2..].trim_ascii_start();
         let level = HEADER_RULES.iter().position(|rule| comment.starts_with(rule.as_bytes()));

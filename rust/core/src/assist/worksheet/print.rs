@@ -40,7 +40,8 @@ pub(super) struct WorksheetPrinter<'a> {
 
 impl<'a> WorksheetPrinter<'a> {
     pub fn new(theory: &'a Theory, steps: UnifiedSteps) -> Self {
-        let (worksheet, database) = (Arc::clone(&steps.worksheet), &*theory.database);
+        let worksheet = Arc::clone(&steps.worksheet);
+        let database = &*theory.database;
         let mut work_names = WorkNames::new(theory);
         for (name, term) in &steps.variables {
             let resolve =
@@ -76,7 +77,8 @@ impl<'a> WorksheetPrinter<'a> {
     /// The whole text. Whatever stands after `$=` stays, unless `proof` takes its place.
     pub fn worksheet(&mut self, proof: Option<&Certificate>) -> String {
         let worksheet = Arc::clone(&self.worksheet);
-        let (text, mut edits) = (&worksheet.text, Vec::<TextEdit>::new());
+        let text = &worksheet.text;
+        let mut edits = Vec::<TextEdit>::new();
         let mut before = self.missing_hypotheses();
         for (step, line) in worksheet.steps.iter().zip(self.steps.lines.clone()) {
             let lead = if step.prefix.is_empty() { self.newline } else { "" };
@@ -89,7 +91,8 @@ impl<'a> WorksheetPrinter<'a> {
             edits.push((old.start..text.len() - text[old.end..].trim_start().len(), String::new()));
         }
         edits.sort_by_key(|edit| edit.0.start);
-        let (mut out, mut done) = (String::new(), 0);
+        let mut out = String::new();
+        let mut done = 0;
         for (range, new) in edits {
             out.extend([&text[done..range.start], &new]);
             done = range.end;
@@ -109,7 +112,8 @@ impl<'a> WorksheetPrinter<'a> {
 
     /// The text for step `number` and the new steps that it needs, where all others stay as written.
     pub fn one_step(&mut self, number: usize) -> String {
-        let (worksheet, lines) = (Arc::clone(&self.worksheet), self.steps.lines.clone());
+        let worksheet = Arc::clone(&self.worksheet);
+        let lines = self.steps.lines.clone();
         for (step, &line) in worksheet.steps.iter().zip(&lines).take(number) {
             if let Some(label) = self.cited_hypothesis(line).filter(|_| step.is_hypothesis) {
                 self.hypotheses.entry(label).or_insert_with(|| step.name.clone());
@@ -130,7 +134,9 @@ impl<'a> WorksheetPrinter<'a> {
 
     /// The `$d` lines that the proof needs and the worksheet lacks, and the proof itself.
     fn proof(&self, proof: &Certificate) -> String {
-        let (worksheet, newline, mut out) = (&self.worksheet, self.newline, String::new());
+        let worksheet = &self.worksheet;
+        let newline = self.newline;
+        let mut out = String::new();
         let database = &*self.theory.database;
         let is_declared = |pair: &[&str; 2]| {
             let has = |group: &[Range<usize>], name| {
@@ -180,7 +186,8 @@ impl<'a> WorksheetPrinter<'a> {
         for source in self.unnamed_sources(line) {
             out += &self.new_step(source, column);
         }
-        let (old, formula) = (worksheet.word(&step.prefix), self.formula(line));
+        let old = worksheet.word(&step.prefix);
+        let formula = self.formula(line);
         let prefix = match self.cited_hypothesis(line) {
             Some(label) if step.is_hypothesis => {
                 self.hypotheses.entry(label).or_insert_with(|| step.name.clone());
@@ -213,8 +220,9 @@ impl<'a> WorksheetPrinter<'a> {
 
     /// The lines below `line` that no step stands for yet, each after its own sources.
     fn unnamed_sources(&self, line: LineId) -> Vec<LineId> {
-        let (mut order, mut seen, mut pending) =
-            (Vec::new(), FxHashSet::default(), vec![(line, false)]);
+        let mut order = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![(line, false)];
         while let Some((next, is_ready)) = pending.pop() {
             if is_ready {
                 order.push(next);
@@ -276,7 +284,8 @@ impl<'a> WorksheetPrinter<'a> {
 
     /// `name:hyps:ref` for a step that is no hypothesis.
     fn prefix(&self, name: &str, mut line: LineId) -> String {
-        let (database, draft) = (&*self.theory.database, &self.steps.draft);
+        let database = &*self.theory.database;
+        let draft = &self.steps.draft;
         while let Justification::Same(other) = draft[line].reason {
             line = other;
         }
@@ -299,7 +308,7 @@ impl<'a> WorksheetPrinter<'a> {
         format!("{name}:{}:{}", premises.join(","), database.label(*label))
     }
 
-    /// It is empty for a formula that is too large to build; a step may leave its formula out.
+    /// The text is empty if the formula is too large to build, since a step may leave it out.
     fn formula(&mut self, line: LineId) -> String {
         let spelled = self.work_names.spell(&mut self.steps.context, &mut self.steps.draft, line);
         spelled.map(|formula| format!("{PROVABLE} {formula}")).unwrap_or_default()

@@ -146,13 +146,16 @@ impl Sheet {
     /// Every step, as the text has it.
     fn written(&self) -> Vec<Written> {
         let UnifiedSteps { worksheet, draft, lines, owners, .. } = &self.steps;
-        let (mut written, mut line_number, mut counted) = (Vec::new(), 1, 0);
+        let mut written = Vec::new();
+        let mut line_number = 1;
+        let mut counted = 0;
         for (step, &line) in worksheet.steps.iter().zip(lines) {
             let (start, end) = (step.prefix.start, step.end());
             line_number += worksheet.text[counted..start.max(counted)].matches('\n').count();
             counted = start.max(counted);
             let fault = self.faults.iter().find(|(at, _)| (start..=end).contains(at));
-            let (name, fault) = (step.name.clone(), fault.map(|(_, text)| text.clone()));
+            let name = step.name.clone();
+            let fault = fault.map(|(_, text)| text.clone());
             written.push(Written { name, line_number, line, gaps: Vec::new(), fault });
         }
         for gap in draft.gaps(lines) {

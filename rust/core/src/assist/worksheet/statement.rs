@@ -27,7 +27,7 @@ impl Worksheet {
     }
 
     /// The worksheet's `$d` lines are checked, but they count only for a theorem without a proof.
-    /// The conditions of one that others may rely on are never strengthened.
+    /// Later proofs may cite a proved theorem, so it never gains a `$d` condition.
     fn state_known(
         &self,
         workspace: &Workspace,

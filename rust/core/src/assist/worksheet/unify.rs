@@ -17,7 +17,7 @@ pub(super) struct UnifiedSteps {
     pub worksheet: Arc<Worksheet>,
     pub context: Context,
     pub draft: Draft,
-    /// By step.
+    /// The draft's line for each step.
     pub lines: Vec<LineId>,
     /// By step: the earlier steps that it names, if it cites no lemma.
     pub named: Vec<Vec<LineId>>,
@@ -53,7 +53,8 @@ impl UnifiedSteps {
         names.dedup();
         let variables: Vec<_> =
             names.into_iter().take(u16::MAX.into()).map(|name| (name.to_owned(), None)).collect();
-        let (context, mut draft) = (Context::new(theory, theorem), Draft::default());
+        let context = Context::new(theory, theorem);
+        let mut draft = Draft::default();
         draft.bindings.fresh(variables.len());
         Self {
             worksheet,
@@ -73,8 +74,9 @@ impl UnifiedSteps {
     /// A step with a fault stays open, with its formula if that can be read.
     pub fn read_all(&mut self, theory: &Theory, is_stated: bool) -> WorksheetFaults {
         let worksheet = Arc::clone(&self.worksheet);
-        let (mut by_name, mut loose, mut faults) =
-            (LinesByName::default(), Vec::new(), WorksheetFaults::new());
+        let mut by_name = LinesByName::default();
+        let mut loose = Vec::new();
+        let mut faults = WorksheetFaults::new();
         // A new theorem's hypotheses were made from the `h` steps, in their order.
         let labels = self.context.hypotheses.iter().map(|&(label, _)| label);
         let own: Vec<_> =
@@ -115,7 +117,8 @@ impl UnifiedSteps {
         is_stated: bool,
         own: Option<LabelId>,
     ) -> Checked<Option<LooseList>> {
-        let (worksheet, number) = (Arc::clone(&self.worksheet), self.lines.len());
+        let worksheet = Arc::clone(&self.worksheet);
+        let number = self.lines.len();
         let step = &worksheet.steps[number];
         if is_stated && number == worksheet.goal {
             self.unify_with_theorem(theory, step, line)?;
@@ -126,7 +129,7 @@ impl UnifiedSteps {
         };
         let given = step.hypotheses.iter().map(|word| word.as_ref().map(earlier).transpose());
         let given: Vec<_> = given.collect::<Checked<_>>()?;
-        // They stay even if the label is at fault, since they tell which label was meant.
+        // The named steps are kept even if the lemma is wrong, since completion ranks lemmas by them.
         self.named[number].extend(given.iter().flatten());
         let label = match worksheet.word(&step.reference) {
             _ if step.is_hypothesis && !is_stated => None,
@@ -183,7 +186,8 @@ impl UnifiedSteps {
         let term = theory.parse_words(&mut self.context.terms, theorem, &words, work);
         let end = step.end()..step.end();
         let term = term.map_err(|(at, fault)| {
-            let (at, text) = (body.get(at).unwrap_or(&end), words.join(" "));
+            let at = body.get(at).unwrap_or(&end);
+            let text = words.join(" ");
             let roles = self.roles.get_or_insert_with(|| Arc::new(Roles::new(theory)));
             match strict_spelling(theory, roles, theorem, &text).filter(|strict| *strict != text) {
                 Some(strict) => worksheet.error(at, format!("{fault}; did you mean `{strict}`?")),
@@ -240,15 +244,17 @@ impl UnifiedSteps {
         step: &WorksheetStep,
         is_stated: bool,
     ) -> Checked<Option<LabelId>> {
-        let (worksheet, at) = (&*self.worksheet, &step.reference);
-        let (name, label) = (worksheet.word(at), theory.database.lookup(worksheet.word(at)));
+        let worksheet = &*self.worksheet;
+        let at = &step.reference;
+        let name = worksheet.word(at);
+        let label = theory.database.lookup(worksheet.word(at));
         if let Some(cause) = label.and_then(|label| theory.why_left_out(label)) {
             return Err(worksheet.error(at, format!("the grammar cannot use `{name}`: {cause}")));
         }
         match label.and_then(|label| theory.lemma_id(label)) {
             Some(lemma) if lemma < self.context.theorem => Ok(label),
             Some(_) => Err(worksheet.fault(at, Fault::LaterLabel(name.into()))),
-            // It may be the label of a hypothesis that is yet to be stated.
+            // The unknown label may be that of a hypothesis which is yet to be stated.
             None if !is_stated => Ok(None),
             None => self
                 .labelled_hypothesis(theory, step)
@@ -343,7 +349,8 @@ impl UnifiedSteps {
     ) -> Option<LinkChoice> {
         let ways = ways(&self.context, &mut self.draft, &list.gaps, &list.given);
         if ways.is_empty() {
-            let (count, name) = (list.gaps.len(), theory.database.label(list.lemma));
+            let count = list.gaps.len();
+            let name = theory.database.label(list.lemma);
             let message =
                 format!("the steps named here do not fit the {count} hypotheses of `{name}`");
             faults.push(self.worksheet.error(&self.worksheet.steps[list.step].prefix, message));

@@ -51,7 +51,8 @@ impl LabelGraph {
         let listed = label_list(database, mandatory, &cited, indent);
         let numbers: FxHashMap<_, usize> = mandatory.iter().chain(&listed).zip(0..).collect();
 
-        let (mut body, mut saved) = (String::new(), FxHashMap::default());
+        let mut body = String::new();
+        let mut saved = FxHashMap::default();
         for step in steps {
             let number = match step {
                 WrittenStep::Cite(node) => numbers[&self.nodes[node].label],

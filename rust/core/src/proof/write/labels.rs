@@ -44,7 +44,8 @@ pub fn label_list(
     // Each label counts with the space after it, which the last on a line does not need.
     let size = |label| database.label(label).len() + 1;
     let whole_line = line_width(indent) + 1;
-    let (mut listed, mut room) = (Vec::new(), whole_line - "( ".len());
+    let mut listed = Vec::new();
+    let mut room = whole_line - "( ".len();
     for equally_long in by_length.chunk_by(|a, b| a.0 == b.0) {
         let mut waiting: Vec<_> = equally_long.iter().map(|&(.., label)| label).collect();
         while !waiting.is_empty() {

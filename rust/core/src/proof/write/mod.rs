@@ -50,7 +50,8 @@ impl Proof {
         text: &[u8],
         indent: usize,
     ) -> Option<String> {
-        let (mut graph, mut known) = (LabelGraph::default(), FxHashMap::default());
+        let mut graph = LabelGraph::default();
+        let mut known = FxHashMap::default();
         let root = fold(database, (theorem, text), None, |label, arguments: &[usize]| {
             let node = known.entry((label, arguments.to_vec()));
             Some(*node.or_insert_with(|| graph.add(label, arguments.to_vec())))

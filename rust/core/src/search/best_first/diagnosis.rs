@@ -30,7 +30,7 @@ impl Diagnosis {
         };
         let conditions = missing.into_iter().map(|term| theory.spell(terms, bare(term))).collect();
 
-        // Each subgoal that is proved makes up for one nat of cost.
+        // The best attempt has the least cost, less one nat for each of its subgoals that is proved.
         let attempts = tree.children(Tree::ROOT).filter(|(_, application)| {
             application.state() == ApplicationState::Open
                 && !matches!(application.choice, Move::Clause(_))
@@ -47,7 +47,8 @@ impl Diagnosis {
         Self { goal: theory.spell(terms, goal), conditions, subgoals }
     }
 
-    /// Whether it names conditions, where the other names none or more.
+    /// Whether this diagnosis is the more useful: it names missing conditions, and `other` names
+    /// either none or more of them.
     pub(super) fn beats(&self, other: &Self) -> bool {
         self.has_conditions()
             && (!other.has_conditions() || self.conditions.len() < other.conditions.len())

@@ -103,7 +103,7 @@ impl<'a> Searcher<'a> {
         self.team.cancelled.load(Relaxed)
     }
 
-    /// Has the next search start with a new ranker, which looks at that search's own step.
+    /// Drops the ranker, so that the next search makes one for its own goal and facts.
     pub fn forget_ranker(&mut self) {
         self.ranker = None;
     }

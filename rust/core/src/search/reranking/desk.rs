@@ -44,7 +44,7 @@ struct DeskState {
     batch: RankingBatch,
     /// How many threads are in a search.
     seated: usize,
-    /// How many more of them may compute at this moment.
+    /// How many more of those threads may compute at this moment.
     turns: usize,
     is_closed: bool,
 }

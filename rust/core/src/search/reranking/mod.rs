@@ -62,7 +62,8 @@ impl Reranker<'_> {
         !self.is_brief && situation.ancestry.depth <= self.max_depth
     }
 
-    /// Asks about `moves`, if there is a choice, and appends those that then cost at most `max_cost`.
+    /// Has the outside model score `moves`, unless there is only one. Appends to `out` those whose new
+    /// cost is at most `max_cost`.
     fn rerank(
         &mut self,
         context: &Context,
@@ -108,7 +109,7 @@ fn rescore(moves: &mut [RankedMove], scores: &[f32]) {
     moves.sort_by(|a, b| a.cost.total_cmp(&b.cost));
 }
 
-// The other model is asked for all its moves, since an answer may favour one that it finds unlikely.
+// The inner ranker lists all its moves, since the outside model may favour one that it finds unlikely.
 impl Ranker for Reranker<'_> {
     fn rank(
         &mut self,

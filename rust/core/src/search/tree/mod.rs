@@ -41,7 +41,7 @@ const BUCKETS: usize = if cfg!(feature = "loom") { 1 } else { 4096 };
 pub struct Tree {
     /// The steps of every proof that the tree or its solvers have found.
     pub outline: Outline,
-    /// When the root is false, if a tactic has found that it is.
+    /// The root's counterexample, such as `for A = 2`, if a tactic has found one.
     pub counterexample: OnceLock<String>,
     goal_nodes: boxcar::Vec<GoalNode>,
     applications: boxcar::Vec<ApplicationNode>,
@@ -49,7 +49,7 @@ pub struct Tree {
     shared: Box<[AtomicU32]>,
     /// How many tokens the goals have in all. Nothing is ordered by it, so loom need not see it.
     tokens: AtomicUsize,
-    /// Whether several threads may work in it at once. One alone has no races to heal.
+    /// Whether several threads may work in it at once. A single thread can skip the fences and retries.
     is_shared: bool,
 }
 
@@ -185,7 +185,8 @@ impl Tree {
     /// Kills `application` if one of its goals is dead, and proves its parent if all are proved.
     pub fn settle_application(&self, theory: &Theory, id: ApplicationId) {
         self.fence();
-        let (application, mut premises) = (&self[id], SmallVec::new());
+        let application = &self[id];
+        let mut premises = SmallVec::new();
         let Some(goals) = application.goals() else { return };
         for &goal in goals {
             match self[goal].status() {
@@ -261,7 +262,8 @@ impl Tree {
         self.refresh(&self[application].tally, worst);
     }
 
-    /// Stores what `compute` gives, and again if that went stale meanwhile. So the last store is right.
+    /// Stores the tally that `compute` gives, and repeats that until no other thread has changed its
+    /// inputs meanwhile. So whichever store comes last is up to date.
     fn refresh(&self, cell: &AtomicU64, compute: impl Fn() -> Tally) {
         let mut tally = compute().pack();
         if !self.is_shared {
@@ -283,9 +285,11 @@ impl Tree {
         }
     }
 
-    /// How many goals below the root lend their proof to the one at `root`, hypotheses aside.
+    /// How many of the tree's goals, other than its root and the hypotheses, are steps of the proof
+    /// that ends in `root`.
     pub fn goals_used(&self, theory: &Theory, root: StepId) -> usize {
-        let (mut used, mut pending) = (FxHashSet::default(), vec![root]);
+        let mut used = FxHashSet::default();
+        let mut pending = vec![root];
         while let Some(step) = pending.pop() {
             pending.extend(
                 self.outline[step].premises.iter().filter(|&&premise| used.insert(premise)),

@@ -58,7 +58,7 @@ pub enum Status {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
-    /// Its creator is asking for its payoff.
+    /// The thread that created the goal is asking the guide for its payoff.
     Unvalued,
     Valued,
     /// One thread is asking for its moves.
@@ -79,15 +79,16 @@ pub struct GoalNode {
     moves: OnceLock<Box<[RankedMove]>>,
     /// How many moves threads have claimed, in order.
     taken: AtomicU32,
-    /// How many of those have all their children linked in. It publishes them.
+    /// How many of the claimed moves have all their children linked in. A store to this count
+    /// publishes those children.
     linked: AtomicU32,
-    /// At least how many children are queued. It rises before one is linked in.
+    /// An upper bound on the number of queued children. It rises before a child is linked in.
     pub(super) queued: AtomicU32,
     /// The newest child; any thread pushes one with a compare-and-swap.
     pub(super) children: AtomicU32,
     /// Set once, by whichever thread first sees a proof or a death.
     status: AtomicU32,
-    /// Recomputed by any thread.
+    /// Any thread may recompute this tally from the node's children.
     pub(super) tally: AtomicU64,
     /// The next goal in its bucket of the table of shared goals. Fixed before it is published.
     pub(super) next_shared: AtomicU32,
@@ -130,7 +131,8 @@ impl GoalNode {
 
     /// True for exactly one caller, who must then [`GoalNode::publish`] the moves.
     pub fn claim_ranking(&self) -> bool {
-        // Even a failed swap would take the node's cache line from the other cores.
+        // The state is read first, since even a failed swap would take the node's cache line from
+        // the other cores.
         let (from, to) = (Phase::Valued as u8, Phase::Ranking as u8);
         self.phase.load(Relaxed) <= from
             && self.phase.compare_exchange(from, to, AcqRel, Acquire).is_ok()
@@ -227,14 +229,14 @@ pub struct ApplicationNode {
     /// clause view, the record of its step.
     pub values: Box<[LabelId]>,
 
-    /// Only ever raised. It publishes the goals' initial payoffs.
+    /// The state only ever advances. A store to it publishes the goals' initial payoffs.
     state: AtomicU8,
     /// Set by the thread that claimed it. An open application without goals is a leaf, whose
     /// subgoals belong to the solver.
     goals: OnceLock<Box<[GoalNodeId]>>,
     /// The next older child of its parent. Fixed before it is published.
     pub(super) sibling: AtomicU32,
-    /// Recomputed by any thread.
+    /// Any thread may recompute this tally from the node's children.
     pub(crate) tally: AtomicU64,
     /// How many passes are below it now. On a leaf this is also the claim to work on it.
     visitors: AtomicU32,
@@ -245,7 +247,7 @@ pub struct ApplicationNode {
 /// What the solver has spent below an application.
 #[derive(Default)]
 pub(crate) struct Effort {
-    /// The bits of an `f32`.
+    /// The solver's work, as the bits of an `f32`.
     pub work: AtomicU32,
     /// On a leaf: how many slices it has finished. Otherwise: how many of its goals are proved.
     pub progress: AtomicU32,

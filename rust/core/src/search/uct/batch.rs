@@ -74,7 +74,9 @@ impl GuideBatch {
         self.clear();
         askers.iter().for_each(|asker| self.gather(theory, index, asker));
 
-        let (mut logits, mut proposals, mut payoffs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut logits = Vec::new();
+        let mut proposals = Vec::new();
+        let mut payoffs = Vec::new();
         if !self.candidates.values().is_empty() {
             let count = self.candidates.values().len();
             logits = guide.theorems(&self.ranked, &self.candidates)?;
@@ -89,8 +91,9 @@ impl GuideBatch {
             check("payoffs", &payoffs, self.valued.contexts.len(), 0.0, 1.0)?;
         }
 
-        let (mut logits, mut proposals, mut payoffs) =
-            (&logits[..], proposals.into_iter(), payoffs.into_iter());
+        let mut logits = &logits[..];
+        let mut proposals = proposals.into_iter();
+        let mut payoffs = payoffs.into_iter();
         let mut total = 0;
         for Asker { questions: Questions { list, candidates, known }, .. } in askers {
             let mut rows = candidates.rows();

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use crate::search::tree::{ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Tree};
 use crate::settings::UctSettings;
 
-/// What one thread has read of the goals that its passes have met since a tally last changed.
+/// One thread's memo of the children of the goals that its passes have met. It is cleared whenever
+/// a tally changes.
 #[derive(Default)]
 pub(super) struct Choices {
     places: FxHashMap<GoalNodeId, usize>,
@@ -20,11 +21,11 @@ pub(super) struct Choices {
 }
 
 struct Children {
-    /// Those that a pass may still take, as places in `ranks`.
+    /// The children that a pass may still take, as places in `ranks`.
     open: Range<usize>,
-    /// How many are open or being opened.
+    /// How many children are open or being opened.
     live: u32,
-    /// How many more the goal's visits allow.
+    /// How many more children the goal may have, given its visits.
     due: u32,
     log_visits: f32,
 }
@@ -39,8 +40,11 @@ impl Choices {
     /// Reads a ranked goal's children, if it has not yet. The other methods take what it returns.
     pub fn read(&mut self, tree: &Tree, settings: &UctSettings, node_id: GoalNodeId) -> usize {
         *self.places.entry(node_id).or_insert_with(|| {
-            let (node, first) = (&tree[node_id], self.ranks.len());
-            let (visits, mut live, mut barren) = (node.tally().visits, node.moves_in_flight(), 0);
+            let node = &tree[node_id];
+            let first = self.ranks.len();
+            let visits = node.tally().visits;
+            let mut live = node.moves_in_flight();
+            let mut barren = 0;
             let log_visits = (visits.max(1) as f32).ln();
             for (id, application) in tree.children(node_id) {
                 let state = application.state();
@@ -78,7 +82,7 @@ impl Choices {
         loop {
             let place = open.clone().max_by_key(|&place| self.ranks[place])?;
             let id = ApplicationId(!self.ranks[place] as u32);
-            // Passes of any thread may have entered it since, which only lowers its priority.
+            // Other passes may have entered the child since it was read, which only lowers its priority.
             let now = rank(priority(settings, &tree[id], *log_visits), id);
             if std::mem::replace(&mut self.ranks[place], now) <= now || open.len() == 1 {
                 return Some((id, place));
@@ -137,7 +141,8 @@ mod tests {
 
     #[test]
     fn one_reading_chooses_as_a_new_one_for_each_pass_would() {
-        let (tree, settings) = (Tree::new(Box::default()), UctSettings::default());
+        let tree = Tree::new(Box::default());
+        let settings = UctSettings::default();
         let mut random = fastrand::Rng::with_seed(0);
         for visits in 1..30 {
             tree.add_child(child(random.f32() * visits as f32, visits));
@@ -146,7 +151,8 @@ mod tests {
             let root = choices.read(&tree, &settings, Tree::ROOT);
             choices.best(&tree, &settings, root).unwrap().0
         };
-        let (mut kept, mut taken) = (Choices::default(), Vec::new());
+        let mut kept = Choices::default();
+        let mut taken = Vec::new();
         for _ in 0..100 {
             let id = best(&mut kept);
             assert_eq!(id, best(&mut Choices::default()));

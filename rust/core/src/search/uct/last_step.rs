@@ -15,7 +15,7 @@ use crate::term::{Context, Lemma, LemmaId, TermId};
 
 /// What the threads of one search have found out about each lemma, apart from any goal.
 pub(super) struct LastStepCache {
-    /// All lemmas but those whose hypotheses cannot be the theorem's. Most lemmas are struck out
+    /// A bitset of the lemmas whose hypotheses may match the theorem's. Most lemmas are struck out
     /// when first met, and never looked at again.
     hopeful: Box<[AtomicU64]>,
 }
@@ -44,7 +44,7 @@ impl Sieve {
 /// One thread's buffers for finding last steps.
 #[derive(Default)]
 pub(super) struct LastStep {
-    /// The goals that have none. A third of a tree's goals repeat an earlier one.
+    /// The goals that are known to have no last step. A third of a tree's goals repeat an earlier one.
     failed: FxHashSet<TermId>,
     likely: Viable,
     /// For each hopeful lemma that it has met: the places of its sieves.
@@ -111,7 +111,8 @@ impl LastStep {
         id: LemmaId,
         lemma: &Lemma,
     ) -> Option<Range<usize>> {
-        // Each is tried alone first, since the ways to match many together can pass the limit.
+        // Each hypothesis is matched alone first, since there can be too many ways to match all
+        // of them together.
         let mut allowed = SmallVec::<[u64; 16]>::from_elem(u64::MAX, lemma.variables.len());
         let mut is_hopeful = lemma.hypotheses.iter().rev().all(|&needed| {
             let (mut found, mut fits) = (SmallVec::<[u64; 16]>::from_elem(0, allowed.len()), false);

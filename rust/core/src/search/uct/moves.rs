@@ -11,7 +11,7 @@ use crate::term::LemmaId;
 
 const IN_ORDER: usize = 3;
 
-/// The lemmas that have a chance, as moves for the tree.
+/// The lemmas whose logit is not minus infinity, as moves for the tree.
 pub(super) fn from_logits(lemmas: &[LemmaId], logits: &[f32]) -> Box<[RankedMove]> {
     let best = logits.iter().copied().fold(f32::MIN, |a, b| if b > a { b } else { a });
     let ranked = |(&lemma, logit): (&LemmaId, &f32)| RankedMove {
@@ -61,7 +61,8 @@ impl Sorted {
             keys
         });
         let key = keys[number as usize];
-        let (lemma, cost) = (LemmaId(key as u32), f32::from_bits((key >> 32) as u32));
+        let lemma = LemmaId(key as u32);
+        let cost = f32::from_bits((key >> 32) as u32);
         Some((number, RankedMove { choice: Move::Lemma(lemma), cost }))
     }
 }
@@ -74,7 +75,9 @@ fn moves_come_by_logit_and_then_in_file_order() {
         let values = [f32::NEG_INFINITY, -2.0, 0.0, 0.5, 3.0];
         let logits: Vec<_> = (0..count).map(|_| values[random.usize(..5)]).collect();
         let mut lemmas: Vec<_> = (0..count).map(LemmaId).collect();
-        let (tree, mut sorted, mut found) = (Tree::new([].into()), Sorted::default(), Vec::new());
+        let tree = Tree::new([].into());
+        let mut sorted = Sorted::default();
+        let mut found = Vec::new();
         tree[Tree::ROOT].publish(from_logits(&lemmas, &logits));
         while let Some((number, ranked)) = sorted.next_move(&tree, Tree::ROOT) {
             assert!(tree[Tree::ROOT].claim_move(number));

@@ -45,7 +45,8 @@ impl GuidedRun {
     ) -> Self {
         let team_size = schedule.budget.team_size(pool.current_num_threads(), theorems.len());
         let shared = Arc::clone(&theory);
-        let (batch, waiting) = (batch.max(1), theorems.into());
+        let batch = batch.max(1);
+        let waiting = theorems.into();
         Self {
             theory,
             index,
@@ -84,8 +85,8 @@ impl GuidedRun {
     /// Runs for about `time` under the [`StandIn`], of which each thread has its own.
     pub fn round_with_stand_ins(&mut self, time: Duration) -> Result<Vec<Outcome>, GuideError> {
         let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
-        let (guide, time) =
-            (|seed| StandIn::new(&theory, seed), time / self.active.len().max(1) as u32);
+        let guide = |seed| StandIn::new(&theory, seed);
+        let time = time / self.active.len().max(1) as u32;
         self.advance(|search, quota| search.advance_alone(&theory, &index, quota, &guide, time))
     }
 

@@ -40,7 +40,8 @@ impl GuidedSearch {
         team_size: usize,
         prepare: &Prepare,
     ) -> Self {
-        let (start, meter) = (ThreadTime::now(), Meter::new(schedule.budget));
+        let start = ThreadTime::now();
+        let meter = Meter::new(schedule.budget);
         let settings = schedule.settings.uct;
         let context = prepare(theorem);
         let tree = Tree::new(context.terms.tokens(context.goal)).for_team(team_size);
@@ -105,9 +106,11 @@ impl GuidedSearch {
         let Self { theorem, settings, tree, last_steps, meter, workers } = self;
         let shared = SharedTree { theory, index, tree, last_steps, settings };
         // A worker stays busy until a round of its own makes no pass and leaves no question.
-        let (busy, end) = (AtomicUsize::new(0), Instant::now() + time);
+        let busy = AtomicUsize::new(0);
+        let end = Instant::now() + time;
         let run = |(number, worker): (usize, &mut GuidedWorker)| {
-            let (mut clock, mut moved) = (ThreadTime::now(), false);
+            let mut clock = ThreadTime::now();
+            let mut moved = false;
             let mut guide = guide((meter.passes() << 16) + number as u64);
             let mut batch = GuideBatch::default();
             let is_due = || !is_over(tree, meter) && Instant::now() < end;

@@ -24,7 +24,8 @@ impl<'a> StandIn<'a> {
         let offset = self.random.usize(..goal.len());
         let mut starts = (offset..goal.len()).chain(0..offset);
         let start = starts.find(|&at| self.theory.token_sort(goal[at]) == Ok(sort))?;
-        let (mut end, mut missing) = (start, 1);
+        let mut end = start;
+        let mut missing = 1;
         while missing > 0 {
             missing += self.theory.grammar.constructor(goal[end]).map_or(0, |c| c.operands.len());
             (end, missing) = (end + 1, missing - 1);
@@ -50,7 +51,8 @@ impl Guide for StandIn<'_> {
         theorems: &[LabelId],
         _: &Ragged<LabelId>,
     ) -> Result<Proposals, GuideError> {
-        let (theory, count) = (self.theory, theorems.len());
+        let theory = self.theory;
+        let count = theorems.len();
         let mut proposals = Proposals {
             questions: Vec::with_capacity(count),
             log_probabilities: Vec::with_capacity(count),

@@ -44,7 +44,7 @@ pub(super) struct GuidedWorker {
     terms: FxHashMap<GoalNodeId, TermId>,
     /// The goals of the applications that this worker has queued.
     queued: FxHashMap<ApplicationId, GoalsLeft>,
-    /// The goals at which passes have ended, and which the tree has not yet heard of.
+    /// The goals at which passes have ended, and whose ancestors have yet to be updated.
     ended: Vec<GoalNodeId>,
     choices: Choices,
     sorted: Sorted,
@@ -222,7 +222,8 @@ impl GuidedWorker {
         lemma: LemmaId,
         values: &[LabelId],
     ) -> Result<Option<GoalsLeft>, GuideError> {
-        let (theory, goal) = (shared.theory, self.term(shared, node_id));
+        let theory = shared.theory;
+        let goal = self.term(shared, node_id);
         let (lemma, theorem) = (&theory[lemma], theory[self.context.theorem].label);
         let free = &lemma.unconstrained;
         let terms =
