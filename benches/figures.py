@@ -20,6 +20,7 @@ import click
 import psutil
 
 import mmcore
+from mmcore import _core
 from mmcore.proving.results_file import read_results
 from mmcore.support.files import write_atomically
 
@@ -122,14 +123,13 @@ def rate_cells(path: Path) -> list[str]:
 def twins(run: Run) -> Iterator[str]:
     """Test theorems whose statement is in training"""
     database = mmcore.Database(run.set_mm)
-
-    def statement(label: str) -> tuple[str, ...]:
-        return tuple(map(database.formula, (*database.hypotheses(label), label)))
-
-    training = set(map(statement, database.theorems("train")))
+    # Two assertions have the same key if they differ only in the names of their variables.
+    numbers = _core.Finder(database._core).lemmas().tolist()
+    keys = dict(zip(numbers, database._terms.rule_keys().tolist(), strict=True))
+    training = {keys[database.number(label)] for label in database.theorems("train")}
     test = database.theorems("test")
-    found = sum(statement(label) in training for label in test)
-    yield f"{found / len(test):.1%} ({found} of {len(test):,}), symbol for symbol."
+    found = sum(keys[database.number(label)] in training for label in test)
+    yield f"{found / len(test):.1%} ({found} of {len(test):,})"
 
 
 def rates(run: Run) -> Iterator[str]:

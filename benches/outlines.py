@@ -1,8 +1,8 @@
 """How many long proofs the prover finishes from an outline of them.
 
-Usage: outlines.py DB BLINDED EVERY SECONDS SPACING RESULTS. Every EVERY-th test theorem whose
-stored proof has 41 to 400 steps becomes a worksheet that keeps about one step in SPACING, and no
-reason. RESULTS gets a line for each.
+Usage: outlines.py DB BLINDED EVERY SECONDS SPACING RESULTS. Of the test theorems whose
+stored proofs have 41 to 400 steps, every EVERY-th becomes a worksheet that keeps about one step in
+SPACING, and no reason. RESULTS gets a line for each.
 """
 
 import json
@@ -11,8 +11,6 @@ import sys
 import tempfile
 from itertools import count
 from pathlib import Path
-
-from rates import length
 
 import mmcore
 
@@ -47,11 +45,10 @@ def worksheet(database: mmcore.Database, label: str, spacing: int) -> str:
 
 def main(path: str, blinded: str, every: str, seconds: str, spacing: str, results: str) -> None:
     database = mmcore.Database(path)
-    labels = database.theorems("test")[:: int(every)]
-    labels = [label for label in labels if FEWEST_STEPS <= length(database, label) <= MOST_STEPS]
-    prover = mmcore.Prover(
-        mmcore.Database(blinded, threads=1), rules=False, open_lemmas=True, consult="train"
-    )
+    lengths = {label: len(database.steps(label).labels) for label in database.theorems("test")}
+    long = [label for label, length in lengths.items() if FEWEST_STEPS <= length <= MOST_STEPS]
+    labels = long[:: int(every)]
+    prover = mmcore.Prover(mmcore.Database(blinded, threads=1), rules=False, open_lemmas=True)
     rows, steps, left_open = [], 0, 0
     for label in labels:
         text = worksheet(database, label, int(spacing))

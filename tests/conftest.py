@@ -36,9 +36,17 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """No test reads or fills the user's cache."""
+    """No test reads or fills the user's cache.
+
+    Reading set.mm's proofs takes ten seconds, so the processes of one run share their readings.
+    """
+    cache = tmp_path_factory.mktemp("cache")
+    if "PYTEST_XDIST_WORKER" in os.environ and sys.platform != "win32":
+        shared = tmp_path_factory.getbasetemp().parent / "readings"
+        shared.mkdir(exist_ok=True)
+        (cache / "readings").symlink_to(shared)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("MMCORE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("MMCORE_CACHE", str(cache))
         yield
 
 

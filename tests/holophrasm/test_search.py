@@ -8,18 +8,29 @@ import mmcore
 
 
 @pytest.fixture(scope="module")
-def prover(set_mm):
-    return mmcore.Prover(set_mm, "holophrasm")
+def start_of_set_mm(set_mm, tmp_path_factory):
+    """Up to the first facts about the reals. Encoding all lemmas would take most of the time."""
+    text, path = set_mm.path.read_text(), tmp_path_factory.mktemp("start") / "set.mm"
+    header = text.index("Infinity and the extended real number system\n=-=-")
+    path.write_text(text[: text.rindex("$(", 0, header)])
+    return mmcore.Database(path)
 
 
-def test_the_shipped_networks_prove_theorems_that_the_judge_accepts(cli, judge, set_mm, tmp_path):
-    results = tmp_path / "results.jsonl"
-    sample = "--split", "valid", "--every", 100, "--results", results
-    arguments = "evaluate", set_mm.path, "--model", "holophrasm", "--passes", 60, *sample
+@pytest.fixture(scope="module")
+def prover(start_of_set_mm):
+    return mmcore.Prover(start_of_set_mm, "holophrasm")
+
+
+def test_the_shipped_networks_prove_theorems_that_the_judge_accepts(
+    cli, judge, start_of_set_mm, tmp_path
+):
+    path, results = start_of_set_mm.path, tmp_path / "results.jsonl"
+    sample = "--split", "valid", "--every", 60, "--results", results
+    arguments = "evaluate", path, "--model", "holophrasm", "--passes", 60, *sample
     assert cli(*arguments).returncode == 0
     rows = [json.loads(line) for line in results.read_text().splitlines()]
     assert sum(row["steps"] > 1 for row in rows) >= 3
-    assert judge("check", set_mm.path, results, "valid", 100).returncode == 0
+    assert judge("check", path, results, "valid", 60).returncode == 0
     other = cli(*arguments, "--beam", 2)
     assert other.returncode == 1 and "beams" in other.stderr
 
@@ -55,7 +66,7 @@ def test_a_statement_is_proved_from_its_hypotheses(prover):
 
 def test_what_holophrasm_cannot_do_is_refused(prover, set_mm, tmp_path):
     with pytest.raises(mmcore.Error, match="need the default kind of model"):
-        prover.shorten("2p2e4", passes=1)
+        prover.shorten("readdcl", passes=1)
     with pytest.raises(mmcore.Error, match="from 1 to 100, not 0"):
         mmcore.Prover(set_mm, "holophrasm", beams=[5, 0])
     with pytest.raises(mmcore.Error, match="only a holophrasm model has a beam"):

@@ -110,6 +110,8 @@ def test_a_hard_step_gets_the_subgoals_at_which_it_is_stuck(prover):
     assert result.reason == "out of passes" and "( ph -> A ~<_ B )" in result.subgoals
 
 
-def test_theorems_of_set_mm_are_not_called_false(prover):
-    results = prover.prove(prover.database.theorems()[::12], passes=1, keep_steps=False)
+def test_theorems_of_set_mm_are_not_called_false(set_mm):
+    results = mmcore.Prover(set_mm, tidy=False).prove(
+        set_mm.theorems()[::12], passes=1, keep_steps=False
+    )
     assert {result.reason for result in results} == {None, "out of passes"}

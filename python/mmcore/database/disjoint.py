@@ -52,7 +52,10 @@ def statements_for(
 
 def own_variables(database: _core.Database, label: str) -> set[str]:
     """The mandatory variables of an assertion."""
-    return {database.formula(f).split()[1] for f in database.hypotheses(label, floating=True)}
+    statements = (
+        database.formula(each).split() for each in database.hypotheses(label, floating=True)
+    )
+    return {variable for _typecode, variable in statements}
 
 
 def declared_pairs(database: _core.Database, label: str) -> set[Pair]:
@@ -66,7 +69,10 @@ def unused_pairs(database: _core.Database, label: str, proof: str | None) -> set
     own = own_variables(database, label)
     mandatory = {pair for pair in declared_pairs(database, label) if pair <= own}
     needed = _core.needed_pairs(database, label, proof) if mandatory else None
-    return set() if needed is None else mandatory - set(map(frozenset, needed[1]))
+    if needed is None:
+        return set()
+    _, among_own = needed
+    return mandatory - set(map(frozenset, among_own))
 
 
 def joined(statements: list[str], indent: int, line: str = "") -> list[str]:

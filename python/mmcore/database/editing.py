@@ -117,8 +117,10 @@ class Editor:
         remarks = _REMARKS.match(between)
         if keyword == "d" and not remarks:
             line = self._text[max(end - WIDTH, 0) : end].rpartition("\n")[2]
-            # A statement that takes several lines is not joined.
-            line = "." * (len(line) if len(line) >= end - start else WIDTH)
+            # Dots stand in for the line as it is. A statement that takes several lines counts as a
+            # full one, so that nothing joins it.
+            is_on_one_line = len(line) >= end - start
+            line = "." * (len(line) if is_on_one_line else WIDTH)
             lines = joined(disjoint, indent, line)
             self._replace(end, end, self._newline.join(lines).removeprefix(line))
         elif before < number - 1:

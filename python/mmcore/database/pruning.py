@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Mapping
 from itertools import combinations
+from typing import NamedTuple
 
 from mmcore import _core
 from mmcore.database.disjoint import Pair, joined, own_variables, statements_for
@@ -14,6 +15,14 @@ from mmcore.errors import DatabaseError
 # `$d` statements on one line, with the white space around them. None has a comment inside.
 _RUN = re.compile(r"(^[ \t]*)?((?:\$d\s[^$]*\$\.[ \t]*)+)(\r?\n)?", re.MULTILINE)
 _DISJOINT = re.compile(r"\$d\s([^$]*)\$\.")
+
+
+class _DisjointScope(NamedTuple):
+    """A `$d` statement in a block. Statements go by their numbers in the file."""
+
+    statement: int
+    covered: list[int]
+    """The assertions and includes in its scope."""
 
 
 class Pruner:
@@ -42,14 +51,16 @@ class Pruner:
         """The text without the pairs that `labels` do not need. Only the theorems in `mandatory`
         lose mandatory pairs."""
         ends = [statement.end for statement in self._statements]
-        numbers = (bisect_left(ends, self._written.site(label).proof_end) for label in labels)
-        scopes = {id(scope): scope for n in numbers for scope in self._scopes.get(n, ())}
-        new = {
-            self._statements[number].start: statements
-            for number, *covered in scopes.values()
-            if (statements := self._pruned(self._statements[number], covered, mandatory))
-            is not None
-        }
+        scopes: dict[int, _DisjointScope] = {}
+        for label in labels:
+            theorem = bisect_left(ends, self._written.site(label).proof_end)
+            scopes |= {scope.statement: scope for scope in self._scopes.get(theorem, [])}
+        new: dict[int, list[str]] = {}
+        for scope in scopes.values():
+            statement = self._statements[scope.statement]
+            replacement = self._pruned(statement, scope.covered, mandatory)
+            if replacement is not None:
+                new[statement.start] = replacement
         return _RUN.sub(lambda run: self._rewritten(run, new), self._text) if new else self._text
 
     def _pruned(
@@ -83,7 +94,10 @@ class Pruner:
                 found = _core.needed_pairs(self._database, label, self._proofs.get(label))
             except DatabaseError:  # Writing a proof needs no grammar, but this does.
                 found = None
-            needed = found and set(map(frozenset, found[0] + found[1]))
+            needed: set[Pair] | None = None
+            if found is not None:
+                with_dummies, mandatory = found
+                needed = set(map(frozenset, with_dummies + mandatory))
             self._needs[label] = own_variables(self._database, label), needed
         return self._needs[label]
 
@@ -95,18 +109,15 @@ class Pruner:
         statements = [each for match in old for each in new.get(match.start(), [match[0]])]
         margin, _, newline = run.groups()
         if margin is None or newline is None:
-            ending = newline or " " * bool(statements)
+            ending = newline or (" " if statements else "")
             return (margin or "") + "  ".join(statements) + ending
         return "".join(margin + line.lstrip() + newline for line in joined(statements, len(margin)))
 
 
-def _scopes(statements: list[Statement]) -> dict[int, list[list[int]]]:
-    """By the number of an assertion: the `$d` statements of the blocks around it.
-
-    Each is a list of its own number and those of all the assertions and includes in its scope.
-    """
-    scopes: dict[int, list[list[int]]] = {}
-    active: list[list[int]] = []
+def _scopes(statements: list[Statement]) -> dict[int, list[_DisjointScope]]:
+    """For the number of each assertion, the `$d` statements of the blocks around it."""
+    scopes: dict[int, list[_DisjointScope]] = {}
+    active: list[_DisjointScope] = []
     blocks: list[int] = []
     for number, statement in enumerate(statements):
         if statement.keyword == "{":
@@ -114,9 +125,9 @@ def _scopes(statements: list[Statement]) -> dict[int, list[list[int]]]:
         elif statement.keyword == "}" and blocks:
             del active[blocks.pop() :]
         elif statement.keyword == "d" and blocks:
-            active.append([number])
+            active.append(_DisjointScope(number, []))
         elif statement.keyword in ("a", "p", "["):
             scopes[number] = list(active)
             for scope in active:
-                scope.append(number)
+                scope.covered.append(number)
     return scopes

@@ -103,8 +103,8 @@ def _replace_output(
         if (is_known and same_proof(proof, stored.text(label))) or not earlier.is_complete(label):
             continue
         if is_known and earlier.statement(label) == stored.statement(label):
-            pairs = _core.needed_pairs(earlier.database, label, None)
-            carried.append(Proof(label, proof, tuple(pairs[0]) if pairs else ()))
+            with_dummies, _ = _core.needed_pairs(earlier.database, label, None) or ([], [])
+            carried.append(Proof(label, proof, tuple(with_dummies)))
         else:
             lost.append(label)
     merged, failures = _with_those_that_check(database, carried, on_kept=lambda _: None)

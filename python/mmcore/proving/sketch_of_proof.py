@@ -105,10 +105,10 @@ class SketchWriter:
         blocks: list[list[str]] = []
         for step in stated:
             assumptions, claim = self._step(step)
-            while (outer := [each for block in blocks for each in block]) != assumptions[
-                : len(outer)
-            ]:
-                blocks.pop()
+            # Leave each block whose assumptions this step does not share.
+            outer = [each for block in blocks for each in block]
+            while outer != assumptions[: len(outer)]:
+                del outer[-len(blocks.pop()) :]
             if new := assumptions[len(outer) :]:
                 lines.append(Line(f"{_INDENT * len(blocks)}assume {', '.join(new)}"))
                 blocks.append(new)
@@ -123,7 +123,8 @@ class SketchWriter:
         if not self._has_context:
             return self._print(formula)
         if _is_in_context(formula):
-            return self._notation.split([formula], self._place)[0][1]
+            [(_, claim)] = self._notation.split([formula], self._place)
+            return claim
         return f"|- {self._print(formula)}"
 
     def _hypothesis(self, formula: str) -> str:
@@ -132,9 +133,9 @@ class SketchWriter:
         classes = {database.formula(each) for each in database.variables(self._steps.label)}
         if rest[:1] == ["="] and f"class {first}" in classes:
             return f"let {self._print(formula)}"
-        return (
-            f"given {self._claim(formula) if self._has_context else '|- ' + self._print(formula)}"
-        )
+        if self._has_context:
+            return f"given {self._claim(formula)}"
+        return f"given |- {self._print(formula)}"
 
     def _step(self, step: int) -> tuple[list[str], str]:
         """What a step assumes, and what it claims."""
