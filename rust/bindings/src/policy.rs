@@ -221,7 +221,7 @@ impl Library {
 
     #[getter]
     fn has_clauses(&self) -> bool {
-        self.0.catalogue().is_some()
+        self.0.has_clauses()
     }
 
     fn with_new_glue(&self, py: Python<'_>, label: &str) -> PyResult<Option<String>> {

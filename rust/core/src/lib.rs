@@ -20,9 +20,11 @@ pub mod arrays;
 
 pub mod settings;
 
-pub mod tactics;
+pub mod logic;
 
-pub mod clauses;
+pub mod rules;
+
+pub mod stored;
 
 pub mod solver;
 

@@ -3,40 +3,43 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::history::{Edit, Line, OpenGoal, Reason, Stated};
-use super::{Environment, Refusal, StateId, Target};
-use crate::clauses::Choice;
+use super::history::{Addition, LineNumber, LineReason, OpenGoal, StatedFormula};
+use super::{Environment, Refusal, StateId, Target, strategy};
 use crate::index::Goal;
 use crate::proof::{Draft, LineId, StepId};
+use crate::rules::{Calculus, Move, Verdict};
 use crate::search::Budget;
 use crate::search::best_first::Searcher;
-use crate::solver::{Move, RankerFactory, Strategy};
-use crate::tactics::{self, Call, MAX_EFFORT, Reply};
 use crate::term::{Bound, Lemma, TermId};
 
 impl Environment<'_> {
     /// Closes a goal that is a hypothesis, a stated formula, or a fact of the clause view.
     pub(super) fn close_if_evident(
         &mut self,
-        edit: &mut Edit,
+        edit: &mut Addition,
         open: OpenGoal,
     ) -> Result<bool, Refusal> {
         let goal = self.canonical(open)?;
-        let reason = if self.is_sequent(goal) {
-            let (view, context, _) = self.ready_view()?;
-            view.evident(context, goal.term).map(|step| Reason::Steps(step, Vec::new()))
-        } else if let Some(label) = self.context.hypothesis(goal.term) {
-            Some(Reason::Lemma(label, open.formula, Vec::new()))
-        } else {
-            self.stated(open).into_iter().find(|it| it.0 == goal.term).map(|it| Reason::Same(it.1))
+        let is_sequent = self.is_sequent(goal);
+        if is_sequent {
+            self.prepare_view()?;
+        }
+        let reason = match self.calculus.evident(&mut self.context, goal.term) {
+            Some(step) => Some(LineReason::Steps(step, Vec::new())),
+            None if is_sequent => None,
+            None => self
+                .stated(open)
+                .into_iter()
+                .find(|it| it.0 == goal.term)
+                .map(|it| LineReason::Same(it.1)),
         };
         Ok(reason.map(|reason| edit.reasons.push((open.line, reason))).is_some())
     }
 
     /// The stated formulas that a goal may cite, as far as they have no work variables.
-    fn stated(&mut self, open: OpenGoal) -> Vec<(TermId, Line)> {
+    fn stated(&mut self, open: OpenGoal) -> Vec<(TermId, LineNumber)> {
         let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
-        let ground = |Stated { formula, line, .. }| {
+        let ground = |StatedFormula { formula, line, .. }| {
             let term = bindings.canonical(terms, formula, self.limit)?;
             (!terms[term].open).then_some((term, line))
         };
@@ -44,11 +47,9 @@ impl Environment<'_> {
     }
 
     /// The goal, or the one that stands for it in the lemma view.
-    fn in_lemma_view(&mut self, edit: &mut Edit, open: OpenGoal) -> Result<OpenGoal, Refusal> {
+    fn in_lemma_view(&mut self, edit: &mut Addition, open: OpenGoal) -> Result<OpenGoal, Refusal> {
         match self.canonical(open)? {
-            goal if self.is_sequent(goal) => {
-                Ok(self.make(edit, open, Move::Clause(Choice::Switch))?[0])
-            }
+            goal if self.is_sequent(goal) => Ok(self.make(edit, open, Move::SWITCH)?[0]),
             _ => Ok(open),
         }
     }
@@ -69,58 +70,41 @@ impl Environment<'_> {
         self.change(target, |this, edit, open| {
             let open = this.in_lemma_view(edit, open)?;
             let goal = this.canonical(open)?;
-            let reply = this.with_stated(open, |this| this.ask_tactics(goal, cancelled));
-            let (root, holes) = match reply {
-                Reply::Proved(instances) => {
+            let (verdict, holes) = this.with_stated(open, |this| this.decide(goal, cancelled));
+            let root = match verdict {
+                Verdict::Proved(step) => step,
+                Verdict::Instances(instances) => {
                     let (instance, step) = instances[0];
                     this.unify(open.formula, Bound::ground(instance))?;
-                    (step, Vec::new())
+                    step
                 }
-                Reply::Reduced(reduction) => (reduction.root, reduction.holes),
-                Reply::Counterexample(when) => return Err(format!("false {when}").into()),
-                Reply::Nothing | Reply::Later(_) => return Err("no tactic proves it".into()),
+                Verdict::False(when) => return Err(format!("false {when}").into()),
+                Verdict::Open => return Err("no tactic proves it".into()),
             };
             let below = |hole: &(TermId, StepId)| {
                 edit.goal(open, Bound::ground(hole.0), open.ancestry.afresh())
             };
             let goals: Vec<_> = holes.iter().map(below).collect();
             let lines = holes.iter().zip(&goals).map(|(hole, goal)| (hole.1, goal.line));
-            edit.reasons.push((open.line, Reason::Steps(root, lines.collect())));
+            edit.reasons.push((open.line, LineReason::Steps(root, lines.collect())));
             Ok(goals)
         })
     }
 
-    /// The first proof or counterexample, or else the last reduction.
-    fn ask_tactics(&mut self, goal: Goal, cancelled: &AtomicBool) -> Reply {
-        let mut best = Reply::Nothing;
-        for kind in tactics::ALL {
-            let Some(mut tactic) =
-                kind.is_usable(self.theory, &self.context).then(|| (kind.start)(self.theory))
-            else {
-                continue;
-            };
-            for effort in 0..=MAX_EFFORT {
-                let mut call = Call {
-                    theory: self.theory,
-                    context: &mut self.context,
-                    outline: self.outline,
-                    unifier: &mut self.unifier,
-                    index: self.policy.index(),
-                    settings: &self.settings.tactics,
-                    effort,
-                    is_root: true,
-                    work: 0,
-                    is_interrupted: &|| cancelled.load(Relaxed),
-                };
-                match tactic.apply(&mut call, goal) {
-                    Reply::Nothing | Reply::Later(_) => {}
-                    Reply::Proved(instances) if instances.is_empty() => {}
-                    reduced @ Reply::Reduced(_) => best = reduced,
-                    settled => return settled,
-                }
+    /// What the procedures make of a goal, with the subgoal of each hole that their proof has.
+    fn decide(&mut self, goal: Goal, cancelled: &AtomicBool) -> (Verdict, Vec<(TermId, StepId)>) {
+        // The stated formulas count as hypotheses now, so the facts must be gathered afresh.
+        let setup = strategy(self.policy, self.settings).setup();
+        let mut calculus = Calculus::new(setup, &mut self.context, self.outline);
+        let is_cancelled = || cancelled.load(Relaxed);
+        let verdict = calculus.decide(&mut self.context, &mut self.unifier, goal, &is_cancelled);
+        match (verdict, calculus.reduction(goal.term)) {
+            (Verdict::Open, Some(reduction)) => {
+                let holes = reduction.subgoals().zip(reduction.holes.iter().copied()).collect();
+                (Verdict::Proved(reduction.root), holes)
             }
+            (verdict, _) => (verdict, Vec::new()),
         }
-        best
     }
 
     /// Closes a goal by the default search, which may fix its work variables.
@@ -133,7 +117,7 @@ impl Environment<'_> {
         self.change(target, |this, edit, open| {
             let open = this.in_lemma_view(edit, open)?;
             let step = this.with_stated(open, |this| this.search(open, budget, cancelled));
-            edit.reasons.push((open.line, Reason::Steps(step?, Vec::new())));
+            edit.reasons.push((open.line, LineReason::Steps(step?, Vec::new())));
             Ok(Vec::new())
         })
     }
@@ -144,8 +128,8 @@ impl Environment<'_> {
         budget: Budget,
         cancelled: &AtomicBool,
     ) -> Result<StepId, Refusal> {
-        let (model, settings, goal) = (self.policy, self.settings, self.canonical(open)?);
-        let strategy = Strategy { model, tactics: tactics::ALL, settings, uses_clauses: true };
+        let goal = self.canonical(open)?;
+        let strategy = strategy(self.policy, self.settings);
         let (mut searcher, mut context) =
             (Searcher::new(strategy, budget, 1, false, cancelled), self.context.clone());
         if goal.variables == 0 {

@@ -2,11 +2,12 @@
 
 use std::thread;
 
-use super::history::{Line, Reason};
+use super::history::{LineNumber, LineReason};
 use super::{Environment, Refusal, StateId};
 use crate::STACK_SIZE;
-use crate::clauses::{View, write_glue};
+use crate::logic::write_glue;
 use crate::proof::{Certificate, Inference, Outline, ProofError, StepId, certify};
+use crate::rules::Calculus;
 use crate::term::{Bindings, Context, Theory};
 
 impl Environment<'_> {
@@ -29,10 +30,10 @@ impl Environment<'_> {
         self.history.go_to(&mut self.unifier, state);
         (self.goal_count(state) == 0).then_some(()).ok_or(ProofError::Incomplete)?;
         let (theory, outline, reasons) = (self.theory, self.outline, self.history.reasons(state));
-        let mut writer = Writer {
+        let mut writer = LineWriter {
             theory,
             outline,
-            view: self.view.as_ref(),
+            calculus: &self.calculus,
             context: &mut self.context,
             bindings: &mut self.unifier.bindings,
             limit: self.limit,
@@ -50,19 +51,17 @@ impl Environment<'_> {
                 }
             }
         }
-        let mut root = writer.steps[0].ok_or(ProofError::Incomplete)?;
-        if let Some(view) = &self.view {
-            let written = write_glue((theory, view.catalogue), &self.context, outline, root);
-            root = written.ok_or(ProofError::NoGlue)?;
-        }
+        let root = writer.steps[0].ok_or(ProofError::Incomplete)?;
+        let root = write_glue(theory, self.calculus.facts.catalogue, &self.context, outline, root);
+        let root = root.ok_or(ProofError::NoGlue)?;
         certify(theory, &mut self.context, outline, root)
     }
 }
 
-struct Writer<'a> {
+struct LineWriter<'a> {
     theory: &'a Theory,
     outline: &'a Outline,
-    view: Option<&'a View<'a>>,
+    calculus: &'a Calculus<'a>,
     context: &'a mut Context,
     bindings: &'a mut Bindings,
     limit: usize,
@@ -70,9 +69,9 @@ struct Writer<'a> {
     steps: Vec<Option<StepId>>,
 }
 
-impl Writer<'_> {
+impl LineWriter<'_> {
     /// The steps of a proof that stand for other lines: its holes, and the stated formulas it cites.
-    fn borrowed(&self, root: StepId, holes: &[(StepId, Line)]) -> Vec<(StepId, Line)> {
+    fn borrowed(&self, root: StepId, holes: &[(StepId, LineNumber)]) -> Vec<(StepId, LineNumber)> {
         let cited = |step: StepId| {
             let line = self.outline[step]
                 .label
@@ -88,37 +87,45 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn sources(&self, reason: &Reason) -> Vec<Line> {
+    fn sources(&self, reason: &LineReason) -> Vec<LineNumber> {
         match reason {
-            Reason::Lemma(_, _, lines) | Reason::Clause(_, lines) => lines.clone(),
-            Reason::Steps(root, holes) => {
+            LineReason::Move(_, lines) => lines.clone(),
+            LineReason::Steps(root, holes) => {
                 self.borrowed(*root, holes).iter().map(|it| it.1).collect()
             }
-            Reason::Same(line) => vec![*line],
+            LineReason::Same(line) => vec![*line],
         }
     }
 
     /// The step for a line whose sources are written. `None` if a formula is too large.
-    fn write(&mut self, reason: &Reason) -> Option<StepId> {
-        let premises = |lines: &[Line]| lines.iter().filter_map(|&line| self.steps[line]).collect();
+    fn write(&mut self, reason: &LineReason) -> Option<StepId> {
+        let premises =
+            |lines: &[LineNumber]| lines.iter().filter_map(|&line| self.steps[line]).collect();
         let terms = &mut self.context.terms;
         Some(match reason {
-            Reason::Lemma(label, formula, lines) => {
-                let formula = self.bindings.canonical(terms, *formula, self.limit)?;
-                let goal = (!terms[formula].open).then(|| terms.tokens(formula));
-                let (label, shared) = (*label, goal.is_some());
-                self.outline.add(Inference { label, premises: premises(lines), shared, goal })
-            }
-            Reason::Clause(made, lines) => {
-                let record = self.view?.record(terms, self.bindings, made, self.limit)?;
-                self.outline.add(Inference::recorded(record, premises(lines), false))
-            }
-            Reason::Steps(root, holes) => {
-                let proof = |(hole, line): (StepId, Line)| Some((hole, self.steps[line]?));
+            LineReason::Move(made, lines) => match made.cited() {
+                // The formula is kept, because a program may have fixed what unification leaves open.
+                Some(label) => {
+                    let formula = self.bindings.canonical(terms, made.instance, self.limit)?;
+                    let goal = (!terms[formula].open).then(|| terms.tokens(formula));
+                    let shared = goal.is_some();
+                    self.outline.add(Inference { label, premises: premises(lines), shared, goal })
+                }
+                None => self.calculus.conclude(
+                    terms,
+                    self.bindings,
+                    made,
+                    premises(lines),
+                    false,
+                    self.limit,
+                )?,
+            },
+            LineReason::Steps(root, holes) => {
+                let proof = |(hole, line): (StepId, LineNumber)| Some((hole, self.steps[line]?));
                 let proofs = self.borrowed(*root, holes).into_iter().map(proof);
                 self.outline.fill_holes(*root, &proofs.collect::<Option<Vec<_>>>()?)
             }
-            Reason::Same(line) => self.steps[*line]?,
+            LineReason::Same(line) => self.steps[*line]?,
         })
     }
 }

@@ -2,10 +2,10 @@
 //!
 //! A state's work variables are numbered together, in the order in which its goals show them.
 
-use super::history::{Edit, OpenGoal, Stated};
+use super::history::{Addition, OpenGoal, StatedFormula};
 use super::{Environment, Refusal, StateId, Target};
-use crate::clauses::Choice;
 use crate::proof::MAX_NODES;
+use crate::rules::Choice;
 use crate::solver::Move;
 use crate::term::{Bound, Sort, Terms};
 
@@ -43,7 +43,7 @@ impl Environment<'_> {
     }
 
     /// Reads a formula. A work variable that the state does not have is a new one.
-    fn read(&mut self, edit: &mut Edit, state: StateId, text: &str) -> Result<Bound, Refusal> {
+    fn read(&mut self, edit: &mut Addition, state: StateId, text: &str) -> Result<Bound, Refusal> {
         let (theory, mut named) = (self.theory, Vec::<(String, Sort)>::new());
         let words: Vec<_> = text.split_whitespace().skip_while(|&word| word == "|-").collect();
         let work = |terms: &mut Terms, word: &str| {
@@ -103,7 +103,11 @@ impl Environment<'_> {
             }
             let new = edit.goal(open, formula, open.ancestry.afresh());
             let stated = Some(this.history.stated.len());
-            this.history.stated.push(Stated { formula, line: new.line, earlier: open.stated });
+            this.history.stated.push(StatedFormula {
+                formula,
+                line: new.line,
+                earlier: open.stated,
+            });
             Ok(vec![new, OpenGoal { stated, ..open }])
         })
     }

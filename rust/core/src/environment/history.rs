@@ -2,11 +2,10 @@
 
 use std::ops::Index;
 
-use crate::clauses::Application;
-use crate::database::LabelId;
 use crate::index::{Ancestry, Changes, Unifier};
 use crate::kernel::id_type;
 use crate::proof::StepId;
+use crate::rules::Application;
 use crate::term::{Bound, TermId};
 
 id_type! {
@@ -19,12 +18,12 @@ impl StateId {
 }
 
 /// A line of the proof, numbered along the way from the first state.
-pub(super) type Line = usize;
+pub(super) type LineNumber = usize;
 
 #[derive(Clone, Copy)]
 pub(super) struct OpenGoal {
     pub formula: Bound,
-    pub line: Line,
+    pub line: LineNumber,
     pub ancestry: Ancestry,
     /// The latest of the stated formulas that it may cite.
     pub stated: Option<usize>,
@@ -32,39 +31,38 @@ pub(super) struct OpenGoal {
 
 /// A formula that was stated as a goal, for another goal to cite.
 #[derive(Clone, Copy)]
-pub(super) struct Stated {
+pub(super) struct StatedFormula {
     pub formula: Bound,
-    pub line: Line,
+    pub line: LineNumber,
     pub earlier: Option<usize>,
 }
 
-pub(super) enum Reason {
-    /// A lemma, with the formula that it gives and the lines of its hypotheses.
-    Lemma(LabelId, Bound, Vec<Line>),
-    Clause(Box<Application>, Vec<Line>),
+pub(super) enum LineReason {
+    /// A move, with the lines of its conditions.
+    Move(Box<Application>, Vec<LineNumber>),
     /// A proof in the outline, and the line that each of its holes stands for.
-    Steps(StepId, Vec<(StepId, Line)>),
-    Same(Line),
+    Steps(StepId, Vec<(StepId, LineNumber)>),
+    Same(LineNumber),
 }
 
-pub(super) struct State {
+pub(super) struct ProofState {
     pub goals: Box<[OpenGoal]>,
-    edit: Edit,
+    edit: Addition,
     changes: Changes,
 }
 
 /// What one move adds to the proof.
 #[derive(Default)]
-pub(super) struct Edit {
+pub(super) struct Addition {
     parent: StateId,
     /// How many lines there are.
     lines: usize,
-    pub reasons: Vec<(Line, Reason)>,
+    pub reasons: Vec<(LineNumber, LineReason)>,
     /// Whether it has read a formula that names work variables of the state.
     pub names_variables: bool,
 }
 
-impl Edit {
+impl Addition {
     /// A new line, as a goal below `above`.
     pub fn goal(&mut self, above: OpenGoal, formula: Bound, ancestry: Ancestry) -> OpenGoal {
         self.lines += 1;
@@ -73,8 +71,8 @@ impl Edit {
 }
 
 pub(super) struct History {
-    states: Vec<State>,
-    pub stated: Vec<Stated>,
+    states: Vec<ProofState>,
+    pub stated: Vec<StatedFormula>,
     /// The state whose bindings the unifier holds.
     present: StateId,
 }
@@ -82,23 +80,23 @@ pub(super) struct History {
 impl History {
     pub fn new(unifier: &Unifier, goal: TermId) -> Self {
         let (formula, ancestry) = (Bound::ground(goal), Ancestry::ROOT);
-        let start = State {
+        let start = ProofState {
             goals: [OpenGoal { formula, line: 0, ancestry, stated: None }].into(),
-            edit: Edit { lines: 1, ..Edit::default() },
+            edit: Addition { lines: 1, ..Addition::default() },
             changes: unifier.changes_since(unifier.checkpoint()),
         };
         Self { states: vec![start], stated: Vec::new(), present: StateId::START }
     }
 
-    pub fn edit(&self, parent: StateId) -> Edit {
-        Edit { parent, lines: self[parent].edit.lines, ..Edit::default() }
+    pub fn edit(&self, parent: StateId) -> Addition {
+        Addition { parent, lines: self[parent].edit.lines, ..Addition::default() }
     }
 
     /// Adds the state that `unifier` has reached.
-    pub fn add(&mut self, unifier: &Unifier, edit: Edit, goals: Vec<OpenGoal>) -> StateId {
+    pub fn add(&mut self, unifier: &Unifier, edit: Addition, goals: Vec<OpenGoal>) -> StateId {
         let changes = unifier.changes_since(self[edit.parent].changes.end);
         self.present = StateId::new(self.states.len());
-        self.states.push(State { goals: goals.into(), edit, changes });
+        self.states.push(ProofState { goals: goals.into(), edit, changes });
         self.present
     }
 
@@ -120,7 +118,7 @@ impl History {
     }
 
     /// By line: its reason in `state`.
-    pub fn reasons(&self, mut state: StateId) -> Vec<Option<&Reason>> {
+    pub fn reasons(&self, mut state: StateId) -> Vec<Option<&LineReason>> {
         let mut reasons = vec![None; self[state].edit.lines];
         while state != StateId::START {
             self[state].edit.reasons.iter().for_each(|(line, it)| reasons[*line] = Some(it));
@@ -130,16 +128,16 @@ impl History {
     }
 
     /// The stated formulas that a goal may cite, the latest first.
-    pub fn citable(&self, open: OpenGoal) -> impl Iterator<Item = Stated> {
+    pub fn citable(&self, open: OpenGoal) -> impl Iterator<Item = StatedFormula> {
         let get = |number: Option<usize>| Some(self.stated[number?]);
         std::iter::successors(get(open.stated), move |stated| get(stated.earlier))
     }
 }
 
 impl Index<StateId> for History {
-    type Output = State;
+    type Output = ProofState;
 
-    fn index(&self, state: StateId) -> &State {
+    fn index(&self, state: StateId) -> &ProofState {
         &self.states[state.index()]
     }
 }

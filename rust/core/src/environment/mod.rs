@@ -14,14 +14,16 @@ mod moves;
 mod opinions;
 
 pub use history::StateId;
-use history::{Edit, History, OpenGoal};
+use history::{Addition, History, OpenGoal};
 
-use crate::clauses::View;
 use crate::index::{Goal, Unifier};
 use crate::policy::{Policy, PolicyRanker};
 use crate::proof::Outline;
+use crate::rules::{self, Calculus};
 use crate::settings::Settings;
-use crate::solver::{Ranker, RankerFactory, sequent_limit, size_limit};
+use crate::solver::{
+    Appraisal, RankedMove, Ranker, RankerFactory, Situation, Strategy, sequent_limit, size_limit,
+};
 use crate::term::{Context, Theory};
 
 /// Why a move cannot be made.
@@ -47,14 +49,13 @@ pub struct Environment<'a> {
     /// It holds the bindings of the history's present state.
     unifier: Unifier,
     history: History,
-    view: Option<View<'a>>,
-    view_is_ready: bool,
+    calculus: Calculus<'a>,
     ranker: PolicyRanker<'a>,
     /// The most nodes that a goal may have.
     limit: usize,
 }
 
-struct Shared {
+struct Borrowed {
     policy: Policy,
     settings: Settings,
     outline: Outline,
@@ -63,7 +64,7 @@ struct Shared {
 self_cell::self_cell!(
     /// An [`Environment`] together with all that it borrows.
     pub struct OwnedEnvironment {
-        owner: Box<Shared>,
+        owner: Box<Borrowed>,
         #[not_covariant]
         dependent: Environment,
     }
@@ -72,7 +73,7 @@ self_cell::self_cell!(
 impl OwnedEnvironment {
     /// Its first state is [`StateId::START`].
     pub fn start(policy: Policy, settings: Settings, context: Context) -> Self {
-        let shared = Box::new(Shared { policy, settings, outline: Outline::default() });
+        let shared = Box::new(Borrowed { policy, settings, outline: Outline::default() });
         Self::new(shared, |shared| Environment::new(shared, context))
     }
 
@@ -82,21 +83,20 @@ impl OwnedEnvironment {
 }
 
 impl<'a> Environment<'a> {
-    fn new(Shared { policy, settings, outline }: &'a Shared, mut context: Context) -> Self {
+    fn new(Borrowed { policy, settings, outline }: &'a Borrowed, mut context: Context) -> Self {
         let (theory, unifier) = (policy.theory(), Unifier::default());
-        let view = policy.catalogue().and_then(|it| View::new((theory, it), &mut context, outline));
+        let calculus = Calculus::new(strategy(policy, settings).setup(), &mut context, outline);
         Self {
             history: History::new(&unifier, context.goal),
             ranker: PolicyRanker::new(policy, settings.ranking),
             limit: 4 * sequent_limit(size_limit(&context)),
-            view_is_ready: false,
             theory,
             policy,
             settings,
             outline,
             context,
             unifier,
-            view,
+            calculus,
         }
     }
 
@@ -124,7 +124,7 @@ impl<'a> Environment<'a> {
     fn change(
         &mut self,
         target: Target,
-        work: impl FnOnce(&mut Self, &mut Edit, OpenGoal) -> Result<Vec<OpenGoal>, Refusal>,
+        work: impl FnOnce(&mut Self, &mut Addition, OpenGoal) -> Result<Vec<OpenGoal>, Refusal>,
     ) -> Result<StateId, Refusal> {
         let (state, place, (open, goal)) = (target.0, target.1 as usize, self.visit(target)?);
         let (mut edit, start) = (self.history.edit(state), self.unifier.checkpoint());
@@ -153,18 +153,44 @@ impl<'a> Environment<'a> {
         Ok(next)
     }
 
-    /// The clause view, once it knows by which clauses to derive facts.
-    fn ready_view(&mut self) -> Result<(&mut View<'a>, &mut Context, &mut Unifier), Refusal> {
-        let view = self.view.as_mut().ok_or("this theorem or this model has no clause view")?;
-        if !std::mem::replace(&mut self.view_is_ready, true) {
+    /// Makes sure that there is a clause view, and that it knows by which clauses to derive facts.
+    fn prepare_view(&mut self) -> Result<(), Refusal> {
+        if !self.calculus.has_clause_view {
+            return Err("this theorem or this model has no clause view".into());
+        }
+        if !self.calculus.facts.has_forward_clauses() {
             let mut clauses = self.ranker.forward_clauses(&self.context);
             clauses.truncate(self.settings.views.forward_clauses);
-            view.derive_by(&self.context, &clauses);
+            self.calculus.facts.derive_by(&self.context, &clauses);
         }
-        Ok((view, &mut self.context, &mut self.unifier))
+        Ok(())
+    }
+
+    /// Ranks all the moves at a goal.
+    fn rank(
+        &mut self,
+        situation: Situation,
+        out: &mut Vec<RankedMove>,
+    ) -> Result<Appraisal, Refusal> {
+        if !self.is_sequent(situation.goal) {
+            return Ok(self.ranker.rank(
+                &self.context,
+                &mut self.unifier,
+                situation,
+                f32::INFINITY,
+                out,
+            ));
+        }
+        self.prepare_view()?;
+        let Self { calculus, context, unifier, ranker, .. } = self;
+        Ok(ranker.rank_clauses(calculus, context, unifier, situation, f32::INFINITY, out))
     }
 
     fn is_sequent(&self, goal: Goal) -> bool {
         self.context.terms.as_sequent(goal.term).is_some()
     }
+}
+
+fn strategy<'a>(model: &'a Policy, settings: &'a Settings) -> Strategy<'a> {
+    Strategy { model, rules: rules::ALL, settings, uses_clauses: true }
 }

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::history::{Edit, OpenGoal, Reason};
+use super::history::{Addition, LineReason, OpenGoal};
 use super::{Environment, Refusal, StateId, Target};
-use crate::clauses::Choice;
 use crate::database::LabelId;
 use crate::index::{Goal, Situation};
-use crate::solver::{Move, RankedMove, Ranker};
+use crate::rules::Choice;
+use crate::solver::{Move, RankedMove};
 use crate::term::{Bound, LemmaId};
 
 const DOES_NOT_APPLY: &str = "it does not unify with the goal, or breaks a $d condition";
@@ -15,21 +15,13 @@ const DOES_NOT_APPLY: &str = "it does not unify with the goal, or breaks a $d co
 impl Environment<'_> {
     /// The moves that the policy would try at a goal, each with the log of its probability.
     pub fn moves(&mut self, target: Target) -> Result<Vec<(String, f32)>, Refusal> {
-        let ((open, goal), mut ranked) = (self.visit(target)?, Vec::new());
-        let (situation, any) = (Situation { goal, ancestry: open.ancestry }, f32::INFINITY);
-        let switch = if self.is_sequent(goal) {
-            self.ready_view()?;
-            let Self { view, context, unifier, ranker, .. } = self;
-            view.as_mut()
-                .map(|it| ranker.rank_clauses(it, context, unifier, situation, any, &mut ranked));
-            self.settings.views.to_lemmas
-        } else {
-            self.ranker.rank(&self.context, &mut self.unifier, situation, any, &mut ranked);
-            let views = self.settings.views;
-            if goal.term == self.context.goal { views.to_clauses_at_root } else { views.to_clauses }
-        };
-        let switch = RankedMove { choice: Move::Clause(Choice::Switch), cost: switch.max(0.0) };
-        ranked.extend(self.view.is_some().then_some(switch));
+        let (open, goal) = self.visit(target)?;
+        let mut ranked = Vec::new();
+        self.rank(Situation { goal, ancestry: open.ancestry }, &mut ranked)?;
+        if self.calculus.has_clause_view {
+            let cost = self.calculus.switch_cost(&self.context, goal.term).max(0.0);
+            ranked.push(RankedMove { choice: Move::SWITCH, cost });
+        }
         ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
 
         let (mut listed, mut seen) = (Vec::new(), FxHashSet::default());
@@ -51,8 +43,7 @@ impl Environment<'_> {
                     self.change(target, |this, edit, open| this.make(edit, open, choice)).is_ok();
                 self.history.go_to(&mut self.unifier, target.0);
             }
-            let both = (self.view.as_mut(), &mut self.context);
-            let name = applies.then(|| choice.name(self.theory, both, goal.term));
+            let name = applies.then(|| self.calculus.name(&mut self.context, goal.term, choice));
             listed.extend(name.filter(|it| seen.insert(it.clone())).map(|name| (name, -cost)));
         }
         Ok(listed)
@@ -72,16 +63,18 @@ impl Environment<'_> {
 
     fn named(&mut self, goal: Goal, name: &str) -> Result<Vec<Move>, Refusal> {
         if let Some(inner) = name.strip_prefix('(') {
-            let (view, context, unifier) = self.ready_view()?;
+            self.prepare_view()?;
+            let Self { calculus, context, unifier, .. } = self;
             let (mut choices, mut sites) = (vec![Choice::Switch], Vec::new());
             if let Some([_, formula]) = context.terms.as_sequent(goal.term) {
-                view.choices(context, unifier, goal, &mut choices);
-                view.sites(context, formula, &mut sites);
+                calculus.choices(context, unifier, goal, &mut choices);
+                crate::rules::sites(&mut calculus.facts, context, formula, &mut sites);
             }
             let places = sites.iter().map(|site| site.place);
             choices.extend(places.flat_map(|it| [Choice::Rewrite(it), Choice::Generalise(it)]));
             choices.retain(|&it| {
-                inner.starts_with(it.name()) && view.name(context, goal.term, it) == name
+                inner.starts_with(it.name())
+                    && calculus.name(context, goal.term, Move::Clause(it)) == name
             });
             return Ok(choices.into_iter().map(Move::Clause).collect());
         }
@@ -97,7 +90,8 @@ impl Environment<'_> {
             },
             (true, Some(_)) => Err("in the clause view, a hypothesis is a fact".into()),
             (true, None) => {
-                let (lemma, catalogue) = (self.lemma(label)?, self.ready_view()?.0.catalogue);
+                self.prepare_view()?;
+                let (lemma, catalogue) = (self.lemma(label)?, self.calculus.facts.catalogue);
                 let mut clauses = (1..).zip(catalogue.forms_of(lemma)).peekable();
                 clauses.peek().ok_or("it is glue, which the clause view does without")?;
                 let wanted = clauses.filter(|it| form.is_none_or(|form| form.parse() == Ok(it.0)));
@@ -116,48 +110,29 @@ impl Environment<'_> {
     /// Closes `open` by a move, and returns the goals that it leaves.
     pub(super) fn make(
         &mut self,
-        edit: &mut Edit,
+        edit: &mut Addition,
         open: OpenGoal,
         choice: Move,
     ) -> Result<Vec<OpenGoal>, Refusal> {
-        let (theory, mut goals) = (self.theory, Vec::new());
+        if let Move::Clause(_) = choice {
+            self.prepare_view()?;
+        }
         // Restating the goal spares the moves below it a walk through all the bindings above.
         let goal = self.canonical(open)?;
-        let instance = self.unifier.open(goal);
-        self.unify(instance, open.formula)?;
-        let lines = |goals: &[OpenGoal]| goals.iter().map(|goal| goal.line).collect();
-        let reason = match choice {
-            Move::Hypothesis(place) => {
-                let (label, formula) = self.context.hypotheses[place as usize];
-                self.unify(instance, Bound::ground(formula))?;
-                Reason::Lemma(label, instance, Vec::new())
-            }
-            Move::Lemma(id) => {
-                let base = self.unifier.apply(&self.context, &theory[id], instance);
-                let base = base.ok_or(DOES_NOT_APPLY)?;
-                for (slot, &hypothesis) in theory[id].hypotheses.iter().enumerate() {
-                    let below = open.ancestry.below(theory, id, slot);
-                    goals.push(edit.goal(open, Bound::new(hypothesis, base), below));
-                }
-                Reason::Lemma(theory[id].label, instance, lines(&goals))
-            }
-            Move::Clause(choice) => {
-                let (view, context, unifier) = self.ready_view()?;
-                let made = view.apply(context, unifier, goal, choice).ok_or(DOES_NOT_APPLY)?;
-                unifier.bindings.unify(&context.terms, made.instance, instance);
-                for slot in 0..made.count() {
-                    let posed = view.pose(context, unifier, &made, slot).ok_or(DOES_NOT_APPLY)?;
-                    let below = match choice {
-                        Choice::Switch => open.ancestry.afresh(),
-                        _ => open.ancestry.after(made.key, slot),
-                    };
-                    goals.push(edit.goal(open, posed, below));
-                }
-                Reason::Clause(Box::new(made), lines(&goals))
-            }
-            Move::Tactic(_) => unreachable!("a tactic is applied by its own method"),
-        };
-        edit.reasons.push((open.line, reason));
+        let made = self.calculus.apply(&mut self.context, &mut self.unifier, goal, choice);
+        let made = made.ok_or(DOES_NOT_APPLY)?;
+        self.unify(made.instance, open.formula)?;
+        let mut goals = Vec::new();
+        for slot in 0..made.count() {
+            let posed = self.calculus.pose(&mut self.context, &mut self.unifier, &made, slot);
+            goals.push(edit.goal(
+                open,
+                posed.ok_or(DOES_NOT_APPLY)?,
+                made.ancestry(open.ancestry, slot),
+            ));
+        }
+        let lines = goals.iter().map(|goal| goal.line).collect();
+        edit.reasons.push((open.line, LineReason::Move(Box::new(made), lines)));
         Ok(goals)
     }
 

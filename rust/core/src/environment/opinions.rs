@@ -2,23 +2,13 @@
 
 use super::{Environment, Refusal, Target};
 use crate::index::Situation;
-use crate::solver::{Appraisal, Ranker};
 use crate::term::{Lemma, TermId};
 
 impl Environment<'_> {
     /// The cost of a move whose first subgoal is `target`, once the critic has seen that goal.
     pub fn corrected(&mut self, target: Target, cost: f32) -> Result<f32, Refusal> {
-        let ((open, goal), mut ranked) = (self.visit(target)?, Vec::new());
-        let (situation, any) = (Situation { goal, ancestry: open.ancestry }, f32::INFINITY);
-        let appraisal = if self.is_sequent(goal) {
-            self.ready_view()?;
-            let Self { view, context, unifier, ranker, .. } = self;
-            view.as_mut().map_or_else(Appraisal::default, |view| {
-                ranker.rank_clauses(view, context, unifier, situation, any, &mut ranked)
-            })
-        } else {
-            self.ranker.rank(&self.context, &mut self.unifier, situation, any, &mut ranked)
-        };
+        let (open, goal) = self.visit(target)?;
+        let appraisal = self.rank(Situation { goal, ancestry: open.ancestry }, &mut Vec::new())?;
         Ok(appraisal.correct(cost))
     }
 
@@ -36,7 +26,7 @@ impl Environment<'_> {
             let premises = lemma.hypotheses.iter().map(|&premise| self.spell(lemma, premise));
             return Some(sequent(premises.collect(), self.spell(lemma, lemma.conclusion)));
         };
-        let catalogue = self.view.as_ref()?.catalogue;
+        let catalogue = self.calculus.facts.catalogue;
         let form =
             &catalogue[catalogue.forms_of(id).nth(form.parse::<usize>().ok()?.checked_sub(1)?)?];
         let mut premises = Vec::new();
@@ -51,8 +41,7 @@ impl Environment<'_> {
             });
         }
         let mut terms = theory.terms.branch();
-        let flipped = catalogue.logic.flipped(&mut terms, form.conclusion);
-        let conclusion = flipped.filter(|_| form.is_flipped).unwrap_or(form.conclusion);
+        let conclusion = form.oriented(&theory.syntax, &mut terms);
         let conclusion =
             theory.spell_with(&terms, conclusion, &mut |_, number| self.name(lemma, number));
         Some(sequent(premises, conclusion))

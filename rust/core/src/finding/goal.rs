@@ -7,9 +7,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finder, Scored, log_size, summary};
-use crate::clauses::Form;
 use crate::database::LabelId;
 use crate::index::Matcher;
+use crate::logic::Form;
 use crate::notation::{Misread, Reader};
 use crate::term::{Head, Lemma, TermId, Terms};
 

@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::clauses::{Catalogue, Form};
 use crate::database::{Diagnostic, Kind, LabelId, Position, Source};
+use crate::logic::{Catalogue, Form};
 use crate::notation::{Notation, Roles};
 use crate::term::{Context, Head, Lemma, LemmaId, SyntaxFault, TermId, Terms, Theory};
 use crate::workspace::{Restrictor, Workspace};
@@ -70,7 +70,7 @@ impl Finder {
         let notation = OwnedNotation::new((theory, roles), |(theory, roles)| {
             Notation::new(theory, roles, Position::End)
         });
-        let catalogue = workspace.catalogue();
+        let catalogue = workspace.theory.syntax.has_connectives().then(|| workspace.catalogue());
         Self { workspace, notation, catalogue, summaries, mentions, rarities }
     }
 
@@ -177,9 +177,9 @@ impl Finder {
     /// What `formula` assumes, and what it then claims.
     fn split(&self, terms: &Terms, formula: TermId) -> (Vec<TermId>, TermId) {
         let (mut assumptions, mut claim) = (Vec::new(), formula);
-        if let Some(catalogue) = &self.catalogue {
-            while let Some([antecedent, rest]) = catalogue.logic.implies.sides(terms, claim) {
-                assumptions.extend(catalogue.logic.leaves(terms, antecedent));
+        if self.catalogue.is_some() {
+            while let Some([antecedent, rest]) = self.theory().syntax.implies.sides(terms, claim) {
+                assumptions.extend(self.theory().syntax.leaves(terms, antecedent));
                 claim = rest;
             }
         }

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Finder, Scored, log_size, summary};
-use crate::clauses::{Condition, Form};
 use crate::database::LabelId;
 use crate::index::Matcher;
+use crate::logic::{Condition, Form};
 use crate::notation::{Misread, Notation, Reader};
 use crate::term::{Head, Lemma, LemmaId, TermId, Terms};
 

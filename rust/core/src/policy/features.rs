@@ -271,7 +271,7 @@ impl GoalFeatures {
             shared => 3 + u32::from(shared == wanted) + 2 * u32::from(shared == node.rigid),
         };
         self.add(Family::ConjunctShares, at.path, shares);
-        if theory.connectives.is_conjunction(node.head) && at.depth < 4 {
+        if theory.syntax.is_conjunction(terms, term) && at.depth < 4 {
             for (number, &operand) in (0..).zip(terms.operands(term)) {
                 self.conjunct(theory, terms, operand, at.below(node.key, number), consequent);
             }

@@ -264,7 +264,7 @@ fn fix_variables(
 }
 
 fn bracketing(theory: &Theory, terms: &Terms, term: TermId, depth: u32) -> u32 {
-    if depth == 0 || !theory.connectives.is_conjunction(terms[term].head) {
+    if depth == 0 || !theory.syntax.is_conjunction(terms, term) {
         return 1 + u32::from(terms[term].size == 1);
     }
     let operands = terms.operands(term).iter();
@@ -290,7 +290,7 @@ fn sites(theory: &Theory, terms: &Terms, formula: TermId, found: &mut impl FnMut
         }
     }
     fn conjuncts(theory: &Theory, terms: &Terms, term: TermId, found: &mut impl FnMut(TermId)) {
-        if theory.connectives.is_conjunction(terms[term].head) {
+        if theory.syntax.is_conjunction(terms, term) {
             terms.operands(term).iter().for_each(|&part| conjuncts(theory, terms, part, found));
         } else {
             found(term);
@@ -301,10 +301,8 @@ fn sites(theory: &Theory, terms: &Terms, formula: TermId, found: &mut impl FnMut
     for level in 0..nesting.min(3) {
         let Some((antecedent, next)) = theory.implication(terms, rest) else { break };
         found(rest, mix(10, level));
-        let zone = mix(
-            11 + level.min(1),
-            u32::from(theory.connectives.is_conjunction(terms[antecedent].head)),
-        );
+        let zone =
+            mix(11 + level.min(1), u32::from(theory.syntax.is_conjunction(terms, antecedent)));
         conjuncts(theory, terms, antecedent, &mut |term| descend(terms, term, (zone, 0), 1, found));
         rest = next;
     }

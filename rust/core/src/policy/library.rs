@@ -13,8 +13,8 @@ use super::similarity::Similarity;
 use super::traits::Profile;
 use super::{Decision, replay};
 use crate::Ragged;
-use crate::clauses::Catalogue;
 use crate::index::Index;
+use crate::logic::Catalogue;
 use crate::solver::Move;
 use crate::term::{Context, LemmaId, Theory};
 
@@ -24,6 +24,7 @@ use crate::term::{Context, LemmaId, Theory};
 pub struct Library {
     pub theory: Arc<Theory>,
     pub index: Arc<Index>,
+    pub catalogue: Arc<Catalogue>,
     pub(super) tables: Arc<Tables>,
     /// The same for the clause view, if that was asked for.
     pub(super) clauses: Option<Arc<ClauseTables>>,
@@ -41,49 +42,27 @@ pub(super) struct Tables {
 }
 
 impl Library {
-    /// A library of the lemmas before `end`. It reads no proofs but those of `reader`.
-    pub fn new(theory: Arc<Theory>, index: Arc<Index>, end: LemmaId, reader: Reader) -> Self {
-        let lemmas = &theory.lemmas().inherited()[..end.index()];
-        let read = |proof: LemmaId| {
-            let (mut pairs, mut used) = (Vec::new(), Vec::new());
-            let mut context = Context::new(&theory, proof);
-            for Decision { situation, choice, .. } in replay(&theory, reader.proofs, &mut context) {
-                let lemma = if let Move::Lemma(lemma) = choice { lemma } else { HYPOTHESIS };
-                let last = Consequent::of(&theory, &context.terms, situation.goal.term);
-                pairs
-                    .extend(keys(&context.terms, situation, last).map(|key| Pair::new(key, lemma)));
-                used.extend((lemma != HYPOTHESIS).then_some(lemma.0));
-            }
-            Reading { pairs, uses: used, ..Reading::default() }
+    /// A library of the lemmas before `end`. It reads no proofs but those of `reader`. With
+    /// `has_clauses` it reads them for the clause view too, if the database has the connectives.
+    pub fn new(
+        theory: Arc<Theory>,
+        index: Arc<Index>,
+        catalogue: Arc<Catalogue>,
+        end: LemmaId,
+        reader: Reader,
+        has_clauses: bool,
+    ) -> Self {
+        let read_clauses = || {
+            let is_wanted = has_clauses && theory.syntax.has_connectives();
+            is_wanted.then(|| Arc::new(ClauseTables::new(&theory, &index, &catalogue, end, reader)))
         };
-        let Readings { chunks, uses, .. } = reader.read_all((&theory, end), "lemmas", read);
-        let uses = uses.map(LemmaId);
-        let mut users = vec![Vec::new(); lemmas.len()];
-        for (proof, used) in (0..).map(LemmaId).zip(uses.rows()) {
-            used.iter().for_each(|lemma| users[lemma.index()].push(proof));
-        }
-        let (similarity, precedents) =
-            rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(chunks, end));
-        let tables = Tables {
-            profiles: lemmas
-                .par_iter()
-                .map(|lemma| Profile::new(&theory, &theory.terms, lemma))
-                .collect(),
-            similarity,
-            precedents,
-            uses,
-            users,
-        };
-        Self { theory, index, tables: Arc::new(tables), clauses: None }
+        let (tables, clauses) = rayon::join(|| Tables::new(&theory, end, reader), read_clauses);
+        Self { theory, index, catalogue, tables: Arc::new(tables), clauses }
     }
 
-    /// The same library, with the tables of the same proofs read as clauses.
-    pub fn with_clauses(self, tables: Option<ClauseTables>) -> Self {
-        Self { clauses: tables.map(Arc::new), ..self }
-    }
-
-    pub fn catalogue(&self) -> Option<&Catalogue> {
-        Some(&self.clauses.as_ref()?.catalogue)
+    /// Whether it has read the proofs for the clause view.
+    pub fn has_clauses(&self) -> bool {
+        self.clauses.is_some()
     }
 
     /// The key under which a model stores the row of each kind of move, and then of each clause.
@@ -106,5 +85,41 @@ impl Library {
     #[inline]
     pub fn end(&self) -> LemmaId {
         LemmaId::new(self.tables.profiles.len())
+    }
+}
+
+impl Tables {
+    fn new(theory: &Theory, end: LemmaId, reader: Reader) -> Self {
+        let lemmas = &theory.lemmas().inherited()[..end.index()];
+        let read = |proof: LemmaId| {
+            let (mut pairs, mut used) = (Vec::new(), Vec::new());
+            let mut context = Context::new(theory, proof);
+            for Decision { situation, choice, .. } in replay(theory, reader.proofs, &mut context) {
+                let lemma = if let Move::Lemma(lemma) = choice { lemma } else { HYPOTHESIS };
+                let last = Consequent::of(theory, &context.terms, situation.goal.term);
+                pairs
+                    .extend(keys(&context.terms, situation, last).map(|key| Pair::new(key, lemma)));
+                used.extend((lemma != HYPOTHESIS).then_some(lemma.0));
+            }
+            Reading { pairs, uses: used, ..Reading::default() }
+        };
+        let Readings { chunks, uses, .. } = reader.read_all((theory, end), "lemmas", read);
+        let uses = uses.map(LemmaId);
+        let mut users = vec![Vec::new(); lemmas.len()];
+        for (proof, used) in (0..).map(LemmaId).zip(uses.rows()) {
+            used.iter().for_each(|lemma| users[lemma.index()].push(proof));
+        }
+        let (similarity, precedents) =
+            rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(chunks, end));
+        Self {
+            profiles: lemmas
+                .par_iter()
+                .map(|lemma| Profile::new(theory, &theory.terms, lemma))
+                .collect(),
+            similarity,
+            precedents,
+            uses,
+            users,
+        }
     }
 }

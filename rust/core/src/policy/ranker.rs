@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::clauses::{ClauseNetwork, ClauseScorer};
 use super::{Library, Network, Scorer};
-use crate::clauses::{Catalogue, ClauseId, View};
 use crate::index::{Index, LemmaSet, Unifier};
+use crate::logic::{Catalogue, ClauseId};
+use crate::rules::Calculus;
 use crate::settings::{RankingSettings, Settings};
 use crate::solver::{Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation};
 use crate::term::{Context, LemmaId, Theory};
@@ -26,8 +27,12 @@ impl RankerFactory for Policy {
         &self.library.index
     }
 
-    fn catalogue(&self) -> Option<&Catalogue> {
-        self.clauses.as_ref().and(self.library.catalogue())
+    fn catalogue(&self) -> &Catalogue {
+        &self.library.catalogue
+    }
+
+    fn ranks_clauses(&self) -> bool {
+        self.clauses.is_some() && self.library.has_clauses()
     }
 
     fn ranker(&self, _: &Context, settings: &Settings) -> Box<dyn Ranker + '_> {
@@ -106,7 +111,7 @@ impl Ranker for PolicyRanker<'_> {
 
     fn rank_clauses(
         &mut self,
-        view: &mut View,
+        calculus: &mut Calculus,
         context: &mut Context,
         unifier: &mut Unifier,
         situation: Situation,
@@ -116,7 +121,7 @@ impl Ranker for PolicyRanker<'_> {
         self.ranked_clauses = true;
         let scorer = self.clause_scorer(context);
         scorer.map_or_else(Appraisal::default, |it| {
-            it.rank(view, (context, unifier), situation, max_cost, out)
+            it.rank(calculus, (context, unifier), situation, max_cost, out)
         })
     }
 

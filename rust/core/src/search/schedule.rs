@@ -1,8 +1,8 @@
 //! How a run searches, under either rule.
 
 use super::Budget;
+use crate::rules::{self, Rules};
 use crate::settings::Settings;
-use crate::tactics::{self, TacticKind};
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
@@ -16,20 +16,13 @@ pub struct Schedule {
     pub keeps_views: bool,
     pub settings: Settings,
     /// Only the solver asks them; the paper's rule has none.
-    pub tactics: &'static [TacticKind],
+    pub rules: Rules<'static>,
 }
 
 impl Schedule {
-    /// A schedule with the default settings and all tactics.
+    /// A schedule with the default settings and all rules.
     pub fn new(budget: Budget, threads: usize) -> Self {
         let settings = Settings::default();
-        Self {
-            budget,
-            threads,
-            breadth: threads,
-            keeps_views: false,
-            settings,
-            tactics: tactics::ALL,
-        }
+        Self { budget, threads, breadth: threads, keeps_views: false, settings, rules: rules::ALL }
     }
 }

@@ -381,7 +381,7 @@ pub fn assumptions_and_claim(
     };
     let (mut assumptions, mut pending) = (Vec::new(), vec![antecedent]);
     while let Some(part) = pending.pop() {
-        if theory.connectives.is_conjunction(terms[part].head) {
+        if theory.syntax.is_conjunction(terms, part) {
             pending.extend(terms.operands(part).iter().rev());
         } else {
             assumptions.push(part);

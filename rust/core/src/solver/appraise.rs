@@ -1,7 +1,6 @@
 //! Looks one goal past a move, so that the critic can correct its cost.
 
 use super::{GoalId, Move, RankedMove, Situation, Solver};
-use crate::clauses::Choice;
 
 /// What a move leaves to prove first.
 pub enum FirstSubgoal {
@@ -16,12 +15,11 @@ pub enum FirstSubgoal {
 impl Solver<'_> {
     /// The cost of a move at `goal` after a look at its first subgoal, which may get about `budget`.
     pub fn appraise(&mut self, goal: GoalId, ranked: RankedMove, budget: f32) -> f32 {
-        if ranked.choice == Move::Clause(Choice::Switch) {
+        if ranked.choice.has_fixed_cost() {
             return ranked.cost;
         }
         match self.first_subgoal(goal, ranked.choice, budget) {
             FirstSubgoal::Failure => f32::INFINITY,
-            FirstSubgoal::Nothing if matches!(ranked.choice, Move::Tactic(_)) => ranked.cost,
             FirstSubgoal::Nothing if self.table[goal].goal.variables == 0 => 0.0,
             FirstSubgoal::Nothing => ranked.cost,
             FirstSubgoal::Goal(subgoal) => self.table[subgoal].appraisal.correct(ranked.cost),
@@ -29,7 +27,7 @@ impl Solver<'_> {
     }
 
     pub fn first_subgoal(&mut self, goal: GoalId, choice: Move, budget: f32) -> FirstSubgoal {
-        if matches!(choice, Move::Hypothesis(_) | Move::Tactic(_)) {
+        if matches!(choice, Move::Hypothesis(_) | Move::Decide) {
             return FirstSubgoal::Nothing;
         }
         let checkpoint = self.unifier.checkpoint();
@@ -57,7 +55,7 @@ impl Solver<'_> {
     /// Forgets every goal, and takes up the one of `situation`.
     pub fn start_over(&mut self, situation: Situation) -> GoalId {
         self.table.clear();
-        self.offers.clear();
+        self.calculus.forget_attempts();
         self.counterexamples.clear();
         self.moves.clear();
         self.appraised.clear();

@@ -1,12 +1,9 @@
 //! The solver's recursion: a goal tries its moves, and a move solves its hypotheses in turn.
 
-use smallvec::smallvec;
-
-use super::frame::{Body, Frame};
+use super::frame::MoveFrame;
 use super::{GoalId, Move, RankedMove, Solver};
 use crate::index::Goal;
-use crate::proof::{Inference, StepId};
-use crate::tactics::Reduction;
+use crate::proof::StepId;
 use crate::term::{Bound, Disjointness, Lemma};
 
 impl Solver<'_> {
@@ -18,16 +15,13 @@ impl Solver<'_> {
         residue: &[Disjointness],
         budget: f32,
     ) -> Option<StepId> {
-        let (goal, checkpoint) =
-            (self.table.unlisted(Goal::ground(lemma.conclusion)), self.unifier.checkpoint());
-        let (instance, base) =
-            (Bound::ground(lemma.conclusion), self.unifier.bindings.fresh(lemma.variables.len()));
-        self.unifier.conditions.add_residue(residue, base);
-        let (premises, conditions) =
-            (smallvec![None; lemma.hypotheses.len()], checkpoint.conditions);
-        (self.stopped, self.slice_end) = (false, u64::MAX);
-        let body = Body::Lemma { lemma, id: None, base };
-        let mut frame = Frame { goal, instance, body, conditions, premises, depth: 0 };
+        let goal = self.table.unlisted(Goal::ground(lemma.conclusion));
+        let checkpoint = self.unifier.checkpoint();
+        let made = self.calculus.group(&self.context.terms, &mut self.unifier, lemma);
+        self.unifier.conditions.add_residue(residue, made.base);
+        self.stopped = false;
+        self.slice_end = u64::MAX;
+        let mut frame = MoveFrame::new(goal, made, 0);
         self.solve_rest(&mut frame, budget, 0.0);
         self.unifier.undo(checkpoint);
         self.proof(goal)
@@ -86,47 +80,25 @@ impl Solver<'_> {
     /// Tries one move at a goal. Its hypotheses share `budget`.
     pub(super) fn attempt(&mut self, id: GoalId, ranked: RankedMove, budget: f32, depth: u32) {
         let cost = ranked.cost + self.settings.step_cost;
-        match ranked.choice {
-            Move::Hypothesis(index) => {
-                let (label, term) = self.context.hypotheses[index as usize];
-                let step = || self.outline.add_ground(label, &[]);
-                self.table.answer(id, Goal::ground(term), Box::default(), cost, step);
-            }
-            Move::Tactic(tactic) => {
-                if let Some(reduction) = self.try_offer(id, tactic, budget) {
-                    self.fill_holes(id, reduction, budget, cost, depth);
-                }
-            }
-            Move::Lemma(_) | Move::Clause(_) => {
-                let checkpoint = self.unifier.checkpoint();
-                if let Some(mut frame) = self.apply(id, ranked.choice, depth) {
-                    self.solve_rest(&mut frame, budget, cost);
-                }
-                self.unifier.undo(checkpoint);
+        if ranked.choice == Move::Decide {
+            self.try_harder(id, budget);
+            if self.proof(id).is_some() {
+                return;
             }
         }
-    }
-
-    /// Proves the subgoals of a tactic's reduction of goal `id`, each within `budget`.
-    fn fill_holes(&mut self, id: GoalId, reduction: Reduction, budget: f32, cost: f32, depth: u32) {
-        let mut proofs = Vec::new();
-        for (term, hole) in reduction.holes {
-            let subgoal = self.ground_goal(term);
-            self.table[subgoal].ancestry.depth = self.table[id].ancestry.depth + 1;
-            self.search(subgoal, budget, depth + 1);
-            let Some(proof) = self.proof(subgoal) else { return };
-            proofs.push((hole, proof));
+        let checkpoint = self.unifier.checkpoint();
+        if let Some(mut frame) = self.apply(id, ranked.choice, depth) {
+            self.solve_rest(&mut frame, budget, cost);
         }
-        let step = || self.outline.fill_holes(reduction.root, &proofs);
-        self.table.answer(id, self.table[id].goal, Box::default(), cost, step);
+        self.unifier.undo(checkpoint);
     }
 
     /// Solves the frame's remaining conditions in every way that `budget` allows.
-    fn solve_rest(&mut self, frame: &mut Frame, budget: f32, cost: f32) {
+    fn solve_rest(&mut self, frame: &mut MoveFrame, budget: f32, cost: f32) {
         let Some(slot) = self.next_unsolved(frame) else { return self.conclude(frame, cost) };
         let checkpoint = self.unifier.checkpoint();
         if let Some((hypothesis, subgoal)) = self.subgoal(frame, slot) {
-            self.solve(frame, (slot, hypothesis, subgoal), budget, cost);
+            self.solve(frame, slot, hypothesis, subgoal, budget, cost);
         }
         self.unifier.undo(checkpoint);
     }
@@ -134,8 +106,10 @@ impl Solver<'_> {
     /// Solves one condition, and for each of its answers the rest.
     fn solve(
         &mut self,
-        frame: &mut Frame,
-        (slot, hypothesis, subgoal): (usize, Bound, GoalId),
+        frame: &mut MoveFrame,
+        slot: usize,
+        hypothesis: Bound,
+        subgoal: GoalId,
         budget: f32,
         cost: f32,
     ) {
@@ -161,7 +135,7 @@ impl Solver<'_> {
                 self.unifier.conditions.add_residue(&answer.residue, instance.base);
                 if self.unifier.bindings.unify(&self.context.terms, hypothesis, instance)
                     && self.unifier.conditions.hold(
-                        frame.conditions,
+                        frame.made.conditions,
                         &self.context,
                         &self.unifier.bindings,
                     )
@@ -177,42 +151,29 @@ impl Solver<'_> {
     }
 
     /// Records the answer that a frame has reached.
-    fn conclude(&mut self, frame: &Frame, cost: f32) {
-        let (limit, bindings) = (self.limit(frame), &mut self.unifier.bindings);
-        let Some(term) = bindings.canonical(&mut self.context.terms, frame.instance, limit) else {
+    fn conclude(&mut self, frame: &MoveFrame, cost: f32) {
+        let (limit, made) = (self.limit(frame), &frame.made);
+        let bindings = &mut self.unifier.bindings;
+        let Some(term) = bindings.canonical(&mut self.context.terms, made.instance, limit) else {
             return;
         };
         let instance = Goal { term, variables: bindings.renaming().len() };
-        let residue = self.unifier.conditions.residue(frame.conditions, &self.context, bindings);
-        let (cost, shared) = (cost.max(0.0), instance.variables == 0);
-        let premises = || frame.premises.iter().flatten().copied().collect();
-        let made = match &frame.body {
-            Body::Clause(_, made) => made,
-            Body::Lemma { lemma, .. } => {
-                let step = || {
-                    self.outline.add(Inference {
-                        label: lemma.label,
-                        premises: premises(),
-                        shared,
-                        goal: None,
-                    })
-                };
-                return self.table.answer(frame.goal, instance, residue, cost, step);
-            }
-        };
+        let residue = self.unifier.conditions.residue(made.conditions, &self.context, bindings);
+        let is_ground = instance.variables == 0;
         // The record of a step does not say which assumptions with work variables it cites, so such
         // a step serves only the goal that it was found for.
-        let (terms, view) = (&mut self.context.terms, self.view.as_ref());
-        let stands_alone = terms
-            .as_sequent(self.table[frame.goal].goal.term)
-            .is_none_or(|[list, _]| !terms[list].open);
+        let (terms, calculus) = (&mut self.context.terms, &self.calculus);
+        let sequent = terms.as_sequent(self.table[frame.goal].goal.term);
+        let stands_alone = sequent.is_none_or(|[list, _]| !terms[list].open);
         let step = || {
-            let record = view?.record(terms, bindings, made, limit)?;
-            Some(self.outline.add(Inference::recorded(record, premises(), shared)))
+            let premises = frame.premises.iter().flatten().copied().collect();
+            calculus.conclude(terms, bindings, made, premises, is_ground, limit)
         };
-        if let Some(step) =
-            self.table.try_answer(frame.goal, (instance, stands_alone), residue, cost, step)
-            && shared
+        let new =
+            self.table.try_answer(frame.goal, instance, stands_alone, residue, cost.max(0.0), step);
+        if let Some(step) = new
+            && made.is_recorded()
+            && is_ground
             && stands_alone
         {
             self.remember(term, step);

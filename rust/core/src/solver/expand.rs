@@ -1,8 +1,8 @@
-//! What happens when the solver first meets a goal: tactics are asked, and then its moves are ranked.
+//! What happens when the solver first meets a goal: it is examined, and then its moves are ranked.
 
 use std::ops::Range;
 
-use super::{Appraisal, GoalId, Move, Offer, RankedMove, Solver};
+use super::{Appraisal, GoalId, Move, RankedMove, Solver};
 
 impl Solver<'_> {
     /// The moves at a goal that fit `budget`, and some more. The first call finds its known answers.
@@ -12,11 +12,7 @@ impl Solver<'_> {
             Some(range) if budget <= entry.max_cost => return range.clone(),
             Some(_) => {}
             None => {
-                match self.context.hypothesis(entry.goal.term) {
-                    _ if self.is_sequent(id) => self.close_if_evident(id),
-                    Some(label) => self.learn(id, self.outline.add_ground(label, &[])),
-                    None => self.ask_tactics(id),
-                }
+                self.examine(id);
                 self.expanded += u64::from(self.proof(id).is_none());
             }
         }
@@ -44,10 +40,7 @@ impl Solver<'_> {
             self.table[id].appraisal.is_outright = self.theory[lemma].hypotheses.is_empty();
         }
         if !self.table[id].appraisal.is_outright {
-            let switch = self.switch(id);
-            self.moves.extend(
-                self.offers.get(&id).into_iter().flatten().map(Offer::as_move).chain(switch),
-            );
+            self.moves.extend(self.calculus.fixed_moves(&self.context, self.term(id)));
         }
         if self.moves.len() > ranked {
             self.moves[start..].sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -58,16 +51,18 @@ impl Solver<'_> {
     fn ask_ranker(&mut self, id: GoalId, max_cost: f32) -> Appraisal {
         let (situation, is_sequent) = (self.situation(id), self.is_sequent(id));
         let (context, unifier) = (&mut self.context, &mut self.unifier);
-        match self.view.as_mut().filter(|_| is_sequent) {
-            Some(view) => self.ranker.rank_clauses(
-                view,
+        if is_sequent {
+            let calculus = &mut self.calculus;
+            self.ranker.rank_clauses(
+                calculus,
                 context,
                 unifier,
                 situation,
                 max_cost,
                 &mut self.moves,
-            ),
-            None => self.ranker.rank(context, unifier, situation, max_cost, &mut self.moves),
+            )
+        } else {
+            self.ranker.rank(context, unifier, situation, max_cost, &mut self.moves)
         }
     }
 

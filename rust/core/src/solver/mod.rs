@@ -6,44 +6,51 @@
 //! `docs/search.md` gives the rules and their reasons.
 
 mod appraise;
+mod deciding;
 mod descend;
 mod expand;
 mod frame;
-mod offers;
-mod order;
 mod ranker;
 mod table;
 mod uniform;
-mod views;
 
 pub use appraise::FirstSubgoal;
 pub use frame::Subgoals;
-pub use order::{next_hypothesis, sequent_limit, size_limit};
-pub use ranker::{Appraisal, Move, RankedMove, Ranker, RankerFactory, log_odds};
+pub use ranker::{Appraisal, Ranker, RankerFactory, log_odds};
+use rustc_hash::FxHashMap;
 pub use table::GoalId;
+use table::{AnswerId, GoalTable};
 pub use uniform::Uniform;
 
-use rustc_hash::FxHashMap;
-
-use offers::Offer;
-use table::{AnswerId, Table};
-
-use crate::clauses::View;
 pub use crate::index::{Ancestry, Situation};
-use crate::index::{Goal, Index, Unifier};
+use crate::index::{Goal, Unifier};
 use crate::proof::{Outline, StepId};
+use crate::rules::{Calculus, Rules, Setup};
+pub use crate::rules::{Move, RankedMove, next_hypothesis, sequent_limit, size_limit};
 use crate::settings::{Settings, SolverSettings, TacticSettings, ViewSettings};
-use crate::tactics::{Tactic, TacticKind};
 use crate::term::{Context, TermId, Theory};
 
 /// All that decides what a solver does, apart from its theorem.
 #[derive(Clone, Copy)]
 pub struct Strategy<'a> {
     pub model: &'a dyn RankerFactory,
-    pub tactics: &'a [TacticKind],
+    pub rules: Rules<'a>,
     pub settings: &'a Settings,
-    /// Whether it may use the clause view, if the model has one.
+    /// Whether it may use the clause view, if the model ranks that.
     pub uses_clauses: bool,
+}
+
+impl<'a> Strategy<'a> {
+    pub fn setup(self) -> Setup<'a> {
+        Setup {
+            theory: self.model.theory(),
+            index: self.model.index(),
+            catalogue: self.model.catalogue(),
+            rules: self.rules,
+            settings: self.settings,
+            uses_clauses: self.uses_clauses && self.model.ranks_clauses(),
+        }
+    }
 }
 
 pub struct Solver<'a> {
@@ -53,21 +60,13 @@ pub struct Solver<'a> {
     /// The ground goals proved by search, oldest first.
     pub proved: Vec<GoalId>,
     theory: &'a Theory,
-    outline: &'a Outline,
     settings: SolverSettings,
     ranker: &'a mut dyn Ranker,
     unifier: Unifier,
-    table: Table,
-    /// The clause view, unless the strategy, the model or the theorem's place rules it out.
-    view: Option<View<'a>>,
-    view_is_ready: bool,
+    table: GoalTable,
+    calculus: Calculus<'a>,
     views: ViewSettings,
-    /// The tactics that are on, each with its place in the strategy's list.
-    tactics: Vec<(u32, Box<dyn Tactic>)>,
-    tactic_settings: TacticSettings,
-    index: &'a Index,
-    /// The moves that tactics have offered at goals that they could not prove at once.
-    offers: FxHashMap<GoalId, Vec<Offer>>,
+    tactics: TacticSettings,
     counterexamples: FxHashMap<GoalId, String>,
     /// The moves of all goals that have been ranked, each goal's in one run.
     moves: Vec<RankedMove>,
@@ -88,35 +87,26 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// `interrupted` is told [`Solver::bytes`] a few thousand times a second, and may end the slice.
     pub fn new(
-        Strategy { model, tactics, settings, uses_clauses }: Strategy<'a>,
+        strategy: Strategy<'a>,
         ranker: &'a mut dyn Ranker,
         outline: &'a Outline,
         mut context: Context,
         interrupted: &'a dyn Fn(usize) -> bool,
     ) -> Self {
-        let theory = model.theory();
-        let catalogue = model.catalogue().filter(|_| uses_clauses);
-        let view =
-            catalogue.and_then(|catalogue| View::new((theory, catalogue), &mut context, outline));
-        let usable = (0..).zip(tactics).filter(|(_, kind)| kind.is_usable(theory, &context));
+        let (theory, settings) = (strategy.model.theory(), strategy.settings);
         Self {
-            tactics: usable.map(|(place, kind)| (place, (kind.start)(theory))).collect(),
+            calculus: Calculus::new(strategy.setup(), &mut context, outline),
             settings: settings.solver,
             ranker,
-            view,
-            view_is_ready: false,
             views: settings.views,
             size_limit: size_limit(&context),
             context,
             expanded: 0,
             proved: Vec::new(),
             theory,
-            outline,
             unifier: Unifier::default(),
-            table: Table::new(settings.solver.max_answers),
-            offers: FxHashMap::default(),
-            tactic_settings: settings.tactics,
-            index: model.index(),
+            table: GoalTable::new(settings.solver.max_answers),
+            tactics: settings.tactics,
             counterexamples: FxHashMap::default(),
             moves: Vec::new(),
             appraised: Vec::new(),
@@ -138,7 +128,7 @@ impl<'a> Solver<'a> {
     pub fn bytes(&self) -> usize {
         self.context.terms.bytes()
             + self.table.bytes()
-            + self.view.as_ref().map_or(0, View::bytes)
+            + self.calculus.bytes()
             + self.moves.len() * (size_of::<RankedMove>() + 4)
     }
 

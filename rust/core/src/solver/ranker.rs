@@ -1,10 +1,10 @@
 //! The seam between the solver and a model: a goal goes in, and its moves come out with costs.
 
-use crate::clauses::{Catalogue, Choice, ClauseId, View};
-use crate::database::LabelId;
 use crate::index::{Index, Situation, Unifier};
+use crate::logic::{Catalogue, ClauseId};
+use crate::rules::{Calculus, RankedMove};
 use crate::settings::Settings;
-use crate::term::{Context, LemmaId, TermId, Theory};
+use crate::term::{Context, Theory};
 
 /// A model that can rank moves for the theorems of one database. All threads share it.
 pub trait RankerFactory: Send + Sync {
@@ -12,9 +12,11 @@ pub trait RankerFactory: Send + Sync {
 
     fn index(&self) -> &Index;
 
-    /// The database's clauses, if the model can rank the moves of the clause view.
-    fn catalogue(&self) -> Option<&Catalogue> {
-        None
+    fn catalogue(&self) -> &Catalogue;
+
+    /// Whether it can rank the moves of the clause view.
+    fn ranks_clauses(&self) -> bool {
+        false
     }
 
     /// A ranker for the goals of the context's theorem, on one thread.
@@ -35,10 +37,10 @@ pub trait Ranker {
         out: &mut Vec<RankedMove>,
     ) -> Appraisal;
 
-    /// The same for a goal of the clause view. It is called only if the model has a catalogue.
+    /// The same for a goal of the clause view. It is called only if the model ranks clauses.
     fn rank_clauses(
         &mut self,
-        _view: &mut View,
+        _calculus: &mut Calculus,
         _context: &mut Context,
         _unifier: &mut Unifier,
         _situation: Situation,
@@ -60,63 +62,6 @@ pub trait Ranker {
     /// may have another goal and other hypotheses. For a search that `is_brief`, a quick start
     /// matters more than the best ranking.
     fn restart(&mut self, _is_brief: bool) {}
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
-    Lemma(LemmaId),
-    /// A hypothesis of the theorem, by its place in the context.
-    Hypothesis(u32),
-    /// A further attempt by a tactic, given by its place in the search's list. The solver adds
-    /// these itself.
-    Tactic(u32),
-    /// A move of the clause view, or the one that leads there.
-    Clause(Choice),
-}
-
-impl Move {
-    /// The label of the lemma or the hypothesis that it cites, if it is a move of the lemma view.
-    pub fn label(self, theory: &Theory, context: &Context) -> Option<LabelId> {
-        match self {
-            Self::Lemma(lemma) => Some(theory[lemma].label),
-            Self::Hypothesis(place) => Some(context.hypotheses[place as usize].0),
-            Self::Tactic(_) | Self::Clause(_) => None,
-        }
-    }
-
-    /// The name of a move that a ranker has listed at `goal`.
-    pub fn name(
-        self,
-        theory: &Theory,
-        (view, context): (Option<&mut View>, &mut Context),
-        goal: TermId,
-    ) -> String {
-        match (self, view) {
-            (Self::Clause(choice), Some(view)) => view.name(context, goal, choice),
-            _ => self.plain_name(theory, context),
-        }
-    }
-
-    /// The same in the lemma view. An earlier step that serves as a hypothesis has no label.
-    pub fn plain_name(self, theory: &Theory, context: &Context) -> String {
-        match (self, self.label(theory, context)) {
-            (_, Some(label)) if label.index() < theory.database.statement_count() => {
-                theory.database.label(label).to_owned()
-            }
-            (Self::Hypothesis(place), _) => {
-                let formula = context.hypotheses[place as usize].1;
-                format!("(fact: {})", theory.spell(&context.terms, formula))
-            }
-            _ => unreachable!("a ranker of the lemma view lists only lemmas and hypotheses"),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct RankedMove {
-    pub choice: Move,
-    /// The negative log probability.
-    pub cost: f32,
 }
 
 /// What a ranker says of a goal itself: how to correct the odds of the move that led to it. The

@@ -21,7 +21,7 @@ id_type! {
     AnswerId
 }
 
-pub struct Answer {
+pub struct TabledAnswer {
     pub instance: Goal,
     /// The `$d` conditions on the instance's work variables. They are part of its identity.
     pub residue: Box<[Disjointness]>,
@@ -29,7 +29,7 @@ pub struct Answer {
     pub step: StepId,
 }
 
-pub struct Entry {
+pub struct GoalEntry {
     pub goal: Goal,
     /// Its moves in the solver's list, once it has been expanded.
     pub moves: Option<Range<u32>>,
@@ -49,7 +49,7 @@ pub struct Entry {
     shift: Option<f32>,
 }
 
-impl Entry {
+impl GoalEntry {
     fn new(goal: Goal) -> Self {
         let (moves, appraisal, ancestry, on_path, proof, answers, shift) = Default::default();
         let (max_cost, searched) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
@@ -69,15 +69,15 @@ impl Entry {
 }
 
 #[derive(Default)]
-pub struct Table {
+pub struct GoalTable {
     max_answers: usize,
-    entries: Vec<Entry>,
+    entries: Vec<GoalEntry>,
     by_term: FxHashMap<TermId, GoalId>,
-    answers: Vec<Answer>,
+    answers: Vec<TabledAnswer>,
     known: FxHashMap<(GoalId, TermId, u64), AnswerId>,
 }
 
-impl Table {
+impl GoalTable {
     /// A table in which each goal keeps at most `max_answers`.
     pub fn new(max_answers: usize) -> Self {
         Self { max_answers, ..Self::default() }
@@ -90,41 +90,35 @@ impl Table {
     #[inline]
     pub fn id(&mut self, goal: Goal) -> GoalId {
         *self.by_term.entry(goal.term).or_insert_with(|| {
-            self.entries.push(Entry::new(goal));
+            self.entries.push(GoalEntry::new(goal));
             GoalId::new(self.entries.len() - 1)
         })
     }
 
     /// An entry for `goal` that no search can meet as a subgoal.
     pub fn unlisted(&mut self, goal: Goal) -> GoalId {
-        self.entries.push(Entry::new(goal));
+        self.entries.push(GoalEntry::new(goal));
         GoalId::new(self.entries.len() - 1)
     }
 
     /// Roughly how much memory the table holds.
     pub fn bytes(&self) -> usize {
-        self.entries.len() * (size_of::<Entry>() + 32)
-            + self.answers.len() * (size_of::<Answer>() + 48)
+        self.entries.len() * (size_of::<GoalEntry>() + 32)
+            + self.answers.len() * (size_of::<TabledAnswer>() + 48)
     }
 
-    /// Records that `instance` of goal `id` is proved. `step` is called only if that is news.
-    pub fn answer(
-        &mut self,
-        id: GoalId,
-        instance: Goal,
-        residue: Box<[Disjointness]>,
-        cost: f32,
-        step: impl FnOnce() -> StepId,
-    ) {
-        self.try_answer(id, (instance, true), residue, cost, || Some(step()));
+    /// Records that a ground `instance` of goal `id` is proved.
+    pub fn answer(&mut self, id: GoalId, instance: Goal, cost: f32, step: StepId) {
+        self.try_answer(id, instance, true, Box::default(), cost, || Some(step));
     }
 
-    /// The same where `step` may fail. It returns the step if that is news. Unless that
-    /// `stands_alone`, it is not taken as a proof of the instance itself.
+    /// The same for any instance. `step` is called only if that is news, and is then returned unless
+    /// it fails. Unless it `stands_alone`, it is not taken as a proof of the instance itself.
     pub fn try_answer(
         &mut self,
         id: GoalId,
-        (instance, stands_alone): (Goal, bool),
+        instance: Goal,
+        stands_alone: bool,
         residue: Box<[Disjointness]>,
         cost: f32,
         step: impl FnOnce() -> Option<StepId>,
@@ -144,7 +138,7 @@ impl Table {
         }
         (entry.answers.len() < self.max_answers).then_some(())?;
         let (answer, step) = (AnswerId::new(self.answers.len()), step()?);
-        self.answers.push(Answer { instance, residue, cost, step });
+        self.answers.push(TabledAnswer { instance, residue, cost, step });
         self.known.insert(identity, answer);
         entry.answers.push(answer);
         entry.shift = None;
@@ -159,7 +153,7 @@ impl Table {
     ///
     /// Costs are renormalised, so that a goal's only answer is free however hard it was to find.
     pub fn affordable(&mut self, id: GoalId, budget: f32, out: &mut Vec<(AnswerId, f32)>) {
-        let Entry { answers, shift, .. } = &mut self.entries[id.index()];
+        let GoalEntry { answers, shift, .. } = &mut self.entries[id.index()];
         let cost = |answer: &AnswerId| self.answers[answer.index()].cost;
         let shift = *shift.get_or_insert_with(|| {
             answers.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
@@ -172,27 +166,27 @@ impl Table {
     }
 }
 
-impl Index<GoalId> for Table {
-    type Output = Entry;
+impl Index<GoalId> for GoalTable {
+    type Output = GoalEntry;
 
     #[inline]
-    fn index(&self, id: GoalId) -> &Entry {
+    fn index(&self, id: GoalId) -> &GoalEntry {
         &self.entries[id.index()]
     }
 }
 
-impl IndexMut<GoalId> for Table {
+impl IndexMut<GoalId> for GoalTable {
     #[inline]
-    fn index_mut(&mut self, id: GoalId) -> &mut Entry {
+    fn index_mut(&mut self, id: GoalId) -> &mut GoalEntry {
         &mut self.entries[id.index()]
     }
 }
 
-impl Index<AnswerId> for Table {
-    type Output = Answer;
+impl Index<AnswerId> for GoalTable {
+    type Output = TabledAnswer;
 
     #[inline]
-    fn index(&self, id: AnswerId) -> &Answer {
+    fn index(&self, id: AnswerId) -> &TabledAnswer {
         &self.answers[id.index()]
     }
 }

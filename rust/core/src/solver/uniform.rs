@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::{Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation};
 use crate::index::{Index, LemmaSet, Unifier};
+use crate::logic::{Catalogue, ClauseId};
+use crate::rules::{Calculus, Choice, sites};
 use crate::settings::Settings;
 use crate::term::{Context, Theory};
 
@@ -12,6 +14,9 @@ use crate::term::{Context, Theory};
 pub struct Uniform {
     pub theory: Arc<Theory>,
     pub index: Arc<Index>,
+    pub catalogue: Arc<Catalogue>,
+    /// Whether it takes goals to the clause view.
+    pub ranks_clauses: bool,
 }
 
 impl RankerFactory for Uniform {
@@ -21,6 +26,14 @@ impl RankerFactory for Uniform {
 
     fn index(&self) -> &Index {
         &self.index
+    }
+
+    fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+
+    fn ranks_clauses(&self) -> bool {
+        self.ranks_clauses
     }
 
     fn ranker(&self, _: &Context, _: &Settings) -> Box<dyn Ranker + '_> {
@@ -53,8 +66,42 @@ impl Ranker for Uniform {
                 .chain(lemmas.into_iter().map(Move::Lemma))
                 .collect(),
         };
-        let cost = (moves.len() as f32).ln();
-        out.extend(moves.into_iter().map(|choice| RankedMove { choice, cost }));
-        Appraisal::default()
+        share_equally(moves, out)
     }
+
+    fn rank_clauses(
+        &mut self,
+        calculus: &mut Calculus,
+        context: &mut Context,
+        unifier: &mut Unifier,
+        Situation { goal, .. }: Situation,
+        _: f32,
+        out: &mut Vec<RankedMove>,
+    ) -> Appraisal {
+        let mut choices = Vec::new();
+        calculus.choices(context, unifier, goal, &mut choices);
+        let mut places = Vec::new();
+        let formula = context.terms.operands(goal.term)[1];
+        sites(&mut calculus.facts, context, formula, &mut places);
+        choices.extend(places.iter().map(|site| Choice::Rewrite(site.place)));
+        for (id, clause) in (0..).map(ClauseId).zip(self.catalogue.before(context.theorem)) {
+            if !clause.is_equational {
+                choices.push(Choice::Clause(id));
+            }
+        }
+        let mut moves: Vec<_> = choices.into_iter().map(Move::Clause).collect();
+        moves.retain(|&choice| {
+            let checkpoint = unifier.checkpoint();
+            let applies = calculus.apply(context, unifier, goal, choice).is_some();
+            unifier.undo(checkpoint);
+            applies
+        });
+        share_equally(moves, out)
+    }
+}
+
+fn share_equally(moves: Vec<Move>, out: &mut Vec<RankedMove>) -> Appraisal {
+    let cost = (moves.len() as f32).ln();
+    out.extend(moves.into_iter().map(|choice| RankedMove { choice, cost }));
+    Appraisal::default()
 }

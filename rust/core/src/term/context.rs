@@ -1,6 +1,8 @@
 //! The theorem being proved, as a search sees it: its statement, and nothing of its proof.
 
-use super::{Bindings, Bound, LemmaId, TermId, Terms, Theory, bits};
+use std::sync::Arc;
+
+use super::{Bindings, Bound, LemmaId, Syntax, TermId, Terms, Theory, bits};
 use crate::database::{Kind, LabelId};
 
 #[derive(Clone)]
@@ -9,6 +11,8 @@ pub struct Context {
     pub theorem: LemmaId,
     /// Its statement and all that the search builds.
     pub terms: Terms,
+    /// The same table as the theory's.
+    pub syntax: Arc<Syntax>,
     pub goal: TermId,
     pub hypotheses: Vec<(LabelId, TermId)>,
     /// A bitset of the forbidden lemmas; it may end early.
@@ -67,6 +71,7 @@ impl Context {
         Self {
             theorem,
             terms,
+            syntax: Arc::clone(&theory.syntax),
             goal,
             hypotheses,
             forbidden,

@@ -1,8 +1,6 @@
 //! Finds the variables whose dependence on each other is the point of a theorem.
 
-use super::conventions::{EQUALS, EQUIVALENT, SET_VARIABLE};
 use super::{Context, Head, TermId, Theory};
-use crate::hash;
 
 impl Context {
     /// Each set variable with a variable that a hypothesis treats as depending on it.
@@ -18,9 +16,9 @@ impl Context {
                 antecedents.push(antecedent);
                 claim = consequent;
             }
-            if let Some(sides) = self.sides(claim, EQUIVALENT).or(self.sides(claim, EQUALS)) {
+            if let Some(sides) = theory.syntax.equation(&self.terms, claim) {
                 for antecedent in antecedents {
-                    self.add_replaced(antecedent, sides, &mut pairs);
+                    self.add_replaced(theory, antecedent, sides, &mut pairs);
                 }
             } else if let &[bound, body] = self.terms.operands(claim)
                 && self.is_set_variable(theory, bound)
@@ -34,22 +32,21 @@ impl Context {
 
     /// Pairs each set variable that an equation in `antecedent` has on one side with what a claim
     /// has on the same side.
-    fn add_replaced(&self, antecedent: TermId, claim: [TermId; 2], pairs: &mut Vec<[TermId; 2]>) {
+    fn add_replaced(
+        &self,
+        theory: &Theory,
+        antecedent: TermId,
+        claim: [TermId; 2],
+        pairs: &mut Vec<[TermId; 2]>,
+    ) {
         self.terms.walk(antecedent, &mut |term, _| {
-            for (side, dependent) in self.sides(term, EQUALS).into_iter().flatten().zip(claim) {
-                if self.terms[side].key == hash::text(SET_VARIABLE) as u32 {
+            let Some(sides) = theory.syntax.equals.sides(&self.terms, term) else { return };
+            for (side, dependent) in sides.into_iter().zip(claim) {
+                if theory.syntax.as_class.heads(&self.terms, side) {
                     pairs.push([self.terms.operands(side)[0], dependent]);
                 }
             }
         });
-    }
-
-    /// The two operands of `term`, if its syntax has this signature.
-    fn sides(&self, term: TermId, signature: &str) -> Option<[TermId; 2]> {
-        if self.terms[term].key != hash::text(signature) as u32 {
-            return None;
-        }
-        self.terms.operands(term).try_into().ok()
     }
 
     fn is_set_variable(&self, theory: &Theory, term: TermId) -> bool {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::conventions::MATHBOX;
 use super::lemmas::{read_lemma, read_lemmas};
 use super::parser::Parser;
-use super::{Connectives, Context, Grammar, Head, LeftOut, Sort, SyntaxFault, TermId, Terms};
+use super::{Context, Grammar, LeftOut, Sort, Syntax, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Layered, Position, Source};
 use crate::hash;
 use crate::kernel::id_type;
@@ -64,7 +64,7 @@ pub struct Theory {
     pub grammar: Grammar,
     /// The patterns. Only those of an overlay are private terms.
     pub terms: Terms,
-    pub connectives: Connectives,
+    pub syntax: Arc<Syntax>,
     lemmas: Layered<Lemma>,
     /// Syntax theorems such as `weq`, which are not part of the grammar.
     shorthands: Layered<Lemma>,
@@ -112,10 +112,7 @@ impl Theory {
 
         let constructors: FxHashMap<_, _> =
             grammar.constructors().map(|(label, constructor)| (constructor.key, label)).collect();
-        let constructor = |text: &str| {
-            constructors.get(&(hash::text(text) as u32)).copied().map(Head::Constructor)
-        };
-        let connectives = Connectives::find(constructor);
+        let syntax = Arc::new(Syntax::new(&database, &grammar, &constructors));
         let mut by_key = FxHashMap::<u64, SmallVec<_>>::default();
         by_key.reserve(lemmas.len());
         for (number, lemma) in lemmas.iter().enumerate() {
@@ -126,7 +123,7 @@ impl Theory {
             terms: terms.freeze(),
             database,
             grammar,
-            connectives,
+            syntax,
             constructors: Arc::new(constructors),
             by_key: Arc::new(by_key),
             lemmas: lemmas.into(),
@@ -175,7 +172,7 @@ impl Theory {
             database: Arc::new(database),
             grammar,
             terms,
-            connectives: self.connectives,
+            syntax: Arc::clone(&self.syntax),
             constructors: Arc::clone(&self.constructors),
             lemmas,
             shorthands: before(&self.shorthands, |lemma| lemma.label < frozen),
@@ -221,8 +218,8 @@ impl Theory {
     /// The antecedent and consequent of `term`, if it is an implication.
     #[inline]
     pub fn implication(&self, terms: &Terms, term: TermId) -> Option<(TermId, TermId)> {
-        let operands = terms.operands(term);
-        (Some(terms[term].head) == self.connectives.implies).then(|| (operands[0], operands[1]))
+        let [antecedent, consequent] = self.syntax.implies.sides(terms, term)?;
+        Some((antecedent, consequent))
     }
 
     /// Parses a formula, given without its typecode, with the notation and variables of `theorem`.

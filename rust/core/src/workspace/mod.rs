@@ -17,11 +17,10 @@ pub use promises::{Promise, broken_promises};
 pub use restrictions::{Restrictions, Restrictor, is_protected};
 pub use standing::{Standing, Standings};
 
-use crate::clauses::Catalogue;
 pub use crate::database::Position;
 use crate::database::{Database, Diagnostic, LabelId, Source};
 use crate::index::Index;
-use crate::policy::clauses::ClauseTables;
+use crate::logic::Catalogue;
 use crate::policy::{Library, Reader};
 use crate::term::{LemmaId, SyntaxFault, Theory};
 
@@ -38,7 +37,7 @@ struct Loaded {
     index: Arc<Index>,
     dependencies: Arc<Dependencies>,
     axioms: OnceLock<Axioms>,
-    catalogue: OnceLock<Option<Arc<Catalogue>>>,
+    catalogue: OnceLock<Arc<Catalogue>>,
     /// Made at first need, since it takes a check of every proof.
     standings: OnceLock<Arc<Standings>>,
 }
@@ -96,11 +95,11 @@ impl Workspace {
         axioms.get_or_init(|| Axioms::new(&theory.database, dependencies))
     }
 
-    /// The clauses of the loaded database, unless it lacks the connectives. The first call makes
+    /// The clauses of the loaded database. The first call makes
     /// them, on the current rayon pool.
-    pub fn catalogue(&self) -> Option<Arc<Catalogue>> {
+    pub fn catalogue(&self) -> Arc<Catalogue> {
         let Loaded { theory, catalogue, .. } = &*self.loaded;
-        let made = catalogue.get().cloned().unwrap_or_else(|| Catalogue::new(theory).map(Arc::new));
+        let made = catalogue.get().cloned().unwrap_or_else(|| Arc::new(Catalogue::new(theory)));
         catalogue.get_or_init(|| made).clone()
     }
 
@@ -120,18 +119,14 @@ impl Workspace {
     pub fn library(&self, last: LemmaId, reader: Reader, has_clauses: bool) -> Library {
         let Loaded { theory, index, .. } = &*self.loaded;
         let end = LemmaId::new(theory.lemmas().len().min(last.index() + 1));
-        let (library, clauses) = rayon::join(
-            || Library::new(Arc::clone(theory), Arc::clone(index), end, reader),
-            || {
-                Some(ClauseTables::new(
-                    theory,
-                    has_clauses.then(|| self.catalogue())??,
-                    end,
-                    reader,
-                ))
-            },
-        );
-        library.with_clauses(clauses)
+        Library::new(
+            Arc::clone(theory),
+            Arc::clone(index),
+            self.catalogue(),
+            end,
+            reader,
+            has_clauses,
+        )
     }
 
     /// The statement of the loaded database that `theorem` is, or stands in for.

@@ -6,7 +6,7 @@ use super::Dependencies;
 use crate::database::LabelId;
 use crate::index::Index;
 use crate::term::{Context, Theory};
-use crate::{kernel, tactics};
+use crate::{kernel, rules};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ impl Standings {
     pub(super) fn new(theory: &Theory, index: &Index, dependencies: &Dependencies) -> Self {
         let report = kernel::verify(&theory.database);
         let is_false = |theorem| {
-            tactics::refutation(theory, index, Context::new(theory, theorem), &|| false).is_some()
+            rules::refutation(theory, index, Context::new(theory, theorem), &|| false).is_some()
         };
         let of_open = |&label: &LabelId| match theory.lemma_id(label) {
             Some(theorem) if is_false(theorem) => (label, Standing::False),

@@ -95,7 +95,7 @@ impl Progress<'_> {
         facts: &[LineId],
     ) -> (Vec<LineId>, Vec<LineId>) {
         let (theory, mut general) = (searcher.theory, Vec::new());
-        let Some(logic) = searcher.catalogue().map(|it| &it.logic) else {
+        let Some(logic) = searcher.catalogue().map(|_| &*searcher.theory.syntax) else {
             return Default::default();
         };
         for &fact in facts {

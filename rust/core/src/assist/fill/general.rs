@@ -5,8 +5,8 @@
 //! start as gaps, and are proved only if a search cites them.
 
 use super::auxiliary::{Auxiliary, Subgoal};
-use crate::clauses::Logic;
 use crate::proof::{Draft, LineId};
+use crate::term::Syntax;
 use crate::term::{Bound, Context, Head, TermId, Terms, Theory};
 
 /// The lemma that renames a free variable, which set.mm calls `chvarvv`.
@@ -19,26 +19,26 @@ const USUAL_NAMES: usize = 3;
 /// `None` if the step has no such variable, or the database lacks the means.
 pub(super) fn generalise(
     theory: &Theory,
-    logic: &Logic,
+    syntax: &Syntax,
     context: &mut Context,
     draft: &mut Draft,
     step: LineId,
 ) -> Option<Auxiliary> {
     let mut formula = draft.formula(context, step).ok()?;
-    let free = free_variables(logic, context, formula);
-    if free.is_empty() || free.len() > MAX_VARIABLES || !logic.all_in.exists() {
+    let free = free_variables(syntax, context, formula);
+    if free.is_empty() || free.len() > MAX_VARIABLES || !syntax.all_in.exists() {
         return None;
     }
     let rename = theory[theory.find_with_disjoint(context, RENAME)?].label;
-    let names = new_names(theory, logic, context, formula, free.len())?;
+    let names = new_names(theory, syntax, context, formula, free.len())?;
     let (mut renamed, mut plan) = (step, Vec::new());
     for (&old, &new) in free.iter().zip(&names) {
         let terms = &mut context.terms;
-        let classes = [old, new].map(|variable| logic.as_class.of(terms, &[variable]));
+        let classes = [old, new].map(|variable| syntax.as_class.of(terms, &[variable]));
         let next = terms.replaced(formula, &[classes]);
-        let equation = logic.equals.of(terms, &classes);
-        let equivalence = logic.iff.of(terms, &[formula, next]);
-        let substitution = logic.implies.of(terms, &[equation, equivalence]);
+        let equation = syntax.equals.of(terms, &classes);
+        let equivalence = syntax.iff.of(terms, &[formula, next]);
+        let substitution = syntax.implies.of(terms, &[equation, equivalence]);
 
         let line = draft.add_gap(Bound::ground(next));
         let [first, second] = draft.cite(theory, context, line, rename).ok()?[..] else {
@@ -52,17 +52,17 @@ pub(super) fn generalise(
         plan.push(Subgoal { gap: first, facts: Vec::new(), has_conditions: false });
         (formula, renamed) = (next, line);
     }
-    let universal = quantified(logic, &mut context.terms, formula, &names);
+    let universal = quantified(syntax, &mut context.terms, formula, &names);
     let line = draft.add_gap(Bound::ground(universal));
     plan.push(Subgoal { gap: line, facts: vec![renamed], has_conditions: false });
     Some(Auxiliary { line, plan })
 }
 
 /// The set variables of `formula` that nothing in it binds, and that are disjoint from its others.
-fn free_variables(logic: &Logic, context: &Context, formula: TermId) -> Vec<TermId> {
+fn free_variables(syntax: &Syntax, context: &Context, formula: TermId) -> Vec<TermId> {
     let (terms, mut used, mut bound) = (&context.terms, Vec::new(), Vec::new());
     terms.walk(formula, &mut |term, _| {
-        let list = if logic.as_class.heads(terms, term) { &mut used } else { &mut bound };
+        let list = if syntax.as_class.heads(terms, term) { &mut used } else { &mut bound };
         for &operand in terms.operands(term) {
             if matches!(terms[operand].head, Head::Rigid(_)) && !list.contains(&operand) {
                 list.push(operand);
@@ -79,7 +79,7 @@ fn free_variables(logic: &Logic, context: &Context, formula: TermId) -> Vec<Term
 /// `count` dummy set variables that `formula` does not hold.
 fn new_names(
     theory: &Theory,
-    logic: &Logic,
+    syntax: &Syntax,
     context: &mut Context,
     formula: TermId,
     count: usize,
@@ -88,7 +88,7 @@ fn new_names(
     let mut taken: Vec<_> = theorem.variables.iter().map(|own| Head::Rigid(own.0)).collect();
     context.terms.walk(formula, &mut |_, node| taken.push(node.head));
     let mut labels: Vec<_> = database.active_floating(theorem.label).collect();
-    labels.retain(|&label| Some(theory.grammar.variable_sort(database, label)) == logic.setvar);
+    labels.retain(|&label| Some(theory.grammar.variable_sort(database, label)) == syntax.setvar);
     let usual = USUAL_NAMES.min(labels.len());
     labels.rotate_left(usual);
     labels.retain(|&label| !taken.contains(&Head::Rigid(label)));
@@ -98,8 +98,8 @@ fn new_names(
 
 /// `formula` for all values of `variables`. The assumptions that do not mention them stay outside,
 /// and one that says where a variable lies becomes the domain of its quantifier.
-fn quantified(logic: &Logic, terms: &mut Terms, formula: TermId, variables: &[TermId]) -> TermId {
-    let (assumptions, claim) = assumptions_and_claim(logic, terms, formula);
+fn quantified(syntax: &Syntax, terms: &mut Terms, formula: TermId, variables: &[TermId]) -> TermId {
+    let (assumptions, claim) = assumptions_and_claim(syntax, terms, formula);
     let mut unbound = variables.iter().fold(0, |all, &variable| all | terms[variable].rigid);
     let (outer, mut inner): (Vec<_>, Vec<_>) =
         assumptions.into_iter().partition(|&it| terms[it].rigid & unbound == 0);
@@ -107,8 +107,8 @@ fn quantified(logic: &Logic, terms: &mut Terms, formula: TermId, variables: &[Te
     // Each quantifier is given by its operands before the body.
     let mut quantifiers = Vec::new();
     for &variable in variables {
-        let class = logic.as_class.of(terms, &[variable]);
-        let domain_in = |assumption| match logic.member.sides(terms, assumption) {
+        let class = syntax.as_class.of(terms, &[variable]);
+        let domain_in = |assumption| match syntax.member.sides(terms, assumption) {
             Some([element, domain]) if element == class && terms[domain].rigid & unbound == 0 => {
                 Some(domain)
             }
@@ -124,15 +124,15 @@ fn quantified(logic: &Logic, terms: &mut Terms, formula: TermId, variables: &[Te
         unbound &= !terms[variable].rigid;
     }
 
-    let assuming = |terms: &mut Terms, assumptions: &[TermId], claim| match logic
+    let assuming = |terms: &mut Terms, assumptions: &[TermId], claim| match syntax
         .conjoin(terms, assumptions)
     {
-        Some(antecedent) => logic.implies.of(terms, &[antecedent, claim]),
+        Some(antecedent) => syntax.implies.of(terms, &[antecedent, claim]),
         None => claim,
     };
     let mut body = assuming(terms, &inner, claim);
     for mut operands in quantifiers.into_iter().rev() {
-        let quantifier = if operands.len() == 2 { logic.all_in } else { logic.all };
+        let quantifier = if operands.len() == 2 { syntax.all_in } else { syntax.all };
         operands.push(body);
         body = quantifier.of(terms, &operands);
     }
@@ -141,13 +141,13 @@ fn quantified(logic: &Logic, terms: &mut Terms, formula: TermId, variables: &[Te
 
 /// The conjuncts of all the antecedents of `formula`, and its last consequent.
 pub(super) fn assumptions_and_claim(
-    logic: &Logic,
+    syntax: &Syntax,
     terms: &Terms,
     formula: TermId,
 ) -> (Vec<TermId>, TermId) {
     let (mut assumptions, mut claim) = (Vec::new(), formula);
-    while let Some([antecedent, consequent]) = logic.implies.sides(terms, claim) {
-        assumptions.extend(logic.leaves(terms, antecedent));
+    while let Some([antecedent, consequent]) = syntax.implies.sides(terms, claim) {
+        assumptions.extend(syntax.leaves(terms, antecedent));
         claim = consequent;
     }
     (assumptions, claim)

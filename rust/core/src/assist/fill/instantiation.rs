@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::auxiliary::{Auxiliary, Subgoal};
 use super::general::assumptions_and_claim;
 use super::offsets::{Offset, Offsets};
-use crate::clauses::Logic;
 use crate::proof::{Draft, LineId};
+use crate::term::Syntax;
 use crate::term::{Bound, Context, TermId, Terms, Theory};
 
 /// The most instances that one goal is offered, and the most equations between its own terms.
@@ -45,7 +45,7 @@ struct Instance {
 }
 
 struct Matcher<'a> {
-    logic: &'a Logic,
+    syntax: &'a Syntax,
     offsets: Offsets<'a>,
     /// The distinct subterms of the goal, in order and as a set.
     subterms: Vec<TermId>,
@@ -58,7 +58,7 @@ struct Matcher<'a> {
 /// the goal that differ only in how they write a sum.
 pub(super) fn instantiate(
     theory: &Theory,
-    logic: &Logic,
+    syntax: &Syntax,
     context: &mut Context,
     draft: &mut Draft,
     goal: TermId,
@@ -66,11 +66,11 @@ pub(super) fn instantiate(
 ) -> Vec<Auxiliary> {
     let (theorem, terms) = (theory[context.theorem].label, &mut context.terms);
     let Some(offsets) = Offsets::new(theory, theorem, terms) else { return Vec::new() };
-    if terms[goal].open || terms[goal].size > MAX_SIZE || !logic.as_class.exists() {
+    if terms[goal].open || terms[goal].size > MAX_SIZE || !syntax.as_class.exists() {
         return Vec::new();
     }
-    let matcher = Matcher::new(logic, offsets, terms, goal);
-    let assumptions = assumptions_and_claim(logic, terms, goal).0;
+    let matcher = Matcher::new(syntax, offsets, terms, goal);
+    let assumptions = assumptions_and_claim(syntax, terms, goal).0;
     let assumed = assumptions.iter().map(|&formula| Source { formula, line: None });
     let mut instances = Vec::new();
     for source in assumed.chain(sources.iter().copied()) {
@@ -84,8 +84,8 @@ pub(super) fn instantiate(
     instances.truncate(MAX_INSTANCES);
 
     // Every new step holds under the goal's own assumptions.
-    let antecedent = logic.conjoin(terms, &assumptions);
-    let mut writer = Writer { logic, terms, draft, antecedent };
+    let antecedent = syntax.conjoin(terms, &assumptions);
+    let mut writer = Writer { syntax, terms, draft, antecedent };
     let mut steps: Vec<_> = instances.iter().map(|instance| writer.instance(instance)).collect();
     for (sides, changes) in matcher.equal_terms(writer.terms).into_iter().take(MAX_EQUATIONS) {
         steps.push(writer.equation(sides, &changes));
@@ -94,13 +94,13 @@ pub(super) fn instantiate(
 }
 
 impl<'a> Matcher<'a> {
-    fn new(logic: &'a Logic, offsets: Offsets<'a>, terms: &Terms, goal: TermId) -> Self {
+    fn new(syntax: &'a Syntax, offsets: Offsets<'a>, terms: &Terms, goal: TermId) -> Self {
         let subterms = subterms(terms, goal);
         let mut spellings = FxHashMap::default();
         for &term in &subterms {
             spellings.entry(offsets.read(terms, term)).or_insert(term);
         }
-        Self { logic, offsets, mentioned: subterms.iter().copied().collect(), subterms, spellings }
+        Self { syntax, offsets, mentioned: subterms.iter().copied().collect(), subterms, spellings }
     }
 
     /// `formula`, if it is universal once those of its antecedents are detached that are `assumed`.
@@ -110,12 +110,12 @@ impl<'a> Matcher<'a> {
         formula: TermId,
         assumed: &[TermId],
     ) -> Option<Universal> {
-        let logic = self.logic;
-        let (conditions, mut body) = assumptions_and_claim(logic, terms, formula);
+        let syntax = self.syntax;
+        let (conditions, mut body) = assumptions_and_claim(syntax, terms, formula);
         let mut variables = Vec::new();
-        while logic.all.heads(terms, body) || logic.all_in.heads(terms, body) {
+        while syntax.all.heads(terms, body) || syntax.all_in.heads(terms, body) {
             let (variable, inner) = (terms.operands(body)[0], *terms.operands(body).last()?);
-            variables.push(logic.as_class.of(terms, &[variable]));
+            variables.push(syntax.as_class.of(terms, &[variable]));
             body = inner;
         }
         let applies = conditions.iter().all(|condition| assumed.contains(condition));
@@ -239,7 +239,7 @@ impl<'a> Matcher<'a> {
 
 /// Adds the gaps of auxiliary steps to a draft.
 struct Writer<'a> {
-    logic: &'a Logic,
+    syntax: &'a Syntax,
     terms: &'a mut Terms,
     draft: &'a mut Draft,
     antecedent: Option<TermId>,
@@ -255,7 +255,7 @@ impl Writer<'_> {
             return Auxiliary { line: plain, plan };
         }
         let changed = self.terms.replaced(instance.plain, &instance.changes);
-        let equivalence = self.logic.iff.of(self.terms, &[instance.plain, changed]);
+        let equivalence = self.syntax.iff.of(self.terms, &[instance.plain, changed]);
         let equivalence = self.by_congruence(equivalence, &instance.changes, &mut plan);
         let line = self.gap(changed);
         plan.push(Subgoal { gap: line, facts: vec![plain, equivalence], has_conditions: false });
@@ -263,7 +263,7 @@ impl Writer<'_> {
     }
 
     fn equation(&mut self, sides: [TermId; 2], changes: &[[TermId; 2]]) -> Auxiliary {
-        let (equation, mut plan) = (self.logic.equals.of(self.terms, &sides), Vec::new());
+        let (equation, mut plan) = (self.syntax.equals.of(self.terms, &sides), Vec::new());
         Auxiliary { line: self.by_congruence(equation, changes, &mut plan), plan }
     }
 
@@ -276,7 +276,7 @@ impl Writer<'_> {
     ) -> LineId {
         let mut facts = Vec::new();
         for sides in changes {
-            let equation = self.logic.equals.of(self.terms, sides);
+            let equation = self.syntax.equals.of(self.terms, sides);
             let gap = self.gap(equation);
             plan.push(Subgoal { gap, facts: Vec::new(), has_conditions: true });
             facts.push(gap);
@@ -288,7 +288,7 @@ impl Writer<'_> {
 
     fn gap(&mut self, claim: TermId) -> LineId {
         let formula = match self.antecedent {
-            Some(antecedent) => self.logic.implies.of(self.terms, &[antecedent, claim]),
+            Some(antecedent) => self.syntax.implies.of(self.terms, &[antecedent, claim]),
             None => claim,
         };
         self.draft.add_gap(Bound::ground(formula))

@@ -9,8 +9,8 @@ use super::unify::Steps;
 use super::{Dialect, Step, Worksheet};
 use crate::assist::fill::WorkNames;
 use crate::database::LabelId;
+use crate::logic::find_lemma;
 use crate::proof::{Certificate, LineId, Reason, disjoint_groups, layout};
-use crate::tactics::find_lemma;
 use crate::term::{Bound, PROVABLE, Theory};
 
 const WIDTH: usize = 79;

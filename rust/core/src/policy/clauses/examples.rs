@@ -6,13 +6,15 @@ use super::looks::{Features, Looker};
 use super::neighbourhood::ClauseNeighbourhood;
 use super::observer::ClauseObserver;
 use super::{ClauseNetwork, ClauseScorer, Column, column};
-use crate::clauses::{Choice, ClauseId, Decision, View, replay};
 use crate::index::Unifier;
+use crate::logic::ClauseId;
 use crate::policy::Library;
 use crate::policy::examples::Sampling;
 use crate::proof::Outline;
+use crate::rules::{Calculus, Choice};
 use crate::settings::Settings;
 use crate::solver::{sequent_limit, size_limit};
+use crate::stored::{ClauseDecision, replay, replaying};
 use crate::term::Context;
 
 /// About how many of a goal's clauses without precedent are drawn. They stand for all the others.
@@ -51,15 +53,16 @@ pub fn decisions<'a>(
     outline: &'a Outline,
     forward: &[ClauseId],
     text: &[u8],
-) -> Option<(View<'a>, Vec<Decision>)> {
+) -> Option<(Calculus<'a>, Vec<ClauseDecision>)> {
     let limit = sequent_limit(size_limit(context));
-    let mut view = View::new((&library.theory, library.catalogue()?), context, outline)?;
-    view.derive_by(
+    let (theory, index, catalogue) = (&*library.theory, &*library.index, &*library.catalogue);
+    let mut calculus = replaying(theory, index, catalogue, context, outline)?;
+    calculus.facts.derive_by(
         context,
         &forward[..forward.len().min(Settings::default().views.forward_clauses)],
     );
-    let decisions = replay(&mut view, context, text, limit);
-    Some((view, decisions))
+    let decisions = replay(&mut calculus, context, text, limit);
+    Some((calculus, decisions))
 }
 
 impl ClauseDecisions {
@@ -79,24 +82,24 @@ impl ClauseDecisions {
         let mut scorer = network.map(|network| {
             ClauseScorer::new((library, tables), network, context, Default::default())
         });
-        let (mut view, mut decisions) =
+        let (mut calculus, mut decisions) =
             decisions(library, context, &outline, &observer.neighbourhood.forward(), text)?;
         let (mut random, mut unifier, mut places) =
             (fastrand::Rng::with_seed(sampling.seed), Unifier::default(), FxHashMap::default());
         random.shuffle(&mut decisions);
-        for Decision { situation, choice, .. } in decisions.into_iter().take(sampling.most) {
-            if observer.begin(&mut view, context, &mut unifier, situation).is_some() {
+        for ClauseDecision { situation, choice, .. } in decisions.into_iter().take(sampling.most) {
+            if observer.begin(&mut calculus, context, &mut unifier, situation).is_some() {
                 continue;
             }
             let features: Vec<_> = observer
-                .observe(&mut view, context, &mut unifier)
+                .observe(&mut calculus, context, &mut unifier)
                 .iter()
                 .map(|&row| row as i32)
                 .collect();
             let drawn = draw(&observer, choice, &mut random);
             let mut looker = Looker {
                 observer: &mut observer,
-                view: &view,
+                calculus: &calculus,
                 context,
                 unifier: &mut unifier,
                 differences: None,
@@ -114,9 +117,9 @@ impl ClauseDecisions {
                 continue;
             };
             if let Some(scorer) = &mut scorer {
-                scorer.observer.begin(&mut view, context, &mut unifier, situation);
+                scorer.observer.begin(&mut calculus, context, &mut unifier, situation);
                 self.native.extend(scorer.scores_of(
-                    &mut view,
+                    &mut calculus,
                     context,
                     &mut unifier,
                     moves[target].0,

@@ -4,11 +4,12 @@
 
 use smallvec::SmallVec;
 
-use crate::clauses::{Choice, Origin, View};
 use crate::hash::mix;
 use crate::index::{Goal, Situation};
+use crate::logic::Reason;
 use crate::policy::features::{Consequent, GoalFeatures, shape_to};
 use crate::policy::precedents::{self, Keys};
+use crate::rules::{Calculus, Choice};
 use crate::term::{Head, TermId, Terms, Theory};
 
 /// How many assumptions are described, and how many features the facts give.
@@ -50,9 +51,10 @@ pub fn sharing(terms: &Terms, term: TermId, goal: TermId) -> u32 {
 /// Adds the features of the assumptions `list` and of the facts of `scope`, as they bear on `goal`.
 pub fn add_context(
     features: &mut GoalFeatures,
-    view: &View,
+    calculus: &Calculus,
     terms: &Terms,
-    (list, scope): (TermId, usize),
+    list: TermId,
+    scope: crate::logic::ScopeId,
     goal: TermId,
 ) {
     let (assumptions, head) = (terms.assumptions(list), terms[goal].key);
@@ -78,15 +80,15 @@ pub fn add_context(
     }
     parts.retain(|part| terms[part.0].rigid != 0 && !matches!(terms[part.0].head, Head::Work(..)));
     let mut room = FACT_FEATURES;
-    for (place, &formula) in view.scope(scope).formulas.iter().enumerate().rev() {
+    for (place, &formula) in calculus.facts[scope].formulas.iter().enumerate().rev() {
         let is_related = terms[formula].rigid & terms[goal].rigid != 0 || terms[goal].rigid == 0;
-        if room == 0 || !is_related || view.logic.is_conjunction(terms, formula) {
+        if room == 0 || !is_related || calculus.facts.syntax.is_conjunction(terms, formula) {
             continue;
         }
-        let (fact, outline) = (view.fact(scope, place), shape_to(terms, formula, 2));
+        let (fact, outline) = (calculus.facts[scope].facts[place], shape_to(terms, formula, 2));
         if fact.depth == 0
-            && !matches!(fact.origin, Origin::Assumed)
-            && !view.logic.implies.heads(terms, formula)
+            && !matches!(calculus.facts[fact.deduction].reason, Reason::Assumption)
+            && !calculus.facts.syntax.implies.heads(terms, formula)
         {
             features.add_other(4, outline, sharing(terms, formula, goal));
             room -= 1;

@@ -6,10 +6,11 @@ use smallvec::SmallVec;
 
 use super::features::{rewriting_key, sharing};
 use super::observer::ClauseObserver;
-use crate::clauses::{Choice, Origin, Place, Reach, Site, View};
 use crate::hash::mix;
 use crate::index::Unifier;
+use crate::logic::{Place, Reach, Reason};
 use crate::policy::features::shape_to;
+use crate::rules::{Calculus, Choice, Site};
 use crate::term::{Bindings, Bound, Context, Head, TermId, Terms};
 
 /// A clause has features of its own once this many proofs have used it.
@@ -36,7 +37,7 @@ enum Status {
 /// Takes second looks at the moves of the goal that an observer has just observed.
 pub struct Looker<'a, 'o, 'v> {
     pub observer: &'a mut ClauseObserver<'o>,
-    pub view: &'a View<'v>,
+    pub calculus: &'a Calculus<'v>,
     pub context: &'a Context,
     pub unifier: &'a mut Unifier,
     /// The places at which some fact differs from the goal, with the number of its differences.
@@ -65,8 +66,9 @@ impl Looker<'_, '_, '_> {
         closes
     }
 
-    fn clause(&mut self, clause: crate::clauses::ClauseId, out: &mut Features) -> Option<bool> {
-        let (form, base) = self.observer.unify(self.view, self.context, self.unifier, clause)?;
+    fn clause(&mut self, clause: crate::logic::ClauseId, out: &mut Features) -> Option<bool> {
+        let (form, base) =
+            self.observer.unify(self.calculus, self.context, self.unifier, clause)?;
         let conditions =
             form.conditions.iter().map(|it| (it.formula, it.reach, !it.assumptions.is_empty()));
         let (all, closes) = self.conditions(conditions, base, form.conclusion, out);
@@ -82,7 +84,7 @@ impl Looker<'_, '_, '_> {
     fn local(&mut self, number: usize, out: &mut Features) -> Option<bool> {
         let (terms, scope) = (&self.context.terms, self.observer.scope);
         let ((fact, local), bindings) =
-            (self.view.local(scope, number), &mut self.unifier.bindings);
+            (self.calculus.facts.local(scope, number), &mut self.unifier.bindings);
         let goal = Bound::new(
             self.observer.formula,
             bindings.fresh(self.observer.situation.goal.variables),
@@ -95,7 +97,7 @@ impl Looker<'_, '_, '_> {
             local.conclusion,
             out,
         );
-        let age = (self.view.scope(scope).level - fact.level).min(4);
+        let age = (self.calculus.facts[scope].level - fact.level).min(4);
         out.extend([
             local.path.0 as u32,
             mix(age.into(), mix(fact.depth.into(), fact.is_stated.into())),
@@ -158,8 +160,11 @@ impl Looker<'_, '_, '_> {
         reach: Reach,
         (solid, is_open): (usize, bool),
     ) -> Status {
-        let (terms, bindings, scope) =
-            (&self.context.terms, &mut self.unifier.bindings, self.view.scope(self.observer.scope));
+        let (terms, bindings, scope) = (
+            &self.context.terms,
+            &mut self.unifier.bindings,
+            &self.calculus.facts[self.observer.scope],
+        );
         let (top, unknown) = bindings.resolve(terms, condition);
         if unknown.is_some() {
             return Status::Open;
@@ -168,10 +173,10 @@ impl Looker<'_, '_, '_> {
         let part = |operand: Option<&TermId>| {
             let (part, _) = bindings.resolve(terms, Bound::new(*operand?, top.base));
             let node = &terms[part.term];
-            (!matches!(node.head, Head::Work(..))).then(|| crate::clauses::Scope::sign(node))
+            (!matches!(node.head, Head::Work(..))).then(|| crate::logic::Scope::sign(node))
         };
         let parts = [
-            Some(crate::clauses::Scope::sign(&terms[top.term])),
+            Some(crate::logic::Scope::sign(&terms[top.term])),
             part(terms.operands(top.term).first()),
             part(terms.operands(top.term).last()),
         ];
@@ -205,21 +210,22 @@ impl Looker<'_, '_, '_> {
             (self.observer.situation.ancestry.key(1), |term: TermId| terms[term].size.ilog2());
         match choice {
             Choice::Fact(place) => {
-                let fact = self.view.fact(scope, place as usize);
+                let fact = self.calculus.facts[scope].facts[place as usize];
                 let later = self
                     .observer
                     .choices
                     .iter()
                     .filter(|it| matches!(it, Choice::Fact(other) if *other > place))
                     .count();
-                let origin = match fact.origin {
-                    Origin::Assumed => 0,
-                    Origin::Hypothesis(_) => 1,
-                    Origin::Eliminated(path) => 2 + path.0 as u32,
-                    Origin::Derived(form) => self.view.catalogue[form].key as u32,
+                let deduction = &self.calculus.facts[fact.deduction];
+                let origin = match (&deduction.reason, deduction.path()) {
+                    (_, Some(path)) => 2 + path.0 as u32,
+                    (Reason::Clause(form, _), _) => self.calculus.facts.catalogue[*form].key as u32,
+                    (Reason::Hypothesis(_), _) => 1,
+                    _ => 0,
                 };
                 let (age, formula) =
-                    ((self.view.scope(scope).level - fact.level).min(6), fact.formula);
+                    ((self.calculus.facts[scope].level - fact.level).min(6), fact.formula);
                 out.extend([
                     origin,
                     mix(age.into(), mix(fact.depth.into(), fact.is_stated.into())),
@@ -270,7 +276,7 @@ impl Looker<'_, '_, '_> {
             }
             _ => out.push(
                 choice
-                    .key(self.view.catalogue)
+                    .key(self.calculus.facts.catalogue)
                     .unwrap_or(0)
                     .wrapping_add(if let Choice::Join(parts) = choice { parts.into() } else { 0 }),
             ),
@@ -278,9 +284,10 @@ impl Looker<'_, '_, '_> {
     }
 
     fn site(&mut self, Site { place, term, parent, operand }: Site, out: &mut Features) {
-        let (terms, goal, logic) = (&self.context.terms, self.observer.formula, self.view.logic);
+        let (terms, goal, syntax) =
+            (&self.context.terms, self.observer.formula, self.calculus.facts.syntax);
         let (scope, depth) =
-            (self.view.scope(self.observer.scope), place.operands().count() as u32);
+            (&self.calculus.facts[self.observer.scope], place.operands().count() as u32);
         let level = |size: u16| size.ilog2();
 
         // What the facts say of the subterm: an equation, or a clause that concludes one.
@@ -292,17 +299,22 @@ impl Looker<'_, '_, '_> {
                 )
             });
         let concludes = |number| {
-            logic.equation(terms, self.view.local(self.observer.scope, number).1.conclusion)
+            syntax.equation(
+                terms,
+                self.calculus.facts.local(self.observer.scope, number).1.conclusion,
+            )
         };
         let may_equal = |[left, _]: [TermId; 2]| {
             left == term || terms[left].open && terms[left].head == terms[term].head
         };
-        let is_concluded =
-            (0..self.view.local_count(self.observer.scope)).filter_map(concludes).any(may_equal);
+        let is_concluded = (0..self.calculus.facts.local_count(self.observer.scope))
+            .filter_map(concludes)
+            .any(may_equal);
 
         // What stands at the same place on the other side of an equation.
         let mut route = place.operands();
-        let other_side = route.next().and_then(|side| Some(logic.equation(terms, goal)?[1 - side]));
+        let other_side =
+            route.next().and_then(|side| Some(syntax.equation(terms, goal)?[1 - side]));
         let counterpart = other_side.map_or(0, |other| {
             let same = route.try_fold(other, |term, at| terms.operands(term).get(at).copied());
             let likeness = same.map_or(0, |same| {
@@ -317,10 +329,10 @@ impl Looker<'_, '_, '_> {
         let difference =
             differences.iter().filter(|it| it.0 == place).map(|it| it.1).min().unwrap_or(0);
 
-        let equation = if self.view.theory.sort_of(terms, term) == logic.formula {
-            logic.iff
+        let equation = if self.calculus.facts.theory.sort_of(terms, term) == syntax.formula {
+            syntax.iff
         } else {
-            logic.equals
+            syntax.equals
         };
         let asked = rewriting_key(terms, equation.key, term);
         let precedent = (4.0 * self.observer.neighbourhood.nearby_weight(asked)) as u32;

@@ -19,7 +19,8 @@ pub use network::ClauseNetwork;
 pub(super) use scorer::ClauseScorer;
 pub use tables::ClauseTables;
 
-use crate::clauses::{Catalogue, Choice, ClauseId};
+use crate::logic::{Catalogue, ClauseId};
+use crate::rules::Choice;
 use crate::term::LemmaId;
 
 /// How many traits a clause has: those of its lemma, and some of its own.

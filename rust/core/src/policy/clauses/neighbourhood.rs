@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{CLAUSE_TRAITS, ClauseTables, Column, clause};
-use crate::clauses::ClauseId;
+use crate::logic::ClauseId;
 use crate::policy::precedents::{Keys, Nearby};
 use crate::policy::traits::{FADING, HINT_WEIGHT};
 use crate::policy::{Library, Neighbourhood, Precedent, TRAITS};

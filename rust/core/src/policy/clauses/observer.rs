@@ -2,11 +2,12 @@
 
 use super::features::{add_choices, add_context, bare, keys};
 use super::neighbourhood::ClauseNeighbourhood;
-use crate::clauses::{Choice, ClauseId, Site, View, unify_conclusion};
 use crate::index::{Goal, LemmaSet, Situation, Unifier};
+use crate::logic::{ClauseId, Form, ScopeId};
 use crate::policy::features::{Consequent, GoalFeatures};
 use crate::policy::leads::Leads;
 use crate::policy::{PRECEDENTS, Precedent};
+use crate::rules::{Calculus, Choice, Site};
 use crate::term::{Bound, Context, LemmaId, TermId, Theory, bits};
 
 /// If more clauses than this fit a goal, only the familiar ones are candidates.
@@ -19,7 +20,7 @@ pub struct ClauseObserver<'a> {
     /// The goal's formula, its assumptions, and the number of its scope.
     pub formula: TermId,
     pub list: TermId,
-    pub scope: usize,
+    pub scope: ScopeId,
     /// The clauses that may apply, by number.
     pub candidates: Vec<LemmaId>,
     /// The other moves, apart from those at `sites`.
@@ -73,14 +74,14 @@ impl<'a> ClauseObserver<'a> {
     /// Takes up a goal. If a clause without conditions proves it as it stands, returns that clause.
     pub fn begin(
         &mut self,
-        view: &mut View,
+        calculus: &mut Calculus,
         context: &mut Context,
         unifier: &mut Unifier,
         situation: Situation,
     ) -> Option<ClauseId> {
         let (list, bare) = bare(&context.terms, situation);
         (self.situation, self.list, self.formula) = (situation, list, bare.goal.term);
-        self.scope = view.scope_of(context, list);
+        self.scope = calculus.facts.scope_of(context, list);
         let (tables, terms) = (self.neighbourhood.tables, &context.terms);
         tables.catalogue.index.candidates_among(
             &self.neighbourhood.active,
@@ -92,7 +93,7 @@ impl<'a> ClauseObserver<'a> {
         self.set.among(unconditional.iter().copied()).map(|number| ClauseId(number.0)).find(
             |&clause| {
                 let checkpoint = unifier.checkpoint();
-                let applies = self.unify(view, context, unifier, clause).is_some();
+                let applies = self.unify(calculus, context, unifier, clause).is_some();
                 unifier.undo(checkpoint);
                 applies
             },
@@ -103,18 +104,19 @@ impl<'a> ClauseObserver<'a> {
     #[inline]
     pub(super) fn unify(
         &self,
-        view: &View<'_>,
+        calculus: &Calculus<'_>,
         context: &Context,
         unifier: &mut Unifier,
         clause: ClauseId,
-    ) -> Option<(&'a crate::clauses::Form, u32)> {
+    ) -> Option<(&'a Form, u32)> {
         let catalogue = &*self.neighbourhood.tables.catalogue;
         let form = &catalogue[catalogue.leading(context, clause)?];
-        (!form.is_flipped || view.equation(context, self.formula).is_some()).then_some(())?;
+        (!form.is_flipped || calculus.facts.equation(context, self.formula).is_some())
+            .then_some(())?;
         let (lemma, from) = (&self.theory[form.lemma], unifier.conditions.height());
         let goal = Bound::new(self.formula, unifier.bindings.fresh(self.situation.goal.variables));
         let base = unifier.bindings.fresh(lemma.variables.len());
-        unify_conclusion(&context.terms, &mut unifier.bindings, (form, base), goal).then_some(())?;
+        form.unify_conclusion(&context.terms, &mut unifier.bindings, base, goal).then_some(())?;
         unifier.conditions.add_lemma(lemma, base);
         unifier.conditions.hold(from, context, &unifier.bindings).then_some((form, base))
     }
@@ -122,7 +124,7 @@ impl<'a> ClauseObserver<'a> {
     /// Finds the moves and the precedents of the goal, and returns the distinct rows that it uses.
     pub fn observe(
         &mut self,
-        view: &mut View,
+        calculus: &mut Calculus,
         context: &mut Context,
         unifier: &mut Unifier,
     ) -> &[u32] {
@@ -131,8 +133,8 @@ impl<'a> ClauseObserver<'a> {
         }
         self.set.list(&mut self.candidates);
         self.choices.clear();
-        view.choices(context, unifier, self.situation.goal, &mut self.choices);
-        view.sites(context, self.formula, &mut self.sites);
+        calculus.choices(context, unifier, self.situation.goal, &mut self.choices);
+        crate::rules::sites(&mut calculus.facts, context, self.formula, &mut self.sites);
 
         let (theory, terms) = (self.theory, &context.terms);
         self.precedents.clear();
@@ -145,7 +147,7 @@ impl<'a> ClauseObserver<'a> {
         let seen = (bare(terms, self.situation).1, Consequent::of(theory, terms, self.formula));
         self.features.extract(theory, terms, seen, leads, self.kinds);
         bits(self.kinds >> PRECEDENTS).for_each(|kind| self.features.add_other(8, kind as u32, 0));
-        add_context(&mut self.features, view, terms, (self.list, self.scope), self.formula);
+        add_context(&mut self.features, calculus, terms, self.list, self.scope, self.formula);
         add_choices(&mut self.features, &self.choices);
         self.features.rows()
     }

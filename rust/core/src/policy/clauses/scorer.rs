@@ -7,12 +7,13 @@ use super::{
     CLAUSE_PRECEDENTS, CLAUSE_SUMMARY, CLAUSE_TRAITS, ClauseNetwork, ClauseTables, clause, column,
     column_key,
 };
-use crate::clauses::{Choice, ClauseId, View};
 use crate::index::{Situation, Unifier};
+use crate::logic::ClauseId;
 use crate::policy::Library;
 use crate::policy::columns::Columns;
 use crate::policy::network::Scratch;
 use crate::policy::scores::{favour, greatest, within};
+use crate::rules::{Calculus, Choice};
 use crate::settings::RankingSettings;
 use crate::solver::{Appraisal, Move, RankedMove};
 use crate::term::{Context, LemmaId, bits};
@@ -95,10 +96,10 @@ impl<'a> ClauseScorer<'a> {
     }
 
     /// Gives every kind of move and every candidate its first score.
-    fn score(&mut self, view: &mut View, context: &mut Context, unifier: &mut Unifier) {
+    fn score(&mut self, calculus: &mut Calculus, context: &mut Context, unifier: &mut Unifier) {
         let network = &self.network.network;
         network.query(
-            self.observer.observe(view, context, unifier),
+            self.observer.observe(calculus, context, unifier),
             &mut self.scratch,
             &mut self.query,
         );
@@ -123,17 +124,17 @@ impl<'a> ClauseScorer<'a> {
     /// The two scores of one move at the goal that has just been taken up.
     pub(super) fn scores_of(
         &mut self,
-        view: &mut View,
+        calculus: &mut Calculus,
         context: &mut Context,
         unifier: &mut Unifier,
         choice: Choice,
     ) -> Option<[f32; 2]> {
-        self.score(view, context, unifier);
+        self.score(calculus, context, unifier);
         let (first, mut features) = (
             self.scores[self.listed.iter().position(|&it| it == column(choice))?],
             Features::new(),
         );
-        Looker { observer: &mut self.observer, view, context, unifier, differences: None }
+        Looker { observer: &mut self.observer, calculus, context, unifier, differences: None }
             .look(choice, &mut features)?;
         Some([
             first,
@@ -144,7 +145,7 @@ impl<'a> ClauseScorer<'a> {
 
     pub fn rank(
         &mut self,
-        view: &mut View,
+        calculus: &mut Calculus,
         (context, unifier): (&mut Context, &mut Unifier),
         situation: Situation,
         max_cost: f32,
@@ -154,11 +155,11 @@ impl<'a> ClauseScorer<'a> {
             out.push(RankedMove { choice: Move::Clause(choice), cost: 0.0 });
             Appraisal { is_outright: true, ..Appraisal::default() }
         };
-        if let Some(clause) = self.observer.begin(view, context, unifier, situation) {
+        if let Some(clause) = self.observer.begin(calculus, context, unifier, situation) {
             return outright(Choice::Clause(clause), out);
         }
-        self.score(view, context, unifier);
-        let (looked, start) = (self.look(view, context, unifier), out.len());
+        self.score(calculus, context, unifier);
+        let (looked, start) = (self.look(calculus, context, unifier), out.len());
         if let Some(choice) = looked.closing.filter(|_| situation.goal.variables == 0) {
             return outright(choice, out);
         }
@@ -205,7 +206,7 @@ impl<'a> ClauseScorer<'a> {
     }
 
     /// Takes second looks at the moves with the best first scores, and strikes those clauses off.
-    fn look(&mut self, view: &View, context: &Context, unifier: &mut Unifier) -> Looked {
+    fn look(&mut self, calculus: &Calculus, context: &Context, unifier: &mut Unifier) -> Looked {
         let RankingSettings { look_margin, max_looks, rewrites, local_clauses, .. } = self.settings;
         let is_on = |choice: &Choice| match choice {
             Choice::Rewrite(_) | Choice::Generalise(_) => rewrites,
@@ -216,7 +217,7 @@ impl<'a> ClauseScorer<'a> {
         let (kinds, scores) = self.scores.split_at_mut(Choice::KINDS);
         let query = &self.query[self.query.len() - super::LOOK_WIDTH..];
         let mut looker =
-            Looker { observer: &mut self.observer, view, context, unifier, differences: None };
+            Looker { observer: &mut self.observer, calculus, context, unifier, differences: None };
         let (mut looked, mut features) = (Looked::default(), Features::new());
         let mut look = |choice, first: f32, looked: &mut Looked| {
             features.clear();

@@ -5,12 +5,15 @@ use std::sync::Arc;
 use super::features::keys;
 use super::{clause, column};
 use crate::Ragged;
-use crate::clauses::{Catalogue, Choice, ClauseId, Decision, View, replay};
+use crate::index::Index;
+use crate::logic::{Catalogue, ClauseId};
 use crate::policy::chunk::Pair;
 use crate::policy::precedents::Precedents;
 use crate::policy::readings::{Reader, Reading, Readings};
 use crate::proof::Outline;
+use crate::rules::Choice;
 use crate::solver::{sequent_limit, size_limit};
+use crate::stored::{ClauseDecision, replay, replaying};
 use crate::term::{Context, LemmaId, Theory};
 
 /// Which proofs use which clauses.
@@ -62,17 +65,21 @@ pub struct ClauseTables {
 
 impl ClauseTables {
     /// Reads the proofs that `reader` has of the theorems before `end`.
-    pub fn new(theory: &Theory, catalogue: Arc<Catalogue>, end: LemmaId, reader: Reader) -> Self {
+    pub fn new(
+        theory: &Theory,
+        index: &Index,
+        catalogue: &Arc<Catalogue>,
+        end: LemmaId,
+        reader: Reader,
+    ) -> Self {
         let read = |proof: LemmaId| {
             let (mut context, outline) = (Context::new(theory, proof), Outline::default());
             let text = reader.proofs.text(theory, proof)?;
-            let (limit, mut view) = (
-                sequent_limit(size_limit(&context)),
-                View::new((theory, &catalogue), &mut context, &outline)?,
-            );
+            let limit = sequent_limit(size_limit(&context));
+            let mut calculus = replaying(theory, index, catalogue, &mut context, &outline)?;
             let (mut pairs, mut used, mut forward) = (Vec::new(), Vec::new(), Vec::new());
-            for Decision { situation, choice, is_forward, .. } in
-                replay(&mut view, &mut context, text, limit)
+            for ClauseDecision { situation, choice, is_forward, .. } in
+                replay(&mut calculus, &mut context, text, limit)
             {
                 pairs.extend(
                     keys(theory, &context.terms, situation)
@@ -93,7 +100,7 @@ impl ClauseTables {
             forward_uses.count(id, end) > 0
                 && catalogue[id].forms.iter().any(|&form| catalogue.goes_forwards(theory, form))
         };
-        let set = |is_member: &dyn Fn(&crate::clauses::Clause) -> bool| {
+        let set = |is_member: &dyn Fn(&crate::logic::Clause) -> bool| {
             clauses
                 .chunks(64)
                 .map(|chunk| chunk.iter().rfold(0, |word, it| word << 1 | u64::from(is_member(it))))
@@ -108,7 +115,7 @@ impl ClauseTables {
             unconditional: set(&|clause| catalogue[clause.forms[0]].conditions.is_empty()),
             uses,
             forward_uses,
-            catalogue,
+            catalogue: Arc::clone(catalogue),
         }
     }
 

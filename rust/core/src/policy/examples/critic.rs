@@ -1,14 +1,13 @@
 //! The critic's training data: moves at the goals of a known proof, right and wrong.
 
 use super::Sampling;
-use crate::clauses::Choice;
 use crate::policy::{Policy, PolicyRanker, clauses, replay};
 use crate::proof::{Outline, ProofSource};
+use crate::rules;
 use crate::settings::Settings;
 use crate::solver::{
     FirstSubgoal, Move, RankedMove, Ranker, RankerFactory, Solver, Strategy, log_odds,
 };
-use crate::tactics;
 use crate::term::Context;
 
 /// A wrong move less probable than this is sampled, and weighs more to make up for it.
@@ -38,7 +37,7 @@ impl CriticExamples {
     ) -> Self {
         let (outline, mut out) = (Outline::default(), Self::default());
         let (settings, library, uses_clauses) =
-            (&Settings::default(), &*policy.library, policy.catalogue().is_some());
+            (&Settings::default(), &*policy.library, policy.ranks_clauses());
         let mut ranker = PolicyRanker::new(policy, settings.ranking);
         let mut decisions: Vec<_> = if uses_clauses {
             let (forward, text) =
@@ -66,15 +65,11 @@ impl CriticExamples {
             views: crate::settings::ViewSettings { shares_facts: false, ..settings.views },
             ..*settings
         };
-        let strategy = Strategy { model: policy, tactics: tactics::ALL, settings, uses_clauses };
+        let strategy = Strategy { model: policy, rules: rules::ALL, settings, uses_clauses };
         let mut solver = Solver::new(strategy, &mut ranker, &outline, context, &|_| false);
         for (situation, choice) in decisions {
             let goal = solver.start_over(situation);
-            let moves = solver
-                .moves(goal)
-                .iter()
-                .copied()
-                .filter(|it| it.choice != Move::Clause(Choice::Switch));
+            let moves = solver.moves(goal).iter().copied().filter(|it| !it.choice.has_fixed_cost());
             for ranked @ RankedMove { cost, .. } in moves.collect::<Vec<_>>() {
                 let is_taken = ranked.choice == choice;
                 let chance = if is_taken { 1.0 } else { ((-cost).exp() / RARE).min(1.0) };

@@ -31,12 +31,16 @@ pub fn clause_rows(
     let (mut context, text) = (Context::new(theory, theorem), proofs.text(theory, theorem)?);
     let forward =
         ClauseNeighbourhood::new(library, library.clauses.as_deref()?, &context).forward();
-    let (mut view, decisions) =
+    let (mut calculus, decisions) =
         clauses::decisions(library, &mut context, &outline, &forward, text)?;
-    let row = |crate::clauses::Decision { situation, choice, depth, .. }| {
+    let row = |crate::stored::ClauseDecision { situation, choice, depth, .. }| {
         let goal = situation.goal.term;
         // The move into the clause view lies above them all.
-        (depth + 1, theory.spell(&context.terms, goal), view.name(&mut context, goal, choice))
+        (
+            depth + 1,
+            theory.spell(&context.terms, goal),
+            calculus.name(&mut context, goal, crate::rules::Move::Clause(choice)),
+        )
     };
     Some(decisions.into_iter().map(row).collect())
 }

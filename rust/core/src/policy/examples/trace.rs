@@ -1,10 +1,11 @@
 //! A stored proof as the policy sees it, to tell why a search did not find it.
 
-use crate::clauses::{Choice, rewrite_stored};
 use crate::index::Unifier;
 use crate::policy::{Decision, Library, Policy, PolicyRanker, clauses, replay};
 use crate::proof::{Certificate, Outline, ProofSource, StoredProofs, certify};
+use crate::rules::Choice;
 use crate::solver::{Move, Ranker};
+use crate::stored::rewrite_stored;
 use crate::term::{Context, LemmaId};
 
 pub struct TracedStep {
@@ -34,7 +35,7 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
         let label = match choice {
             Move::Lemma(lemma) => theory[lemma].label,
             Move::Hypothesis(index) => context.hypotheses[index as usize].0,
-            Move::Tactic(_) | Move::Clause(_) => {
+            Move::Decide | Move::Clause(_) => {
                 unreachable!("a stored proof cites only lemmas and hypotheses")
             }
         };
@@ -50,16 +51,23 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
 
 fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedStep>> {
     let (library, outline) = (&*policy.library, Outline::default());
-    let (theory, catalogue) = (&*library.theory, library.catalogue()?);
+    let (theory, catalogue) = (&*library.theory, &*library.catalogue);
     let (mut ranker, mut unifier) =
         (PolicyRanker::new(policy, Default::default()), Unifier::default());
     let (forward, text) =
         (ranker.forward_clauses(context), StoredProofs.text(theory, context.theorem)?);
-    let (mut view, decisions) = clauses::decisions(library, context, &outline, &forward, text)?;
-    let traced = |crate::clauses::Decision { situation, choice, depth, .. }| {
+    let (mut calculus, decisions) = clauses::decisions(library, context, &outline, &forward, text)?;
+    let traced = |crate::stored::ClauseDecision { situation, choice, depth, .. }| {
         let mut moves = Vec::new();
         let closes = ranker
-            .rank_clauses(&mut view, context, &mut unifier, situation, f32::INFINITY, &mut moves)
+            .rank_clauses(
+                &mut calculus,
+                context,
+                &mut unifier,
+                situation,
+                f32::INFINITY,
+                &mut moves,
+            )
             .is_outright;
         let taken = moves.iter().find(|ranked| closes || ranked.choice == Move::Clause(choice));
         let label = match choice {
@@ -79,6 +87,6 @@ fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedSte
 pub fn with_new_glue(library: &Library, theorem: LemmaId) -> Option<Certificate> {
     let (theory, outline) = (&*library.theory, Outline::default());
     let (mut context, text) = (Context::new(theory, theorem), StoredProofs.text(theory, theorem)?);
-    let root = rewrite_stored((theory, library.catalogue()?), &mut context, &outline, text)?;
+    let root = rewrite_stored(theory, &library.catalogue, &mut context, &outline, text)?;
     certify(theory, &mut context, &outline, root).ok()
 }

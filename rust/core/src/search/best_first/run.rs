@@ -29,7 +29,7 @@ impl SolverRun {
         schedule: Schedule,
         task: impl Fn(&mut Searcher, LemmaId) -> Finding + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let Schedule { budget, threads, breadth, keeps_views, settings, tactics } = schedule;
+        let Schedule { budget, threads, breadth, keeps_views, settings, rules } = schedule;
         let (team_size, teams) =
             (budget.team_size(threads, theorems.len()), breadth.min(theorems.len()));
         let (sender, outcomes) = mpsc::channel();
@@ -37,7 +37,7 @@ impl SolverRun {
         let (next, cancelled) = (AtomicUsize::new(0), Arc::clone(&run.cancelled));
         let work = Arc::new(move || {
             let strategy =
-                Strategy { model: &model, tactics, settings: &settings, uses_clauses: true };
+                Strategy { model: &model, rules, settings: &settings, uses_clauses: true };
             while let Some(&theorem) = theorems.get(next.fetch_add(1, Relaxed)) {
                 let mut searcher =
                     Searcher::new(strategy, budget, team_size, keeps_views, &cancelled);

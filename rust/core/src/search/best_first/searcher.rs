@@ -9,15 +9,15 @@ use std::time::Duration;
 use super::diagnosis::{Diagnosis, explain};
 use super::worker::{SharedProofs, Worker};
 use crate::STACK_SIZE;
-use crate::clauses::{Catalogue, write_glue};
+use crate::logic::{Catalogue, write_glue};
 use crate::proof::{Outline, StepId};
+use crate::rules::{WITHOUT_PROCEDURES, refutation};
 use crate::search::budget::Meter;
 use crate::search::clock::ThreadTime;
 use crate::search::tree::{NodeView, Status, Tree};
 use crate::search::{Budget, Finding, NAP, Outcome, Stop};
 use crate::settings::{BestFirstSettings, Settings};
 use crate::solver::{Ranker, Solver, Strategy};
-use crate::tactics::refutation;
 use crate::term::{Context, Disjointness, Lemma, LemmaId, Theory};
 
 pub struct Searcher<'a> {
@@ -97,7 +97,8 @@ impl<'a> Searcher<'a> {
     }
 
     pub fn catalogue(&self) -> Option<&'a Catalogue> {
-        self.team.strategy.model.catalogue()
+        let model = self.team.strategy.model;
+        model.ranks_clauses().then(|| model.catalogue())
     }
 
     /// Values of the variables under which the context's hypotheses hold and its goal does not.
@@ -146,11 +147,7 @@ impl<'a> Searcher<'a> {
         }
         self.absorb(&meter, expanded);
         if let Some(view) = &mut self.view {
-            view.extend(tree.view(
-                self.theory,
-                team.strategy.tactics,
-                team.strategy.model.catalogue(),
-            ));
+            view.extend(tree.view(self.theory, Some(team.strategy.model.catalogue())));
         }
         let root = tree.result(&meter).map_err(|stop| self.team.cause(stop))?;
         self.tree_goals += tree.goals_used(self.theory, root);
@@ -162,10 +159,7 @@ impl<'a> Searcher<'a> {
 
     /// A found proof in the database's own lemmas, unless one that it needs may not be used.
     fn with_glue(&self, context: &Context, outline: &Outline, root: StepId) -> Option<StepId> {
-        match self.team.strategy.model.catalogue().filter(|_| self.team.strategy.uses_clauses) {
-            Some(catalogue) => write_glue((self.theory, catalogue), context, outline, root),
-            None => Some(root),
-        }
+        write_glue(self.theory, self.team.strategy.model.catalogue(), context, outline, root)
     }
 
     /// Runs `search` in the lemma view alone.
@@ -179,7 +173,8 @@ impl<'a> Searcher<'a> {
     /// The same for a goal that has a proof already. It runs on this thread alone and without
     /// tactics, whose proofs are long, and it leaves no trace but its cost.
     pub fn prove_again(&mut self, context: &Context, budget: Budget) -> Option<(Outline, StepId)> {
-        let strategy = Strategy { tactics: &[], uses_clauses: false, ..self.team.strategy };
+        let strategy =
+            Strategy { rules: WITHOUT_PROCEDURES, uses_clauses: false, ..self.team.strategy };
         let brief = Team { strategy, size: 1, is_brief: true, ..self.team };
         let (team, view) = (std::mem::replace(&mut self.team, brief), self.view.take());
         let tree_goals = self.tree_goals;

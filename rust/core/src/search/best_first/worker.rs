@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::clauses::Catalogue;
 use crate::database::LabelId;
+use crate::logic::Catalogue;
 use crate::proof::StepId;
 use crate::search::tree::atomic::Ordering::Relaxed;
 use crate::search::tree::{
@@ -28,7 +28,7 @@ pub(super) struct Worker<'a> {
     pub solver: Solver<'a>,
     settings: BestFirstSettings,
     theory: &'a Theory,
-    catalogue: Option<&'a Catalogue>,
+    catalogue: &'a Catalogue,
     tree: &'a Tree,
     number: u32,
     goals: FxHashMap<GoalNodeId, GoalId>,
@@ -119,11 +119,7 @@ impl<'a> Worker<'a> {
     fn ancestry(&self, node_id: GoalNodeId) -> Ancestry {
         self.tree[node_id].parent.map_or(Ancestry::ROOT, |(application, slot)| {
             let ApplicationNode { parent, choice, .. } = self.tree[application];
-            let key = match choice {
-                Move::Lemma(lemma) => Some(self.theory[lemma].key as u32),
-                Move::Clause(choice) => self.catalogue.and_then(|catalogue| choice.key(catalogue)),
-                Move::Hypothesis(_) | Move::Tactic(_) => None,
-            };
+            let key = choice.key(self.theory, self.catalogue);
             let above = self.ancestry(parent);
             key.map_or(above.afresh(), |key| above.after(key, slot as usize))
         })
@@ -240,7 +236,7 @@ impl<'a> Worker<'a> {
         let cost = self.solver.appraise(goal, ranked, self.settings.first_budget);
         let (subgoals, record) = match ranked.choice {
             Move::Hypothesis(_) => return None,
-            Move::Tactic(_) => Default::default(),
+            Move::Decide => Default::default(),
             Move::Lemma(_) | Move::Clause(_) => match self.solver.subgoals(goal, ranked.choice) {
                 _ if cost.is_infinite() => return None,
                 Subgoals::None => return None,

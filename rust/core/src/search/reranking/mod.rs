@@ -11,8 +11,9 @@ use desk::Seat;
 pub use desk::{Batch, Desk, Question};
 
 use super::budget::owe;
-use crate::clauses::{Catalogue, ClauseId, View};
 use crate::index::{Index, Situation, Unifier};
+use crate::logic::{Catalogue, ClauseId};
+use crate::rules::Calculus;
 use crate::settings::Settings;
 use crate::solver::{Appraisal, RankedMove, Ranker, RankerFactory};
 use crate::term::{Context, Theory};
@@ -33,8 +34,12 @@ impl<M: RankerFactory> RankerFactory for Reranked<M> {
         self.model.index()
     }
 
-    fn catalogue(&self) -> Option<&Catalogue> {
+    fn catalogue(&self) -> &Catalogue {
         self.model.catalogue()
+    }
+
+    fn ranks_clauses(&self) -> bool {
+        self.model.ranks_clauses()
     }
 
     fn ranker(&self, context: &Context, settings: &Settings) -> Box<dyn Ranker + '_> {
@@ -126,7 +131,7 @@ impl Ranker for Reranker<'_> {
 
     fn rank_clauses(
         &mut self,
-        view: &mut View,
+        calculus: &mut Calculus,
         context: &mut Context,
         unifier: &mut Unifier,
         situation: Situation,
@@ -134,12 +139,18 @@ impl Ranker for Reranker<'_> {
         out: &mut Vec<RankedMove>,
     ) -> Appraisal {
         if !self.asks_about(situation) {
-            return self.inner.rank_clauses(view, context, unifier, situation, max_cost, out);
+            return self.inner.rank_clauses(calculus, context, unifier, situation, max_cost, out);
         }
         let (mut moves, goal) = (Vec::new(), situation.goal.term);
-        let appraisal =
-            self.inner.rank_clauses(view, context, unifier, situation, f32::INFINITY, &mut moves);
-        let name = |it: &RankedMove| it.choice.name(self.theory, (Some(view), context), goal);
+        let appraisal = self.inner.rank_clauses(
+            calculus,
+            context,
+            unifier,
+            situation,
+            f32::INFINITY,
+            &mut moves,
+        );
+        let name = |it: &RankedMove| calculus.name(context, goal, it.choice);
         let names = moves.iter().map(name).collect();
         self.rerank((context, situation), (moves, names), max_cost, out);
         appraisal

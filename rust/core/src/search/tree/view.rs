@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::atomic::Ordering::Relaxed;
 use super::{ApplicationState, GoalNodeId, Status, Tree};
-use crate::clauses::{Catalogue, Choice};
+use crate::logic::Catalogue;
+use crate::rules::Choice;
 use crate::solver::Move;
-use crate::tactics::TacticKind;
 use crate::term::Theory;
 
 /// The most nodes of one tree that are shown. Those nearest the root come first.
@@ -29,12 +29,7 @@ pub struct NodeView {
 }
 
 impl Tree {
-    pub(crate) fn view(
-        &self,
-        theory: &Theory,
-        tactics: &[TacticKind],
-        catalogue: Option<&Catalogue>,
-    ) -> Vec<NodeView> {
+    pub(crate) fn view(&self, theory: &Theory, catalogue: Option<&Catalogue>) -> Vec<NodeView> {
         let (mut nodes, mut terms) = (Vec::<NodeView>::new(), theory.terms.branch());
         let (mut pending, mut seen) = (VecDeque::from([(Self::ROOT, 0)]), FxHashSet::default());
         let is_proved = |&node_id: &GoalNodeId| matches!(self[node_id].status(), Status::Proved(_));
@@ -76,7 +71,7 @@ impl Tree {
                             _ => choice.name(),
                         }
                         .to_owned(),
-                        Move::Tactic(place) => tactics[place as usize].name.to_owned(),
+                        Move::Decide => "decision procedures".to_owned(),
                         Move::Hypothesis(_) => {
                             unreachable!("a hypothesis closes a ground goal at once")
                         }

@@ -145,7 +145,7 @@ impl Search {
         let tree_goals = root.as_ref().map_or(0, |&root| tree.goals_used(theory, root));
         let proof = root
             .and_then(|root| Ok(certify(theory, &mut workers[0].context, &tree.outline, root)?));
-        let view = if keeps_view { tree.view(theory, &[], None) } else { Vec::new() };
+        let view = if keeps_view { tree.view(theory, None) } else { Vec::new() };
         let expanded = workers.into_iter().map(|worker| worker.expanded).sum();
         drop(tree);
         meter.charge_since(start);

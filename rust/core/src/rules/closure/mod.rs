@@ -1,0 +1,177 @@
+//! Membership of the number sets, signs, and `=/= 0`. These are most side conditions.
+
+mod laws;
+
+use super::reasoner::NUMBER_SETS;
+use super::{Fact, Reasoner, Rule, definitions};
+use crate::term::TermId;
+
+/// What is asked of a term, as the rules' conclusions spell it.
+#[derive(Clone, Copy)]
+enum Property {
+    In(&'static str),
+    /// `0 <` or `0 <_`, by the name of the relation.
+    Sign(&'static str),
+    Nonzero,
+}
+
+impl Property {
+    /// Whether a rule concludes this. It saves parsing the others.
+    fn follows_from(self, rule: &str) -> bool {
+        match self {
+            Self::In(set) => rule.strip_suffix(set).is_some_and(|rest| rest.ends_with(" e. ")),
+            Self::Sign(relation) => {
+                let conclusion = rule.rsplit('>').next().unwrap_or_default();
+                let rest = conclusion.strip_prefix(" 0 ").or(conclusion.strip_prefix(" A "));
+                rest.and_then(|rest| rest.strip_prefix(relation))
+                    .is_some_and(|rest| rest.starts_with(' '))
+            }
+            Self::Nonzero => rule.ends_with("=/= 0") || rule.ends_with("=/= B"),
+        }
+    }
+}
+
+pub struct Closure;
+
+impl Rule for Closure {
+    fn name(&self) -> &'static str {
+        "closure"
+    }
+
+    fn cost(&self, cx: &Reasoner, goal: TermId) -> Option<f32> {
+        cx.is_arithmetic(cx.claim(goal)).then_some(0.0)
+    }
+
+    fn effort(&self, cx: &Reasoner, formula: TermId) -> Option<u8> {
+        matches!(cx.read(formula).name, "e." | "<" | "<_" | "=/=" | "or" | "=" | "||" | "-.")
+            .then_some(0)
+    }
+
+    fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+        // Only a membership is worth the slower rules, since they come next for the others.
+        let effort = if cx.name(formula) == "e." { cx.effort } else { 0 };
+        cx.with_effort(effort, |cx| cx.condition(formula))
+    }
+
+    fn side_condition(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+        by_closure(cx, formula)
+    }
+
+    fn consequences(&self, cx: &mut Reasoner, fact: Fact) -> Vec<Fact> {
+        plain_consequences(cx, fact)
+    }
+}
+
+/// Proves a property of a term from its operands, from a stronger one, or from what is given.
+pub fn by_closure(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let (term, property) = match cx.read(goal).parts() {
+        ("e.", &[term, set]) => match cx.read(set).name {
+            _ if cx.name(term) == "if" => {
+                return cx.conclude("A e. C & B e. C => if ( ph , A , B ) e. C", goal, &[]);
+            }
+            "_V" => return exists(cx, goal, term),
+            name if cx.node(set).size == 1 && (NUMBER_SETS.contains(&name) || name == "Fin") => {
+                (term, Property::In(name))
+            }
+            name => {
+                let rule = laws::INTO_SETS.iter().find(|entry| entry.0 == name);
+                return by_range_of_function(cx, goal, term)
+                    .or_else(|| cx.conclude(rule?.1, goal, &[]));
+            }
+        },
+        (relation @ ("<" | "<_"), &[zero, term]) if cx.name(zero) == "0" => {
+            (term, Property::Sign(relation))
+        }
+        ("=/=", &[term, zero]) if cx.name(zero) == "0" => (term, Property::Nonzero),
+        _ => return None,
+    };
+    let name = cx.read(term).name;
+    let own =
+        laws::BY_OPERATION.iter().find(|entry| entry.0 == name).map_or(&[][..], |entry| entry.1);
+    let suited = |rules: &'static [&'static str]| {
+        rules.iter().filter(move |rule| property.follows_from(rule))
+    };
+    suited(laws::SHORT_CUTS)
+        .find_map(|rule| conclude_from_known(cx, rule, goal))
+        .or_else(|| suited(own).find_map(|rule| cx.conclude(rule, goal, &[])))
+        .or_else(|| by_range_of_function(cx, goal, term))
+        .or_else(|| suited(laws::WEAKENINGS).find_map(|rule| cx.conclude(rule, goal, &[])))
+        .or_else(|| by_sign(cx, goal, term, property))
+        .or_else(|| by_equal_term(cx, goal, term, property))
+}
+
+/// `term e. _V`
+fn exists(cx: &mut Reasoner, goal: TermId, term: TermId) -> Option<Fact> {
+    let mut rules = ["=> ( A F B ) e. _V", "=> ( F ` A ) e. _V", "=> x e. _V"].into_iter();
+    rules.find_map(|rule| cx.conclude(rule, goal, &[])).or_else(|| {
+        let member = NUMBER_SETS.iter().rev().find_map(|set| cx.member(term, set))?;
+        cx.by("A e. B => A e. _V", &[member])
+    })
+}
+
+/// Applies a rule with one premise, if that is known already.
+fn conclude_from_known(cx: &mut Reasoner, statement: &str, goal: TermId) -> Option<Fact> {
+    cx.conclude_by(statement, goal, &mut |cx, premise| cx.known(premise))
+}
+
+/// `( F ` A ) e. S`, where `F : D --> S` is given.
+fn by_range_of_function(cx: &mut Reasoner, goal: TermId, term: TermId) -> Option<Fact> {
+    let (("`", &[function, argument]), "e.") = (cx.read(term).parts(), cx.name(goal)) else {
+        return None;
+    };
+    cx.given().into_iter().find_map(|fact| match cx.read(fact.formula).parts() {
+        ("-->", &[own, domain, range]) if own == function && range == cx.operands(goal)[1] => {
+            let inside =
+                cx.make("e.", &[argument, domain]).and_then(|formula| cx.condition(formula))?;
+            cx.by("F : B --> C & A e. B => ( F ` A ) e. C", &[fact, inside])
+        }
+        _ => None,
+    })
+}
+
+/// Membership of a set of positive numbers, where the sign does not itself come from closure.
+fn by_sign(cx: &mut Reasoner, goal: TermId, term: TermId, property: Property) -> Option<Fact> {
+    let Property::In(set) = property else { return None };
+    let (_, rule) = laws::SIGNED.iter().find(|entry| entry.0 == set)?;
+    let zero = cx.small_numeral(0)?;
+    let sign = cx.make(if set == "NN0" { "<_" } else { "<" }, &[zero, term])?;
+    let sign = cx.known(sign).or_else(|| {
+        cx.member(term, if set == "RR+" { "RR" } else { "ZZ" })?;
+        cx.condition_without(&Closure, sign)
+    })?;
+    cx.conclude(rule, goal, &[sign])
+}
+
+/// Takes a property over from a term that is given to be equal, or from a definition.
+fn by_equal_term(
+    cx: &mut Reasoner,
+    goal: TermId,
+    term: TermId,
+    property: Property,
+) -> Option<Fact> {
+    matches!(cx.read(term).name, "" | "`" | "setvar" | "operation").then_some(())?;
+    let mut equations = cx.equations_for(term);
+    equations.extend(definitions::unfold(cx, term));
+    equations.into_iter().find_map(|equation| {
+        let mut operands = cx.operands(goal);
+        let place = if let Property::Sign(_) = property { operands.len() - 1 } else { 0 };
+        operands[place] = cx.result(equation);
+        let other = cx.rebuilt(goal, &operands);
+        let fact = cx.condition(other)?;
+        cx.transfer(goal, fact, equation)
+    })
+}
+
+/// What a fact that has just been given says in plainer words.
+pub fn plain_consequences(cx: &mut Reasoner, fact: Fact) -> Vec<Fact> {
+    let rules: &[&str] = match cx.read(fact.formula).parts() {
+        ("e.", &[_, set]) => {
+            let name = cx.read(set).name;
+            laws::OF_MEMBERS.iter().find(|entry| entry.0 == name).map_or(&[], |entry| entry.1)
+        }
+        (">", _) => &["A e. _V & B e. _V & A > B => B < A"],
+        (">_", _) => &["A e. _V & B e. _V & A >_ B => B <_ A"],
+        _ => &[],
+    };
+    cx.with_effort(0, |cx| rules.iter().filter_map(|rule| cx.by(rule, &[fact])).collect())
+}

@@ -1,0 +1,9 @@
+use super::Rule;
+
+pub struct Divisibility;
+
+impl Rule for Divisibility {
+    fn name(&self) -> &'static str {
+        "divisibility"
+    }
+}

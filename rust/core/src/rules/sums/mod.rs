@@ -1,0 +1,9 @@
+use super::Rule;
+
+pub struct Sums;
+
+impl Rule for Sums {
+    fn name(&self) -> &'static str {
+        "sums and products"
+    }
+}
