@@ -158,10 +158,10 @@ impl<'a> Environment<'a> {
         if !self.calculus.has_clause_view {
             return Err("this theorem or this model has no clause view".into());
         }
-        if !self.calculus.facts.has_forward_clauses() {
-            let mut clauses = self.ranker.forward_clauses(&self.context);
-            clauses.truncate(self.settings.views.forward_clauses);
-            self.calculus.facts.derive_by(&self.context, &clauses);
+        if self.calculus.facts.advice.is_none() {
+            let mut advice = self.ranker.advice(&self.context);
+            advice.forward.truncate(self.settings.views.forward_clauses);
+            self.calculus.facts.follow(&self.context, advice);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::clauses::{ClauseNetwork, ClauseScorer};
 use super::{Library, Network, Scorer};
 use crate::index::{Index, LemmaSet, Unifier};
-use crate::logic::{Catalogue, ClauseId};
+use crate::logic::{Advice, Catalogue};
 use crate::rules::Calculus;
 use crate::settings::{RankingSettings, Settings};
 use crate::solver::{Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation};
@@ -125,8 +125,8 @@ impl Ranker for PolicyRanker<'_> {
         })
     }
 
-    fn forward_clauses(&mut self, context: &Context) -> Vec<ClauseId> {
-        self.clause_scorer(context).map_or_else(Vec::new, |scorer| scorer.forward_clauses())
+    fn advice(&mut self, context: &Context) -> Advice {
+        self.clause_scorer(context).map_or_else(Advice::default, |scorer| scorer.advice())
     }
 
     fn critic_inputs(&self, out: &mut Vec<f32>) {

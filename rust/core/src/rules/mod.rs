@@ -26,7 +26,17 @@ mod nonfree;
 
 mod substitution;
 
+mod quantifiers;
+
+mod equality;
+
+mod library;
+
+mod types;
+
 mod definitions;
+
+mod simplifier;
 
 mod tautology;
 
@@ -53,6 +63,8 @@ mod divisibility;
 mod sums;
 
 mod analysis;
+
+mod saturation;
 
 mod induction;
 

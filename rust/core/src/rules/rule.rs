@@ -33,6 +33,12 @@ pub trait Rule: Sync {
         None
     }
 
+    /// Whether it should be asked as soon as this goal of either view is met, for a reason that lies
+    /// in the goal's facts. The other procedures are not asked on that account.
+    fn is_quick_at(&self, _cx: &mut Reasoner, _goal: TermId) -> bool {
+        false
+    }
+
     /// The least effort at which it tries to prove `formula`, if that is of its kind.
     fn effort(&self, _cx: &Reasoner, _formula: TermId) -> Option<u8> {
         None

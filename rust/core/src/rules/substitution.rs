@@ -143,15 +143,8 @@ pub fn rename(cx: &mut Reasoner, term: TermId, place: usize, new: TermId) -> Opt
 /// `( x = value -> ( body <-> its instance ) )`, or the same for a class, without an assumption.
 pub fn instance(cx: &mut Reasoner, variable: TermId, value: TermId, body: TermId) -> Option<Fact> {
     let class = cx.make("setvar", &[variable])?;
-    let instance = cx.substituted(body, class, value);
-    let parts = [cx.make("=", &[class, value])?, cx.equation(body, instance)?];
-    let formula = cx.make("->", &parts)?;
-    if let Some(fact) = cx.without_assumptions(|cx| cx.known(formula)) {
-        return Some(fact);
-    }
-    cx.burn(60 + 10 * usize::from(cx.node(instance).size))?;
-    let found = cx.derivation().substitution([class, value], [body, instance])?;
-    Some(cx.record(found))
+    let equation = cx.make("=", &[class, value])?;
+    cx.substitution(equation, body)
 }
 
 /// The instance at `value` of a fact `A. x e. D body`.

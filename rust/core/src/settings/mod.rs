@@ -15,6 +15,7 @@ pub struct Settings {
     pub order: OrderSettings,
     pub analysis: AnalysisSettings,
     pub values: ValueSettings,
+    pub context: ContextSettings,
     pub solver: SolverSettings,
     pub views: ViewSettings,
     pub best_first: BestFirstSettings,
@@ -42,6 +43,7 @@ impl Settings {
                 "order" => settings.order.set(name, value),
                 "analysis" => settings.analysis.set(name, value),
                 "values" => settings.values.set(name, value),
+                "context" => settings.context.set(name, value),
                 "solver" => settings.solver.set(name, value),
                 "views" => settings.views.set(name, value),
                 "best_first" => settings.best_first.set(name, value),
@@ -98,11 +100,13 @@ macro_rules! settings {
 
 mod algebra;
 mod analysis;
+mod context;
 mod order;
 mod values;
 
 pub use algebra::AlgebraSettings;
 pub use analysis::AnalysisSettings;
+pub use context::ContextSettings;
 pub use order::OrderSettings;
 pub use values::ValueSettings;
 

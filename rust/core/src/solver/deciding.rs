@@ -30,6 +30,9 @@ impl Solver<'_> {
     pub(super) fn try_harder(&mut self, id: GoalId, budget: f32) {
         // In a shared tree, another thread may have been the one to examine the goal.
         self.expand(id, budget);
+        if self.calculus.has_clause_view {
+            self.prepare_view();
+        }
         let (term, interrupted) = (self.term(id), self.interrupted);
         let can_afford = term == self.context.goal || budget >= self.tactics.budget_for_more;
         let most = if can_afford { self.most_effort(id) } else { 1 };
@@ -87,10 +90,10 @@ impl Solver<'_> {
     /// Says by which clauses facts are derived. That takes time, so it waits for the first need.
     #[inline]
     pub(super) fn prepare_view(&mut self) {
-        if !self.calculus.facts.has_forward_clauses() {
-            let mut clauses = self.ranker.forward_clauses(&self.context);
-            clauses.truncate(self.views.forward_clauses);
-            self.calculus.facts.derive_by(&self.context, &clauses);
+        if self.calculus.facts.advice.is_none() {
+            let mut advice = self.ranker.advice(&self.context);
+            advice.forward.truncate(self.views.forward_clauses);
+            self.calculus.facts.follow(&self.context, advice);
         }
     }
 
@@ -99,7 +102,7 @@ impl Solver<'_> {
     pub fn recall(&mut self, id: GoalId) {
         let entry = &self.table[id];
         if self.shares_facts()
-            && self.calculus.facts.has_forward_clauses()
+            && self.calculus.facts.advice.is_some()
             && entry.proof.is_none()
             && entry.goal.variables == 0
             && let Some(step) = self.calculus.facts.recall(&mut self.context, entry.goal.term)

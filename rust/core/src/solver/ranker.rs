@@ -1,7 +1,7 @@
 //! The seam between the solver and a model: a goal goes in, and its moves come out with costs.
 
 use crate::index::{Index, Situation, Unifier};
-use crate::logic::{Catalogue, ClauseId};
+use crate::logic::{Advice, Catalogue};
 use crate::rules::{Calculus, RankedMove};
 use crate::settings::Settings;
 use crate::term::{Context, Theory};
@@ -50,9 +50,9 @@ pub trait Ranker {
         Appraisal::default()
     }
 
-    /// The clauses by which the clause view should derive facts, the best first.
-    fn forward_clauses(&mut self, _context: &Context) -> Vec<ClauseId> {
-        Vec::new()
+    /// What it expects of the clauses in this search.
+    fn advice(&mut self, _context: &Context) -> Advice {
+        Advice::default()
     }
 
     /// Appends all that a critic read of the latest goal that needed scores, to train one.

@@ -5,10 +5,11 @@ mod equational;
 mod form;
 mod key;
 mod pattern;
+mod roles;
 mod schema;
 
 use std::ops::Index;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -17,6 +18,7 @@ use smallvec::SmallVec;
 pub use definition::{Definition, claims_equivalence};
 pub use form::{Condition, Form, Reach};
 pub use pattern::{Pattern, Values};
+pub use roles::symbols;
 pub use schema::{Method, Schema, SchemaClause};
 
 use super::Path;
@@ -50,6 +52,7 @@ pub struct Catalogue {
     /// The theory of the database as it was loaded.
     theory: Arc<Theory>,
     schemas: schema::Schemas,
+    roles: OnceLock<roles::Roles>,
     /// The conclusions of the clauses, under their numbers.
     pub index: index::Index,
     clauses: Vec<Clause>,
@@ -68,6 +71,7 @@ impl Catalogue {
         let mut catalogue = Self {
             theory: Arc::clone(theory),
             schemas: schema::Schemas::default(),
+            roles: OnceLock::new(),
             index: index::Index::default(),
             clauses: Vec::new(),
             forms: Vec::new(),

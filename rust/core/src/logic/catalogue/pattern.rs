@@ -15,7 +15,7 @@ pub enum Pattern {
 
 impl Pattern {
     /// The pattern whose variables are the work variables of `term`.
-    pub(super) fn of(terms: &Terms, term: TermId) -> Self {
+    pub fn of(terms: &Terms, term: TermId) -> Self {
         let node = &terms[term];
         if let Head::Work(_, number) = node.head {
             return Self::Variable(number.into());
@@ -28,6 +28,33 @@ impl Pattern {
         match self {
             Self::Variable(_) => &[],
             Self::Compound { operands, .. } => operands,
+        }
+    }
+
+    /// A bit for each of its variables.
+    pub fn variables(&self) -> u64 {
+        match self {
+            Self::Variable(number) => 1 << number,
+            Self::Compound { operands, .. } => {
+                operands.iter().fold(0, |all, it| all | it.variables())
+            }
+        }
+    }
+
+    pub fn head(&self) -> Option<Head> {
+        match self {
+            Self::Variable(_) => None,
+            Self::Compound { head, .. } => Some(*head),
+        }
+    }
+
+    /// The number of its nodes that are no variables.
+    pub fn solid_size(&self) -> usize {
+        match self {
+            Self::Variable(_) => 0,
+            Self::Compound { operands, .. } => {
+                1 + operands.iter().map(Self::solid_size).sum::<usize>()
+            }
         }
     }
 

@@ -11,8 +11,8 @@ use super::form::split;
 use super::{Catalogue, ClauseId, Condition, Pattern};
 use crate::hash;
 use crate::index::{LemmaSet, Matcher};
-use crate::logic::Path;
 use crate::logic::statement::{FORMULA_NAMES, typecode};
+use crate::logic::{Elimination, Path};
 use crate::term::{Context, Head, TermId, Terms, Theory};
 
 /// The schemas that have been asked for, by the hash of their text. All searches share them.
@@ -23,6 +23,8 @@ pub(super) struct Schemas(RwLock<FxHashMap<u64, Option<Arc<Schema>>>>);
 pub struct Schema {
     pub text: Box<str>,
     pub variables: usize,
+    /// A bit for each of those that is a set variable.
+    pub setvars: u64,
     pub premises: Vec<Pattern>,
     pub conclusion: Pattern,
     /// `None` for a text without `=>`, which is only a pattern.
@@ -55,14 +57,58 @@ pub struct SchemaClause {
 impl Catalogue {
     /// The schema with this text, unless the database lacks its notation.
     pub fn schema(&self, text: &str) -> Option<Arc<Schema>> {
-        let key = hash::text(text);
+        self.remembered(hash::text(text), || self.read_schema(text))
+    }
+
+    /// A clause as a schema, whose variables are those of the lemma of its first form.
+    pub fn schema_of(&self, clause: ClauseId) -> Option<Arc<Schema>> {
+        self.remembered(self[clause].key, || self.read_clause(clause))
+    }
+
+    fn remembered(&self, key: u64, read: impl FnOnce() -> Option<Schema>) -> Option<Arc<Schema>> {
         let schemas = &self.schemas.0;
         if let Some(known) = schemas.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
             return known.clone();
         }
-        let schema = self.read_schema(text).map(Arc::new);
+        let schema = read().map(Arc::new);
         schemas.write().unwrap_or_else(PoisonError::into_inner).insert(key, schema.clone());
         schema
+    }
+
+    fn read_clause(&self, clause: ClauseId) -> Option<Schema> {
+        let (theory, form) = (&*self.theory, &self[self[clause].forms[0]]);
+        let (terms, implies) = (&theory.terms, theory.syntax.implies);
+        let mut premises = Vec::new();
+        let mut conditions = Vec::new();
+        for condition in &form.conditions {
+            let mut premise = Pattern::of(terms, condition.formula);
+            let mut route = Path::default();
+            for &assumption in condition.assumptions.iter().rev() {
+                let operands = [Pattern::of(terms, assumption), premise].into();
+                premise = Pattern::Compound { head: implies.head, key: implies.key, operands };
+                route = route.then(Elimination::Detach)?;
+            }
+            conditions.push((premises.len(), route));
+            premises.push(premise);
+        }
+        let mut conclusion = Pattern::of(terms, form.conclusion);
+        if let Pattern::Compound { operands, .. } = &mut conclusion
+            && form.is_flipped
+        {
+            operands.reverse();
+        }
+        let lemma = &theory[form.lemma];
+        let values = form.variables.iter().map(|&it| Pattern::Variable(it.into())).collect();
+        Some(Schema {
+            text: theory.database.label(lemma.label).into(),
+            variables: lemma.variables.len(),
+            setvars: mask(
+                lemma.variables.iter().map(|it| theory.syntax.is_setvar(theory, terms, it.1)),
+            ),
+            premises,
+            conclusion,
+            method: Some(Method::Clauses(vec![SchemaClause { clause, values, conditions }])),
+        })
     }
 
     /// Whether the context's theorem may use lemmas that give a schema.
@@ -106,6 +152,7 @@ impl Catalogue {
         Some(Schema {
             text: text.into(),
             variables: names.len(),
+            setvars: mask(names.iter().map(|name| typecode(name) == Some("setvar"))),
             premises: premises.iter().map(|&premise| Pattern::of(&terms, premise)).collect(),
             conclusion: Pattern::of(&terms, conclusion),
             method,
@@ -180,6 +227,10 @@ impl Catalogue {
         }
         Some(SchemaClause { clause, values, conditions })
     }
+}
+
+fn mask(bits: impl DoubleEndedIterator<Item = bool>) -> u64 {
+    bits.rfold(0, |all, bit| all << 1 | u64::from(bit))
 }
 
 /// Parses a formula in which each of `names` is the work variable of that number.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Facts, Known, Scope};
+use super::{Advice, Facts, Known, Scope};
 use crate::hash::mix;
 use crate::index::Matcher;
 use crate::logic::{Catalogue, ClauseId, Form, FormId, Reach, Reason};
@@ -28,7 +28,6 @@ type Trigger = (FormId, SmallVec<[u8; 8]>);
 #[derive(Default)]
 pub struct Triggers {
     by_key: FxHashMap<u32, Vec<(u32, Trigger)>>,
-    are_chosen: bool,
 }
 
 impl Triggers {
@@ -93,14 +92,13 @@ fn order(terms: &Terms, form: &Form, first: usize) -> Option<SmallVec<[u8; 8]>> 
 }
 
 impl Facts<'_> {
-    /// Whether [`Facts::derive_by`] has been called.
-    pub fn has_forward_clauses(&self) -> bool {
-        self.forward.are_chosen
+    /// Takes a policy's advice. That must come before the first goal of the clause view.
+    pub fn follow(&mut self, context: &Context, advice: Advice) {
+        self.derive_by(context, &advice.forward);
+        self.advice = Some(advice);
     }
 
-    /// Derives facts by these clauses, the best first. It must come before the first goal.
-    pub fn derive_by(&mut self, context: &Context, clauses: &[ClauseId]) {
-        self.forward.are_chosen = true;
+    fn derive_by(&mut self, context: &Context, clauses: &[ClauseId]) {
         let (catalogue, terms) = (self.catalogue, &self.theory.terms);
         let forms = clauses.iter().filter_map(|&clause| catalogue.leading(context, clause));
         for (rank, form) in

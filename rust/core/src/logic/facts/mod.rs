@@ -19,7 +19,9 @@ pub use scope::{Known, Scope, ScopeId, split_assumptions};
 pub use variables::free_variables;
 
 use super::writing::{self, COMMUTE, INSTANTIATE, STRIP, SYMMETRY, Written};
-use super::{Catalogue, Deduction, DeductionId, Derivation, FormId, Reach, find_lemma, signature};
+use super::{
+    Catalogue, ClauseId, Deduction, DeductionId, Derivation, FormId, Reach, find_lemma, signature,
+};
 use crate::proof::{Outline, StepId};
 use crate::term::{Context, Formulas, Head, Syntax, TermId, Theory};
 
@@ -38,6 +40,8 @@ pub struct Facts<'a> {
     pub syntax: &'a Syntax,
     pub outline: &'a Outline,
     pub abilities: Abilities,
+    /// What a policy has said of the clauses, once it has been asked.
+    pub advice: Option<Advice>,
     /// The empty list of assumptions.
     pub none: TermId,
     deductions: Vec<Deduction>,
@@ -61,6 +65,17 @@ pub struct Facts<'a> {
     setvars: Option<variables::Setvars>,
     /// Roughly how much memory the scopes hold.
     scope_bytes: usize,
+}
+
+/// What a policy expects of the clauses in the search for one theorem.
+#[derive(Default)]
+pub struct Advice {
+    /// Those by which every scope of the clause view derives facts, the best first.
+    pub forward: Vec<ClauseId>,
+    /// Those that a proof is most likely to use, the best first. The author's come before all.
+    pub likely: Vec<ClauseId>,
+    /// A bitset of those that earlier proofs use often, or nearby. If it is empty, all count.
+    pub familiar: Vec<u64>,
 }
 
 /// Which basic steps can be written with the lemmas that the theorem may use. Early theorems of a
@@ -110,6 +125,7 @@ impl<'a> Facts<'a> {
             syntax: &theory.syntax,
             outline,
             abilities: Abilities::new(theory, context),
+            advice: None,
             none: context.terms.no_assumptions(),
             deductions: Vec::new(),
             recorded: FxHashMap::default(),

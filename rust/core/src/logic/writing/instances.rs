@@ -70,7 +70,8 @@ impl Derivation<'_> {
         let body = *operands.last()?;
         let variable = self.syntax.as_class.of(&mut self.context.terms, &operands[..1]);
         let instance = self.context.terms.replaced(body, &[[variable, value]]);
-        let hypothesis = self.substitution([variable, value], [body, instance])?;
+        let equation = self.syntax.equals.of(&mut self.context.terms, &[variable, value]);
+        let hypothesis = self.substitution(equation, [body, instance])?;
         self.cite(
             INSTANTIATE[usize::from(is_restricted)],
             &[hypothesis],
@@ -79,16 +80,12 @@ impl Derivation<'_> {
         )
     }
 
-    /// Proves `( x = A -> ( ph <-> ps ) )`, or the same for classes, from the sides of both equations.
-    pub fn substitution(
-        &mut self,
-        assumed: [TermId; 2],
-        sides: [TermId; 2],
-    ) -> Option<DeductionId> {
-        let equation = self.syntax.equals.of(&mut self.context.terms, &assumed);
-        let assumption = self.assume(equation);
-        let equivalence = self.congruent(sides, &[assumption])?;
-        Some(self.discharge(equation, equivalence))
+    /// Proves that an antecedent such as `x = A`, or a conjunction of those, makes two terms equal.
+    pub fn substitution(&mut self, antecedent: TermId, sides: [TermId; 2]) -> Option<DeductionId> {
+        let equations = self.syntax.leaves(self.terms(), antecedent);
+        let assumed: Vec<_> = equations.into_iter().map(|it| self.assume(it)).collect();
+        let equivalence = self.congruent(sides, &assumed)?;
+        Some(self.discharge(antecedent, equivalence))
     }
 
     /// Cites the lemma with this statement, and detaches its antecedents.

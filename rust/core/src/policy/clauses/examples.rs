@@ -7,7 +7,7 @@ use super::neighbourhood::ClauseNeighbourhood;
 use super::observer::ClauseObserver;
 use super::{ClauseNetwork, ClauseScorer, Column, column};
 use crate::index::Unifier;
-use crate::logic::ClauseId;
+use crate::logic::{Advice, ClauseId};
 use crate::policy::Library;
 use crate::policy::examples::Sampling;
 use crate::proof::Outline;
@@ -57,10 +57,9 @@ pub fn decisions<'a>(
     let limit = sequent_limit(size_limit(context));
     let (theory, index, catalogue) = (&*library.theory, &*library.index, &*library.catalogue);
     let mut calculus = replaying(theory, index, catalogue, context, outline)?;
-    calculus.facts.derive_by(
-        context,
-        &forward[..forward.len().min(Settings::default().views.forward_clauses)],
-    );
+    let most = Settings::default().views.forward_clauses;
+    let forward = forward.iter().copied().take(most).collect();
+    calculus.facts.follow(context, Advice { forward, ..Advice::default() });
     let decisions = replay(&mut calculus, context, text, limit);
     Some((calculus, decisions))
 }

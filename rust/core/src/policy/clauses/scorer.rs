@@ -8,7 +8,7 @@ use super::{
     column_key,
 };
 use crate::index::{Situation, Unifier};
-use crate::logic::ClauseId;
+use crate::logic::{Advice, ClauseId};
 use crate::policy::Library;
 use crate::policy::columns::Columns;
 use crate::policy::network::Scratch;
@@ -86,8 +86,15 @@ impl<'a> ClauseScorer<'a> {
         }
     }
 
-    pub fn forward_clauses(&self) -> Vec<ClauseId> {
-        self.observer.neighbourhood.forward()
+    pub fn advice(&self) -> Advice {
+        let neighbourhood = &self.observer.neighbourhood;
+        let likely = neighbourhood.likely.iter().map(|&(clause, _)| clause);
+        let others = likely.filter(|clause| !neighbourhood.hinted.contains(clause));
+        Advice {
+            forward: neighbourhood.forward(),
+            likely: neighbourhood.hinted.iter().copied().chain(others).collect(),
+            familiar: neighbourhood.familiar.clone(),
+        }
     }
 
     /// Appends all that the critic read of the latest goal.

@@ -41,7 +41,7 @@ impl CriticExamples {
         let mut ranker = PolicyRanker::new(policy, settings.ranking);
         let mut decisions: Vec<_> = if uses_clauses {
             let (forward, text) =
-                (ranker.forward_clauses(&context), proofs.text(&library.theory, context.theorem));
+                (ranker.advice(&context).forward, proofs.text(&library.theory, context.theorem));
             let found = text.and_then(|text| {
                 clauses::decisions(library, &mut context, &outline, &forward, text)
             });

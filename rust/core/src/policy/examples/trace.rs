@@ -55,7 +55,7 @@ fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedSte
     let (mut ranker, mut unifier) =
         (PolicyRanker::new(policy, Default::default()), Unifier::default());
     let (forward, text) =
-        (ranker.forward_clauses(context), StoredProofs.text(theory, context.theorem)?);
+        (ranker.advice(context).forward, StoredProofs.text(theory, context.theorem)?);
     let (mut calculus, decisions) = clauses::decisions(library, context, &outline, &forward, text)?;
     let traced = |crate::stored::ClauseDecision { situation, choice, depth, .. }| {
         let mut moves = Vec::new();

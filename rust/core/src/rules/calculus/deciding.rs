@@ -89,6 +89,8 @@ impl Calculus<'_> {
             }
             if is_quick && counterexample.is_none() {
                 found.extend(cx.settle_goal());
+            } else if counterexample.is_none() {
+                found.extend(rules.iter().find_map(|&rule| cx.settle_goal_if_quick(rule)));
             }
         }
         self.fuel_burnt += cx.finish();

@@ -13,6 +13,15 @@ impl Reasoner<'_, '_> {
         self.settle(formula)
     }
 
+    /// Proves the request's goal by one rule, if that is [quick there](Rule::is_quick_at).
+    pub(in crate::rules) fn settle_goal_if_quick(&mut self, rule: &dyn Rule) -> Option<Fact> {
+        if !rule.is_quick_at(self, self.request.goal) {
+            return None;
+        }
+        let formula = self.enter_goal();
+        self.attempt(rule, formula).inspect_err(|failure| self.trace(rule, formula, failure)).ok()
+    }
+
     /// Proves a formula by the first procedure that can.
     pub fn settle(&mut self, formula: TermId) -> Option<Fact> {
         if let Some(fact) = self.known(formula) {

@@ -8,6 +8,7 @@ mod asking;
 mod assuming;
 mod conversion;
 mod equality;
+mod inferring;
 mod memo;
 mod numbers;
 mod schemas;

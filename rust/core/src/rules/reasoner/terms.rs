@@ -77,7 +77,12 @@ impl Reasoner<'_, '_> {
 
     /// A set variable that is disjoint from `term` and from all that is assumed.
     pub fn fresh_setvar(&mut self, term: TermId) -> Option<TermId> {
-        let in_use = self.node(term).rigid | self.node(self.facts[self.scope].list).rigid;
+        self.fresh_setvar_beside(self.node(term).rigid)
+    }
+
+    /// The same for some variables, by their bits.
+    pub fn fresh_setvar_beside(&mut self, variables: u64) -> Option<TermId> {
+        let in_use = variables | self.node(self.facts[self.scope].list).rigid;
         self.facts.fresh_setvar(self.context, in_use)
     }
 

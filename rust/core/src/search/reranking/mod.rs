@@ -12,7 +12,7 @@ pub use desk::{Batch, Desk, Question};
 
 use super::budget::owe;
 use crate::index::{Index, Situation, Unifier};
-use crate::logic::{Catalogue, ClauseId};
+use crate::logic::{Advice, Catalogue};
 use crate::rules::Calculus;
 use crate::settings::Settings;
 use crate::solver::{Appraisal, RankedMove, Ranker, RankerFactory};
@@ -156,8 +156,8 @@ impl Ranker for Reranker<'_> {
         appraisal
     }
 
-    fn forward_clauses(&mut self, context: &Context) -> Vec<ClauseId> {
-        self.inner.forward_clauses(context)
+    fn advice(&mut self, context: &Context) -> Advice {
+        self.inner.advice(context)
     }
 
     fn restart(&mut self, is_brief: bool) {

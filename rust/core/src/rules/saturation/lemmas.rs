@@ -1,0 +1,89 @@
+//! Lets the clauses that a policy expects join the facts, at the terms that E-matching finds.
+
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::instances::KnownTerms;
+use crate::logic::catalogue::Values;
+use crate::logic::{Pattern, Schema};
+use crate::rules::equality::{self, EqualityGraph};
+use crate::rules::{Fact, Reasoner};
+use crate::term::{Head, TermId};
+
+/// The most instances of one clause in one generation.
+const PER_CLAUSE: usize = 3;
+/// The most matches of one trigger that are tried.
+const MAX_TRIES: usize = 12;
+
+/// New facts from the likely clauses.
+pub fn likely_facts(cx: &mut Reasoner, known: &KnownTerms) -> Vec<Fact> {
+    let (settings, effort) = (&cx.settings.context, usize::from(cx.effort));
+    let Some(advice) = &cx.facts.advice else { return Vec::new() };
+    let clauses: Vec<_> = advice.likely.iter().copied().take(settings.lemmas.0[effort]).collect();
+    let mut by_head = FxHashMap::<Head, Vec<TermId>>::default();
+    for &term in &known.all {
+        by_head.entry(cx.node(term).head).or_default().push(term);
+    }
+    equality::with_graph(cx, |cx, graph| {
+        let mut facts = Vec::new();
+        for clause in clauses {
+            if facts.len() >= settings.lemma_instances.0[effort] || cx.is_spent() {
+                break;
+            }
+            if let Some(schema) = cx.facts.catalogue.schema_of(clause) {
+                add_instances(cx, graph, &schema, &by_head, &mut facts);
+            }
+        }
+        facts
+    })
+}
+
+fn add_instances(
+    cx: &mut Reasoner,
+    graph: &mut EqualityGraph,
+    schema: &Schema,
+    by_head: &FxHashMap<Head, Vec<TermId>>,
+    facts: &mut Vec<Fact>,
+) {
+    let none: Values = smallvec![None; schema.variables];
+    let mut matches = Vec::new();
+    for trigger in triggers(cx, schema) {
+        let Some(terms) = trigger.head().and_then(|head| by_head.get(&head)) else { continue };
+        let enough = matches.len() + MAX_TRIES;
+        for &term in terms {
+            graph.fit_exactly(&cx.context.terms, trigger, term, &none, &mut matches);
+        }
+        matches.truncate(enough);
+        cx.burn(2 * terms.len());
+    }
+    // Its premises may fix all its variables, and then it simply goes forwards.
+    let in_premises = schema.premises.iter().fold(0, |all, premise| all | premise.variables());
+    if schema.conclusion.variables() & !in_premises == 0 {
+        matches.push(none);
+    }
+    let enough = facts.len() + PER_CLAUSE;
+    for values in matches {
+        let mut prove = |cx: &mut Reasoner, premise| {
+            let at_once = cx.known(premise).or_else(|| equality::prove_in(cx, graph, premise));
+            at_once.or_else(|| cx.with_effort(0, |cx| cx.condition(premise)))
+        };
+        let Some(fact) = cx.apply_inferring(schema, values, &mut prove) else { continue };
+        let is_given = cx.facts[cx.scope()].position(fact.formula).is_some();
+        if !is_given && facts.iter().all(|old| old.formula != fact.formula) {
+            facts.push(fact);
+        }
+        if facts.len() == enough {
+            return;
+        }
+    }
+}
+
+/// The parts of a conclusion that must be known for an instance to be of use: the whole of it, or
+/// one of its operands.
+fn triggers<'s>(cx: &Reasoner, schema: &'s Schema) -> Vec<&'s Pattern> {
+    let (syntax, conclusion) = (&cx.theory.syntax, &schema.conclusion);
+    let is_equation = [syntax.equals.head, syntax.iff.head].map(Some).contains(&conclusion.head());
+    let mut triggers = Vec::from_iter((!is_equation).then_some(conclusion));
+    triggers.extend(conclusion.operands().iter().filter(|operand| operand.variables() != 0));
+    triggers
+}

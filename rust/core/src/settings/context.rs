@@ -1,0 +1,37 @@
+//! The settings of the group `context`.
+
+use super::ByEffort;
+
+settings! {
+    /// What a goal's context works out: equality, types, instances and logic. Each list is by effort.
+    ContextSettings {
+        /// Whether a new goal closes up to the equations among its facts.
+        equality: bool = true,
+        /// Whether memberships follow from the database's own clauses.
+        types: bool = true,
+        /// Whether the simplifier also takes the database's equations that make a term smaller.
+        simplifies_by_library: bool = true,
+        /// The most facts of a scope whose equalities are worked out at every new goal.
+        max_facts: usize = 150,
+        /// The most clauses that are tried for one membership, or for simplifying one term.
+        max_clauses: usize = 24,
+        /// The most sets of values with which one clause is tried.
+        tries: u32 = 4,
+        /// The cost of the move that saturates, if the goal or its facts have quantifiers or definitions.
+        cost: f32 = 3.0,
+        /// The same for any other goal.
+        other_cost: f32 = 5.0,
+        /// How many generations of instances are made.
+        generations: ByEffort<u32> = ByEffort([0, 2, 3, 4]),
+        /// The most instances of one universal fact in one generation.
+        instances: ByEffort<usize> = ByEffort([0, 4, 10, 20]),
+        /// How many of the policy's likely clauses join the facts.
+        lemmas: ByEffort<usize> = ByEffort([0, 48, 120, 250]),
+        /// The most instances of those in one generation.
+        lemma_instances: ByEffort<usize> = ByEffort([0, 30, 60, 80]),
+        /// How many case splits and witnesses may lie inside one another.
+        depth: ByEffort<u32> = ByEffort([0, 3, 6, 10]),
+        /// The most witnesses that are tried for one goal.
+        witnesses: ByEffort<usize> = ByEffort([0, 4, 14, 40]),
+    }
+}
