@@ -45,3 +45,19 @@ def test_the_cores_modules_use_only_those_declared_before_them():
         for path in [*source.glob(f"{module}.rs"), *source.glob(f"{module}/**/*.rs")]:
             used = set(re.findall(r"crate::(\w+)", path.read_text()))
             assert not used.intersection(order[place + 1 :]), path
+
+
+def test_each_rule_uses_only_those_declared_before_it():
+    source = ROOT / "rust" / "core" / "src" / "rules"
+    order = re.findall(r"^mod (\w+);", (source / "mod.rs").read_text(), re.MULTILINE)
+    assert len(order) > 25
+    for place, module in enumerate(order):
+        for path in [*source.glob(f"{module}.rs"), *source.glob(f"{module}/**/*.rs")]:
+            # From a rule's own file `super` is the folder of all rules, and from a submodule it is not.
+            is_top = path.parent == source or path.name == "mod.rs" and path.parent.parent == source
+            prefix = "(?:super|crate::rules)" if is_top else "(?:super::super|crate::rules)"
+            paths = re.findall(prefix + r"::(\{[^;]*\}|\w+)", path.read_text())
+            used = {name for found in paths for name in re.findall(r"\w+", found)}
+            # The seam's three modules declare the types of one another's methods.
+            later = set(order[place + 1 :]) - {"calculus", "reasoner", "rule"}
+            assert not used & later, path

@@ -29,8 +29,19 @@ pyo3::import_exception!(mmcore.errors, DatabaseError);
 pyo3::import_exception!(mmcore.errors, GuideError);
 pyo3::import_exception!(mmcore.errors, ModelError);
 
+/// Prints the rules' trace to standard error, if `MMCORE_TRACE` names a level of `tracing`.
+fn start_trace() {
+    let name = std::env::var("MMCORE_TRACE").unwrap_or_default();
+    if let Ok(level) = name.parse::<tracing::Level>() {
+        let printer = tracing_subscriber::fmt().with_writer(std::io::stderr).without_time();
+        // It fails only if the module has been loaded before, and then the trace is running.
+        let _ = printer.with_target(false).with_max_level(level).try_init();
+    }
+}
+
 #[pymodule]
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
+    start_trace();
     module.add_class::<database::Database>()?;
     module.add_class::<environment::Environment>()?;
     module.add_class::<finding::Finder>()?;

@@ -164,7 +164,8 @@ impl Library {
                 {
                     all.add(
                         &library,
-                        (Context::new(theory, target), text),
+                        Context::new(theory, target),
+                        text,
                         rows,
                         sampling,
                         network.as_deref(),

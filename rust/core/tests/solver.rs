@@ -8,9 +8,10 @@ use std::sync::Arc;
 use common::{lemma, run, schedule, workspace};
 use mmcore::assist::Job;
 use mmcore::proof::{FoundProofs, Only, Outline, ProofSource, StoredProofs};
+use mmcore::rules::WITHOUT_PROCEDURES;
 use mmcore::search::{Outcome, Stop};
 use mmcore::settings::Settings;
-use mmcore::solver::{Solver, Strategy, Uniform};
+use mmcore::solver::{Solver, Strategy};
 use mmcore::term::Context;
 use mmcore::workspace::Workspace;
 
@@ -54,10 +55,10 @@ fn the_settings_reach_the_search() {
 fn a_slice_ends_when_it_is_interrupted() {
     let workspace = workspace("t $p |- F. $= ? $.");
     let theory = &workspace.theory;
-    let model = Uniform { theory: Arc::clone(theory), index: Arc::clone(workspace.index()) };
+    let model = common::uniform(&workspace);
     let strategy = Strategy {
         model: &model,
-        tactics: &[],
+        rules: WITHOUT_PROCEDURES,
         settings: &Settings::default(),
         uses_clauses: false,
     };

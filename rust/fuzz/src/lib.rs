@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use mmcore::assist;
 use mmcore::database::{Database, Diagnostic};
 use mmcore::index::Index;
+use mmcore::logic::Catalogue;
 use mmcore::search::best_first::{Searcher, SolverRun};
 use mmcore::search::{Budget, Finding, Schedule, Stop};
 use mmcore::solver::Uniform;
@@ -39,7 +40,12 @@ pub fn search(
     theorem: LemmaId,
     task: impl Fn(&mut Searcher) -> Finding + Send + Sync + 'static,
 ) -> Finding {
-    let model = Uniform { theory: Arc::clone(theory), index: Arc::new(Index::new(theory)) };
+    let model = Uniform {
+        theory: Arc::clone(theory),
+        index: Arc::new(Index::new(theory)),
+        catalogue: Arc::new(Catalogue::new(theory)),
+        ranks_clauses: true,
+    };
     let budget = Budget { seconds: None, passes: Some(8), bytes: None };
     let schedule = Schedule { keeps_views: true, ..Schedule::new(budget, 1) };
     let run = SolverRun::start(model, vec![theorem], schedule, move |searcher, _| task(searcher));

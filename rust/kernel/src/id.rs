@@ -8,6 +8,13 @@ macro_rules! id_type {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub u32);
 
+        impl From<u32> for $name {
+            #[inline]
+            fn from(number: u32) -> Self {
+                Self(number)
+            }
+        }
+
         impl $name {
             /// The id of the entry at `index`. The limits on input keep every arena below 2^32.
             #[inline]

@@ -38,7 +38,8 @@ impl Environment<'_> {
 
     /// The stated formulas that a goal may cite, as far as they have no work variables.
     fn stated(&mut self, open: OpenGoal) -> Vec<(TermId, LineNumber)> {
-        let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
+        let terms = &mut self.context.terms;
+        let bindings = &mut self.unifier.bindings;
         let ground = |StatedFormula { formula, line, .. }| {
             let term = bindings.canonical(terms, formula, self.limit)?;
             (!terms[term].open).then_some((term, line))
@@ -56,7 +57,8 @@ impl Environment<'_> {
 
     /// Runs `work` while the stated formulas count as hypotheses.
     fn with_stated<T>(&mut self, open: OpenGoal, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (own, theory) = (self.context.hypotheses.len(), self.theory);
+        let own = self.context.hypotheses.len();
+        let theory = self.theory;
         let label = |line| Draft::line_label(theory, LineId::new(line));
         let stated = self.stated(open);
         self.context.hypotheses.extend(stated.into_iter().map(|(term, line)| (label(line), term)));
@@ -130,8 +132,8 @@ impl Environment<'_> {
     ) -> Result<StepId, Refusal> {
         let goal = self.canonical(open)?;
         let strategy = strategy(self.policy, self.settings);
-        let (mut searcher, mut context) =
-            (Searcher::new(strategy, budget, 1, false, cancelled), self.context.clone());
+        let mut searcher = Searcher::new(strategy, budget, 1, false, cancelled);
+        let mut context = self.context.clone();
         if goal.variables == 0 {
             context.goal = goal.term;
             let (outline, root) = searcher.prove(&context, budget).map_err(|it| it.to_string())?;
@@ -142,16 +144,16 @@ impl Environment<'_> {
         let found = searcher.satisfy(&context, &alone, &residue, budget);
         let (outline, step) = found.map_err(|stop| stop.to_string())?;
 
-        let (root, mut draft) = (outline[step].premises[0], Draft::default());
+        let root = outline[step].premises[0];
+        let mut draft = Draft::default();
         let base = draft.bindings.fresh(goal.variables);
-        let (gap, context) = (draft.add_gap(Bound::new(goal.term, base)), &mut self.context);
+        let gap = draft.add_gap(Bound::new(goal.term, base));
+        let context = &mut self.context;
         let grafted = draft.graft(self.theory, context, gap, &outline, root);
         let term =
             grafted.and_then(|()| draft.formula(context, gap)).map_err(|it| it.to_string())?;
-        let (base, conditions) = (
-            self.unifier.bindings.fresh(draft.bindings.renaming().len()),
-            draft.conditions(self.theory, &draft.below(&[gap])),
-        );
+        let base = self.unifier.bindings.fresh(draft.bindings.renaming().len());
+        let conditions = draft.conditions(self.theory, &draft.below(&[gap]));
         self.unifier.conditions.add_residue(&conditions.residue(0, context, &draft.bindings), base);
         self.unify(open.formula, Bound::new(term, base))?;
         Ok(self.outline.absorb(&outline, root))

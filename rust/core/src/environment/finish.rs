@@ -29,7 +29,9 @@ impl Environment<'_> {
     pub fn finish(&mut self, state: StateId) -> Result<Certificate, ProofError> {
         self.history.go_to(&mut self.unifier, state);
         (self.goal_count(state) == 0).then_some(()).ok_or(ProofError::Incomplete)?;
-        let (theory, outline, reasons) = (self.theory, self.outline, self.history.reasons(state));
+        let theory = self.theory;
+        let outline = self.outline;
+        let reasons = self.history.reasons(state);
         let mut writer = LineWriter {
             theory,
             outline,
@@ -42,7 +44,8 @@ impl Environment<'_> {
         let mut pending = vec![0];
         while let Some(&line) = pending.last() {
             let reason = reasons[line].ok_or(ProofError::Incomplete)?;
-            let (sources, count) = (writer.sources(reason), pending.len());
+            let sources = writer.sources(reason);
+            let count = pending.len();
             pending.extend(sources.iter().filter(|&&source| writer.steps[source].is_none()));
             if pending.len() == count {
                 pending.pop();

@@ -31,7 +31,8 @@ impl Environment<'_> {
 
     pub fn goals(&mut self, state: StateId) -> Vec<String> {
         self.history.go_to(&mut self.unifier, state);
-        let (variables, goals) = (self.variables(state), self.history[state].goals.clone());
+        let variables = self.variables(state);
+        let goals = self.history[state].goals.clone();
         let spell = |open| {
             let goal = self.canonical(open).expect("a state is made only if its goals fit");
             self.theory.spell_with(&self.context.terms, goal.term, &mut |sort, own| {
@@ -44,7 +45,8 @@ impl Environment<'_> {
 
     /// Reads a formula. A work variable that the state does not have is a new one.
     fn read(&mut self, edit: &mut Addition, state: StateId, text: &str) -> Result<Bound, Refusal> {
-        let (theory, mut named) = (self.theory, Vec::<(String, Sort)>::new());
+        let theory = self.theory;
+        let mut named = Vec::<(String, Sort)>::new();
         let words: Vec<_> = text.split_whitespace().skip_while(|&word| word == "|-").collect();
         let work = |terms: &mut Terms, word: &str| {
             let is_prefix = |&sort: &Sort| {
@@ -94,7 +96,8 @@ impl Environment<'_> {
     /// Puts the goal `text` before another, which may then cite it.
     pub fn have(&mut self, target: Target, text: &str) -> Result<StateId, Refusal> {
         self.change(target, |this, edit, open| {
-            let (formula, goal) = (this.read(edit, target.0, text)?, this.canonical(open)?);
+            let formula = this.read(edit, target.0, text)?;
+            let goal = this.canonical(open)?;
             if this.is_sequent(goal) {
                 let premises = this.make(edit, open, Move::Clause(Choice::Detach))?;
                 this.unify(this.claim(premises[1]), formula)?;

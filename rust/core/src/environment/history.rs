@@ -79,7 +79,8 @@ pub(super) struct History {
 
 impl History {
     pub fn new(unifier: &Unifier, goal: TermId) -> Self {
-        let (formula, ancestry) = (Bound::ground(goal), Ancestry::ROOT);
+        let formula = Bound::ground(goal);
+        let ancestry = Ancestry::ROOT;
         let start = ProofState {
             goals: [OpenGoal { formula, line: 0, ancestry, stated: None }].into(),
             edit: Addition { lines: 1, ..Addition::default() },
@@ -102,7 +103,9 @@ impl History {
 
     /// Undoes the moves up to where the two ways part, and makes those from there down to `state`.
     pub fn go_to(&mut self, unifier: &mut Unifier, state: StateId) {
-        let (mut from, mut to, mut way) = (self.present, state, Vec::new());
+        let mut from = self.present;
+        let mut to = state;
+        let mut way = Vec::new();
         // A state's number is higher than those of all above it.
         while from != to {
             if from > to {
@@ -113,7 +116,9 @@ impl History {
             }
         }
         unifier.undo(self[from].changes.end);
-        way.into_iter().rev().for_each(|state| unifier.redo(&self[state].changes));
+        for state in way.into_iter().rev() {
+            unifier.redo(&self[state].changes);
+        }
         self.present = state;
     }
 
@@ -121,7 +126,9 @@ impl History {
     pub fn reasons(&self, mut state: StateId) -> Vec<Option<&LineReason>> {
         let mut reasons = vec![None; self[state].edit.lines];
         while state != StateId::START {
-            self[state].edit.reasons.iter().for_each(|(line, it)| reasons[*line] = Some(it));
+            for (line, it) in self[state].edit.reasons.iter() {
+                reasons[*line] = Some(it);
+            }
             state = self[state].edit.parent;
         }
         reasons

@@ -84,7 +84,8 @@ impl OwnedEnvironment {
 
 impl<'a> Environment<'a> {
     fn new(Borrowed { policy, settings, outline }: &'a Borrowed, mut context: Context) -> Self {
-        let (theory, unifier) = (policy.theory(), Unifier::default());
+        let theory = policy.theory();
+        let unifier = Unifier::default();
         let calculus = Calculus::new(strategy(policy, settings).setup(), &mut context, outline);
         Self {
             history: History::new(&unifier, context.goal),
@@ -126,8 +127,11 @@ impl<'a> Environment<'a> {
         target: Target,
         work: impl FnOnce(&mut Self, &mut Addition, OpenGoal) -> Result<Vec<OpenGoal>, Refusal>,
     ) -> Result<StateId, Refusal> {
-        let (state, place, (open, goal)) = (target.0, target.1 as usize, self.visit(target)?);
-        let (mut edit, start) = (self.history.edit(state), self.unifier.checkpoint());
+        let state = target.0;
+        let place = target.1 as usize;
+        let (open, goal) = self.visit(target)?;
+        let mut edit = self.history.edit(state);
+        let start = self.unifier.checkpoint();
         let attempt = || -> Result<_, Refusal> {
             let (new, mut goals) = (work(self, &mut edit, open)?, Vec::new());
             // A goal without work variables has no bearing on the others.

@@ -24,9 +24,11 @@ impl Environment<'_> {
         }
         ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
 
-        let (mut listed, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut listed = Vec::new();
+        let mut seen = FxHashSet::default();
         for RankedMove { choice, cost } in ranked {
-            let (mut edit, start) = (self.history.edit(target.0), self.unifier.checkpoint());
+            let mut edit = self.history.edit(target.0);
+            let start = self.unifier.checkpoint();
             let from = if goal.variables == 0 { start.conditions } else { 0 };
             let made = self.make(&mut edit, open, choice);
             let mut applies = made.is_ok()
@@ -65,7 +67,8 @@ impl Environment<'_> {
         if let Some(inner) = name.strip_prefix('(') {
             self.prepare_view()?;
             let Self { calculus, context, unifier, .. } = self;
-            let (mut choices, mut sites) = (vec![Choice::Switch], Vec::new());
+            let mut choices = vec![Choice::Switch];
+            let mut sites = Vec::new();
             if let Some([_, formula]) = context.terms.as_sequent(goal.term) {
                 calculus.choices(context, unifier, goal, &mut choices);
                 crate::rules::sites(&mut calculus.facts, context, formula, &mut sites);
@@ -91,7 +94,8 @@ impl Environment<'_> {
             (true, Some(_)) => Err("in the clause view, a hypothesis is a fact".into()),
             (true, None) => {
                 self.prepare_view()?;
-                let (lemma, catalogue) = (self.lemma(label)?, self.calculus.facts.catalogue);
+                let lemma = self.lemma(label)?;
+                let catalogue = self.calculus.facts.catalogue;
                 let mut clauses = (1..).zip(catalogue.forms_of(lemma)).peekable();
                 clauses.peek().ok_or("it is glue, which the clause view does without")?;
                 let wanted = clauses.filter(|it| form.is_none_or(|form| form.parse() == Ok(it.0)));

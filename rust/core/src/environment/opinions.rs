@@ -33,7 +33,8 @@ impl Environment<'_> {
         for condition in &form.conditions {
             let assumed: Vec<_> =
                 condition.assumptions.iter().map(|&it| self.spell(lemma, it)).collect();
-            let (is_plain, formula) = (assumed.is_empty(), self.spell(lemma, condition.formula));
+            let is_plain = assumed.is_empty();
+            let formula = self.spell(lemma, condition.formula);
             premises.push(if is_plain {
                 formula
             } else {
@@ -53,8 +54,8 @@ impl Environment<'_> {
     }
 
     fn name(&self, lemma: &Lemma, variable: u16) -> String {
-        let (database, floating) =
-            (&self.theory.database, lemma.variables[usize::from(variable)].0);
+        let database = &self.theory.database;
+        let floating = lemma.variables[usize::from(variable)].0;
         database.symbol_name(database[floating].formula[1]).to_owned()
     }
 }

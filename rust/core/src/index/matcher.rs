@@ -77,7 +77,9 @@ impl Matcher {
     /// Frees the variables that got their values after `mark`.
     #[inline]
     pub fn undo(&mut self, mark: usize) {
-        self.trail[mark..].iter().for_each(|&number| self.values[usize::from(number)] = None);
+        for &number in self.trail[mark..].iter() {
+            self.values[usize::from(number)] = None;
+        }
         self.trail.truncate(mark);
     }
 }

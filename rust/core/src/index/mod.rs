@@ -13,7 +13,7 @@ mod viable;
 
 pub use matcher::Matcher;
 pub use paths::Index;
-pub use set::LemmaSet;
+pub use set::{IdSet, LemmaSet};
 pub use situation::{Ancestry, Situation};
 pub use unifier::{Changes, Checkpoint, Goal, Unifier};
 pub use viable::Viable;

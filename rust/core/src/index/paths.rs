@@ -7,8 +7,8 @@
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use super::LemmaSet;
 use super::statements::Statements;
+use super::{IdSet, LemmaSet};
 use crate::Ragged;
 use crate::database::LabelId;
 use crate::term::{Context, Head, Lemma, LemmaId, TermId, Terms, Theory};
@@ -36,12 +36,15 @@ impl Sparse {
         let is_dense = |&count: &usize| (self.places[count - 1] as usize) < count * DENSITY;
         let count = (1..=self.places.len()).rfind(is_dense).unwrap_or(0);
         let mut dense = vec![0; length.min(count * DENSITY)];
-        self.below(dense.len()).for_each(|(at, word)| dense[at] = word);
+        for (at, word) in self.below(dense.len()) {
+            dense[at] = word;
+        }
         self.dense = dense.into();
     }
 
     fn push(&mut self, lemma: LemmaId) {
-        let (place, bit) = (lemma.0 / 64, 1 << (lemma.0 % 64));
+        let place = lemma.0 / 64;
+        let bit = 1 << (lemma.0 % 64);
         match self.words.last_mut() {
             Some(word) if self.places.last() == Some(&place) => *word |= bit,
             _ => {
@@ -101,7 +104,9 @@ impl Index {
         let mut index =
             Self { without_hypotheses, statements: Statements::new(theory), ..Self::default() };
         index.solid.resize_with(ROOT + 1, Sparse::default);
-        theory.lemmas().iter().for_each(|lemma| index.push(&theory.terms, lemma));
+        for lemma in theory.lemmas().iter() {
+            index.push(&theory.terms, lemma);
+        }
         index.finish(theory.lemmas().len())
     }
 
@@ -110,34 +115,37 @@ impl Index {
         let mut index = Self::default();
         index.solid.resize_with(ROOT + 1, Sparse::default);
         for (number, &conclusion) in (0..).map(LemmaId).zip(conclusions) {
-            index.insert(terms, number, (conclusion, ROOT), DEPTH, &mut |_, _| ());
+            index.insert(terms, number, conclusion, ROOT, DEPTH, &mut |_, _| ());
         }
         index.finish(conclusions.len())
     }
 
     fn finish(mut self, count: usize) -> Self {
         let sets = self.branches.iter_mut().map(|branch| &mut branch.lemmas).chain(&mut self.solid);
-        sets.for_each(|set| set.finish(count / 64 + 1));
+        for set in sets {
+            set.finish(count / 64 + 1);
+        }
         self
     }
 
     /// Sets `set` to members of the bitset `allowed`, among them all that unify with `goal`.
-    pub fn candidates_among(
+    pub fn candidates_among<Id>(
         &self,
         allowed: &[u64],
         terms: &Terms,
         goal: TermId,
-        set: &mut LemmaSet,
+        set: &mut IdSet<Id>,
     ) {
         allowed.clone_into(&mut set.words);
         self.narrow(terms, goal, ROOT, set, &mut |_, _| ());
     }
 
     fn push(&mut self, terms: &Terms, lemma: &Lemma) {
-        let (mut first, mut repeats) = (vec![0; lemma.variables.len()], Vec::new());
+        let mut first = vec![0; lemma.variables.len()];
+        let mut repeats = Vec::new();
         let mut is_whole = true;
         let id = LemmaId::new(self.is_whole.len());
-        self.insert(terms, id, (lemma.conclusion, ROOT), DEPTH, &mut |head, position| match head {
+        self.insert(terms, id, lemma.conclusion, ROOT, DEPTH, &mut |head, position| match head {
             Head::Work(_, number) => match &mut first[usize::from(number)] {
                 free @ 0 => *free = position as u32,
                 earlier => repeats.push([*earlier, position as u32]),
@@ -157,11 +165,13 @@ impl Index {
         &mut self,
         terms: &Terms,
         lemma: LemmaId,
-        (term, position): (TermId, usize),
+        term: TermId,
+        position: usize,
         depth: usize,
         stop: &mut impl FnMut(Head, usize),
     ) {
-        let (head, operands) = (terms[term].head, terms.operands(term));
+        let head = terms[term].head;
+        let operands = terms.operands(term);
         let (Head::Constructor(label) | Head::Rigid(label), 1..) = (head, depth) else {
             return stop(head, position);
         };
@@ -176,7 +186,7 @@ impl Index {
         let branch = &mut self.branches[*place as usize];
         branch.lemmas.push(lemma);
         for (position, &operand) in (branch.operands..).zip(operands) {
-            self.insert(terms, lemma, (operand, position), depth - 1, stop);
+            self.insert(terms, lemma, operand, position, depth - 1, stop);
         }
     }
 
@@ -205,23 +215,23 @@ impl Index {
         set.words.clear();
         set.words.resize(context.theorem.index() / 64, u64::MAX);
         set.words.push((1 << (context.theorem.0 % 64)) - 1);
-        set.words
-            .iter_mut()
-            .zip(&context.forbidden)
-            .for_each(|(word, forbidden)| *word &= !forbidden);
+        for (word, forbidden) in set.words.iter_mut().zip(&context.forbidden) {
+            *word &= !forbidden;
+        }
         self.narrow(&context.terms, goal, ROOT, set, found);
     }
 
-    fn narrow(
+    fn narrow<Id>(
         &self,
         terms: &Terms,
         term: TermId,
         position: usize,
-        set: &mut LemmaSet,
+        set: &mut IdSet<Id>,
         found: &mut impl FnMut(usize, TermId),
     ) {
         found(position, term);
-        let (head, solid) = (terms[term].head, &self.solid[position]);
+        let head = terms[term].head;
+        let solid = &self.solid[position];
         let place = match head {
             _ if solid.words.is_empty() => return,
             Head::Work(..) => return,
@@ -230,7 +240,7 @@ impl Index {
                 self.branch_places.get(&(position as u32, label))
             }
         };
-        let LemmaSet { words, kept } = set;
+        let IdSet { words, kept, .. } = set;
         let branch = place.map(|&place| &self.branches[place as usize]);
         let mut any = 0;
         if let Some(branch) = branch.filter(|branch| branch.lemmas.dense.len() >= words.len()) {
@@ -243,7 +253,9 @@ impl Index {
                 );
             }
             if solid.dense.len() < words.len() {
-                solid.below(words.len()).for_each(|(at, word)| words[at] &= !word);
+                for (at, word) in solid.below(words.len()) {
+                    words[at] &= !word;
+                }
             } else {
                 strike(words, &solid.dense);
             }
@@ -272,5 +284,7 @@ fn keep(words: &mut [u64], solid: &[u64], branch: &[u64]) -> u64 {
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn strike(words: &mut [u64], solid: &[u64]) {
-    words.iter_mut().zip(solid).for_each(|(word, solid)| *word &= !solid);
+    for (word, solid) in words.iter_mut().zip(solid) {
+        *word &= !solid;
+    }
 }

@@ -1,25 +1,30 @@
 //! Bitsets of lemmas.
 
+use std::marker::PhantomData;
+
 use multiversion::multiversion;
 
 use crate::term::{LemmaId, bits};
 
-/// A set of lemmas, with room to compute the next one.
+/// A set of lemmas or of clauses, with room to compute the next one.
 #[derive(Default)]
-pub struct LemmaSet {
+pub struct IdSet<Id> {
     pub(super) words: Vec<u64>,
     pub(super) kept: Vec<(usize, u64)>,
+    member: PhantomData<Id>,
 }
 
-impl LemmaSet {
+pub type LemmaSet = IdSet<LemmaId>;
+
+impl<Id: Copy + From<u32>> IdSet<Id> {
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = LemmaId> {
+    pub fn iter(&self) -> impl Iterator<Item = Id> {
         members(self.words.iter().copied())
     }
 
-    /// The lemmas that are also in the bitset `other`.
+    /// The members that are also in the bitset `other`.
     #[inline]
-    pub fn among(&self, other: impl Iterator<Item = u64>) -> impl Iterator<Item = LemmaId> {
+    pub fn among(&self, other: impl Iterator<Item = u64>) -> impl Iterator<Item = Id> {
         members(self.words.iter().zip(other).map(|(ours, theirs)| ours & theirs))
     }
 
@@ -27,38 +32,40 @@ impl LemmaSet {
         self.words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// Keeps only the lemmas that are also in the bitset `other`.
+    /// Keeps only the members that are also in the bitset `other`.
     pub fn intersect(&mut self, other: &[u64]) {
-        self.words.iter_mut().zip(other).for_each(|(ours, theirs)| *ours &= theirs);
+        for (ours, theirs) in self.words.iter_mut().zip(other) {
+            *ours &= theirs;
+        }
     }
 
-    /// Makes `lemmas` the list of all members, which is quicker than collecting them.
-    pub fn list(&self, lemmas: &mut Vec<LemmaId>) {
-        list(&self.words, lemmas);
+    /// Makes `out` the list of all members, which is quicker than collecting them.
+    pub fn list(&self, out: &mut Vec<Id>) {
+        list(&self.words, out);
     }
 }
 
 #[inline]
-fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = LemmaId> {
+fn members<Id: From<u32>>(words: impl Iterator<Item = u64>) -> impl Iterator<Item = Id> {
     (0_u32..)
         .zip(words)
-        .flat_map(|(place, word)| bits(word).map(move |bit| LemmaId(place * 64 + bit as u32)))
+        .flat_map(|(place, word)| bits(word).map(move |bit| Id::from(place * 64 + bit as u32)))
 }
 
 /// Writes whole groups of members and lets the next word overwrite the surplus, because a branch
 /// for each member would often be mispredicted.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn list(words: &[u64], lemmas: &mut Vec<LemmaId>) {
+fn list<Id: Copy + From<u32>>(words: &[u64], out: &mut Vec<Id>) {
     const GROUP: usize = 4;
     let total: usize = words.iter().map(|word| word.count_ones() as usize).sum();
-    lemmas.resize(total + GROUP, LemmaId(0));
+    out.resize(total + GROUP, Id::from(0));
     let mut start = 0;
     for (place, mut word) in (0_u32..).zip(words.iter().copied()) {
         let mut at = start;
         start += word.count_ones() as usize;
         loop {
-            for lemma in &mut lemmas[at..at + GROUP] {
-                *lemma = LemmaId(place * 64 + word.trailing_zeros());
+            for member in &mut out[at..at + GROUP] {
+                *member = Id::from(place * 64 + word.trailing_zeros());
                 word &= word.wrapping_sub(1);
             }
             at += GROUP;
@@ -67,5 +74,5 @@ fn list(words: &[u64], lemmas: &mut Vec<LemmaId>) {
             }
         }
     }
-    lemmas.truncate(total);
+    out.truncate(total);
 }

@@ -119,10 +119,12 @@ impl Unifier {
     ) -> Option<Vec<TermId>> {
         let checkpoint = self.checkpoint();
         let subgoals = self.apply(context, lemma, Bound::ground(goal)).and_then(|base| {
-            values
-                .into_iter()
-                .for_each(|(number, term)| self.bindings.bind(base + number, Bound::ground(term)));
-            self.conditions.hold(checkpoint.conditions, context, &self.bindings).then_some(())?;
+            for (number, term) in values.into_iter() {
+                self.bindings.bind(base + number, Bound::ground(term));
+            }
+            if !self.conditions.hold(checkpoint.conditions, context, &self.bindings) {
+                return None;
+            }
             let value =
                 |&term| self.bindings.canonical(&mut context.terms, Bound::new(term, base), limit);
             lemma.hypotheses.iter().map(value).collect()

@@ -35,13 +35,16 @@ impl Viable {
     pub fn find_likely(
         &mut self,
         index: &Index,
-        (context, goal): (&Context, TermId),
+        context: &Context,
+        goal: TermId,
         allowed: impl Iterator<Item = u64>,
     ) {
         let Self { lemmas, set, subterms, .. } = self;
         subterms.resize(index.positions(), None);
         index.look_up(context, goal, set, &mut |position, term| subterms[position] = Some(term));
-        set.words.iter_mut().zip(allowed).for_each(|(word, allowed)| *word &= allowed);
+        for (word, allowed) in set.words.iter_mut().zip(allowed) {
+            *word &= allowed;
+        }
         set.list(lemmas);
         // The outcome is hard to predict, so this loop has no branch on it.
         let mut kept = 0;
@@ -66,7 +69,7 @@ impl Viable {
         context: &Context,
         goal: TermId,
     ) {
-        self.find_likely(index, (context, goal), std::iter::empty());
+        self.find_likely(index, context, goal, std::iter::empty());
         let Self { lemmas, substitutions, subterms, matcher, .. } = self;
         substitutions.clear();
         // The index has compared the constructors, so most substitutions can be read off the goal.

@@ -70,7 +70,9 @@ impl Place {
     /// This place as the subterm at `outer` sees it, if it lies within that.
     pub fn within(self, outer: Self) -> Option<Self> {
         let mut own = self.operands();
-        outer.operands().all(|operand| own.next() == Some(operand)).then_some(())?;
+        if !outer.operands().all(|operand| own.next() == Some(operand)) {
+            return None;
+        }
         own.try_fold(Self::TOP, Self::below)
     }
 

@@ -36,7 +36,9 @@ impl Cache {
         let bytes = Some(file.metadata().ok()?.len()).filter(|&bytes| bytes <= self.max_bytes)?;
         let mut words = vec![0; bytes as usize / 8];
         file.read_exact(cast_slice_mut(&mut words)).ok()?;
-        (words.pop()? == checksum(key, &words)).then_some(())?;
+        if words.pop()? != checksum(key, &words) {
+            return None;
+        }
         // A folder that cannot be written to is still worth reading.
         let _ = file.set_modified(SystemTime::now());
         Some(words)
@@ -52,8 +54,11 @@ impl Cache {
 
     pub fn prune(&self) {
         let described = |entry: fs::DirEntry| {
-            let (path, metadata) = (entry.path(), entry.metadata().ok()?);
-            (path.extension()? == "readings").then_some(())?;
+            let path = entry.path();
+            let metadata = entry.metadata().ok()?;
+            if path.extension()? != "readings" {
+                return None;
+            }
             Some((metadata.modified().ok()?, metadata.len(), path))
         };
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();

@@ -2,7 +2,21 @@
 
 use super::Precedent;
 use super::vectors::Vectors;
+use crate::kernel::id_type;
 use crate::term::LemmaId;
+
+id_type! {
+    /// Something that a policy scores. For lemmas it has the lemma's number. In the clause view the
+    /// kinds of move come first, and then the clauses.
+    ColumnId
+}
+
+impl From<LemmaId> for ColumnId {
+    #[inline]
+    fn from(lemma: LemmaId) -> Self {
+        Self(lemma.0)
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -37,32 +51,34 @@ impl Columns {
     }
 
     /// The traits of a column that has been scored, and then its row.
-    pub fn traits(&self, column: LemmaId) -> impl Iterator<Item = f32> {
+    pub fn traits(&self, column: ColumnId) -> impl Iterator<Item = f32> {
         self.vectors.get(self.slots[column.index()].row)
     }
 
     /// Sets `scores` to those of `columns`. `row` and `traits` are asked once about each column.
     #[inline]
-    pub fn score<'n, const TRAITS: usize>(
+    pub fn score<'n, Column: Copy + Into<ColumnId>, const TRAITS: usize>(
         &mut self,
-        columns: &[LemmaId],
-        (query, precedents): (&[f32], &[Precedent]),
-        (row, mut traits): (
-            impl Fn(LemmaId) -> Option<&'n [i16]>,
-            impl FnMut(LemmaId) -> [f32; TRAITS],
-        ),
+        columns: &[Column],
+        query: &[f32],
+        precedents: &[Precedent],
+        row: impl Fn(Column) -> Option<&'n [i16]>,
+        mut traits: impl FnMut(Column) -> [f32; TRAITS],
         scores: &mut Vec<f32>,
     ) {
+        let place = |column: Column| column.into().index();
         let (dense, sparse) = query.split_at(self.row_width + self.traits);
-        for &Precedent { lemma, kind, strength } in precedents {
-            self.slots[lemma.index()].bonus += sparse[kind as usize] * strength;
+        for &Precedent { column, kind, strength } in precedents {
+            self.slots[column.index()].bonus += sparse[kind as usize] * strength;
         }
         scores.clear();
-        scores.extend(columns.iter().map(|column| self.slots[column.index()].bonus));
-        precedents.iter().for_each(|precedent| self.slots[precedent.lemma.index()].bonus = 0.0);
+        scores.extend(columns.iter().map(|&column| self.slots[place(column)].bonus));
+        for precedent in precedents {
+            self.slots[precedent.column.index()].bonus = 0.0;
+        }
 
         self.listed.clear();
-        self.listed.extend(columns.iter().map(|column| self.slots[column.index()].row));
+        self.listed.extend(columns.iter().map(|&column| self.slots[place(column)].row));
         if self.listed.contains(&UNSEEN) {
             // All rows are looked up before any is used, so that their cache misses overlap.
             let unseen =
@@ -71,7 +87,7 @@ impl Columns {
                 unseen.map(|(number, &column)| (number, column, row(column))).collect();
             for (number, column, learned) in unseen {
                 *number = self.vectors.push(&traits(column), learned.unwrap_or_default());
-                self.slots[column.index()].row = *number;
+                self.slots[place(column)].row = *number;
             }
         }
         let (learned, traits) = dense.split_at(self.row_width);

@@ -41,9 +41,13 @@ fn sum(entries: &[i16], rows: &[u32], unit: f32, out: &mut [f32]) {
             let mut sums = [0_i32; N];
             for &index in rows {
                 let row = &entries[index as usize * width + number * N..][..N];
-                (0..N).for_each(|lane| sums[lane] = sums[lane].wrapping_add(row[lane].into()));
+                for lane in 0..N {
+                    sums[lane] = sums[lane].wrapping_add(row[lane].into());
+                }
             }
-            (0..N).for_each(|lane| block[lane] = sums[lane] as f32 * unit);
+            for lane in 0..N {
+                block[lane] = sums[lane] as f32 * unit;
+            }
         }
     }
     match out.len() {

@@ -117,7 +117,8 @@ pub struct GoalFeatures {
 impl GoalFeatures {
     /// `rows` is the size of the table of embeddings, a power of two.
     pub fn new(theory: &Theory, context: &Context, rows: usize) -> Self {
-        let (terms, mut places) = (&context.terms, FxHashMap::default());
+        let terms = &context.terms;
+        let mut places = FxHashMap::default();
         let mut constant = vec![context.hypotheses.len().min(8) as u32];
         for &(_, hypothesis) in &context.hypotheses {
             locate(terms, hypothesis, Position::default(), 0, &mut places);
@@ -135,11 +136,14 @@ impl GoalFeatures {
         &mut self,
         theory: &Theory,
         terms: &Terms,
-        (situation, last): (Situation, Consequent),
+        situation: Situation,
+        last: Consequent,
         leads: &[(u32, Lead)],
         kinds: u64,
     ) -> &[u32] {
-        self.rows.drain(..).for_each(|row| self.present[row as usize / 64] = 0);
+        for row in self.rows.drain(..) {
+            self.present[row as usize / 64] = 0;
+        }
         self.shallow.clear();
         let goal = situation.goal.term;
         let Consequent { term: consequent, nesting, shapes } = last;
@@ -155,7 +159,8 @@ impl GoalFeatures {
         for depth in 2..=4 {
             self.add(Family::ConsequentShape, shapes[depth as usize - 1], depth);
         }
-        let (mut rest, mut level) = (goal, 0);
+        let mut rest = goal;
+        let mut level = 0;
         while let Some((antecedent, next)) = theory.implication(terms, rest).filter(|_| level < 3) {
             let position = Position { route: level, path: level, ..Position::default() };
             self.conjunct(theory, terms, antecedent, position, consequent);
@@ -208,7 +213,8 @@ impl GoalFeatures {
     fn add(&mut self, family: Family, a: u32, b: u32) {
         let row = mix(a.wrapping_add((family as u32).wrapping_mul(0x9E37_79B9)), b) as usize
             & (self.present.len() * 64 - 1);
-        let (word, bit) = (&mut self.present[row / 64], 1 << (row % 64));
+        let word = &mut self.present[row / 64];
+        let bit = 1 << (row % 64);
         if *word & bit == 0 {
             *word |= bit;
             self.rows.push(row as u32);
@@ -264,7 +270,8 @@ impl GoalFeatures {
         at: Position,
         consequent: TermId,
     ) {
-        let (node, wanted) = (&terms[term], terms[consequent].rigid);
+        let node = &terms[term];
+        let wanted = terms[consequent].rigid;
         let shares = match node.rigid & wanted {
             _ if term == consequent => 0,
             0 => 1 + u32::from(node.open),

@@ -61,7 +61,9 @@ impl Fingerprint {
             terms.operands(term).iter().zip([&[0, 1, 2, 3][..], &[4, 5, 6], &[7]])
         {
             let below = [operand].into_iter().chain(terms.operands(*operand).iter().rev());
-            places.iter().zip(below).for_each(|(&place, &term)| note(place, term));
+            for (&place, &term) in places.iter().zip(below) {
+                note(place, term);
+            }
         }
         fingerprint
     }
@@ -107,7 +109,8 @@ impl Leads {
             let fixed = fix_variables(lemma, conclusion, context, &mut terms);
             lemmas.extend(fixed.map(|(term, needs)| (term, weight.ln(), 1 + u32::from(needs))));
         }
-        let (mut parts, mut worth) = (FxHashMap::<_, Parts>::default(), FxHashMap::default());
+        let mut parts = FxHashMap::<_, Parts>::default();
+        let mut worth = FxHashMap::default();
         let mut ceilings = FxHashMap::default();
         for (lemma, (term, evidence, kind)) in (0..).zip(lemmas) {
             let mut total = 0.0;
@@ -170,7 +173,8 @@ impl Leads {
     }
 
     fn fitting(&self, terms: &Terms, term: TermId) -> SmallVec<[Lead; PER_SUBTERM]> {
-        let (mut best, mut bound) = (SmallVec::<[Lead; PER_SUBTERM]>::new(), SmallVec::new());
+        let mut best = SmallVec::<[Lead; PER_SUBTERM]>::new();
+        let mut bound = SmallVec::new();
         let Some(Parts { fingerprints, parts }) = self.parts.get(&terms[term].head) else {
             return best;
         };
@@ -202,7 +206,8 @@ impl Leads {
         term: TermId,
         bound: &mut SmallVec<[(TermId, TermId); 16]>,
     ) -> Option<f32> {
-        let (ours, theirs) = (&self.terms[pattern], &terms[term]);
+        let ours = &self.terms[pattern];
+        let theirs = &terms[term];
         match (ours.head, theirs.head) {
             (_, Head::Work(..)) => Some(0.0),
             (Head::Work(..), _) => match bound.iter().find(|pair| pair.0 == pattern) {
@@ -225,7 +230,8 @@ impl Leads {
 
 /// What `pattern` agrees on with itself, and a little more to allow for rounding.
 fn ceiling(terms: &Terms, worth: &FxHashMap<u32, f32>, pattern: TermId) -> f32 {
-    let (mut total, mut seen) = (1e-3, SmallVec::<[TermId; 16]>::new());
+    let mut total = 1e-3;
+    let mut seen = SmallVec::<[TermId; 16]>::new();
     terms.walk(pattern, &mut |term, node| match node.head {
         Head::Work(..) if seen.contains(&term) => total += REPEATED,
         Head::Work(..) => seen.push(term),
@@ -242,7 +248,8 @@ fn fix_variables(
     context: &Context,
     terms: &mut Terms,
 ) -> Option<(TermId, bool)> {
-    let (mut bindings, mut needs) = (Bindings::default(), false);
+    let mut bindings = Bindings::default();
+    let mut needs = false;
     if lemma.hypotheses.is_empty() || context.hypotheses.is_empty() {
         return Some((conclusion, !lemma.hypotheses.is_empty()));
     }
@@ -276,7 +283,8 @@ fn sites(theory: &Theory, terms: &Terms, formula: TermId, found: &mut impl FnMut
     fn descend(
         terms: &Terms,
         term: TermId,
-        (site, depth): (u32, u32),
+        site: u32,
+        depth: u32,
         levels: u32,
         found: &mut impl FnMut(TermId, u32),
     ) {
@@ -286,12 +294,14 @@ fn sites(theory: &Theory, terms: &Terms, formula: TermId, found: &mut impl FnMut
         }
         for (number, &operand) in (0..).zip(terms.operands(term)).filter(|_| depth < levels) {
             let below = if depth < 2 { mix(site, mix(node.key, number)) } else { mix(site, 0) };
-            descend(terms, operand, (below, depth + 1), levels, found);
+            descend(terms, operand, below, depth + 1, levels, found);
         }
     }
     fn conjuncts(theory: &Theory, terms: &Terms, term: TermId, found: &mut impl FnMut(TermId)) {
         if theory.syntax.is_conjunction(terms, term) {
-            terms.operands(term).iter().for_each(|&part| conjuncts(theory, terms, part, found));
+            for &part in terms.operands(term).iter() {
+                conjuncts(theory, terms, part, found);
+            }
         } else {
             found(term);
         }
@@ -303,8 +313,8 @@ fn sites(theory: &Theory, terms: &Terms, formula: TermId, found: &mut impl FnMut
         found(rest, mix(10, level));
         let zone =
             mix(11 + level.min(1), u32::from(theory.syntax.is_conjunction(terms, antecedent)));
-        conjuncts(theory, terms, antecedent, &mut |term| descend(terms, term, (zone, 0), 1, found));
+        conjuncts(theory, terms, antecedent, &mut |term| descend(terms, term, zone, 0, 1, found));
         rest = next;
     }
-    descend(terms, consequent, (mix(13, nesting.min(2)), 0), 3, found);
+    descend(terms, consequent, mix(13, nesting.min(2)), 0, 3, found);
 }

@@ -92,25 +92,33 @@ impl Tables {
     fn new(theory: &Theory, end: LemmaId, reader: Reader) -> Self {
         let lemmas = &theory.lemmas().inherited()[..end.index()];
         let read = |proof: LemmaId| {
-            let (mut pairs, mut used) = (Vec::new(), Vec::new());
+            let mut pairs = Vec::new();
+            let mut used = Vec::new();
             let mut context = Context::new(theory, proof);
             for Decision { situation, choice, .. } in replay(theory, reader.proofs, &mut context) {
-                let lemma = if let Move::Lemma(lemma) = choice { lemma } else { HYPOTHESIS };
+                let mut column = HYPOTHESIS;
+                if let Move::Lemma(lemma) = choice {
+                    column = lemma.into();
+                    used.push(lemma.0);
+                }
                 let last = Consequent::of(theory, &context.terms, situation.goal.term);
-                pairs
-                    .extend(keys(&context.terms, situation, last).map(|key| Pair::new(key, lemma)));
-                used.extend((lemma != HYPOTHESIS).then_some(lemma.0));
+                let keys = keys(&context.terms, situation, last);
+                pairs.extend(keys.map(|key| Pair::new(key, column)));
             }
             Reading { pairs, uses: used, ..Reading::default() }
         };
-        let Readings { chunks, uses, .. } = reader.read_all((theory, end), "lemmas", read);
+        let Readings { chunks, uses, .. } = reader.read_all(theory, end, "lemmas", read);
         let uses = uses.map(LemmaId);
         let mut users = vec![Vec::new(); lemmas.len()];
         for (proof, used) in (0..).map(LemmaId).zip(uses.rows()) {
-            used.iter().for_each(|lemma| users[lemma.index()].push(proof));
+            for lemma in used.iter() {
+                users[lemma.index()].push(proof);
+            }
         }
-        let (similarity, precedents) =
-            rayon::join(|| Similarity::new(&theory.terms, lemmas), || Precedents::new(chunks, end));
+        let (similarity, precedents) = rayon::join(
+            || Similarity::new(&theory.terms, lemmas),
+            || Precedents::new(chunks, end.into()),
+        );
         Self {
             profiles: lemmas
                 .par_iter()

@@ -30,6 +30,7 @@ mod traits;
 mod vectors;
 
 pub use cache::Cache;
+pub use columns::ColumnId;
 pub use critic::Critic;
 pub use library::Library;
 pub use network::{Network, ShapeError, Weights};

@@ -73,7 +73,8 @@ impl Network {
     pub(super) fn with_layout(weights: Weights, layout: Layout) -> Result<Self, ShapeError> {
         let require = |holds: bool, tensor| holds.then_some(()).ok_or(ShapeError(tensor));
         let is_width = |width: usize| width > 0 && width.is_multiple_of(LANES);
-        let (hidden, query) = (weights.hidden_bias.len(), weights.output_bias.len());
+        let hidden = weights.hidden_bias.len();
+        let query = weights.output_bias.len();
         let lemma_width = query.saturating_sub(layout.query);
         require(is_width(hidden), "hidden_bias")?;
         require(is_width(lemma_width), "output_bias")?;
@@ -84,7 +85,8 @@ impl Network {
         require(whole && rows >= 64 && rows.is_power_of_two(), "embeddings")?;
         require(weights.output.len() == (width + hidden) * query, "output")?;
         require(weights.lemmas.len() == weights.rule_keys.len() * lemma_width, "rules")?;
-        let (critic, units) = (&weights.critic, weights.critic.hidden_bias.len());
+        let critic = &weights.critic;
+        let units = weights.critic.hidden_bias.len();
         require(is_width(units), "critic.hidden_bias")?;
         require(critic.hidden.len() == (width + hidden + layout.summary) * units, "critic.hidden")?;
         require(critic.output.len() == 2 * (units + 1), "critic.output")?;
@@ -168,7 +170,9 @@ impl Scratch {
     pub fn critic_inputs(&self, summary: usize, out: &mut Vec<f32>) {
         let start = out.len();
         out.resize(start + self.activations.len() + summary, 0.0);
-        self.inputs.iter().for_each(|&(number, value)| out[start + number as usize] = value);
+        for &(number, value) in self.inputs.iter() {
+            out[start + number as usize] = value;
+        }
     }
 }
 
@@ -187,7 +191,9 @@ pub fn add_rows(matrix: &[f32], rows: &[(u32, f32)], sum: &mut [f32]) {
         let mut block: [f32; N] = std::array::from_fn(|lane| sum[at + lane]);
         for &(index, factor) in rows {
             let row = &matrix[index as usize * width + at..][..N];
-            (0..N).for_each(|lane| block[lane] += row[lane] * factor);
+            for lane in 0..N {
+                block[lane] += row[lane] * factor;
+            }
         }
         sum[at..][..N].copy_from_slice(&block);
         at + N

@@ -57,6 +57,6 @@ impl<'a> Observer<'a> {
         let leads = self.leads.find(self.theory, terms, situation.goal.term);
         self.evidence =
             std::array::from_fn(|rank| leads.get(rank).map_or(0.0, |lead| lead.1.evidence));
-        self.features.extract(self.theory, terms, (situation, last), leads, self.kinds)
+        self.features.extract(self.theory, terms, situation, last, leads, self.kinds)
     }
 }

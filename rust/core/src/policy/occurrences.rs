@@ -1,8 +1,9 @@
-//! A table from each key to the proofs and lemmas that it occurs with. It has an entry for each
-//! distinct pair of key and lemma in each proof.
+//! A table from each key to the proofs and columns that it occurs with. It has an entry for each
+//! distinct pair of key and column in each proof.
 
 use rayon::prelude::*;
 
+use super::ColumnId;
 use super::chunk::{CHUNK, Chunk, Pair};
 use crate::term::LemmaId;
 
@@ -23,7 +24,7 @@ struct Shard {
     starts: Vec<u32>,
 }
 
-/// An entry holds a proof, a lemma, and the lowest bits of a key, in that order from the top. A key's
+/// An entry holds a proof, a column, and the lowest bits of a key, in that order from the top. A key's
 /// shard and bucket come from its highest bits, so that the three tell all keys apart.
 #[derive(Clone, Copy)]
 struct Packing {
@@ -40,12 +41,12 @@ impl Packing {
     }
 
     fn entry(self, proof: LemmaId, pair: Pair) -> u64 {
-        let ids = u64::from(proof.0) << self.id_bits | u64::from(pair.lemma().0);
+        let ids = u64::from(proof.0) << self.id_bits | u64::from(pair.column().0);
         ids << self.key_bits() | self.low(pair.key())
     }
 
-    fn lemma(self, entry: u64) -> LemmaId {
-        LemmaId((entry >> self.key_bits() & ((1 << self.id_bits) - 1)) as u32)
+    fn column(self, entry: u64) -> ColumnId {
+        ColumnId((entry >> self.key_bits() & ((1 << self.id_bits) - 1)) as u32)
     }
 }
 
@@ -66,8 +67,8 @@ fn shard_of(key: u32) -> usize {
 }
 
 impl Occurrences {
-    /// `last` takes the place of any later lemma.
-    pub fn new(chunks: &[Chunk], last: LemmaId) -> Self {
+    /// `last` takes the place of any later column.
+    pub fn new(chunks: &[Chunk], last: ColumnId) -> Self {
         let most_ids = (last.index() + 1).max((chunks.len() + 1) * CHUNK + 1);
         let packing = Packing { id_bits: most_ids.next_power_of_two().ilog2() };
         let shard = |number: u32| {
@@ -86,17 +87,17 @@ impl Occurrences {
         Bucket { entries, first: entries.first().copied() }
     }
 
-    /// The lemma of each occurrence of `key` in a proof before `before`, the latest first.
+    /// The column of each occurrence of `key` in a proof before `before`, the latest first.
     #[inline]
     pub fn latest(
         &self,
         key: u32,
         bucket: Bucket,
         before: LemmaId,
-    ) -> impl Iterator<Item = LemmaId> {
+    ) -> impl Iterator<Item = ColumnId> {
         let packing = self.packing;
         let [end, chunk_end] = [before.index(), before.index().next_multiple_of(CHUNK)]
-            .map(|proof| packing.entry(LemmaId::new(proof), Pair::new(0, LemmaId(0))));
+            .map(|proof| packing.entry(LemmaId::new(proof), Pair::new(0, ColumnId(0))));
         let count = match bucket.first {
             Some(first) if first < chunk_end => {
                 bucket.entries.partition_point(|&entry| entry < chunk_end)
@@ -105,12 +106,12 @@ impl Occurrences {
         };
         let earlier = bucket.entries[..count].iter().rev().filter(move |&&entry| entry < end);
         let own = earlier.filter(move |&&entry| packing.low(entry as u32) == packing.low(key));
-        own.map(move |&entry| packing.lemma(entry))
+        own.map(move |&entry| packing.column(entry))
     }
 }
 
 impl Shard {
-    fn new(by_chunk: &[&[u64]], packing: Packing, last: LemmaId) -> Self {
+    fn new(by_chunk: &[&[u64]], packing: Packing, last: ColumnId) -> Self {
         let count: usize = by_chunk.iter().map(|entries| entries.len()).sum();
         let needed = (32 - SHARD_BITS).saturating_sub(packing.key_bits());
         let buckets = 1 << (count / 4).max(1).ilog2().max(needed);
@@ -118,7 +119,9 @@ impl Shard {
         for &entry in by_chunk.iter().copied().flatten() {
             starts[bucket_of(Chunk::open(entry, last).1.key(), buckets)] += 1;
         }
-        (0..buckets).for_each(|bucket| starts[bucket + 1] += starts[bucket]);
+        for bucket in 0..buckets {
+            starts[bucket + 1] += starts[bucket];
+        }
         let mut entries = vec![0; count];
         for (number, part) in by_chunk.iter().enumerate().rev() {
             for (place, pair) in part.iter().rev().map(|&entry| Chunk::open(entry, last)) {
@@ -138,14 +141,14 @@ fn lookups_equal_a_scan_even_where_an_entry_holds_only_part_of_its_key() {
     for proofs in [50, 300_000] {
         // Keys that differ in one bit only.
         let keys: Vec<u32> = (0..32).map(|bit| 0x1234_5678 ^ 1 << bit).collect();
-        let mut pair = || Pair::new(keys[random.usize(..32)], LemmaId(random.u32(..=proofs)));
+        let mut pair = || Pair::new(keys[random.usize(..32)], ColumnId(random.u32(..=proofs)));
         let by_proof: Vec<Box<[Pair]>> = (0..proofs).map(|_| [pair()].into()).collect();
         let chunks = by_proof.chunks(CHUNK).map(|it| Chunk::new(it.iter().map(|pairs| &**pairs)));
-        let table = Occurrences::new(&chunks.collect::<Vec<_>>(), LemmaId(proofs));
+        let table = Occurrences::new(&chunks.collect::<Vec<_>>(), ColumnId(proofs));
         let before = LemmaId(proofs - 9);
         for &key in &keys {
             let earlier = by_proof[..before.index()].iter().rev().map(|pairs| pairs[0]);
-            let scanned = earlier.filter(|pair| pair.key() == key).map(Pair::lemma);
+            let scanned = earlier.filter(|pair| pair.key() == key).map(Pair::column);
             assert!(table.latest(key, table.bucket(key), before).eq(scanned));
         }
     }

@@ -1,4 +1,4 @@
-//! Which lemmas earlier proofs applied at goals like the present one.
+//! Which lemmas or clauses earlier proofs applied at goals like the present one.
 //!
 //! A goal has several keys, from loose to exact. Each key is looked up twice: in the proofs near
 //! the theorem, and among its latest occurrences anywhere before it.
@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::ColumnId;
 use super::chunk::{CHUNK, Chunk, Pair};
 use super::features::{Consequent, shape_to};
 use super::occurrences::{Bucket, Occurrences};
@@ -23,10 +24,10 @@ pub const PRECEDENTS: usize = 2 * KEYS;
 /// How many of a key's latest occurrences count.
 const LATEST: usize = 24;
 
-/// Evidence of one kind for one lemma.
+/// Evidence of one kind for one column.
 #[derive(Clone, Copy, Debug)]
 pub struct Precedent {
-    pub lemma: LemmaId,
+    pub column: ColumnId,
     pub kind: u32,
     pub strength: f32,
 }
@@ -63,7 +64,7 @@ fn strength(weight: f32) -> f32 {
     0.2 + 0.4 * weight.ln_1p()
 }
 
-/// Every readable proof's pairs of key and lemma.
+/// Every readable proof's pairs of key and column.
 pub struct Precedents {
     by_chunk: Vec<ByProof>,
     occurrences: Occurrences,
@@ -76,10 +77,10 @@ type ByProof = LazyLock<Ragged<Pair>, Box<dyn FnOnce() -> Ragged<Pair> + Send>>;
 pub struct Nearby {
     before: LemmaId,
     ranges: FxHashMap<u32, Ranges>,
-    lemmas: Vec<(LemmaId, f32)>,
+    columns: Vec<(ColumnId, f32)>,
 }
 
-/// Where a key's lemmas are.
+/// Where a key's columns are.
 #[derive(Clone, Default)]
 struct Ranges {
     near: Range<u32>,
@@ -88,13 +89,13 @@ struct Ranges {
 }
 
 impl Nearby {
-    fn near(&self, key: u32) -> &[(LemmaId, f32)] {
+    fn near(&self, key: u32) -> &[(ColumnId, f32)] {
         self.ranges
             .get(&key)
-            .map_or(&[], |found| &self.lemmas[found.near.start as usize..found.near.end as usize])
+            .map_or(&[], |found| &self.columns[found.near.start as usize..found.near.end as usize])
     }
 
-    /// The greatest strength that these proofs give any lemma at `key`.
+    /// The greatest strength that these proofs give any column at `key`.
     pub fn strongest(&self, key: u32) -> f32 {
         self.near(key).iter().fold(0.0, |most, found| found.1.max(most))
     }
@@ -103,15 +104,19 @@ impl Nearby {
     pub fn find_again(&self, keys: Keys, out: &mut Vec<Precedent>) -> u64 {
         (PRECEDENTS as u32..).zip(keys).fold(0, |kinds, (kind, key)| {
             let found = self.near(key);
-            out.extend(found.iter().map(|&(lemma, strength)| Precedent { lemma, kind, strength }));
+            out.extend(found.iter().map(|&(column, strength)| Precedent {
+                column,
+                kind,
+                strength,
+            }));
             kinds | u64::from(!found.is_empty()) << kind
         })
     }
 }
 
 impl Precedents {
-    /// `last` is the highest number that a lemma or a clause may have.
-    pub fn new(chunks: Vec<Chunk>, last: LemmaId) -> Self {
+    /// `last` is the highest number that a column may have.
+    pub fn new(chunks: Vec<Chunk>, last: ColumnId) -> Self {
         let occurrences = Occurrences::new(&chunks, last);
         let later = |chunk: Chunk| ByProof::new(Box::new(move || chunk.by_proof(last)));
         Self { occurrences, by_chunk: chunks.into_iter().map(later).collect() }
@@ -128,15 +133,15 @@ impl Precedents {
             pairs.extend(own.iter().map(|&pair| (pair, weight)));
         }
         pairs.sort_unstable_by_key(|&(pair, weight)| (pair, weight.to_bits()));
-        let mut nearby = Nearby { before, ranges: FxHashMap::default(), lemmas: Vec::new() };
+        let mut nearby = Nearby { before, ranges: FxHashMap::default(), columns: Vec::new() };
         for same_key in pairs.chunk_by(|a, b| a.0.key() == b.0.key()) {
-            let start = nearby.lemmas.len();
-            nearby.lemmas.extend(
+            let start = nearby.columns.len();
+            nearby.columns.extend(
                 same_key.chunk_by(|a, b| a.0 == b.0).map(|same| {
-                    (same[0].0.lemma(), strength(same.iter().map(|pair| pair.1).sum()))
+                    (same[0].0.column(), strength(same.iter().map(|pair| pair.1).sum()))
                 }),
             );
-            let ranges = Ranges { near: start as u32..nearby.lemmas.len() as u32, latest: None };
+            let ranges = Ranges { near: start as u32..nearby.columns.len() as u32, latest: None };
             nearby.ranges.insert(same_key[0].0.key(), ranges);
         }
         nearby
@@ -145,7 +150,8 @@ impl Precedents {
     /// Appends the precedents for `keys`, and returns a bit for each kind that has any.
     #[inline]
     pub fn find(&self, keys: Keys, nearby: &mut Nearby, out: &mut Vec<Precedent>) -> u64 {
-        let (Nearby { before, ranges, lemmas }, mut kinds) = (nearby, 0);
+        let Nearby { before, ranges, columns } = nearby;
+        let mut kinds = 0;
         // All are fetched before any is used, so that their cache misses overlap.
         let known = keys.map(|key| ranges.get(&key).cloned().unwrap_or_default());
         let buckets: [_; KEYS] = std::array::from_fn(|kind| match known[kind].latest {
@@ -153,13 +159,14 @@ impl Precedents {
             None => self.occurrences.bucket(keys[kind]),
         });
         for (kind, mut found) in (0..).zip(known) {
-            let (key, bucket) = (keys[kind as usize], buckets[kind as usize]);
+            let key = keys[kind as usize];
+            let bucket = buckets[kind as usize];
             if found.latest.is_none() {
-                let start = lemmas.len();
-                weigh(self.occurrences.latest(key, bucket, *before), lemmas);
-                found.latest = Some(start as u32..lemmas.len() as u32);
+                let start = columns.len();
+                weigh(self.occurrences.latest(key, bucket, *before), columns);
+                found.latest = Some(start as u32..columns.len() as u32);
                 // Most keys without any precedent are never met again.
-                if lemmas.len() > start {
+                if columns.len() > start {
                     ranges.insert(key, found.clone());
                 }
             }
@@ -168,9 +175,9 @@ impl Precedents {
             {
                 kinds |= u64::from(!range.is_empty()) << kind;
                 out.extend(
-                    lemmas[range.start as usize..range.end as usize]
+                    columns[range.start as usize..range.end as usize]
                         .iter()
-                        .map(|&(lemma, strength)| Precedent { lemma, kind, strength }),
+                        .map(|&(column, strength)| Precedent { column, kind, strength }),
                 );
             }
         }
@@ -178,11 +185,11 @@ impl Precedents {
     }
 }
 
-/// Appends the distinct lemmas among a key's latest occurrences, with their strengths.
-fn weigh(occurrences: impl Iterator<Item = LemmaId>, out: &mut Vec<(LemmaId, f32)>) {
-    let mut lemmas: SmallVec<[LemmaId; LATEST]> = occurrences.take(LATEST).collect();
-    lemmas.sort_unstable();
-    let weight = 12.0 / (lemmas.len() + 2) as f32;
-    let runs = lemmas.chunk_by(|a, b| a == b);
+/// Appends the distinct columns among a key's latest occurrences, with their strengths.
+fn weigh(occurrences: impl Iterator<Item = ColumnId>, out: &mut Vec<(ColumnId, f32)>) {
+    let mut columns: SmallVec<[ColumnId; LATEST]> = occurrences.take(LATEST).collect();
+    columns.sort_unstable();
+    let weight = 12.0 / (columns.len() + 2) as f32;
+    let runs = columns.chunk_by(|a, b| a == b);
     out.extend(runs.map(|same| (same[0], strength(weight * same.len() as f32))));
 }

@@ -75,10 +75,11 @@ impl<'a> PolicyRanker<'a> {
         if std::mem::take(&mut self.clauses_are_stale) {
             self.clause_scorer = self.clause_scorer.take().map(|scorer| scorer.restart(context));
         }
-        let (library, network) = (&*self.policy.library, self.policy.clauses.as_deref()?);
+        let library = &*self.policy.library;
+        let network = self.policy.clauses.as_deref()?;
         let tables = library.clauses.as_deref()?;
         Some(self.clause_scorer.get_or_insert_with(|| {
-            ClauseScorer::new((library, tables), network, context, self.settings)
+            ClauseScorer::new(library, tables, network, context, self.settings)
         }))
     }
 }
@@ -92,7 +93,8 @@ impl Ranker for PolicyRanker<'_> {
         max_cost: f32,
         out: &mut Vec<RankedMove>,
     ) -> Appraisal {
-        let (library, goal) = (&*self.policy.library, situation.goal);
+        let library = &*self.policy.library;
+        let goal = situation.goal;
         self.ranked_clauses = false;
         library.index.candidates(context, goal.term, &mut self.set);
         let closes = |&lemma: &LemmaId| unifier.applies(context, &library.theory[lemma], goal);
@@ -106,7 +108,7 @@ impl Ranker for PolicyRanker<'_> {
         }
         let scorer =
             self.scorer.get_or_insert_with(|| Scorer::new(self.policy, context, self.settings));
-        scorer.rank_among(context, unifier, (situation, &self.set), max_cost, out)
+        scorer.rank_among(context, unifier, situation, &self.set, max_cost, out)
     }
 
     fn rank_clauses(
@@ -121,7 +123,7 @@ impl Ranker for PolicyRanker<'_> {
         self.ranked_clauses = true;
         let scorer = self.clause_scorer(context);
         scorer.map_or_else(Appraisal::default, |it| {
-            it.rank(calculus, (context, unifier), situation, max_cost, out)
+            it.rank(calculus, context, unifier, situation, max_cost, out)
         })
     }
 

@@ -54,7 +54,8 @@ fn pack(mut readings: Vec<Reading>) -> Vec<u64> {
 /// A chunk and its two lists for each proof, unless `words` are not those of that many proofs.
 fn unpack(mut words: Vec<u64>, proofs: usize) -> Option<(Chunk, Ragged<u32>)> {
     let entries = words.pop()? as usize;
-    let (mut rest, mut lists) = (words.get(entries..)?, Ragged::default());
+    let mut rest = words.get(entries..)?;
+    let mut lists = Ragged::default();
     while let Some((&length, tail)) = rest.split_first() {
         let items;
         (items, rest) = tail.split_at_checked(length as usize)?;
@@ -73,7 +74,8 @@ impl Reader<'_> {
     /// quickly, and has no file.
     pub(super) fn read_all(
         self,
-        (theory, end): (&Theory, LemmaId),
+        theory: &Theory,
+        end: LemmaId,
         view: &str,
         read: impl Fn(LemmaId) -> Reading + Sync,
     ) -> Readings {
@@ -98,15 +100,18 @@ impl Reader<'_> {
             let rows = all.iter().flat_map(|(_, (_, lists))| lists.rows());
             rows.skip(skipped).step_by(2).take(end.index()).map(|it| it.iter().copied()).collect()
         };
-        let (uses, forward_uses) = (lists(0), lists(1));
+        let uses = lists(0);
+        let forward_uses = lists(1);
         let chunks = all.into_iter().map(|(_, (chunk, _))| chunk).collect();
         Readings { chunks, uses, forward_uses }
     }
 
     /// The key of each chunk that has a lemma before `end`.
     fn keys(self, theory: &Theory, end: LemmaId, salt: &str) -> Vec<u128> {
-        let (database, lemmas) = (&*theory.database, theory.lemmas().inherited());
-        let (mut hash, mut hashed) = (Xxh3::new(), vec![0; database.sources().len()]);
+        let database = &*theory.database;
+        let lemmas = theory.lemmas().inherited();
+        let mut hash = Xxh3::new();
+        let mut hashed = vec![0; database.sources().len()];
         hash.update(salt.as_bytes());
         let mut statements = 0;
         let key = |(number, chunk): (usize, &[crate::term::Lemma])| {

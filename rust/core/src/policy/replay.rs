@@ -55,7 +55,8 @@ impl Replay<'_> {
         if let Some(conclusion) = self.conclusions[id.index()] {
             return self.unify(conclusion, goal);
         }
-        let (theory, step) = (self.theory, &self.outline[id]);
+        let theory = self.theory;
+        let step = &self.outline[id];
         let situation =
             self.bindings.canonical(&mut self.context.terms, goal, self.limit).map(|term| {
                 Situation {
@@ -78,8 +79,9 @@ impl Replay<'_> {
         let base = self.bindings.fresh(lemma.variables.len());
         self.conclusions[id.index()] = Some(goal);
         let conclusion = Bound::new(lemma.conclusion, base);
-        (depth < MAX_DEPTH && self.bindings.unify_fresh(&self.context.terms, conclusion, goal))
-            .then_some(())?;
+        if depth >= MAX_DEPTH || !self.bindings.unify_fresh(&self.context.terms, conclusion, goal) {
+            return None;
+        }
         let mut unsolved: SmallVec<[(usize, Bound); 8]> =
             lemma.hypotheses.iter().map(|&term| Bound::new(term, base)).enumerate().collect();
         while let Some(slot) =

@@ -60,7 +60,7 @@ impl<'a> Scorer<'a> {
         let Observer { neighbourhood, precedents, .. } = &mut self.observer;
         let traits =
             |column| if is_lemma(column) { neighbourhood.traits(column) } else { [0.0; TRAITS] };
-        self.columns.score(lemmas, (&self.query, precedents), (row, traits), &mut self.scores);
+        self.columns.score(lemmas, &self.query, precedents, row, traits, &mut self.scores);
         &self.scores
     }
 
@@ -69,11 +69,13 @@ impl<'a> Scorer<'a> {
         &mut self,
         context: &Context,
         unifier: &mut Unifier,
-        (situation, set): (Situation, &LemmaSet),
+        situation: Situation,
+        set: &LemmaSet,
         max_cost: f32,
         out: &mut Vec<RankedMove>,
     ) -> Appraisal {
-        let (goal, mut lemmas) = (situation.goal, std::mem::take(&mut self.lemmas));
+        let goal = situation.goal;
+        let mut lemmas = std::mem::take(&mut self.lemmas);
         set.list(&mut lemmas);
         lemmas.push(self.policy.library.end());
         self.score(context, situation, &lemmas);
@@ -82,7 +84,7 @@ impl<'a> Scorer<'a> {
         let log_total = self.select(context, unifier, goal, &lemmas, max_cost, out);
         self.lemmas = lemmas;
         let ranking = Ranking { goal, moves: &out[start..], scores: &self.scores, log_total };
-        let traits = |lemma: LemmaId| self.columns.traits(lemma);
+        let traits = |lemma: LemmaId| self.columns.traits(lemma.into());
         let summary = ranking.summary(context, &self.observer, traits);
         out.truncate(start + out[start..].partition_point(|ranked| ranked.cost <= max_cost));
         self.policy.network.appraise(&summary, &mut self.scratch)
@@ -104,20 +106,22 @@ impl<'a> Scorer<'a> {
         max_cost: f32,
         out: &mut Vec<RankedMove>,
     ) -> f32 {
-        let (library, start) = (&*self.policy.library, out.len());
-        let (top, width) =
-            (greatest(&self.scores), max_cost.min(self.settings.max_extra_cost).max(NEGLIGIBLE));
+        let library = &*self.policy.library;
+        let start = out.len();
+        let top = greatest(&self.scores);
+        let width = max_cost.min(self.settings.max_extra_cost).max(NEGLIGIBLE);
         // The top score may belong to a lemma that does not unify, so one band may not be enough.
-        let (mut band, mut total) = (0.0..width + 1.0, 0.0);
+        let mut band = 0.0..width + 1.0;
+        let mut total = 0.0;
         while !band.is_empty() {
             self.order.clear();
             within(&self.scores, top, &band, &mut self.order);
             self.order.sort_unstable();
             for &entry in &self.order {
-                let (lemma, cost) =
-                    (lemmas[entry as u32 as usize], f32::from_bits((entry >> 32) as u32));
-                let (before, behind) =
-                    (out.len(), out.get(start).map_or(0.0, |best| cost - best.cost));
+                let lemma = lemmas[entry as u32 as usize];
+                let cost = f32::from_bits((entry >> 32) as u32);
+                let before = out.len();
+                let behind = out.get(start).map_or(0.0, |best| cost - best.cost);
                 if behind > width || before - start >= self.settings.max_moves {
                     break;
                 } else if lemma == library.end() {
@@ -142,7 +146,9 @@ impl<'a> Scorer<'a> {
             band = band.end..(best + width).min(self.settings.max_extra_cost + NEGLIGIBLE);
         }
         let shift = total.ln();
-        out[start..].iter_mut().for_each(|ranked| ranked.cost += shift);
+        for ranked in out[start..].iter_mut() {
+            ranked.cost += shift;
+        }
         top + shift
     }
 }

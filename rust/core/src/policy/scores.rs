@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::term::LemmaId;
-
 use multiversion::multiversion;
 
 use crate::term::bits;
@@ -12,11 +10,12 @@ use crate::term::bits;
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn greatest(scores: &[f32]) -> f32 {
     const LANES: usize = 16;
-    let ((chunks, rest), mut tops) = (scores.as_chunks::<LANES>(), [f32::MIN; LANES]);
+    let (chunks, rest) = scores.as_chunks::<LANES>();
+    let mut tops = [f32::MIN; LANES];
     for chunk in chunks {
-        (0..LANES).for_each(|lane| {
+        for lane in 0..LANES {
             tops[lane] = if chunk[lane] > tops[lane] { chunk[lane] } else { tops[lane] }
-        });
+        }
     }
     tops.iter().chain(rest).fold(f32::MIN, |top, &score| if score > top { score } else { top })
 }
@@ -30,17 +29,19 @@ pub fn within(scores: &[f32], top: f32, band: &Range<f32>, out: &mut Vec<u64>) {
     let (chunks, rest) = scores.as_chunks::<32>();
     for (number, chunk) in chunks.iter().enumerate() {
         let mask = (0..32).fold(0, |mask, lane| mask | u32::from(is_within(chunk[lane])) << lane);
-        bits(mask.into()).for_each(|lane| keep(32 * number + lane));
+        for lane in bits(mask.into()) {
+            keep(32 * number + lane);
+        }
     }
     (scores.len() - rest.len()..scores.len()).filter(|&at| is_within(scores[at])).for_each(keep);
 }
 
 /// Raises the score of each column that is `hinted`, so that it is at most `cost` below the best.
 /// `listed` has the column of each score, in order.
-pub(super) fn favour(
+pub(super) fn favour<Column: Ord>(
     scores: &mut [f32],
-    listed: &[LemmaId],
-    hinted: impl Iterator<Item = LemmaId>,
+    listed: &[Column],
+    hinted: impl Iterator<Item = Column>,
     cost: f32,
 ) {
     let mut least = None;

@@ -38,7 +38,9 @@ fn features(terms: &Terms, lemma: &Lemma) -> Vec<u32> {
     }
     let mut found = Vec::new();
     visit(terms, lemma.conclusion, Some((0, 0)), &mut found);
-    lemma.hypotheses.iter().for_each(|&term| visit(terms, term, Some((1, 0)), &mut found));
+    for &term in lemma.hypotheses.iter() {
+        visit(terms, term, Some((1, 0)), &mut found);
+    }
     found.sort_unstable();
     found.dedup();
     found
@@ -82,10 +84,14 @@ impl Similarity {
             let share = holders.len() as f32 / id.0 as f32;
             if share < COMMON || holders.len() < 1000 {
                 let rarity = -share.ln();
-                holders.iter().for_each(|holder| scores[holder.index()] += rarity);
+                for holder in holders.iter() {
+                    scores[holder.index()] += rarity;
+                }
             }
         }
-        scores.iter_mut().zip(&self.scales).for_each(|(score, scale)| *score *= scale);
+        for (score, scale) in scores.iter_mut().zip(&self.scales) {
+            *score *= scale;
+        }
         scores
     }
 }

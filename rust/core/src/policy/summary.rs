@@ -29,7 +29,8 @@ impl Ranking<'_> {
         traits_of: impl Fn(LemmaId) -> T,
     ) -> [f32; SUMMARY] {
         let Self { goal, moves, scores, log_total } = self;
-        let (mut summary, mut entropy) = ([0.0; SUMMARY], 0.0);
+        let mut summary = [0.0; SUMMARY];
+        let mut entropy = 0.0;
         let (traits, rest) = summary.split_at_mut(TRAITS);
         let (kinds, scalars) = rest.split_at_mut(PRECEDENTS);
         let likely = &moves[..moves.partition_point(|ranked| ranked.cost < NEGLIGIBLE)];
@@ -38,10 +39,14 @@ impl Ranking<'_> {
             entropy += chance * cost;
             if let Move::Lemma(lemma) = choice {
                 let own = traits_of(lemma);
-                traits.iter_mut().zip(own).for_each(|(mean, value)| *mean += chance * value);
+                for (mean, value) in traits.iter_mut().zip(own) {
+                    *mean += chance * value;
+                }
             }
         }
-        bits(observer.kinds).for_each(|kind| kinds[kind] = 1.0);
+        for kind in bits(observer.kinds) {
+            kinds[kind] = 1.0;
+        }
         let [first, second, third] = observer.evidence.map(|evidence| evidence / 5.0);
         let size = f32::from(context.terms[goal.term].size);
         scalars.copy_from_slice(&[

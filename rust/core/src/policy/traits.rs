@@ -39,7 +39,8 @@ pub struct Profile {
 impl Profile {
     pub fn new(theory: &Theory, terms: &Terms, lemma: &Lemma) -> Self {
         let part = |term: TermId| (terms[term].shape, terms[term].size);
-        let (mut constructors, mut parts) = (Vec::new(), Vec::new());
+        let mut constructors = Vec::new();
+        let mut parts = Vec::new();
         for &term in lemma.hypotheses.iter().chain([&lemma.conclusion]) {
             terms.walk(term, &mut |term, node| {
                 if let Head::Constructor(_) = node.head {
@@ -119,7 +120,8 @@ pub struct Neighbourhood<'a> {
 impl<'a> Neighbourhood<'a> {
     /// As seen from the context's step if it has one, and else from its theorem.
     pub fn new(library: &'a Library, context: &Context) -> Self {
-        let (theory, theorem) = (&*library.theory, context.theorem);
+        let theory = &*library.theory;
+        let theorem = context.theorem;
         let step = context.focus.map(|focus| as_lemma(theory, context, focus));
         let (terms, statement) = match &step {
             Some((terms, lemma)) => (terms, lemma),
@@ -127,7 +129,9 @@ impl<'a> Neighbourhood<'a> {
         };
         let mut similarity = library.tables.similarity.scores(terms, theorem, statement);
         let best = similarity.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-        similarity.iter_mut().for_each(|score| *score /= best);
+        for score in similarity.iter_mut() {
+            *score /= best;
+        }
 
         let earlier = || (0..theorem.0).rev().map(LemmaId);
         let uses = |proof: LemmaId| library.tables.uses.row(proof.index());
@@ -169,7 +173,8 @@ impl<'a> Neighbourhood<'a> {
         }
 
         let weigh = |(distance, lemma): (usize, LemmaId)| {
-            let (usage, similarity) = (usage[lemma.index()], similarity[lemma.index()]);
+            let usage = usage[lemma.index()];
+            let similarity = similarity[lemma.index()];
             let used = 0.2 * usage.by_similar + 0.2 * usage.recent[0] + 0.005 * usage.recent[1];
             let near = nearness(usage, similarity, distance);
             Some((lemma, used.min(1.5) + near)).filter(|likely| likely.1 > 0.02)
@@ -205,14 +210,17 @@ impl<'a> Neighbourhood<'a> {
 
     /// The traits of an earlier lemma. Stored weights depend on their order and scale.
     pub fn traits(&mut self, lemma: LemmaId) -> [f32; TRAITS] {
-        let (library, theorem) = (self.library, self.theorem);
-        let (profile, own) = (&library.tables.profiles[lemma.index()], &self.own);
+        let library = self.library;
+        let theorem = self.theorem;
+        let profile = &library.tables.profiles[lemma.index()];
+        let own = &self.own;
         let usage = self.usage[lemma.index()];
         let uses =
             library.tables.users[lemma.index()].partition_point(|&proof| proof < theorem) as f32;
         let distance = (theorem.0 - lemma.0) as f32;
 
-        let (mut shared, mut missing) = (0.0_f32, 0.0_f32);
+        let mut shared = 0.0_f32;
+        let mut missing = 0.0_f32;
         for &key in &profile.constructors {
             let absent = || (library.tables.similarity.rarity(key, theorem), false);
             let (rarity, present) = *self.constructors.entry(key).or_insert_with(absent);
@@ -252,7 +260,8 @@ impl<'a> Neighbourhood<'a> {
 
     /// The likely lemmas above some weight, as [`Leads`](super::leads::Leads) takes them.
     pub(super) fn leading(&self, least_weight: f32) -> impl Iterator<Item = (&Lemma, TermId, f32)> {
-        let (theory, likely) = (&*self.library.theory, self.likely.iter());
+        let theory = &*self.library.theory;
+        let likely = self.likely.iter();
         likely
             .filter(move |it| it.1 > least_weight)
             .map(|&(lemma, weight)| (&theory[lemma], theory[lemma].conclusion, weight))

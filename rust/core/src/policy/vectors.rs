@@ -77,10 +77,12 @@ fn add_products(entries: &[i16], listed: &[u32], query: &[i16], unit: f32, score
     // The usual width gets a loop of fixed length.
     if let Ok(query) = <&[i16; 96]>::try_from(query) {
         let (vectors, _) = entries.as_chunks::<96>();
-        pairs.for_each(|(number, score)| *score += unit * product(&vectors[number], query));
+        for (number, score) in pairs {
+            *score += unit * product(&vectors[number], query);
+        }
     } else {
-        pairs.for_each(|(number, score)| {
-            *score += unit * product(&entries[number * query.len()..], query)
-        });
+        for (number, score) in pairs {
+            *score += unit * product(&entries[number * query.len()..], query);
+        }
     }
 }

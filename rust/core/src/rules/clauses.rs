@@ -18,7 +18,8 @@ impl Rule for Clauses {
 
     fn choices(&self, maker: &mut Maker, out: &mut Vec<Choice>) {
         let scope = maker.facts.scope_of(maker.context, maker.made.list);
-        let (terms, goal) = (&maker.context.terms, maker.made.formula);
+        let terms = &maker.context.terms;
+        let goal = maker.made.formula;
         let bindings = &mut maker.unifier.bindings;
         let is_unknown = |term: TermId| matches!(terms[term].head, Head::Work(..));
         // `values` is the number of a pattern's own variables, or `None` if it shares the goal's.

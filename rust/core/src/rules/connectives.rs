@@ -13,7 +13,8 @@ impl Rule for Connectives {
     }
 
     fn choices(&self, maker: &mut Maker, out: &mut Vec<Choice>) {
-        let (syntax, goal) = (maker.facts.syntax, maker.goal());
+        let syntax = maker.facts.syntax;
+        let goal = maker.goal();
         let may_be = |operator: Operator| {
             operator.exists()
                 && (maker.is_unknown(goal) || operator.heads(&maker.context.terms, goal))
@@ -65,7 +66,8 @@ fn join(maker: &mut Maker, count: u8) -> Option<RecordKind> {
 }
 
 fn detach(maker: &mut Maker) -> RecordKind {
-    let (syntax, goal) = (maker.facts.syntax, maker.goal());
+    let syntax = maker.facts.syntax;
+    let goal = maker.goal();
     let antecedent = maker.unknown(syntax.formula);
     let major = syntax.implies.of(&mut maker.context.terms, &[antecedent, goal]);
     maker.need(major);
@@ -74,7 +76,8 @@ fn detach(maker: &mut Maker) -> RecordKind {
 }
 
 fn take_part(maker: &mut Maker, parts: u8, number: u8) -> Option<RecordKind> {
-    let (syntax, goal) = (maker.facts.syntax, maker.goal());
+    let syntax = maker.facts.syntax;
+    let goal = maker.goal();
     let whole = if parts == 0 {
         let mut sides = maker.parts(syntax.implies, 2)?;
         sides.rotate_left(number.into());
@@ -93,7 +96,8 @@ fn take_part(maker: &mut Maker, parts: u8, number: u8) -> Option<RecordKind> {
 
 /// Its condition is the same goal in the other view. Assumptions become an antecedent.
 fn switch(maker: &mut Maker) -> RecordKind {
-    let (syntax, goal) = (maker.facts.syntax, maker.goal());
+    let syntax = maker.facts.syntax;
+    let goal = maker.goal();
     let is_sequent = maker.made.poses_sequents;
     maker.made.poses_sequents = !is_sequent;
     let assumptions = maker.context.terms.assumptions(maker.made.list);

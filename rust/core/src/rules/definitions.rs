@@ -13,7 +13,9 @@ pub fn universal_facts(cx: &mut Reasoner) -> Vec<Fact> {
         ("->", &[condition, body]) => {
             let ("and", &[_, inside]) = cx.read(condition).parts() else { return None };
             let ("e.", &[class, _]) = cx.read(inside).parts() else { return None };
-            (cx.name(class) == "setvar").then_some(())?;
+            if cx.name(class) != "setvar" {
+                return None;
+            }
             let implication = cx.assuming(inside, |cx, _| cx.known(body))?;
             cx.by("( x e. A -> ph ) => A. x e. A ph", &[implication])
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Fact, Reasoner, Rule, arithmetic, introduction, substitution};
+use super::{Fact, Reasoner, Rule, arithmetic, introduction, saturation, substitution};
 use crate::term::TermId;
 
 const FROM_ONE: &str = "( x = 1 -> ( ph <-> ps ) ) & ( x = y -> ( ph <-> ch ) ) \
@@ -32,7 +32,8 @@ impl Rule for Induction {
 }
 
 pub fn by_induction(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
-    let (mut seen, mut terms) = (FxHashSet::default(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let mut terms = Vec::new();
     arithmetic::subterms(cx, goal, &mut seen, &mut terms);
     let counts = terms.into_iter().filter_map(|term| match cx.read(term).parts() {
         ("^" | "`" | "!", &[.., count]) | ("sum_" | "prod_", &[_, count, _]) => Some(count),
@@ -71,7 +72,8 @@ fn induct(cx: &mut Reasoner, goal: TermId, membership: Fact) -> Option<Fact> {
     }
     let parts = [cx.make("e.", &[y, domain])?, cx.make("->", &[before, after])?];
     let step = cx.make("->", &parts)?;
-    let cases = cx.without_assumptions(|cx| Some([cx.settle(base)?, cx.settle(step)?]))?;
+    let cases =
+        cx.without_assumptions(|cx| Some([prove_case(cx, base)?, prove_case(cx, step)?]))?;
     let instances = values.into_iter().map(|value| substitution::instance(cx, x, value, claim));
     let mut facts: Vec<_> = instances.collect::<Option<_>>()?;
     facts.extend(cases.into_iter().chain([membership]));
@@ -79,4 +81,8 @@ fn induct(cx: &mut Reasoner, goal: TermId, membership: Fact) -> Option<Fact> {
     let Some(assumed) = cx.assumed() else { return Some(conclusion) };
     let assumed = cx.conjoin(assumed, &mut |cx, part| cx.known(part))?;
     cx.detach(assumed, conclusion)
+}
+
+fn prove_case(cx: &mut Reasoner, case: TermId) -> Option<Fact> {
+    cx.with_share(2, |cx| cx.settle(case)).or_else(|| saturation::saturate(cx, case))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Reasoner;
-use crate::index::LemmaSet;
+use crate::index::IdSet;
 use crate::logic::catalogue::symbols;
 use crate::logic::{ClauseId, Schema, ScopeId};
 use crate::term::TermId;
@@ -21,13 +21,15 @@ pub fn clauses_for(cx: &mut Reasoner, role: &[u64], formula: TermId) -> Vec<Arc<
     let earlier = catalogue.before(cx.context.theorem).len();
     let mut allowed = role[..earlier.div_ceil(64)].to_vec();
     if let Some(advice) = &cx.facts.advice {
-        allowed.iter_mut().zip(&advice.familiar).for_each(|(word, familiar)| *word &= familiar);
+        for (word, familiar) in allowed.iter_mut().zip(&advice.familiar) {
+            *word &= familiar;
+        }
     }
-    let mut candidates = LemmaSet::default();
+    let mut candidates = IdSet::<ClauseId>::default();
     catalogue.index.candidates_among(&allowed, &cx.context.terms, formula, &mut candidates);
     let present = symbols_here(cx) | symbols(cx.theory, &cx.context.terms, formula);
     let needed = &catalogue.roles().symbols;
-    let mut clauses: Vec<_> = candidates.iter().map(|number| ClauseId(number.0)).collect();
+    let mut clauses: Vec<_> = candidates.iter().collect();
     cx.burn(60 + clauses.len() / 8);
     clauses.retain(|&clause| {
         needed[clause.index()] & !present == 0 && catalogue.leading(cx.context, clause).is_some()

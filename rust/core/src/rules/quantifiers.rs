@@ -191,7 +191,8 @@ pub fn by_witness(
 /// The conversion that renames the variables which `term` binds and `value` holds, if there are any.
 pub fn without_clash(cx: &mut Reasoner, term: TermId, value: TermId) -> Option<Fact> {
     let mut bound = 0;
-    let (theory, terms) = (cx.theory, &cx.context.terms);
+    let theory = cx.theory;
+    let terms = &cx.context.terms;
     terms.walk(term, &mut |part, _| {
         bound |= theory
             .syntax

@@ -117,7 +117,8 @@ pub fn sites(facts: &mut Facts, context: &Context, formula: TermId, sites: &mut 
 
 /// A bit for each operand of `term` that may be rewritten. Under a binder, a clause must do it.
 fn rewritable(facts: &mut Facts, context: &Context, term: TermId) -> u64 {
-    let (terms, abilities) = (&context.terms, facts.abilities);
+    let terms = &context.terms;
+    let abilities = facts.abilities;
     let is_allowed = abilities.rewrites_formulas
         && !terms.operands(term).is_empty()
         && (abilities.rewrites_classes || facts.theory.grammar.is_connective(terms[term].head))
@@ -127,7 +128,8 @@ fn rewritable(facts: &mut Facts, context: &Context, term: TermId) -> u64 {
 
 /// The assumptions `x = A` at the end of the goal's list, the latest first.
 fn assumed_equations(maker: &Maker) -> Formulas {
-    let (syntax, terms) = (maker.facts.syntax, &maker.context.terms);
+    let syntax = maker.facts.syntax;
+    let terms = &maker.context.terms;
     let mut list = maker.made.list;
     let mut equations = Formulas::new();
     while let Some([earlier, formula]) = terms.latest_assumption(list)
@@ -143,7 +145,8 @@ fn assumed_equations(maker: &Maker) -> Formulas {
 
 /// Its conditions are the equation and the rewritten goal. `first` says which is solved first.
 fn rewrite(maker: &mut Maker, place: Place, first: usize) -> Option<RecordKind> {
-    let (theory, goal) = (maker.facts.theory, maker.goal());
+    let theory = maker.facts.theory;
+    let goal = maker.goal();
     let old = place.get(&maker.context.terms, goal)?;
     let new = maker.unknown(theory.sort_of(&maker.context.terms, old));
     let equation = theory.syntax.equate(theory, &mut maker.context.terms, [old, new]);

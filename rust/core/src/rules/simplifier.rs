@@ -76,12 +76,13 @@ fn reduce(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
 fn choose(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
     let condition = cx.operands(term)[0];
     let denial = cx.make("-.", &[condition])?;
+    // The greater or the smaller of two numbers is seldom decided, and arithmetic knows of it.
+    let is_extreme = cx.operands(term)[1..].iter().all(|it| cx.operands(condition).contains(it));
     let cases =
         [(condition, "ph => if ( ph , A , B ) = A"), (denial, "-. ph => if ( ph , A , B ) = B")];
     cases.into_iter().find_map(|(formula, law)| {
         let fact = cx.condition(formula).or_else(|| equality::by_equalities(cx, formula));
-        let fact = fact
-            .or_else(|| cx.with_share(8, |cx| cx.with_effort(1, |cx| by_numbers(cx, formula))))?;
+        let fact = if fact.is_some() || is_extreme { fact } else { by_numbers(cx, formula) }?;
         cx.rewrite_by(law, term, &[fact])
     })
 }
@@ -91,7 +92,7 @@ fn by_numbers(cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
         return None;
     }
     cx.is_aside = true;
-    let fact = cx.settle(formula);
+    let fact = cx.with_share(4, |cx| cx.with_effort(1, |cx| cx.settle(formula)));
     cx.is_aside = false;
     fact
 }

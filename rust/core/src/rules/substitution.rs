@@ -82,7 +82,8 @@ pub fn by_congruence(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
 }
 
 fn known_equal(cx: &mut Reasoner, a: TermId, b: TermId) -> Option<(Fact, bool)> {
-    let (straight, turned) = (cx.equation(a, b)?, cx.equation(b, a)?);
+    let straight = cx.equation(a, b)?;
+    let turned = cx.equation(b, a)?;
     cx.known(straight).map(|fact| (fact, false)).or_else(|| Some((cx.known(turned)?, true)))
 }
 

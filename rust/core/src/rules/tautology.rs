@@ -324,7 +324,9 @@ pub fn by_members(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
                 "=" => "B = C => ( A e. B <-> A e. C )",
                 _ => continue,
             };
-            cx.by_with(rule, &[member], &[fact]).into_iter().for_each(|fact| cx.learn(fact));
+            for fact in cx.by_with(rule, &[member], &[fact]).into_iter() {
+                cx.learn(fact);
+            }
         }
         by_truth_table(cx, claim)
     })?;

@@ -31,6 +31,8 @@ const BY_STRUCTURE: &[&str] = &[
     "A e. RR & B e. RR => ( A [,] B ) C_ RR",
     "=> ( A (,) B ) C_ RR",
     "=> ( A i^i A ) = A",
+    "A e. RR => -oo < A",
+    "A e. RR => A < +oo",
 ];
 
 pub struct Types;
@@ -61,17 +63,41 @@ impl Rule for Types {
             ("e.", &[member, set]) => from_other_set(cx, formula, member, set)
                 .or_else(|| by_clauses(cx, formula, member, set)),
             ("Fn" | "-->" | "C_" | "", _) => by_structure(cx, formula),
+            ("<", &[a, b]) if cx.name(a) == "-oo" || cx.name(b) == "+oo" => {
+                by_structure(cx, formula)
+            }
             ("=", &[left, _]) if cx.name(left) == "i^i" => by_structure(cx, formula),
             _ => None,
         }
     }
 
     fn consequences(&self, cx: &mut Reasoner, fact: Fact) -> Vec<Fact> {
-        if !cx.name(fact.formula).is_empty() || cx.operands(fact.formula).len() != 3 {
+        if !cx.settings.context.types {
+            return Vec::new();
+        } else if cx.name(fact.formula) == "e." {
+            return weakenings(cx, fact);
+        } else if !cx.name(fact.formula).is_empty() || cx.operands(fact.formula).len() != 3 {
             return Vec::new();
         }
         OF_FUNCTIONS.iter().filter_map(|statement| cx.by(statement, &[fact])).collect()
     }
+}
+
+/// That a ring is a group, and the like.
+fn weakenings(cx: &mut Reasoner, fact: Fact) -> Vec<Fact> {
+    let catalogue = cx.facts.catalogue;
+    let [member, kind] = cx.sides(fact);
+    if cx.node(kind).rigid != 0 || !cx.name(kind).is_empty() {
+        return Vec::new();
+    }
+    let mut facts = Vec::new();
+    for &clause in catalogue.roles().weakenings.get(&kind).into_iter().flatten() {
+        let form = &catalogue[catalogue[clause].forms[0]];
+        let formula = cx.rebuilt(fact.formula, &[member, cx.operands(form.conclusion)[1]]);
+        let found = cx.derivation().by_clause(clause, &[member], &[fact.id], formula);
+        facts.extend(found.map(|id| cx.fact(id)));
+    }
+    facts
 }
 
 fn by_structure(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {

@@ -33,7 +33,8 @@ impl Solver<'_> {
         if self.calculus.has_clause_view {
             self.prepare_view();
         }
-        let (term, interrupted) = (self.term(id), self.interrupted);
+        let term = self.term(id);
+        let interrupted = self.interrupted;
         let can_afford = term == self.context.goal || budget >= self.tactics.budget_for_more;
         let most = if can_afford { self.most_effort(id) } else { 1 };
         let verdict =

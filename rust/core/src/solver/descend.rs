@@ -42,7 +42,8 @@ impl Solver<'_> {
         self.recall(id);
         self.table[id].on_path = true;
         for index in moves.map(|index| index as usize) {
-            let (ranked, room) = (self.moves[index], budget - self.settings.step_cost);
+            let ranked = self.moves[index];
+            let room = budget - self.settings.step_cost;
             if ranked.cost > room || self.is_over(id) {
                 break;
             }
@@ -130,7 +131,8 @@ impl Solver<'_> {
                     break;
                 }
                 let (answer, price) = self.choices[index];
-                let (answer, checkpoint) = (&self.table[answer], self.unifier.checkpoint());
+                let answer = &self.table[answer];
+                let checkpoint = self.unifier.checkpoint();
                 let instance = self.unifier.open(answer.instance);
                 self.unifier.conditions.add_residue(&answer.residue, instance.base);
                 if self.unifier.bindings.unify(&self.context.terms, hypothesis, instance)
@@ -152,7 +154,8 @@ impl Solver<'_> {
 
     /// Records the answer that a frame has reached.
     fn conclude(&mut self, frame: &MoveFrame, cost: f32) {
-        let (limit, made) = (self.limit(frame), &frame.made);
+        let limit = self.limit(frame);
+        let made = &frame.made;
         let bindings = &mut self.unifier.bindings;
         let Some(term) = bindings.canonical(&mut self.context.terms, made.instance, limit) else {
             return;
@@ -162,7 +165,8 @@ impl Solver<'_> {
         let is_ground = instance.variables == 0;
         // The record of a step does not say which assumptions with work variables it cites, so such
         // a step serves only the goal that it was found for.
-        let (terms, calculus) = (&mut self.context.terms, &self.calculus);
+        let terms = &mut self.context.terms;
+        let calculus = &self.calculus;
         let sequent = terms.as_sequent(self.table[frame.goal].goal.term);
         let stands_alone = sequent.is_none_or(|[list, _]| !terms[list].open);
         let step = || {

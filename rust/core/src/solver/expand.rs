@@ -16,7 +16,8 @@ impl Solver<'_> {
                 self.expanded += u64::from(self.proof(id).is_none());
             }
         }
-        let (start, max_cost) = (self.moves.len(), budget.max(0.0) + self.settings.ranking_margin);
+        let start = self.moves.len();
+        let max_cost = budget.max(0.0) + self.settings.ranking_margin;
         if self.proof(id).is_none() && self.counterexample(id).is_none() {
             self.rank(id, max_cost);
         }
@@ -49,8 +50,10 @@ impl Solver<'_> {
     }
 
     fn ask_ranker(&mut self, id: GoalId, max_cost: f32) -> Appraisal {
-        let (situation, is_sequent) = (self.situation(id), self.is_sequent(id));
-        let (context, unifier) = (&mut self.context, &mut self.unifier);
+        let situation = self.situation(id);
+        let is_sequent = self.is_sequent(id);
+        let context = &mut self.context;
+        let unifier = &mut self.unifier;
         if is_sequent {
             let calculus = &mut self.calculus;
             self.ranker.rank_clauses(
@@ -69,8 +72,8 @@ impl Solver<'_> {
     /// Ranks a goal once more, and appends all that the critic read of it. The solver itself keeps
     /// only what the critic said.
     pub fn critic_inputs(&mut self, id: GoalId, out: &mut Vec<f32>) -> Appraisal {
-        let (count, appraisal) =
-            (self.moves.len(), self.ask_ranker(id, self.settings.ranking_margin));
+        let count = self.moves.len();
+        let appraisal = self.ask_ranker(id, self.settings.ranking_margin);
         self.moves.truncate(count);
         self.ranker.critic_inputs(out);
         appraisal

@@ -92,7 +92,8 @@ impl Solver<'_> {
             subgoals.push(self.term(subgoal));
         }
         let limit = self.limit(frame);
-        let (terms, bindings) = (&mut self.context.terms, &mut self.unifier.bindings);
+        let terms = &mut self.context.terms;
+        let bindings = &mut self.unifier.bindings;
         Some(Subgoals::Ground(subgoals, self.calculus.record(terms, bindings, &frame.made, limit)?))
     }
 }

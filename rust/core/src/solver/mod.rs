@@ -93,7 +93,8 @@ impl<'a> Solver<'a> {
         mut context: Context,
         interrupted: &'a dyn Fn(usize) -> bool,
     ) -> Self {
-        let (theory, settings) = (strategy.model.theory(), strategy.settings);
+        let theory = strategy.model.theory();
+        let settings = strategy.settings;
         Self {
             calculus: Calculus::new(strategy.setup(), &mut context, outline),
             settings: settings.solver,

@@ -52,7 +52,8 @@ pub struct GoalEntry {
 impl GoalEntry {
     fn new(goal: Goal) -> Self {
         let (moves, appraisal, ancestry, on_path, proof, answers, shift) = Default::default();
-        let (max_cost, searched) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
+        let max_cost = f32::NEG_INFINITY;
+        let searched = f32::NEG_INFINITY;
         Self {
             goal,
             moves,
@@ -125,7 +126,9 @@ impl GoalTable {
     ) -> Option<StepId> {
         let entry = &mut self.entries[id.index()];
         if instance.term == entry.goal.term && residue.is_empty() {
-            entry.proof.is_none().then_some(())?;
+            if entry.proof.is_some() {
+                return None;
+            }
             return Some(entry.proof.insert((step()?, cost)).0);
         }
         let identity = (id, instance.term, FxBuildHasher.hash_one(&residue));
@@ -136,8 +139,11 @@ impl GoalTable {
             }
             return None;
         }
-        (entry.answers.len() < self.max_answers).then_some(())?;
-        let (answer, step) = (AnswerId::new(self.answers.len()), step()?);
+        if entry.answers.len() >= self.max_answers {
+            return None;
+        }
+        let answer = AnswerId::new(self.answers.len());
+        let step = step()?;
         self.answers.push(TabledAnswer { instance, residue, cost, step });
         self.known.insert(identity, answer);
         entry.answers.push(answer);

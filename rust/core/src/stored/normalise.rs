@@ -18,7 +18,8 @@ const MAX_DEPTH: u32 = 1000;
 /// malformed or too long.
 pub fn normalise(derivation: &mut Derivation, text: &[u8]) -> Option<DeductionId> {
     let mut values = ProofValues::new(derivation.theory, derivation.catalogue);
-    let (value, goal) = (values.read(derivation.context, text)?, derivation.context.goal);
+    let value = values.read(derivation.context, text)?;
+    let goal = derivation.context.goal;
     Normaliser { out: derivation, values, proved: FxHashMap::default(), goals: 0, depth: 0 }.prove(
         &[],
         goal,
@@ -66,7 +67,8 @@ impl Normaliser<'_, '_> {
     }
 
     fn read_back(&mut self, assumed: &[TermId], goal: TermId, id: ValueId) -> Option<DeductionId> {
-        let (syntax, terms) = (self.out.syntax, &mut self.out.context.terms);
+        let syntax = self.out.syntax;
+        let terms = &mut self.out.context.terms;
         let value = self.values.force(terms, id)?;
         let (is_function, is_tuple) = match value {
             ProofValue::Lambda(..) => (true, false),
@@ -132,15 +134,16 @@ impl Normaliser<'_, '_> {
 
     fn cite(&mut self, assumed: &[TermId], used: LemmaUse) -> Option<DeductionId> {
         let catalogue = self.out.catalogue;
-        let (form, values) =
-            (catalogue.form(used.lemma, used.path)?, self.values.substitution(used).to_vec());
+        let form = catalogue.form(used.lemma, used.path)?;
+        let values = self.values.substitution(used).to_vec();
         let citation = Citation { used, form, values: &values, is_cut: false };
         let found = self.conditions(assumed, citation);
         if found.is_some() || catalogue[form].guards == 0 {
             return found;
         }
         // The lemma's context follows from assumptions that its `$d` conditions rule out.
-        let (terms, carriers) = (&mut self.out.context.terms, &catalogue[form].carriers);
+        let terms = &mut self.out.context.terms;
+        let carriers = &catalogue[form].carriers;
         let carried: Formulas =
             carriers.iter().map(|it| terms.instantiate(it.formula, &values)).collect();
         let leaves = carried.iter().flat_map(|&formula| self.out.syntax.leaves(terms, formula));
@@ -148,17 +151,19 @@ impl Normaliser<'_, '_> {
         let mut found = self.conditions(&wider, Citation { is_cut: true, ..citation })?;
         for (carrier, formula) in carriers.iter().zip(carried) {
             let value = self.value_of(citation, carrier)?;
-            let (major, minor) =
-                (self.out.discharge(formula, found), self.prove(assumed, formula, value)?);
+            let major = self.out.discharge(formula, found);
+            let minor = self.prove(assumed, formula, value)?;
             found = self.out.detach(major, minor)?;
         }
         Some(found)
     }
 
     fn conditions(&mut self, assumed: &[TermId], citation: Citation) -> Option<DeductionId> {
-        let (form, values) = (&self.out.catalogue[citation.form], citation.values);
+        let form = &self.out.catalogue[citation.form];
+        let values = citation.values;
         let guards = bits(form.guards).fold(0, |all, at| all | self.out.terms()[values[at]].rigid);
-        let (allowed, mut premises) = (self.out.context.disjoint_from(guards), Premises::new());
+        let allowed = self.out.context.disjoint_from(guards);
+        let mut premises = Premises::new();
         for (slot, condition) in form.conditions.iter().enumerate() {
             let is_reached = |&formula: &TermId| match condition.reach {
                 Reach::All => true,

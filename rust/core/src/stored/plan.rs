@@ -125,8 +125,8 @@ impl Planner<'_, '_> {
         if let Some(found) = self.local(formula, id) {
             return Some(found);
         }
-        let (catalogue, Deduction { reason, premises, .. }) =
-            (self.calculus.facts.catalogue, &self.deductions[id.index()]);
+        let catalogue = self.calculus.facts.catalogue;
+        let Deduction { reason, premises, .. } = &self.deductions[id.index()];
         let choice = match reason {
             &Reason::Clause(form, ref values) => {
                 if let Some(chain) =
@@ -169,8 +169,8 @@ impl Planner<'_, '_> {
             }
             Reason::Detach => Choice::Detach,
             &Reason::Part(number) => {
-                let (terms, whole) =
-                    (&self.context.terms, self.deductions[premises[0].index()].formula);
+                let terms = &self.context.terms;
+                let whole = self.deductions[premises[0].index()].formula;
                 let parts = if self.calculus.facts.syntax.iff.heads(terms, whole) {
                     0
                 } else {
@@ -185,11 +185,12 @@ impl Planner<'_, '_> {
 
     /// The use of a fact as a clause, if the deduction only takes a fact apart.
     fn local(&mut self, formula: TermId, mut id: DeductionId) -> Option<Planned> {
-        let (syntax, deductions, mut others) =
-            (self.calculus.facts.syntax, self.deductions, Vec::new());
+        let syntax = self.calculus.facts.syntax;
+        let deductions = self.deductions;
+        let mut others = Vec::new();
         loop {
-            let (terms, Deduction { reason, premises, .. }) =
-                (&self.context.terms, &deductions[id.index()]);
+            let terms = &self.context.terms;
+            let Deduction { reason, premises, .. } = &deductions[id.index()];
             let is_universal = |premise: &&DeductionId| {
                 [syntax.all, syntax.all_in]
                     .iter()
@@ -232,11 +233,14 @@ impl Planner<'_, '_> {
         others: &[DeductionId],
     ) -> Option<Planned> {
         let (source, local) = self.calculus.facts.local(self.scope, number);
-        (source.formula == fact).then_some(())?;
-        let (mark, base) =
-            (self.unifier.bindings.mark(), self.unifier.bindings.fresh(local.values.into()));
+        if source.formula != fact {
+            return None;
+        }
+        let mark = self.unifier.bindings.mark();
+        let base = self.unifier.bindings.fresh(local.values.into());
         let mut fits = |pattern, term| {
-            let (mark, bindings) = (self.unifier.bindings.mark(), &mut self.unifier.bindings);
+            let mark = self.unifier.bindings.mark();
+            let bindings = &mut self.unifier.bindings;
             let unifies =
                 bindings.unify(&self.context.terms, Bound::new(pattern, base), Bound::ground(term));
             (!unifies).then(|| bindings.undo(mark));
@@ -288,8 +292,9 @@ impl Planner<'_, '_> {
         let mut links = self.calculus.facts.catalogue[*form].chain.as_ref()?.links.clone();
         is_flipped.then(|| links.reverse());
         for link in links {
-            let (base, is_flipped, place) =
-                (premises[link.slot], link.is_flipped != is_flipped, place.join(link.place)?);
+            let base = premises[link.slot];
+            let is_flipped = link.is_flipped != is_flipped;
+            let place = place.join(link.place)?;
             let Deduction { formula, reason, .. } = &self.deductions[base.index()];
             let is_chain = matches!(reason, Reason::Clause(form, _) if self.calculus.facts.catalogue[*form].chain.as_ref().is_some_and(|it| it.main.is_none()));
             let [left, right] =
@@ -302,7 +307,9 @@ impl Planner<'_, '_> {
             } else if left != right {
                 out.push(RewriteLink { place, base, is_flipped });
             }
-            (out.len() <= MAX_LINKS).then_some(())?;
+            if out.len() > MAX_LINKS {
+                return None;
+            }
         }
         Some(())
     }
@@ -333,7 +340,8 @@ impl Planner<'_, '_> {
     }
 
     fn equation(&mut self, formula: TermId, links: &[RewriteLink]) -> Option<Planned> {
-        let (syntax, theory) = (self.calculus.facts.syntax, self.calculus.facts.theory);
+        let syntax = self.calculus.facts.syntax;
+        let theory = self.calculus.facts.theory;
         let (&first, &last) = match links {
             [] => return planned(Choice::Reflexivity, Vec::new()),
             &[RewriteLink { place: Place::TOP, base, is_flipped }] => {
@@ -373,7 +381,9 @@ impl Planner<'_, '_> {
             let placed: Vec<_> = own.iter().map(placed).collect::<Option<_>>()?;
             let (place, count, equation, formula) =
                 self.first_rewriting(formula, &placed, false)?;
-            (count < links.len() || place.operands().count() > 1).then_some(())?;
+            if count >= links.len() && place.operands().count() <= 1 {
+                return None;
+            }
             let rest = if end == 0 { &links[count..] } else { &links[..links.len() - count] };
             planned(
                 Choice::Rewrite(place),
@@ -411,7 +421,8 @@ impl Planner<'_, '_> {
         links: &[RewriteLink],
         takes_all: bool,
     ) -> Option<(Place, usize, Plan, TermId)> {
-        let (syntax, mut sites) = (self.calculus.facts.syntax, Vec::<Site>::new());
+        let syntax = self.calculus.facts.syntax;
+        let mut sites = Vec::<Site>::new();
         crate::rules::sites(&mut self.calculus.facts, self.context, self.formula, &mut sites);
         let place = sites
             .iter()
@@ -420,7 +431,8 @@ impl Planner<'_, '_> {
             .find(|&it| links[0].place.within(it).is_some())?;
         let run = links.iter().take_while(|link| link.place.within(place).is_some()).count();
         let count = if place == links[0].place && !takes_all { 1 } else { run };
-        let (terms, mut rewritten) = (&mut self.context.terms, formula);
+        let terms = &mut self.context.terms;
+        let mut rewritten = formula;
         for link in &links[..count] {
             let sides = syntax.equation(terms, self.deductions[link.base.index()].formula)?;
             rewritten =

@@ -83,9 +83,10 @@ impl ClauseReplay<'_, '_> {
             return is_forward;
         }
         // A search may yet meet this formula once another condition has fixed it.
-        let (terms, bindings) = (&self.context.terms, &mut self.unifier.bindings);
-        let (formula, mark) =
-            (Bound::new(terms.operands(goal.term)[1], goal.base), bindings.mark());
+        let terms = &self.context.terms;
+        let bindings = &mut self.unifier.bindings;
+        let formula = Bound::new(terms.operands(goal.term)[1], goal.base);
+        let mark = bindings.mark();
         let was_open = bindings.solid_size(terms, formula, self.limit).1;
         if !bindings.unify(terms, formula, Bound::ground(plan.formula)) {
             bindings.undo(mark);
@@ -113,10 +114,13 @@ impl ClauseReplay<'_, '_> {
         let is_leaf = self.calculus.facts[scope].position(plan.formula).is_some()
             || id.is_some_and(|id| self.deductions[id.index()].premises.is_empty());
         let is_new = is_leaf || !self.followed.contains(&(plan.formula, id));
-        (is_new && depth < MAX_DEPTH && self.decisions.len() < MAX_DECISIONS).then_some(())?;
+        if !is_new || depth >= MAX_DEPTH || self.decisions.len() >= MAX_DECISIONS {
+            return None;
+        }
 
-        let (calculus, context, unifier) =
-            (&mut *self.calculus, &mut *self.context, &mut self.unifier);
+        let calculus = &mut *self.calculus;
+        let context = &mut *self.context;
+        let unifier = &mut self.unifier;
         let mut planner = Planner {
             calculus,
             context,
@@ -143,7 +147,8 @@ impl ClauseReplay<'_, '_> {
             return None;
         };
         self.followed.insert((plan.formula, id));
-        let (number, mut is_forward) = (self.decisions.len(), true);
+        let number = self.decisions.len();
+        let mut is_forward = true;
         self.decisions.push(ClauseDecision {
             situation: Situation { goal, ancestry },
             choice,
@@ -157,9 +162,9 @@ impl ClauseReplay<'_, '_> {
             self.calculus.next(&self.context.terms, &self.unifier.bindings, &made, unsolved)
         } {
             premises[slot] = Some(StepId::default());
-            values
-                .iter()
-                .for_each(|(form, values)| self.name_eigenvariables(&made, slot, *form, values));
+            for (form, values) in values.iter() {
+                self.name_eigenvariables(&made, slot, *form, values);
+            }
             let below = self.calculus.pose(self.context, &mut self.unifier, &made, slot);
             let ancestry = made.ancestry(ancestry, slot);
             is_forward &= below
@@ -179,15 +184,17 @@ impl ClauseReplay<'_, '_> {
         own: FormId,
         known: &[TermId],
     ) {
-        let (theory, catalogue) = (self.calculus.facts.theory, self.calculus.facts.catalogue);
+        let theory = self.calculus.facts.theory;
+        let catalogue = self.calculus.facts.catalogue;
         let slots = self.calculus.eigenvariables(self.context, &mut self.unifier, made, slot);
         let leading =
             catalogue.leading(self.context, catalogue[own].clause).filter(|_| !slots.is_empty());
         let Some(form) = leading else { return };
-        let (values, lemma) =
-            (values_for(theory, catalogue, form, own, known), &theory[catalogue[form].lemma]);
-        let (mark, terms, bindings) =
-            (self.unifier.bindings.mark(), &self.context.terms, &mut self.unifier.bindings);
+        let values = values_for(theory, catalogue, form, own, known);
+        let lemma = &theory[catalogue[form].lemma];
+        let mark = self.unifier.bindings.mark();
+        let terms = &self.context.terms;
+        let bindings = &mut self.unifier.bindings;
         for number in catalogue[form].variables.iter().map(|&number| usize::from(number)) {
             bindings.unify(
                 terms,
@@ -201,7 +208,9 @@ impl ClauseReplay<'_, '_> {
         };
         let names: Vec<_> = slots.into_iter().filter_map(name).collect();
         bindings.undo(mark);
-        names.into_iter().for_each(|(slot, name)| bindings.bind(slot, name));
+        for (slot, name) in names.into_iter() {
+            bindings.bind(slot, name);
+        }
     }
 }
 

@@ -86,7 +86,8 @@ impl<'a> ProofValues<'a> {
 
     /// The value of a complete proof of the context's theorem. Nothing is verified.
     pub fn read(&mut self, context: &mut Context, text: &[u8]) -> Option<ValueId> {
-        let (theory, proof) = (self.theory, (self.theory[context.theorem].label, text));
+        let theory = self.theory;
+        let proof = (self.theory[context.theorem].label, text);
         let cite = |label, arguments: &[StackItem]| self.cite(context, label, arguments);
         match fold(&theory.database, proof, None, cite)? {
             StackItem::Proof(value) => Some(value),
@@ -100,8 +101,10 @@ impl<'a> ProofValues<'a> {
         label: LabelId,
         arguments: &[StackItem],
     ) -> Option<StackItem> {
-        let (theory, terms) = (self.theory, &mut context.terms);
-        let (mut values, mut premises) = (SmallVec::<[TermId; 16]>::new(), List::default());
+        let theory = self.theory;
+        let terms = &mut context.terms;
+        let mut values = SmallVec::<[TermId; 16]>::new();
+        let mut premises = List::default();
         for &argument in arguments {
             match argument {
                 StackItem::Term(term) => values.push(term),
@@ -109,15 +112,20 @@ impl<'a> ProofValues<'a> {
             }
         }
         let term = if let Some(id) = theory.lemma_id(label) {
-            let (lemma, substitution) = (&theory[id], self.substitutions.len() as u32);
-            (values.len() == lemma.variables.len() && id < context.theorem).then_some(())?;
+            let lemma = &theory[id];
+            let substitution = self.substitutions.len() as u32;
+            if values.len() != lemma.variables.len() || id >= context.theorem {
+                return None;
+            }
             let definition = self.catalogue.definition(id);
             let unfolded = definition.map(|it| self.add(ProofValue::Definition(it, premises)));
             if unfolded.is_some() && !claims_equivalence(self.syntax, terms, lemma.conclusion) {
                 return unfolded.map(StackItem::Proof);
             }
             self.substitutions.extend(values);
-            let (path, antecedent, pattern) = (Path::default(), None, lemma.conclusion);
+            let path = Path::default();
+            let antecedent = None;
+            let pattern = lemma.conclusion;
             let used =
                 LemmaUse { lemma: id, substitution, premises, path, antecedent, pattern, unfolded };
             return Some(StackItem::Proof(self.add(ProofValue::LemmaUse(used))));
@@ -127,13 +135,13 @@ impl<'a> ProofValues<'a> {
         } else if theory.database[label].kind == Kind::Floating {
             theory.grammar.rigid(&theory.database, terms, label)
         } else if let Some(constructor) = theory.grammar.constructor(label) {
-            (values.len() == constructor.operands.len()).then_some(())?;
+            if values.len() != constructor.operands.len() {
+                return None;
+            }
             let mut operands = values.clone();
-            constructor
-                .proof_order
-                .iter()
-                .zip(values)
-                .for_each(|(&at, value)| operands[at] = value);
+            for (&at, value) in constructor.proof_order.iter().zip(values) {
+                operands[at] = value;
+            }
             terms.intern(Head::Constructor(label), constructor.key, &operands)
         } else {
             let shorthand =
@@ -187,7 +195,9 @@ impl<'a> ProofValues<'a> {
 
     /// Evaluates a value as far as its outermost step. `None` if the proof is malformed or too long.
     pub fn force(&mut self, terms: &mut Terms, id: ValueId) -> Option<ProofValue<'a>> {
-        (self.depth < MAX_DEPTH && self.values.len() < MAX_VALUES).then_some(())?;
+        if self.depth >= MAX_DEPTH || self.values.len() >= MAX_VALUES {
+            return None;
+        }
         self.depth += 1;
         let forced = match self.values[id.index()] {
             ProofValue::Definition(definition, known) => self.evaluate(terms, definition, known),
@@ -220,7 +230,8 @@ impl<'a> ProofValues<'a> {
                 Some(ProofValue::Tuple(std::array::from_fn(|at| delay(parts.get(at)?))))
             }
             Definition::Apply(major, minor) => {
-                let (major, minor) = (delay(major)?, delay(minor)?);
+                let major = delay(major)?;
+                let minor = delay(minor)?;
                 self.apply(terms, major, minor)
             }
             Definition::Part(whole, number) => {
@@ -244,8 +255,8 @@ impl<'a> ProofValues<'a> {
         } else if let ProofValue::LemmaUse(used) = value
             && let Some([_, pattern]) = self.implication(terms, used)
         {
-            let (premises, path) =
-                (self.push(used.premises, minor), used.path.then(Elimination::Detach)?);
+            let premises = self.push(used.premises, minor);
+            let path = used.path.then(Elimination::Detach)?;
             let unfolded = used.unfolded.map(|it| self.add(ProofValue::Application(it, minor)));
             return Some(ProofValue::LemmaUse(LemmaUse {
                 premises,
@@ -268,7 +279,8 @@ impl<'a> ProofValues<'a> {
     }
 
     fn project(&mut self, terms: &mut Terms, whole: ValueId, number: u8) -> Option<ProofValue<'a>> {
-        let (value, at) = (self.force(terms, whole)?, usize::from(number));
+        let value = self.force(terms, whole)?;
+        let at = usize::from(number);
         match value {
             ProofValue::Tuple(parts) => return self.force(terms, parts[at]?),
             ProofValue::LemmaUse(used) if !matches!(terms[used.pattern].head, Head::Work(..)) => {

@@ -92,7 +92,9 @@ impl Node {
 fn hash_of(head: Head, operands: &[TermId]) -> u64 {
     let mut hasher = FxHasher::default();
     head.hash(&mut hasher);
-    operands.iter().for_each(|operand| operand.hash(&mut hasher));
+    for operand in operands.iter() {
+        operand.hash(&mut hasher);
+    }
     hasher.finish()
 }
 
@@ -118,7 +120,8 @@ impl Terms {
 
     /// Interns all terms of `other`, a new arena without rigid variables, and lists their ids here.
     pub(super) fn absorb(&mut self, other: &Self) -> Vec<TermId> {
-        let (mut ids, mut operands) = (Vec::<TermId>::new(), Vec::new());
+        let mut ids = Vec::<TermId>::new();
+        let mut operands = Vec::new();
         for node in &other.private.nodes {
             operands.clear();
             operands
@@ -204,7 +207,9 @@ impl Terms {
     #[inline]
     fn map_operands(&mut self, term: TermId, map: impl Fn(&mut Self, TermId) -> TermId) -> TermId {
         let mut operands = SmallVec::<[TermId; 6]>::from_slice(self.operands(term));
-        operands.iter_mut().for_each(|operand| *operand = map(self, *operand));
+        for operand in operands.iter_mut() {
+            *operand = map(self, *operand);
+        }
         self.rebuilt(term, &operands)
     }
 
@@ -238,7 +243,9 @@ impl Terms {
         }
         let Layer { nodes, overflow, table } = &mut self.private;
         if operands.len() <= INLINE {
-            node.operands.iter_mut().zip(operands).for_each(|(slot, &id)| *slot = id);
+            for (slot, &id) in node.operands.iter_mut().zip(operands) {
+                *slot = id;
+            }
         } else {
             node.operands[0] = TermId::new(overflow.len());
             overflow.extend_from_slice(operands);

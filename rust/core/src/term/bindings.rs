@@ -72,7 +72,9 @@ impl Bindings {
     /// Goes on to `mark` again, given the changes that led there from the present state.
     pub fn redo(&mut self, mark: Mark, changes: &[(u32, Bound)]) {
         self.slots.resize(mark.slots, UNBOUND);
-        changes.iter().for_each(|&(slot, value)| self.bind(slot, value));
+        for &(slot, value) in changes.iter() {
+            self.bind(slot, value);
+        }
     }
 
     /// Makes `count` unbound slots, and returns the first.
@@ -132,7 +134,8 @@ impl Bindings {
         goal: Bound,
         apart: &mut bool,
     ) -> bool {
-        let (x, y) = (&terms[pattern.term], &terms[goal.term]);
+        let x = &terms[pattern.term];
+        let y = &terms[goal.term];
         match (x.head, y.head) {
             (Head::Work(_, index), _)
                 if *apart && self.value(pattern.base + u32::from(index)).is_none() =>
@@ -170,7 +173,8 @@ impl Bindings {
                 free
             }
             ((a, None), (b, None)) => {
-                let (x, y) = (&terms[a.term], &terms[b.term]);
+                let x = &terms[a.term];
+                let y = &terms[b.term];
                 if !x.open && !y.open {
                     return a.term == b.term;
                 }
@@ -234,7 +238,8 @@ impl Bindings {
         } else if !terms[term].open {
             return (terms[term].size.into(), false);
         }
-        let (mut size, mut open) = (1, false);
+        let mut size = 1;
+        let mut open = false;
         for &operand in terms.operands(term) {
             let Some(rest) = limit.checked_sub(size) else { break };
             let part = self.solid_size(terms, Bound::new(operand, base), rest);
@@ -317,7 +322,8 @@ impl Bindings {
             return Some(term);
         }
         *room = room.checked_sub(1)?;
-        let (head, key) = (node.head, node.key);
+        let head = node.head;
+        let key = node.key;
         if let (Some(slot), Head::Work(sort, old)) = (slot, head) {
             let known = self.renaming.iter().position(|&other| other == slot);
             let new = known.unwrap_or(self.renaming.len()) as u16;

@@ -41,7 +41,8 @@ pub struct Focus {
 
 impl Context {
     pub fn new(theory: &Theory, theorem: LemmaId) -> Self {
-        let (database, lemma) = (&*theory.database, &theory[theorem]);
+        let database = &*theory.database;
+        let lemma = &theory[theorem];
         let mut terms = theory.terms.branch();
         let mut bindings = Bindings::default();
         bindings.fresh(lemma.variables.len());
@@ -100,7 +101,8 @@ impl Context {
     ///
     /// The benchmark must not ask for this, since those statements tell of the stored proof.
     pub fn prefer_declared_dummies(&mut self, theory: &Theory) {
-        let (database, theorem) = (&*theory.database, &theory[self.theorem]);
+        let database = &*theory.database;
+        let theorem = &theory[self.theorem];
         let groups: Vec<_> = database.disjoint_groups(theorem.label).collect();
         let own: Vec<_> = theorem.variables.iter().map(|it| database[it.0].formula[1]).collect();
         let mut dummies = Vec::new();
@@ -130,10 +132,16 @@ impl Context {
         let mut assumed: [u64; 64] = std::array::from_fn(|bit| !(1 << bit));
         for pair in self.dependent_pairs(theory) {
             let [a, b] = pair.map(|variable| self.terms[variable].rigid);
-            bits(a).for_each(|bit| assumed[bit] &= !b);
-            bits(b).for_each(|bit| assumed[bit] &= !a);
+            for bit in bits(a) {
+                assumed[bit] &= !b;
+            }
+            for bit in bits(b) {
+                assumed[bit] &= !a;
+            }
         }
-        self.disjoint.iter_mut().zip(assumed).for_each(|(known, more)| *known |= more);
+        for (known, more) in self.disjoint.iter_mut().zip(assumed) {
+            *known |= more;
+        }
     }
 
     #[inline]
@@ -150,7 +158,9 @@ impl Context {
     /// Forbids each earlier lemma that `is_forbidden` picks.
     pub fn forbid_where(&mut self, is_forbidden: impl Fn(LemmaId) -> bool) {
         let earlier = (0..self.theorem.0).rev().map(LemmaId);
-        earlier.filter(|&lemma| is_forbidden(lemma)).for_each(|lemma| self.forbid(lemma));
+        for lemma in earlier.filter(|&lemma| is_forbidden(lemma)) {
+            self.forbid(lemma);
+        }
     }
 
     /// The rigid variables that are disjoint from all of `rigid`.

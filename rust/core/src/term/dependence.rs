@@ -11,7 +11,8 @@ impl Context {
     pub fn dependent_pairs(&self, theory: &Theory) -> Vec<[TermId; 2]> {
         let mut pairs = Vec::new();
         for &(_, hypothesis) in &self.hypotheses {
-            let (mut antecedents, mut claim) = (Vec::new(), hypothesis);
+            let mut antecedents = Vec::new();
+            let mut claim = hypothesis;
             while let Some((antecedent, consequent)) = theory.implication(&self.terms, claim) {
                 antecedents.push(antecedent);
                 claim = consequent;

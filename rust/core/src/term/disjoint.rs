@@ -130,7 +130,8 @@ impl Conditions {
         };
         let mut residue = vec![Disjointness::default(); renaming.len()];
         for &(slot, other) in &self.0[from..] {
-            let (left, right) = (renamed(Other::Slot(slot)), renamed(other));
+            let left = renamed(Other::Slot(slot));
+            let right = renamed(other);
             for (this, that) in [(left, right), (right, left)] {
                 for number in bits(this.work) {
                     residue[number].rigid |= that.rigid;

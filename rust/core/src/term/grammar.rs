@@ -49,7 +49,8 @@ impl Grammar {
         let provable =
             database.symbol(PROVABLE).ok_or_else(|| missing("it has no typecode `|-`"))?;
         // Typecodes that are parsed as another one make claims, so their axioms are not syntax.
-        let (mut claims, mut formula) = (vec![provable], FORMULA);
+        let mut claims = vec![provable];
+        let mut formula = FORMULA;
         for command in database.commands() {
             if let ["syntax", typecode, "as", sort] = command[..] {
                 claims.extend(database.symbol(typecode));
@@ -110,7 +111,8 @@ impl Grammar {
 
     fn add_axiom(&mut self, database: &Database, label: LabelId) -> Result<(), &'static str> {
         let statement = &database[label];
-        let (typecode, body) = (statement.formula[0], &statement.formula[1..]);
+        let typecode = statement.formula[0];
+        let body = &statement.formula[1..];
         let hypotheses = || statement.frame.hypotheses.iter().map(|&label| &database[label]);
         let variables: Vec<_> = body.iter().copied().filter(|s| s.is_variable()).collect();
         if body.is_empty() {
@@ -193,7 +195,8 @@ impl Grammar {
 pub fn signature(database: &Database, label: LabelId) -> String {
     let hypotheses = || database[label].frame.hypotheses.iter().map(|&label| &database[label]);
     let formulas = hypotheses().filter(|h| h.kind == Kind::Essential).chain([&database[label]]);
-    let (mut text, mut seen) = (String::new(), Vec::<(Symbol, Symbol)>::new());
+    let mut text = String::new();
+    let mut seen = Vec::<(Symbol, Symbol)>::new();
     for &symbol in formulas.flat_map(|statement| &statement.formula) {
         if symbol.is_variable() {
             let rank =

@@ -1,7 +1,7 @@
 //! Parses assertions into lemmas.
 
 use super::grammar::signature;
-use super::parser::Parser;
+use super::parser::{Parser, TypedSymbols};
 use super::{Grammar, LeftOut, Lemma, Sort, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Kind, LabelId, Symbol};
 use crate::hash;
@@ -23,7 +23,8 @@ pub(super) fn read_lemmas(
 ) -> Parsed {
     let mut parsed = Parsed::default();
     for &label in labels {
-        let (kind, typecode) = (database[label].kind, database[label].formula[0]);
+        let kind = database[label].kind;
+        let typecode = database[label].formula[0];
         let mut read = |sort| read_lemma(database, grammar, parser, &mut parsed.terms, label, sort);
         if typecode == grammar.provable {
             match read(grammar.formula) {
@@ -71,14 +72,14 @@ pub(super) fn read_lemma(
             let number = Some(symbols[at]).filter(|symbol| symbol.is_variable()).and_then(number);
             number.map(|i| (known[i].1, known[i].2))
         };
-        parser.parse((database, grammar), terms, (sort, symbols), label, variable).map_err(
-            |fault| match fault {
+        parser
+            .parse(database, grammar, terms, TypedSymbols { sort, symbols }, label, variable)
+            .map_err(|fault| match fault {
                 SyntaxFault::Unparsable { at, .. } => {
                     database.diagnose(database.symbol_span(of, at + 1), fault)
                 }
                 _ => database.diagnose(database[of].label, fault),
-            },
-        )
+            })
     };
     let pair = |&(a, b): &(Symbol, Symbol)| Some((number(a)? as u16, number(b)? as u16));
     let hypotheses = essential.iter().map(|&h| parse(h, grammar.formula));

@@ -56,6 +56,12 @@ struct Chart<'a> {
     steps: usize,
 }
 
+/// Some symbols, and the sort of term that they are to be read as.
+pub struct TypedSymbols<'a> {
+    pub sort: Sort,
+    pub symbols: &'a [Symbol],
+}
+
 impl Parser {
     pub fn new(grammar: &Grammar) -> Self {
         let mut parser = Self { states: vec![State::default()], constants: FxHashMap::default() };
@@ -89,16 +95,18 @@ impl Parser {
         }
     }
 
-    /// Parses `symbols` with the axioms before `before`. `variable` gives the term at each place
+    /// Parses `formula` with the axioms before `before`. `variable` gives the term at each place
     /// that holds a variable.
     pub fn parse(
         &self,
-        (database, grammar): (&Database, &Grammar),
+        database: &Database,
+        grammar: &Grammar,
         terms: &mut Terms,
-        (sort, symbols): (Sort, &[Symbol]),
+        formula: TypedSymbols,
         before: LabelId,
         variable: impl Fn(usize) -> Option<(Sort, TermId)>,
     ) -> Result<TermId, SyntaxFault> {
+        let TypedSymbols { sort, symbols } = formula;
         Fault::cap(symbols.len(), MAX_SYMBOLS, "the symbols of this formula")?;
         let mut chart = Chart {
             parser: self,
@@ -110,7 +118,9 @@ impl Parser {
             path: Vec::new(),
             steps: 0,
         };
-        (0..symbols.len()).rev().for_each(|at| chart.fill(at, variable(at)));
+        for at in (0..symbols.len()).rev() {
+            chart.fill(at, variable(at));
+        }
         Fault::cap(chart.steps, MAX_STEPS, "the steps of parsing this formula")?;
         let is_whole = |phrase: &Phrase| phrase.sort == sort && phrase.span.end == symbols.len();
         let whole = chart.starting[0].clone().find(|&i| is_whole(&chart.phrases[i]));

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::conventions::MATHBOX;
 use super::lemmas::{read_lemma, read_lemmas};
-use super::parser::Parser;
+use super::parser::{Parser, TypedSymbols};
 use super::{Context, Grammar, LeftOut, Sort, Syntax, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Layered, Position, Source};
 use crate::hash;
@@ -87,7 +87,8 @@ impl Theory {
         let grammar = Grammar::read(&database, &mut left_out)?;
         let parser = Parser::new(&grammar);
         let mut terms = Terms::default();
-        let (mut lemmas, mut shorthands) = (Vec::new(), Vec::new());
+        let mut lemmas = Vec::new();
+        let mut shorthands = Vec::new();
         let mut lemma_ids = vec![None; database.statement_count()];
         let assertions = database.statements().filter(|(_, statement)| !statement.is_hypothesis());
         let labels: Vec<_> = assertions.map(|(label, _)| label).collect();
@@ -154,12 +155,13 @@ impl Theory {
         let theorem = theorem.ok_or_else(|| Diagnostic::nowhere(SyntaxFault::NotOneTheorem))?;
 
         let grammar = self.grammar.under(&database)?;
-        let (parser, mut terms) = (Parser::new(&grammar), self.terms.branch());
+        let parser = Parser::new(&grammar);
+        let mut terms = self.terms.branch();
         let mut lemmas = before(&self.lemmas, |lemma| lemma.label < frozen);
         let mut lemma_ids = self.lemma_ids.prefix(frozen.index());
-        own.for_each(|label| {
-            lemma_ids.push((label == theorem).then(|| LemmaId::new(lemmas.len())))
-        });
+        for label in own {
+            lemma_ids.push((label == theorem).then(|| LemmaId::new(lemmas.len())));
+        }
         lemmas.push(read_lemma(
             &database,
             &grammar,
@@ -242,8 +244,10 @@ impl Theory {
         words: &[&str],
         mut work: impl FnMut(&mut Terms, &str) -> Option<(Sort, TermId)>,
     ) -> Result<TermId, (usize, SyntaxFault)> {
-        let (database, grammar) = (&*self.database, &self.grammar);
-        let (mut symbols, mut variables) = (Vec::new(), Vec::new());
+        let database = &*self.database;
+        let grammar = &self.grammar;
+        let mut symbols = Vec::new();
+        let mut variables = Vec::new();
         for (at, &word) in words.iter().enumerate() {
             let (symbol, variable) = match database.symbol(word) {
                 Some(symbol) if symbol.is_variable() => {
@@ -270,9 +274,10 @@ impl Theory {
             variables.push(variable);
         }
         let parsed = self.parser.parse(
-            (database, grammar),
+            database,
+            grammar,
             terms,
-            (grammar.formula, &symbols),
+            TypedSymbols { sort: grammar.formula, symbols: &symbols },
             theorem,
             |at| variables[at],
         );

@@ -13,6 +13,7 @@ use mmcore::term::{LemmaId, Theory};
 use mmcore::workspace::{Restrictions, Restrictor, Standing, Workspace};
 
 pub const LOGIC: &str = include_str!("../../../../tests/fixtures/logic.mm");
+pub const DEDUCTION: &str = include_str!("../../../../tests/fixtures/deduction.mm");
 
 pub fn read(text: &str) -> Result<Database, Diagnostic> {
     Database::from_text(Path::new("test.mm"), text.into())
@@ -31,6 +32,21 @@ pub fn workspace(more: &str) -> Workspace {
     Workspace::new(Arc::new(read(&format!("{LOGIC} {more}")).unwrap())).unwrap()
 }
 
+/// `deduction.mm` with `more` after it.
+pub fn deduction(more: &str) -> Workspace {
+    Workspace::new(Arc::new(read(&format!("{DEDUCTION} {more}")).unwrap())).unwrap()
+}
+
+/// A ranker that prefers no move. It takes goals to the clause view wherever there is glue for that.
+pub fn uniform(workspace: &Workspace) -> Uniform {
+    Uniform {
+        theory: Arc::clone(&workspace.theory),
+        index: Arc::clone(workspace.index()),
+        catalogue: workspace.catalogue(),
+        ranks_clauses: true,
+    }
+}
+
 /// One thread, with a budget in passes.
 pub fn schedule(passes: u64) -> Schedule {
     Schedule::new(Budget { passes: Some(passes), ..Budget::default() }, 1)
@@ -43,8 +59,7 @@ pub fn run(workspace: &Workspace, job: Job, label: &str, schedule: Schedule) -> 
     let restrictions =
         Restrictions { house_rules: true, avoid: Vec::new(), rests_on: Standing::Sound };
     let restrictor = Arc::new(Restrictor::new(workspace, restrictions));
-    let model =
-        Uniform { theory: Arc::clone(&workspace.theory), index: Arc::clone(workspace.index()) };
+    let model = uniform(workspace);
     let (theorem, task) = (
         lemma(&workspace.theory, label),
         Task { job, workspace: workspace.clone(), restrictor, tidies, memory: None },

@@ -63,7 +63,8 @@ struct TermSearch<'a> {
 
 impl TermSearch<'_> {
     fn derive(&mut self, goal: TermId) -> Option<Definition> {
-        let (syntax, terms) = (self.syntax, self.terms);
+        let syntax = self.syntax;
+        let terms = self.terms;
         if let Some(number) = self.known.iter().position(|&known| known == goal) {
             Some(Definition::Variable(number))
         } else if syntax.truth.heads(terms, goal) {
@@ -122,7 +123,8 @@ impl TermSearch<'_> {
         found: &mut dyn FnMut(&[Approach]),
     ) {
         use Approach::{Detach, Part};
-        let (syntax, terms) = (self.syntax, self.terms);
+        let syntax = self.syntax;
+        let terms = self.terms;
         if from == goal {
             return found(way);
         }
@@ -133,9 +135,9 @@ impl TermSearch<'_> {
             go_on(b, &[Part(0), Detach(a)]);
             go_on(a, &[Part(1), Detach(b)]);
         } else if syntax.is_conjunction(terms, from) {
-            (0..)
-                .zip(terms.operands(from))
-                .for_each(|(number, &part)| go_on(part, &[Part(number)]));
+            for (number, &part) in (0..).zip(terms.operands(from)) {
+                go_on(part, &[Part(number)]);
+            }
         }
     }
 }

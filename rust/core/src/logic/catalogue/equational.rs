@@ -28,7 +28,9 @@ impl Replacements {
         let edges = edges(syntax, terms, form).filter(|_| lemma.disjoint.is_empty())?;
         let mut others = (0..edges.len()).filter(|&slot| edges[slot].is_none());
         let main = others.next();
-        others.next().is_none().then_some(())?;
+        if others.next().is_some() {
+            return None;
+        }
         let ends = match main {
             Some(_) if form.is_flipped => return None,
             Some(slot) => [form.conclusion, form.conditions[slot].formula],
@@ -44,12 +46,17 @@ impl Replacements {
 /// that may differ. The constructor may bind variables.
 pub fn congruence(syntax: &Syntax, terms: &Terms, form: &Form) -> Option<(Head, u64)> {
     let [left, right] = form.sides(syntax, terms).filter(|_| !form.is_flipped)?;
-    (terms[left].head == terms[right].head && left != right).then_some(())?;
+    if terms[left].head != terms[right].head || left == right {
+        return None;
+    }
     let edges: Vec<_> = edges(syntax, terms, form)?.into_iter().collect::<Option<_>>()?;
-    let (mut changed, operands) = (0_u64, terms.operands(left));
+    let mut changed = 0_u64;
+    let operands = terms.operands(left);
     for (number, (&a, &b)) in operands.iter().zip(terms.operands(right)).enumerate() {
         let is_general = is_variable(terms, a) && !operands[..number].contains(&a);
-        (is_general && (a == b || edges.contains(&[a, b]))).then_some(())?;
+        if !is_general || a != b && !edges.contains(&[a, b]) {
+            return None;
+        }
         changed |= u64::from(a != b) << number;
     }
     (changed.count_ones() as usize == edges.len() && changed != 0)
@@ -84,8 +91,9 @@ impl LinkFinder<'_> {
             return self.walk(from, to, place, 0).then_some(());
         }
         let binds = |&it: &TermId| matches!(terms[it].head, Head::Work(sort, _) if Some(sort) == self.syntax.setvar);
-        (terms[from].head == terms[to].head && !terms.operands(from).iter().any(binds))
-            .then_some(())?;
+        if terms[from].head != terms[to].head || terms.operands(from).iter().any(binds) {
+            return None;
+        }
         let mut pairs = terms.operands(from).iter().zip(terms.operands(to)).enumerate();
         pairs.try_for_each(|(number, (&a, &b))| self.link([a, b], place.below(number)?))
     }
@@ -97,7 +105,8 @@ impl LinkFinder<'_> {
                 let edge =
                     self.edges[slot].filter(|it| used >> slot & 1 == 0 && it.contains(&from));
                 let Some([left, right]) = edge else { return false };
-                let (is_flipped, before) = (left != from, self.links.len());
+                let is_flipped = left != from;
+                let before = self.links.len();
                 self.links.push(Replacement { place, slot, is_flipped });
                 let next = if is_flipped { left } else { right };
                 let arrives = self.walk(next, to, place, used | 1 << slot);

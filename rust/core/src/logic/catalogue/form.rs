@@ -161,7 +161,9 @@ impl Form {
 
 /// The forms of a lemma. Glue is taken apart only as far as its last consequent.
 pub fn forms(theory: &Theory, id: LemmaId, is_glue: bool) -> Vec<Form> {
-    let (syntax, terms, lemma) = (&*theory.syntax, &theory.terms, &theory[id]);
+    let syntax = &*theory.syntax;
+    let terms = &theory.terms;
+    let lemma = &theory[id];
     let mut formulas = lemma.hypotheses.iter().chain([&lemma.conclusion]);
     if lemma.variables.len() > MAX_VARIABLES || formulas.any(|&term| terms[term].size > MAX_SIZE) {
         return Vec::new();
@@ -183,7 +185,8 @@ struct FormReader<'a> {
 
 impl FormReader<'_> {
     fn descend(&mut self, term: TermId, path: Path, premises: &[TermId]) -> Option<()> {
-        let (syntax, terms) = (self.syntax, self.terms);
+        let syntax = self.syntax;
+        let terms = self.terms;
         if let Some(sides) = syntax.implies.sides(terms, term) {
             return self.detach(sides, path, premises);
         } else if !syntax.is_conjunction(terms, term) {
@@ -208,7 +211,9 @@ impl FormReader<'_> {
 
     fn add(&mut self, conclusion: TermId, path: Path, premises: &[TermId]) -> Option<()> {
         self.paths += 1;
-        (self.paths <= MAX_PATHS).then_some(())?;
+        if self.paths > MAX_PATHS {
+            return None;
+        }
         let mut conditions = Vec::new();
         for (source, &whole) in premises.iter().enumerate() {
             let premise = Condition::premise(source, whole);
@@ -254,7 +259,8 @@ impl FormReader<'_> {
     /// The variables that only carry the context. Each is a conjunct of an antecedent, and occurs
     /// elsewhere only as an assumption of a hypothesis.
     fn carried(&self, conclusion: TermId, conditions: &[Condition]) -> u64 {
-        let (mut offered, mut needed) = (0, self.variables(conclusion));
+        let mut offered = 0;
+        let mut needed = self.variables(conclusion);
         for Condition { formula, assumptions, source, .. } in conditions {
             let is_hypothesis = *source < self.lemma.hypotheses.len();
             if !is_hypothesis && assumptions.is_empty() && self.bit(*formula) != 0 {

@@ -18,7 +18,9 @@ pub fn standardise(syntax: &Syntax, terms: &Terms, lemma: &Lemma, form: &mut For
     let mut rest = std::mem::take(&mut form.conditions);
     while let Some(next) = (0..rest.len()).min_by_key(|&at| names.of_condition(&rest[at])) {
         let condition = rest.remove(next);
-        condition.assumptions.iter().chain([&condition.formula]).for_each(|&term| names.name(term));
+        for &term in condition.assumptions.iter().chain([&condition.formula]) {
+            names.name(term);
+        }
         let says_the_same = |other: &&mut Condition| {
             (other.formula, &other.assumptions) == (condition.formula, &condition.assumptions)
         };

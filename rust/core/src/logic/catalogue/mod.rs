@@ -108,7 +108,8 @@ impl Catalogue {
     }
 
     fn add(&mut self, theory: &Theory, mut form: Form, by_key: &mut FxHashMap<u64, ClauseId>) {
-        let (syntax, terms) = (&*theory.syntax, &theory.terms);
+        let syntax = &*theory.syntax;
+        let terms = &theory.terms;
         form.clause = *by_key.entry(form.key).or_insert(ClauseId::new(self.clauses.len()));
         if form.clause.index() == self.clauses.len() {
             let start = form.sides(syntax, terms).filter(|_| form.is_flipped);
@@ -179,7 +180,8 @@ impl Catalogue {
 
 /// The definition of a lemma if it is glue, and its forms.
 fn read(theory: &Theory, id: LemmaId) -> (Option<Definition>, Vec<Form>) {
-    let (syntax, terms) = (&*theory.syntax, &theory.terms);
+    let syntax = &*theory.syntax;
+    let terms = &theory.terms;
     let definition = definition::define(syntax, terms, &theory[id]);
     let is_glue = definition.is_some();
     if is_glue && !claims_equivalence(syntax, terms, theory[id].conclusion) {

@@ -1,7 +1,9 @@
 //! The clauses that a procedure may apply without being told to: those that give a membership, and
 //! the equations that make a term smaller.
 
-use super::{Catalogue, Form};
+use rustc_hash::FxHashMap;
+
+use super::{Catalogue, ClauseId, Form};
 use crate::term::{Head, TermId, Terms, Theory};
 
 /// The most conditions of such a clause.
@@ -13,6 +15,8 @@ pub struct Roles {
     pub shrinking: Vec<u64>,
     /// By clause: the [symbols](symbols) of its conditions. It can apply only where those occur.
     pub symbols: Vec<u128>,
+    /// By a constant such as `Ring`: the clauses that take its members to another, such as `Grp`.
+    pub weakenings: FxHashMap<TermId, Vec<ClauseId>>,
 }
 
 impl Catalogue {
@@ -21,7 +25,12 @@ impl Catalogue {
         self.roles.get_or_init(|| {
             let theory = &*self.theory;
             let words = vec![0; self.clauses.len().div_ceil(64)];
-            let mut roles = Roles { typing: words.clone(), shrinking: words, symbols: Vec::new() };
+            let mut roles = Roles {
+                typing: words.clone(),
+                shrinking: words,
+                symbols: Vec::new(),
+                weakenings: FxHashMap::default(),
+            };
             for (number, clause) in self.clauses.iter().enumerate() {
                 let form = &self[clause.forms[0]];
                 let is_plain = !clause.is_equational && form.conditions.len() <= MAX_CONDITIONS;
@@ -29,6 +38,9 @@ impl Catalogue {
                 let is_shrinking = is_plain && shrinks(theory, form);
                 roles.typing[number / 64] |= u64::from(is_typing) << (number % 64);
                 roles.shrinking[number / 64] |= u64::from(is_shrinking) << (number % 64);
+                if let Some(kind) = weakened_kind(theory, form) {
+                    roles.weakenings.entry(kind).or_default().push(ClauseId::new(number));
+                }
                 let conditions = form.conditions.iter().filter(|_| is_typing || is_shrinking);
                 let needed = conditions.map(|it| symbols(theory, &theory.terms, it.formula));
                 roles.symbols.push(needed.fold(0, |all, more| all | more));
@@ -57,6 +69,18 @@ fn is_variable(terms: &Terms, term: TermId) -> bool {
 fn gives_membership(theory: &Theory, form: &Form) -> bool {
     let sides = theory.syntax.member.sides(&theory.terms, form.conclusion);
     sides.is_some_and(|sides| !sides.iter().all(|&side| is_variable(&theory.terms, side)))
+}
+
+/// The constant `K`, if the form says that every member of `K` is in another constant.
+fn weakened_kind(theory: &Theory, form: &Form) -> Option<TermId> {
+    let terms = &theory.terms;
+    let [only] = &form.conditions[..] else { return None };
+    let [member, kind] = theory.syntax.member.sides(terms, only.formula)?;
+    let [same, other] = theory.syntax.member.sides(terms, form.conclusion)?;
+    let is_unnamed =
+        |it: TermId| !terms[it].open && terms[it].size == 1 && symbols(theory, terms, it) != 0;
+    (member == same && is_variable(terms, member) && is_unnamed(kind) && is_unnamed(other))
+        .then_some(kind)
 }
 
 /// Whether its right side is smaller than its left, whatever the values of the variables.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::form::split;
 use super::{Catalogue, ClauseId, Condition, Pattern};
 use crate::hash;
-use crate::index::{LemmaSet, Matcher};
+use crate::index::{IdSet, Matcher};
 use crate::logic::statement::{FORMULA_NAMES, typecode};
 use crate::logic::{Elimination, Path};
 use crate::term::{Context, Head, TermId, Terms, Theory};
@@ -76,8 +76,10 @@ impl Catalogue {
     }
 
     fn read_clause(&self, clause: ClauseId) -> Option<Schema> {
-        let (theory, form) = (&*self.theory, &self[self[clause].forms[0]]);
-        let (terms, implies) = (&theory.terms, theory.syntax.implies);
+        let theory = &*self.theory;
+        let form = &self[self[clause].forms[0]];
+        let terms = &theory.terms;
+        let implies = theory.syntax.implies;
         let mut premises = Vec::new();
         let mut conditions = Vec::new();
         for condition in &form.conditions {
@@ -181,13 +183,12 @@ impl Catalogue {
             return Some(Method::Given((part.source, part.route)));
         }
 
-        let mut candidates = LemmaSet::default();
+        let mut candidates = IdSet::<ClauseId>::default();
         let every_clause = vec![u64::MAX; self.clauses.len().div_ceil(64)];
         self.index.candidates_among(&every_clause, terms, conclusion, &mut candidates);
         let mut matcher = Matcher::default();
         let mut clauses = Vec::new();
-        for number in candidates.iter().take_while(|it| it.index() < self.clauses.len()) {
-            let clause = ClauseId(number.0);
+        for clause in candidates.iter().take_while(|it| it.index() < self.clauses.len()) {
             clauses.extend(self.read_as(clause, &mut matcher, terms, &parts, conclusion));
         }
         // A clause that is less general holds fewer variables, which makes a proof shorter.

@@ -56,8 +56,9 @@ impl Facts<'_> {
             return Some(self.add_step(terms, RecordKind::Join, &formulas, &steps));
         }
         let mut facts = SmallVec::new();
-        self.are_equal(context, scope, self.equation(context, formula)?, 0, &mut facts)
-            .then_some(())?;
+        if !self.are_equal(context, scope, self.equation(context, formula)?, 0, &mut facts) {
+            return None;
+        }
         for fact in facts {
             formulas.push(self[fact].formula);
             steps.push(self.record(terms, fact));
@@ -92,8 +93,8 @@ impl Facts<'_> {
             .binders(self.theory, terms, a)
             .iter()
             .fold(0, |all, &it| all | terms[it].rigid);
-        let (changeable, last) =
-            (self.changeable(context, terms[a].head), terms.operands(a).len().saturating_sub(1));
+        let changeable = self.changeable(context, terms[a].head);
+        let last = terms.operands(a).len().saturating_sub(1);
         terms.operands(a).iter().zip(terms.operands(b)).enumerate().all(|(at, (&a, &b))| {
             // The domain of a quantifier may change only if its variable is absent from it.
             let is_apart =
@@ -118,8 +119,8 @@ impl Facts<'_> {
     /// A proof of a goal of either view, from one of the same formula under other assumptions.
     pub fn recall(&mut self, context: &mut Context, goal: TermId) -> Option<StepId> {
         let terms = &context.terms;
-        let (sequent, implication) =
-            (terms.as_sequent(goal), self.syntax.implies.sides(terms, goal));
+        let sequent = terms.as_sequent(goal);
+        let implication = self.syntax.implies.sides(terms, goal);
         let formula = sequent.or(implication).map_or(goal, |sides| sides[1]);
         let count = self.proved.get(&formula)?.len();
         let assumed: SmallVec<[TermId; 16]> = match (sequent, implication) {
@@ -133,8 +134,9 @@ impl Facts<'_> {
                 let terms = &context.terms;
                 let needs = (earlier != formula)
                     .then(|| self.syntax.leaves(terms, terms.operands(earlier)[0]));
-                (sequent.is_some() && needs.iter().flatten().all(|it| assumed.contains(it)))
-                    .then_some(())?;
+                if sequent.is_none() || !needs.iter().flatten().all(|it| assumed.contains(it)) {
+                    return None;
+                }
                 return Some(match needs {
                     Some(_) => {
                         self.add_step(terms, RecordKind::Implied, &[formula, earlier], &[step])
@@ -142,9 +144,12 @@ impl Facts<'_> {
                     None => self.add_step(terms, RecordKind::Stated, &[formula], &[step]),
                 });
             };
-            let (cited, terms) = (self.cited(&mut context.terms, step), &context.terms);
+            let cited = self.cited(&mut context.terms, step);
+            let terms = &context.terms;
             let available = terms.assumptions(list);
-            cited.iter().all(|it| assumed.contains(it) || !available.contains(it)).then_some(())?;
+            if !cited.iter().all(|it| assumed.contains(it) || !available.contains(it)) {
+                return None;
+            }
             let step = match implication {
                 _ if sequent.is_some() => return Some(step),
                 Some(_) => self.add_step(terms, RecordKind::Intro, &[goal, formula], &[step]),

@@ -54,7 +54,8 @@ fn variables(terms: &Terms, term: TermId) -> u64 {
 impl Catalogue {
     /// Whether facts decide all that a form concludes, and it builds no class that they lack.
     pub fn goes_forwards(&self, theory: &Theory, id: FormId) -> bool {
-        let (form, terms) = (&self[id], &theory.terms);
+        let form = &self[id];
+        let terms = &theory.terms;
         let is_plain = (1..=MAX_CONDITIONS).contains(&form.conditions.len())
             && form.conditions.iter().all(|it| it.assumptions.is_empty())
             && !(form.is_flipped || form.guards != 0 || self[form.clause].is_equational);
@@ -65,9 +66,9 @@ impl Catalogue {
                 && (node.size == 1 || theory.sort_of(terms, part) != theory.syntax.formula)
             {
                 is_old = false;
-                form.conditions
-                    .iter()
-                    .for_each(|it| terms.walk(it.formula, &mut |old, _| is_old |= old == part));
+                for it in form.conditions.iter() {
+                    terms.walk(it.formula, &mut |old, _| is_old |= old == part);
+                }
             }
         });
         is_old
@@ -77,8 +78,8 @@ impl Catalogue {
 /// The conditions from `first` on, each sharing a variable with the earlier ones.
 fn order(terms: &Terms, form: &Form, first: usize) -> Option<SmallVec<[u8; 8]>> {
     let formula = |slot: usize| form.conditions[slot].formula;
-    let (mut order, mut known) =
-        (SmallVec::from_slice(&[first as u8]), variables(terms, formula(first)));
+    let mut order = SmallVec::from_slice(&[first as u8]);
+    let mut known = variables(terms, formula(first));
     while order.len() < form.conditions.len() {
         let unknown = |slot: &usize| variables(terms, formula(*slot)) & !known;
         let is_tied =
@@ -99,7 +100,8 @@ impl Facts<'_> {
     }
 
     fn derive_by(&mut self, context: &Context, clauses: &[ClauseId]) {
-        let (catalogue, terms) = (self.catalogue, &self.theory.terms);
+        let catalogue = self.catalogue;
+        let terms = &self.theory.terms;
         let forms = clauses.iter().filter_map(|&clause| catalogue.leading(context, clause));
         for (rank, form) in
             (0..).zip(forms.filter(|&form| catalogue.goes_forwards(self.theory, form)))

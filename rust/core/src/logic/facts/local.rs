@@ -34,7 +34,8 @@ impl Facts<'_> {
     }
 
     pub(super) fn locals_of(&mut self, context: &mut Context, fact: TermId) -> Range<u32> {
-        let (syntax, start) = (self.syntax, self.locals.len());
+        let syntax = self.syntax;
+        let start = self.locals.len();
         if ![syntax.implies, syntax.iff, syntax.all, syntax.all_in]
             .iter()
             .any(|it| it.heads(&context.terms, fact))
@@ -56,8 +57,11 @@ impl Facts<'_> {
     }
 
     fn read_local(&mut self, context: &mut Context, local: LocalClause, end: usize) -> Option<()> {
-        (self.locals.len() < end).then_some(())?;
-        let (syntax, formula) = (self.syntax, local.conclusion);
+        if self.locals.len() >= end {
+            return None;
+        }
+        let syntax = self.syntax;
+        let formula = local.conclusion;
         let onward = |next, conclusion| {
             Some(LocalClause { path: local.path.then(next)?, conclusion, ..local.clone() })
         };
@@ -107,14 +111,18 @@ impl Facts<'_> {
         mut local: LocalClause,
         by: Elimination,
     ) -> Option<LocalClause> {
-        let (syntax, operands) =
-            (self.syntax, Formulas::from_slice(context.terms.operands(local.conclusion)));
-        let (kind, variable, body) = (operands.len() - 2, operands[0], *operands.last()?);
+        let syntax = self.syntax;
+        let operands = Formulas::from_slice(context.terms.operands(local.conclusion));
+        let kind = operands.len() - 2;
+        let variable = operands[0];
+        let body = *operands.last()?;
         let domain = (kind == 1).then(|| operands[1]);
         let class =
             syntax.as_class.exists().then(|| syntax.as_class.of(&mut context.terms, &[variable]));
         if by == Elimination::Strip {
-            self.abilities.strips[kind].then_some(())?;
+            if !self.abilities.strips[kind] {
+                return None;
+            }
             local.conditions.extend(
                 domain
                     .zip(class)
@@ -122,16 +130,19 @@ impl Facts<'_> {
             );
             return Some(LocalClause { conclusion: body, ..local });
         }
-        (self.abilities.instantiates[kind] && local.values < MAX_VALUES).then_some(())?;
+        if !self.abilities.instantiates[kind] || local.values >= MAX_VALUES {
+            return None;
+        }
         let pair =
             [class?, self.theory.grammar.work(&mut context.terms, syntax.class?, local.values)];
-        let (instance, mut binders) =
-            (context.terms.replaced(body, &[pair]), Formulas::from_slice(&[variable]));
+        let instance = context.terms.replaced(body, &[pair]);
+        let mut binders = Formulas::from_slice(&[variable]);
         let domain = domain.unwrap_or_else(|| syntax.universe.of(&mut context.terms, &[]));
         let rest = context.terms[instance].rigid | context.terms[domain].rigid;
         let is_explicit = rest & !context.disjoint_from(context.terms[variable].rigid) == 0;
-        (is_explicit && self.follows_by(context, [body, instance], &[pair], &mut binders))
-            .then_some(())?;
+        if !is_explicit || !self.follows_by(context, [body, instance], &[pair], &mut binders) {
+            return None;
+        }
         local.conditions.push(syntax.member.of(&mut context.terms, &[pair[1], domain]));
         let bound = binders.iter().fold(local.bound, |all, &it| all | context.terms[it].rigid);
         Some(LocalClause { conclusion: instance, values: local.values + 1, bound, ..local })

@@ -253,7 +253,8 @@ impl Facts<'_> {
     }
 
     fn take_apart(&mut self, context: &mut Context, scope: &mut Scope, fact: Known) {
-        let (syntax, formula) = (self.syntax, fact.formula);
+        let syntax = self.syntax;
+        let formula = fact.formula;
         if syntax.is_conjunction(&context.terms, formula) {
             for (number, part) in (0..).zip(Formulas::from_slice(context.terms.operands(formula))) {
                 if let Reason::Join = self[fact.deduction].reason {

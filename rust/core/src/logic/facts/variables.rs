@@ -15,7 +15,8 @@ pub struct Setvars {
 
 impl Setvars {
     fn new(theory: &Theory, context: &Context) -> Self {
-        let (database, terms) = (&*theory.database, &context.terms);
+        let database = &*theory.database;
+        let terms = &context.terms;
         let is_setvar = |&label: &LabelId| {
             Some(theory.grammar.variable_sort(database, label)) == theory.syntax.setvar
         };

@@ -61,7 +61,8 @@ struct Elaborator<'a, 'd> {
 
 impl Elaborator<'_, '_> {
     fn formulas(&mut self, step: StepId) -> Option<(Formulas, u32)> {
-        let (theory, terms) = (self.out.theory, &mut self.out.context.terms);
+        let theory = self.out.theory;
+        let terms = &mut self.out.context.terms;
         let formulas = record::formulas(theory, terms, self.outline[step].record()?);
         let is_open = formulas.iter().any(|&formula| terms[formula].open);
         Some((formulas, self.bindings.fresh(if is_open { 64 } else { 0 })))
@@ -81,10 +82,14 @@ impl Elaborator<'_, '_> {
         if let Some(&number) = self.shared.get(&step) {
             return self.unify(formula, self.uses[number].formula).map(|()| number);
         }
-        (depth < MAX_DEPTH && self.uses.len() < MAX_STEPS).then_some(())?;
-        let (inference, (recorded, base)) = (&self.outline[step], self.formulas(step)?);
+        if depth >= MAX_DEPTH || self.uses.len() >= MAX_STEPS {
+            return None;
+        }
+        let inference = &self.outline[step];
+        let (recorded, base) = self.formulas(step)?;
         let mut terms: Vec<_> = recorded.iter().map(|&term| Bound::new(term, base)).collect();
-        let (rule, mut goals) = (RecordKind::of(inference.record()?), Vec::new());
+        let rule = RecordKind::of(inference.record()?);
+        let mut goals = Vec::new();
         if let RecordKind::Clause(form) = rule {
             (terms, goals) = self.apply(form, formula, &terms, assumed)?;
         } else {
@@ -129,7 +134,9 @@ impl Elaborator<'_, '_> {
         let lemma = &self.out.theory[form.lemma];
         let base = self.bindings.fresh(lemma.variables.len());
         let variables: Vec<_> = lemma.variables.iter().map(|it| Bound::new(it.1, base)).collect();
-        form.unify_conclusion(self.out.terms(), &mut self.bindings, base, formula).then_some(())?;
+        if !form.unify_conclusion(self.out.terms(), &mut self.bindings, base, formula) {
+            return None;
+        }
         for (&number, &value) in form.variables.iter().zip(recorded) {
             self.unify(variables[usize::from(number)], value)?;
         }
@@ -145,9 +152,12 @@ impl Elaborator<'_, '_> {
     /// that is open only where the rest of the proof leaves a variable of it free.
     fn identify_assumptions(&mut self) -> Option<()> {
         for (cited, assumed) in std::mem::take(&mut self.assumed) {
-            let (mut wanted, mut leaves) = (Vec::new(), Vec::new());
+            let mut wanted = Vec::new();
+            let mut leaves = Vec::new();
             self.leaves(cited, &mut wanted);
-            assumed.into_iter().for_each(|formula| self.leaves(formula, &mut leaves));
+            for formula in assumed.into_iter() {
+                self.leaves(formula, &mut leaves);
+            }
             for wanted in wanted {
                 let terms = &self.out.context.terms;
                 // The latest of those that take the fewest bindings. One that differs only in its
@@ -156,7 +166,8 @@ impl Elaborator<'_, '_> {
                     let size = |bindings: &Bindings| {
                         [wanted, leaf].map(|it| bindings.solid_size(terms, it, MAX_NODES).0)
                     };
-                    let (mark, before) = (self.bindings.mark(), size(&self.bindings));
+                    let mark = self.bindings.mark();
+                    let before = size(&self.bindings);
                     let unifies = self.bindings.unify(terms, wanted, leaf);
                     let change = (size(&self.bindings) != before, self.bindings.bound_since(mark));
                     self.bindings.undo(mark);
@@ -171,10 +182,12 @@ impl Elaborator<'_, '_> {
     }
 
     fn leaves(&self, formula: Bound, out: &mut Vec<Bound>) {
-        let (terms, (Bound { term, base }, _)) =
-            (self.out.terms(), self.bindings.resolve(self.out.terms(), formula));
+        let terms = self.out.terms();
+        let (Bound { term, base }, _) = self.bindings.resolve(self.out.terms(), formula);
         if self.out.syntax.is_conjunction(terms, term) {
-            terms.operands(term).iter().for_each(|&part| self.leaves(Bound::new(part, base), out));
+            for &part in terms.operands(term).iter() {
+                self.leaves(Bound::new(part, base), out);
+            }
         } else {
             out.push(formula);
         }

@@ -24,7 +24,8 @@ impl Derivation<'_> {
         } else if let Some(equation) = says([b, a]) {
             return self.flip(equation);
         }
-        let (catalogue, head) = (self.catalogue, self.terms()[a].head);
+        let catalogue = self.catalogue;
+        let head = self.terms()[a].head;
         let goal = self.syntax.equate(self.theory, &mut self.context.terms, [a, b]);
         if a == b {
             let all = catalogue.equational(self.terms()[goal].head).iter();
@@ -33,7 +34,9 @@ impl Derivation<'_> {
             return reflexive
                 .find_map(|&clause| self.by_equational_clause(clause, goal, None, equations));
         }
-        (head == self.terms()[b].head).then_some(())?;
+        if head != self.terms()[b].head {
+            return None;
+        }
         let [mut left, right] =
             [a, b].map(|side| Formulas::from_slice(self.terms().operands(side)));
         let changed =
@@ -48,10 +51,8 @@ impl Derivation<'_> {
                     (changed.count_ones() > 1).then_some(changed.trailing_zeros() as usize)?;
                 left[first] = right[first];
                 let between = self.context.terms.rebuilt(a, &left);
-                let (start, rest) = (
-                    self.congruent([a, between], equations)?,
-                    self.congruent([between, b], equations)?,
-                );
+                let start = self.congruent([a, between], equations)?;
+                let rest = self.congruent([between, b], equations)?;
                 self.rewrite(goal, start, rest)
             })
     }
@@ -63,7 +64,8 @@ impl Derivation<'_> {
         equation: DeductionId,
         main: DeductionId,
     ) -> Option<DeductionId> {
-        let (catalogue, main_formula) = (self.catalogue, self[main].formula);
+        let catalogue = self.catalogue;
+        let main_formula = self[main].formula;
         if self.syntax.equation(self.terms(), main_formula).is_some_and(|[a, b]| a == b)
             && let Some(found) =
                 self.congruent(self.syntax.equation(self.terms(), goal)?, &[equation])
@@ -71,7 +73,8 @@ impl Derivation<'_> {
             return Some(found);
         }
         let unflipped = matches!(self[main].reason, Reason::Flip).then(|| self[main].premises[0]);
-        let (mut ways, start) = (Vec::new(), self.count());
+        let mut ways = Vec::new();
+        let start = self.count();
         for &clause in catalogue.equational(self.terms()[goal].head) {
             for main in [main].into_iter().chain(unflipped) {
                 let slots = if catalogue[catalogue[clause].forms[0]].conditions.len() == 2 {
@@ -110,8 +113,9 @@ impl Derivation<'_> {
         let catalogue = self.catalogue;
         let id =
             catalogue.usable(self.context, clause).find(|&form| !catalogue[form].is_flipped)?;
-        let (form, lemma, mut matcher) =
-            (&catalogue[id], &self.theory[catalogue[id].lemma], Matcher::default());
+        let form = &catalogue[id];
+        let lemma = &self.theory[catalogue[id].lemma];
+        let mut matcher = Matcher::default();
         matcher.start(lemma);
         if !matcher.fit(self.terms(), form.conclusion, goal) {
             return None;
@@ -136,7 +140,9 @@ impl Derivation<'_> {
                 _ => self.congruent(self.syntax.equation(self.terms(), formula)?, equations)?,
             });
         }
-        self.allows(id, &values, &premises).then_some(())?;
+        if !self.allows(id, &values, &premises) {
+            return None;
+        }
         Some(self.add(goal, Reason::Clause(id, values), &premises))
     }
 }

@@ -14,7 +14,8 @@ impl Derivation<'_> {
         antecedent: Option<TermId>,
     ) -> Option<DeductionId> {
         let Reason::Clause(own, values) = self[id].reason.clone() else { return None };
-        let (catalogue, premises) = (self.catalogue, self[id].premises.clone());
+        let catalogue = self.catalogue;
+        let premises = self[id].premises.clone();
         let mut forms: Vec<_> = catalogue.usable(self.context, catalogue[own].clause).collect();
         forms.sort_by_key(|&form| (self.glue_for(form, &premises, antecedent.is_some()), form));
         forms.into_iter().find_map(|form| {
@@ -46,7 +47,9 @@ impl Derivation<'_> {
     ) -> Option<DeductionId> {
         let form = &self.catalogue[id];
         let lemma = &self.theory[form.lemma];
-        self.used_within(Reach::Closed, id, &values, premises).is_empty().then_some(())?;
+        if !self.used_within(Reach::Closed, id, &values, premises).is_empty() {
+            return None;
+        }
         if !form.carriers.is_empty() {
             let guards: Formulas = bits(form.guards).map(|number| values[number]).collect();
             let is_allowed = |out: &Self, context: TermId| {
@@ -60,7 +63,9 @@ impl Derivation<'_> {
                     needed.or_else(|| self.truth().map(|truth| self[truth].formula))?
                 }
             };
-            is_allowed(self, context).then_some(())?;
+            if !is_allowed(self, context) {
+                return None;
+            }
             for carrier in &form.carriers {
                 let Head::Work(_, number) = self.terms()[carrier.formula].head else { return None };
                 values[usize::from(number)] = context;

@@ -64,7 +64,9 @@ impl GlueWriter<'_, '_> {
         if let Some(&known) = self.written.steps.get(&(id, antecedent)) {
             return known;
         }
-        (self.depth < MAX_DEPTH).then_some(())?;
+        if self.depth >= MAX_DEPTH {
+            return None;
+        }
         self.depth += 1;
         let step = match antecedent {
             None => self.out[id].used.is_empty().then(|| self.derive(id, None)).flatten(),
@@ -76,8 +78,9 @@ impl GlueWriter<'_, '_> {
     }
 
     fn under_least(&mut self, id: DeductionId, whole: TermId) -> Option<StepId> {
-        let (syntax, terms, Deduction { formula, used, .. }) =
-            (self.out.syntax, self.out.terms(), &self.out[id]);
+        let syntax = self.out.syntax;
+        let terms = self.out.terms();
+        let Deduction { formula, used, .. } = &self.out[id];
         if holds(syntax, terms, whole, *formula) {
             return self.project(
                 &narrow(syntax, terms, whole, |part| holds(syntax, terms, part, *formula)).0,
@@ -113,7 +116,8 @@ impl GlueWriter<'_, '_> {
     }
 
     fn label(&mut self, statement: &str) -> Option<LabelId> {
-        let (theory, context) = (self.out.theory, &*self.out.context);
+        let theory = self.out.theory;
+        let context = &*self.out.context;
         let find = || find_lemma(theory, context, statement).map(|lemma| theory[lemma].label);
         *self.written.labels.entry(crate::hash::text(statement)).or_insert_with(find)
     }
@@ -146,7 +150,8 @@ impl GlueWriter<'_, '_> {
     /// Writes the deduction's own step, under the whole antecedent.
     fn derive(&mut self, id: DeductionId, antecedent: Option<TermId>) -> Option<StepId> {
         let Deduction { formula, reason, premises, .. } = self.out[id].clone();
-        let (syntax, form) = (self.out.syntax, usize::from(antecedent.is_some()));
+        let syntax = self.out.syntax;
+        let form = usize::from(antecedent.is_some());
         let here: SmallVec<[_; 4]> =
             premises.iter().map(|&premise| (premise, antecedent)).collect();
         let is_equivalence = |writer: &Self, formula| syntax.iff.heads(writer.out.terms(), formula);
@@ -179,7 +184,8 @@ impl GlueWriter<'_, '_> {
             Reason::Join if is_equivalence(self, formula) => self.by(BOTH_WAYS[form], &here),
             Reason::Join => self.by(if here.len() == 2 { BOTH } else { ALL_THREE }[form], &here),
             Reason::Part(number) => {
-                let (whole, number) = (self.out[premises[0]].formula, usize::from(number));
+                let whole = self.out[premises[0]].formula;
+                let number = usize::from(number);
                 let forms = match self.out.terms().operands(whole).len() {
                     _ if is_equivalence(self, whole) => DIRECTIONS[number],
                     2 => OF_TWO[number].0,
@@ -200,14 +206,15 @@ impl GlueWriter<'_, '_> {
         minor: DeductionId,
         antecedent: Option<TermId>,
     ) -> Option<StepId> {
-        let (is_closed, form) =
-            (self.out[major].used.is_empty(), usize::from(antecedent.is_some()));
-        let (closed, [here, minor_here]) =
-            ((major, None), [major, minor].map(|it| (it, antecedent)));
+        let is_closed = self.out[major].used.is_empty();
+        let form = usize::from(antecedent.is_some());
+        let closed = (major, None);
+        let [here, minor_here] = [major, minor].map(|it| (it, antecedent));
         if is_closed && antecedent == Some(self.out[minor].formula) {
             return self.under(major, None);
         }
-        let (reason, inner) = (self.out[major].reason.clone(), self.out[major].premises.clone());
+        let reason = self.out[major].reason.clone();
+        let inner = self.out[major].premises.clone();
         let fused = match reason {
             Reason::Part(way)
                 if self.out.syntax.iff.heads(self.out.terms(), self.out[inner[0]].formula) =>
@@ -223,8 +230,9 @@ impl GlueWriter<'_, '_> {
                 }
             }
             _ if is_closed => {
-                let (syntax, terms, formula) =
-                    (self.out.syntax, self.out.terms(), self.out[minor].formula);
+                let syntax = self.out.syntax;
+                let terms = self.out.terms();
+                let formula = self.out[minor].formula;
                 let is_split = matches!(self.out[minor].reason, Reason::Join)
                     && syntax.is_conjunction(terms, formula)
                     && !antecedent.is_some_and(|whole| holds(syntax, terms, whole, formula));

@@ -53,7 +53,8 @@ impl Derivation<'_> {
         universal: DeductionId,
         member: Option<DeductionId>,
     ) -> Option<DeductionId> {
-        let (formula, is_restricted) = (self[universal].formula, member.is_some());
+        let formula = self[universal].formula;
+        let is_restricted = member.is_some();
         let body = *self.terms().operands(formula).last()?;
         let antecedents = [Some(universal), member].into_iter().flatten().collect::<Vec<_>>();
         self.cite(STRIP[usize::from(is_restricted)], &[], &antecedents, body)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::looks::{Features, Looker};
 use super::neighbourhood::ClauseNeighbourhood;
 use super::observer::ClauseObserver;
-use super::{ClauseNetwork, ClauseScorer, Column, column};
+use super::{ClauseNetwork, ClauseScorer, ColumnId, column};
 use crate::index::Unifier;
 use crate::logic::{Advice, ClauseId};
 use crate::policy::Library;
@@ -55,7 +55,9 @@ pub fn decisions<'a>(
     text: &[u8],
 ) -> Option<(Calculus<'a>, Vec<ClauseDecision>)> {
     let limit = sequent_limit(size_limit(context));
-    let (theory, index, catalogue) = (&*library.theory, &*library.index, &*library.catalogue);
+    let theory = &*library.theory;
+    let index = &*library.index;
+    let catalogue = &*library.catalogue;
     let mut calculus = replaying(theory, index, catalogue, context, outline)?;
     let most = Settings::default().views.forward_clauses;
     let forward = forward.iter().copied().take(most).collect();
@@ -69,22 +71,25 @@ impl ClauseDecisions {
     pub fn add(
         &mut self,
         library: &Library,
-        (mut context, text): (Context, &[u8]),
+        mut context: Context,
+        text: &[u8],
         rows: usize,
         sampling: Sampling,
         network: Option<&ClauseNetwork>,
     ) -> Option<()> {
-        let (tables, outline, context) =
-            (library.clauses.as_deref()?, Outline::default(), &mut context);
+        let tables = library.clauses.as_deref()?;
+        let outline = Outline::default();
+        let context = &mut context;
         let neighbourhood = ClauseNeighbourhood::new(library, tables, context);
         let mut observer = ClauseObserver::new(&library.theory, neighbourhood, context, rows);
         let mut scorer = network.map(|network| {
-            ClauseScorer::new((library, tables), network, context, Default::default())
+            ClauseScorer::new(library, tables, network, context, Default::default())
         });
         let (mut calculus, mut decisions) =
             decisions(library, context, &outline, &observer.neighbourhood.forward(), text)?;
-        let (mut random, mut unifier, mut places) =
-            (fastrand::Rng::with_seed(sampling.seed), Unifier::default(), FxHashMap::default());
+        let mut random = fastrand::Rng::with_seed(sampling.seed);
+        let mut unifier = Unifier::default();
+        let mut places = FxHashMap::default();
         random.shuffle(&mut decisions);
         for ClauseDecision { situation, choice, .. } in decisions.into_iter().take(sampling.most) {
             if observer.begin(&mut calculus, context, &mut unifier, situation).is_some() {
@@ -125,8 +130,8 @@ impl ClauseDecisions {
                 ));
             }
 
-            let (decision, mut pairs) =
-                (self.targets.len() as i32, FxHashMap::<Column, i32>::default());
+            let decision = self.targets.len() as i32;
+            let mut pairs = FxHashMap::<ColumnId, i32>::default();
             self.targets.push((self.moves.len() + target) as i32);
             self.feature_starts.push(self.features.len() as i32);
             self.features.extend(features);
@@ -146,7 +151,7 @@ impl ClauseDecisions {
                 self.looks.extend(features.iter().map(|&hash| (hash & i32::MAX as u32) as i32));
             }
             for precedent in &observer.precedents {
-                if let Some(&pair) = pairs.get(&precedent.lemma) {
+                if let Some(&pair) = pairs.get(&precedent.column) {
                     self.precedents.push([pair, precedent.kind as i32]);
                     self.strengths.push(precedent.strength);
                 }
@@ -163,9 +168,9 @@ fn draw(
     random: &mut fastrand::Rng,
 ) -> Vec<(Choice, f32)> {
     let mut sure: Vec<_> =
-        observer.precedents.iter().map(|it| it.lemma).chain([column(taken)]).collect();
+        observer.precedents.iter().map(|it| it.column).chain([column(taken)]).collect();
     sure.sort_unstable();
-    let clauses = observer.candidates.iter().map(|number| ClauseId(number.0));
+    let clauses = observer.candidates.iter().copied();
     let priors: Vec<_> =
         clauses.clone().map(|clause| observer.neighbourhood.prior(clause)).collect();
     let scale = DRAWN / priors.iter().map(|prior| prior.min(1.0)).sum::<f32>();

@@ -41,7 +41,8 @@ pub fn rewriting_key(terms: &Terms, equation_key: u32, term: TermId) -> u32 {
 
 /// How the variables of `term` relate to those of the goal.
 pub fn sharing(terms: &Terms, term: TermId, goal: TermId) -> u32 {
-    let (own, wanted) = (terms[term].rigid, terms[goal].rigid);
+    let own = terms[term].rigid;
+    let wanted = terms[goal].rigid;
     match own & wanted {
         0 => u32::from(terms[term].open),
         shared => 2 + u32::from(shared == wanted) + 2 * u32::from(shared == own),
@@ -57,10 +58,12 @@ pub fn add_context(
     scope: crate::logic::ScopeId,
     goal: TermId,
 ) {
-    let (assumptions, head) = (terms.assumptions(list), terms[goal].key);
+    let assumptions = terms.assumptions(list);
+    let head = terms[goal].key;
     features.add_other(0, assumptions.len().min(8) as u32, terms[list].open.into());
     for (rank, &assumption) in (0..).zip(assumptions.iter().rev().take(ASSUMPTIONS)) {
-        let (outline, shares) = (shape_to(terms, assumption, 2), sharing(terms, assumption, goal));
+        let outline = shape_to(terms, assumption, 2);
+        let shares = sharing(terms, assumption, goal);
         features.add_other(1, outline, mix(shares, rank.min(2)));
         if rank < 3 {
             features.add_other(2, terms[assumption].key, mix(rank, head));
@@ -85,7 +88,8 @@ pub fn add_context(
         if room == 0 || !is_related || calculus.facts.syntax.is_conjunction(terms, formula) {
             continue;
         }
-        let (fact, outline) = (calculus.facts[scope].facts[place], shape_to(terms, formula, 2));
+        let fact = calculus.facts[scope].facts[place];
+        let outline = shape_to(terms, formula, 2);
         if fact.depth == 0
             && !matches!(calculus.facts[fact.deduction].reason, Reason::Assumption)
             && !calculus.facts.syntax.implies.heads(terms, formula)

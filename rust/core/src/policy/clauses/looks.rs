@@ -49,7 +49,8 @@ impl Looker<'_, '_, '_> {
     /// Appends the features of a move. `None` if it does not apply, or else whether all its
     /// conditions are facts.
     pub fn look(&mut self, choice: Choice, out: &mut Features) -> Option<bool> {
-        let (checkpoint, start) = (self.unifier.checkpoint(), out.len());
+        let checkpoint = self.unifier.checkpoint();
+        let start = out.len();
         let closes = match choice {
             Choice::Clause(clause) => self.clause(clause, out),
             Choice::Local(number) => self.local(number as usize, out),
@@ -60,9 +61,9 @@ impl Looker<'_, '_, '_> {
         };
         self.unifier.undo(checkpoint);
         let kind = if let Choice::Clause(_) = choice { u32::MAX } else { choice.kind() as u32 };
-        (0..)
-            .zip(&mut out[start..])
-            .for_each(|(number, hash)| *hash = mix(*hash, mix(kind, number)));
+        for (number, hash) in (0..).zip(&mut out[start..]) {
+            *hash = mix(*hash, mix(kind, number));
+        }
         closes
     }
 
@@ -82,15 +83,18 @@ impl Looker<'_, '_, '_> {
     }
 
     fn local(&mut self, number: usize, out: &mut Features) -> Option<bool> {
-        let (terms, scope) = (&self.context.terms, self.observer.scope);
-        let ((fact, local), bindings) =
-            (self.calculus.facts.local(scope, number), &mut self.unifier.bindings);
+        let terms = &self.context.terms;
+        let scope = self.observer.scope;
+        let (fact, local) = self.calculus.facts.local(scope, number);
+        let bindings = &mut self.unifier.bindings;
         let goal = Bound::new(
             self.observer.formula,
             bindings.fresh(self.observer.situation.goal.variables),
         );
         let base = bindings.fresh(local.values.into());
-        bindings.unify(terms, Bound::new(local.conclusion, base), goal).then_some(())?;
+        if !bindings.unify(terms, Bound::new(local.conclusion, base), goal) {
+            return None;
+        }
         self.conditions(
             local.conditions.iter().map(|&it| (it, Reach::All, false)),
             base,
@@ -126,14 +130,17 @@ impl Looker<'_, '_, '_> {
         };
         let mut all: SmallVec<[_; 8]> = conditions.enumerate().map(sized).collect();
         all.sort_by_key(|entry| std::cmp::Reverse(entry.0));
-        let (mut counts, mut hash, mut left, mut known, mut hardest) =
-            ([0_u32; 7], 0_u32, 0, 0, None);
+        let mut counts = [0_u32; 7];
+        let mut hash = 0_u32;
+        let mut left = 0;
+        let mut known = 0;
+        let mut hardest = None;
         for (_, slot, (formula, reach, is_nested)) in all {
             let (solid, is_open) = size(&self.unifier.bindings, formula);
             let status = if is_nested {
                 Status::Nested
             } else {
-                self.status(Bound::new(formula, base), reach, (solid, is_open))
+                self.status(Bound::new(formula, base), reach, solid, is_open)
             };
             counts[status as usize] += 1;
             hash = hash.wrapping_add(mix(slot, status as u32));
@@ -144,8 +151,8 @@ impl Looker<'_, '_, '_> {
                 hardest.get_or_insert(mix(status as u32, shape_to(terms, formula, 2)));
             }
         }
-        let (goal, level) =
-            (usize::from(terms[self.observer.formula].size), |size: usize| (size + 1).ilog2());
+        let goal = usize::from(terms[self.observer.formula].size);
+        let level = |size: usize| (size + 1).ilog2();
         let growth =
             (4.0 * ((left + 1) as f32 / goal as f32).ln()).round().clamp(-8.0, 6.0) as i32 as u32;
         out.push(counts.iter().fold(0, |all, &count| 4 * all + count.min(3)));
@@ -154,17 +161,10 @@ impl Looker<'_, '_, '_> {
         (hash, counts[1..] == [0; 6])
     }
 
-    fn status(
-        &mut self,
-        condition: Bound,
-        reach: Reach,
-        (solid, is_open): (usize, bool),
-    ) -> Status {
-        let (terms, bindings, scope) = (
-            &self.context.terms,
-            &mut self.unifier.bindings,
-            &self.calculus.facts[self.observer.scope],
-        );
+    fn status(&mut self, condition: Bound, reach: Reach, solid: usize, is_open: bool) -> Status {
+        let terms = &self.context.terms;
+        let bindings = &mut self.unifier.bindings;
+        let scope = &self.calculus.facts[self.observer.scope];
         let (top, unknown) = bindings.resolve(terms, condition);
         if unknown.is_some() {
             return Status::Open;
@@ -204,10 +204,11 @@ impl Looker<'_, '_, '_> {
     }
 
     fn plain(&mut self, choice: Choice, out: &mut Features) {
-        let (terms, goal, scope) =
-            (&self.context.terms, self.observer.formula, self.observer.scope);
-        let (parent, level) =
-            (self.observer.situation.ancestry.key(1), |term: TermId| terms[term].size.ilog2());
+        let terms = &self.context.terms;
+        let goal = self.observer.formula;
+        let scope = self.observer.scope;
+        let parent = self.observer.situation.ancestry.key(1);
+        let level = |term: TermId| terms[term].size.ilog2();
         match choice {
             Choice::Fact(place) => {
                 let fact = self.calculus.facts[scope].facts[place as usize];
@@ -224,8 +225,8 @@ impl Looker<'_, '_, '_> {
                     (Reason::Hypothesis(_), _) => 1,
                     _ => 0,
                 };
-                let (age, formula) =
-                    ((self.calculus.facts[scope].level - fact.level).min(6), fact.formula);
+                let age = (self.calculus.facts[scope].level - fact.level).min(6);
+                let formula = fact.formula;
                 out.extend([
                     origin,
                     mix(age.into(), mix(fact.depth.into(), fact.is_stated.into())),
@@ -256,7 +257,9 @@ impl Looker<'_, '_, '_> {
             }
             Choice::Rewrite(place) | Choice::Generalise(place) => {
                 let site = self.observer.sites.iter().copied().find(|site| site.place == place);
-                site.into_iter().for_each(|site| self.site(site, out));
+                for site in site.into_iter() {
+                    self.site(site, out);
+                }
             }
             Choice::Substitute { count, is_backwards } => {
                 let detail = mix(count.into(), is_backwards.into());
@@ -284,10 +287,11 @@ impl Looker<'_, '_, '_> {
     }
 
     fn site(&mut self, Site { place, term, parent, operand }: Site, out: &mut Features) {
-        let (terms, goal, syntax) =
-            (&self.context.terms, self.observer.formula, self.calculus.facts.syntax);
-        let (scope, depth) =
-            (&self.calculus.facts[self.observer.scope], place.operands().count() as u32);
+        let terms = &self.context.terms;
+        let goal = self.observer.formula;
+        let syntax = self.calculus.facts.syntax;
+        let scope = &self.calculus.facts[self.observer.scope];
+        let depth = place.operands().count() as u32;
         let level = |size: u16| size.ilog2();
 
         // What the facts say of the subterm: an equation, or a clause that concludes one.
@@ -378,7 +382,8 @@ fn differences(terms: &Terms, facts: &[TermId], goal: TermId) -> SmallVec<[(Plac
         if a == b || matches!(terms[a].head, Head::Work(..)) {
             return terms[a].size;
         }
-        let (start, mut agreed) = (out.len(), 0);
+        let start = out.len();
+        let mut agreed = 0;
         for (at, (&a_part, &b_part)) in terms.operands(a).iter().zip(terms.operands(b)).enumerate()
         {
             let below = place.below(at).filter(|_| terms[a].head == terms[b].head);

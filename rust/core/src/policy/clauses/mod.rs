@@ -19,9 +19,9 @@ pub use network::ClauseNetwork;
 pub(super) use scorer::ClauseScorer;
 pub use tables::ClauseTables;
 
+use super::ColumnId;
 use crate::logic::{Catalogue, ClauseId};
 use crate::rules::Choice;
-use crate::term::LemmaId;
 
 /// How many traits a clause has: those of its lemma, and some of its own.
 pub const CLAUSE_TRAITS: usize = super::TRAITS + 8;
@@ -32,21 +32,18 @@ pub const LOOK_WIDTH: usize = 16;
 /// How many numbers sum up a ranking for the critic.
 pub const CLAUSE_SUMMARY: usize = CLAUSE_TRAITS + CLAUSE_PRECEDENTS + 16;
 
-/// The kinds of move come first, and then the clauses. The tables of precedents take it for a lemma.
-type Column = LemmaId;
-
-fn column(choice: Choice) -> Column {
+fn column(choice: Choice) -> ColumnId {
     match choice {
-        Choice::Clause(clause) => LemmaId(Choice::KINDS as u32 + clause.0),
-        _ => LemmaId(choice.kind() as u32),
+        Choice::Clause(clause) => ColumnId(Choice::KINDS as u32 + clause.0),
+        _ => ColumnId(choice.kind() as u32),
     }
 }
 
-fn clause(column: Column) -> Option<ClauseId> {
+fn clause(column: ColumnId) -> Option<ClauseId> {
     column.0.checked_sub(Choice::KINDS as u32).map(ClauseId)
 }
 
 /// The key under which a model stores the row of a column.
-fn column_key(catalogue: &Catalogue, column: Column) -> u64 {
+fn column_key(catalogue: &Catalogue, column: ColumnId) -> u64 {
     clause(column).map_or(column.0.into(), |clause| catalogue[clause].key)
 }

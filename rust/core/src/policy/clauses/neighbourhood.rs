@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{CLAUSE_TRAITS, ClauseTables, Column, clause};
+use super::{CLAUSE_TRAITS, ClauseTables, ColumnId, clause};
 use crate::logic::ClauseId;
 use crate::policy::precedents::{Keys, Nearby};
 use crate::policy::traits::{FADING, HINT_WEIGHT};
@@ -48,12 +48,12 @@ pub struct ClauseNeighbourhood<'a> {
 
 impl<'a> ClauseNeighbourhood<'a> {
     pub fn new(library: &'a Library, tables: &'a ClauseTables, context: &Context) -> Self {
-        let (lemmas, catalogue) = (Neighbourhood::new(library, context), &*tables.catalogue);
+        let lemmas = Neighbourhood::new(library, context);
+        let catalogue = &*tables.catalogue;
         let theorem = context.theorem;
         let count = catalogue.before(theorem).len();
-        let (mut usage, uses) = (vec![Usage::default(); count], |proof: LemmaId| {
-            tables.uses.by_proof.row(proof.index())
-        });
+        let mut usage = vec![Usage::default(); count];
+        let uses = |proof: LemmaId| tables.uses.by_proof.row(proof.index());
         let mut weights = FxHashMap::<ClauseId, f32>::default();
         for (rank, &(proof, weight)) in lemmas.similar.iter().enumerate() {
             for &clause in uses(proof) {
@@ -98,17 +98,19 @@ impl<'a> ClauseNeighbourhood<'a> {
             };
             since[..count].chunks(64).map(word).collect()
         };
-        let (mut active, mut familiar) =
-            (since(&tables.used_since[0]), since(&tables.used_since[1]));
+        let mut active = since(&tables.used_since[0]);
+        let mut familiar = since(&tables.used_since[1]);
         for (at, word) in active.iter_mut().enumerate() {
             let existing = u64::MAX >> (64 - (count - 64 * at).min(64));
             *word |= existing & !tables.vague[at];
         }
         for set in [&mut active, &mut familiar] {
-            weights.keys().for_each(|clause| set[clause.index() / 64] |= 1 << (clause.0 % 64));
-            set.iter_mut()
-                .zip(&tables.equational)
-                .for_each(|(word, equational)| *word &= !equational);
+            for clause in weights.keys() {
+                set[clause.index() / 64] |= 1 << (clause.0 % 64);
+            }
+            for (word, equational) in set.iter_mut().zip(&tables.equational) {
+                *word &= !equational;
+            }
         }
 
         let is_lead =
@@ -134,22 +136,24 @@ impl<'a> ClauseNeighbourhood<'a> {
     /// From now on, the twins count only as two of the similar proofs.
     pub fn forget_twins(&mut self) {
         self.twins = self.tables.precedents.nearby(self.theorem, std::iter::empty());
-        self.usage.iter_mut().for_each(|usage| usage.by_twins = 0.0);
+        for usage in self.usage.iter_mut() {
+            usage.by_twins = 0.0;
+        }
     }
 
     /// The clauses by which facts should be derived, the best first.
     pub fn forward(&self) -> Vec<ClauseId> {
-        let (uses, mut near) = (&self.tables.forward_uses, FxHashMap::<ClauseId, f32>::default());
+        let uses = &self.tables.forward_uses;
+        let mut near = FxHashMap::<ClauseId, f32>::default();
         for &(proof, weight) in self.lemmas.similar.iter().chain(&self.lemmas.latest) {
-            uses.by_proof
-                .row(proof.index())
-                .iter()
-                .for_each(|&clause| *near.entry(clause).or_default() += weight);
+            for &clause in uses.by_proof.row(proof.index()).iter() {
+                *near.entry(clause).or_default() += weight;
+            }
         }
         near.extend(self.hinted.iter().map(|&clause| (clause, HINT_WEIGHT)));
         let weigh = |&clause: &ClauseId| {
-            let (count, usage) =
-                (uses.count(clause, self.theorem) as f32, self.usage.get(clause.index())?);
+            let count = uses.count(clause, self.theorem) as f32;
+            let usage = self.usage.get(clause.index())?;
             let weight = near.get(&clause).unwrap_or(&0.0)
                 + 0.02 * count.sqrt()
                 + 0.01 * usage.recent[1].min(count);
@@ -167,7 +171,8 @@ impl<'a> ClauseNeighbourhood<'a> {
 
     /// A rough guess at how likely a clause is, without a network.
     pub fn prior(&self, clause: ClauseId) -> f32 {
-        let (usage, lemma) = (self.usage[clause.index()], self.tables.catalogue[clause].lemma);
+        let usage = self.usage[clause.index()];
+        let lemma = self.tables.catalogue[clause].lemma;
         let common = self
             .tables
             .used_since
@@ -178,13 +183,15 @@ impl<'a> ClauseNeighbourhood<'a> {
     }
 
     /// The traits of a column. Stored weights depend on their order and scale.
-    pub fn traits(&mut self, context: &Context, column: Column) -> [f32; CLAUSE_TRAITS] {
-        let (mut traits, catalogue) = ([0.0; CLAUSE_TRAITS], &*self.tables.catalogue);
+    pub fn traits(&mut self, context: &Context, column: ColumnId) -> [f32; CLAUSE_TRAITS] {
+        let mut traits = [0.0; CLAUSE_TRAITS];
+        let catalogue = &*self.tables.catalogue;
         let Some(id) = clause(column) else { return traits };
         let Some(form) = catalogue.leading(context, id).map(|form| &catalogue[form]) else {
             return traits;
         };
-        let (usage, uses) = (self.usage[id.index()], self.uses(id) as f32);
+        let usage = self.usage[id.index()];
+        let uses = self.uses(id) as f32;
         traits[..TRAITS].copy_from_slice(&self.lemmas.traits(form.lemma));
         traits[TRAITS..].copy_from_slice(&[
             uses.ln_1p() / 3.0,

@@ -31,7 +31,9 @@ impl ClauseNetwork {
         let mut sum = [0.0; LOOK_WIDTH];
         for &feature in features {
             let row = &self.looks[feature as usize & (self.looks.len() - 1)];
-            (0..LOOK_WIDTH).for_each(|lane| sum[lane] += row[lane]);
+            for lane in 0..LOOK_WIDTH {
+                sum[lane] += row[lane];
+            }
         }
         sum.iter().zip(query).map(|(a, b)| a * b).sum()
     }

@@ -2,13 +2,13 @@
 
 use super::features::{add_choices, add_context, bare, keys};
 use super::neighbourhood::ClauseNeighbourhood;
-use crate::index::{Goal, LemmaSet, Situation, Unifier};
+use crate::index::{Goal, IdSet, Situation, Unifier};
 use crate::logic::{ClauseId, Form, ScopeId};
 use crate::policy::features::{Consequent, GoalFeatures};
 use crate::policy::leads::Leads;
 use crate::policy::{PRECEDENTS, Precedent};
 use crate::rules::{Calculus, Choice, Site};
-use crate::term::{Bound, Context, LemmaId, TermId, Theory, bits};
+use crate::term::{Bound, Context, TermId, Theory, bits};
 
 /// If more clauses than this fit a goal, only the familiar ones are candidates.
 const CROWDED: usize = 2500;
@@ -21,8 +21,8 @@ pub struct ClauseObserver<'a> {
     pub formula: TermId,
     pub list: TermId,
     pub scope: ScopeId,
-    /// The clauses that may apply, by number.
-    pub candidates: Vec<LemmaId>,
+    /// The clauses that may apply, in order.
+    pub candidates: Vec<ClauseId>,
     /// The other moves, apart from those at `sites`.
     pub choices: Vec<Choice>,
     pub sites: Vec<Site>,
@@ -34,7 +34,7 @@ pub struct ClauseObserver<'a> {
     pub(super) leads: Leads,
     pub(super) theory: &'a Theory,
     features: GoalFeatures,
-    set: LemmaSet,
+    set: IdSet<ClauseId>,
 }
 
 impl<'a> ClauseObserver<'a> {
@@ -50,24 +50,22 @@ impl<'a> ClauseObserver<'a> {
             let form = &catalogue[catalogue.leading(context, clause)?];
             Some((&theory[form.lemma], form.conclusion, weight))
         });
-        let (formula, list, scope, candidates, choices, sites, precedents, kinds, evidence, set) =
-            Default::default();
         Self {
             leads: Leads::new(theory, context, &neighbourhood.lemmas, likely),
             features: GoalFeatures::new(theory, context, rows),
             situation: Situation { goal: Goal::ground(context.goal), ancestry: Default::default() },
             neighbourhood,
             theory,
-            formula,
-            list,
-            scope,
-            candidates,
-            choices,
-            sites,
-            precedents,
-            kinds,
-            evidence,
-            set,
+            formula: TermId::default(),
+            list: TermId::default(),
+            scope: ScopeId::default(),
+            candidates: Vec::new(),
+            choices: Vec::new(),
+            sites: Vec::new(),
+            precedents: Vec::new(),
+            kinds: 0,
+            evidence: [0.0; 3],
+            set: IdSet::default(),
         }
     }
 
@@ -82,7 +80,8 @@ impl<'a> ClauseObserver<'a> {
         let (list, bare) = bare(&context.terms, situation);
         (self.situation, self.list, self.formula) = (situation, list, bare.goal.term);
         self.scope = calculus.facts.scope_of(context, list);
-        let (tables, terms) = (self.neighbourhood.tables, &context.terms);
+        let tables = self.neighbourhood.tables;
+        let terms = &context.terms;
         tables.catalogue.index.candidates_among(
             &self.neighbourhood.active,
             terms,
@@ -90,14 +89,12 @@ impl<'a> ClauseObserver<'a> {
             &mut self.set,
         );
         let unconditional = if terms[self.formula].open { &[] } else { &tables.unconditional[..] };
-        self.set.among(unconditional.iter().copied()).map(|number| ClauseId(number.0)).find(
-            |&clause| {
-                let checkpoint = unifier.checkpoint();
-                let applies = self.unify(calculus, context, unifier, clause).is_some();
-                unifier.undo(checkpoint);
-                applies
-            },
-        )
+        self.set.among(unconditional.iter().copied()).find(|&clause| {
+            let checkpoint = unifier.checkpoint();
+            let applies = self.unify(calculus, context, unifier, clause).is_some();
+            unifier.undo(checkpoint);
+            applies
+        })
     }
 
     /// Unifies a clause with the goal. It gives the form, and where the variables of its lemma start.
@@ -111,12 +108,16 @@ impl<'a> ClauseObserver<'a> {
     ) -> Option<(&'a Form, u32)> {
         let catalogue = &*self.neighbourhood.tables.catalogue;
         let form = &catalogue[catalogue.leading(context, clause)?];
-        (!form.is_flipped || calculus.facts.equation(context, self.formula).is_some())
-            .then_some(())?;
-        let (lemma, from) = (&self.theory[form.lemma], unifier.conditions.height());
+        if form.is_flipped && calculus.facts.equation(context, self.formula).is_none() {
+            return None;
+        }
+        let lemma = &self.theory[form.lemma];
+        let from = unifier.conditions.height();
         let goal = Bound::new(self.formula, unifier.bindings.fresh(self.situation.goal.variables));
         let base = unifier.bindings.fresh(lemma.variables.len());
-        form.unify_conclusion(&context.terms, &mut unifier.bindings, base, goal).then_some(())?;
+        if !form.unify_conclusion(&context.terms, &mut unifier.bindings, base, goal) {
+            return None;
+        }
         unifier.conditions.add_lemma(lemma, base);
         unifier.conditions.hold(from, context, &unifier.bindings).then_some((form, base))
     }
@@ -136,7 +137,8 @@ impl<'a> ClauseObserver<'a> {
         calculus.choices(context, unifier, self.situation.goal, &mut self.choices);
         crate::rules::sites(&mut calculus.facts, context, self.formula, &mut self.sites);
 
-        let (theory, terms) = (self.theory, &context.terms);
+        let theory = self.theory;
+        let terms = &context.terms;
         self.precedents.clear();
         self.kinds = self
             .neighbourhood
@@ -144,9 +146,12 @@ impl<'a> ClauseObserver<'a> {
         let leads = self.leads.find(theory, terms, self.formula);
         self.evidence =
             std::array::from_fn(|rank| leads.get(rank).map_or(0.0, |lead| lead.1.evidence));
-        let seen = (bare(terms, self.situation).1, Consequent::of(theory, terms, self.formula));
-        self.features.extract(theory, terms, seen, leads, self.kinds);
-        bits(self.kinds >> PRECEDENTS).for_each(|kind| self.features.add_other(8, kind as u32, 0));
+        let (_, situation) = bare(terms, self.situation);
+        let consequent = Consequent::of(theory, terms, self.formula);
+        self.features.extract(theory, terms, situation, consequent, leads, self.kinds);
+        for kind in bits(self.kinds >> PRECEDENTS) {
+            self.features.add_other(8, kind as u32, 0);
+        }
         add_context(&mut self.features, calculus, terms, self.list, self.scope, self.formula);
         add_choices(&mut self.features, &self.choices);
         self.features.rows()

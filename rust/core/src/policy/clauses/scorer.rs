@@ -8,15 +8,15 @@ use super::{
     column_key,
 };
 use crate::index::{Situation, Unifier};
-use crate::logic::{Advice, ClauseId};
+use crate::logic::Advice;
 use crate::policy::Library;
-use crate::policy::columns::Columns;
+use crate::policy::columns::{ColumnId, Columns};
 use crate::policy::network::Scratch;
 use crate::policy::scores::{favour, greatest, within};
 use crate::rules::{Calculus, Choice};
 use crate::settings::RankingSettings;
 use crate::solver::{Appraisal, Move, RankedMove};
-use crate::term::{Context, LemmaId, bits};
+use crate::term::{Context, bits};
 
 /// Scores the moves at the goals of one theorem.
 pub struct ClauseScorer<'a> {
@@ -27,7 +27,7 @@ pub struct ClauseScorer<'a> {
     scratch: Scratch,
     query: Vec<f32>,
     /// The kinds of move and then the candidates, and their first scores.
-    listed: Vec<LemmaId>,
+    listed: Vec<ColumnId>,
     scores: Vec<f32>,
     order: Vec<u64>,
 }
@@ -35,15 +35,22 @@ pub struct ClauseScorer<'a> {
 /// What the second looks at one goal found.
 #[derive(Default)]
 struct Looked {
-    /// Each move with its first score and its second.
-    moves: Vec<(Choice, f32, f32)>,
+    moves: Vec<ScoredMove>,
     /// A clause whose conditions are all facts.
     closing: Option<Choice>,
 }
 
+/// A move, with its scores before and after the second look.
+struct ScoredMove {
+    choice: Choice,
+    first: f32,
+    second: f32,
+}
+
 impl<'a> ClauseScorer<'a> {
     pub fn new(
-        (library, tables): (&'a Library, &'a ClauseTables),
+        library: &'a Library,
+        tables: &'a ClauseTables,
         network: &'a ClauseNetwork,
         context: &Context,
         settings: RankingSettings,
@@ -53,7 +60,6 @@ impl<'a> ClauseScorer<'a> {
             neighbourhood.forget_twins();
         }
         let count = Choice::KINDS + tables.catalogue.before(context.theorem).len();
-        let (scratch, query, listed, scores, order) = Default::default();
         Self {
             observer: ClauseObserver::new(
                 &library.theory,
@@ -64,11 +70,11 @@ impl<'a> ClauseScorer<'a> {
             columns: Columns::new(count, CLAUSE_TRAITS, network.network.lemma_width()),
             settings,
             network,
-            scratch,
-            query,
-            listed,
-            scores,
-            order,
+            scratch: Scratch::default(),
+            query: Vec::new(),
+            listed: Vec::new(),
+            scores: Vec::new(),
+            order: Vec::new(),
         }
     }
 
@@ -112,15 +118,16 @@ impl<'a> ClauseScorer<'a> {
         );
         let ClauseObserver { neighbourhood, candidates, precedents, .. } = &mut self.observer;
         self.listed.clear();
-        self.listed.extend((0..Choice::KINDS).map(LemmaId::new));
-        self.listed
-            .extend(candidates.iter().map(|number| column(Choice::Clause(ClauseId(number.0)))));
+        self.listed.extend((0..Choice::KINDS).map(ColumnId::new));
+        self.listed.extend(candidates.iter().map(|&clause| column(Choice::Clause(clause))));
         let catalogue = &*neighbourhood.tables.catalogue;
         let row = |column| network.lemma_row(column_key(catalogue, column));
         self.columns.score(
             &self.listed,
-            (&self.query, precedents),
-            (row, |column| neighbourhood.traits(context, column)),
+            &self.query,
+            precedents,
+            row,
+            |column| neighbourhood.traits(context, column),
             &mut self.scores,
         );
         let hinted = neighbourhood.hinted.iter().filter(|&&clause| !catalogue[clause].is_vague);
@@ -137,23 +144,21 @@ impl<'a> ClauseScorer<'a> {
         choice: Choice,
     ) -> Option<[f32; 2]> {
         self.score(calculus, context, unifier);
-        let (first, mut features) = (
-            self.scores[self.listed.iter().position(|&it| it == column(choice))?],
-            Features::new(),
-        );
-        Looker { observer: &mut self.observer, calculus, context, unifier, differences: None }
-            .look(choice, &mut features)?;
-        Some([
-            first,
-            first
-                + self.network.look(&features, &self.query[self.query.len() - super::LOOK_WIDTH..]),
-        ])
+        let place = self.listed.iter().position(|&listed| listed == column(choice))?;
+        let first = self.scores[place];
+        let mut features = Features::new();
+        let mut looker =
+            Looker { observer: &mut self.observer, calculus, context, unifier, differences: None };
+        looker.look(choice, &mut features)?;
+        let query = &self.query[self.query.len() - super::LOOK_WIDTH..];
+        Some([first, first + self.network.look(&features, query)])
     }
 
     pub fn rank(
         &mut self,
         calculus: &mut Calculus,
-        (context, unifier): (&mut Context, &mut Unifier),
+        context: &mut Context,
+        unifier: &mut Unifier,
         situation: Situation,
         max_cost: f32,
         out: &mut Vec<RankedMove>,
@@ -166,23 +171,26 @@ impl<'a> ClauseScorer<'a> {
             return outright(Choice::Clause(clause), out);
         }
         self.score(calculus, context, unifier);
-        let (looked, start) = (self.look(calculus, context, unifier), out.len());
+        let looked = self.look(calculus, context, unifier);
+        let start = out.len();
         if let Some(choice) = looked.closing.filter(|_| situation.goal.variables == 0) {
             return outright(choice, out);
         }
-        let totals = [|it: &(Choice, f32, f32)| it.1, |it: &(Choice, f32, f32)| it.2]
-            .map(|score| log_total(looked.moves.iter().map(score)));
-        let ranked = |&(choice, _, score): &(Choice, f32, f32)| RankedMove {
-            choice: Move::Clause(choice),
-            cost: totals[1] - score,
+        let totals = [
+            log_total(looked.moves.iter().map(|scored| scored.first)),
+            log_total(looked.moves.iter().map(|scored| scored.second)),
+        ];
+        let ranked = |scored: &ScoredMove| RankedMove {
+            choice: Move::Clause(scored.choice),
+            cost: totals[1] - scored.second,
         };
         out.extend(looked.moves.iter().map(ranked));
         out[start..].sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
         let summary = self.summary(context, &out[start..], totals);
 
         // The clauses that got no second look keep the costs of their first scores.
-        let (width, extra) =
-            (max_cost.min(self.settings.max_extra_cost), self.settings.unlooked_cost);
+        let width = max_cost.min(self.settings.max_extra_cost);
+        let extra = self.settings.unlooked_cost;
         self.order.clear();
         within(
             &self.scores[Choice::KINDS..],
@@ -203,12 +211,8 @@ impl<'a> ClauseScorer<'a> {
             // Ties keep their order, so a higher `max_cost` only makes the list longer.
             out[start..].sort_by(|a, b| a.cost.total_cmp(&b.cost));
         }
-        out.truncate(
-            start
-                + out[start..]
-                    .partition_point(|ranked| ranked.cost <= width)
-                    .min(self.settings.max_moves),
-        );
+        let affordable = out[start..].partition_point(|ranked| ranked.cost <= width);
+        out.truncate(start + affordable.min(self.settings.max_moves));
         self.network.network.appraise(&summary, &mut self.scratch)
     }
 
@@ -225,13 +229,14 @@ impl<'a> ClauseScorer<'a> {
         let query = &self.query[self.query.len() - super::LOOK_WIDTH..];
         let mut looker =
             Looker { observer: &mut self.observer, calculus, context, unifier, differences: None };
-        let (mut looked, mut features) = (Looked::default(), Features::new());
+        let mut looked = Looked::default();
+        let mut features = Features::new();
         let mut look = |choice, first: f32, looked: &mut Looked| {
             features.clear();
             let closes = looker.look(choice, &mut features)?;
             let second =
                 if max_looks > 0 { first + self.network.look(&features, query) } else { first };
-            looked.moves.push((choice, first, second));
+            looked.moves.push(ScoredMove { choice, first, second });
             looked.closing = looked.closing.or(closes.then_some(choice));
             Some(first)
         };
@@ -272,7 +277,9 @@ impl<'a> ClauseScorer<'a> {
         moves: &[RankedMove],
         totals: [f32; 2],
     ) -> [f32; CLAUSE_SUMMARY] {
-        let (mut summary, mut entropy, mut shares) = ([0.0; CLAUSE_SUMMARY], 0.0, [0.0; 3]);
+        let mut summary = [0.0; CLAUSE_SUMMARY];
+        let mut entropy = 0.0;
+        let mut shares = [0.0; 3];
         let (traits, rest) = summary.split_at_mut(CLAUSE_TRAITS);
         let (kinds, scalars) = rest.split_at_mut(CLAUSE_PRECEDENTS);
         let likely = &moves[..moves.partition_point(|ranked| ranked.cost < 4.0)];
@@ -289,10 +296,13 @@ impl<'a> ClauseScorer<'a> {
                 _ => shares[2] += chance,
             }
         }
-        let (observer, terms) = (&self.observer, &context.terms);
-        bits(observer.kinds).for_each(|kind| kinds[kind] = 1.0);
-        let ([first, second, third], size) =
-            (observer.evidence.map(|it| it / 5.0), f32::from(terms[observer.formula].size));
+        let observer = &self.observer;
+        let terms = &context.terms;
+        for kind in bits(observer.kinds) {
+            kinds[kind] = 1.0;
+        }
+        let [first, second, third] = observer.evidence.map(|it| it / 5.0);
+        let size = f32::from(terms[observer.formula].size);
         scalars.copy_from_slice(&[
             totals[0].clamp(-30.0, 30.0) / 5.0,
             (totals[1] - totals[0]).clamp(-30.0, 30.0),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::features::keys;
-use super::{clause, column};
+use super::{ColumnId, clause, column};
 use crate::Ragged;
 use crate::index::Index;
 use crate::logic::{Catalogue, ClauseId};
@@ -26,9 +26,12 @@ pub struct Uses {
 
 impl Uses {
     fn new(by_proof: Ragged<u32>, clauses: usize) -> Self {
-        let (by_proof, mut by_clause) = (by_proof.map(ClauseId), vec![Vec::new(); clauses]);
+        let by_proof = by_proof.map(ClauseId);
+        let mut by_clause = vec![Vec::new(); clauses];
         for (proof, used) in (0..).map(LemmaId).zip(by_proof.rows()) {
-            used.iter().for_each(|clause| by_clause[clause.index()].push(proof));
+            for clause in used.iter() {
+                by_clause[clause.index()].push(proof);
+            }
         }
         Self { by_proof, by_clause }
     }
@@ -73,11 +76,14 @@ impl ClauseTables {
         reader: Reader,
     ) -> Self {
         let read = |proof: LemmaId| {
-            let (mut context, outline) = (Context::new(theory, proof), Outline::default());
+            let mut context = Context::new(theory, proof);
+            let outline = Outline::default();
             let text = reader.proofs.text(theory, proof)?;
             let limit = sequent_limit(size_limit(&context));
             let mut calculus = replaying(theory, index, catalogue, &mut context, &outline)?;
-            let (mut pairs, mut used, mut forward) = (Vec::new(), Vec::new(), Vec::new());
+            let mut pairs = Vec::new();
+            let mut used = Vec::new();
+            let mut forward = Vec::new();
             for ClauseDecision { situation, choice, is_forward, .. } in
                 replay(&mut calculus, &mut context, text, limit)
             {
@@ -92,10 +98,10 @@ impl ClauseTables {
             Some(Reading { pairs, uses: used, forward_uses: forward })
         };
         let Readings { chunks, uses, forward_uses } =
-            reader.read_all((theory, end), "clauses", |proof| read(proof).unwrap_or_default());
+            reader.read_all(theory, end, "clauses", |proof| read(proof).unwrap_or_default());
         let clauses = catalogue.before(end);
-        let (uses, forward_uses) =
-            (Uses::new(uses, clauses.len()), Uses::new(forward_uses, clauses.len()));
+        let uses = Uses::new(uses, clauses.len());
+        let forward_uses = Uses::new(forward_uses, clauses.len());
         let goes_forwards = |&id: &ClauseId| {
             forward_uses.count(id, end) > 0
                 && catalogue[id].forms.iter().any(|&form| catalogue.goes_forwards(theory, form))
@@ -107,7 +113,7 @@ impl ClauseTables {
                 .collect()
         };
         Self {
-            precedents: Precedents::new(chunks, LemmaId::new(Choice::KINDS + clauses.len() - 1)),
+            precedents: Precedents::new(chunks, ColumnId::new(Choice::KINDS + clauses.len() - 1)),
             forward: (0..clauses.len()).map(ClauseId::new).filter(goes_forwards).collect(),
             used_since: [2, 5].map(|count| uses.since(count)),
             equational: set(&|clause| clause.is_equational),
@@ -122,6 +128,6 @@ impl ClauseTables {
     /// The key of each column's row.
     pub fn column_keys(&self) -> Vec<u64> {
         let count = Choice::KINDS + self.used_since[0].len();
-        (0..count).map(|number| super::column_key(&self.catalogue, LemmaId::new(number))).collect()
+        (0..count).map(|number| super::column_key(&self.catalogue, ColumnId::new(number))).collect()
     }
 }

@@ -35,13 +35,15 @@ impl CriticExamples {
         mut context: Context,
         sampling: Sampling,
     ) -> Self {
-        let (outline, mut out) = (Outline::default(), Self::default());
-        let (settings, library, uses_clauses) =
-            (&Settings::default(), &*policy.library, policy.ranks_clauses());
+        let outline = Outline::default();
+        let mut out = Self::default();
+        let settings = &Settings::default();
+        let library = &*policy.library;
+        let uses_clauses = policy.ranks_clauses();
         let mut ranker = PolicyRanker::new(policy, settings.ranking);
         let mut decisions: Vec<_> = if uses_clauses {
-            let (forward, text) =
-                (ranker.advice(&context).forward, proofs.text(&library.theory, context.theorem));
+            let forward = ranker.advice(&context).forward;
+            let text = proofs.text(&library.theory, context.theorem);
             let found = text.and_then(|text| {
                 clauses::decisions(library, &mut context, &outline, &forward, text)
             });

@@ -49,7 +49,8 @@ impl Decisions {
 
         let context = &*context;
         let mut observer = Observer::new(library, context, rows);
-        let (mut set, mut unifier) = (LemmaSet::default(), Unifier::default());
+        let mut set = LemmaSet::default();
+        let mut unifier = Unifier::default();
         let mut out = Self {
             lemmas: vec![library.end()],
             traits: vec![0.0; crate::policy::TRAITS],
@@ -79,7 +80,7 @@ impl Decisions {
             }
             out.features.push(observer.observe(&context.terms, situation).iter().copied());
             for precedent in &observer.precedents {
-                let (column, last) = columns[precedent.lemma.index()];
+                let (column, last) = columns[precedent.column.index()];
                 if last == number {
                     out.precedents.push([number, column, precedent.kind]);
                     out.strengths.push(precedent.strength);
@@ -98,8 +99,8 @@ impl Decisions {
 
     /// The scores that the search would compute, as `[decisions, columns]`.
     pub fn native_scores(&self, policy: &Policy, context: &Context) -> Vec<f32> {
-        let (mut scorer, mut scores) =
-            (Scorer::new(policy, context, Default::default()), Vec::new());
+        let mut scorer = Scorer::new(policy, context, Default::default());
+        let mut scores = Vec::new();
         for &situation in &self.situations {
             scores.extend(scorer.score(context, situation, &self.lemmas));
         }

@@ -27,8 +27,10 @@ pub fn clause_rows(
     proofs: &dyn ProofSource,
     theorem: LemmaId,
 ) -> Option<Vec<Row>> {
-    let (theory, outline) = (&*library.theory, Outline::default());
-    let (mut context, text) = (Context::new(theory, theorem), proofs.text(theory, theorem)?);
+    let theory = &*library.theory;
+    let outline = Outline::default();
+    let mut context = Context::new(theory, theorem);
+    let text = proofs.text(theory, theorem)?;
     let forward =
         ClauseNeighbourhood::new(library, library.clauses.as_deref()?, &context).forward();
     let (mut calculus, decisions) =

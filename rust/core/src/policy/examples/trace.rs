@@ -24,8 +24,8 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
     }
     let theory = &*policy.library.theory;
     let decisions = replay(theory, &StoredProofs, &mut context);
-    let (mut ranker, mut unifier) =
-        (PolicyRanker::new(policy, Default::default()), Unifier::default());
+    let mut ranker = PolicyRanker::new(policy, Default::default());
+    let mut unifier = Unifier::default();
     let traced = |Decision { situation, choice, depth }| {
         let mut moves = Vec::new();
         ranker.rank(&context, &mut unifier, situation, f32::INFINITY, &mut moves);
@@ -50,12 +50,14 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
 }
 
 fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedStep>> {
-    let (library, outline) = (&*policy.library, Outline::default());
-    let (theory, catalogue) = (&*library.theory, &*library.catalogue);
-    let (mut ranker, mut unifier) =
-        (PolicyRanker::new(policy, Default::default()), Unifier::default());
-    let (forward, text) =
-        (ranker.advice(context).forward, StoredProofs.text(theory, context.theorem)?);
+    let library = &*policy.library;
+    let outline = Outline::default();
+    let theory = &*library.theory;
+    let catalogue = &*library.catalogue;
+    let mut ranker = PolicyRanker::new(policy, Default::default());
+    let mut unifier = Unifier::default();
+    let forward = ranker.advice(context).forward;
+    let text = StoredProofs.text(theory, context.theorem)?;
     let (mut calculus, decisions) = clauses::decisions(library, context, &outline, &forward, text)?;
     let traced = |crate::stored::ClauseDecision { situation, choice, depth, .. }| {
         let mut moves = Vec::new();
@@ -74,10 +76,8 @@ fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedSte
             Choice::Clause(clause) => theory.database.label(theory[catalogue[clause].lemma].label),
             _ => choice.name(),
         };
-        let (goal, cost) = (
-            theory.spell(&context.terms, situation.goal.term),
-            taken.map_or(f32::INFINITY, |it| it.cost),
-        );
+        let goal = theory.spell(&context.terms, situation.goal.term);
+        let cost = taken.map_or(f32::INFINITY, |it| it.cost);
         TracedStep { depth, goal, label: label.to_owned(), cost }
     };
     Some(decisions.into_iter().map(traced).collect())
@@ -85,8 +85,10 @@ fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedSte
 
 /// A stored proof as the clause view would write it, if the kernel accepts that.
 pub fn with_new_glue(library: &Library, theorem: LemmaId) -> Option<Certificate> {
-    let (theory, outline) = (&*library.theory, Outline::default());
-    let (mut context, text) = (Context::new(theory, theorem), StoredProofs.text(theory, theorem)?);
+    let theory = &*library.theory;
+    let outline = Outline::default();
+    let mut context = Context::new(theory, theorem);
+    let text = StoredProofs.text(theory, theorem)?;
     let root = rewrite_stored(theory, &library.catalogue, &mut context, &outline, text)?;
     certify(theory, &mut context, &outline, root).ok()
 }

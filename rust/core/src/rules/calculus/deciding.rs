@@ -225,7 +225,8 @@ impl Calculus<'_> {
         fact: Fact,
         root: StepId,
     ) -> Reduction {
-        let (syntax, terms) = (self.facts.syntax, &mut context.terms);
+        let syntax = self.facts.syntax;
+        let terms = &mut context.terms;
         let given = terms.as_sequent(goal).map(|[list, _]| terms.assumptions(list));
         let mut reduction = Reduction { root, holes: Vec::new(), needs: Vec::new() };
         for (hole, deduction) in self.facts.holes_below(fact.id) {
@@ -246,7 +247,8 @@ impl Calculus<'_> {
 
     /// A lemma without hypotheses that proves a ground goal, and so beats a procedure's proof.
     fn single_step(&self, context: &Context, unifier: &mut Unifier, goal: Goal) -> Option<StepId> {
-        let (theory, index) = (self.setup.theory, self.setup.index);
+        let theory = self.setup.theory;
+        let index = self.setup.index;
         let mut set = LemmaSet::default();
         index.candidates(context, goal.term, &mut set);
         let mut lemmas = set.among(index.without_hypotheses.iter().copied());

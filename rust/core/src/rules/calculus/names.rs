@@ -20,8 +20,8 @@ impl Calculus<'_> {
             }
             Choice::Local(number) => {
                 let scope = self.facts.scope_of(context, list);
-                let (local, terms) =
-                    (self.facts.local(scope, number as usize).1, &mut context.terms);
+                let local = self.facts.local(scope, number as usize).1;
+                let terms = &mut context.terms;
                 let conditions = local.conditions.iter();
                 let conditions =
                     conditions.fold(self.facts.none, |list, &it| terms.assume(list, it));
@@ -46,8 +46,9 @@ impl Calculus<'_> {
 
     /// The earliest lemma that says a clause, and which of that lemma's forms it is.
     fn clause_name(&self, clause: ClauseId) -> String {
-        let (theory, catalogue, lemma) =
-            (self.facts.theory, self.facts.catalogue, self.facts.catalogue[clause].lemma);
+        let theory = self.facts.theory;
+        let catalogue = self.facts.catalogue;
+        let lemma = self.facts.catalogue[clause].lemma;
         let before = catalogue.forms_of(lemma).take_while(|&form| catalogue[form].clause != clause);
         format!("{}/{}", theory.database.label(theory[lemma].label), before.count() + 1)
     }

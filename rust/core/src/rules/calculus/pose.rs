@@ -86,7 +86,9 @@ impl Calculus<'_> {
         let mut values_are_known = true;
         for &assumption in &need.assumptions {
             let [variable, value] = self.facts.syntax.equals.sides(terms, assumption)?;
-            self.facts.syntax.as_class.heads(terms, variable).then_some(())?;
+            if !self.facts.syntax.as_class.heads(terms, variable) {
+                return None;
+            }
             values_are_known &= is_known(value) && terms[value].size <= 2;
         }
         if ![left, right].iter().all(|&side| matches!(terms[side].head, Head::Work(..))) {
@@ -104,7 +106,8 @@ impl Calculus<'_> {
         made: &Application,
         slot: usize,
     ) -> Option<Bound> {
-        let (need, base) = (&made.needs[slot], made.instance.base);
+        let need = &made.needs[slot];
+        let base = made.instance.base;
         if !made.poses_sequents {
             return Some(need.formula);
         }
@@ -130,7 +133,9 @@ impl Calculus<'_> {
             let assume =
                 |list, formula| fill(&mut unifier.bindings, self.templates[0], [list, formula]);
             list = open.into_iter().fold(Bound::ground(ground), assume);
-            unifier.conditions.hold(made.conditions, context, &unifier.bindings).then_some(())?;
+            if !unifier.conditions.hold(made.conditions, context, &unifier.bindings) {
+                return None;
+            }
         }
         Some(fill(&mut unifier.bindings, self.templates[1], [list, need.formula]))
     }
@@ -155,17 +160,19 @@ impl Calculus<'_> {
             } else if bindings.solid_size(&context.terms, formula, MAX_SIZE).1 {
                 open.push(formula);
             } else {
-                let (term, scope) = (
-                    bindings.canonical(&mut context.terms, formula, MAX_SIZE)?,
-                    self.facts.scope_of(context, before),
-                );
+                let term = bindings.canonical(&mut context.terms, formula, MAX_SIZE)?;
+                let scope = self.facts.scope_of(context, before);
                 let assumed = context.terms.assumptions(*ground);
-                (assumed.len() < MAX_ASSUMPTIONS).then_some(())?;
+                if assumed.len() >= MAX_ASSUMPTIONS {
+                    return None;
+                }
                 if !assumed.contains(&term) && !self.is_plain_fact(scope, term) {
                     *ground = context.terms.assume(*ground, term);
                 }
             }
-            (open.len() + pending.len() < MAX_ASSUMPTIONS).then_some(())?;
+            if open.len() + pending.len() >= MAX_ASSUMPTIONS {
+                return None;
+            }
         }
         Some(())
     }
@@ -214,8 +221,10 @@ impl Calculus<'_> {
         made: &Application,
         slot: usize,
     ) -> SmallVec<[u32; 4]> {
-        let (need, terms) = (&made.needs[slot], &context.terms);
-        let (mut slots, mut is_vague) = (SmallVec::<[u32; 4]>::new(), false);
+        let need = &made.needs[slot];
+        let terms = &context.terms;
+        let mut slots = SmallVec::<[u32; 4]>::new();
+        let mut is_vague = false;
         if need.assumptions.is_empty() && need.reach != Reach::Guarded {
             return slots;
         }
@@ -232,7 +241,8 @@ impl Calculus<'_> {
         if is_vague || slots.is_empty() {
             return SmallVec::new();
         }
-        let (entangled, in_use) = (self.facts.entangled(context), terms[made.list].rigid);
+        let entangled = self.facts.entangled(context);
+        let in_use = terms[made.list].rigid;
         slots.retain(|&mut slot| {
             !entangled.iter().filter(|&&own| terms[own].rigid & in_use == 0).any(|&own| {
                 let mark = unifier.bindings.mark();
@@ -270,6 +280,8 @@ impl Calculus<'_> {
 /// A template with these values for its two variables.
 fn fill(bindings: &mut Bindings, template: TermId, values: [Bound; 2]) -> Bound {
     let base = bindings.fresh(2);
-    (base..).zip(values).for_each(|(slot, value)| bindings.bind(slot, value));
+    for (slot, value) in (base..).zip(values) {
+        bindings.bind(slot, value);
+    }
     Bound::new(template, base)
 }

@@ -55,7 +55,8 @@ pub fn with_graph<T>(
 ) -> T {
     let scope = cx.scope();
     let (mut graph, absorbed) = cx.memo.state_mut::<Graphs>().0.remove(&scope).unwrap_or_default();
-    let (size, count) = (graph.terms.len(), cx.facts[scope].facts.len());
+    let size = graph.terms.len();
+    let count = cx.facts[scope].facts.len();
     for known in &cx.facts[scope].facts[absorbed..] {
         if is_atomic(cx, known.formula) {
             let fact = Fact { formula: known.formula, id: known.deduction };
@@ -105,7 +106,8 @@ fn replace_operands(
     mut fact: Fact,
     goal: TermId,
 ) -> Option<Fact> {
-    let (mut operands, targets) = (cx.operands(fact.formula), cx.operands(goal));
+    let mut operands = cx.operands(fact.formula);
+    let targets = cx.operands(goal);
     let are_equal = operands.iter().zip(&targets).all(|(&a, &b)| graph.are_equal(a, b));
     if cx.node(fact.formula).head != cx.node(goal).head || !are_equal {
         return None;

@@ -55,7 +55,9 @@ impl Reasoner<'_, '_> {
         if !tracing::enabled!(Level::DEBUG) {
             return;
         }
-        let (rule, effort, goal) = (rule.name(), self.effort, self.spell(formula));
+        let rule = rule.name();
+        let effort = self.effort;
+        let goal = self.spell(formula);
         match failure {
             Failure::NotItsKind | Failure::NeedsEffort(_) => {
                 tracing::trace!(rule, effort, goal, "{failure}");

@@ -49,7 +49,8 @@ impl Reasoner<'_, '_> {
 
     /// From `a = b` and `b = c` to `a = c`.
     pub fn chain(&mut self, first: Fact, second: Fact) -> Option<Fact> {
-        let ([a, b], [middle, c]) = (self.sides(first), self.sides(second));
+        let [a, b] = self.sides(first);
+        let [middle, c] = self.sides(second);
         if b != middle {
             return None;
         } else if a == b {

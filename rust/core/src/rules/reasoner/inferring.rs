@@ -1,5 +1,7 @@
 //! Applies a statement whose conclusion leaves some variables open. The facts at hand fill them in.
 
+use smallvec::SmallVec;
+
 use super::{Fact, Reasoner};
 use crate::logic::catalogue::Values;
 use crate::logic::{Pattern, Schema};
@@ -44,16 +46,17 @@ impl Reasoner<'_, '_> {
     ) -> Option<Fact> {
         self.burn(10 + 2 * schema.premises.len())?;
         let valued = values.iter().rfold(0, |all, value| all << 1 | u64::from(value.is_some()));
-        let open = schema.premises.iter().filter(|premise| premise.variables() & !valued != 0);
+        let mut open: SmallVec<[_; 8]> =
+            schema.premises.iter().filter(|premise| premise.variables() & !valued != 0).collect();
         // An equation has the fewest ways to hold, and a premise that is tied to nothing has the most.
-        let next = open.min_by_key(|premise| {
+        open.sort_by_key(|premise| {
             let is_tied = premise.variables() & valued != 0;
             let is_equation = premise.head() == Some(self.theory.syntax.equals.head);
             let is_weak =
                 premise.solid_size() == 1 && premise.head() == Some(self.theory.syntax.member.head);
             (!is_tied, !is_equation, is_weak, (premise.variables() & !valued).count_ones())
         });
-        let Some(premise) = next else {
+        if open.is_empty() {
             *tries = tries.checked_sub(1)?;
             let mut in_use = values.iter().flatten().fold(0, |all, &it| all | self.node(it).rigid);
             for number in bits(schema.conclusion.variables() & schema.setvars & !valued) {
@@ -62,8 +65,17 @@ impl Reasoner<'_, '_> {
                 values[number] = Some(dummy);
             }
             return self.apply_schema(schema, &values, &mut |cx, _, premise| prove(cx, premise));
-        };
-        for extended in self.ways_to_hold(premise, &values) {
+        }
+        // A premise that no fact states may still be proved once another has given it values. That
+        // is not so for an equation, which names a part of a structure.
+        let mut ways = Vec::new();
+        for premise in open {
+            ways = self.ways_to_hold(premise, &values);
+            if !ways.is_empty() || premise.head() == Some(self.theory.syntax.equals.head) {
+                break;
+            }
+        }
+        for extended in ways {
             if let Some(fact) = self.infer(schema, extended, prove, tries) {
                 return Some(fact);
             } else if *tries == 0 {
@@ -118,8 +130,8 @@ impl Reasoner<'_, '_> {
     fn by_substitution(&mut self, premise: &Pattern, values: &Values) -> Option<Values> {
         let [antecedent, claim] = premise.operands() else { return None };
         let [body, result] = claim.operands() else { return None };
-        let (antecedent, body) =
-            (self.instantiate(antecedent, values)?, self.instantiate(body, values)?);
+        let antecedent = self.instantiate(antecedent, values)?;
+        let body = self.instantiate(body, values)?;
         let implication = self.substitution(antecedent, body)?;
         let instance = *self.operands(self.result(implication)).last()?;
         let mut extended = values.clone();

@@ -42,7 +42,8 @@ impl Reasoner<'_, '_> {
         let ("/", &[above, below]) = self.read(term).parts() else {
             return self.integer(term).map(whole);
         };
-        let (above, below) = (self.integer(above)?, BigInt::from(self.natural(below)?));
+        let above = self.integer(above)?;
+        let below = BigInt::from(self.natural(below)?);
         let number = (below > BigInt::one()).then(|| Number::new(above, below.clone()))?;
         (*number.denom() == below).then_some(number)
     }
@@ -58,7 +59,8 @@ impl Reasoner<'_, '_> {
             ];
             return self.make("/", &parts);
         }
-        let (text, mut term) = (number.numer().magnitude().to_string(), None);
+        let text = number.numer().magnitude().to_string();
+        let mut term = None;
         for at in 0..text.len() {
             let digit = self.make(&text[at..=at], &[])?;
             term = Some(term.map_or(Some(digit), |front| self.make(";", &[front, digit]))?);

@@ -235,9 +235,9 @@ impl LinearArgument {
     }
 }
 
-/// Zero, one and the negatives of some members; or in a structure, the sums of two.
+/// Zero, one and the negatives of some members; in a structure, the sums of two; in a power set, the whole.
 fn simple_terms(cx: &mut Reasoner, domain: TermId, members: &[TermId]) -> Vec<TermId> {
-    let mut terms = Vec::new();
+    let mut terms = Vec::from_iter(cx.matches("~P A", domain).into_iter().flatten());
     if NUMBER_SETS.contains(&cx.name(domain)) {
         terms.extend([0, 1].into_iter().filter_map(|number| cx.small_numeral(number)));
         terms.extend(members.iter().filter_map(|&member| cx.make("-u", &[member])));
@@ -301,16 +301,35 @@ impl KnownTerms {
     }
 }
 
-/// A fact as a universal one. A hypothesis `( ( ph /\ x e. D ) -> body )` holds for every `x`, so it
-/// is one where `ph` is assumed.
+/// A fact as a universal one, if it is or if it has free set variables of which nothing is assumed.
 pub fn as_universal(cx: &mut Reasoner, fact: Fact) -> Option<Fact> {
-    if matches!(cx.name(fact.formula), "A." | "all") {
-        return Some(fact);
+    let is_hypothesis = cx.facts[fact.id].used.is_empty() && cx.name(fact.formula) == "->";
+    let mut general = if is_hypothesis { over_its_ranges(cx, fact)? } else { fact };
+    let theory = cx.theory;
+    let terms = &cx.context.terms;
+    let free = free_variables(theory, terms, general.formula);
+    let mut setvars = Formulas::new();
+    terms.walk(general.formula, &mut |part, node| {
+        if node.rigid & free != 0 && cx.is_setvar(part) && !setvars.contains(&part) {
+            setvars.push(part);
+        }
+    });
+    // An instance at a variable of the goal says nothing new about all values of that.
+    let in_hypotheses =
+        cx.context.hypotheses.iter().fold(0, |all, it| all | free_variables(theory, terms, it.1));
+    for variable in setvars {
+        if cx.node(variable).rigid & in_hypotheses != 0 && cx.name(general.formula) != "and" {
+            let all = cx.make("all", &[variable, general.formula])?;
+            general = cx.conclude("ph => A. x ph", all, &[general]).unwrap_or(general);
+        }
     }
+    matches!(cx.name(general.formula), "A." | "all").then_some(general)
+}
+
+/// A hypothesis `( ( ph /\ x e. D ) -> body )` holds for every `x`, so where `ph` is assumed it gives
+/// `A. x e. D body`.
+fn over_its_ranges(cx: &mut Reasoner, fact: Fact) -> Option<Fact> {
     let (antecedent, consequent) = cx.theory.implication(&cx.context.terms, fact.formula)?;
-    if !cx.facts[fact.id].used.is_empty() {
-        return None;
-    }
     // The context is what is known here and holds no set variable. The rest becomes the quantifiers.
     let mut ranges = Formulas::new();
     let mut conditions = Formulas::new();

@@ -17,15 +17,16 @@ const MAX_TRIES: usize = 12;
 
 /// New facts from the likely clauses.
 pub fn likely_facts(cx: &mut Reasoner, known: &KnownTerms) -> Vec<Fact> {
-    let (settings, effort) = (&cx.settings.context, usize::from(cx.effort));
-    let Some(advice) = &cx.facts.advice else { return Vec::new() };
-    let clauses: Vec<_> = advice.likely.iter().copied().take(settings.lemmas.0[effort]).collect();
+    let settings = &cx.settings.context;
+    let effort = usize::from(cx.effort);
+    let likely = cx.facts.advice.iter().flat_map(|advice| &advice.likely);
+    let clauses: Vec<_> = likely.copied().take(settings.lemmas.0[effort]).collect();
     let mut by_head = FxHashMap::<Head, Vec<TermId>>::default();
     for &term in &known.all {
         by_head.entry(cx.node(term).head).or_default().push(term);
     }
     equality::with_graph(cx, |cx, graph| {
-        let mut facts = Vec::new();
+        let mut facts = applications_to_pairs(cx, graph, known);
         for clause in clauses {
             if facts.len() >= settings.lemma_instances.0[effort] || cx.is_spent() {
                 break;
@@ -36,6 +37,27 @@ pub fn likely_facts(cx: &mut Reasoner, known: &KnownTerms) -> Vec<Fact> {
         }
         facts
     })
+}
+
+/// That a function of a pair is an operation, wherever an argument is equal to a pair.
+fn applications_to_pairs(
+    cx: &mut Reasoner,
+    graph: &EqualityGraph,
+    known: &KnownTerms,
+) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    for &term in &known.all {
+        let ("`", &[function, argument]) = cx.read(term).parts() else { continue };
+        let Some(&pair) = graph.equals(argument).iter().find(|&&it| cx.name(it) == "<.") else {
+            continue;
+        };
+        if cx.node(function).rigid != 0
+            && let Some(applied) = cx.make("`", &[function, pair])
+        {
+            facts.extend(cx.rewrite("=> ( F ` <. A , B >. ) = ( A F B )", applied));
+        }
+    }
+    facts
 }
 
 fn add_instances(
@@ -81,7 +103,8 @@ fn add_instances(
 /// The parts of a conclusion that must be known for an instance to be of use: the whole of it, or
 /// one of its operands.
 fn triggers<'s>(cx: &Reasoner, schema: &'s Schema) -> Vec<&'s Pattern> {
-    let (syntax, conclusion) = (&cx.theory.syntax, &schema.conclusion);
+    let syntax = &cx.theory.syntax;
+    let conclusion = &schema.conclusion;
     let is_equation = [syntax.equals.head, syntax.iff.head].map(Some).contains(&conclusion.head());
     let mut triggers = Vec::from_iter((!is_equation).then_some(conclusion));
     triggers.extend(conclusion.operands().iter().filter(|operand| operand.variables() != 0));

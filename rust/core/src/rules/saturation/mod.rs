@@ -46,13 +46,20 @@ impl Rule for Saturation {
     }
 
     fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
-        cx.memo.state_mut::<IsSaturating>().0 = true;
-        let depth = cx.settings.context.depth.0[usize::from(cx.effort)];
-        let branch = Branch { depth, ..Branch::default() };
-        let found = cx.privately(|cx| prove(cx, formula, branch));
-        cx.memo.state_mut::<IsSaturating>().0 = false;
-        found
+        saturate(cx, formula)
     }
+}
+
+pub fn saturate(cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+    if cx.memo.state_mut::<IsSaturating>().0 {
+        return None;
+    }
+    cx.memo.state_mut::<IsSaturating>().0 = true;
+    let depth = cx.settings.context.depth.0[usize::from(cx.effort)];
+    let branch = Branch { depth, ..Branch::default() };
+    let found = cx.privately(|cx| prove(cx, formula, branch));
+    cx.memo.state_mut::<IsSaturating>().0 = false;
+    found
 }
 
 fn has_binder(cx: &Reasoner, formula: TermId) -> bool {
@@ -218,7 +225,7 @@ fn by_procedures(cx: &mut Reasoner, goal: TermId, effort: u8) -> Option<Fact> {
     if matches!(cx.name(goal), "E." | "some") && effort > 1 {
         return None;
     }
-    cx.with_share(4, |cx| {
+    cx.with_share(2, |cx| {
         arguments::share_congruences(cx);
         cx.with_effort(effort, |cx| cx.settle(goal))
             .filter(|fact| cx.facts[fact.id].hole.is_none() || effort > 1)
@@ -233,7 +240,11 @@ fn by_meaning(cx: &mut Reasoner, goal: TermId, branch: &Branch) -> Option<Fact> 
     }
     match cx.read(goal).parts() {
         ("<->", _) => {
-            return cx.conclude_by("( ph -> ps ) & ( ps -> ph ) => ( ph <-> ps )", goal, &mut go_on);
+            return cx.conclude_by(
+                "( ph -> ps ) & ( ps -> ph ) => ( ph <-> ps )",
+                goal,
+                &mut go_on,
+            );
         }
         ("-.", _) => return cx.conclude_by("( ph -> F. ) => -. ph", goal, &mut go_on),
         ("=", &[a, b]) if cx.name(a) == "|->" || cx.name(b) == "|->" => {
@@ -410,7 +421,7 @@ fn next_split(cx: &mut Reasoner, goal: TermId, branch: &mut Branch) -> Option<Fa
 fn by_denial(cx: &mut Reasoner, goal: TermId, branch: Branch) -> Option<Fact> {
     let statement = match cx.read(goal).name {
         "or" => r"( -. ph -> ps ) => ( ph \/ ps )",
-        "=/=" => "( A = B -> F. ) => A =/= B",
+        "=/=" => "-. A = B => A =/= B",
         "F." | "<" | "<_" | "<->" | "-." => return None,
         _ => "( -. ph -> F. ) => ph",
     };

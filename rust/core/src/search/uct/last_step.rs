@@ -73,7 +73,7 @@ impl LastStep {
             return None;
         }
         let hopeful = last_steps.hopeful.iter().map(|word| word.load(Relaxed));
-        self.likely.find_likely(index, (context, goal), hopeful);
+        self.likely.find_likely(index, context, goal, hopeful);
         let lemmas = std::mem::take(&mut self.likely.lemmas);
         let found = lemmas.iter().copied().find(|&id| {
             let known = self.examined.get(&id).cloned();
