@@ -168,7 +168,8 @@ impl Library {
                 {
                     all.add(
                         &library,
-                        (Context::new(theory, target), text),
+                        Context::new(theory, target),
+                        text,
                         rows,
                         sampling,
                         network.as_deref(),
@@ -225,7 +226,7 @@ impl Library {
 
     #[getter]
     fn has_clauses(&self) -> bool {
-        self.0.catalogue().is_some()
+        self.0.has_clauses()
     }
 
     fn with_new_glue(&self, py: Python<'_>, label: &str) -> PyResult<Option<String>> {

@@ -2,23 +2,13 @@
 
 use super::{Environment, Refusal, Target};
 use crate::index::Situation;
-use crate::solver::{Appraisal, Ranker};
 use crate::term::{Lemma, TermId};
 
 impl Environment<'_> {
     /// The cost of a move whose first subgoal is `target`, once the critic has seen that goal.
     pub fn corrected(&mut self, target: Target, cost: f32) -> Result<f32, Refusal> {
-        let ((open, goal), mut ranked) = (self.visit(target)?, Vec::new());
-        let (situation, any) = (Situation { goal, ancestry: open.ancestry }, f32::INFINITY);
-        let appraisal = if self.is_sequent(goal) {
-            self.ready_view()?;
-            let Self { view, context, unifier, ranker, .. } = self;
-            view.as_mut().map_or_else(Appraisal::default, |view| {
-                ranker.rank_clauses(view, context, unifier, situation, any, &mut ranked)
-            })
-        } else {
-            self.ranker.rank(&self.context, &mut self.unifier, situation, any, &mut ranked)
-        };
+        let (open, goal) = self.visit(target)?;
+        let appraisal = self.rank(Situation { goal, ancestry: open.ancestry }, &mut Vec::new())?;
         Ok(appraisal.correct(cost))
     }
 
@@ -36,14 +26,15 @@ impl Environment<'_> {
             let premises = lemma.hypotheses.iter().map(|&premise| self.spell(lemma, premise));
             return Some(sequent(premises.collect(), self.spell(lemma, lemma.conclusion)));
         };
-        let catalogue = self.view.as_ref()?.catalogue;
+        let catalogue = self.calculus.facts.catalogue;
         let form =
             &catalogue[catalogue.forms_of(id).nth(form.parse::<usize>().ok()?.checked_sub(1)?)?];
         let mut premises = Vec::new();
         for condition in &form.conditions {
             let assumed: Vec<_> =
                 condition.assumptions.iter().map(|&it| self.spell(lemma, it)).collect();
-            let (is_plain, formula) = (assumed.is_empty(), self.spell(lemma, condition.formula));
+            let is_plain = assumed.is_empty();
+            let formula = self.spell(lemma, condition.formula);
             premises.push(if is_plain {
                 formula
             } else {
@@ -51,8 +42,7 @@ impl Environment<'_> {
             });
         }
         let mut terms = theory.terms.branch();
-        let flipped = catalogue.logic.flipped(&mut terms, form.conclusion);
-        let conclusion = flipped.filter(|_| form.is_flipped).unwrap_or(form.conclusion);
+        let conclusion = form.oriented(&theory.syntax, &mut terms);
         let conclusion =
             theory.spell_with(&terms, conclusion, &mut |_, number| self.name(lemma, number));
         Some(sequent(premises, conclusion))
@@ -64,8 +54,8 @@ impl Environment<'_> {
     }
 
     fn name(&self, lemma: &Lemma, variable: u16) -> String {
-        let (database, floating) =
-            (&self.theory.database, lemma.variables[usize::from(variable)].0);
+        let database = &self.theory.database;
+        let floating = lemma.variables[usize::from(variable)].0;
         database.symbol_name(database[floating].formula[1]).to_owned()
     }
 }

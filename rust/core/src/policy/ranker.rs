@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::clauses::{ClauseNetwork, ClauseScorer};
 use super::{Library, Network, Scorer};
-use crate::clauses::{Catalogue, ClauseId, View};
 use crate::index::{Index, LemmaSet, Unifier};
+use crate::logic::{Advice, Catalogue};
+use crate::rules::Calculus;
 use crate::settings::{RankingSettings, Settings};
 use crate::solver::{Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation};
 use crate::term::{Context, LemmaId, Theory};
@@ -26,8 +27,12 @@ impl RankerFactory for Policy {
         &self.library.index
     }
 
-    fn catalogue(&self) -> Option<&Catalogue> {
-        self.clauses.as_ref().and(self.library.catalogue())
+    fn catalogue(&self) -> &Catalogue {
+        &self.library.catalogue
+    }
+
+    fn ranks_clauses(&self) -> bool {
+        self.clauses.is_some() && self.library.has_clauses()
     }
 
     fn ranker(&self, _: &Context, settings: &Settings) -> Box<dyn Ranker + '_> {
@@ -70,10 +75,11 @@ impl<'a> PolicyRanker<'a> {
         if std::mem::take(&mut self.clauses_are_stale) {
             self.clause_scorer = self.clause_scorer.take().map(|scorer| scorer.restart(context));
         }
-        let (library, network) = (&*self.policy.library, self.policy.clauses.as_deref()?);
+        let library = &*self.policy.library;
+        let network = self.policy.clauses.as_deref()?;
         let tables = library.clauses.as_deref()?;
         Some(self.clause_scorer.get_or_insert_with(|| {
-            ClauseScorer::new((library, tables), network, context, self.settings)
+            ClauseScorer::new(library, tables, network, context, self.settings)
         }))
     }
 }
@@ -87,7 +93,8 @@ impl Ranker for PolicyRanker<'_> {
         max_cost: f32,
         out: &mut Vec<RankedMove>,
     ) -> Appraisal {
-        let (library, goal) = (&*self.policy.library, situation.goal);
+        let library = &*self.policy.library;
+        let goal = situation.goal;
         self.ranked_clauses = false;
         library.index.candidates(context, goal.term, &mut self.set);
         let closes = |&lemma: &LemmaId| unifier.applies(context, &library.theory[lemma], goal);
@@ -101,12 +108,12 @@ impl Ranker for PolicyRanker<'_> {
         }
         let scorer =
             self.scorer.get_or_insert_with(|| Scorer::new(self.policy, context, self.settings));
-        scorer.rank_among(context, unifier, (situation, &self.set), max_cost, out)
+        scorer.rank_among(context, unifier, situation, &self.set, max_cost, out)
     }
 
     fn rank_clauses(
         &mut self,
-        view: &mut View,
+        calculus: &mut Calculus,
         context: &mut Context,
         unifier: &mut Unifier,
         situation: Situation,
@@ -116,12 +123,12 @@ impl Ranker for PolicyRanker<'_> {
         self.ranked_clauses = true;
         let scorer = self.clause_scorer(context);
         scorer.map_or_else(Appraisal::default, |it| {
-            it.rank(view, (context, unifier), situation, max_cost, out)
+            it.rank(calculus, context, unifier, situation, max_cost, out)
         })
     }
 
-    fn forward_clauses(&mut self, context: &Context) -> Vec<ClauseId> {
-        self.clause_scorer(context).map_or_else(Vec::new, |scorer| scorer.forward_clauses())
+    fn advice(&mut self, context: &Context) -> Advice {
+        self.clause_scorer(context).map_or_else(Advice::default, |scorer| scorer.advice())
     }
 
     fn critic_inputs(&self, out: &mut Vec<f32>) {

@@ -420,7 +420,7 @@ pub fn assumptions_and_claim(
     let mut assumptions = Vec::new();
     let mut pending = vec![antecedent];
     while let Some(part) = pending.pop() {
-        if theory.connectives.is_conjunction(terms[part].head) {
+        if theory.syntax.is_conjunction(terms, part) {
             pending.extend(terms.operands(part).iter().rev());
         } else {
             assumptions.push(part);

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::conventions::MATHBOX;
 use super::lemmas::{read_lemma, read_lemmas};
-use super::parser::Parser;
-use super::{Connectives, Context, Grammar, Head, LeftOut, Sort, SyntaxFault, TermId, Terms};
+use super::parser::{Parser, TypedSymbols};
+use super::{Context, Grammar, LeftOut, Sort, Syntax, SyntaxFault, TermId, Terms};
 use crate::database::{Database, Diagnostic, Fault, Kind, LabelId, Layered, Position, Source};
 use crate::hash;
 use crate::kernel::id_type;
@@ -64,7 +64,7 @@ pub struct Theory {
     pub grammar: Grammar,
     /// The patterns. Only those of an overlay are private terms.
     pub terms: Terms,
-    pub connectives: Connectives,
+    pub syntax: Arc<Syntax>,
     lemmas: Layered<Lemma>,
     /// Syntax theorems such as `weq`, which are not part of the grammar.
     shorthands: Layered<Lemma>,
@@ -87,7 +87,8 @@ impl Theory {
         let grammar = Grammar::read(&database, &mut left_out)?;
         let parser = Parser::new(&grammar);
         let mut terms = Terms::default();
-        let (mut lemmas, mut shorthands) = (Vec::new(), Vec::new());
+        let mut lemmas = Vec::new();
+        let mut shorthands = Vec::new();
         let mut lemma_ids = vec![None; database.statement_count()];
         let assertions = database.statements().filter(|(_, statement)| !statement.is_hypothesis());
         let labels: Vec<_> = assertions.map(|(label, _)| label).collect();
@@ -112,10 +113,7 @@ impl Theory {
 
         let constructors: FxHashMap<_, _> =
             grammar.constructors().map(|(label, constructor)| (constructor.key, label)).collect();
-        let constructor = |text: &str| {
-            constructors.get(&(hash::text(text) as u32)).copied().map(Head::Constructor)
-        };
-        let connectives = Connectives::find(constructor);
+        let syntax = Arc::new(Syntax::new(&database, &grammar, &constructors));
         let mut by_key = FxHashMap::<u64, SmallVec<_>>::default();
         by_key.reserve(lemmas.len());
         for (number, lemma) in lemmas.iter().enumerate() {
@@ -126,7 +124,7 @@ impl Theory {
             terms: terms.freeze(),
             database,
             grammar,
-            connectives,
+            syntax,
             constructors: Arc::new(constructors),
             by_key: Arc::new(by_key),
             lemmas: lemmas.into(),
@@ -157,12 +155,13 @@ impl Theory {
         let theorem = theorem.ok_or_else(|| Diagnostic::nowhere(SyntaxFault::NotOneTheorem))?;
 
         let grammar = self.grammar.under(&database)?;
-        let (parser, mut terms) = (Parser::new(&grammar), self.terms.branch());
+        let parser = Parser::new(&grammar);
+        let mut terms = self.terms.branch();
         let mut lemmas = before(&self.lemmas, |lemma| lemma.label < frozen);
         let mut lemma_ids = self.lemma_ids.prefix(frozen.index());
-        own.for_each(|label| {
-            lemma_ids.push((label == theorem).then(|| LemmaId::new(lemmas.len())))
-        });
+        for label in own {
+            lemma_ids.push((label == theorem).then(|| LemmaId::new(lemmas.len())));
+        }
         lemmas.push(read_lemma(
             &database,
             &grammar,
@@ -175,7 +174,7 @@ impl Theory {
             database: Arc::new(database),
             grammar,
             terms,
-            connectives: self.connectives,
+            syntax: Arc::clone(&self.syntax),
             constructors: Arc::clone(&self.constructors),
             lemmas,
             shorthands: before(&self.shorthands, |lemma| lemma.label < frozen),
@@ -221,8 +220,8 @@ impl Theory {
     /// The antecedent and consequent of `term`, if it is an implication.
     #[inline]
     pub fn implication(&self, terms: &Terms, term: TermId) -> Option<(TermId, TermId)> {
-        let operands = terms.operands(term);
-        (Some(terms[term].head) == self.connectives.implies).then(|| (operands[0], operands[1]))
+        let [antecedent, consequent] = self.syntax.implies.sides(terms, term)?;
+        Some((antecedent, consequent))
     }
 
     /// Parses a formula, given without its typecode, with the notation and variables of `theorem`.
@@ -245,8 +244,10 @@ impl Theory {
         words: &[&str],
         mut work: impl FnMut(&mut Terms, &str) -> Option<(Sort, TermId)>,
     ) -> Result<TermId, (usize, SyntaxFault)> {
-        let (database, grammar) = (&*self.database, &self.grammar);
-        let (mut symbols, mut variables) = (Vec::new(), Vec::new());
+        let database = &*self.database;
+        let grammar = &self.grammar;
+        let mut symbols = Vec::new();
+        let mut variables = Vec::new();
         for (at, &word) in words.iter().enumerate() {
             let (symbol, variable) = match database.symbol(word) {
                 Some(symbol) if symbol.is_variable() => {
@@ -273,9 +274,10 @@ impl Theory {
             variables.push(variable);
         }
         let parsed = self.parser.parse(
-            (database, grammar),
+            database,
+            grammar,
             terms,
-            (grammar.formula, &symbols),
+            TypedSymbols { sort: grammar.formula, symbols: &symbols },
             theorem,
             |at| variables[at],
         );

@@ -108,7 +108,7 @@ impl Progress<'_> {
         facts: &[LineId],
     ) -> AuxiliaryLines {
         let (theory, mut general) = (searcher.theory, Vec::new());
-        let Some(logic) = searcher.catalogue().map(|it| &it.logic) else {
+        let Some(logic) = searcher.catalogue().map(|_| &*searcher.theory.syntax) else {
             return AuxiliaryLines::default();
         };
         for &fact in facts {

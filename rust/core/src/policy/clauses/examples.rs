@@ -5,14 +5,16 @@ use rustc_hash::FxHashMap;
 use super::looks::{Features, Looker};
 use super::neighbourhood::ClauseNeighbourhood;
 use super::observer::ClauseObserver;
-use super::{ClauseNetwork, ClauseScorer, Column, column};
-use crate::clauses::{Choice, ClauseId, Decision, View, replay};
+use super::{ClauseNetwork, ClauseScorer, ColumnId, column};
 use crate::index::Unifier;
+use crate::logic::{Advice, ClauseId};
 use crate::policy::Library;
 use crate::policy::examples::Sampling;
 use crate::proof::Outline;
+use crate::rules::{Calculus, Choice};
 use crate::settings::Settings;
 use crate::solver::{sequent_limit, size_limit};
+use crate::stored::{ClauseDecision, replay, replaying};
 use crate::term::Context;
 
 /// About how many of a goal's clauses without precedent are drawn. They stand for all the others.
@@ -51,15 +53,17 @@ pub fn decisions<'a>(
     outline: &'a Outline,
     forward: &[ClauseId],
     text: &[u8],
-) -> Option<(View<'a>, Vec<Decision>)> {
+) -> Option<(Calculus<'a>, Vec<ClauseDecision>)> {
     let limit = sequent_limit(size_limit(context));
-    let mut view = View::new((&library.theory, library.catalogue()?), context, outline)?;
-    view.derive_by(
-        context,
-        &forward[..forward.len().min(Settings::default().views.forward_clauses)],
-    );
-    let decisions = replay(&mut view, context, text, limit);
-    Some((view, decisions))
+    let theory = &*library.theory;
+    let index = &*library.index;
+    let catalogue = &*library.catalogue;
+    let mut calculus = replaying(theory, index, catalogue, context, outline)?;
+    let most = Settings::default().views.forward_clauses;
+    let forward = forward.iter().copied().take(most).collect();
+    calculus.facts.follow(context, Advice { forward, ..Advice::default() });
+    let decisions = replay(&mut calculus, context, text, limit);
+    Some((calculus, decisions))
 }
 
 impl ClauseDecisions {
@@ -67,36 +71,39 @@ impl ClauseDecisions {
     pub fn add(
         &mut self,
         library: &Library,
-        (mut context, text): (Context, &[u8]),
+        mut context: Context,
+        text: &[u8],
         rows: usize,
         sampling: Sampling,
         network: Option<&ClauseNetwork>,
     ) -> Option<()> {
-        let (tables, outline, context) =
-            (library.clauses.as_deref()?, Outline::default(), &mut context);
+        let tables = library.clauses.as_deref()?;
+        let outline = Outline::default();
+        let context = &mut context;
         let neighbourhood = ClauseNeighbourhood::new(library, tables, context);
         let mut observer = ClauseObserver::new(&library.theory, neighbourhood, context, rows);
         let mut scorer = network.map(|network| {
-            ClauseScorer::new((library, tables), network, context, Default::default())
+            ClauseScorer::new(library, tables, network, context, Default::default())
         });
-        let (mut view, mut decisions) =
+        let (mut calculus, mut decisions) =
             decisions(library, context, &outline, &observer.neighbourhood.forward(), text)?;
-        let (mut random, mut unifier, mut places) =
-            (fastrand::Rng::with_seed(sampling.seed), Unifier::default(), FxHashMap::default());
+        let mut random = fastrand::Rng::with_seed(sampling.seed);
+        let mut unifier = Unifier::default();
+        let mut places = FxHashMap::default();
         random.shuffle(&mut decisions);
-        for Decision { situation, choice, .. } in decisions.into_iter().take(sampling.most) {
-            if observer.begin(&mut view, context, &mut unifier, situation).is_some() {
+        for ClauseDecision { situation, choice, .. } in decisions.into_iter().take(sampling.most) {
+            if observer.begin(&mut calculus, context, &mut unifier, situation).is_some() {
                 continue;
             }
             let features: Vec<_> = observer
-                .observe(&mut view, context, &mut unifier)
+                .observe(&mut calculus, context, &mut unifier)
                 .iter()
                 .map(|&row| row as i32)
                 .collect();
             let drawn = draw(&observer, choice, &mut random);
             let mut looker = Looker {
                 observer: &mut observer,
-                view: &view,
+                calculus: &calculus,
                 context,
                 unifier: &mut unifier,
                 differences: None,
@@ -114,17 +121,17 @@ impl ClauseDecisions {
                 continue;
             };
             if let Some(scorer) = &mut scorer {
-                scorer.observer.begin(&mut view, context, &mut unifier, situation);
+                scorer.observer.begin(&mut calculus, context, &mut unifier, situation);
                 self.native.extend(scorer.scores_of(
-                    &mut view,
+                    &mut calculus,
                     context,
                     &mut unifier,
                     moves[target].0,
                 ));
             }
 
-            let (decision, mut pairs) =
-                (self.targets.len() as i32, FxHashMap::<Column, i32>::default());
+            let decision = self.targets.len() as i32;
+            let mut pairs = FxHashMap::<ColumnId, i32>::default();
             self.targets.push((self.moves.len() + target) as i32);
             self.feature_starts.push(self.features.len() as i32);
             self.features.extend(features);
@@ -144,7 +151,7 @@ impl ClauseDecisions {
                 self.looks.extend(features.iter().map(|&hash| (hash & i32::MAX as u32) as i32));
             }
             for precedent in &observer.precedents {
-                if let Some(&pair) = pairs.get(&precedent.lemma) {
+                if let Some(&pair) = pairs.get(&precedent.column) {
                     self.precedents.push([pair, precedent.kind as i32]);
                     self.strengths.push(precedent.strength);
                 }
@@ -161,9 +168,9 @@ fn draw(
     random: &mut fastrand::Rng,
 ) -> Vec<(Choice, f32)> {
     let mut sure: Vec<_> =
-        observer.precedents.iter().map(|it| it.lemma).chain([column(taken)]).collect();
+        observer.precedents.iter().map(|it| it.column).chain([column(taken)]).collect();
     sure.sort_unstable();
-    let clauses = observer.candidates.iter().map(|number| ClauseId(number.0));
+    let clauses = observer.candidates.iter().copied();
     let priors: Vec<_> =
         clauses.clone().map(|clause| observer.neighbourhood.prior(clause)).collect();
     let scale = DRAWN / priors.iter().map(|prior| prior.min(1.0)).sum::<f32>();

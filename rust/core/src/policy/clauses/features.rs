@@ -4,11 +4,12 @@
 
 use smallvec::SmallVec;
 
-use crate::clauses::{Choice, Origin, View};
 use crate::hash::mix;
 use crate::index::{Goal, Situation};
+use crate::logic::Reason;
 use crate::policy::features::{Consequent, GoalFeatures, shape_to};
 use crate::policy::precedents::{self, Keys};
+use crate::rules::{Calculus, Choice};
 use crate::term::{Head, TermId, Terms, Theory};
 
 /// How many assumptions are described, and how many features the facts give.
@@ -40,7 +41,8 @@ pub fn rewriting_key(terms: &Terms, equation_key: u32, term: TermId) -> u32 {
 
 /// How the variables of `term` relate to those of the goal.
 pub fn sharing(terms: &Terms, term: TermId, goal: TermId) -> u32 {
-    let (own, wanted) = (terms[term].rigid, terms[goal].rigid);
+    let own = terms[term].rigid;
+    let wanted = terms[goal].rigid;
     match own & wanted {
         0 => u32::from(terms[term].open),
         shared => 2 + u32::from(shared == wanted) + 2 * u32::from(shared == own),
@@ -50,15 +52,18 @@ pub fn sharing(terms: &Terms, term: TermId, goal: TermId) -> u32 {
 /// Adds the features of the assumptions `list` and of the facts of `scope`, as they bear on `goal`.
 pub fn add_context(
     features: &mut GoalFeatures,
-    view: &View,
+    calculus: &Calculus,
     terms: &Terms,
-    (list, scope): (TermId, usize),
+    list: TermId,
+    scope: crate::logic::ScopeId,
     goal: TermId,
 ) {
-    let (assumptions, head) = (terms.assumptions(list), terms[goal].key);
+    let assumptions = terms.assumptions(list);
+    let head = terms[goal].key;
     features.add_other(0, assumptions.len().min(8) as u32, terms[list].open.into());
     for (rank, &assumption) in (0..).zip(assumptions.iter().rev().take(ASSUMPTIONS)) {
-        let (outline, shares) = (shape_to(terms, assumption, 2), sharing(terms, assumption, goal));
+        let outline = shape_to(terms, assumption, 2);
+        let shares = sharing(terms, assumption, goal);
         features.add_other(1, outline, mix(shares, rank.min(2)));
         if rank < 3 {
             features.add_other(2, terms[assumption].key, mix(rank, head));
@@ -78,15 +83,16 @@ pub fn add_context(
     }
     parts.retain(|part| terms[part.0].rigid != 0 && !matches!(terms[part.0].head, Head::Work(..)));
     let mut room = FACT_FEATURES;
-    for (place, &formula) in view.scope(scope).formulas.iter().enumerate().rev() {
+    for (place, &formula) in calculus.facts[scope].formulas.iter().enumerate().rev() {
         let is_related = terms[formula].rigid & terms[goal].rigid != 0 || terms[goal].rigid == 0;
-        if room == 0 || !is_related || view.logic.is_conjunction(terms, formula) {
+        if room == 0 || !is_related || calculus.facts.syntax.is_conjunction(terms, formula) {
             continue;
         }
-        let (fact, outline) = (view.fact(scope, place), shape_to(terms, formula, 2));
+        let fact = calculus.facts[scope].facts[place];
+        let outline = shape_to(terms, formula, 2);
         if fact.depth == 0
-            && !matches!(fact.origin, Origin::Assumed)
-            && !view.logic.implies.heads(terms, formula)
+            && !matches!(calculus.facts[fact.deduction].reason, Reason::Assumption)
+            && !calculus.facts.syntax.implies.heads(terms, formula)
         {
             features.add_other(4, outline, sharing(terms, formula, goal));
             room -= 1;

@@ -6,10 +6,11 @@ use smallvec::SmallVec;
 
 use super::features::{rewriting_key, sharing};
 use super::observer::ClauseObserver;
-use crate::clauses::{Choice, Origin, Place, Reach, Site, View};
 use crate::hash::mix;
 use crate::index::Unifier;
+use crate::logic::{Place, Reach, Reason};
 use crate::policy::features::shape_to;
+use crate::rules::{Calculus, Choice, Site};
 use crate::term::{Bindings, Bound, Context, Head, TermId, Terms};
 
 /// A clause has features of its own once this many proofs have used it.
@@ -36,7 +37,7 @@ enum Status {
 /// Takes second looks at the moves of the goal that an observer has just observed.
 pub struct Looker<'a, 'o, 'v> {
     pub observer: &'a mut ClauseObserver<'o>,
-    pub view: &'a View<'v>,
+    pub calculus: &'a Calculus<'v>,
     pub context: &'a Context,
     pub unifier: &'a mut Unifier,
     /// The places at which some fact differs from the goal, with the number of its differences.
@@ -48,7 +49,8 @@ impl Looker<'_, '_, '_> {
     /// Appends the features of a move. `None` if it does not apply, or else whether all its
     /// conditions are facts.
     pub fn look(&mut self, choice: Choice, out: &mut Features) -> Option<bool> {
-        let (checkpoint, start) = (self.unifier.checkpoint(), out.len());
+        let checkpoint = self.unifier.checkpoint();
+        let start = out.len();
         let closes = match choice {
             Choice::Clause(clause) => self.clause(clause, out),
             Choice::Local(number) => self.local(number as usize, out),
@@ -59,14 +61,15 @@ impl Looker<'_, '_, '_> {
         };
         self.unifier.undo(checkpoint);
         let kind = if let Choice::Clause(_) = choice { u32::MAX } else { choice.kind() as u32 };
-        (0..)
-            .zip(&mut out[start..])
-            .for_each(|(number, hash)| *hash = mix(*hash, mix(kind, number)));
+        for (number, hash) in (0..).zip(&mut out[start..]) {
+            *hash = mix(*hash, mix(kind, number));
+        }
         closes
     }
 
-    fn clause(&mut self, clause: crate::clauses::ClauseId, out: &mut Features) -> Option<bool> {
-        let (form, base) = self.observer.unify(self.view, self.context, self.unifier, clause)?;
+    fn clause(&mut self, clause: crate::logic::ClauseId, out: &mut Features) -> Option<bool> {
+        let (form, base) =
+            self.observer.unify(self.calculus, self.context, self.unifier, clause)?;
         let conditions =
             form.conditions.iter().map(|it| (it.formula, it.reach, !it.assumptions.is_empty()));
         let (all, closes) = self.conditions(conditions, base, form.conclusion, out);
@@ -80,22 +83,25 @@ impl Looker<'_, '_, '_> {
     }
 
     fn local(&mut self, number: usize, out: &mut Features) -> Option<bool> {
-        let (terms, scope) = (&self.context.terms, self.observer.scope);
-        let ((fact, local), bindings) =
-            (self.view.local(scope, number), &mut self.unifier.bindings);
+        let terms = &self.context.terms;
+        let scope = self.observer.scope;
+        let (fact, local) = self.calculus.facts.local(scope, number);
+        let bindings = &mut self.unifier.bindings;
         let goal = Bound::new(
             self.observer.formula,
             bindings.fresh(self.observer.situation.goal.variables),
         );
         let base = bindings.fresh(local.values.into());
-        bindings.unify(terms, Bound::new(local.conclusion, base), goal).then_some(())?;
+        if !bindings.unify(terms, Bound::new(local.conclusion, base), goal) {
+            return None;
+        }
         self.conditions(
             local.conditions.iter().map(|&it| (it, Reach::All, false)),
             base,
             local.conclusion,
             out,
         );
-        let age = (self.view.scope(scope).level - fact.level).min(4);
+        let age = (self.calculus.facts[scope].level - fact.level).min(4);
         out.extend([
             local.path.0 as u32,
             mix(age.into(), mix(fact.depth.into(), fact.is_stated.into())),
@@ -124,14 +130,17 @@ impl Looker<'_, '_, '_> {
         };
         let mut all: SmallVec<[_; 8]> = conditions.enumerate().map(sized).collect();
         all.sort_by_key(|entry| std::cmp::Reverse(entry.0));
-        let (mut counts, mut hash, mut left, mut known, mut hardest) =
-            ([0_u32; 7], 0_u32, 0, 0, None);
+        let mut counts = [0_u32; 7];
+        let mut hash = 0_u32;
+        let mut left = 0;
+        let mut known = 0;
+        let mut hardest = None;
         for (_, slot, (formula, reach, is_nested)) in all {
             let (solid, is_open) = size(&self.unifier.bindings, formula);
             let status = if is_nested {
                 Status::Nested
             } else {
-                self.status(Bound::new(formula, base), reach, (solid, is_open))
+                self.status(Bound::new(formula, base), reach, solid, is_open)
             };
             counts[status as usize] += 1;
             hash = hash.wrapping_add(mix(slot, status as u32));
@@ -142,8 +151,8 @@ impl Looker<'_, '_, '_> {
                 hardest.get_or_insert(mix(status as u32, shape_to(terms, formula, 2)));
             }
         }
-        let (goal, level) =
-            (usize::from(terms[self.observer.formula].size), |size: usize| (size + 1).ilog2());
+        let goal = usize::from(terms[self.observer.formula].size);
+        let level = |size: usize| (size + 1).ilog2();
         let growth =
             (4.0 * ((left + 1) as f32 / goal as f32).ln()).round().clamp(-8.0, 6.0) as i32 as u32;
         out.push(counts.iter().fold(0, |all, &count| 4 * all + count.min(3)));
@@ -152,14 +161,10 @@ impl Looker<'_, '_, '_> {
         (hash, counts[1..] == [0; 6])
     }
 
-    fn status(
-        &mut self,
-        condition: Bound,
-        reach: Reach,
-        (solid, is_open): (usize, bool),
-    ) -> Status {
-        let (terms, bindings, scope) =
-            (&self.context.terms, &mut self.unifier.bindings, self.view.scope(self.observer.scope));
+    fn status(&mut self, condition: Bound, reach: Reach, solid: usize, is_open: bool) -> Status {
+        let terms = &self.context.terms;
+        let bindings = &mut self.unifier.bindings;
+        let scope = &self.calculus.facts[self.observer.scope];
         let (top, unknown) = bindings.resolve(terms, condition);
         if unknown.is_some() {
             return Status::Open;
@@ -168,10 +173,10 @@ impl Looker<'_, '_, '_> {
         let part = |operand: Option<&TermId>| {
             let (part, _) = bindings.resolve(terms, Bound::new(*operand?, top.base));
             let node = &terms[part.term];
-            (!matches!(node.head, Head::Work(..))).then(|| crate::clauses::Scope::sign(node))
+            (!matches!(node.head, Head::Work(..))).then(|| crate::logic::Scope::sign(node))
         };
         let parts = [
-            Some(crate::clauses::Scope::sign(&terms[top.term])),
+            Some(crate::logic::Scope::sign(&terms[top.term])),
             part(terms.operands(top.term).first()),
             part(terms.operands(top.term).last()),
         ];
@@ -199,27 +204,29 @@ impl Looker<'_, '_, '_> {
     }
 
     fn plain(&mut self, choice: Choice, out: &mut Features) {
-        let (terms, goal, scope) =
-            (&self.context.terms, self.observer.formula, self.observer.scope);
-        let (parent, level) =
-            (self.observer.situation.ancestry.key(1), |term: TermId| terms[term].size.ilog2());
+        let terms = &self.context.terms;
+        let goal = self.observer.formula;
+        let scope = self.observer.scope;
+        let parent = self.observer.situation.ancestry.key(1);
+        let level = |term: TermId| terms[term].size.ilog2();
         match choice {
             Choice::Fact(place) => {
-                let fact = self.view.fact(scope, place as usize);
+                let fact = self.calculus.facts[scope].facts[place as usize];
                 let later = self
                     .observer
                     .choices
                     .iter()
                     .filter(|it| matches!(it, Choice::Fact(other) if *other > place))
                     .count();
-                let origin = match fact.origin {
-                    Origin::Assumed => 0,
-                    Origin::Hypothesis(_) => 1,
-                    Origin::Eliminated(path) => 2 + path.0 as u32,
-                    Origin::Derived(form) => self.view.catalogue[form].key as u32,
+                let deduction = &self.calculus.facts[fact.deduction];
+                let origin = match (&deduction.reason, deduction.path()) {
+                    (_, Some(path)) => 2 + path.0 as u32,
+                    (Reason::Clause(form, _), _) => self.calculus.facts.catalogue[*form].key as u32,
+                    (Reason::Hypothesis(_), _) => 1,
+                    _ => 0,
                 };
-                let (age, formula) =
-                    ((self.view.scope(scope).level - fact.level).min(6), fact.formula);
+                let age = (self.calculus.facts[scope].level - fact.level).min(6);
+                let formula = fact.formula;
                 out.extend([
                     origin,
                     mix(age.into(), mix(fact.depth.into(), fact.is_stated.into())),
@@ -250,7 +257,9 @@ impl Looker<'_, '_, '_> {
             }
             Choice::Rewrite(place) | Choice::Generalise(place) => {
                 let site = self.observer.sites.iter().copied().find(|site| site.place == place);
-                site.into_iter().for_each(|site| self.site(site, out));
+                for site in site.into_iter() {
+                    self.site(site, out);
+                }
             }
             Choice::Substitute { count, is_backwards } => {
                 let detail = mix(count.into(), is_backwards.into());
@@ -270,7 +279,7 @@ impl Looker<'_, '_, '_> {
             }
             _ => out.push(
                 choice
-                    .key(self.view.catalogue)
+                    .key(self.calculus.facts.catalogue)
                     .unwrap_or(0)
                     .wrapping_add(if let Choice::Join(parts) = choice { parts.into() } else { 0 }),
             ),
@@ -278,9 +287,11 @@ impl Looker<'_, '_, '_> {
     }
 
     fn site(&mut self, Site { place, term, parent, operand }: Site, out: &mut Features) {
-        let (terms, goal, logic) = (&self.context.terms, self.observer.formula, self.view.logic);
-        let (scope, depth) =
-            (self.view.scope(self.observer.scope), place.operands().count() as u32);
+        let terms = &self.context.terms;
+        let goal = self.observer.formula;
+        let syntax = self.calculus.facts.syntax;
+        let scope = &self.calculus.facts[self.observer.scope];
+        let depth = place.operands().count() as u32;
         let level = |size: u16| size.ilog2();
 
         // What the facts say of the subterm: an equation, or a clause that concludes one.
@@ -292,17 +303,22 @@ impl Looker<'_, '_, '_> {
                 )
             });
         let concludes = |number| {
-            logic.equation(terms, self.view.local(self.observer.scope, number).1.conclusion)
+            syntax.equation(
+                terms,
+                self.calculus.facts.local(self.observer.scope, number).1.conclusion,
+            )
         };
         let may_equal = |[left, _]: [TermId; 2]| {
             left == term || terms[left].open && terms[left].head == terms[term].head
         };
-        let is_concluded =
-            (0..self.view.local_count(self.observer.scope)).filter_map(concludes).any(may_equal);
+        let is_concluded = (0..self.calculus.facts.local_count(self.observer.scope))
+            .filter_map(concludes)
+            .any(may_equal);
 
         // What stands at the same place on the other side of an equation.
         let mut route = place.operands();
-        let other_side = route.next().and_then(|side| Some(logic.equation(terms, goal)?[1 - side]));
+        let other_side =
+            route.next().and_then(|side| Some(syntax.equation(terms, goal)?[1 - side]));
         let counterpart = other_side.map_or(0, |other| {
             let same = route.try_fold(other, |term, at| terms.operands(term).get(at).copied());
             let likeness = same.map_or(0, |same| {
@@ -317,10 +333,10 @@ impl Looker<'_, '_, '_> {
         let difference =
             differences.iter().filter(|it| it.0 == place).map(|it| it.1).min().unwrap_or(0);
 
-        let equation = if self.view.theory.sort_of(terms, term) == logic.formula {
-            logic.iff
+        let equation = if self.calculus.facts.theory.sort_of(terms, term) == syntax.formula {
+            syntax.iff
         } else {
-            logic.equals
+            syntax.equals
         };
         let asked = rewriting_key(terms, equation.key, term);
         let precedent = (4.0 * self.observer.neighbourhood.nearby_weight(asked)) as u32;
@@ -366,7 +382,8 @@ fn differences(terms: &Terms, facts: &[TermId], goal: TermId) -> SmallVec<[(Plac
         if a == b || matches!(terms[a].head, Head::Work(..)) {
             return terms[a].size;
         }
-        let (start, mut agreed) = (out.len(), 0);
+        let start = out.len();
+        let mut agreed = 0;
         for (at, (&a_part, &b_part)) in terms.operands(a).iter().zip(terms.operands(b)).enumerate()
         {
             let below = place.below(at).filter(|_| terms[a].head == terms[b].head);

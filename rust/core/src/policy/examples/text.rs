@@ -27,16 +27,22 @@ pub fn clause_rows(
     proofs: &dyn ProofSource,
     theorem: LemmaId,
 ) -> Option<Vec<Row>> {
-    let (theory, outline) = (&*library.theory, Outline::default());
-    let (mut context, text) = (Context::new(theory, theorem), proofs.text(theory, theorem)?);
+    let theory = &*library.theory;
+    let outline = Outline::default();
+    let mut context = Context::new(theory, theorem);
+    let text = proofs.text(theory, theorem)?;
     let forward =
         ClauseNeighbourhood::new(library, library.clauses.as_deref()?, &context).forward();
-    let (mut view, decisions) =
+    let (mut calculus, decisions) =
         clauses::decisions(library, &mut context, &outline, &forward, text)?;
-    let row = |crate::clauses::Decision { situation, choice, depth, .. }| {
+    let row = |crate::stored::ClauseDecision { situation, choice, depth, .. }| {
         let goal = situation.goal.term;
         // The move into the clause view lies above them all.
-        (depth + 1, theory.spell(&context.terms, goal), view.name(&mut context, goal, choice))
+        (
+            depth + 1,
+            theory.spell(&context.terms, goal),
+            calculus.name(&mut context, goal, crate::rules::Move::Clause(choice)),
+        )
     };
     Some(decisions.into_iter().map(row).collect())
 }

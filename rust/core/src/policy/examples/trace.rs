@@ -1,10 +1,11 @@
 //! A stored proof as the policy sees it, to tell why a search did not find it.
 
-use crate::clauses::{Choice, rewrite_stored};
 use crate::index::Unifier;
 use crate::policy::{Decision, Library, Policy, PolicyRanker, clauses, replay};
 use crate::proof::{Certificate, Outline, ProofSource, StoredProofs, certify};
+use crate::rules::Choice;
 use crate::solver::{Move, Ranker};
+use crate::stored::rewrite_stored;
 use crate::term::{Context, LemmaId};
 
 pub struct TracedStep {
@@ -23,8 +24,8 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
     }
     let theory = &*policy.library.theory;
     let decisions = replay(theory, &StoredProofs, &mut context);
-    let (mut ranker, mut unifier) =
-        (PolicyRanker::new(policy, Default::default()), Unifier::default());
+    let mut ranker = PolicyRanker::new(policy, Default::default());
+    let mut unifier = Unifier::default();
     let traced = |Decision { situation, choice, depth }| {
         let mut moves = Vec::new();
         ranker.rank(&context, &mut unifier, situation, f32::INFINITY, &mut moves);
@@ -34,7 +35,7 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
         let label = match choice {
             Move::Lemma(lemma) => theory[lemma].label,
             Move::Hypothesis(index) => context.hypotheses[index as usize].0,
-            Move::Tactic(_) | Move::Clause(_) => {
+            Move::Decide | Move::Clause(_) => {
                 unreachable!("a stored proof cites only lemmas and hypotheses")
             }
         };
@@ -49,27 +50,34 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
 }
 
 fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedStep>> {
-    let (library, outline) = (&*policy.library, Outline::default());
-    let (theory, catalogue) = (&*library.theory, library.catalogue()?);
-    let (mut ranker, mut unifier) =
-        (PolicyRanker::new(policy, Default::default()), Unifier::default());
-    let (forward, text) =
-        (ranker.forward_clauses(context), StoredProofs.text(theory, context.theorem)?);
-    let (mut view, decisions) = clauses::decisions(library, context, &outline, &forward, text)?;
-    let traced = |crate::clauses::Decision { situation, choice, depth, .. }| {
+    let library = &*policy.library;
+    let outline = Outline::default();
+    let theory = &*library.theory;
+    let catalogue = &*library.catalogue;
+    let mut ranker = PolicyRanker::new(policy, Default::default());
+    let mut unifier = Unifier::default();
+    let forward = ranker.advice(context).forward;
+    let text = StoredProofs.text(theory, context.theorem)?;
+    let (mut calculus, decisions) = clauses::decisions(library, context, &outline, &forward, text)?;
+    let traced = |crate::stored::ClauseDecision { situation, choice, depth, .. }| {
         let mut moves = Vec::new();
         let closes = ranker
-            .rank_clauses(&mut view, context, &mut unifier, situation, f32::INFINITY, &mut moves)
+            .rank_clauses(
+                &mut calculus,
+                context,
+                &mut unifier,
+                situation,
+                f32::INFINITY,
+                &mut moves,
+            )
             .is_outright;
         let taken = moves.iter().find(|ranked| closes || ranked.choice == Move::Clause(choice));
         let label = match choice {
             Choice::Clause(clause) => theory.database.label(theory[catalogue[clause].lemma].label),
             _ => choice.name(),
         };
-        let (goal, cost) = (
-            theory.spell(&context.terms, situation.goal.term),
-            taken.map_or(f32::INFINITY, |it| it.cost),
-        );
+        let goal = theory.spell(&context.terms, situation.goal.term);
+        let cost = taken.map_or(f32::INFINITY, |it| it.cost);
         TracedStep { depth, goal, label: label.to_owned(), cost }
     };
     Some(decisions.into_iter().map(traced).collect())
@@ -77,8 +85,10 @@ fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedSte
 
 /// A stored proof as the clause view would write it, if the kernel accepts that.
 pub fn with_new_glue(library: &Library, theorem: LemmaId) -> Option<Certificate> {
-    let (theory, outline) = (&*library.theory, Outline::default());
-    let (mut context, text) = (Context::new(theory, theorem), StoredProofs.text(theory, theorem)?);
-    let root = rewrite_stored((theory, library.catalogue()?), &mut context, &outline, text)?;
+    let theory = &*library.theory;
+    let outline = Outline::default();
+    let mut context = Context::new(theory, theorem);
+    let text = StoredProofs.text(theory, theorem)?;
+    let root = rewrite_stored(theory, &library.catalogue, &mut context, &outline, text)?;
     certify(theory, &mut context, &outline, root).ok()
 }
