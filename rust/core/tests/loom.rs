@@ -44,7 +44,7 @@ fn rank(tree: &Tree, node_id: GoalNodeId, moves: usize) {
 }
 
 fn child(tree: &Tree, state: ApplicationState) -> ApplicationId {
-    tree.add_child(ApplicationNode::new(ROOT, MOVE, Box::default(), state))
+    tree.add_child(ApplicationNode::new(ROOT, MOVE, Default::default(), state))
 }
 
 /// Claims the root's next move, and links its application in. Both rules start this way.

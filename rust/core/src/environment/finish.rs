@@ -77,7 +77,7 @@ impl LineWriter<'_> {
     fn borrowed(&self, root: StepId, holes: &[(StepId, LineNumber)]) -> Vec<(StepId, LineNumber)> {
         let cited = |step: StepId| {
             let line = self.outline[step]
-                .label
+                .label()?
                 .index()
                 .checked_sub(self.theory.database.statement_count());
             Some((step, line.filter(|&line| line < self.steps.len())?))
@@ -112,7 +112,7 @@ impl LineWriter<'_> {
                     let formula = self.bindings.canonical(terms, made.instance, self.limit)?;
                     let goal = (!terms[formula].open).then(|| terms.tokens(formula));
                     let shared = goal.is_some();
-                    self.outline.add(Inference { label, premises: premises(lines), shared, goal })
+                    self.outline.add(Inference::citing(label, goal, premises(lines), shared))
                 }
                 None => self.calculus.conclude(
                     terms,

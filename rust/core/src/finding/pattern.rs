@@ -32,7 +32,7 @@ const LENGTH: f32 = 0.6;
 const MAX_TRIES: usize = 1000;
 
 /// A pattern in which every variable and every `_` is a work variable.
-struct Pattern {
+struct QueryPattern {
     whole: TermId,
     assumptions: Vec<TermId>,
     claim: TermId,
@@ -56,7 +56,7 @@ impl Finder {
         let mut search = PatternSearch {
             finder: self,
             terms: &terms,
-            pattern: Pattern { whole, assumptions, claim, is_named },
+            pattern: QueryPattern { whole, assumptions, claim, is_named },
             as_lemma: Lemma { variables, ..Lemma::default() },
             matcher: Matcher::default(),
             tries: 0,
@@ -118,7 +118,7 @@ impl<'a> Opener<'a> {
 struct PatternSearch<'a> {
     finder: &'a Finder,
     terms: &'a Terms,
-    pattern: Pattern,
+    pattern: QueryPattern,
     as_lemma: Lemma,
     matcher: Matcher,
     tries: usize,

@@ -62,7 +62,7 @@ impl Sparse {
 }
 
 /// The lemmas with one constructor at one position.
-struct Branch {
+struct PathBranch {
     lemmas: Sparse,
     /// The position of its first operand; the others follow.
     operands: usize,
@@ -73,7 +73,7 @@ pub struct Index {
     /// By position: the lemmas with any constructor there.
     solid: Vec<Sparse>,
     /// In the order of their first lemmas, which keeps the most used ones close together in memory.
-    branches: Vec<Branch>,
+    branches: Vec<PathBranch>,
     /// By position and constructor: the place of its branch.
     branch_places: FxHashMap<(u32, LabelId), u32>,
     /// Whether any conclusion holds a rigid variable. No lemma's does.
@@ -180,7 +180,7 @@ impl Index {
         let place = self.branch_places.entry((position as u32, label)).or_insert_with(|| {
             let first = self.solid.len();
             self.solid.resize_with(first + operands.len(), Sparse::default);
-            self.branches.push(Branch { lemmas: Sparse::default(), operands: first });
+            self.branches.push(PathBranch { lemmas: Sparse::default(), operands: first });
             self.branches.len() as u32 - 1
         });
         let branch = &mut self.branches[*place as usize];

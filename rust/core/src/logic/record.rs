@@ -1,17 +1,17 @@
 //! What a step of the clause view leaves in an outline, until its glue is written.
 //!
-//! Threads share outlines but not terms, so a record is a list of numbers: a rule, and then the
+//! Threads share outlines but not terms, so a record is a list of numbers: its kind, and then the
 //! tokens of some formulas, which may hold work variables.
 
 use super::{FormId, Path};
 use crate::database::LabelId;
-use crate::term::Formulas;
-use crate::term::{Head, Sort, TermId, Terms, Theory};
+use crate::proof::Record;
+use crate::term::{Formulas, Head, Sort, TermId, Terms, Theory};
 
 /// Marks a token as a work variable, whose sort and number follow in the lower bits.
 const WORK: u32 = 1 << 31;
 
-/// Unless a rule says otherwise, its formulas are its conclusion and then those of its premises.
+/// Unless a kind says otherwise, its formulas are its conclusion and then those of its premises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RecordKind {
     /// Its formulas are the values of the clause's variables, or none if it has no assumptions.
@@ -48,7 +48,7 @@ const PLAIN: [RecordKind; 9] = [
 ];
 
 impl RecordKind {
-    pub fn write(self, terms: &Terms, formulas: &[TermId]) -> Box<[LabelId]> {
+    pub fn write(self, terms: &Terms, formulas: &[TermId]) -> Record {
         let (tag, detail) = match self {
             Self::Clause(form) => (0, form.0.into()),
             Self::Eliminate(path) => (1, path.0),
@@ -56,35 +56,35 @@ impl RecordKind {
         };
         let size: usize = formulas.iter().map(|&it| usize::from(terms[it].size)).sum();
         let mut record = Vec::with_capacity(3 + size);
-        record.extend([tag, (detail >> 32) as u32, detail as u32].map(LabelId));
+        record.extend([tag, (detail >> 32) as u32, detail as u32]);
         for &formula in formulas {
             terms.walk(formula, &mut |_, node| {
                 record.push(match node.head {
-                    Head::Constructor(label) | Head::Rigid(label) => label,
-                    Head::Work(sort, number) => {
-                        LabelId(WORK | u32::from(sort.0) << 8 | u32::from(number))
-                    }
+                    Head::Constructor(label) | Head::Rigid(label) => label.0,
+                    Head::Work(sort, number) => WORK | u32::from(sort.0) << 8 | u32::from(number),
                 })
             });
         }
-        record.into()
+        Record(record.into())
     }
 
-    pub fn of(record: &[LabelId]) -> Self {
-        match record[0].0 {
-            0 => Self::Clause(FormId(record[2].0)),
-            1 => Self::Eliminate(Path(u64::from(record[1].0) << 32 | u64::from(record[2].0))),
-            _ => PLAIN[record[2].index()],
+    pub fn of(record: &Record) -> Self {
+        let [tag, high, low] = [0, 1, 2].map(|place| record.0[place]);
+        match tag {
+            0 => Self::Clause(FormId(low)),
+            1 => Self::Eliminate(Path(u64::from(high) << 32 | u64::from(low))),
+            _ => PLAIN[low as usize],
         }
     }
 }
 
 /// The formulas of a record. Their work variables are numbered together, below 64.
-pub fn formulas(theory: &Theory, terms: &mut Terms, record: &[LabelId]) -> Formulas {
+pub fn formulas(theory: &Theory, terms: &mut Terms, record: &Record) -> Formulas {
     let mut stack = Formulas::new();
-    for &token in record[3..].iter().rev() {
-        let term = if token.0 & WORK != 0 {
-            theory.grammar.work(terms, Sort((token.0 >> 8) as u16), token.0 as u8 as u16)
+    for &word in record.0[3..].iter().rev() {
+        let token = LabelId(word);
+        let term = if word & WORK != 0 {
+            theory.grammar.work(terms, Sort((word >> 8) as u16), word as u8 as u16)
         } else if let Some(constructor) = theory.grammar.constructor(token) {
             let operands: Formulas =
                 stack.drain(stack.len() - constructor.operands.len()..).rev().collect();

@@ -26,7 +26,7 @@ const HYPOTHESIS: f32 = 2.0;
 const MEMORY: usize = 1 << 18;
 
 /// A subterm of a lemma's conclusion.
-struct Part {
+struct LeadPart {
     term: TermId,
     lead: Lead,
     /// No fit is more specific than this.
@@ -37,7 +37,7 @@ struct Part {
 #[derive(Default)]
 struct Parts {
     fingerprints: Vec<Fingerprint>,
-    parts: Vec<Part>,
+    parts: Vec<LeadPart>,
 }
 
 /// A byte of the head at each of eight places below a term's own, to rule out most fits at once.
@@ -133,7 +133,7 @@ impl Leads {
                         let Parts { fingerprints, parts } =
                             parts.entry(terms[term].head).or_default();
                         fingerprints.push(Fingerprint::of(&terms, term));
-                        parts.push(Part { term, lead, ceiling });
+                        parts.push(LeadPart { term, lead, ceiling });
                     }
                 });
             }

@@ -65,8 +65,9 @@ impl Replay<'_> {
                 }
             });
         let goal = situation.map_or(goal, |situation| self.restate(situation.goal));
-        let Some(lemma_id) = theory.lemma_id(step.label) else {
-            let index = self.context.hypotheses.iter().position(|h| h.0 == step.label)?;
+        let label = step.label()?;
+        let Some(lemma_id) = theory.lemma_id(label) else {
+            let index = self.context.hypotheses.iter().position(|h| h.0 == label)?;
             let open = situation.filter(|situation| situation.goal.variables > 0);
             let choice = Move::Hypothesis(index as u32);
             self.decisions.extend(open.map(|situation| Decision { situation, choice, depth }));

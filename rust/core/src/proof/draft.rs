@@ -5,7 +5,7 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 
 use super::dummies::{BoundLemma, fix_variables, may_be_disjoint, rigid_variables};
-use super::{Outline, Proof, ProofError, Step, StepId};
+use super::{Outline, Proof, ProofError, Step, StepId, Warrant};
 use crate::database::{Fault, LabelId};
 use crate::kernel::id_type;
 use crate::term::{Bindings, Bound, Conditions, Context, Mark, TermId, Theory};
@@ -159,20 +159,22 @@ impl Draft {
         let mut shared = FxHashMap::default();
         while let Some((gap, id)) = pending.pop() {
             let inference = &outline[id];
-            let known_line = inference.label.index().checked_sub(theory.database.statement_count());
+            let &Warrant::Cites { label, ref formula } = &inference.warrant else {
+                unreachable!("the holes are filled and the glue is written before a graft");
+            };
+            let known_line = label.index().checked_sub(theory.database.statement_count());
             // Within the search that was offered a line, the line is a hypothesis.
-            let known_line =
-                known_line.filter(|_| context.hypotheses.iter().all(|h| h.0 != inference.label));
+            let known_line = known_line.filter(|_| context.hypotheses.iter().all(|h| h.0 != label));
             if let Some(line) = known_line.map(LineId::new).or(shared.get(&id).copied()) {
                 self.link(context, gap, line)?;
                 continue;
             }
-            if let Some(tokens) = &inference.goal {
+            if let Some(tokens) = formula {
                 let chosen =
                     theory.read_goal(&mut context.terms, tokens).or(Err(ProofError::TooLarge))?;
                 self.unify(context, self[gap].formula, Bound::ground(chosen))?;
             }
-            let premises = self.cite(theory, context, gap, inference.label)?;
+            let premises = self.cite(theory, context, gap, label)?;
             pending.extend(premises.into_iter().zip(inference.premises.iter().copied()).rev());
             if inference.shared {
                 shared.insert(id, gap);

@@ -17,7 +17,7 @@ pub use draft::{Draft, DraftCheckpoint, DraftLine, Justification, LineId, MAX_NO
 pub use dummies::{may_be_disjoint, needed_pairs};
 pub use groups::disjoint_groups;
 pub use layout::layout;
-pub use outline::{Inference, Outline, StepId};
+pub use outline::{Inference, Outline, Record, StepId, Warrant};
 pub(crate) use read::fold;
 pub use source::{FoundProofs, Only, ProofSource, StoredProofs};
 pub use write::{Spelling, letters};
@@ -103,7 +103,7 @@ impl Proof {
         for step in &self.steps {
             let premises = step.premises.iter().map(|&premise| ids[premise]).collect();
             let goal = terms.map(|terms| terms.tokens(step.conclusion));
-            ids.push(outline.add(Inference { label: step.label, premises, shared: true, goal }));
+            ids.push(outline.add(Inference::citing(step.label, goal, premises, true)));
         }
         ids[ids.len() - 1]
     }

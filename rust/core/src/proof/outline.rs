@@ -14,27 +14,58 @@ id_type! {
 }
 
 pub struct Inference {
-    /// An assertion, or a hypothesis of the theorem.
-    pub label: LabelId,
+    pub warrant: Warrant,
     pub premises: SmallVec<[StepId; 4]>,
     /// Whether all uses of this step prove one formula. If not, each use is a new instance.
     pub shared: bool,
-    /// The tokens of that formula, where a guide chose it; or the step's [record](Self::record).
-    pub goal: Option<Box<[LabelId]>>,
 }
 
-/// The label of every step of the clause view.
-const RECORDED: LabelId = LabelId(u32::MAX - 1);
+/// Why a step follows from its premises. Only a step that cites something can be unified.
+#[derive(Clone)]
+pub enum Warrant {
+    Cites {
+        /// An assertion, or a hypothesis of the theorem.
+        label: LabelId,
+        /// The tokens of the step's formula, where a guide chose it.
+        formula: Option<Box<[LabelId]>>,
+    },
+    /// It is a step of the clause view, whose glue is still to be written.
+    Recorded(Record),
+    /// It stands for a proof which is still to be found.
+    Hole,
+}
+
+/// What a step of the clause view does. Only the module `logic` can read it.
+#[derive(Clone, Default)]
+pub struct Record(pub(crate) Box<[u32]>);
 
 impl Inference {
-    /// A step of the clause view. It must give way to steps of the database before it is unified.
-    pub fn recorded(record: Box<[LabelId]>, premises: SmallVec<[StepId; 4]>, shared: bool) -> Self {
-        Self { label: RECORDED, premises, shared, goal: Some(record) }
+    pub fn citing(
+        label: LabelId,
+        formula: Option<Box<[LabelId]>>,
+        premises: SmallVec<[StepId; 4]>,
+        shared: bool,
+    ) -> Self {
+        Self { warrant: Warrant::Cites { label, formula }, premises, shared }
     }
 
-    /// What a step of the clause view does. Only the module `clauses` can read it.
-    pub fn record(&self) -> Option<&[LabelId]> {
-        self.goal.as_deref().filter(|_| self.label == RECORDED)
+    pub fn recorded(record: Record, premises: SmallVec<[StepId; 4]>, shared: bool) -> Self {
+        Self { warrant: Warrant::Recorded(record), premises, shared }
+    }
+
+    /// The assertion or the hypothesis that it cites.
+    pub fn label(&self) -> Option<LabelId> {
+        match self.warrant {
+            Warrant::Cites { label, .. } => Some(label),
+            _ => None,
+        }
+    }
+
+    pub fn record(&self) -> Option<&Record> {
+        match &self.warrant {
+            Warrant::Recorded(record) => Some(record),
+            _ => None,
+        }
     }
 }
 
@@ -49,12 +80,12 @@ impl Outline {
 
     /// Adds a step that proves one ground formula.
     pub fn add_ground(&self, label: LabelId, premises: &[StepId]) -> StepId {
-        self.add(Inference { label, premises: premises.into(), shared: true, goal: None })
+        self.add(Inference::citing(label, None, premises.into(), true))
     }
 
     /// Adds a step that stands for a proof which is still to be found.
     pub fn add_hole(&self) -> StepId {
-        self.add_ground(LabelId(u32::MAX), &[])
+        self.add(Inference { warrant: Warrant::Hole, premises: SmallVec::new(), shared: true })
     }
 
     /// A copy of the proof at `root` in which each hole of `proofs` has given way to its proof.
@@ -64,7 +95,7 @@ impl Outline {
         let Some(&first_hole) = copies.keys().min() else { return root };
         let mut pending = vec![root];
         while let Some(&id) = pending.last() {
-            let Inference { label, premises, shared, goal } = &self[id];
+            let Inference { warrant, premises, shared } = &self[id];
             let copy = |step: &StepId| {
                 if *step < first_hole { Some(*step) } else { copies.get(step).copied() }
             };
@@ -73,12 +104,7 @@ impl Outline {
             } else if let Some(copied) = premises.iter().map(copy).collect::<Option<SmallVec<_>>>()
             {
                 let is_same = copied == *premises;
-                let new = Inference {
-                    label: *label,
-                    premises: copied,
-                    shared: *shared,
-                    goal: goal.clone(),
-                };
+                let new = Inference { warrant: warrant.clone(), premises: copied, shared: *shared };
                 copies.insert(id, if is_same { id } else { self.add(new) });
             } else {
                 pending.extend(premises);
@@ -94,9 +120,9 @@ impl Outline {
         // A step comes after its premises.
         steps.sort_unstable();
         for id in steps {
-            let Inference { label, premises, shared, goal } = &other[id];
+            let Inference { warrant, premises, shared } = &other[id];
             let premises = premises.iter().map(|premise| copies[premise]).collect();
-            let copy = Inference { label: *label, premises, shared: *shared, goal: goal.clone() };
+            let copy = Inference { warrant: warrant.clone(), premises, shared: *shared };
             copies.insert(id, self.add(copy));
         }
         copies[&root]

@@ -17,7 +17,7 @@ const IMPLIES: &str = "wff ( wff0 -> wff1 )";
 
 /// A block that may be an induction step.
 #[derive(Clone)]
-pub(super) struct Induction {
+pub(super) struct InductionBlock {
     /// The scope of its steps, and the assumptions before its own two.
     scope: BlockScope,
     outer: Assumptions,
@@ -62,7 +62,14 @@ impl StepWriter<'_> {
             let scope = scope.clone();
             let property = hypothesis.formula;
             let bytes = bytes.clone();
-            self.inductions.push(Induction { scope, outer, variable, domain, property, bytes });
+            self.inductions.push(InductionBlock {
+                scope,
+                outer,
+                variable,
+                domain,
+                property,
+                bytes,
+            });
         }
         Some(())
     }
@@ -89,7 +96,7 @@ impl StepWriter<'_> {
         const LATEST: usize = 16;
         loop {
             for index in (0..self.inductions.len()).rev().take(LATEST) {
-                let Induction { outer, variable, property, .. } = &self.inductions[index];
+                let InductionBlock { outer, variable, property, .. } = &self.inductions[index];
                 let mut value = None;
                 if is_within(&scope.assumptions, outer)
                     && is_instance(self.terms, *property, claim, *variable, &mut value)
@@ -141,8 +148,8 @@ impl StepWriter<'_> {
     }
 
     /// Adds the steps that end in the property at `value`.
-    fn induct(&mut self, induction: &Induction, value: TermId) -> Option<()> {
-        let Induction { scope, outer, variable, domain, property, bytes } = induction;
+    fn induct(&mut self, induction: &InductionBlock, value: TermId) -> Option<()> {
+        let InductionBlock { scope, outer, variable, domain, property, bytes } = induction;
         let Domain { first, names: [first_name, set_name] } = self.domain(*domain, bytes)?;
         let (plus, one) = (self.make("class +", &[], bytes)?, self.make("class 1", &[], bytes)?);
         let next = self.make("class ( class0 class1 class2 )", &[*variable, plus, one], bytes)?;

@@ -13,7 +13,7 @@ use crate::notation::TermVariables;
 use crate::term::TermId;
 
 /// A set variable that is obtained, and the set that it lies in.
-type Witness = (TermId, Option<TermId>);
+type Obtained = (TermId, Option<TermId>);
 
 impl StepWriter<'_> {
     /// Adds the steps of `obtain` and of the `rest` of its block. It returns what then holds in
@@ -30,7 +30,7 @@ impl StepWriter<'_> {
         let (later, assumed) = self.later_variables(rest, goal);
         let mut own = notation.variables_of(self.terms, obtain.condition);
         let mut scope = outer.clone();
-        let mut witnesses = Vec::<Witness>::new();
+        let mut witnesses = Vec::<Obtained>::new();
         for &(class, set) in &obtain.variables {
             let set = set.map(|set| self.renamed(&scope, set));
             let mut variable = notation.as_variable(self.terms, class);
@@ -136,7 +136,12 @@ impl StepWriter<'_> {
         Some(variables)
     }
 
-    fn exists(&mut self, (variable, set): Witness, claim: TermId, bytes: &Bytes) -> Option<TermId> {
+    fn exists(
+        &mut self,
+        (variable, set): Obtained,
+        claim: TermId,
+        bytes: &Bytes,
+    ) -> Option<TermId> {
         match set {
             Some(set) => self.make("wff E. setvar0 e. class1 wff2", &[variable, set, claim], bytes),
             None => self.make("wff E. setvar0 wff1", &[variable, claim], bytes),
@@ -148,7 +153,7 @@ impl StepWriter<'_> {
         &mut self,
         mut fact: StatedStep,
         scope: &BlockScope,
-        witnesses: &[Witness],
+        witnesses: &[Obtained],
         existence: &StatedStep,
     ) -> Option<StatedStep> {
         let bytes = self.steps[fact.step].bytes.clone();

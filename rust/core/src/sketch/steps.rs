@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::disjoint::VariableDependencies;
 use super::glue::Glue;
-use super::induction::Induction;
+use super::induction::InductionBlock;
 use super::lines::Hint;
 use super::parse::{BlockItem, Claim, ParsedTheorem};
 use super::{Bytes, CONTEXT, SketchFault, SketchFaults, SketchStep, StepKind, Theorem};
@@ -57,7 +57,7 @@ pub(super) struct StepWriter<'a> {
     used: TermVariables,
     pub dependencies: VariableDependencies,
     /// The blocks so far that may be induction steps.
-    pub inductions: Vec<Induction>,
+    pub inductions: Vec<InductionBlock>,
     /// What the author's own steps so far say, without their antecedents.
     pub claims: Vec<TermId>,
     pub faults: &'a mut SketchFaults,

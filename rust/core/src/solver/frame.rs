@@ -3,8 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{GoalId, Move, Solver, sequent_limit};
-use crate::database::LabelId;
 use crate::index::Goal;
+use crate::proof::Record;
 use crate::proof::StepId;
 use crate::rules::Application;
 use crate::term::{Bound, TermId};
@@ -28,7 +28,7 @@ pub enum Subgoals {
     /// It does not apply.
     None,
     /// With the record that a step of the clause view needs.
-    Ground(Vec<TermId>, Box<[LabelId]>),
+    Ground(Vec<TermId>, Record),
     /// Some conditions hold work variables, or are not known yet.
     Open,
 }

@@ -16,11 +16,11 @@ const MAX_LINKS: usize = 100;
 #[derive(Clone)]
 pub struct Plan {
     pub formula: TermId,
-    pub way: Justification,
+    pub way: PlannedProof,
 }
 
 #[derive(Clone)]
-pub enum Justification {
+pub enum PlannedProof {
     /// It is a fact, or its proof is not to be followed.
     Known,
     Deduction {
@@ -72,7 +72,7 @@ impl Planner<'_, '_> {
         if let Some(place) = self.calculus.facts[self.scope].position(formula) {
             return planned(
                 Choice::Fact(place as u32),
-                vec![Plan { formula, way: Justification::Known }],
+                vec![Plan { formula, way: PlannedProof::Known }],
             );
         }
         let is_substitution = |choice| matches!(choice, Choice::Substitute { .. });
@@ -83,10 +83,10 @@ impl Planner<'_, '_> {
             return planned(choice, Vec::new());
         }
         match plan.way {
-            Justification::Known => None,
-            Justification::Deduction { id, is_flipped } => self.deduction(formula, id, is_flipped),
-            Justification::Equation(ref links) => self.equation(formula, links),
-            Justification::Chain(ref links, main) => self.chain(formula, links, main),
+            PlannedProof::Known => None,
+            PlannedProof::Deduction { id, is_flipped } => self.deduction(formula, id, is_flipped),
+            PlannedProof::Equation(ref links) => self.equation(formula, links),
+            PlannedProof::Chain(ref links, main) => self.chain(formula, links, main),
         }
     }
 
@@ -117,7 +117,7 @@ impl Planner<'_, '_> {
     fn of(&self, id: DeductionId) -> Plan {
         Plan {
             formula: self.deductions[id.index()].formula,
-            way: Justification::Deduction { id, is_flipped: false },
+            way: PlannedProof::Deduction { id, is_flipped: false },
         }
     }
 
@@ -247,7 +247,7 @@ impl Planner<'_, '_> {
             unifies
         };
         let concludes = fits(local.conclusion, formula);
-        let mut plans = vec![Some(Plan { formula: fact, way: Justification::Known })];
+        let mut plans = vec![Some(Plan { formula: fact, way: PlannedProof::Known })];
         for &condition in local.conditions.iter().filter(|_| concludes) {
             let premise = others
                 .iter()
@@ -256,13 +256,13 @@ impl Planner<'_, '_> {
             plans.push(match premise {
                 Some(&id) => Some(Plan {
                     formula: self.deductions[id.index()].formula,
-                    way: Justification::Deduction { id, is_flipped: false },
+                    way: PlannedProof::Deduction { id, is_flipped: false },
                 }),
                 None => self.calculus.facts[self.scope]
                     .formulas
                     .iter()
                     .find(|&&it| fits(condition, it))
-                    .map(|&formula| Plan { formula, way: Justification::Known }),
+                    .map(|&formula| Plan { formula, way: PlannedProof::Known }),
             });
         }
         self.unifier.bindings.undo(mark);
@@ -362,7 +362,7 @@ impl Planner<'_, '_> {
                     place.get(&self.context.terms, sides[0])?,
                     place.get(&self.context.terms, sides[1])?,
                 ];
-                let way = Justification::Equation(within(links, place));
+                let way = PlannedProof::Equation(within(links, place));
                 plans.push(Plan {
                     formula: syntax.equate(theory, &mut self.context.terms, parts),
                     way,
@@ -387,7 +387,7 @@ impl Planner<'_, '_> {
             let rest = if end == 0 { &links[count..] } else { &links[..links.len() - count] };
             planned(
                 Choice::Rewrite(place),
-                vec![equation, Plan { formula, way: Justification::Equation(rest.to_vec()) }],
+                vec![equation, Plan { formula, way: PlannedProof::Equation(rest.to_vec()) }],
             )
         })
     }
@@ -402,7 +402,7 @@ impl Planner<'_, '_> {
         let is_blind = self.merit(first) == 0;
         let (place, count, equation, formula) = self.first_rewriting(formula, links, is_blind)?;
         let rest = if count < links.len() {
-            Plan { formula, way: Justification::Chain(links[count..].to_vec(), main) }
+            Plan { formula, way: PlannedProof::Chain(links[count..].to_vec(), main) }
         } else {
             self.of(main)
         };
@@ -439,7 +439,7 @@ impl Planner<'_, '_> {
                 link.place.replace(terms, rewritten, sides[usize::from(!link.is_flipped)])?;
         }
         let sides = [place.get(terms, formula)?, place.get(terms, rewritten)?];
-        let way = Justification::Equation(within(&links[..count], place));
+        let way = PlannedProof::Equation(within(&links[..count], place));
         Some((
             place,
             count,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::normalise;
-use super::plan::{Justification, Plan, Planned, Planner};
+use super::plan::{Plan, Planned, PlannedProof, Planner};
 use crate::index::Index;
 use crate::index::{Ancestry, Goal, Situation, Unifier};
 use crate::logic::Catalogue;
@@ -49,7 +49,7 @@ pub fn replay(
     let mut derivation = Derivation::new(theory, catalogue, context, &mut deductions);
     let Some(id) = normalise(&mut derivation, text) else { return Vec::new() };
     let plan =
-        Plan { formula: context.goal, way: Justification::Deduction { id, is_flipped: false } };
+        Plan { formula: context.goal, way: PlannedProof::Deduction { id, is_flipped: false } };
     let goal = Bound::ground(context.terms.sequent(none, context.goal));
     let (unifier, followed, decisions) = Default::default();
     let mut replay = ClauseReplay {
@@ -110,7 +110,7 @@ impl ClauseReplay<'_, '_> {
         }
         let [list, formula] = self.context.terms.as_sequent(term)?;
         let scope = self.calculus.facts.scope_of(self.context, list);
-        let id = if let Justification::Deduction { id, .. } = plan.way { Some(id) } else { None };
+        let id = if let PlannedProof::Deduction { id, .. } = plan.way { Some(id) } else { None };
         let is_leaf = self.calculus.facts[scope].position(plan.formula).is_some()
             || id.is_some_and(|id| self.deductions[id.index()].premises.is_empty());
         let is_new = is_leaf || !self.followed.contains(&(plan.formula, id));

@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::search::Found;
 use crate::database::LabelId;
 use crate::policy::Cache;
-use crate::proof::{Draft, Inference, LineId, MAX_NODES, Outline, StepId};
+use crate::proof::{Draft, Inference, LineId, MAX_NODES, Outline, StepId, Warrant};
 use crate::term::{Context, TermId, Theory};
 
 /// The version of the text. It is part of every key, so files of other versions are never read.
@@ -118,7 +118,8 @@ fn write(wanted: &mut Wanted, found: &Found) -> Option<String> {
     };
     let mut text = numbers(&found.steps);
     for &id in &steps {
-        let Inference { label, premises, shared, goal } = &outline[id];
+        let Inference { warrant, premises, shared } = &outline[id];
+        let Warrant::Cites { label, formula: goal } = warrant else { return None };
         let stated = context.hypotheses.iter().find(|stated| stated.0 == *label);
         let fact = match label.index().checked_sub(database.statement_count()) {
             Some(line) => Some(draft.formula(context, LineId::new(line)).ok()?),
@@ -168,12 +169,7 @@ pub(super) fn read(
             return None;
         }
         let goal = Some(tokens).filter(|tokens| !tokens.is_empty());
-        outline.add(Inference {
-            label: theory[lemma].label,
-            premises: premises.into(),
-            shared,
-            goal,
-        });
+        outline.add(Inference::citing(theory[lemma].label, goal, premises.into(), shared));
     }
     let steps = known_steps(roots).filter(|steps| steps.len() == wanted.gaps.len())?;
     Some(Found { outline, gaps: wanted.gaps.to_vec(), steps })

@@ -127,8 +127,9 @@ impl Found {
     /// The lines of the draft that it cites.
     pub fn facts(&self, theory: &Theory) -> Vec<LineId> {
         let steps = self.steps.iter().flat_map(|&root| self.outline.below(root));
-        let labels = steps.map(|step| self.outline[step].label.index());
-        let lines = labels.filter_map(|label| label.checked_sub(theory.database.statement_count()));
+        let labels = steps.filter_map(|step| self.outline[step].label());
+        let lines =
+            labels.filter_map(|label| label.index().checked_sub(theory.database.statement_count()));
         lines.map(LineId::new).collect()
     }
 

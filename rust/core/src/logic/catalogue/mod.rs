@@ -52,7 +52,7 @@ pub struct Catalogue {
     /// The theory of the database as it was loaded.
     theory: Arc<Theory>,
     schemas: schema::Schemas,
-    roles: OnceLock<roles::Roles>,
+    roles: OnceLock<roles::ClauseRoles>,
     /// The conclusions of the clauses, under their numbers.
     pub index: index::Index,
     clauses: Vec<Clause>,

@@ -10,7 +10,7 @@ use crate::term::{Head, TermId, Terms, Theory};
 const MAX_CONDITIONS: usize = 9;
 
 /// Each list of words is a bitset of clauses.
-pub struct Roles {
+pub struct ClauseRoles {
     pub typing: Vec<u64>,
     pub shrinking: Vec<u64>,
     /// By clause: the [symbols](symbols) of its conditions. It can apply only where those occur.
@@ -21,11 +21,11 @@ pub struct Roles {
 
 impl Catalogue {
     /// The first call finds them.
-    pub fn roles(&self) -> &Roles {
+    pub fn roles(&self) -> &ClauseRoles {
         self.roles.get_or_init(|| {
             let theory = &*self.theory;
             let words = vec![0; self.clauses.len().div_ceil(64)];
-            let mut roles = Roles {
+            let mut roles = ClauseRoles {
                 typing: words.clone(),
                 shrinking: words,
                 symbols: Vec::new(),

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 pub use scope::{Known, Scope, ScopeId, split_assumptions};
 pub use variables::free_variables;
 
-use super::writing::{self, COMMUTE, INSTANTIATE, STRIP, SYMMETRY, Written};
+use super::writing::{self, COMMUTE, INSTANTIATE, STRIP, SYMMETRY, WrittenSteps};
 use super::{
     Catalogue, ClauseId, Deduction, DeductionId, Derivation, FormId, Reach, find_lemma, signature,
 };
@@ -47,7 +47,7 @@ pub struct Facts<'a> {
     deductions: Vec<Deduction>,
     /// The record of each deduction that a proof in the clause view has used.
     recorded: FxHashMap<DeductionId, StepId>,
-    written: Written,
+    written: WrittenSteps,
     scopes: Vec<Scope>,
     /// The scope of each ground list of assumptions that a goal of the clause view has had.
     scope_ids: FxHashMap<TermId, ScopeId>,
@@ -129,7 +129,7 @@ impl<'a> Facts<'a> {
             none: context.terms.no_assumptions(),
             deductions: Vec::new(),
             recorded: FxHashMap::default(),
-            written: Written::default(),
+            written: WrittenSteps::default(),
             scopes: Vec::new(),
             scope_ids: FxHashMap::default(),
             locals: Vec::new(),

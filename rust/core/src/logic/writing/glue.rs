@@ -34,7 +34,7 @@ pub fn is_available(theory: &Theory, context: &Context) -> bool {
 
 /// What has been written for one list of deductions.
 #[derive(Default)]
-pub struct Written {
+pub struct WrittenSteps {
     /// By deduction and antecedent.
     steps: FxHashMap<(DeductionId, Option<TermId>), Option<StepId>>,
     /// The lemma for each piece of glue that has been looked for, by the hash of its statement.
@@ -45,7 +45,7 @@ pub struct Written {
 pub fn write_derivation(
     derivation: &mut Derivation,
     outline: &Outline,
-    written: &mut Written,
+    written: &mut WrittenSteps,
     last: DeductionId,
 ) -> Option<StepId> {
     GlueWriter { out: derivation, outline, written, depth: 0 }.under(last, None)
@@ -54,7 +54,7 @@ pub fn write_derivation(
 struct GlueWriter<'a, 'd> {
     out: &'a mut Derivation<'d>,
     outline: &'a Outline,
-    written: &'a mut Written,
+    written: &'a mut WrittenSteps,
     depth: u32,
 }
 

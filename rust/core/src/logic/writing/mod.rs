@@ -13,7 +13,7 @@ mod instances;
 mod statements;
 
 pub use glue::write_derivation;
-pub(super) use glue::{Written, is_available};
+pub(super) use glue::{WrittenSteps, is_available};
 pub(super) use instances::{INSTANTIATE, STRIP};
 pub(super) use statements::{COMMUTE, SYMMETRY};
 
@@ -46,7 +46,7 @@ pub fn write_glue(
         let mut deductions = Vec::new();
         let mut derivation = Derivation::new(theory, catalogue, &mut context, &mut deductions);
         let last = elaborate::elaborate(&mut derivation, outline, &proofs, bridge)?;
-        let proof = write_derivation(&mut derivation, outline, &mut Written::default(), last)?;
+        let proof = write_derivation(&mut derivation, outline, &mut WrittenSteps::default(), last)?;
         proofs.push((bridge, proof));
     }
     Some(outline.fill_holes(root, &proofs))

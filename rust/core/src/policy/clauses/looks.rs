@@ -21,7 +21,7 @@ pub type Features = SmallVec<[u32; 12]>;
 
 /// How a condition stands to the facts of the goal.
 #[derive(Clone, Copy, PartialEq)]
-enum Status {
+enum ConditionStatus {
     Fact,
     /// It unifies with a fact, and has some content or next to none.
     Matched,
@@ -138,13 +138,16 @@ impl Looker<'_, '_, '_> {
         for (_, slot, (formula, reach, is_nested)) in all {
             let (solid, is_open) = size(&self.unifier.bindings, formula);
             let status = if is_nested {
-                Status::Nested
+                ConditionStatus::Nested
             } else {
                 self.status(Bound::new(formula, base), reach, solid, is_open)
             };
             counts[status as usize] += 1;
             hash = hash.wrapping_add(mix(slot, status as u32));
-            if matches!(status, Status::Fact | Status::Matched | Status::VaguelyMatched) {
+            if matches!(
+                status,
+                ConditionStatus::Fact | ConditionStatus::Matched | ConditionStatus::VaguelyMatched
+            ) {
                 known += solid;
             } else {
                 left += solid;
@@ -161,13 +164,19 @@ impl Looker<'_, '_, '_> {
         (hash, counts[1..] == [0; 6])
     }
 
-    fn status(&mut self, condition: Bound, reach: Reach, solid: usize, is_open: bool) -> Status {
+    fn status(
+        &mut self,
+        condition: Bound,
+        reach: Reach,
+        solid: usize,
+        is_open: bool,
+    ) -> ConditionStatus {
         let terms = &self.context.terms;
         let bindings = &mut self.unifier.bindings;
         let scope = &self.calculus.facts[self.observer.scope];
         let (top, unknown) = bindings.resolve(terms, condition);
         if unknown.is_some() {
-            return Status::Open;
+            return ConditionStatus::Open;
         }
         // The signs of the formula and of its first and last operands rule out most facts.
         let part = |operand: Option<&TermId>| {
@@ -192,14 +201,14 @@ impl Looker<'_, '_, '_> {
                 unifies
             });
         match (matches, is_open) {
-            (true, false) => Status::Fact,
-            (true, true) if solid > 2 => Status::Matched,
-            (true, true) => Status::VaguelyMatched,
-            (false, true) => Status::Open,
+            (true, false) => ConditionStatus::Fact,
+            (true, true) if solid > 2 => ConditionStatus::Matched,
+            (true, true) => ConditionStatus::VaguelyMatched,
+            (false, true) => ConditionStatus::Open,
             (false, false) if bindings.variables(terms, top, &mut |_, _| ()) == 0 => {
-                Status::Constant
+                ConditionStatus::Constant
             }
-            (false, false) => Status::Ground,
+            (false, false) => ConditionStatus::Ground,
         }
     }
 

@@ -18,13 +18,13 @@ const RECENT: u32 = 250;
 
 /// How much a clause was used near the theorem.
 #[derive(Clone, Copy, Default)]
-struct Usage {
+struct ClauseUsage {
     recent: [f32; 2],
     by_similar: f32,
     by_twins: f32,
 }
 
-impl Usage {
+impl ClauseUsage {
     fn weight(self) -> f32 {
         (0.2 * self.by_similar + 0.2 * self.recent[0] + 0.005 * self.recent[1]).min(1.5)
     }
@@ -34,7 +34,7 @@ pub struct ClauseNeighbourhood<'a> {
     pub lemmas: Neighbourhood<'a>,
     pub tables: &'a ClauseTables,
     theorem: LemmaId,
-    usage: Vec<Usage>,
+    usage: Vec<ClauseUsage>,
     /// Bitsets of the clauses that are candidates: at most goals, and at those that very many fit.
     pub active: Vec<u64>,
     pub familiar: Vec<u64>,
@@ -52,7 +52,7 @@ impl<'a> ClauseNeighbourhood<'a> {
         let catalogue = &*tables.catalogue;
         let theorem = context.theorem;
         let count = catalogue.before(theorem).len();
-        let mut usage = vec![Usage::default(); count];
+        let mut usage = vec![ClauseUsage::default(); count];
         let uses = |proof: LemmaId| tables.uses.by_proof.row(proof.index());
         let mut weights = FxHashMap::<ClauseId, f32>::default();
         for (rank, &(proof, weight)) in lemmas.similar.iter().enumerate() {

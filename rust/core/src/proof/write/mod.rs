@@ -22,7 +22,7 @@ impl Proof {
     /// not depend on that order.
     pub fn compressed(&self, theory: &Theory, context: &Context) -> String {
         let (database, theorem) = (&*theory.database, theory[context.theorem].label);
-        let mut syntax = Syntax {
+        let mut syntax = SyntaxSteps {
             spelling: Spelling::new(theory, context.theorem),
             terms: &context.terms,
             graph: LabelGraph::default(),
@@ -61,14 +61,14 @@ impl Proof {
 }
 
 /// Adds to a graph the syntax steps that build each term.
-struct Syntax<'a> {
+struct SyntaxSteps<'a> {
     spelling: Spelling<'a>,
     terms: &'a Terms,
     graph: LabelGraph,
     by_term: FxHashMap<TermId, usize>,
 }
 
-impl Syntax<'_> {
+impl SyntaxSteps<'_> {
     /// The node that builds `term`.
     fn term(&mut self, term: TermId) -> usize {
         if let Some(&node) = self.by_term.get(&term) {

@@ -7,7 +7,7 @@ use crate::database::LabelId;
 use crate::index::{Ancestry, Goal, Unifier};
 use crate::logic::record::RecordKind;
 use crate::logic::{Facts, Reach};
-use crate::proof::{Inference, StepId};
+use crate::proof::{Inference, Record, StepId};
 use crate::rules::Failure;
 use crate::term::{Bindings, Bound, Context, Formulas, Head, Lemma, Operator, Sort, TermId, Terms};
 
@@ -177,7 +177,7 @@ impl<'a> Calculus<'a> {
         let outline = self.facts.outline;
         Some(match &made.conclusion {
             &Conclusion::Cite(label) => {
-                outline.add(Inference { label, premises, shared, goal: None })
+                outline.add(Inference::citing(label, None, premises, shared))
             }
             Conclusion::Record(_) => {
                 let record = self.record(terms, bindings, made, limit)?;
@@ -197,8 +197,8 @@ impl<'a> Calculus<'a> {
         bindings: &mut Bindings,
         made: &Application,
         limit: usize,
-    ) -> Option<Box<[LabelId]>> {
-        let Conclusion::Record(kind) = made.conclusion else { return Some(Box::default()) };
+    ) -> Option<Record> {
+        let Conclusion::Record(kind) = made.conclusion else { return Some(Record::default()) };
         let mut recorded = SmallVec::<[Bound; 12]>::new();
         match kind {
             RecordKind::Clause(form) if made.needs.iter().any(|it| !it.assumptions.is_empty()) => {

@@ -10,7 +10,7 @@ use crate::logic::Catalogue;
 use crate::proof::StepId;
 use crate::search::tree::atomic::Ordering::Relaxed;
 use crate::search::tree::{
-    ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Status, Tree,
+    ApplicationId, ApplicationNode, ApplicationState, Detail, GoalNodeId, Status, Tree,
 };
 use crate::settings::BestFirstSettings;
 use crate::solver::{Ancestry, GoalId, Move, RankedMove, Solver, Strategy, Subgoals};
@@ -238,18 +238,18 @@ impl<'a> BestFirstWorker<'a> {
         ranked: RankedMove,
     ) -> Option<ApplicationId> {
         let cost = self.solver.appraise(goal, ranked, self.settings.first_budget);
-        let (subgoals, record) = match ranked.choice {
+        let (subgoals, detail) = match ranked.choice {
             Move::Hypothesis(_) => return None,
             Move::Decide => Default::default(),
             Move::Lemma(_) | Move::Clause(_) => match self.solver.subgoals(goal, ranked.choice) {
                 _ if cost.is_infinite() => return None,
                 Subgoals::None => return None,
-                Subgoals::Ground(subgoals, record) => (Some(subgoals), record),
+                Subgoals::Ground(subgoals, record) => (Some(subgoals), Detail::Record(record)),
                 Subgoals::Open => Default::default(),
             },
         };
         let (ranked, state) = (RankedMove { cost, ..ranked }, ApplicationState::Claimed);
-        let id = self.tree.add_child(ApplicationNode::new(node_id, ranked, record, state));
+        let id = self.tree.add_child(ApplicationNode::new(node_id, ranked, detail, state));
         if let Some(subgoals) = subgoals {
             let tokens = subgoals.into_iter().map(|term| self.solver.context.terms.tokens(term));
             let goals = tokens

@@ -22,7 +22,8 @@ use atomic::Ordering::{AcqRel, Acquire, Relaxed, SeqCst};
 use atomic::{AtomicU32, AtomicU64, fence};
 use node::NONE;
 pub use node::{
-    ApplicationId, ApplicationNode, ApplicationState, GoalNode, GoalNodeId, Phase, Status, Tally,
+    ApplicationId, ApplicationNode, ApplicationState, Detail, GoalNode, GoalNodeId, Phase, Status,
+    Tally,
 };
 pub use view::NodeView;
 
@@ -197,15 +198,15 @@ impl Tree {
         }
         let parent = &self[application.parent];
         if premises.len() == goals.len() && parent.is_open() {
-            parent.prove(self.outline.add(match application.choice {
-                Move::Lemma(lemma) => Inference {
-                    label: theory[lemma].label,
-                    premises,
-                    shared: true,
-                    goal: Some(parent.goal.clone()),
-                },
-                _ => Inference::recorded(application.values.clone(), premises, true),
-            }));
+            let step = match (application.choice, &application.detail) {
+                (Move::Lemma(lemma), _) => {
+                    let formula = Some(parent.goal.clone());
+                    Inference::citing(theory[lemma].label, formula, premises, true)
+                }
+                (_, Detail::Record(record)) => Inference::recorded(record.clone(), premises, true),
+                _ => unreachable!("any other move is a leaf, and has no goals in the tree"),
+            };
+            parent.prove(self.outline.add(step));
         }
     }
 
@@ -296,7 +297,7 @@ impl Tree {
             );
         }
         let applies_lemma = |step: StepId| {
-            theory.lemma_id(self.outline[step].label).is_some()
+            self.outline[step].label().and_then(|label| theory.lemma_id(label)).is_some()
                 || self.outline[step].record().is_some()
         };
         let lends = |node: &GoalNode| matches!(node.status(), Status::Proved(step) if used.contains(&step) && applies_lemma(step));

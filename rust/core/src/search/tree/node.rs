@@ -10,7 +10,7 @@ use super::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use super::atomic::{AtomicU8, AtomicU32, AtomicU64};
 use crate::database::LabelId;
 use crate::kernel::id_type;
-use crate::proof::StepId;
+use crate::proof::{Record, StepId};
 use crate::solver::{Move, RankedMove};
 
 id_type! {
@@ -219,15 +219,13 @@ pub enum ApplicationState {
 
 pub struct ApplicationNode {
     pub parent: GoalNodeId,
-    /// A lemma, a move of the clause view, or a tactic's reduction, which is always a leaf.
+    /// A lemma, a move of the clause view, or asking the procedures, which is always a leaf.
     pub choice: Move,
     /// Its negative log probability.
     pub cost: f32,
     /// The probability itself.
     pub prior: f32,
-    /// The tokens of the values that a guide chose for the unconstrained variables; or, in the
-    /// clause view, the record of its step.
-    pub values: Box<[LabelId]>,
+    pub detail: Detail,
 
     /// The state only ever advances. A store to it publishes the goals' initial payoffs.
     state: AtomicU8,
@@ -242,6 +240,26 @@ pub struct ApplicationNode {
     visitors: AtomicU32,
     /// Advice for choosing among children; a lost update costs nothing but time.
     pub(crate) effort: Effort,
+}
+
+/// What an application holds besides its move.
+#[derive(Default)]
+pub enum Detail {
+    #[default]
+    None,
+    /// The tokens of the values that a guide chose for the unconstrained variables.
+    Values(Box<[LabelId]>),
+    /// The record of a step of the clause view.
+    Record(Record),
+}
+
+impl Detail {
+    pub fn values(&self) -> &[LabelId] {
+        match self {
+            Self::Values(tokens) => tokens,
+            _ => &[],
+        }
+    }
 }
 
 /// What the solver has spent below an application.
@@ -262,7 +280,7 @@ impl ApplicationNode {
     pub fn new(
         parent: GoalNodeId,
         RankedMove { choice, cost }: RankedMove,
-        values: Box<[LabelId]>,
+        detail: Detail,
         state: ApplicationState,
     ) -> Self {
         let visits = u32::from(state == ApplicationState::Barren);
@@ -271,7 +289,7 @@ impl ApplicationNode {
             choice,
             cost,
             prior: (-cost).exp(),
-            values,
+            detail,
             state: AtomicU8::new(state as u8),
             goals: OnceLock::new(),
             sibling: AtomicU32::new(NONE),

@@ -124,7 +124,7 @@ mod tests {
     fn child(payoff: f32, visits: u32) -> ApplicationNode {
         let choice = RankedMove { choice: Move::Lemma(LemmaId(0)), cost: 2_f32.ln() };
         let child =
-            ApplicationNode::new(Tree::ROOT, choice, Box::default(), ApplicationState::Open);
+            ApplicationNode::new(Tree::ROOT, choice, Default::default(), ApplicationState::Open);
         child.tally.store(Tally { payoff, visits }.pack(), Relaxed);
         child
     }

@@ -92,12 +92,12 @@ impl LastStep {
         let label = theory[found].label;
         let premises =
             self.premises.drain(..).map(|label| outline.add_ground(label, &[])).collect();
-        Some(outline.add(Inference {
+        Some(outline.add(Inference::citing(
             label,
+            Some(context.terms.tokens(goal)),
             premises,
-            shared: true,
-            goal: Some(context.terms.tokens(goal)),
-        }))
+            true,
+        )))
     }
 
     /// Tries a lemma's hypotheses against the theorem's, and returns the places of its sieves.

@@ -15,7 +15,7 @@ use crate::arrays::spell_substitution;
 use crate::database::LabelId;
 use crate::index::{Index, Matcher, Viable};
 use crate::search::tree::{
-    ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Phase, Tree,
+    ApplicationId, ApplicationNode, ApplicationState, Detail, GoalNodeId, Phase, Tree,
 };
 use crate::settings::UctSettings;
 use crate::solver::{Move, RankedMove, size_limit};
@@ -143,7 +143,7 @@ impl GuidedWorker {
                     let id = tree.add_child(ApplicationNode::new(
                         node_id,
                         RankedMove { choice: Move::Lemma(lemma), cost },
-                        Box::default(),
+                        Detail::None,
                         ApplicationState::Claimed,
                     ));
                     node.finish_move();
@@ -166,7 +166,9 @@ impl GuidedWorker {
             unreachable!("a guide ranks only lemmas")
         };
         let subgoals = self.queued.remove(&id).or_else(|| {
-            self.subgoals(shared, application.parent, lemma, &application.values).ok().flatten()
+            self.subgoals(shared, application.parent, lemma, application.detail.values())
+                .ok()
+                .flatten()
         });
         let spelled = |terms: GoalsLeft| -> SmallVec<[_; 4]> {
             let spell = |term| (term, self.speller.tokens(&self.context.terms, term).into());
@@ -339,7 +341,7 @@ impl GuidedWorker {
             tree.add_child(ApplicationNode::new(
                 node_id,
                 RankedMove { choice: Move::Lemma(lemma), cost },
-                Box::default(),
+                Detail::None,
                 ApplicationState::Barren,
             ));
             tree[node_id].finish_move();
@@ -350,7 +352,7 @@ impl GuidedWorker {
             let id = tree.add_child(ApplicationNode::new(
                 node_id,
                 RankedMove { choice: Move::Lemma(lemma), cost: cost + best - log_probability },
-                values,
+                Detail::Values(values),
                 ApplicationState::Queued,
             ));
             self.queued.insert(id, goals);
