@@ -22,7 +22,8 @@ mod facts;
 pub use catalogue::{Catalogue, Clause, ClauseId, Condition, Form, FormId, Pattern, Reach, Schema};
 pub use derivation::{Deduction, DeductionId, Derivation, Reason};
 pub use facts::{
-    Advice, Facts, Known, LocalClause, Scope, ScopeId, free_variables, split_assumptions,
+    Advice, Facts, Known, LocalClause, NearbyProof, NearbySteps, Scope, ScopeId, free_variables,
+    split_assumptions,
 };
 pub use path::{Elimination, Path, Place};
 pub use statement::{find_lemma, signature};

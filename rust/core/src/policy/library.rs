@@ -14,8 +14,10 @@ use super::traits::Profile;
 use super::{Decision, replay};
 use crate::Ragged;
 use crate::index::Index;
-use crate::logic::Catalogue;
+use crate::logic::{Catalogue, NearbySteps};
+use crate::proof::{ProofSource, StoredProofs};
 use crate::solver::Move;
+use crate::stored::without_glue;
 use crate::term::{Context, LemmaId, Theory};
 
 /// This is the only place where a search meets stored proofs, and every lookup in it is bounded
@@ -39,6 +41,8 @@ pub(super) struct Tables {
     pub(super) uses: Ragged<LemmaId>,
     /// By lemma: the proofs that apply it, in order.
     pub(super) users: Vec<Vec<LemmaId>>,
+    /// By proof: whether the one that was read is the one in the database.
+    is_stored: Vec<bool>,
 }
 
 impl Library {
@@ -68,6 +72,22 @@ impl Library {
     /// The key under which a model stores the row of each kind of move, and then of each clause.
     pub fn column_keys(&self) -> Vec<u64> {
         self.clauses.as_ref().map_or_else(Vec::new, |tables| tables.column_keys())
+    }
+
+    /// The steps in the proofs of some theorems, as far as those fit into `bytes` of text. A proof
+    /// that this library was not given stays unread.
+    pub(super) fn steps_of(&self, theorems: &[LemmaId], mut bytes: usize) -> NearbySteps {
+        let mut steps = NearbySteps::default();
+        for &theorem in theorems.iter().filter(|theorem| self.tables.is_stored[theorem.index()]) {
+            let Some(text) = StoredProofs.text(&self.theory, theorem) else { continue };
+            if text.len() <= bytes {
+                bytes -= text.len();
+                if let Some(proof) = without_glue(&self.theory, &self.catalogue, theorem, text) {
+                    steps.add(proof);
+                }
+            }
+        }
+        steps
     }
 
     /// The same library, for the new theorem of `overlay`, which lies on this library's theory.
@@ -119,7 +139,10 @@ impl Tables {
             || Similarity::new(&theory.terms, lemmas),
             || Precedents::new(chunks, end.into()),
         );
+        let is_stored =
+            |proof| reader.proofs.text(theory, proof) == StoredProofs.text(theory, proof);
         Self {
+            is_stored: (0..end.0).into_par_iter().map(LemmaId).map(is_stored).collect(),
             profiles: lemmas
                 .par_iter()
                 .map(|lemma| Profile::new(theory, &theory.terms, lemma))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::clauses::{ClauseNetwork, ClauseScorer};
 use super::{Library, Network, Scorer};
 use crate::index::{Index, LemmaSet, Unifier};
-use crate::logic::{Advice, Catalogue};
+use crate::logic::{Advice, Catalogue, NearbySteps};
 use crate::rules::Calculus;
 use crate::settings::{RankingSettings, Settings};
 use crate::solver::{Appraisal, Move, RankedMove, Ranker, RankerFactory, Situation};
@@ -129,6 +129,12 @@ impl Ranker for PolicyRanker<'_> {
 
     fn advice(&mut self, context: &Context) -> Advice {
         self.clause_scorer(context).map_or_else(Advice::default, |scorer| scorer.advice())
+    }
+
+    fn nearby_steps(&mut self, context: &Context, bytes: usize) -> NearbySteps {
+        let library = &*self.policy.library;
+        let theorems = self.clause_scorer(context).map(|scorer| scorer.nearby_theorems());
+        library.steps_of(&theorems.unwrap_or_default(), bytes)
     }
 
     fn critic_inputs(&self, out: &mut Vec<f32>) {

@@ -27,11 +27,40 @@ impl Rule for Induction {
     }
 
     fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
-        by_induction(cx, formula)
+        by_induction(cx, formula, |cx, case| cx.settle(case))
+    }
+
+    fn prove_thoroughly(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+        if !cx.request.is_root || cx.effort < 2 {
+            return None;
+        }
+        match cx.read(formula).parts() {
+            ("->", &[antecedent, claim]) => {
+                cx.assuming(antecedent, |cx, _| self.prove_thoroughly(cx, claim))
+            }
+            _ => by_induction(cx, formula, saturation::saturate),
+        }
+    }
+
+    fn plan_cost(&self, cx: &mut Reasoner, formula: TermId) -> Option<f32> {
+        // An induction inside another proof is rare, and costs the search a move at every goal.
+        let is_claim = cx.claim(cx.context.goal) == formula;
+        if !is_claim || counted_variables(cx, formula) == 0 {
+            return None;
+        }
+        Some(cx.settings.context.plan_cost)
+    }
+
+    fn plan(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+        by_induction(cx, formula, postpone_case)
     }
 }
 
-pub fn by_induction(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+/// Proves the base or the step.
+type CaseProver = fn(&mut Reasoner, TermId) -> Option<Fact>;
+
+/// The variables of exponents, of the arguments of functions, and of the ranges of sums.
+fn counted_variables(cx: &mut Reasoner, goal: TermId) -> u64 {
     let mut seen = FxHashSet::default();
     let mut terms = Vec::new();
     arithmetic::subterms(cx, goal, &mut seen, &mut terms);
@@ -39,16 +68,20 @@ pub fn by_induction(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
         ("^" | "`" | "!", &[.., count]) | ("sum_" | "prod_", &[_, count, _]) => Some(count),
         _ => None,
     });
-    let counted = counts.fold(0, |all, count| all | cx.node(count).rigid);
+    counts.fold(0, |all, count| all | cx.node(count).rigid)
+}
+
+fn by_induction(cx: &mut Reasoner, goal: TermId, prove: CaseProver) -> Option<Fact> {
+    let counted = counted_variables(cx, goal);
     cx.given().into_iter().rev().find_map(|fact| {
         let ("e.", &[variable, _]) = cx.read(fact.formula).parts() else { return None };
         let node = cx.node(variable);
-        (node.size == 1 && node.rigid & counted != 0).then(|| induct(cx, goal, fact))?
+        (node.size == 1 && node.rigid & counted != 0).then(|| induct(cx, goal, fact, prove))?
     })
 }
 
 /// Induction on the class variable of which `membership` speaks.
-fn induct(cx: &mut Reasoner, goal: TermId, membership: Fact) -> Option<Fact> {
+fn induct(cx: &mut Reasoner, goal: TermId, membership: Fact, prove: CaseProver) -> Option<Fact> {
     let [variable, domain] = cx.sides(membership);
     let (rule, first) = match cx.read(domain).parts() {
         ("NN", _) => (FROM_ONE, cx.small_numeral(1)?),
@@ -72,8 +105,7 @@ fn induct(cx: &mut Reasoner, goal: TermId, membership: Fact) -> Option<Fact> {
     }
     let parts = [cx.make("e.", &[y, domain])?, cx.make("->", &[before, after])?];
     let step = cx.make("->", &parts)?;
-    let cases =
-        cx.without_assumptions(|cx| Some([prove_case(cx, base)?, prove_case(cx, step)?]))?;
+    let cases = cx.without_assumptions(|cx| Some([prove(cx, base)?, prove(cx, step)?]))?;
     let instances = values.into_iter().map(|value| substitution::instance(cx, x, value, claim));
     let mut facts: Vec<_> = instances.collect::<Option<_>>()?;
     facts.extend(cases.into_iter().chain([membership]));
@@ -83,6 +115,10 @@ fn induct(cx: &mut Reasoner, goal: TermId, membership: Fact) -> Option<Fact> {
     cx.detach(assumed, conclusion)
 }
 
-fn prove_case(cx: &mut Reasoner, case: TermId) -> Option<Fact> {
-    cx.with_share(2, |cx| cx.settle(case)).or_else(|| saturation::saturate(cx, case))
+/// Assumes the antecedents of a case, and leaves its claim to the search.
+fn postpone_case(cx: &mut Reasoner, case: TermId) -> Option<Fact> {
+    match cx.read(case).parts() {
+        ("->", &[antecedent, claim]) => cx.assuming(antecedent, |cx, _| postpone_case(cx, claim)),
+        _ => cx.privately(|cx| cx.postpone(case)),
+    }
 }

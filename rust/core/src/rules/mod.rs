@@ -34,6 +34,8 @@ mod library;
 
 mod types;
 
+mod nearby;
+
 mod definitions;
 
 mod simplifier;
@@ -63,6 +65,8 @@ mod divisibility;
 mod sums;
 
 mod analysis;
+
+mod splitting;
 
 mod saturation;
 

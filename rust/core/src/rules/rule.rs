@@ -49,6 +49,24 @@ pub trait Rule: Sync {
         None
     }
 
+    /// Proves a goal by a search of its own, which may take any amount of fuel. So it is asked only
+    /// about goals on which the search has spent much, and gets a share of that.
+    fn prove_thoroughly(&self, _cx: &mut Reasoner, _formula: TermId) -> Option<Fact> {
+        None
+    }
+
+    /// The cost of the move that follows this rule's [plan](Rule::plan), if it may have one for this
+    /// formula. It is asked at every ground goal of the clause view, so it must be quick.
+    fn plan_cost(&self, _cx: &mut Reasoner, _formula: TermId) -> Option<f32> {
+        None
+    }
+
+    /// The frame of a proof, whose hard parts it [postpones](Reasoner::postpone). They become ground
+    /// goals of the search, so a policy sees all that is assumed there.
+    fn plan(&self, _cx: &mut Reasoner, _formula: TermId) -> Option<Fact> {
+        None
+    }
+
     /// Proves a side condition of another rule's lemma. Those are many, so it must be quick.
     fn side_condition(&self, _cx: &mut Reasoner, _formula: TermId) -> Option<Fact> {
         None

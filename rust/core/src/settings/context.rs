@@ -17,10 +17,20 @@ settings! {
         max_clauses: usize = 24,
         /// The most sets of values with which one clause is tried.
         tries: u32 = 4,
-        /// The cost of the move that saturates, if the goal or its facts have quantifiers or definitions.
-        cost: f32 = 3.0,
-        /// The same for any other goal.
-        other_cost: f32 = 5.0,
+        /// The fuel that saturation gets at a goal, for each unit that the search has spent there.
+        share: f32 = 0.3,
+        /// The same for all goals below the root together.
+        share_below: f32 = 0.1,
+        /// The least fuel with which it starts.
+        least_fuel: u64 = 40_000,
+        /// How many goals a search ranks before it reads the steps of nearby proofs.
+        nearby_after: u64 = 300,
+        /// The most bytes of those proofs that it reads.
+        nearby_bytes: usize = 30_000,
+        /// The most of their steps that are tried for one goal.
+        nearby_tries: usize = 4,
+        /// The cost of a move that does an induction or splits into cases, and leaves the rest to the search.
+        plan_cost: f32 = 3.0,
         /// How many generations of instances are made.
         generations: ByEffort<u32> = ByEffort([0, 2, 3, 4]),
         /// The most instances of one universal fact in one generation.

@@ -1,5 +1,7 @@
 //! Settles goals without search: by what is known already, and by the procedures.
 
+use std::sync::Arc;
+
 use super::{GoalId, Move, Solver};
 use crate::index::Goal;
 use crate::proof::StepId;
@@ -15,6 +17,8 @@ impl Solver<'_> {
         let goal = self.table[id].goal;
         if self.is_sequent(id) {
             self.prepare_view();
+            self.read_nearby_steps();
+            self.table[id].awaits_nearby = self.calculus.facts.nearby.is_none();
         }
         if let Some(step) = self.calculus.evident(&mut self.context, goal.term) {
             self.table[id].proof.get_or_insert((step, 0.0));
@@ -41,6 +45,30 @@ impl Solver<'_> {
             self.calculus
                 .try_harder(&mut self.context, &mut self.unifier, term, most, &|| interrupted(0));
         self.accept(id, verdict);
+    }
+
+    /// Counts the ticks since `start` as spent on a goal, and lets the thorough rules have their
+    /// share of all that it has had. Their own work is not counted, so it changes no move's priority.
+    pub fn charge(&mut self, id: GoalId, start: u64) {
+        let entry = &mut self.table[id];
+        entry.spent += self.ticks - start;
+        if entry.goal.variables > 0 || entry.proof.is_some() {
+            return;
+        }
+        let interrupted = self.interrupted;
+        let verdict = self.calculus.try_thoroughly(
+            &mut self.context,
+            &mut self.unifier,
+            entry.goal.term,
+            entry.spent * self.tactics.fuel_per_tick,
+            self.ticks * self.tactics.fuel_per_tick,
+            &|| interrupted(0),
+        );
+        self.accept(id, verdict);
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     fn most_effort(&self, id: GoalId) -> u8 {
@@ -98,9 +126,23 @@ impl Solver<'_> {
         }
     }
 
-    /// Closes a ground goal whose formula has been proved from assumptions that it has too.
+    /// Reads the steps of nearby proofs, once the search has turned out not to be a short one.
+    fn read_nearby_steps(&mut self) {
+        let settings = &self.calculus.settings().context;
+        if self.calculus.facts.nearby.is_none() && self.expanded >= settings.nearby_after {
+            let steps = self.ranker.nearby_steps(&self.context, settings.nearby_bytes);
+            self.calculus.facts.nearby = Some(Arc::new(steps));
+        }
+    }
+
+    /// Closes a ground goal whose formula has been proved from assumptions that it has too, in this
+    /// search or in a nearby proof.
     #[inline]
     pub fn recall(&mut self, id: GoalId) {
+        let entry = &self.table[id];
+        if entry.awaits_nearby && entry.proof.is_none() && self.calculus.facts.nearby.is_some() {
+            self.examine(id);
+        }
         let entry = &self.table[id];
         if self.shares_facts()
             && self.calculus.facts.advice.is_some()

@@ -38,6 +38,7 @@ impl Solver<'_> {
             return;
         }
         let is_ground = entry.goal.variables == 0;
+        let start = self.ticks;
         let moves = self.expand(id, budget);
         self.recall(id);
         self.table[id].on_path = true;
@@ -55,6 +56,7 @@ impl Solver<'_> {
                 self.attempt(id, RankedMove { cost, ..ranked }, room - cost, depth);
             }
         }
+        self.charge(id, start);
         let entry = &mut self.table[id];
         entry.on_path = false;
         if let Some((step, _)) = entry.proof {

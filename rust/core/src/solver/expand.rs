@@ -42,6 +42,8 @@ impl Solver<'_> {
         }
         if !self.table[id].appraisal.is_outright {
             self.moves.extend(self.calculus.fixed_moves(&self.context, self.term(id)));
+            let goal = self.term(id);
+            self.calculus.plans(&mut self.context, &mut self.unifier, goal, &mut self.moves);
         }
         if self.moves.len() > ranked {
             self.moves[start..].sort_by(|a, b| a.cost.total_cmp(&b.cost));

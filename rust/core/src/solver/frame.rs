@@ -83,6 +83,9 @@ impl Solver<'_> {
     }
 
     fn ground_subgoals(&mut self, frame: &MoveFrame) -> Option<Subgoals> {
+        if frame.made.fills_holes() {
+            return Some(Subgoals::Open);
+        }
         let mut subgoals = Vec::new();
         for slot in 0..frame.premises.len() {
             let (_, subgoal) = self.subgoal(frame, slot)?;

@@ -1,7 +1,7 @@
 //! The seam between the solver and a model: a goal goes in, and its moves come out with costs.
 
 use crate::index::{Index, Situation, Unifier};
-use crate::logic::{Advice, Catalogue};
+use crate::logic::{Advice, Catalogue, NearbySteps};
 use crate::rules::{Calculus, RankedMove};
 use crate::settings::Settings;
 use crate::term::{Context, Theory};
@@ -53,6 +53,12 @@ pub trait Ranker {
     /// What it expects of the clauses in this search.
     fn advice(&mut self, _context: &Context) -> Advice {
         Advice::default()
+    }
+
+    /// The steps of the earlier proofs that are most like the one that is wanted, from at most
+    /// `bytes` of their text.
+    fn nearby_steps(&mut self, _context: &Context, _bytes: usize) -> NearbySteps {
+        NearbySteps::default()
     }
 
     /// Appends all that a critic read of the latest goal that needed scores, to train one.

@@ -42,6 +42,10 @@ pub struct GoalEntry {
     pub searched: f32,
     /// Whether it is being searched further up the current path.
     pub on_path: bool,
+    /// The ticks that the search has spent at it and below it.
+    pub spent: u64,
+    /// Whether it was examined before the steps of nearby proofs were read.
+    pub awaits_nearby: bool,
     /// The proof of the goal itself, and its cost. No other answer matters then.
     pub proof: Option<(StepId, f32)>,
     answers: Vec<AnswerId>,
@@ -51,20 +55,19 @@ pub struct GoalEntry {
 
 impl GoalEntry {
     fn new(goal: Goal) -> Self {
-        let (moves, appraisal, ancestry, on_path, proof, answers, shift) = Default::default();
-        let max_cost = f32::NEG_INFINITY;
-        let searched = f32::NEG_INFINITY;
         Self {
             goal,
-            moves,
-            max_cost,
-            appraisal,
-            ancestry,
-            searched,
-            on_path,
-            proof,
-            answers,
-            shift,
+            moves: None,
+            max_cost: f32::NEG_INFINITY,
+            appraisal: Appraisal::default(),
+            ancestry: Ancestry::default(),
+            searched: f32::NEG_INFINITY,
+            on_path: false,
+            spent: 0,
+            awaits_nearby: false,
+            proof: None,
+            answers: Vec::new(),
+            shift: None,
         }
     }
 }

@@ -11,9 +11,22 @@ mod values;
 use normalise::normalise;
 pub use replay::{ClauseDecision, replay, replaying};
 
-use crate::logic::{Catalogue, Derivation, write_derivation};
+use crate::logic::{Catalogue, Derivation, NearbyProof, write_derivation};
 use crate::proof::{Outline, StepId};
-use crate::term::{Context, Theory};
+use crate::term::{Context, LemmaId, Theory};
+
+/// The proof `text` of a theorem as a derivation.
+pub fn without_glue(
+    theory: &Theory,
+    catalogue: &Catalogue,
+    theorem: LemmaId,
+    text: &[u8],
+) -> Option<NearbyProof> {
+    let mut context = Context::new(theory, theorem);
+    let mut deductions = Vec::new();
+    normalise(&mut Derivation::new(theory, catalogue, &mut context, &mut deductions), text)?;
+    Some(NearbyProof { terms: context.terms, deductions })
+}
 
 /// Takes the glue out of the proof `text` of the context's theorem, and writes it anew.
 pub fn rewrite_stored(

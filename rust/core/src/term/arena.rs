@@ -219,6 +219,11 @@ impl Terms {
         self.intern(Head::Rigid(label), key, &[])
     }
 
+    /// How many rigid variables have been made.
+    pub fn rigid_count(&self) -> u32 {
+        self.rigid_count
+    }
+
     fn push(&mut self, hash: u64, head: Head, key: u32, operands: &[TermId]) -> TermId {
         let mut node = Node {
             head,

@@ -2,18 +2,21 @@
 //!
 //! `scope` keeps the facts that follow from each list of assumptions, with help from `forward` and
 //! `local`. `evident` closes goals that need no search, `recording` hands deductions to the outline,
-//! and `variables` knows which set variables are free to take.
+//! `variables` knows which set variables are free to take, and `nearby` holds the steps of other proofs.
 
 mod evident;
 mod forward;
 mod local;
+mod nearby;
 mod recording;
 mod scope;
 mod variables;
 
 use std::ops::{Index, Range};
+use std::sync::Arc;
 
 pub use local::LocalClause;
+pub use nearby::{NearbyProof, NearbySteps};
 use rustc_hash::FxHashMap;
 pub use scope::{Known, Scope, ScopeId, split_assumptions};
 pub use variables::free_variables;
@@ -42,6 +45,8 @@ pub struct Facts<'a> {
     pub abilities: Abilities,
     /// What a policy has said of the clauses, once it has been asked.
     pub advice: Option<Advice>,
+    /// The steps of similar and recent proofs, once the search has run long enough to read them.
+    pub nearby: Option<Arc<NearbySteps>>,
     /// The empty list of assumptions.
     pub none: TermId,
     deductions: Vec<Deduction>,
@@ -126,6 +131,7 @@ impl<'a> Facts<'a> {
             outline,
             abilities: Abilities::new(theory, context),
             advice: None,
+            nearby: None,
             none: context.terms.no_assumptions(),
             deductions: Vec::new(),
             recorded: FxHashMap::default(),
@@ -146,6 +152,7 @@ impl<'a> Facts<'a> {
     /// Roughly how much memory it holds.
     pub fn bytes(&self) -> usize {
         self.scope_bytes
+            + self.nearby.as_deref().map_or(0, NearbySteps::bytes)
             + 160 * self.deductions.len()
             + 64 * self.locals.len()
             + 96 * (self.proved.len() + self.cited.len())

@@ -16,7 +16,7 @@ use crate::policy::scores::{favour, greatest, within};
 use crate::rules::{Calculus, Choice};
 use crate::settings::RankingSettings;
 use crate::solver::{Appraisal, Move, RankedMove};
-use crate::term::{Context, bits};
+use crate::term::{Context, LemmaId, bits};
 
 /// Scores the moves at the goals of one theorem.
 pub struct ClauseScorer<'a> {
@@ -101,6 +101,20 @@ impl<'a> ClauseScorer<'a> {
             likely: neighbourhood.hinted.iter().copied().chain(others).collect(),
             familiar: neighbourhood.familiar.clone(),
         }
+    }
+
+    /// The similar and the latest theorems whose proofs have been read, the weightiest first.
+    pub fn nearby_theorems(&self) -> Vec<LemmaId> {
+        let lemmas = &self.observer.neighbourhood.lemmas;
+        let mut weighted: Vec<_> = lemmas.similar.iter().chain(&lemmas.latest).collect();
+        weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut theorems = Vec::new();
+        for &(theorem, _) in weighted {
+            if !theorems.contains(&theorem) {
+                theorems.push(theorem);
+            }
+        }
+        theorems
     }
 
     /// Appends all that the critic read of the latest goal.

@@ -35,7 +35,7 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
         let label = match choice {
             Move::Lemma(lemma) => theory[lemma].label,
             Move::Hypothesis(index) => context.hypotheses[index as usize].0,
-            Move::Decide | Move::Clause(_) => {
+            Move::Decide | Move::Plan(_) | Move::Clause(_) => {
                 unreachable!("a stored proof cites only lemmas and hypotheses")
             }
         };

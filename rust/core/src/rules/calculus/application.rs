@@ -84,6 +84,11 @@ impl Application {
         }
     }
 
+    /// Whether its conditions are the holes of a proof that a rule has made.
+    pub fn fills_holes(&self) -> bool {
+        matches!(self.conclusion, Conclusion::Fill(..))
+    }
+
     /// Whether its step is a record.
     pub fn is_recorded(&self) -> bool {
         matches!(self.conclusion, Conclusion::Record(_))
@@ -140,8 +145,11 @@ impl<'a> Calculus<'a> {
     ) -> Option<Application> {
         let mut made = self.begin(&context.terms, unifier, goal);
         made.key = choice.key(self.facts.theory, self.facts.catalogue);
-        if choice == Move::Decide {
-            let reduction = self.reduction(goal.term)?;
+        if let Move::Decide | Move::Plan(_) = choice {
+            let reduction = match choice {
+                Move::Plan(place) => self.planned(context, unifier, goal.term, place)?,
+                _ => self.reduction(goal.term)?,
+            };
             made.conclusion = Conclusion::Fill(reduction.root, reduction.holes.clone());
             made.needs = reduction.needs.iter().cloned().collect();
             return Some(made);

@@ -2,6 +2,7 @@
 
 use super::{Calculus, Need};
 use crate::index::{Goal, LemmaSet, Unifier};
+use crate::logic::Reach;
 use crate::proof::StepId;
 use crate::rules::reasoner::Request;
 use crate::rules::{Fact, MAX_EFFORT, Reasoner};
@@ -145,6 +146,11 @@ impl Calculus<'_> {
             if matches!(verdict, Verdict::Open) && goal.variables == 0 {
                 let request = Request { goal: goal.term, effort, is_root: true, is_interrupted };
                 verdict = self.ask(context, unifier, request);
+                if matches!(verdict, Verdict::Open) {
+                    let mut cx = self.reasoner(context, unifier, request);
+                    let found = cx.settle_goal_thoroughly();
+                    verdict = self.deliver(context, unifier, goal, found.as_slice());
+                }
             }
         }
         context.goal = own_goal;
@@ -163,6 +169,7 @@ impl Calculus<'_> {
     /// Forgets how far the procedures have got at each goal.
     pub fn forget_attempts(&mut self) {
         self.attempts.clear();
+        self.thoroughness.clear();
     }
 
     fn ask(&mut self, context: &mut Context, unifier: &mut Unifier, request: Request) -> Verdict {
@@ -174,7 +181,7 @@ impl Calculus<'_> {
     }
 
     /// Puts what the procedures have proved of a goal into the outline.
-    fn deliver(
+    pub(super) fn deliver(
         &mut self,
         context: &mut Context,
         unifier: &mut Unifier,
@@ -218,7 +225,7 @@ impl Calculus<'_> {
         Verdict::Open
     }
 
-    fn reduce(
+    pub(super) fn reduce(
         &mut self,
         context: &mut Context,
         goal: TermId,
@@ -233,8 +240,12 @@ impl Calculus<'_> {
             let deduction = &self.facts[deduction];
             let mut need = Need::new(Bound::ground(deduction.formula));
             if let Some(given) = &given {
-                need.assumptions
-                    .extend(deduction.used.iter().copied().filter(|it| !given.contains(it)));
+                need.assumptions = deduction.used.clone();
+                if given.iter().all(|it| deduction.used.contains(it)) {
+                    need.assumptions.retain(|it| !given.contains(it));
+                } else {
+                    need.reach = Reach::Closed;
+                }
             } else if let Some(&assumed) = deduction.premises.first() {
                 need.formula.term =
                     syntax.implies.of(terms, &[self.facts[assumed].formula, deduction.formula]);
@@ -258,7 +269,7 @@ impl Calculus<'_> {
 }
 
 impl<'a> Calculus<'a> {
-    fn reasoner<'r>(
+    pub(super) fn reasoner<'r>(
         &'r mut self,
         context: &'r mut Context,
         unifier: &'r mut Unifier,

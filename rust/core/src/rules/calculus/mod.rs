@@ -1,15 +1,18 @@
 //! The rules at work in one search, on one thread. The solver and the environment both make their
 //! moves here, and name no particular rule.
 //!
-//! `deciding` asks the procedures. `application` makes a move, `pose` turns its conditions into
-//! goals in the `order` that suits them, and `names` spells it for people and programs.
+//! `deciding` asks the procedures, `thorough` those that search, and `plans` asks for the frame of a
+//! proof. `application` makes a move, `pose` turns its conditions into goals in the `order` that
+//! suits them, and `names` spells it for people and programs.
 
 mod application;
 mod deciding;
 mod moves;
 mod names;
 mod order;
+mod plans;
 mod pose;
+mod thorough;
 
 pub use application::{Application, Maker};
 pub(super) use application::{Conclusion, Need};
@@ -47,6 +50,11 @@ pub struct Calculus<'a> {
     memo: Memo,
     /// The goals at which the procedures may do more.
     attempts: FxHashMap<TermId, deciding::Attempt>,
+    /// The goals that the thorough rules have tried, and the fuel that those below the root took.
+    thoroughness: FxHashMap<TermId, thorough::Thoroughness>,
+    burnt_below: u64,
+    /// By goal and rule: what its plan leaves, if it has one.
+    plans: FxHashMap<(TermId, u8), Option<Reduction>>,
     /// A list with one more assumption, and a sequent, each made of work variables zero and one.
     templates: [TermId; 2],
 }
@@ -64,8 +72,15 @@ impl<'a> Calculus<'a> {
             setup,
             memo: Memo::default(),
             attempts: FxHashMap::default(),
+            thoroughness: FxHashMap::default(),
+            burnt_below: 0,
+            plans: FxHashMap::default(),
             templates: [terms.assume(first, second), terms.sequent(first, second)],
         }
+    }
+
+    pub fn settings(&self) -> &'a Settings {
+        self.setup.settings
     }
 
     /// Roughly how much memory it holds.

@@ -12,6 +12,8 @@ pub enum Move {
     Hypothesis(u32),
     /// A further attempt by the procedures, and then the subgoals that they leave.
     Decide,
+    /// The plan of the rule that has this place in the list.
+    Plan(u8),
     /// A move of the clause view, or the one that leads there.
     Clause(Choice),
 }
@@ -32,7 +34,7 @@ impl Move {
         match self {
             Self::Lemma(lemma) => Some(theory[lemma].label),
             Self::Hypothesis(place) => Some(context.hypotheses[place as usize].0),
-            Self::Decide | Self::Clause(_) => None,
+            Self::Decide | Self::Plan(_) | Self::Clause(_) => None,
         }
     }
 
@@ -41,13 +43,13 @@ impl Move {
         match self {
             Self::Lemma(lemma) => Some(theory[lemma].key as u32),
             Self::Clause(choice) => choice.key(catalogue),
-            Self::Hypothesis(_) | Self::Decide => None,
+            Self::Hypothesis(_) | Self::Decide | Self::Plan(_) => None,
         }
     }
 
     /// Whether its cost comes from the settings and not from a policy, so that no critic corrects it.
     pub fn has_fixed_cost(self) -> bool {
-        self == Self::Decide || self == Self::SWITCH
+        matches!(self, Self::Decide | Self::Plan(_) | Self::SWITCH)
     }
 }
 

@@ -22,6 +22,17 @@ impl Reasoner<'_, '_> {
         self.attempt(rule, formula).inspect_err(|failure| self.trace(rule, formula, failure)).ok()
     }
 
+    /// Proves the request's goal by a rule that [searches](Rule::prove_thoroughly).
+    pub(in crate::rules) fn settle_goal_thoroughly(&mut self) -> Option<Fact> {
+        let formula = self.enter_goal();
+        for &rule in self.rules {
+            if let Some(fact) = rule.prove_thoroughly(self, formula) {
+                return Some(fact);
+            }
+        }
+        None
+    }
+
     /// Proves a formula by the first procedure that can.
     pub fn settle(&mut self, formula: TermId) -> Option<Fact> {
         if let Some(fact) = self.known(formula) {

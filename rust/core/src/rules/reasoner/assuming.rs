@@ -178,13 +178,6 @@ impl Reasoner<'_, '_> {
     /// Learns `formula` without proof. If a proof comes to use it, it is left to the search. This
     /// is only for a [private](Reasoner::privately) scope.
     pub fn postpone(&mut self, formula: TermId) -> Option<Fact> {
-        // The search proves it under the goal's assumptions, so those must be in force.
-        if let Some([list, _]) = self.context.terms.as_sequent(self.request.goal) {
-            let assumed = &self.facts[self.scope].assumed;
-            if !self.context.terms.assumptions(list).iter().all(|it| assumed.contains(it)) {
-                return None;
-            }
-        }
         let antecedent = self.assumed().map(|antecedent| self.derivation().assume(antecedent));
         let hole = Reason::Hole(self.facts.outline.add_hole());
         let id = self.derivation().add(formula, hole, antecedent.as_slice());

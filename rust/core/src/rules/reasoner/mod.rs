@@ -70,6 +70,8 @@ pub struct Reasoner<'r, 'a> {
     /// What is left of the work that this goal may take. A step burns about its number of symbols.
     fuel: u64,
     burnt: u64,
+    /// Whether any part of the work has been cut short for lack of fuel.
+    pub(super) was_starved: bool,
     nesting: u32,
     /// The latest thing that stood in the way of the present rule.
     obstacle: Option<Failure>,
@@ -104,6 +106,7 @@ impl<'r, 'a> Reasoner<'r, 'a> {
             scope: ScopeId::default(),
             fuel: settings.tactics.fuel.0[usize::from(level)],
             burnt: 0,
+            was_starved: false,
             nesting: 0,
             obstacle: None,
         }
@@ -141,6 +144,7 @@ impl<'r, 'a> Reasoner<'r, 'a> {
         }
         if self.is_spent() {
             self.obstacle = Some(Failure::OutOfFuel);
+            self.was_starved = true;
             return None;
         }
         Some(())
@@ -148,6 +152,11 @@ impl<'r, 'a> Reasoner<'r, 'a> {
 
     pub fn is_spent(&self) -> bool {
         self.fuel == 0
+    }
+
+    /// Gives it this much fuel, in place of what its effort has.
+    pub(super) fn refuel(&mut self, fuel: u64) {
+        self.fuel = fuel;
     }
 
     /// Runs `work` with at most this effort.

@@ -20,59 +20,20 @@ use crate::term::TermId;
 
 pub struct Saturation;
 
-/// Whether it is at work, and so must not be asked again by the procedures that it asks.
-#[derive(Default)]
-struct IsSaturating(bool);
-
 impl Rule for Saturation {
     fn name(&self) -> &'static str {
         "saturation"
     }
 
-    fn cost(&self, cx: &Reasoner, goal: TermId) -> Option<f32> {
-        let settings = &cx.settings.context;
-        let hypotheses = cx.context.hypotheses.iter().map(|&(_, formula)| formula);
-        let mut formulas = hypotheses.filter(|_| cx.request.is_root).chain([goal]);
-        let has_logic = cx.request.is_root && formulas.any(|it| has_binder(cx, it));
-        Some(if has_logic { settings.cost } else { settings.other_cost })
-    }
-
-    fn effort(&self, cx: &Reasoner, formula: TermId) -> Option<u8> {
-        let is_at_work = cx.memo.state::<IsSaturating>().is_some_and(|it| it.0);
-        // An implication has been introduced by now. Another rule's side goals would take too long.
-        let is_own_goal =
-            cx.claim(formula) == formula && !cx.is_aside && is_part_of_goal(cx, formula);
-        (!is_at_work && is_own_goal).then_some(1)
-    }
-
-    fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+    fn prove_thoroughly(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
         saturate(cx, formula)
     }
 }
 
 pub fn saturate(cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
-    if cx.memo.state_mut::<IsSaturating>().0 {
-        return None;
-    }
-    cx.memo.state_mut::<IsSaturating>().0 = true;
     let depth = cx.settings.context.depth.0[usize::from(cx.effort)];
     let branch = Branch { depth, ..Branch::default() };
-    let found = cx.privately(|cx| prove(cx, formula, branch));
-    cx.memo.state_mut::<IsSaturating>().0 = false;
-    found
-}
-
-fn has_binder(cx: &Reasoner, formula: TermId) -> bool {
-    let mut found = false;
-    cx.context.terms.walk(formula, &mut |part, _| found |= cx.is_setvar(part));
-    found
-}
-
-/// Whether `formula` is what the request's goal claims.
-fn is_part_of_goal(cx: &Reasoner, formula: TermId) -> bool {
-    let goal = cx.request.goal;
-    let goal = cx.context.terms.as_sequent(goal).map_or(goal, |[_, formula]| formula);
-    cx.claim(goal) == formula
+    cx.privately(|cx| prove(cx, formula, branch))
 }
 
 /// What has been done on the way to a goal.
@@ -228,7 +189,7 @@ fn by_procedures(cx: &mut Reasoner, goal: TermId, effort: u8) -> Option<Fact> {
     cx.with_share(2, |cx| {
         arguments::share_congruences(cx);
         cx.with_effort(effort, |cx| cx.settle(goal))
-            .filter(|fact| cx.facts[fact.id].hole.is_none() || effort > 1)
+            .filter(|fact| cx.facts[fact.id].hole.is_none())
     })
 }
 

@@ -1,16 +1,21 @@
 //! What a search that failed can say about why.
 
-use crate::search::tree::{ApplicationState, Tree};
+use crate::search::tree::{ApplicationState, GoalNodeId, Tree};
 use crate::search::{Finding, Stop};
-use crate::solver::{Move, Solver};
-use crate::term::Theory;
+use crate::solver::Solver;
+use crate::term::{TermId, Terms, Theory};
+
+/// An attempt whose moves cost more than this together is a guess, and is not worth showing.
+const MAX_COST: f32 = 4.0;
+/// How many moves that only restate the goal may lie above an attempt.
+const MAX_RESTATEMENTS: u32 = 6;
 
 /// All formulas are text, without their typecode.
 pub struct Diagnosis {
     pub goal: String,
     /// The side conditions that alone keep a tactic from proving the goal.
     pub conditions: Vec<String>,
-    /// The open subgoals of the most promising application.
+    /// The open subgoals of the most promising attempt that made real progress, if any did.
     pub subgoals: Vec<String>,
 }
 
@@ -30,20 +35,15 @@ impl Diagnosis {
         };
         let conditions = missing.into_iter().map(|term| theory.spell(terms, bare(term))).collect();
 
-        // The best attempt has the least cost, less one nat for each of its subgoals that is proved.
-        let attempts = tree.children(Tree::ROOT).filter(|(_, application)| {
-            application.state() == ApplicationState::Open
-                && !matches!(application.choice, Move::Clause(_))
-        });
-        let ranked = attempts.filter_map(|(_, application)| {
-            let goals = application.goals()?;
-            let open: Vec<_> = goals.iter().filter(|&&node| tree[node].is_open()).collect();
-            Some((application.cost - (goals.len() - open.len()) as f32, open))
-        });
-        let open = ranked.min_by(|a, b| a.0.total_cmp(&b.0)).into_iter().flat_map(|best| best.1);
-        let read: Vec<_> =
-            open.filter_map(|&node| theory.read_goal(terms, &tree[node].goal).ok()).collect();
-        let subgoals = read.into_iter().map(|term| theory.spell(terms, term)).collect();
+        let claim = claim(theory, terms, goal);
+        let mut reader = AttemptReader { theory, tree, terms, claim, best: None };
+        reader.visit(Tree::ROOT, 0.0, 0);
+        let open = reader.best.map(|(_, open)| open).unwrap_or_default();
+        let mut subgoals = Vec::new();
+        for subgoal in open {
+            let formula = as_formula(theory, terms, subgoal);
+            subgoals.push(theory.spell(terms, formula));
+        }
         Self { goal: theory.spell(terms, goal), conditions, subgoals }
     }
 
@@ -56,6 +56,77 @@ impl Diagnosis {
 
     pub fn has_conditions(&self) -> bool {
         !self.conditions.is_empty()
+    }
+}
+
+/// Looks through a tree for the best attempt that made progress: it has proved a part, and none of
+/// the other parts restates the goal.
+struct AttemptReader<'a> {
+    theory: &'a Theory,
+    tree: &'a Tree,
+    terms: &'a mut Terms,
+    /// What the root goal claims.
+    claim: TermId,
+    /// The least cost so far, less one nat for each proved part, and the parts that are open there.
+    best: Option<(f32, Vec<TermId>)>,
+}
+
+impl AttemptReader<'_> {
+    fn visit(&mut self, node: GoalNodeId, cost_above: f32, depth: u32) {
+        let tree = self.tree;
+        for (_, application) in tree.children(node) {
+            let cost = cost_above + application.cost;
+            let Some(goals) = application.goals() else { continue };
+            if application.state() != ApplicationState::Open || cost > MAX_COST {
+                continue;
+            }
+            let open: Vec<_> = goals.iter().copied().filter(|&it| tree[it].is_open()).collect();
+            let read = open.iter().map(|&it| self.theory.read_goal(self.terms, &tree[it].goal));
+            let Ok(parts) = read.collect::<Result<Vec<_>, _>>() else { continue };
+            let proved = goals.len() - open.len();
+            let rank = cost - proved as f32;
+            if parts.iter().any(|&part| self.restates(part)) {
+                if open.len() == 1 && depth < MAX_RESTATEMENTS {
+                    self.visit(open[0], cost, depth + 1);
+                }
+            } else if proved > 0 && self.best.as_ref().is_none_or(|best| rank < best.0) {
+                self.best = Some((rank, parts));
+            }
+        }
+    }
+
+    /// Whether a subgoal still speaks of every operand of the goal's claim that has a variable.
+    fn restates(&self, subgoal: TermId) -> bool {
+        let own = claim(self.theory, self.terms, subgoal);
+        let mentions = |wanted: TermId| {
+            let mut is_found = false;
+            self.terms.walk(own, &mut |part, _| is_found |= part == wanted);
+            is_found
+        };
+        let mut operands = self.terms.operands(self.claim).to_vec();
+        if operands.iter().any(|&it| self.terms[it].rigid != 0) {
+            operands.retain(|&it| self.terms[it].rigid != 0);
+        }
+        mentions(self.claim) || !operands.is_empty() && operands.into_iter().all(mentions)
+    }
+}
+
+/// What a goal of either view claims, without its assumptions and antecedents.
+fn claim(theory: &Theory, terms: &Terms, goal: TermId) -> TermId {
+    let mut formula = terms.as_sequent(goal).map_or(goal, |[_, formula]| formula);
+    while let Some((_, consequent)) = theory.implication(terms, formula) {
+        formula = consequent;
+    }
+    formula
+}
+
+/// A goal of either view as a formula that a user could state.
+fn as_formula(theory: &Theory, terms: &mut Terms, goal: TermId) -> TermId {
+    let Some([list, formula]) = terms.as_sequent(goal) else { return goal };
+    let assumptions = terms.assumptions(list);
+    match theory.syntax.conjoin(terms, &assumptions) {
+        Some(antecedent) => theory.syntax.implies.of(terms, &[antecedent, formula]),
+        None => formula,
     }
 }
 

@@ -70,6 +70,7 @@ impl<'a> BestFirstWorker<'a> {
     pub fn pass(&mut self, passes_left: u64) -> u64 {
         let mut passes = Passes { left: passes_left.max(1), used: 1 };
         let (tree, start) = (self.tree, self.solver.work());
+        let first_tick = self.solver.ticks();
         let (mut node_id, mut path, mut is_cycle) = (Tree::ROOT, Vec::new(), false);
         loop {
             let Some(goal) = self.goal(node_id).filter(|&goal| {
@@ -97,6 +98,10 @@ impl<'a> BestFirstWorker<'a> {
                 tree.settle_application(self.theory, application);
                 self.record(&tree[application], work, std::mem::take(&mut is_cycle));
                 tree[application].leave();
+            }
+            if tree[node_id].is_open() {
+                self.solver.charge(goal, first_tick);
+                self.reconcile(node_id, goal);
             }
             tree.settle_goal(node_id);
             self.reconcile(node_id, goal);
@@ -173,7 +178,7 @@ impl<'a> BestFirstWorker<'a> {
             if finished { &application.effort.progress } else { &application.effort.cuts };
         counter.fetch_add(1, Relaxed);
         if self.solver.is_spent(goal, application.choice) {
-            // The tactic may just have proved the goal, which must not be taken for dead.
+            // The procedures may just have proved the goal, which must not be taken for dead.
             self.reconcile(node_id, goal);
             application.advance(ApplicationState::Dead);
         }
@@ -241,12 +246,14 @@ impl<'a> BestFirstWorker<'a> {
         let (subgoals, detail) = match ranked.choice {
             Move::Hypothesis(_) => return None,
             Move::Decide => Default::default(),
-            Move::Lemma(_) | Move::Clause(_) => match self.solver.subgoals(goal, ranked.choice) {
-                _ if cost.is_infinite() => return None,
-                Subgoals::None => return None,
-                Subgoals::Ground(subgoals, record) => (Some(subgoals), Detail::Record(record)),
-                Subgoals::Open => Default::default(),
-            },
+            Move::Lemma(_) | Move::Plan(_) | Move::Clause(_) => {
+                match self.solver.subgoals(goal, ranked.choice) {
+                    _ if cost.is_infinite() => return None,
+                    Subgoals::None => return None,
+                    Subgoals::Ground(subgoals, record) => (Some(subgoals), Detail::Record(record)),
+                    Subgoals::Open => Default::default(),
+                }
+            }
         };
         let (ranked, state) = (RankedMove { cost, ..ranked }, ApplicationState::Claimed);
         let id = self.tree.add_child(ApplicationNode::new(node_id, ranked, detail, state));

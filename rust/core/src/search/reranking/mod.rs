@@ -12,7 +12,7 @@ pub use desk::{Desk, RankingBatch, RankingQuestion};
 
 use super::budget::owe;
 use crate::index::{Index, Situation, Unifier};
-use crate::logic::{Advice, Catalogue};
+use crate::logic::{Advice, Catalogue, NearbySteps};
 use crate::rules::Calculus;
 use crate::settings::Settings;
 use crate::solver::{Appraisal, RankedMove, Ranker, RankerFactory};
@@ -163,6 +163,10 @@ impl Ranker for Reranker<'_> {
 
     fn advice(&mut self, context: &Context) -> Advice {
         self.inner.advice(context)
+    }
+
+    fn nearby_steps(&mut self, context: &Context, bytes: usize) -> NearbySteps {
+        self.inner.nearby_steps(context, bytes)
     }
 
     fn restart(&mut self, is_brief: bool) {

@@ -72,6 +72,7 @@ impl Tree {
                         }
                         .to_owned(),
                         Move::Decide => "decision procedures".to_owned(),
+                        Move::Plan(_) => "induction or cases".to_owned(),
                         Move::Hypothesis(_) => {
                             unreachable!("a hypothesis closes a ground goal at once")
                         }
