@@ -13,6 +13,8 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 FIXTURES = Path(__file__).parent / "fixtures"
+# `make quick` leaves out the tests that load a real database, or start another program.
+SLOW_FIXTURES = {"databases", "cluster", "cli", "start", "serve", "needed", "browser", "command"}
 
 
 def _needed(path, what):
@@ -32,6 +34,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "ray" if "cluster" in item.fixturenames else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -89,7 +89,9 @@ def test_each_rule_uses_only_those_declared_before_it():
     for place, module in enumerate(order):
         for path in [*source.glob(f"{module}.rs"), *source.glob(f"{module}/**/*.rs")]:
             # From a rule's own file `super` is the folder of all rules, and from a submodule it is not.
-            is_top = path.parent == source or path.name == "mod.rs" and path.parent.parent == source
+            is_top = path.parent == source or (
+                path.name == "mod.rs" and path.parent.parent == source
+            )
             prefix = "(?:super|crate::rules)" if is_top else "(?:super::super|crate::rules)"
             paths = re.findall(prefix + r"::(\{[^;]*\}|\w+)", path.read_text())
             used = {name for found in paths for name in re.findall(r"\w+", found)}

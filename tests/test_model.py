@@ -74,8 +74,9 @@ def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databa
 
 def test_a_trained_critic_lowers_the_loss_on_proofs_that_it_has_not_seen(databases, tmp_path):
     database = mmcore.Database(databases / "nf.mm")
+    recipe = LemmaRecipe(epochs=1, seed=0, decisions=16)
     with single_threaded():
-        LemmaTrainer(database, tmp_path, LemmaRecipe(epochs=1, seed=0)).run(lambda *_: None, print)
+        LemmaTrainer(database, tmp_path, recipe).run(lambda *_: None, print)
     library, network = (
         LemmaBatches(database, 64).library,
         policy.native_network(LEMMAS.read(tmp_path)),

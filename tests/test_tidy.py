@@ -19,7 +19,7 @@ def untidy(prover, monkeypatch):
 
     def run(function):
         with monkeypatch.context() as patch:
-            patch.setattr(prover, "_tidy", False)
+            patch.setattr(prover.engine, "_tidy", False)
             return function()
 
     return run

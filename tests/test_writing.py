@@ -42,6 +42,7 @@ def test_a_kill_while_writing_leaves_the_old_file_whole(logic, logic_text):
     assert logic.read_text() == logic_text
 
 
+@pytest.mark.filterwarnings("ignore:.* keeps its complete proof")
 def test_set_mms_checks_change_nothing_that_was_written(databases, metamath, tmp_path):
     theirs, path = tmp_path / "theirs.mm", tmp_path / "ours.mm"
     path.write_bytes((databases / "iset.mm").read_bytes())

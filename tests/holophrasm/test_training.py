@@ -45,7 +45,7 @@ def test_each_loss_falls_and_the_networks_prove_theorems(cli, judge, databases, 
     assert (model / "curves.png").read_bytes().startswith(b"\x89PNG")
 
     search = "--model", model, "--passes", 200, "--results", results
-    assert cli("prove", hol, "syldan", *search).returncode == 0
+    assert cli("prove", hol, "3eqtr3i", *search).returncode == 0
     assert '"passes": 0' not in results.read_text()
     assert judge("check", hol, results).returncode == 0
 

@@ -86,6 +86,7 @@ def test_the_provers_restrictions_hold(propositional):
     assert "no clause view" in state.apply("(other view)").reason
 
 
+@pytest.mark.filterwarnings("ignore:.* uses the discouraged")
 def test_listed_moves_apply_and_finished_walks_verify(databases, tmp_path, metamath):
     database, rng, results = mmcore.Database(databases / "nf.mm"), random.Random(0), []
     environment = mmcore.Environment(mmcore.Prover(database, rules=False))
