@@ -13,8 +13,9 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 FIXTURES = Path(__file__).parent / "fixtures"
-# `make quick` leaves out the tests that load a real database, or start another program.
-SLOW_FIXTURES = {"databases", "cluster", "cli", "start", "serve", "needed", "browser", "command"}
+# `make quick` leaves out the tests that load a real database, start another program, or train.
+SLOW_FIXTURES = {"databases", "cluster", "cli", "start", "serve", "needed", "browser"}
+SLOW_PLACES = ("holophrasm/", "syntax/", "test_docs", "test_guide", "test_limits", "test_agents")
 
 
 def _needed(path, what):
@@ -34,7 +35,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "ray" if "cluster" in item.fixturenames else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
-        if SLOW_FIXTURES.intersection(item.fixturenames):
+        place = item.path.relative_to(FIXTURES.parent).as_posix()
+        if SLOW_FIXTURES.intersection(item.fixturenames) or place.startswith(SLOW_PLACES):
             item.add_marker(pytest.mark.slow)
 
 

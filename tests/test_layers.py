@@ -88,7 +88,7 @@ def test_each_rule_uses_only_those_declared_before_it():
     assert len(order) > 25
     for place, module in enumerate(order):
         for path in [*source.glob(f"{module}.rs"), *source.glob(f"{module}/**/*.rs")]:
-            # From a rule's own file `super` is the folder of all rules, and from a submodule it is not.
+            # In a rule's own file `super` is the folder of all rules, but not in a submodule.
             is_top = path.parent == source or (
                 path.name == "mod.rs" and path.parent.parent == source
             )

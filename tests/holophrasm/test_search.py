@@ -1,6 +1,7 @@
 """The shipped networks as the guide of the paper's search."""
 
 import json
+import re
 
 import pytest
 
@@ -12,7 +13,9 @@ def start_of_set_mm(set_mm, tmp_path_factory):
     """Up to the first facts about the reals. Encoding all lemmas would take most of the time."""
     text, path = set_mm.path.read_text(), tmp_path_factory.mktemp("start") / "set.mm"
     header = text.index("Infinity and the extended real number system\n=-=-")
-    path.write_text(text[: text.rindex("$(", 0, header)])
+    start = text[: text.rindex("$(", 0, header)]
+    # `metamath` refuses a mark that begins a part of the file, if the part never ends.
+    path.write_text(re.sub(r"\$\( (Begin|End) \$\[ \S+ \$\] \$\)", "", start))
     return mmcore.Database(path)
 
 
@@ -25,12 +28,12 @@ def test_the_shipped_networks_prove_theorems_that_the_judge_accepts(
     cli, judge, start_of_set_mm, tmp_path
 ):
     path, results = start_of_set_mm.path, tmp_path / "results.jsonl"
-    sample = "--split", "valid", "--every", 60, "--results", results
+    sample = "--split", "valid", "--every", 40, "--results", results
     arguments = "evaluate", path, "--model", "holophrasm", "--passes", 60, *sample
     assert cli(*arguments).returncode == 0
     rows = [json.loads(line) for line in results.read_text().splitlines()]
     assert sum(row["steps"] > 1 for row in rows) >= 3
-    assert judge("check", path, results, "valid", 60).returncode == 0
+    assert judge("check", path, results, "valid", 40).returncode == 0
     other = cli(*arguments, "--beam", 2)
     assert other.returncode == 1 and "beams" in other.stderr
 
