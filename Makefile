@@ -5,6 +5,8 @@ BIN := $(CURDIR)/.venv/bin
 NATIVE := python/mmcore/_core.abi3.so
 SOURCES := .cargo/config.toml Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -path '*/src/*' -name '*.rs')
 export PYO3_PYTHON := $(BIN)/python
+# Cargo would look in it for a server of jobs that it cannot reach.
+unexport MAKEFLAGS
 
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
