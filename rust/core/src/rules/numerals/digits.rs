@@ -42,6 +42,7 @@ pub(super) fn natural_in(cx: &mut Reasoner, number: &BigUint, set: &str) -> Opti
     }
     let statement = match set {
         "ZZ" => "A e. NN0 => A e. ZZ",
+        "RR+" => "A e. NN => A e. RR+",
         "RR" => "A e. NN0 => A e. RR",
         "CC" => "A e. NN0 => A e. CC",
         _ if is_digit(number) => return None,
@@ -101,8 +102,16 @@ pub(super) fn sum_of_naturals(cx: &mut Reasoner, a: &BigUint, b: &BigUint) -> Op
             cx.by("A e. CC & B e. CC & ( A + B ) = C => ( B + A ) = C", &[swapped])
         });
     }
-    let ((a_front, a_last), (b_front, b_last)) = (split(a), split(b));
-    let [first, second] = [two_places(cx, a)?, two_places(cx, b)?];
+    if is_digit(a) {
+        let swapped = sum_of_naturals(cx, b, a)?;
+        return cx.by("A e. CC & B e. CC & ( A + B ) = C => ( B + A ) = C", &[swapped]);
+    } else if is_digit(b) {
+        return add_digit(cx, a, b);
+    }
+    let (a_front, a_last) = split(a);
+    let (b_front, b_last) = split(b);
+    let first = two_places(cx, a)?;
+    let second = two_places(cx, b)?;
     let fronts = sum_of_naturals(cx, &a_front, &b_front)?;
     let lasts = sum_of_naturals(cx, &a_last, &b_last)?;
     if is_digit(&(a_last + b_last)) {
@@ -114,6 +123,33 @@ pub(super) fn sum_of_naturals(cx: &mut Reasoner, a: &BigUint, b: &BigUint) -> Op
     let statement = "A e. NN0 & B e. NN0 & C e. NN0 & D e. NN0 & F e. NN0 & M = ; A B & N = ; C D \
         & ( ( A + C ) + 1 ) = E & ( B + D ) = ; 1 F => ( M + N ) = ; E F";
     cx.by(statement, &[first, second, carried, lasts])
+}
+
+/// The sum of a number of several digits and one digit.
+fn add_digit(cx: &mut Reasoner, number: &BigUint, digit: &BigUint) -> Option<Fact> {
+    let (front, last) = split(number);
+    let places = two_places(cx, number)?;
+    let lasts = sum_of_naturals(cx, &last, digit)?;
+    if is_digit(&(last + digit)) {
+        let statement =
+            "A e. NN0 & B e. NN0 & N e. NN0 & M = ; A B & ( B + N ) = C => ( M + N ) = ; A C";
+        return cx.by(statement, &[places, lasts]);
+    }
+    let carried = sum_of_naturals(cx, &front, &1_u8.into())?;
+    let statement = "A e. NN0 & B e. NN0 & C e. NN0 & N e. NN0 & M = ; A B & ( A + 1 ) = D \
+        & ( B + N ) = ; 1 C => ( M + N ) = ; D C";
+    cx.by(statement, &[places, carried, lasts])
+}
+
+/// The value of `( ( a x. b ) + c )`.
+pub(super) fn multiply_and_add(
+    cx: &mut Reasoner,
+    a: &BigUint,
+    b: &BigUint,
+    c: &BigUint,
+) -> Option<Fact> {
+    let product = product_of_naturals(cx, a, b)?;
+    add_to(cx, product, c)
 }
 
 /// From `X = value` to the value of `( X + addend )`.
@@ -141,29 +177,38 @@ pub(super) fn product_of_naturals(cx: &mut Reasoner, a: &BigUint, b: &BigUint) -
             return cx.conclude(statement, goal, &[]);
         }
     }
-    if is_digit(a) {
-        if let Some(entry) = table_entry(cx, goal) {
-            return Some(entry);
-        }
-        let swapped = if is_digit(b) {
-            calculation(cx, b, "x.", a, &(a * b)).and_then(|it| table_entry(cx, it))?
-        } else {
-            product_of_naturals(cx, b, a)?
-        };
-        return cx.by("A e. CC & B e. CC & ( A x. B ) = C => ( B x. A ) = C", &[swapped]);
+    if is_digit(a) && is_digit(b) {
+        return table_entry(cx, goal).or_else(|| {
+            let swapped = calculation(cx, b, "x.", a, &(a * b))?;
+            let swapped = table_entry(cx, swapped)?;
+            cx.by("A e. CC & B e. CC & ( A x. B ) = C => ( B x. A ) = C", &[swapped])
+        });
+    } else if is_digit(a) {
+        return digit_times(cx, a, b);
     }
     let (front, last) = split(a);
-    let (carry, digit) = split(&(&last * b));
-    let mut low = product_of_naturals(cx, &last, b)?;
-    if is(&carry, 0) {
-        let padded = two_places(cx, &digit)?;
-        low = cx.chain(low, padded)?;
-    }
-    let high = product_of_naturals(cx, &front, b)?;
-    let premises = [two_places(cx, a)?, add_to(cx, high, &carry)?, low];
+    let low = product_of_naturals(cx, &last, b)?;
+    let high = multiply_and_add(cx, &front, b, &(last * b / 10_u8))?;
+    let premises = [two_places(cx, a)?, high, in_two_places(cx, low)?];
     let statement = "P e. NN0 & A e. NN0 & B e. NN0 & D e. NN0 & E e. NN0 & N = ; A B \
         & ( ( A x. P ) + E ) = C & ( B x. P ) = ; E D => ( N x. P ) = ; C D";
     cx.by(statement, &premises)
+}
+
+/// The product of one digit and a number of several.
+fn digit_times(cx: &mut Reasoner, digit: &BigUint, number: &BigUint) -> Option<Fact> {
+    let (front, last) = split(number);
+    let low = product_of_naturals(cx, digit, &last)?;
+    let high = multiply_and_add(cx, digit, &front, &(digit * last / 10_u8))?;
+    let premises = [two_places(cx, number)?, high, in_two_places(cx, low)?];
+    let statement = "P e. NN0 & A e. NN0 & B e. NN0 & D e. NN0 & E e. NN0 & N = ; A B \
+        & ( ( P x. A ) + E ) = C & ( P x. B ) = ; E D => ( P x. N ) = ; C D";
+    cx.by(statement, &premises)
+}
+
+/// A calculation with its value written as `; front last`.
+fn in_two_places(cx: &mut Reasoner, equation: Fact) -> Option<Fact> {
+    cx.then(equation, |cx, value| two_places(cx, &cx.natural(value)?))
 }
 
 /// `a < b`, which must be true.
@@ -174,6 +219,8 @@ pub(super) fn less(cx: &mut Reasoner, a: &BigUint, b: &BigUint) -> Option<Fact> 
         return Some(fact);
     } else if is_digit(b) {
         return None;
+    } else if is(a, 0) {
+        return cx.conclude("A e. NN => 0 < A", goal, &[]);
     } else if split(a).0 == split(b).0 {
         return cx.conclude("A e. NN0 & B e. NN0 & C e. NN & B < C => ; A B < ; A C", goal, &[]);
     }

@@ -15,8 +15,11 @@ pub fn over_range(
 ) -> Option<Fact> {
     let plain = ranges::plain_range(cx, range)?;
     let &[first, _, last] = &cx.operands(cx.result(plain))[..] else { return None };
-    let (mut number, end) = (cx.number(first)?, cx.number(last)?);
-    (number <= end && &end - &number < whole(cx.settings.analysis.max_cases)).then_some(())?;
+    let mut number = cx.number(first)?;
+    let end = cx.number(last)?;
+    if number > end || &end - &number >= whole(cx.settings.analysis.max_cases) {
+        return None;
+    }
     let mut case = |cx: &mut Reasoner, value| {
         let assumption = cx.make("=", &[member, value])?;
         cx.assuming(assumption, |cx, _| prove(cx).filter(|fact| fact.formula == claim))

@@ -7,7 +7,9 @@
 mod digits;
 mod enumeration;
 mod finite_sets;
+mod fractions;
 mod operations;
+mod primes;
 mod ranges;
 mod relations;
 mod residues;

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::digits;
+use super::{digits, fractions};
 use crate::rules::values;
 use crate::rules::values::{Number, whole};
 use crate::rules::{Fact, Reasoner};
@@ -16,7 +16,7 @@ pub const NAMES: &[&str] = &[
 ];
 
 fn as_natural(number: &Number) -> Option<BigUint> {
-    number.is_integer().then(|| number.numer().to_biguint())?
+    if number.is_integer() { number.numer().to_biguint() } else { None }
 }
 
 /// Evaluates a term whose operands are values.
@@ -30,7 +30,9 @@ pub(super) fn operate(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
     if let Some(fact) = cx.known(goal).or_else(|| cx.in_library(goal)) {
         return Some(fact);
     }
+    let has_fraction = numbers.iter().any(|operand| !operand.is_integer());
     match (name, &numbers[..]) {
+        ("+" | "-" | "x." | "/", [a, b]) if has_fraction => fractions::operate(cx, term, a, b),
         (";", _) => {
             let rule = decimal_rule(cx)?;
             evaluate_by(cx, rule, term)
@@ -42,17 +44,16 @@ pub(super) fn operate(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
         ("+", [a, b]) => add(cx, term, a, b),
         ("-", [a, b]) => subtract(cx, term, goal, a, b),
         ("x.", [a, b]) => multiply(cx, term, a, b),
-        ("/", [a, b]) if a.is_integer() && b.is_integer() && !number.is_integer() => {
-            let rule = "A e. CC & B e. CC & C e. CC & D e. CC & B =/= 0 & D =/= 0 \
-                & ( A x. D ) = ( C x. B ) => ( A / B ) = ( C / D )";
-            cx.conclude(rule, goal, &[])
-        }
+        ("/", [a, b]) if !number.is_integer() => fractions::reduce(cx, term, a.numer(), b.numer()),
         ("/", _) => cx.conclude(
             "A e. CC & B e. CC & C e. CC & B =/= 0 & ( B x. C ) = A => ( A / B ) = C",
             goal,
             &[],
         ),
         ("^", [base, _]) if base.is_one() => cx.rewrite("A e. ZZ => ( 1 ^ A ) = 1", term),
+        ("^", [base, exponent]) if base.is_negative() && *exponent == whole(2) && !has_fraction => {
+            evaluate_by(cx, "A e. CC => ( -u A ^ 2 ) = ( A ^ 2 )", term)
+        }
         ("^", [_, exponent]) => {
             let step = lower_exponent(cx, term, exponent.numer())?;
             cx.then(step, super::evaluate)
@@ -81,14 +82,12 @@ pub(super) fn operate(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
             )
         }
         ("sqrt", _) => {
-            let two = cx.small_numeral(2)?;
-            let square = super::calculate(cx, "^", &[result, two])?;
-            evaluate_as(
-                cx,
-                term,
-                [None, Some(square)],
-                "A e. RR & 0 <_ A => ( sqrt ` ( A ^ 2 ) ) = A",
-            )
+            let square = super::calculate(cx, "x.", &[result, result])?;
+            let rule = "A e. RR & 0 <_ A => ( sqrt ` ( A x. A ) ) = A";
+            evaluate_as(cx, term, [None, Some(square)], rule)
+        }
+        ("abs", [a]) if a.is_negative() && a.is_integer() => {
+            evaluate_by(cx, "A e. CC => ( abs ` -u A ) = ( abs ` A )", term)
         }
         ("abs", [a]) if a.is_negative() => {
             evaluate_by(cx, "A e. RR & A <_ 0 => ( abs ` A ) = -u A", term)
@@ -174,24 +173,12 @@ fn add(cx: &mut Reasoner, term: TermId, a: &Number, b: &Number) -> Option<Fact> 
     if let (Some(a), Some(b)) = (as_natural(a), as_natural(b)) {
         return digits::sum_of_naturals(cx, &a, &b);
     }
-    let rule = match (a.is_integer(), b.is_integer()) {
+    let rule = match (a.is_negative(), b.is_negative()) {
         _ if b.is_zero() => "A e. CC => ( A + 0 ) = A",
-        (true, true) if a.is_negative() && b.is_negative() => {
-            "A e. CC & B e. CC => ( -u A + -u B ) = -u ( A + B )"
-        }
-        (true, true) if b.is_negative() => "A e. CC & B e. CC => ( A + -u B ) = ( A - B )",
-        (true, _) => "A e. CC & B e. CC => ( A + B ) = ( B + A )",
-        (false, is_whole) => {
-            let rule = "A e. CC & B e. CC & C e. CC & D e. CC & B =/= 0 & D =/= 0 \
-                => ( ( A / B ) + ( C / D ) ) = ( ( ( A x. D ) + ( C x. B ) ) / ( B x. D ) )";
-            let second = cx.operands(term)[2];
-            let over_one = if is_whole {
-                Some(cx.by_with("A e. CC => ( A / 1 ) = A", &[second], &[])?)
-            } else {
-                None
-            };
-            return evaluate_as(cx, term, [None, over_one], rule);
-        }
+        _ if a.is_zero() => "A e. CC => ( 0 + A ) = A",
+        (true, true) => "A e. CC & B e. CC => ( -u A + -u B ) = -u ( A + B )",
+        (true, false) => "A e. CC & B e. CC => ( -u A + B ) = -u ( A - B )",
+        _ => "A e. CC & B e. CC => ( A + -u B ) = ( A - B )",
     };
     evaluate_by(cx, rule, term)
 }
@@ -204,7 +191,8 @@ fn subtract(cx: &mut Reasoner, term: TermId, goal: TermId, a: &Number, b: &Numbe
         (Some(_), Some(_)) => {
             evaluate_by(cx, "A e. CC & B e. CC => ( A - B ) = -u ( B - A )", term)
         }
-        _ => evaluate_by(cx, "A e. CC & B e. CC => ( A - B ) = ( A + -u B )", term),
+        (_, None) => evaluate_by(cx, "A e. CC & B e. CC => ( A - -u B ) = ( A + B )", term),
+        (None, _) => evaluate_by(cx, "A e. CC & B e. CC => ( -u A - B ) = -u ( A + B )", term),
     }
 }
 
@@ -212,46 +200,40 @@ fn multiply(cx: &mut Reasoner, term: TermId, a: &Number, b: &Number) -> Option<F
     if let (Some(a), Some(b)) = (as_natural(a), as_natural(b)) {
         return digits::product_of_naturals(cx, &a, &b);
     }
-    let rule = match (a.is_integer(), b.is_integer()) {
+    let rule = match (a.is_negative(), b.is_negative()) {
         _ if a.is_one() => "A e. CC => ( 1 x. A ) = A",
         _ if b.is_one() => "A e. CC => ( A x. 1 ) = A",
-        (true, true) if a.is_negative() && b.is_negative() => {
-            "A e. CC & B e. CC => ( -u A x. -u B ) = ( A x. B )"
-        }
-        (true, true) if a.is_negative() => "A e. CC & B e. CC => ( -u A x. B ) = -u ( A x. B )",
-        (true, true) => "A e. CC & B e. CC => ( A x. -u B ) = -u ( A x. B )",
-        (true, false) => {
-            "A e. CC & B e. CC & C e. CC & C =/= 0 => ( A x. ( B / C ) ) = ( ( A x. B ) / C )"
-        }
-        (false, true) => "A e. CC & B e. CC => ( A x. B ) = ( B x. A )",
-        (false, false) => {
-            "A e. CC & B e. CC & C e. CC & D e. CC & B =/= 0 & D =/= 0 \
-            => ( ( A / B ) x. ( C / D ) ) = ( ( A x. C ) / ( B x. D ) )"
-        }
+        (true, true) => "A e. CC & B e. CC => ( -u A x. -u B ) = ( A x. B )",
+        (true, false) => "A e. CC & B e. CC => ( -u A x. B ) = -u ( A x. B )",
+        _ => "A e. CC & B e. CC => ( A x. -u B ) = -u ( A x. B )",
     };
     evaluate_by(cx, rule, term)
 }
 
 /// Writes a power with a whole exponent by smaller ones. An even exponent is halved.
 pub fn lower_exponent(cx: &mut Reasoner, term: TermId, exponent: &BigInt) -> Option<Fact> {
-    let (operation, parts, rule) = match exponent.to_u8() {
-        _ if exponent.is_negative() => {
-            return cx.rewrite("A e. CC & B e. NN0 => ( A ^ -u B ) = ( 1 / ( A ^ B ) )", term);
-        }
-        Some(0) => return cx.rewrite("A e. CC => ( A ^ 0 ) = 1", term),
-        Some(1) => return cx.rewrite("A e. CC => ( A ^ 1 ) = A", term),
-        Some(2) => return cx.rewrite("A e. CC => ( A ^ 2 ) = ( A x. A )", term),
-        _ if exponent.is_odd() => {
-            ("+", (exponent - 1, 1), "A e. CC & B e. NN0 => ( A ^ ( B + 1 ) ) = ( ( A ^ B ) x. A )")
-        }
-        _ => (
-            "x.",
-            (exponent / 2, 2),
-            "A e. CC & B e. NN0 & C e. NN0 => ( A ^ ( B x. C ) ) = ( ( A ^ B ) ^ C )",
-        ),
+    let direct = match exponent.to_u8() {
+        _ if exponent.is_negative() => "A e. CC & B e. NN0 => ( A ^ -u B ) = ( 1 / ( A ^ B ) )",
+        Some(0) => "A e. CC => ( A ^ 0 ) = 1",
+        Some(1) => "A e. CC => ( A ^ 1 ) = A",
+        Some(2) => "A e. CC => ( A ^ 2 ) = ( A x. A )",
+        _ => return split_exponent(cx, term, exponent),
     };
-    let parts = [cx.numeral(&whole::<BigInt>(parts.0))?, cx.small_numeral(parts.1)?];
-    let calculation = super::calculate(cx, operation, &parts)?;
+    cx.rewrite(direct, term)
+}
+
+fn split_exponent(cx: &mut Reasoner, term: TermId, exponent: &BigInt) -> Option<Fact> {
+    let calculation;
+    let rule;
+    if exponent.is_odd() {
+        let parts = [cx.numeral(&whole(exponent - 1))?, cx.small_numeral(1)?];
+        calculation = super::calculate(cx, "+", &parts)?;
+        rule = "A e. CC & B e. NN0 => ( A ^ ( B + 1 ) ) = ( ( A ^ B ) x. A )";
+    } else {
+        let parts = [cx.numeral(&whole(exponent / 2))?, cx.small_numeral(2)?];
+        calculation = super::calculate(cx, "x.", &parts)?;
+        rule = "A e. CC & B e. NN0 & C e. NN0 => ( A ^ ( B x. C ) ) = ( ( A ^ B ) ^ C )";
+    }
     let expanded = expand_operands(cx, term, [None, Some(calculation)])?;
     cx.then(expanded, |cx, term| cx.rewrite(rule, term))
 }
@@ -287,11 +269,27 @@ fn remainder(cx: &mut Reasoner, term: TermId, quotient: &Number, rest: TermId) -
 }
 
 fn euclid(cx: &mut Reasoner, term: TermId, a: &Number, b: &Number) -> Option<Fact> {
-    let rule = if b.is_zero() {
+    if let (Some(a), Some(b)) = (as_natural(a), as_natural(b))
+        && a >= b
+        && !b.is_zero()
+    {
+        let (quotient, rest) = a.div_rem(&b);
+        let smaller = [cx.operands(term)[2], cx.numeral(&whole(rest.clone()))?];
+        let premises = [
+            super::calculate(cx, "gcd", &smaller)?,
+            digits::multiply_and_add(cx, &quotient, &b, &rest)?,
+        ];
+        let rule = "K e. NN0 & R e. NN0 & N e. NN0 & ( N gcd R ) = G & ( ( K x. N ) + R ) = M \
+            => ( M gcd N ) = G";
+        return cx.by(rule, &premises);
+    }
+    let rule = if b.is_zero() && !a.is_negative() {
+        "A e. NN0 => ( A gcd 0 ) = A"
+    } else if b.is_zero() {
         "A e. ZZ => ( A gcd 0 ) = ( abs ` A )"
     } else if b.is_negative() {
         "A e. ZZ & B e. ZZ => ( A gcd -u B ) = ( A gcd B )"
-    } else if a.is_negative() || a >= b {
+    } else if a.is_negative() {
         "A e. ZZ & B e. NN => ( A gcd B ) = ( ( A mod B ) gcd B )"
     } else {
         "A e. ZZ & B e. ZZ => ( A gcd B ) = ( B gcd A )"

@@ -32,13 +32,17 @@ pub fn split_last_term(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
         let ("...", &[_, last]) = cx.read(range).parts() else {
             return finite_sets::over_all(cx, term);
         };
-        (cx.read(last).name == "+").then_some(())?;
+        if cx.read(last).name != "+" {
+            return None;
+        }
         let instance = substitution::instance(cx, variable, last, body)?;
         return cx.rewrite_by(more, term, &[instance]);
     };
     let &[first, _, last] = &cx.operands(cx.result(plain))[..] else { return None };
     let count = cx.number(last)? - cx.number(first)? + whole(1);
-    (count.is_integer() && count <= whole(cx.settings.values.max_range)).then_some(())?;
+    if !count.is_integer() || count > whole(cx.settings.values.max_range) {
+        return None;
+    }
     let (range, rule, end) = if count < whole(1) {
         let empty = cx.then(plain, |cx, range| {
             cx.rewrite("M e. ZZ & N e. ZZ & N < M => ( M ... N ) = (/)", range)
@@ -55,10 +59,8 @@ pub fn split_last_term(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
         })?;
         (expanded, more, cx.sides(successor)[0])
     };
-    let (replaced, instance) = (
-        cx.replace_at(term, &[None, Some(range), None])?,
-        substitution::instance(cx, variable, end, body)?,
-    );
+    let replaced = cx.replace_at(term, &[None, Some(range), None])?;
+    let instance = substitution::instance(cx, variable, end, body)?;
     cx.then(replaced, |cx, term| cx.rewrite_by(rule, term, &[instance]))
 }
 

@@ -1,10 +1,10 @@
 //! Decides statements about terms that have values: comparisons, divisibility, and membership.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use super::{digits, enumeration, finite_sets};
+use super::{digits, finite_sets, primes};
 use crate::rules::values::whole;
 use crate::rules::values::{is_member, least_factor, relate};
 use crate::rules::{Fact, Reasoner, closure};
@@ -17,7 +17,7 @@ pub fn by_calculation(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
         _ => (goal, true),
     };
     let (fact, truth) = decide_by_calculation(cx, atom, Some(is_true))?;
-    (truth == is_true).then_some(fact)
+    if truth == is_true { Some(fact) } else { None }
 }
 
 /// Proves an atomic formula or its negation, whichever is true and is not against `wanted`.
@@ -38,7 +38,9 @@ pub fn decide_by_calculation(
     if name == "e." && cx.node(right).size > 1 {
         return finite_sets::decide_membership(cx, atom).filter(|found| wanted != Some(!found.1));
     }
-    ["=", "=/=", "<", "<_", ">", ">_", "||", "e."].contains(&name).then_some(())?;
+    if !["=", "=/=", "<", "<_", ">", ">_", "||", "e."].contains(&name) {
+        return None;
+    }
     let (a, first) = super::value(cx, left)?;
     let (truth, values) = if name == "e." {
         (is_member(&a, cx.name(right))?, vec![first])
@@ -46,12 +48,14 @@ pub fn decide_by_calculation(
         let (b, second) = super::value(cx, right)?;
         (relate(name, &a, &b)?, vec![first, second])
     };
-    wanted.is_none_or(|wanted| wanted == truth).then_some(())?;
-    if name == "=" && truth {
+    if wanted == Some(!truth) {
+        return None;
+    } else if name == "=" && truth {
         return Some((cx.meet(values[0], values[1])?, true));
     }
     let mut by_place = vec![None; cx.operands(atom).len()];
-    (by_place[0], *by_place.last_mut()?) = (Some(first), values.get(1).copied());
+    by_place[0] = Some(first);
+    *by_place.last_mut()? = values.get(1).copied();
     let on_values = cx.replace_at(atom, &by_place)?;
     let plain = cx.result(on_values);
     let fact = if truth { confirm(cx, plain)? } else { deny(cx, plain)? };
@@ -65,20 +69,40 @@ fn confirm(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     }
     let compound = cx.read(goal);
     let (name, &[left, right]) = compound.parts() else { return None };
-    let (a, b) = (cx.number(left)?, cx.number(right));
+    let a = cx.number(left)?;
+    let b = cx.number(right);
     let rule = match (name, b) {
         ("e.", _) if cx.name(right) == "Prime" => {
-            return prime(cx, goal, left, &a.numer().to_biguint()?);
+            return primes::prime(cx, goal, left, &a.numer().to_biguint()?);
         }
         ("e.", _) => return number_in_set(cx, goal, left, cx.name(right)),
         ("<", Some(b)) => match (cx.natural(left), cx.natural(right)) {
             (Some(a), Some(b)) => return digits::less(cx, &a, &b),
             _ if a.is_zero() && b.is_positive() => "A e. RR+ => 0 < A",
-            _ => "A e. RR & B e. RR & 0 < ( B - A ) => A < B",
+            _ if !a.is_integer() => {
+                "A e. RR & B e. RR & C e. RR & 0 < C & A < ( C x. B ) => ( A / C ) < B"
+            }
+            _ if !b.is_integer() => {
+                "A e. RR & B e. RR & C e. RR & 0 < C & ( A x. C ) < B => A < ( B / C )"
+            }
+            _ if b.is_negative() => "A e. RR & B e. RR & B < A => -u A < -u B",
+            _ if b.is_zero() => "A e. RR & 0 < A => -u A < 0",
+            _ => {
+                let zero = cx.small_numeral(0)?;
+                let statement = "A e. RR & B e. RR & C e. RR & A < B & B < C => A < C";
+                return cx.by_with(statement, &[left, zero, right], &[]);
+            }
         },
         ("<_", Some(b)) if a == b => "A e. RR => A <_ A",
         ("<_", Some(b)) if a.is_zero() && b.is_integer() => "A e. NN0 => 0 <_ A",
         ("<_", _) => "A e. RR & B e. RR & A < B => A <_ B",
+        ("=/=", Some(b)) if b.is_zero() && a.is_integer() && a.is_positive() => {
+            "A e. NN => A =/= 0"
+        }
+        ("=/=", Some(b)) if b.is_zero() && a.is_integer() => "A e. CC & A =/= 0 => -u A =/= 0",
+        ("=/=", Some(b)) if b.is_zero() => {
+            "A e. CC & B e. CC & A =/= 0 & B =/= 0 => ( A / B ) =/= 0"
+        }
         ("=/=", Some(b)) if a < b => "A e. RR & A < B => A =/= B",
         ("=/=", _) => "B e. RR & B < A => A =/= B",
         (">", _) => "A e. _V & B e. _V & B < A => A > B",
@@ -170,58 +194,4 @@ fn indivisible(
 fn number_in_set(cx: &mut Reasoner, goal: TermId, term: TermId, set: &str) -> Option<Fact> {
     let by_digits = cx.natural(term).and_then(|number| digits::natural_in(cx, &number, set));
     by_digits.or_else(|| closure::by_closure(cx, goal))
-}
-
-/// A number is prime if nothing up to its square root divides it.
-fn prime(cx: &mut Reasoner, goal: TermId, term: TermId, number: &BigUint) -> Option<Fact> {
-    if *number < 25_u8.into() {
-        return cx.conclude(
-            "N e. NN & 1 < N & -. 2 || N & -. 3 || N & N < ; 2 5 => N e. Prime",
-            goal,
-            &[],
-        );
-    } else if *number < 841_u16.into() {
-        let rule = "N e. NN & N < ; ; 8 4 1 & 1 < N & -. 2 || N & -. 3 || N & -. 5 || N & -. 7 || N \
-            & -. ; 1 1 || N & -. ; 1 3 || N & -. ; 1 7 || N & -. ; 1 9 || N & -. ; 2 3 || N => N e. Prime";
-        return cx.conclude(rule, goal, &[]);
-    }
-    let divisors = cx.without_assumptions(|cx| no_small_divisor(cx, term, number))?;
-    cx.conclude(
-        "N e. ( ZZ>= ` 2 ) & A. x e. Prime ( ( x ^ 2 ) <_ N -> -. x || N ) => N e. Prime",
-        goal,
-        &[divisors],
-    )
-}
-
-fn no_small_divisor(cx: &mut Reasoner, term: TermId, number: &BigUint) -> Option<Fact> {
-    let variable = cx.fresh_setvar(term)?;
-    let (x, two, root) =
-        (cx.make("setvar", &[variable])?, cx.small_numeral(2)?, cx.numeral(&whole(number.sqrt()))?);
-    let (range, square) = (cx.make("...", &[two, root])?, cx.make("^", &[x, two])?);
-    let divides = cx.make("||", &[x, term])?;
-    let (claim, is_small) = (cx.make("-.", &[divides])?, cx.make("<_", &[square, term])?);
-    let each = enumeration::over_range(cx, x, range, claim, &mut |cx| by_calculation(cx, claim))?;
-    let is_prime = cx.membership(x, "Prime")?;
-    let implication = cx.assuming(is_prime, |cx, is_prime| {
-        cx.assuming(is_small, |cx, is_small| {
-            let one = cx.small_numeral(1)?;
-            let next = cx.make("+", &[root, one])?;
-            let bound = cx.make("^", &[next, two])?;
-            let below = cx.make("<", &[term, bound]).and_then(|formula| cx.condition(formula))?;
-            let squares =
-                cx.by("A e. RR & B e. RR & C e. RR & A <_ B & B < C => A < C", &[is_small, below])?;
-            let less = cx.by(
-                "A e. RR & B e. RR & 0 <_ A & 0 <_ B & ( A ^ 2 ) < ( B ^ 2 ) => A < B",
-                &[squares],
-            )?;
-            let at_most = cx.by("A e. ZZ & B e. ZZ & A < ( B + 1 ) => A <_ B", &[less])?;
-            let at_least = cx.by("A e. Prime => A e. ( ZZ>= ` 2 )", &[is_prime])?;
-            let inside = cx.by(
-                "N e. ZZ & A e. ( ZZ>= ` M ) & A <_ N => A e. ( M ... N )",
-                &[at_least, at_most],
-            )?;
-            cx.detach(inside, each)
-        })
-    })?;
-    cx.by("( x e. A -> ph ) => A. x e. A ph", &[implication])
 }

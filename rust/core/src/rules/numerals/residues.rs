@@ -1,9 +1,12 @@
 //! Arithmetic modulo a numeral. It never builds the number itself, so powers may be huge, and a
 //! variable needs only a known residue.
 
+use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::operations;
+use super::digits;
+use crate::rules::values::whole;
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
@@ -75,10 +78,47 @@ fn residue_of_power(
         _ if cx.natural(base)?.is_one() => cx.rewrite("A e. ZZ => ( 1 ^ A ) = 1", term)?,
         None if cx.natural(base)?.is_zero() => cx.rewrite("A e. NN => ( 0 ^ A ) = 0", term)?,
         None => simpler_exponent(cx, term, exponent)?,
+        Some(_) if cx.natural(base)?.is_zero() => super::evaluate(cx, term)?,
         Some(count) if count <= 2_u8.into() => super::evaluate(cx, term)?,
-        Some(count) => operations::lower_exponent(cx, term, &count.into())?,
+        Some(count) => {
+            let reduced = by_squaring(cx, base, &count, modulus)?;
+            return cx.then(reduced, super::evaluate);
+        }
     };
     residue_of_equal(cx, simpler, modulus)
+}
+
+/// `( ( base ^ count ) mod modulus ) = ( r mod modulus )`, by squaring and multiplying.
+fn by_squaring(cx: &mut Reasoner, base: TermId, count: &BigUint, modulus: TermId) -> Option<Fact> {
+    let one = BigUint::one();
+    let two = BigUint::from(2_u8);
+    if count.is_one() {
+        let power = cx.by_with("A e. NN0 => ( A ^ 1 ) = A", &[base], &[])?;
+        let remainder = cx.make("mod", &[cx.sides(power)[0], modulus])?;
+        return cx.replace_at(remainder, &[Some(power), None, None]);
+    }
+    let smaller = if count.is_odd() { count - &one } else { count / &two };
+    let earlier = cx.nested(|cx| by_squaring(cx, base, &smaller, modulus))?;
+    let residue = cx.natural(cx.operands(cx.result(earlier))[0])?;
+    let factor = if count.is_odd() { cx.natural(base)? } else { residue.clone() };
+    let divisor = cx.natural(modulus)?;
+    let (quotient, rest) = (&residue * &factor).div_rem(&divisor);
+    let divided = digits::multiply_and_add(cx, &quotient, &divisor, &rest)?;
+    let factors = [cx.numeral(&whole(residue))?, cx.numeral(&whole(factor))?];
+    let product = super::calculate(cx, "x.", &factors)?;
+    let division = cx.meet(divided, product)?;
+    if count.is_odd() {
+        let exponent = digits::sum_of_naturals(cx, &smaller, &one)?;
+        let rule = "N e. NN & A e. NN & B e. NN0 & D e. ZZ & K e. NN0 & M e. NN0 \
+            & ( ( A ^ B ) mod N ) = ( K mod N ) & ( B + 1 ) = E & ( ( D x. N ) + M ) = ( K x. A ) \
+            => ( ( A ^ E ) mod N ) = ( M mod N )";
+        return cx.by(rule, &[earlier, exponent, division]);
+    }
+    let exponent = digits::product_of_naturals(cx, &two, &smaller)?;
+    let rule = "N e. NN & A e. NN & B e. NN0 & D e. ZZ & K e. NN0 & M e. NN0 \
+        & ( ( A ^ B ) mod N ) = ( K mod N ) & ( 2 x. B ) = E & ( ( D x. N ) + M ) = ( K x. K ) \
+        => ( ( A ^ E ) mod N ) = ( M mod N )";
+    cx.by(rule, &[earlier, exponent, division])
 }
 
 /// A power whose exponent is evaluated, or else taken apart.

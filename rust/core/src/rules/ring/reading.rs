@@ -1,15 +1,17 @@
 //! Reads a term as a polynomial. Whatever is no sum or product, and cannot be made one, is an atom.
 
-use num_traits::ToPrimitive;
+use num_traits::{Signed, ToPrimitive};
 use rustc_hash::FxHashMap;
 
-use super::Polynomial;
+use super::identity::field_operands;
+use super::{Monomial, Polynomial};
+use crate::rules::normaliser::Calculation;
 use crate::rules::values::{Number, whole};
 use crate::rules::{Fact, Reasoner, numerals};
 use crate::term::TermId;
 
-/// The outermost step in reading a term. Deciding and proving both go by it, so they agree.
-pub(super) enum Shape {
+/// The outermost step in reading a term.
+enum Shape {
     Constant(Number),
     Sum(TermId, TermId),
     Product(TermId, TermId),
@@ -28,15 +30,15 @@ struct Atoms {
     numbers: FxHashMap<TermId, u32>,
 }
 
-pub(super) fn shape(cx: &mut Reasoner, term: TermId) -> Shape {
+fn shape(cx: &mut Reasoner, term: TermId) -> Shape {
     cx.with_effort(0, |cx| compound_shape(cx, term)).unwrap_or(Shape::Atom)
 }
 
 fn compound_shape(cx: &mut Reasoner, term: TermId) -> Option<Shape> {
     if let Some(number) = cx.number(term) {
         return Some(Shape::Constant(number));
-    } else if let Some(value) =
-        (cx.node(term).rigid == 0).then(|| numerals::evaluate_parts(cx, term)).flatten()
+    } else if cx.node(term).rigid == 0
+        && let Some(value) = numerals::evaluate_parts(cx, term)
     {
         return Some(Shape::Equal(value));
     }
@@ -118,16 +120,12 @@ fn simpler_atom(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
         .or_else(|| cx.simpler(term))
 }
 
-pub(super) fn atom_number(cx: &mut Reasoner, term: TermId) -> u32 {
+fn atom_number(cx: &mut Reasoner, term: TermId) -> u32 {
     let Atoms { terms, numbers } = cx.memo.state_mut();
     *numbers.entry(term).or_insert_with(|| {
         terms.push(term);
         terms.len() as u32 - 1
     })
-}
-
-pub(super) fn known_atom(cx: &Reasoner, term: TermId) -> Option<u32> {
-    cx.memo.state::<Atoms>()?.numbers.get(&term).copied()
 }
 
 pub fn atom(cx: &Reasoner, number: u32) -> TermId {
@@ -163,18 +161,92 @@ pub fn product(cx: &mut Reasoner, a: &Polynomial, b: &Polynomial) -> Option<Poly
     Some(a * b)
 }
 
-/// A term for a polynomial.
-pub fn spelled(cx: &mut Reasoner, polynomial: &Polynomial) -> Option<TermId> {
-    let mut sum = None;
-    for (monomial, coefficient) in polynomial.terms() {
-        let mut factors: Vec<_> = monomial.atoms().iter().map(|&number| atom(cx, number)).collect();
-        if factors.is_empty() || *coefficient != whole(1) {
-            factors.insert(0, cx.numeral(coefficient)?);
+/// Rewrites the atoms of a term as [`polynomial`] reads them, and leaves the field's operations.
+pub(super) fn with_plain_atoms(cx: &mut Reasoner, term: TermId) -> Option<Calculation> {
+    let mut calculation = Calculation::new(term);
+    if field_operands(cx, term).is_empty() {
+        match shape(cx, term) {
+            Shape::Rewritten(statement) => calculation.rewrite(cx, statement)?,
+            Shape::Equal(equation) => calculation.push(cx, equation),
+            _ => {}
         }
-        let product = factors[1..]
-            .iter()
-            .try_fold(factors[0], |product, &factor| cx.make("x.", &[product, factor]))?;
-        sum = Some(sum.map_or(Some(product), |sum| cx.make("+", &[sum, product]))?);
+        if !calculation.is_empty() {
+            calculation.append(cx.nested(|cx| with_plain_atoms(cx, calculation.term))?);
+        }
+        return Some(calculation);
     }
-    sum.or_else(|| cx.small_numeral(0))
+    let compound = cx.read(term);
+    let mut parts = Vec::new();
+    for &operand in compound.parts().1 {
+        parts.push(cx.nested(|cx| with_plain_atoms(cx, operand))?);
+    }
+    if let ("/", &[_, below]) = compound.parts()
+        && !parts[1].is_empty()
+    {
+        still_nonzero(cx, below, &parts[1]);
+    }
+    calculation.inside(cx, &parts)?;
+    Some(calculation)
+}
+
+/// `term =/= 0`
+pub(super) fn nonzero(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
+    let zero = cx.small_numeral(0)?;
+    let formula = cx.make("=/=", &[term, zero])?;
+    cx.condition(formula)
+}
+
+/// That what a calculation has made of a denominator is not zero. From then on, that is known.
+pub fn still_nonzero(
+    cx: &mut Reasoner,
+    denominator: TermId,
+    calculation: &Calculation,
+) -> Option<Fact> {
+    if let Some(fact) = cx.with_effort(0, |cx| nonzero(cx, calculation.term)) {
+        return Some(fact);
+    }
+    let premises = [nonzero(cx, denominator)?, calculation.equation(cx)?];
+    cx.by("A =/= C & A = B => B =/= C", &premises)
+}
+
+/// A term for a polynomial, as a person would write it: `( ( 3 x. ( A ^ 2 ) ) - 1 )`.
+pub fn spelled(cx: &mut Reasoner, polynomial: &Polynomial) -> Option<TermId> {
+    // The positive terms come first, which saves a sign in front.
+    let mut terms: Vec<_> = polynomial.terms().rev().collect();
+    terms.sort_by_key(|(_, coefficient)| coefficient.is_negative());
+    let Some((&(monomial, coefficient), rest)) = terms.split_first() else {
+        return cx.small_numeral(0);
+    };
+    let mut sum = if coefficient.is_negative() && !monomial.atoms().is_empty() {
+        let magnitude = spelled_term(cx, monomial, &coefficient.abs())?;
+        cx.make("-u", &[magnitude])?
+    } else {
+        spelled_term(cx, monomial, coefficient)?
+    };
+    for &(monomial, coefficient) in rest {
+        let next = spelled_term(cx, monomial, &coefficient.abs())?;
+        sum = cx.make(if coefficient.is_negative() { "-" } else { "+" }, &[sum, next])?;
+    }
+    Some(sum)
+}
+
+fn spelled_term(cx: &mut Reasoner, monomial: &Monomial, coefficient: &Number) -> Option<TermId> {
+    let mut product = None;
+    for run in monomial.atoms().chunk_by(|a, b| a == b).rev() {
+        let mut factor = atom(cx, run[0]);
+        if run.len() > 1 {
+            let exponent = cx.numeral(&whole(run.len()))?;
+            factor = cx.make("^", &[factor, exponent])?;
+        }
+        product = Some(match product {
+            Some(front) => cx.make("x.", &[front, factor])?,
+            None => factor,
+        });
+    }
+    let number = cx.numeral(coefficient)?;
+    match product {
+        Some(product) if *coefficient == whole(1) => Some(product),
+        Some(product) => cx.make("x.", &[number, product]),
+        None => Some(number),
+    }
 }
