@@ -33,9 +33,12 @@ impl Rule for Numerals {
     }
 
     fn side_condition(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
-        // A compound term's membership follows from its operands, more briefly than from its value.
+        // A compound term's membership and sign follow from its operands, more briefly than from its value.
         let is_for_closure = match cx.read(formula).parts() {
             ("e.", &[term, _]) => cx.natural(term).is_none(),
+            ("=/=", &[term, zero]) | ("<" | "<_", &[zero, term]) if cx.name(zero) == "0" => {
+                cx.number(term).is_none()
+            }
             _ => cx.node(formula).rigid != 0,
         };
         if is_for_closure { None } else { relations::by_calculation(cx, formula) }

@@ -41,7 +41,9 @@ impl Monomial {
     pub fn without(&self, other: &Self) -> Self {
         let mut atoms = self.0.clone();
         for atom in &other.0 {
-            atoms.iter().position(|own| own == atom).map(|place| atoms.remove(place));
+            if let Some(place) = atoms.iter().position(|own| own == atom) {
+                atoms.remove(place);
+            }
         }
         Self(atoms)
     }
@@ -53,7 +55,7 @@ impl Monomial {
 
     pub fn square_root(&self) -> Option<Self> {
         let root = Self(self.0.iter().step_by(2).copied().collect());
-        (root.times(&root) == *self).then_some(root)
+        if root.times(&root) == *self { Some(root) } else { None }
     }
 }
 
@@ -63,7 +65,9 @@ pub struct Polynomial(BTreeMap<Monomial, Number>);
 
 impl Polynomial {
     pub fn term(monomial: Monomial, coefficient: Number) -> Self {
-        Self((!coefficient.is_zero()).then_some((monomial, coefficient)).into_iter().collect())
+        let mut polynomial = Self::default();
+        polynomial.add_term(monomial, coefficient);
+        polynomial
     }
 
     pub fn constant(number: Number) -> Self {
@@ -134,6 +138,17 @@ impl Polynomial {
         product
     }
 
+    /// The same with `-x` for the atom `x`.
+    pub fn with_atom_negated(&self, atom: u32) -> Self {
+        let mut negated = self.clone();
+        for (monomial, coefficient) in &mut negated.0 {
+            if monomial.0.iter().filter(|&&own| own == atom).count() % 2 == 1 {
+                *coefficient = -coefficient.clone();
+            }
+        }
+        negated
+    }
+
     /// The same without its constant, scaled so that the coefficients are whole and share no factor.
     pub fn primitive(&self) -> Self {
         let varying = self - &Self::constant(self.coefficient(&Monomial::default()));
@@ -143,10 +158,12 @@ impl Polynomial {
 
 /// The positive factor that makes some numbers whole and without a common divisor.
 pub fn common_scale<'a>(numbers: impl Iterator<Item = &'a Number>) -> Number {
-    let start = (num_bigint::BigInt::one(), num_bigint::BigInt::zero());
-    let (below, above) = numbers.fold(start, |(below, above), number| {
-        (below.lcm(number.denom()), above.gcd(number.numer()))
-    });
+    let mut below = num_bigint::BigInt::one();
+    let mut above = num_bigint::BigInt::zero();
+    for number in numbers {
+        below = below.lcm(number.denom());
+        above = above.gcd(number.numer());
+    }
     Number::new(below, above.max(One::one()))
 }
 
@@ -177,5 +194,79 @@ impl Mul for &Polynomial {
         let mut product = Polynomial::default();
         self.terms().for_each(|(monomial, number)| product.add_multiple(other, monomial, number));
         product
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn random_monomial(random: &mut fastrand::Rng) -> Monomial {
+        let atoms =
+            (0..random.usize(..4)).map(|_| Monomial([random.u32(..3)].into_iter().collect()));
+        atoms.fold(Monomial::default(), |product, atom| product.times(&atom))
+    }
+
+    fn random_polynomial(random: &mut fastrand::Rng) -> Polynomial {
+        let mut polynomial = Polynomial::default();
+        for _ in 0..random.usize(..5) {
+            let coefficient = whole(random.i32(-4..5)) / whole(random.i32(1..4));
+            polynomial.add_term(random_monomial(random), coefficient);
+        }
+        polynomial
+    }
+
+    fn value_at(polynomial: &Polynomial, point: [i32; 3]) -> Number {
+        let mut sum = whole(0);
+        for (monomial, coefficient) in polynomial.terms() {
+            let product: i32 = monomial.atoms().iter().map(|&atom| point[atom as usize]).product();
+            sum += coefficient * whole(product);
+        }
+        sum
+    }
+
+    #[test]
+    fn the_operations_agree_with_those_on_values() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let a = random_polynomial(random);
+            let b = random_polynomial(random);
+            let point = [(); 3].map(|()| random.i32(-5..6));
+            let [x, y] = [&a, &b].map(|polynomial| value_at(polynomial, point));
+            assert_eq!(value_at(&(&a + &b), point), &x + &y);
+            assert_eq!(value_at(&(&a - &b), point), &x - &y);
+            assert_eq!(value_at(&(&a * &b), point), &x * &y);
+            assert_eq!(value_at(&a.with_atom_negated(1), [point[0], -point[1], point[2]]), x);
+        }
+    }
+
+    #[test]
+    fn equal_polynomials_have_one_form() {
+        let random = &mut fastrand::Rng::with_seed(2);
+        for _ in 0..200 {
+            let [a, b, c] = [(); 3].map(|()| random_polynomial(random));
+            assert_eq!(&a * &(&b + &c), &(&c * &a) + &(&b * &a));
+            assert!((&(&(&a + &b) - &a) - &b).is_zero());
+        }
+    }
+
+    #[test]
+    fn multiplying_keeps_the_order_of_monomials_and_dividing_undoes_it() {
+        let random = &mut fastrand::Rng::with_seed(3);
+        for _ in 0..200 {
+            let [a, b, c] = [(); 3].map(|()| random_monomial(random));
+            assert_eq!(a.times(&c).cmp(&b.times(&c)), a.cmp(&b));
+            assert_eq!(a.times(&b).over(&b), Some(a.clone()));
+            assert_eq!(a.times(&a).square_root(), Some(a.clone()));
+            assert!(a.over(&b).is_none_or(|quotient| quotient.times(&b) == a));
+        }
+    }
+
+    #[test]
+    fn a_primitive_polynomial_has_whole_coefficients_without_a_common_factor() {
+        let [x, y] = [0, 1].map(Polynomial::atom);
+        let varying = &x.scaled(&(whole(4) / whole(3))) - &y.scaled(&whole(2));
+        let given = &varying + &Polynomial::constant(whole(5));
+        assert_eq!(given.primitive(), &x.scaled(&whole(2)) - &y.scaled(&whole(3)));
     }
 }
