@@ -15,13 +15,15 @@ settings! {
         /// With more equations than this, the first certificate is taken.
         max_compared_equations: usize = 8,
         /// What the search pays before it asks for an equation in a group, a ring or a lattice.
-        structure_cost: f32 = 1.5,
+        structure_cost: f32 = 3.5,
         /// How many words the search in a monoid or a group rewrites in every way.
         word_expansions: usize = 120,
+        /// How many products of a subgroup's given members are tried.
+        max_subgroup_products: usize = 300,
         /// How many multiples of the given equations are tried in a ring or a module.
         max_multiples: usize = 200,
         /// What the search pays before it asks for an identity of roots or functions.
-        function_cost: f32 = 2.5,
+        function_cost: f32 = 3.5,
         /// The highest multiple of an angle that is taken apart.
         max_angle_multiple: u32 = 8,
     }

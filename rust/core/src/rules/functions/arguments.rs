@@ -68,6 +68,20 @@ impl Arguments {
         Some(())
     }
 
+    /// The numbers whose logarithms have a fraction as their coefficient somewhere.
+    pub fn radicands(&self, cx: &Reasoner) -> Vec<TermId> {
+        let mut numbers = Vec::new();
+        for (monomial, unit) in &self.units {
+            if let &[atom] = monomial.atoms()
+                && let ("log", &[number]) = cx.read(ring::atom(cx, atom)).parts()
+                && !unit.is_integer()
+            {
+                numbers.push(number);
+            }
+        }
+        numbers
+    }
+
     pub fn spelled(&mut self, cx: &mut Reasoner, polynomial: &Polynomial) -> Option<TermId> {
         let plain = ring::spelled(cx, polynomial)?;
         let known = self.spellings.get(polynomial).copied();

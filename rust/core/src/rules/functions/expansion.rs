@@ -39,6 +39,36 @@ impl Expander {
         Some(calculations)
     }
 
+    /// Equations between a number and those of its roots that the expansions hold. They write the
+    /// cube root of `A` as ``( exp ` ( ( 1 / 3 ) x. ( log ` A ) ) )``.
+    pub fn equations_of_roots(&mut self, cx: &mut Reasoner) -> Vec<Fact> {
+        let numbers = self.arguments.as_ref().map(|it| it.radicands(cx)).unwrap_or_default();
+        let mut equations = Vec::new();
+        for number in numbers {
+            equations.extend(self.as_power_of_root(cx, number));
+            equations.extend(self.square_root_as_power(cx, number));
+        }
+        equations
+    }
+
+    fn as_power_of_root(&mut self, cx: &mut Reasoner, number: TermId) -> Option<Fact> {
+        let statement = "A e. CC & A =/= 0 => A = ( exp ` ( log ` A ) )";
+        let start = cx.by_with(statement, &[number], &[])?;
+        let arguments = self.arguments.as_mut()?;
+        cx.then(start, |cx, term| {
+            arguments.split(cx, term, &laws::EXPONENTIAL, Multiplying::CountFirst)
+        })
+    }
+
+    fn square_root_as_power(&mut self, cx: &mut Reasoner, number: TermId) -> Option<Fact> {
+        let root = cx.make("sqrt", &[number]).filter(|root| self.done.contains_key(root))?;
+        let mut calculation = Calculation::new(root);
+        calculation.rewrite(cx, "A e. CC => ( sqrt ` A ) = ( A ^c ( 1 / 2 ) )")?;
+        calculation.rewrite(cx, laws::COMPLEX_POWER)?;
+        calculation.append(self.expand(cx, calculation.term)?);
+        calculation.equation(cx)
+    }
+
     fn expand(&mut self, cx: &mut Reasoner, term: TermId) -> Option<Calculation> {
         if let Some(done) = self.done.get(&term) {
             return Some(done.clone());
@@ -99,7 +129,9 @@ impl Expander {
         before_survey.or_else(|| {
             let arguments = self.arguments.as_mut()?;
             match name {
-                "exp" => arguments.split(cx, term, &laws::EXPONENTIAL, Multiplying::CountFirst),
+                "exp" => trigonometry::by_euler(cx, arguments, term).or_else(|| {
+                    arguments.split(cx, term, &laws::EXPONENTIAL, Multiplying::CountFirst)
+                }),
                 "sin" | "cos" => trigonometry::split_angle(cx, arguments, term),
                 "^" => powers::split_exponent(cx, arguments, term),
                 "!" => powers::factorial(cx, arguments, term),

@@ -5,6 +5,9 @@ pub const SQUARED_ABSOLUTE_VALUE: &[&str] = &[
     "A e. CC => ( ( abs ` A ) ^ 2 ) = ( A x. ( * ` A ) )",
 ];
 
+pub const COMPLEX_POWER: &str =
+    "A e. CC & B e. CC & A =/= 0 => ( A ^c B ) = ( exp ` ( B x. ( log ` A ) ) )";
+
 /// For each function, its laws in the order in which they are tried.
 pub const BY_FUNCTION: &[(&str, &[&str])] = &[
     ("^", SQUARED_ABSOLUTE_VALUE),
@@ -12,11 +15,7 @@ pub const BY_FUNCTION: &[(&str, &[&str])] = &[
     ("_e", &["=> _e = ( exp ` 1 )"]),
     (
         "exp",
-        &[
-            "A e. CC & A =/= 0 => ( exp ` ( log ` A ) ) = A",
-            "=> ( exp ` ( _i x. _pi ) ) = -u 1",
-            "A e. CC => ( exp ` ( _i x. A ) ) = ( ( cos ` A ) + ( _i x. ( sin ` A ) ) )",
-        ],
+        &["A e. CC & A =/= 0 => ( exp ` ( log ` A ) ) = A", "=> ( exp ` ( _i x. _pi ) ) = -u 1"],
     ),
     (
         "log",
@@ -37,7 +36,7 @@ pub const BY_FUNCTION: &[(&str, &[&str])] = &[
         &[
             "A e. CC & B e. NN0 => ( A ^c B ) = ( A ^ B )",
             "A e. CC => ( A ^c ( 1 / 2 ) ) = ( sqrt ` A )",
-            "A e. CC & B e. CC & A =/= 0 => ( A ^c B ) = ( exp ` ( B x. ( log ` A ) ) )",
+            COMPLEX_POWER,
         ],
     ),
     ("tan", &["A e. CC & ( cos ` A ) =/= 0 => ( tan ` A ) = ( ( sin ` A ) / ( cos ` A ) )"]),

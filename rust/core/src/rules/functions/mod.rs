@@ -59,9 +59,18 @@ impl Rule for Functions {
         match cx.read(term).name {
             "log" => cx.conclude("A e. RR+ & A =/= 1 => ( log ` A ) =/= 0", formula, &[]),
             "^c" => cx.conclude("A e. CC & A =/= 0 & B e. CC => ( A ^c B ) =/= 0", formula, &[]),
+            "sin" | "cos" if cx.node(term).rigid == 0 => nonzero_by_value(cx, term),
             _ => surds::nonzero(cx, term),
         }
     }
+}
+
+/// That a sine or a cosine is not zero, because its known value is not.
+fn nonzero_by_value(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
+    let value = Expander::default().expand_all(cx, &[term])?.pop().filter(|it| !it.is_empty())?;
+    let is_nonzero = cx.build("A =/= 0", &[value.term])?;
+    let premises = [value.equation(cx)?, cx.condition(is_nonzero)?];
+    cx.by("A = B & B =/= C => A =/= C", &premises)
 }
 
 /// The arguments of an operation of the field, or of a function that has laws here.
@@ -137,7 +146,7 @@ fn with_equations(
     let (of_given, of_squares) = others.split_at(2 * given.len());
 
     let middle = ring::by_identity(cx, own[0].term, own[1].term).or_else(|| {
-        let mut equations = Vec::new();
+        let mut equations = expander.equations_of_roots(cx);
         for (&equation, sides) in given.iter().zip(of_given.chunks(2)) {
             let back = sides[0].equation(cx).and_then(|it| cx.symmetric(it))?;
             let onwards = sides[1].equation(cx)?;
@@ -147,9 +156,7 @@ fn with_equations(
         for (&equation, square) in squares.iter().zip(of_squares) {
             equations.push(cx.then(equation, |cx, _| square.equation(cx))?);
         }
-        let difference = ring::difference(cx, own[0].term, own[1].term)?;
-        let ideal = ring::ideal(cx, &equations, difference.atoms())?;
-        ring::equal_in(cx, &ideal, own[0].term, own[1].term)
+        ring::by_equations(cx, &equations, own[0].term, own[1].term)
     })?;
     own[0].clone().bridge(cx, middle, &own[1])
 }

@@ -48,6 +48,9 @@ pub(super) fn split_angle(
     let which = usize::from(cx.read(term).name == "cos");
     let laws = [&laws::SINE, &laws::COSINE][which];
     let polynomial = ring::polynomial(cx, cx.operands(term)[1])?;
+    if let Some(value) = at_whole_turns(cx, term, &polynomial, TURNS[which]) {
+        return Some(value);
+    }
     let Some(twelfths) = twelfths_of_pi(cx, &polynomial) else {
         return arguments.split(cx, term, laws, Multiplying::Doubling);
     };
@@ -61,12 +64,7 @@ pub(super) fn split_angle(
         5 => (3, "+", 2),
         7..=11 => (12, "-", 12 - twelfths),
         13..=23 => (twelfths - 12, "+", 12),
-        _ if twelfths % 24 == 0 => {
-            let count = cx.numeral(&whole(twelfths / 24))?;
-            let turns = cx.build("( A x. ( 2 x. _pi ) )", &[count])?;
-            let respelled = with_argument(cx, term, turns)?;
-            return cx.then(respelled, |cx, term| cx.rewrite(TURNS[which], term));
-        }
+        _ if twelfths % 24 == 0 => return None,
         _ => (twelfths % 24, "+", twelfths - twelfths % 24),
     };
     let parts = [angle_of(cx, first)?, angle_of(cx, second)?];
@@ -74,14 +72,45 @@ pub(super) fn split_angle(
     by_addition_law(cx, term, parts, laws)
 }
 
+/// Writes `exp` of an imaginary argument by the cosine and the sine.
+pub(super) fn by_euler(cx: &mut Reasoner, arguments: &mut Arguments, term: TermId) -> Option<Fact> {
+    let polynomial = ring::polynomial(cx, cx.operands(term)[1])?;
+    let angle = without_constant(cx, &polynomial, "_i")?;
+    let angle = arguments.spelled(cx, &angle)?;
+    let imaginary = cx.build("( _i x. A )", &[angle])?;
+    let respelled = with_argument(cx, term, imaginary)?;
+    let statement = "A e. CC => ( exp ` ( _i x. A ) ) = ( ( cos ` A ) + ( _i x. ( sin ` A ) ) )";
+    cx.then(respelled, |cx, term| cx.rewrite(statement, term))
+}
+
+/// A polynomial of one term, divided by the constant with this name.
+fn without_constant(cx: &Reasoner, polynomial: &Polynomial, name: &str) -> Option<Polynomial> {
+    let constant = polynomial.atoms().find(|&atom| cx.name(ring::atom(cx, atom)) == name)?;
+    polynomial.without_factor(constant)
+}
+
+/// The value by `statement`, if the angle is a whole multiple of `( 2 x. _pi )` other than that.
+fn at_whole_turns(
+    cx: &mut Reasoner,
+    term: TermId,
+    angle: &Polynomial,
+    statement: &str,
+) -> Option<Fact> {
+    let count = without_constant(cx, angle, "_pi")?.scaled(&whole(2).recip());
+    if !count.leading()?.1.is_integer() || count == Polynomial::constant(whole(1)) {
+        return None;
+    }
+    let count = ring::spelled(cx, &count)?;
+    let value = cx.by_with(statement, &[count], &[])?;
+    let respelled = with_argument(cx, term, cx.operands(cx.sides(value)[0])[1])?;
+    cx.chain(respelled, value)
+}
+
 /// How many times an angle holds `_pi / 12`, if that is a whole number above zero.
 fn twelfths_of_pi(cx: &Reasoner, angle: &Polynomial) -> Option<u32> {
-    let (monomial, coefficient) = angle.leading().filter(|_| angle.terms().len() == 1)?;
-    let &[atom] = monomial.atoms() else { return None };
-    let count = coefficient * whole(12);
-    let is_wanted =
-        cx.name(ring::atom(cx, atom)) == "_pi" && count.is_integer() && count.is_positive();
-    if is_wanted { count.numer().to_u32() } else { None }
+    let factor = without_constant(cx, angle, "_pi").filter(|factor| factor.degree() == 0)?;
+    let count = factor.leading()?.1 * whole(12);
+    if count.is_integer() && count.is_positive() { count.numer().to_u32() } else { None }
 }
 
 fn angle_of(cx: &mut Reasoner, twelfths: u32) -> Option<TermId> {

@@ -151,7 +151,7 @@ impl Normaliser<'_> {
             Power(base) => {
                 let is_trivial = matches!(cx.name(cx.operands(term)[2]), "0" | "1");
                 if self.read(cx, base) == Atom && !is_trivial {
-                    NextStep::Finish
+                    NextStep::OpenAtom
                 } else {
                     NextStep::OpenPower(base)
                 }

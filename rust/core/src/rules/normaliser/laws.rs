@@ -106,7 +106,8 @@ pub trait Laws {
     /// The equation between `term` and what a statement makes of it.
     fn rewrite(&self, cx: &mut Reasoner, statement: &str, term: TermId) -> Option<Fact>;
 
-    /// Takes apart an atom that has laws of its own, such as the value of a homomorphism.
+    /// Takes apart an atom, or a power of one, that has laws of its own. The value of a
+    /// homomorphism is such an atom.
     fn open_atom(&self, _cx: &mut Reasoner, _term: TermId) -> Option<Fact> {
         None
     }

@@ -183,8 +183,9 @@ pub(super) fn product_of_naturals(cx: &mut Reasoner, a: &BigUint, b: &BigUint) -
             let swapped = table_entry(cx, swapped)?;
             cx.by("A e. CC & B e. CC & ( A x. B ) = C => ( B x. A ) = C", &[swapped])
         });
-    } else if is_digit(a) {
-        return digit_times(cx, a, b);
+    } else if is_digit(a) || !is_digit(b) && b < a {
+        // Taking the shorter factor apart leaves fewer partial products to add.
+        return by_digits_of_second(cx, a, b);
     }
     let (front, last) = split(a);
     let low = product_of_naturals(cx, &last, b)?;
@@ -195,11 +196,11 @@ pub(super) fn product_of_naturals(cx: &mut Reasoner, a: &BigUint, b: &BigUint) -
     cx.by(statement, &premises)
 }
 
-/// The product of one digit and a number of several.
-fn digit_times(cx: &mut Reasoner, digit: &BigUint, number: &BigUint) -> Option<Fact> {
+/// The product of `factor` and a number of several digits, which is taken apart.
+fn by_digits_of_second(cx: &mut Reasoner, factor: &BigUint, number: &BigUint) -> Option<Fact> {
     let (front, last) = split(number);
-    let low = product_of_naturals(cx, digit, &last)?;
-    let high = multiply_and_add(cx, digit, &front, &(digit * last / 10_u8))?;
+    let low = product_of_naturals(cx, factor, &last)?;
+    let high = multiply_and_add(cx, factor, &front, &(factor * last / 10_u8))?;
     let premises = [two_places(cx, number)?, high, in_two_places(cx, low)?];
     let statement = "P e. NN0 & A e. NN0 & B e. NN0 & D e. NN0 & E e. NN0 & N = ; A B \
         & ( ( P x. A ) + E ) = C & ( P x. B ) = ; E D => ( P x. N ) = ; C D";

@@ -7,8 +7,8 @@ use num_traits::{One, Signed};
 use rustc_hash::FxHashSet;
 
 use super::ideals::{Generator, Ideal, certificate, generated_by};
-use super::identity::{by_identity, field_operands, is_identity};
-use super::{Polynomial, common_scale, quotients, reading};
+use super::identity::{by_identity, by_squaring_roots, is_identity};
+use super::{Polynomial, common_scale, quotients, reading, replacement};
 use crate::rules::normaliser::Calculation;
 use crate::rules::values::{Number, whole};
 use crate::rules::{Fact, Reasoner};
@@ -26,6 +26,12 @@ pub fn equal_in(cx: &mut Reasoner, ideal: &Ideal, a: TermId, b: TermId) -> Optio
         let polynomial = reading::difference(cx, a, b)?;
         let multiples = certificate(cx, ideal, &polynomial)?;
         if let Some(fact) = by_substitution(cx, &multiples, a, b) {
+            return Some(fact);
+        }
+        let needs_only_squares = multiples.iter().all(|(_, generator)| {
+            is_trivial(cx, generator.equation) || squares_root(cx, generator.equation)
+        });
+        if needs_only_squares && let Some(fact) = cx.writing(|cx| by_squaring_roots(cx, a, b)) {
             return Some(fact);
         }
         let has_reciprocal = polynomial.atoms().any(|it| is_reciprocal(cx, it));
@@ -47,58 +53,20 @@ fn is_trivial(cx: &Reasoner, equation: Fact) -> bool {
     is_identity(cx, left, right)
 }
 
-/// Replaces one side of each equation by the other wherever it stands, if that leaves an identity.
+/// Whether the left side of an equation is the square of `_i` or of a square root.
+fn squares_root(cx: &Reasoner, equation: Fact) -> bool {
+    match cx.read(cx.sides(equation)[0]).parts() {
+        ("^", &[base, exponent]) => cx.read(base).name == "sqrt" && cx.name(exponent) == "2",
+        ("x.", &[a, b]) => cx.name(a) == "_i" && a == b,
+        _ => false,
+    }
+}
+
+/// Puts the equations of a certificate into the goal, if that leaves an identity.
 fn by_substitution(cx: &mut Reasoner, multiples: &Multiples, a: TermId, b: TermId) -> Option<Fact> {
-    let mut sides = [Calculation::new(a), Calculation::new(b)];
-    for (_, generator) in multiples {
-        let mut equation = generator.equation;
-        if is_trivial(cx, equation) {
-            continue;
-        }
-        let occurs = |cx: &Reasoner, part| sides.iter().any(|side| holds(cx, side.term, part));
-        let [left, right] = cx.sides(equation);
-        if !occurs(cx, left) || cx.number(left).is_some() {
-            if !occurs(cx, right) {
-                return None;
-            }
-            equation = cx.symmetric(equation)?;
-        }
-        for side in &mut sides {
-            side.append(substitute(cx, side.term, equation)?);
-        }
-    }
-    let [left, right] = sides;
-    if left.is_empty() && right.is_empty() {
-        return None;
-    }
-    let middle = by_identity(cx, left.term, right.term)?;
-    left.bridge(cx, middle, &right)
-}
-
-/// Whether `part` is `term`, or stands among the field's operations in it.
-fn holds(cx: &Reasoner, term: TermId, part: TermId) -> bool {
-    term == part || field_operands(cx, term).into_iter().any(|it| holds(cx, it, part))
-}
-
-fn substitute(cx: &mut Reasoner, term: TermId, equation: Fact) -> Option<Calculation> {
-    let mut calculation = Calculation::new(term);
-    let old = cx.sides(equation)[0];
-    if term == old {
-        calculation.push(cx, equation);
-    } else if holds(cx, term, old) {
-        let compound = cx.read(term);
-        let mut parts = Vec::new();
-        for &operand in compound.parts().1 {
-            parts.push(substitute(cx, operand, equation)?);
-        }
-        match compound.parts() {
-            ("/", &[_, below]) => drop(reading::still_nonzero(cx, below, &parts[1])),
-            ("^", &[_, exponent]) => parts[1] = Calculation::new(exponent),
-            _ => {}
-        }
-        calculation.inside(cx, &parts)?;
-    }
-    Some(calculation)
+    let mut equations: Vec<_> = multiples.iter().map(|(_, generator)| generator.equation).collect();
+    equations.retain(|&equation| !is_trivial(cx, equation));
+    replacement::by_replacing(cx, &equations, [a, b], by_identity)
 }
 
 /// Clears the goal's denominators first, so that no cofactor needs a reciprocal.

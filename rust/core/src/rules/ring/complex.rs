@@ -37,7 +37,10 @@ const REGROUPINGS: &[&str] = &[
             => ( ( A - B ) - ( C - D ) ) = ( ( A + D ) - ( B + C ) )",
 ];
 
-pub(super) struct ComplexNumbers;
+pub(super) struct ComplexNumbers {
+    /// Whether the squares of `_i` and of square roots are calculated as soon as they come about.
+    pub takes_roots: bool,
+}
 
 impl Laws for ComplexNumbers {
     fn read(&self, cx: &Reasoner, term: TermId) -> Reading {
@@ -118,6 +121,16 @@ impl Laws for ComplexNumbers {
 
     fn rewrite(&self, cx: &mut Reasoner, statement: &str, term: TermId) -> Option<Fact> {
         cx.rewrite(statement, term)
+    }
+
+    fn open_atom(&self, cx: &mut Reasoner, term: TermId) -> Option<Fact> {
+        let count = exponent(cx, term).filter(|_| self.takes_roots)?;
+        match (cx.read(cx.operands(term)[0]).name, count) {
+            ("_i", 2) => cx.rewrite("=> ( _i ^ 2 ) = -u 1", term),
+            ("sqrt", 2) => cx.rewrite("A e. CC => ( ( sqrt ` A ) ^ 2 ) = A", term),
+            ("_i" | "sqrt", _) => numerals::lower_exponent(cx, term, &count.into()),
+            _ => None,
+        }
     }
 
     fn open_power(&self, cx: &mut Reasoner, term: TermId, base: Reading) -> Option<Fact> {

@@ -119,7 +119,24 @@ fn by_normal_forms(
     if quotients::has_quotient(cx, shared, a) || quotients::has_quotient(cx, shared, b) {
         return quotients::by_numerators(cx, shared, [a, b], &mut prove);
     }
-    Normaliser::new(&ComplexNumbers, shared.clone()).prove(cx, a, b)
+    Normaliser::new(&ComplexNumbers { takes_roots: false }, shared.clone()).prove(cx, a, b)
+}
+
+/// Proves two terms equal whose normal forms agree once `_i` and the square roots are squared.
+pub(super) fn by_squaring_roots(cx: &mut Reasoner, a: TermId, b: TermId) -> Option<Fact> {
+    let none = FxHashSet::default();
+    let left = reading::with_plain_atoms(cx, a)?;
+    let right = reading::with_plain_atoms(cx, b)?;
+    let sides = [left.term, right.term];
+    let mut normalise = |cx: &mut Reasoner, a, b| {
+        Normaliser::new(&ComplexNumbers { takes_roots: true }, FxHashSet::default()).prove(cx, a, b)
+    };
+    let middle = if sides.iter().any(|&side| quotients::has_quotient(cx, &none, side)) {
+        quotients::by_numerators(cx, &none, sides, &mut normalise)
+    } else {
+        normalise(cx, left.term, right.term)
+    };
+    left.bridge(cx, middle?, &right)
 }
 
 /// The repeated terms with a sum or a quotient in them that the identity does not look into.

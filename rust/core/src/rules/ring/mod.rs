@@ -14,6 +14,7 @@ mod library;
 mod polynomial;
 mod quotients;
 mod reading;
+mod replacement;
 
 pub use combination::equal_in;
 pub use ideals::{Ideal, ideal, reduced};
@@ -24,23 +25,36 @@ pub use reading::{atom, difference, polynomial, product, spelled, still_nonzero}
 use super::{Fact, Reasoner};
 use crate::term::TermId;
 
-/// Proves `a = b` without the given equations if it can, and else with them.
+/// Proves `a = b` without the given equations if it can, then by putting them in, and else by adding
+/// up their multiples.
 pub fn by_ring(cx: &mut Reasoner, a: TermId, b: TermId) -> Option<Fact> {
-    if let Some(fact) = by_identity(cx, a, b) {
+    if let Some(fact) = without_equations(cx, a, b) {
         return Some(fact);
     }
-    let polynomial = difference(cx, a, b)?;
-    let by_equations = |cx: &mut Reasoner, equations: &[Fact]| {
-        let ideal = ideal(cx, equations, polynomial.atoms())?;
-        if !reduced(cx, &ideal, polynomial.clone())?.is_zero() {
-            return None;
-        }
-        equal_in(cx, &ideal, a, b)
-    };
-    by_equations(cx, &[]).or_else(|| {
+    let mut given = cx.given();
+    given.retain(|fact| cx.name(fact.formula) == "=");
+    given.reverse();
+    let replaced = cx.with_share(3, |cx| {
+        cx.with_effort(0, |cx| replacement::by_replacing(cx, &given, [a, b], without_equations))
+    });
+    replaced.or_else(|| {
         let given = numeric_equations(cx);
-        if given.is_empty() { None } else { by_equations(cx, &given) }
+        if given.is_empty() { None } else { by_equations(cx, &given, a, b) }
     })
+}
+
+fn without_equations(cx: &mut Reasoner, a: TermId, b: TermId) -> Option<Fact> {
+    by_identity(cx, a, b).or_else(|| by_equations(cx, &[], a, b))
+}
+
+/// Proves `a = b` from some equations, and from what is known about their atoms.
+pub fn by_equations(cx: &mut Reasoner, equations: &[Fact], a: TermId, b: TermId) -> Option<Fact> {
+    let polynomial = difference(cx, a, b)?;
+    let ideal = ideal(cx, equations, polynomial.atoms())?;
+    if !reduced(cx, &ideal, polynomial)?.is_zero() {
+        return None;
+    }
+    equal_in(cx, &ideal, a, b)
 }
 
 /// The given equations between complex numbers.

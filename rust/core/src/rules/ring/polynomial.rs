@@ -138,6 +138,13 @@ impl Polynomial {
         product
     }
 
+    /// What is left when a polynomial of one term is divided by `atom`, if that divides it.
+    pub fn without_factor(&self, atom: u32) -> Option<Self> {
+        let (monomial, coefficient) = self.leading().filter(|_| self.0.len() == 1)?;
+        let rest = monomial.over(&Monomial([atom].into_iter().collect()))?;
+        Some(Self::term(rest, coefficient.clone()))
+    }
+
     /// The same with `-x` for the atom `x`.
     pub fn with_atom_negated(&self, atom: u32) -> Self {
         let mut negated = self.clone();

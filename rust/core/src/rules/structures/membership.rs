@@ -1,7 +1,7 @@
-//! That a term is an element of a structure, or of a subgroup, because its operands are.
+//! That a term is an element of a structure because its operands are.
 
-use super::classes;
 use super::notation::{self, Structure};
+use super::{classes, subgroups};
 use crate::rules::normaliser::{Laws, Reading};
 use crate::rules::reasoner::Question;
 use crate::rules::{Fact, Reasoner};
@@ -24,13 +24,6 @@ const IN_BASE: &[(&str, &str)] = &[
     ("meet", "B = ( Base ` G ) & A = ( meet ` G ) & G e. Lat & X e. B & Y e. B => ( X A Y ) e. B"),
 ];
 
-const IN_SUBGROUP: &[(&str, &str)] = &[
-    ("+g", "P = ( +g ` G ) & C e. ( SubGrp ` G ) & X e. C & Y e. C => ( X P Y ) e. C"),
-    ("0g", "O = ( 0g ` G ) & C e. ( SubGrp ` G ) => O e. C"),
-    ("invg", "N = ( invg ` G ) & C e. ( SubGrp ` G ) & X e. C => ( N ` X ) e. C"),
-    ("-g", "D = ( -g ` G ) & C e. ( SubGrp ` G ) & X e. C & Y e. C => ( X D Y ) e. C"),
-];
-
 const MAPS_INTO: &[&str] = &[
     "K = ( Base ` F ) & B = ( Base ` G ) & H e. ( F GrpHom G ) => H : K --> B",
     "K = ( Base ` F ) & B = ( Base ` G ) & H e. ( F MndHom G ) => H : K --> B",
@@ -48,7 +41,7 @@ pub(super) fn prove(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     classes::derive(cx);
     let structure = Structure::new(cx, slot.carrier)?;
     if !is_base {
-        return in_subgroup(cx, &structure, goal, slot.name);
+        return subgroups::by_operands(cx, &structure, goal, slot.name);
     }
     let inside = structure.member(cx, term)?;
     if inside.formula == goal {
@@ -57,22 +50,6 @@ pub(super) fn prove(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     let definition = cx.equation(structure.part(b'B')?, set)?;
     let definition = cx.known(definition)?;
     cx.by("X e. B & B = C => X e. C", &[inside, definition])
-}
-
-fn in_subgroup(cx: &mut Reasoner, group: &Structure, goal: TermId, slot: &str) -> Option<Fact> {
-    let ("e.", &[term, set]) = cx.read(goal).parts() else { return None };
-    let operands = match group.read(cx, term) {
-        Reading::Sum(a, b) | Reading::Difference(a, b) => vec![a, b],
-        Reading::Negation(a) => vec![a],
-        _ => Vec::new(),
-    };
-    let mut premises = Vec::new();
-    for operand in operands {
-        let inside = cx.make("e.", &[operand, set])?;
-        premises.push(cx.condition(inside)?);
-    }
-    let (_, statement) = IN_SUBGROUP.iter().find(|entry| entry.0 == slot)?;
-    group.conclude(cx, statement, goal, &premises)
 }
 
 /// Leaves to the search that the atoms of a term are elements, where that cannot be shown here.

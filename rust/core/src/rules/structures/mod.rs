@@ -11,6 +11,7 @@ mod laws;
 mod membership;
 mod multiples;
 mod notation;
+mod subgroups;
 mod words;
 
 use super::{Fact, Reasoner, Rule};
@@ -25,20 +26,35 @@ impl Rule for Structures {
     }
 
     fn cost(&self, cx: &Reasoner, goal: TermId) -> Option<f32> {
-        let claim = cx.claim(goal);
-        if !is_of_its_kind(cx, claim) {
-            return None;
-        }
-        Some(if cx.name(claim) == "e." { 0.0 } else { cx.settings.algebra.structure_cost })
+        let effort = self.effort(cx, cx.claim(goal))?;
+        Some(if effort == 0 { 0.0 } else { cx.settings.algebra.structure_cost })
     }
 
     fn effort(&self, cx: &Reasoner, formula: TermId) -> Option<u8> {
-        if is_of_its_kind(cx, formula) { Some(u8::from(cx.name(formula) != "e.")) } else { None }
+        let is_written_so = |term| notation::operation_of(cx, term).is_some();
+        let is_of_its_kind = match cx.read(formula).parts() {
+            ("e.", &[term, _]) if is_written_so(term) => return Some(0),
+            ("e.", &[_, set]) => {
+                cx.request.is_root && cx.name(set).is_empty() && notation::theorem_has_operation(cx)
+            }
+            ("relation", &[_, relation, _]) => {
+                notation::slot_of(cx, relation).is_some_and(|slot| slot.name == "le")
+            }
+            ("=", &[a, b]) if !cx.is_number(a) && !cx.is_number(b) => {
+                is_written_so(a) || is_written_so(b) || notation::theorem_has_operation(cx)
+            }
+            _ => false,
+        };
+        if is_of_its_kind { Some(1) } else { None }
     }
 
     fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
         if cx.name(formula) == "e." {
-            return self.side_condition(cx, formula);
+            let by_operands = self.side_condition(cx, formula);
+            if by_operands.is_some() || cx.effort == 0 {
+                return by_operands;
+            }
+            return cx.with_effort(0, |cx| subgroups::by_given_members(cx, formula));
         }
         cx.with_share(2, |cx| {
             cx.privately(|cx| cx.with_effort(0, |cx| prove_relation(cx, formula)))
@@ -46,25 +62,7 @@ impl Rule for Structures {
     }
 
     fn side_condition(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
-        if cx.name(formula) != "e." || !is_of_its_kind(cx, formula) {
-            return None;
-        }
         cx.with_effort(0, |cx| membership::prove(cx, formula))
-    }
-}
-
-/// Whether the notation of a formula, or of the theorem's hypotheses, is that of a structure.
-fn is_of_its_kind(cx: &Reasoner, formula: TermId) -> bool {
-    let is_written_so = |term| notation::operation_of(cx, term).is_some();
-    match cx.read(formula).parts() {
-        ("e.", &[term, _]) => is_written_so(term),
-        ("relation", &[_, relation, _]) => {
-            notation::slot_of(cx, relation).is_some_and(|slot| slot.name == "le")
-        }
-        ("=", &[a, b]) if !cx.is_number(a) && !cx.is_number(b) => {
-            is_written_so(a) || is_written_so(b) || notation::theorem_has_operation(cx)
-        }
-        _ => false,
     }
 }
 

@@ -15,8 +15,8 @@ use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
 /// An atom by the number of its term, and whether it is inverted.
-type WordLetter = (u32, bool);
-type Word = Vec<WordLetter>;
+pub(super) type WordLetter = (u32, bool);
+pub(super) type Word = Vec<WordLetter>;
 
 /// A given equation, in one of its directions.
 struct Relation {
@@ -59,7 +59,7 @@ pub(super) fn prove(cx: &mut Reasoner, group: &Structure, a: TermId, b: TermId) 
     })
 }
 
-fn word_of(cx: &mut Reasoner, group: &Structure, term: TermId) -> Option<Word> {
+pub(super) fn word_of(cx: &mut Reasoner, group: &Structure, term: TermId) -> Option<Word> {
     let mut pending = vec![group.normaliser().expand(cx, term)?.term];
     let mut word = Word::new();
     while let Some(next) = pending.pop() {
@@ -74,22 +74,23 @@ fn word_of(cx: &mut Reasoner, group: &Structure, term: TermId) -> Option<Word> {
 }
 
 /// The product of some words, reduced, and sorted if the monoid is commutative.
-fn joined(group: &Structure, words: &[&[WordLetter]]) -> Word {
+pub(super) fn joined(group: &Structure, words: &[&[WordLetter]]) -> Word {
+    let mut letters = words.concat();
+    if group.kind.sums_commute {
+        letters.sort_unstable();
+    }
     let mut product = Word::new();
-    for &(atom, is_inverted) in words.iter().copied().flatten() {
+    for (atom, is_inverted) in letters {
         if product.last() == Some(&(atom, !is_inverted)) {
             product.pop();
         } else {
             product.push((atom, is_inverted));
         }
     }
-    if group.kind.sums_commute {
-        product.sort_unstable();
-    }
     product
 }
 
-fn inverse(word: &[WordLetter]) -> Word {
+pub(super) fn inverse(word: &[WordLetter]) -> Word {
     word.iter().rev().map(|&(atom, is_inverted)| (atom, !is_inverted)).collect()
 }
 
