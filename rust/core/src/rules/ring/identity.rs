@@ -166,7 +166,7 @@ fn count_compounds(cx: &Reasoner, term: TermId, counts: &mut FxHashMap<TermId, u
     for operand in field_operands(cx, term) {
         is_compound |= count_compounds(cx, operand, counts);
     }
-    if is_compound {
+    if is_compound && cx.number(term).is_none() {
         *counts.entry(term).or_default() += 1;
     }
     is_compound

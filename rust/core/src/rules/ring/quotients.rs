@@ -4,14 +4,14 @@
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::One;
+use num_traits::{One, Signed};
 use rustc_hash::FxHashSet;
 
 use super::identity::{self, field_operands, is_identity};
 use super::{complex, reading};
 use crate::rules::normaliser::Calculation;
 use crate::rules::values::whole;
-use crate::rules::{Fact, Reasoner};
+use crate::rules::{Fact, Reasoner, numerals};
 use crate::term::TermId;
 
 /// Proves an equation between two terms without quotients.
@@ -51,7 +51,8 @@ pub(super) fn by_numerators(
     let mut left = one_quotient(cx, opaque, sides[0])?;
     let mut right = one_quotient(cx, opaque, sides[1])?;
     let middle = match (fraction(cx, opaque, left.term), fraction(cx, opaque, right.term)) {
-        (None, None) => return None,
+        (None, None) if left.is_empty() && right.is_empty() => return None,
+        (None, None) => prove(cx, left.term, right.term)?,
         (Some(_), None) => equal_to_whole(cx, left.term, right.term, prove)?,
         (None, Some(_)) => {
             let turned = equal_to_whole(cx, right.term, left.term, prove)?;
@@ -103,7 +104,14 @@ fn one_quotient(
     term: TermId,
 ) -> Option<Calculation> {
     let mut calculation = Calculation::new(term);
-    if !has_quotient(cx, opaque, term) {
+    // A denominator that is a value shows which factors it shares with the others.
+    if cx.node(term).rigid == 0
+        && !opaque.contains(&term)
+        && let Some(value) = numerals::evaluate(cx, term)
+    {
+        calculation.push(cx, value);
+        return Some(calculation);
+    } else if !has_quotient(cx, opaque, term) {
         return Some(calculation);
     }
     let compound = cx.read(term);
@@ -118,11 +126,12 @@ fn one_quotient(
         let quotient = reading::still_nonzero(cx, compound.parts().1[1], &parts[1])?;
         cx.by("A e. CC & B e. CC & B =/= 0 & ( A / B ) =/= 0 => A =/= 0", &[quotient])?;
     }
-    if matches!(compound.name, "+" | "-") {
+    if matches!(compound.name, "+" | "-") && fractions.iter().any(Option::is_some) {
         return add_fractions(cx, calculation, parts, &fractions);
     }
     calculation.inside(cx, &parts)?;
     let statement = match (compound.name, &fractions[..]) {
+        (name, [None] | [None, None]) if name != "/" => return Some(calculation),
         ("-u", _) => "A e. CC & B e. CC & B =/= 0 => -u ( A / B ) = ( -u A / B )",
         ("x.", [Some(_), Some(_)]) => {
             "A e. CC & B e. CC & C e. CC & D e. CC & B =/= 0 & D =/= 0 \
@@ -145,6 +154,10 @@ fn one_quotient(
         ("/", [None, Some(_)]) => {
             "A e. CC & B e. CC & C e. CC & B =/= 0 & C =/= 0 \
                 => ( A / ( B / C ) ) = ( ( A x. C ) / B )"
+        }
+        ("/", _) if cx.integer(parts[1].term).is_some_and(|it| it.is_negative()) => {
+            calculation.rewrite(cx, "A e. CC & B e. CC & B =/= 0 => ( A / -u B ) = -u ( A / B )")?;
+            "A e. CC & B e. CC & B =/= 0 => -u ( A / B ) = ( -u A / B )"
         }
         ("/", _) => return Some(calculation),
         _ => {
