@@ -182,7 +182,9 @@ def expression(random, depth):
     """A polynomial in `A` and `B`, as a term and as coefficients by exponents."""
     if depth == 0:
         number = random.randint(0, 5)
-        return random.choice([("A", {(1, 0): 1}), ("B", {(0, 1): 1}), (str(number), {(0, 0): number})])
+        return random.choice(
+            [("A", {(1, 0): 1}), ("B", {(0, 1): 1}), (str(number), {(0, 0): number})]
+        )
     (a, p), (b, q) = expression(random, depth - 1), expression(random, random.randrange(depth))
     operation = random.choice(["+", "-", "x.", "^", "-u", "/"])
     if operation == "-u":
@@ -231,7 +233,10 @@ def quotients(random):
     left, right = random.choice(
         [
             (f"( ( 1 / A ) - ( 1 / {p} ) )", f"( {m} / ( {p} x. A ) )"),
-            (f"( ( B / ( {n} x. A ) ) + ( C / ( A ^ 2 ) ) )", f"( ( ( A x. B ) + ( C x. {n} ) ) / ( {n} x. ( A x. A ) ) )"),
+            (
+                f"( ( B / ( {n} x. A ) ) + ( C / ( A ^ 2 ) ) )",
+                f"( ( ( A x. B ) + ( C x. {n} ) ) / ( {n} x. ( A x. A ) ) )",
+            ),
             (f"( B / ( 1 + ( {m} / A ) ) )", f"( ( A x. B ) / {p} )"),
             (f"( ( ( A ^ 2 ) - {numeral(m * m)} ) / {p} )", f"( A - {m} )"),
             (f"( ( ( B / A ) ^ 2 ) x. ( A / {n} ) )", f"( ( B x. B ) x. ( ( {n} x. A ) ^ -u 1 ) )"),
@@ -245,7 +250,7 @@ def consequences(random):
     m, n = random.randint(2, 9), random.randint(2, 9)
     given, left, right = random.choice(
         [
-            ([(f"( A + B )", m), ("( A x. B )", n)], "( ( A ^ 2 ) + ( B ^ 2 ) )", m * m - 2 * n),
+            ([("( A + B )", m), ("( A x. B )", n)], "( ( A ^ 2 ) + ( B ^ 2 ) )", m * m - 2 * n),
             ([("( A + B )", m), ("( A - B )", n)], "A", Fraction(m + n, 2)),
             ([("( A + ( 1 / A ) )", m)], "( ( A ^ 2 ) + ( 1 / ( A ^ 2 ) ) )", m * m - 2),
             ([("( B / A )", m)], "( ( B + A ) / A )", m + 1),
@@ -270,7 +275,10 @@ def roots(random):
             (f"( {numeral(m - n)} / ( {root(m)} - {root(n)} ) )", f"( {root(n)} + {root(m)} )"),
             (f"( {numeral(m - k * k)} / ( {root(m)} + {k} ) )", f"( {root(m)} - {k} )"),
             (root(Fraction(k * k, m)), f"( ( {k} x. {root(m)} ) / {m} )"),
-            (f"( sqrt ` ( {numeral(m + k * k)} + ( {2 * k} x. {root(m)} ) ) )", f"( {k} + {root(m)} )"),
+            (
+                f"( sqrt ` ( {numeral(m + k * k)} + ( {2 * k} x. {root(m)} ) ) )",
+                f"( {k} + {root(m)} )",
+            ),
         ]
     )
     return of_numbers(random, [], left, right)
@@ -281,10 +289,16 @@ def powers(random):
     k = random.randint(1, 3)
     left, right = random.choice(
         [
-            (f"( {numeral(m * n)} ^ ( N + {k} ) )", f"( ( {numeral((m * n) ** k)} x. ( {m} ^ N ) ) x. ( {n} ^ N ) )"),
+            (
+                f"( {numeral(m * n)} ^ ( N + {k} ) )",
+                f"( ( {numeral((m * n) ** k)} x. ( {m} ^ N ) ) x. ( {n} ^ N ) )",
+            ),
             (f"( ( A ^ {m} ) ^ ( N + M ) )", f"( ( A ^ ( {m} x. N ) ) x. ( ( A ^ M ) ^ {m} ) )"),
             (f"( A ^ ( N + {k} ) )", f"( ( A ^ ( N - 1 ) ) x. ( A ^ {k + 1} ) )"),
-            (f"( ( ! ` ( N + {k + 1} ) ) / ( ! ` ( {k - 1} + N ) ) )", f"( ( N + {k} ) x. ( N + {k + 1} ) )"),
+            (
+                f"( ( ! ` ( N + {k + 1} ) ) / ( ! ` ( {k - 1} + N ) ) )",
+                f"( ( N + {k} ) x. ( N + {k + 1} ) )",
+            ),
             ("( ( N + 1 ) _C 2 )", "( ( N _C 2 ) + N )"),
             (f"( ( {m} x. ( ! ` N ) ) / N )", f"( ( ! ` ( N - 1 ) ) x. {m} )"),
         ]
@@ -298,7 +312,10 @@ def logarithms(random):
         [
             (f"( exp ` ( ( {m} x. A ) - B ) )", f"( ( ( exp ` A ) ^ {m} ) x. ( exp ` -u B ) )"),
             (f"( exp ` ( ( {n} x. ( log ` A ) ) + 1 ) )", f"( _e x. ( A ^ {n} ) )"),
-            (f"( log ` ( {numeral(m**n)} x. ( sqrt ` A ) ) )", f"( ( {n} x. ( log ` {m} ) ) + ( ( log ` A ) / 2 ) )"),
+            (
+                f"( log ` ( {numeral(m**n)} x. ( sqrt ` A ) ) )",
+                f"( ( {n} x. ( log ` {m} ) ) + ( ( log ` A ) / 2 ) )",
+            ),
             (f"( {m} logb ( A x. {numeral(m**n)} ) )", f"( {n} + ( {m} logb A ) )"),
             (f"( A ^c ( B + {n} ) )", f"( ( A ^ {n} ) x. ( A ^c B ) )"),
             ("( ( A x. B ) ^c C )", "( ( B ^c C ) / ( A ^c -u C ) )"),
@@ -315,7 +332,10 @@ def angles(random):
     left, right = random.choice(
         [
             (f"( sin ` ( ( {numeral(sixths)} x. _pi ) / 6 ) )", numeral(sine)),
-            (f"( ( sin ` ( {x} + B ) ) + ( sin ` ( {x} - B ) ) )", f"( ( 2 x. ( sin ` {x} ) ) x. ( cos ` B ) )"),
+            (
+                f"( ( sin ` ( {x} + B ) ) + ( sin ` ( {x} - B ) ) )",
+                f"( ( 2 x. ( sin ` {x} ) ) x. ( cos ` B ) )",
+            ),
             (f"( cos ` ( {x} + {x} ) )", f"( 1 - ( 2 x. ( ( sin ` {x} ) ^ 2 ) ) )"),
             (f"( cos ` ( ( _pi / 2 ) - {x} ) )", f"( sin ` {x} )"),
             ("( ( ( tan ` C ) ^ 2 ) + 1 )", "( 1 / ( ( cos ` C ) ^ 2 ) )"),
@@ -326,9 +346,13 @@ def angles(random):
 
 def complex_parts(random):
     m, n = random.randint(1, 5), random.randint(2, 5)
+    mixed = f"( {numeral(2 * m)} x. ( Re ` A ) )"
     left, right = random.choice(
         [
-            (f"( ( abs ` ( A + {m} ) ) ^ 2 )", f"( ( ( ( abs ` A ) ^ 2 ) + ( {numeral(2 * m)} x. ( Re ` A ) ) ) + {numeral(m * m)} )"),
+            (
+                f"( ( abs ` ( A + {m} ) ) ^ 2 )",
+                f"( ( ( ( abs ` A ) ^ 2 ) + {mixed} ) + {numeral(m * m)} )",
+            ),
             (f"( Im ` ( ( {n} x. A ) - ( * ` B ) ) )", f"( ( Im ` B ) + ( {n} x. ( Im ` A ) ) )"),
             (f"( Re ` ( ( {m} + ( _i x. {n} ) ) ^ 2 ) )", numeral(m * m - n * n)),
             ("( Re ` ( _i x. A ) )", "-u ( Im ` A )"),
@@ -340,21 +364,21 @@ def complex_parts(random):
 
 
 MOST_BYTES = {
-    polynomials: 10_000,
-    shared_terms: 10_000,
-    quotients: 10_000,
-    consequences: 10_000,
-    monoids: 10_000,
-    groups: 10_000,
-    abelian_groups: 10_000,
-    rings: 10_000,
-    modules: 10_000,
-    homomorphisms: 10_000,
-    lattices: 10_000,
-    roots: 10_000,
-    powers: 10_000,
-    logarithms: 10_000,
-    angles: 10_000,
-    complex_parts: 10_000,
+    polynomials: 4500,
+    shared_terms: 1000,
+    quotients: 1600,
+    consequences: 6500,
+    monoids: 3200,
+    groups: 3000,
+    abelian_groups: 6500,
+    rings: 6500,
+    modules: 4500,
+    homomorphisms: 1500,
+    lattices: 2200,
+    roots: 2500,
+    powers: 3700,
+    logarithms: 2500,
+    angles: 3400,
+    complex_parts: 4500,
 }
 KINDS = list(MOST_BYTES)

@@ -97,7 +97,8 @@ impl Arguments {
         with_argument(cx, term, spelling)
     }
 
-    /// Writes the last argument of `term` as one more than another, if the problem holds a lower one.
+    /// Writes the last argument of `term` as one more than another, if the problem holds a lower
+    /// one.
     pub fn as_successor(&mut self, cx: &mut Reasoner, term: TermId) -> Option<Fact> {
         let polynomial = ring::polynomial(cx, *cx.operands(term).last()?)?;
         let (varying, constant) = offset(&polynomial);
@@ -151,7 +152,8 @@ impl Arguments {
         cx.make(if negative.is_some() { "-" } else { "+" }, &parts)
     }
 
-    /// A negation, a multiple or a sum that equals an argument with one term, unless that is a unit.
+    /// A negation, a multiple or a sum that equals an argument with one term, unless that is a
+    /// unit.
     fn split_multiple(
         &mut self,
         cx: &mut Reasoner,

@@ -83,6 +83,7 @@ impl Expander {
         if !calculation.is_empty() {
             calculation.append(cx.nested(|cx| self.expand(cx, calculation.term))?);
         }
+        ring::burn_for_walk(cx, calculation.term)?;
         self.done.insert(term, calculation.clone());
         Some(calculation)
     }

@@ -108,7 +108,8 @@ pub const BY_FUNCTION: &[(&str, &[&str])] = &[
     ),
 ];
 
-/// The laws of a function at an argument that is zero, a sum, a difference, a negation or a multiple.
+/// The laws of a function at an argument that is zero, a sum, a difference, a negation or a
+/// multiple.
 pub struct AdditionLaws {
     pub zero: &'static str,
     pub sum: &'static [&'static str],

@@ -2,7 +2,8 @@
 //! functions, and the parts of complex numbers.
 //!
 //! Each function is expanded by its own laws until its arguments cannot be taken apart, and equal
-//! arguments are spelt alike. What is left is an identity of the field, or a consequence of equations.
+//! arguments are spelt alike. What is left is an identity of the field, or a consequence of
+//! equations.
 
 mod arguments;
 mod expansion;

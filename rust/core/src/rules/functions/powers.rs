@@ -44,7 +44,8 @@ pub(super) fn split_exponent(
     } else if ring::polynomial(cx, exponent)?.degree() == 0 {
         return arguments.respell(cx, term);
     }
-    // A base that may be zero cannot be divided by, so `( A ^ N )` goes down to `( A ^ ( N - 1 ) )`.
+    // A base that may be zero cannot be divided by, so `( A ^ N )` goes down to
+    // `( A ^ ( N - 1 ) )`.
     let is_nonzero = cx.build("A =/= 0", &[base])?;
     if cx.with_effort(0, |cx| cx.condition(is_nonzero)).is_none()
         && let Some(successor) = arguments.as_successor(cx, term)

@@ -80,7 +80,8 @@ fn is_algebraic(cx: &Reasoner, term: TermId) -> bool {
     }
 }
 
-/// Proves that an algebraic number is not zero: its product with its conjugates is a fraction that is not.
+/// Proves that an algebraic number is not zero: its product with its conjugates is a fraction that
+/// is not.
 pub(super) fn nonzero(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
     if cx.node(term).rigid != 0 || !is_algebraic(cx, term) {
         return None;
@@ -113,7 +114,7 @@ pub(super) fn nonzero(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
 #[test]
 fn the_square_part_leaves_no_square() {
     for number in 1..500_u32 {
-        let greatest = (1..=number.isqrt()).rfind(|root| number % (root * root) == 0);
+        let greatest = (1..=number.isqrt()).rfind(|root| number.is_multiple_of(root * root));
         assert_eq!(square_part(&number.into()), greatest.map(|root| (root * root).into()));
     }
 }

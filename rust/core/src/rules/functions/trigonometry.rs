@@ -64,7 +64,7 @@ pub(super) fn split_angle(
         5 => (3, "+", 2),
         7..=11 => (12, "-", 12 - twelfths),
         13..=23 => (twelfths - 12, "+", 12),
-        _ if twelfths % 24 == 0 => return None,
+        _ if twelfths.is_multiple_of(24) => return None,
         _ => (twelfths % 24, "+", twelfths - twelfths % 24),
     };
     let parts = [angle_of(cx, first)?, angle_of(cx, second)?];

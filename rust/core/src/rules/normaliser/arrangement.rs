@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Reading::{Difference, Sum};
-use super::{Calculation, Law, Normaliser, Stage};
+use super::TopOperation::{Difference, Sum};
+use super::{AlgebraNormaliser, Calculation, Law, Stage};
 use crate::rules::Reasoner;
 use crate::term::TermId;
 
@@ -32,7 +32,7 @@ struct Extraction {
     counts: FxHashMap<TermId, LeafCount>,
 }
 
-impl Normaliser<'_> {
+impl AlgebraNormaliser<'_> {
     fn branches(&self, cx: &Reasoner, tree: TermId) -> Option<[TermId; 2]> {
         match self.read(cx, tree) {
             Sum(a, b) | Difference(a, b) => Some([a, b]),
@@ -89,7 +89,8 @@ impl Normaliser<'_> {
         let own = self.monomials(cx, tree);
         let repeated = (1..own.len()).rfind(|&place| own[..place].contains(&own[place]));
         match repeated {
-            // Without numerals, like terms stay apart, and there would be no end to collecting them.
+            // Without numerals, like terms stay apart, and there would be no end to collecting
+            // them.
             Some(place) if self.has(Law::PlusNegation) => {
                 self.take_out(cx, tree, own[place], &mut |this, cx, rest| this.collect(cx, rest))
             }
@@ -97,7 +98,8 @@ impl Normaliser<'_> {
         }
     }
 
-    /// Brings the leaves with one monomial to the right, adds them up, and passes the others to `rest`.
+    /// Brings the leaves with one monomial to the right, adds them up, and passes the others to
+    /// `rest`.
     fn take_out(
         &mut self,
         cx: &mut Reasoner,

@@ -78,7 +78,8 @@ impl Calculation {
         Some(whole)
     }
 
-    /// The equation between the first terms of two calculations, if they have reached the same term.
+    /// The equation between the first terms of two calculations, if they have reached the same
+    /// term.
     pub fn meet(&self, cx: &mut Reasoner, other: &Self) -> Option<Fact> {
         if self.term != other.term {
             return None;

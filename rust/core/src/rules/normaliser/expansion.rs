@@ -5,8 +5,8 @@
 
 use std::cmp::Ordering;
 
-use super::Reading::{Atom, Difference, Negation, Numeral, One, Power, Product, Sum, Zero};
-use super::{Calculation, Law, Normaliser, Stage};
+use super::TopOperation::{Atom, Difference, Negation, Numeral, One, Power, Product, Sum, Zero};
+use super::{AlgebraNormaliser, Calculation, Law, Stage};
 use crate::rules::Reasoner;
 use crate::term::TermId;
 
@@ -20,7 +20,7 @@ enum NextStep {
     AddAlike(TermId),
 }
 
-impl Normaliser<'_> {
+impl AlgebraNormaliser<'_> {
     pub(super) fn innermost(
         &mut self,
         cx: &mut Reasoner,

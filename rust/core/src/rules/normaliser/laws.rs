@@ -5,7 +5,7 @@ use crate::term::TermId;
 
 /// The outermost operation of a term.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum TopOperation {
     Sum(TermId, TermId),
     Difference(TermId, TermId),
     Negation(TermId),
@@ -92,7 +92,7 @@ pub enum Law {
 
 /// A structure's notation and laws. The last three methods are for one with numerals and powers.
 pub trait Laws {
-    fn read(&self, cx: &Reasoner, term: TermId) -> Reading;
+    fn read(&self, cx: &Reasoner, term: TermId) -> TopOperation;
 
     /// The statement of a law, if the structure has it.
     fn statement(&self, law: Law) -> Option<&'static str>;
@@ -113,7 +113,7 @@ pub trait Laws {
     }
 
     /// Takes one step with a power whose base is multiplied out, and is no atom.
-    fn open_power(&self, _cx: &mut Reasoner, _term: TermId, _base: Reading) -> Option<Fact> {
+    fn open_power(&self, _cx: &mut Reasoner, _term: TermId, _base: TopOperation) -> Option<Fact> {
         None
     }
 

@@ -33,7 +33,8 @@ impl Rule for Numerals {
     }
 
     fn side_condition(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
-        // A compound term's membership and sign follow from its operands, more briefly than from its value.
+        // A compound term's membership and sign follow from its operands, more briefly than from
+        // its value.
         let is_for_closure = match cx.read(formula).parts() {
             ("e.", &[term, _]) => cx.natural(term).is_none(),
             ("=/=", &[term, zero]) | ("<" | "<_", &[zero, term]) if cx.name(zero) == "0" => {

@@ -28,7 +28,7 @@ struct UsableIdentities(Option<Arc<[Arc<Schema>]>>);
 
 /// Why two terms are equal.
 #[derive(Clone, Copy)]
-enum Warrant {
+enum ExchangeReason {
     /// By the identity with this number, from left to right.
     Forwards(usize),
     Backwards(usize),
@@ -40,7 +40,7 @@ enum Warrant {
 struct Exchange {
     old: TermId,
     new: TermId,
-    warrant: Warrant,
+    warrant: ExchangeReason,
 }
 
 /// How the search came to a term.
@@ -153,13 +153,13 @@ impl ChainSearch<'_> {
         if let Some(value) = numbers.and_then(|numbers| values::operate(name, &numbers))
             && let Some(new) = cx.numeral(&value)
         {
-            found.push(Exchange { old, new, warrant: Warrant::Calculated });
+            found.push(Exchange { old, new, warrant: ExchangeReason::Calculated });
         }
         for (number, schema) in self.identities.iter().enumerate() {
             let [left, right] = schema.conclusion.operands() else { continue };
             let ways = [
-                (left, right, Warrant::Forwards(number)),
-                (right, left, Warrant::Backwards(number)),
+                (left, right, ExchangeReason::Forwards(number)),
+                (right, left, ExchangeReason::Backwards(number)),
             ];
             for (from, to, warrant) in ways {
                 // A side that is a variable or a constant would fit without end.
@@ -186,12 +186,12 @@ impl ChainSearch<'_> {
         };
         let mut calculation = self.retrace(cx, reached, before)?;
         let equation = match exchange.warrant {
-            Warrant::Calculated => numerals::evaluate(cx, exchange.old)?,
-            Warrant::Forwards(number) => {
+            ExchangeReason::Calculated => numerals::evaluate(cx, exchange.old)?,
+            ExchangeReason::Forwards(number) => {
                 let goal = cx.equation(exchange.old, exchange.new)?;
                 cx.conclude(&self.identities[number].text, goal, &[])?
             }
-            Warrant::Backwards(number) => {
+            ExchangeReason::Backwards(number) => {
                 let goal = cx.equation(exchange.new, exchange.old)?;
                 cx.conclude(&self.identities[number].text, goal, &[])?
             }

@@ -15,7 +15,7 @@ use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
 /// Multiples of equations, each as its cofactor and its equation.
-type Multiples = Vec<(Polynomial, Generator)>;
+type CofactorList = Vec<(Polynomial, Generator)>;
 
 /// Proves `a = b` from the ideal's equations.
 pub fn equal_in(cx: &mut Reasoner, ideal: &Ideal, a: TermId, b: TermId) -> Option<Fact> {
@@ -63,7 +63,12 @@ fn squares_root(cx: &Reasoner, equation: Fact) -> bool {
 }
 
 /// Puts the equations of a certificate into the goal, if that leaves an identity.
-fn by_substitution(cx: &mut Reasoner, multiples: &Multiples, a: TermId, b: TermId) -> Option<Fact> {
+fn by_substitution(
+    cx: &mut Reasoner,
+    multiples: &CofactorList,
+    a: TermId,
+    b: TermId,
+) -> Option<Fact> {
     let mut equations: Vec<_> = multiples.iter().map(|(_, generator)| generator.equation).collect();
     equations.retain(|&equation| !is_trivial(cx, equation));
     replacement::by_replacing(cx, &equations, [a, b], by_identity)
@@ -87,14 +92,14 @@ fn without_denominators(cx: &mut Reasoner, ideal: &Ideal, a: TermId, b: TermId) 
 }
 
 /// The factor that makes all coefficients of the cofactors whole.
-fn whole_scale(multiples: &Multiples) -> Number {
+fn whole_scale(multiples: &CofactorList) -> Number {
     let coefficients = multiples.iter().flat_map(|(cofactor, _)| cofactor.terms());
     let scale = common_scale(coefficients.map(|(_, coefficient)| coefficient));
     whole(scale.numer().clone())
 }
 
 /// About the work of multiplying out a certificate.
-fn weight(multiples: &Multiples) -> usize {
+fn weight(multiples: &CofactorList) -> usize {
     let scale = whole_scale(multiples);
     let mut total = if scale.is_one() { 0 } else { 40 };
     for (cofactor, generator) in multiples {
@@ -108,8 +113,8 @@ fn lightest(
     cx: &mut Reasoner,
     ideal: &Ideal,
     polynomial: &Polynomial,
-    mut best: Multiples,
-) -> Multiples {
+    mut best: CofactorList,
+) -> CofactorList {
     let count = ideal.generators.len();
     if count == best.len() && whole_scale(&best).is_one()
         || best.len() < 2
@@ -133,7 +138,12 @@ fn lightest(
 }
 
 /// Proves `a = b`, where `a - b` is the sum of the multiples.
-fn by_multiples(cx: &mut Reasoner, mut multiples: Multiples, a: TermId, b: TermId) -> Option<Fact> {
+fn by_multiples(
+    cx: &mut Reasoner,
+    mut multiples: CofactorList,
+    a: TermId,
+    b: TermId,
+) -> Option<Fact> {
     multiples.retain(|(_, generator)| !is_trivial(cx, generator.equation));
     let scale = whole_scale(&multiples);
     let mut summands = Vec::new();

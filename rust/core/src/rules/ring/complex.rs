@@ -4,7 +4,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
-use crate::rules::normaliser::{Calculation, Law, Laws, Reading};
+use crate::rules::normaliser::{Calculation, Law, Laws, TopOperation};
 use crate::rules::{Fact, Reasoner, numerals};
 use crate::term::TermId;
 
@@ -43,17 +43,17 @@ pub(super) struct ComplexNumbers {
 }
 
 impl Laws for ComplexNumbers {
-    fn read(&self, cx: &Reasoner, term: TermId) -> Reading {
+    fn read(&self, cx: &Reasoner, term: TermId) -> TopOperation {
         match cx.read(term).parts() {
-            ("+", &[a, b]) => Reading::Sum(a, b),
-            ("-", &[a, b]) => Reading::Difference(a, b),
-            ("-u", &[a]) => Reading::Negation(a),
-            ("x.", &[a, b]) => Reading::Product(a, b),
-            ("^", &[base, _]) if exponent(cx, term).is_some() => Reading::Power(base),
-            ("0", _) => Reading::Zero,
-            ("1", _) => Reading::One,
-            _ if cx.natural(term).is_some() => Reading::Numeral,
-            _ => Reading::Atom,
+            ("+", &[a, b]) => TopOperation::Sum(a, b),
+            ("-", &[a, b]) => TopOperation::Difference(a, b),
+            ("-u", &[a]) => TopOperation::Negation(a),
+            ("x.", &[a, b]) => TopOperation::Product(a, b),
+            ("^", &[base, _]) if exponent(cx, term).is_some() => TopOperation::Power(base),
+            ("0", _) => TopOperation::Zero,
+            ("1", _) => TopOperation::One,
+            _ if cx.natural(term).is_some() => TopOperation::Numeral,
+            _ => TopOperation::Atom,
         }
     }
 
@@ -133,35 +133,35 @@ impl Laws for ComplexNumbers {
         }
     }
 
-    fn open_power(&self, cx: &mut Reasoner, term: TermId, base: Reading) -> Option<Fact> {
+    fn open_power(&self, cx: &mut Reasoner, term: TermId, base: TopOperation) -> Option<Fact> {
         let count = exponent(cx, term)?;
         let statement = match (base, count) {
-            (Reading::Zero | Reading::One | Reading::Numeral, _) => {
+            (TopOperation::Zero | TopOperation::One | TopOperation::Numeral, _) => {
                 return numerals::evaluate(cx, term);
             }
             (_, 0 | 1) => return numerals::lower_exponent(cx, term, &count.into()),
-            (Reading::Power(_), _) => {
+            (TopOperation::Power(_), _) => {
                 let statement =
                     "A e. CC & B e. NN0 & C e. NN0 => ( ( A ^ B ) ^ C ) = ( A ^ ( B x. C ) )";
                 return with_exponent_calculated(cx, Calculation::new(term), statement);
             }
-            (Reading::Sum(..), 2) => {
+            (TopOperation::Sum(..), 2) => {
                 "A e. CC & B e. CC \
                     => ( ( A + B ) ^ 2 ) = ( ( ( A ^ 2 ) + ( 2 x. ( A x. B ) ) ) + ( B ^ 2 ) )"
             }
-            (Reading::Difference(..), 2) => {
+            (TopOperation::Difference(..), 2) => {
                 "A e. CC & B e. CC \
                     => ( ( A - B ) ^ 2 ) = ( ( ( A ^ 2 ) - ( 2 x. ( A x. B ) ) ) + ( B ^ 2 ) )"
             }
-            (Reading::Sum(..), 3) => {
+            (TopOperation::Sum(..), 3) => {
                 "A e. CC & B e. CC => ( ( A + B ) ^ 3 ) = ( ( ( A ^ 3 ) + ( 3 x. ( ( A ^ 2 ) x. B ) ) ) \
                     + ( ( 3 x. ( A x. ( B ^ 2 ) ) ) + ( B ^ 3 ) ) )"
             }
-            (Reading::Negation(_), 2) => "A e. CC => ( -u A ^ 2 ) = ( A ^ 2 )",
-            (Reading::Product(..), 2) => {
+            (TopOperation::Negation(_), 2) => "A e. CC => ( -u A ^ 2 ) = ( A ^ 2 )",
+            (TopOperation::Product(..), 2) => {
                 "A e. CC & B e. CC => ( ( A x. B ) ^ 2 ) = ( ( A ^ 2 ) x. ( B ^ 2 ) )"
             }
-            (Reading::Product(..), _) => {
+            (TopOperation::Product(..), _) => {
                 "A e. CC & B e. CC & C e. NN0 => ( ( A x. B ) ^ C ) = ( ( A ^ C ) x. ( B ^ C ) )"
             }
             _ => return numerals::lower_exponent(cx, term, &count.into()),
@@ -172,16 +172,16 @@ impl Laws for ComplexNumbers {
     fn multiply_alike(&self, cx: &mut Reasoner, term: TermId) -> Option<Fact> {
         let ("x.", &[a, b]) = cx.read(term).parts() else { return None };
         let mut calculation = Calculation::new(term);
-        let is_power_of = |power, base| self.read(cx, power) == Reading::Power(base);
+        let is_power_of = |power, base| self.read(cx, power) == TopOperation::Power(base);
         let next_power = "A e. CC & B e. NN0 => ( ( A ^ B ) x. A ) = ( A ^ ( B + 1 ) )";
         let statement = match self.read(cx, a) {
-            Reading::Numeral => return numerals::evaluate(cx, term),
+            TopOperation::Numeral => return numerals::evaluate(cx, term),
             _ if is_power_of(a, b) => next_power,
             _ if is_power_of(b, a) => {
                 calculation.rewrite(cx, self.statement(Law::CommuteProduct)?)?;
                 next_power
             }
-            Reading::Power(_) => {
+            TopOperation::Power(_) => {
                 "A e. CC & B e. NN0 & C e. NN0 => ( ( A ^ B ) x. ( A ^ C ) ) = ( A ^ ( B + C ) )"
             }
             _ => return cx.rewrite("A e. CC => ( A x. A ) = ( A ^ 2 )", term),
@@ -196,7 +196,12 @@ impl Laws for ComplexNumbers {
             return numerals::evaluate(cx, term);
         }
         let is_negative = a != monomial && cx.name(a) == "-u";
+        let first = coefficient(cx, if is_negative { cx.operands(a)[0] } else { a }, monomial)?;
+        let second = coefficient(cx, b, monomial)?;
         let statement = match operation {
+            "+" if is_negative && first > second => {
+                "A e. CC & B e. CC => ( -u A + B ) = -u ( A - B )"
+            }
             "+" if is_negative => self.statement(Law::CommuteSum)?,
             "+" if a == monomial && b == monomial => "A e. CC => ( A + A ) = ( 2 x. A )",
             "+" => {
@@ -206,9 +211,7 @@ impl Laws for ComplexNumbers {
             }
             _ if is_negative => "A e. CC & B e. CC => ( -u A - B ) = -u ( A + B )",
             _ if a == b => "A e. CC => ( A - A ) = 0",
-            _ if coefficient(cx, a, monomial)? < coefficient(cx, b, monomial)? => {
-                "A e. CC & B e. CC => ( A - B ) = -u ( B - A )"
-            }
+            _ if first < second => "A e. CC & B e. CC => ( A - B ) = -u ( B - A )",
             _ => {
                 let statement = "A e. CC & B e. CC & C e. CC \
                         => ( ( A x. C ) - ( B x. C ) ) = ( ( A - B ) x. C )";

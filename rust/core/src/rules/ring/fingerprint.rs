@@ -14,7 +14,7 @@ const PRIME: u64 = (1 << 61) - 1;
 
 /// A value modulo the prime. It is kept as a quotient, which saves computing reciprocals.
 #[derive(Clone, Copy)]
-struct Fingerprint {
+struct ValueModPrime {
     above: u64,
     below: u64,
 }
@@ -23,7 +23,7 @@ fn times(a: u64, b: u64) -> u64 {
     (u128::from(a) * u128::from(b) % u128::from(PRIME)) as u64
 }
 
-impl Fingerprint {
+impl ValueModPrime {
     fn whole(above: u64) -> Self {
         Self { above, below: 1 }
     }
@@ -57,9 +57,9 @@ pub(super) fn are_identical(
     a == b || difference.above == 0 && difference.below != 0
 }
 
-fn evaluate(cx: &Reasoner, opaque: &FxHashSet<TermId>, term: TermId) -> Fingerprint {
+fn evaluate(cx: &Reasoner, opaque: &FxHashSet<TermId>, term: TermId) -> ValueModPrime {
     let of = |operand| evaluate(cx, opaque, operand);
-    let as_atom = || Fingerprint::whole(xxh3_64(&term.0.to_le_bytes()) % PRIME);
+    let as_atom = || ValueModPrime::whole(xxh3_64(&term.0.to_le_bytes()) % PRIME);
     if opaque.contains(&term) {
         return as_atom();
     }
@@ -72,12 +72,12 @@ fn evaluate(cx: &Reasoner, opaque: &FxHashSet<TermId>, term: TermId) -> Fingerpr
         ("^", &[base, _]) => match complex::exponent(cx, term) {
             Some(count) => {
                 let base = of(base);
-                (0..count).fold(Fingerprint::whole(1), |power, _| power.times(base))
+                (0..count).fold(ValueModPrime::whole(1), |power, _| power.times(base))
             }
             None => as_atom(),
         },
         _ => match cx.natural(term).and_then(|number| (number % PRIME).to_u64()) {
-            Some(number) => Fingerprint::whole(number),
+            Some(number) => ValueModPrime::whole(number),
             None => as_atom(),
         },
     }

@@ -9,19 +9,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::complex::{self, ComplexNumbers};
 use super::fingerprint::are_identical;
 use super::{chains, quotients, reading};
-use crate::rules::normaliser::{Calculation, Normaliser};
+use crate::rules::normaliser::{AlgebraNormaliser, Calculation};
 use crate::rules::{Fact, Reasoner, numerals};
 use crate::term::{Formulas, TermId};
 
 /// Proves `a = b`, if both are the same rational function of their atoms.
 pub fn by_identity(cx: &mut Reasoner, a: TermId, b: TermId) -> Option<Fact> {
-    cx.burn(usize::from(cx.node(a).size) + usize::from(cx.node(b).size))?;
+    reading::burn_for_walk(cx, a)?;
+    reading::burn_for_walk(cx, b)?;
     cx.with_effort(0, |cx| {
         if is_identity(cx, a, b) {
             return cx.writing(|cx| prove(cx, a, b));
         }
         let left = reading::with_plain_atoms(cx, a)?;
         let right = reading::with_plain_atoms(cx, b)?;
+        reading::burn_for_walk(cx, left.term)?;
+        reading::burn_for_walk(cx, right.term)?;
         if !is_identity(cx, left.term, right.term) {
             return None;
         }
@@ -119,7 +122,7 @@ fn by_normal_forms(
     if quotients::has_quotient(cx, shared, a) || quotients::has_quotient(cx, shared, b) {
         return quotients::by_numerators(cx, shared, [a, b], &mut prove);
     }
-    Normaliser::new(&ComplexNumbers { takes_roots: false }, shared.clone()).prove(cx, a, b)
+    AlgebraNormaliser::new(&ComplexNumbers { takes_roots: false }, shared.clone()).prove(cx, a, b)
 }
 
 /// Proves two terms equal whose normal forms agree once `_i` and the square roots are squared.
@@ -129,7 +132,8 @@ pub(super) fn by_squaring_roots(cx: &mut Reasoner, a: TermId, b: TermId) -> Opti
     let right = reading::with_plain_atoms(cx, b)?;
     let sides = [left.term, right.term];
     let mut normalise = |cx: &mut Reasoner, a, b| {
-        Normaliser::new(&ComplexNumbers { takes_roots: true }, FxHashSet::default()).prove(cx, a, b)
+        AlgebraNormaliser::new(&ComplexNumbers { takes_roots: true }, FxHashSet::default())
+            .prove(cx, a, b)
     };
     let middle = if sides.iter().any(|&side| quotients::has_quotient(cx, &none, side)) {
         quotients::by_numerators(cx, &none, sides, &mut normalise)

@@ -1,8 +1,8 @@
 //! Polynomial and rational identities, and those that follow from given equations.
 //!
-//! Deciding and proving are kept apart. `reading` makes terms into polynomials, and `ideals` decides
-//! what follows from equations between those. `combination` reduces such a consequence to an
-//! identity, and `identity` finds a short proof of that.
+//! Deciding and proving are kept apart. `reading` makes terms into polynomials, and `ideals`
+//! decides what follows from equations between those. `combination` reduces such a consequence to
+//! an identity, and `identity` finds a short proof of that.
 
 mod chains;
 mod combination;
@@ -20,13 +20,13 @@ pub use combination::equal_in;
 pub use ideals::{Ideal, ideal, reduced};
 pub use identity::by_identity;
 pub use polynomial::{Monomial, Polynomial, common_scale};
-pub use reading::{atom, difference, polynomial, product, spelled, still_nonzero};
+pub use reading::{atom, burn_for_walk, difference, polynomial, product, spelled, still_nonzero};
 
 use super::{Fact, Reasoner};
 use crate::term::TermId;
 
-/// Proves `a = b` without the given equations if it can, then by putting them in, and else by adding
-/// up their multiples.
+/// Proves `a = b` without the given equations if it can, then by putting them in, and else by
+/// adding up their multiples.
 pub fn by_ring(cx: &mut Reasoner, a: TermId, b: TermId) -> Option<Fact> {
     if let Some(fact) = without_equations(cx, a, b) {
         return Some(fact);

@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 
 use crate::rules::values::{Number, whole};
 
-/// A product of atoms, the greatest first. Monomials are ordered by degree, and then by their atoms.
+/// A product of atoms, the greatest first. Monomials are ordered by degree, and then by their
+/// atoms.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Monomial(SmallVec<[u32; 4]>);
 
@@ -156,7 +157,8 @@ impl Polynomial {
         negated
     }
 
-    /// The same without its constant, scaled so that the coefficients are whole and share no factor.
+    /// The same without its constant, scaled so that the coefficients are whole and share no
+    /// factor.
     pub fn primitive(&self) -> Self {
         let varying = self - &Self::constant(self.coefficient(&Monomial::default()));
         varying.scaled(&common_scale(varying.0.values()))

@@ -1,6 +1,6 @@
 //! Clears denominators. Each side of an equation is written as one quotient, over the least common
-//! multiple of its denominators as far as their factors show it. What is left is an equation between
-//! polynomials.
+//! multiple of its denominators as far as their factors show it. What is left is an equation
+//! between polynomials.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -156,7 +156,8 @@ fn one_quotient(
                 => ( A / ( B / C ) ) = ( ( A x. C ) / B )"
         }
         ("/", _) if cx.integer(parts[1].term).is_some_and(|it| it.is_negative()) => {
-            calculation.rewrite(cx, "A e. CC & B e. CC & B =/= 0 => ( A / -u B ) = -u ( A / B )")?;
+            calculation
+                .rewrite(cx, "A e. CC & B e. CC & B =/= 0 => ( A / -u B ) = -u ( A / B )")?;
             "A e. CC & B e. CC & B =/= 0 => -u ( A / B ) = ( -u A / B )"
         }
         ("/", _) => return Some(calculation),

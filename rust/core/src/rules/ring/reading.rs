@@ -189,6 +189,15 @@ pub(super) fn with_plain_atoms(cx: &mut Reasoner, term: TermId) -> Option<Calcul
     Some(calculation)
 }
 
+/// Counts the work of going through a term. Repeated replacements can double a term at each step,
+/// so one that is too large to have its size counted is given up.
+pub fn burn_for_walk(cx: &mut Reasoner, term: TermId) -> Option<()> {
+    match cx.node(term).size {
+        u16::MAX => None,
+        size => cx.burn(size.into()),
+    }
+}
+
 /// `term =/= 0`
 pub(super) fn nonzero(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
     let zero = cx.small_numeral(0)?;

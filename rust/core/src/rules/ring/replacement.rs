@@ -1,7 +1,7 @@
 //! Replaces one side of a given equation by the other, wherever it stands in the goal.
 //!
-//! That is how a person uses a definition or a known value, and it takes far fewer steps than to add
-//! a multiple of the equation.
+//! That is how a person uses a definition or a known value, and it takes far fewer steps than to
+//! add a multiple of the equation.
 
 use super::identity::{field_operands, is_identity};
 use super::reading;
@@ -26,8 +26,8 @@ pub(super) fn by_replacing(
             equation = cx.symmetric(equation)?;
         }
         for side in &mut sides {
-            cx.burn(usize::from(cx.node(side.term).size))?;
             side.append(replace(cx, side.term, equation)?);
+            reading::burn_for_walk(cx, side.term)?;
         }
     }
     let [left, right] = sides;

@@ -59,7 +59,8 @@ fn class_name<'a>(cx: &Reasoner<'_, 'a>, class: TermId) -> Option<&'a str> {
     }
 }
 
-/// Makes known all the classes that follow from what is given. A proof holds only those that it uses.
+/// Makes known all the classes that follow from what is given. A proof holds only those that it
+/// uses.
 pub(super) fn derive(cx: &mut Reasoner) {
     let mut facts = cx.given();
     let mut next = 0;

@@ -1,8 +1,8 @@
 //! Equations and inequalities in a lattice, also from given ones.
 //!
 //! It closes the order between the subterms of the goal and of the given facts under the laws of
-//! join and meet. No other term is ever needed (Cosmadakis, 1988), so this decides the question. Each
-//! pair keeps its cheapest reason.
+//! join and meet. No other term is ever needed (Cosmadakis, 1988), so this decides the question.
+//! Each pair keeps its cheapest reason.
 
 use super::notation::Structure;
 use crate::rules::{Fact, Reasoner};
@@ -48,7 +48,7 @@ const ANTISYMMETRIC: &str =
     "B = ( Base ` G ) & L = ( le ` G ) & G e. Lat & X e. B & Y e. B & X L Y & Y L X => X = Y";
 
 /// Two subterms, by their numbers, of which the first is to be at most the second.
-type Pair = [usize; 2];
+type SubtermPair = [usize; 2];
 
 #[derive(Clone, Copy)]
 enum OrderReason {
@@ -57,7 +57,7 @@ enum OrderReason {
     /// One of [`BOUNDS`].
     Bound,
     /// This statement gives it from two other pairs.
-    From(&'static str, [Pair; 2]),
+    From(&'static str, [SubtermPair; 2]),
 }
 
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl SubtermOrder {
         cx: &mut Reasoner,
         lattice: &Structure,
         formula: TermId,
-    ) -> Option<Pair> {
+    ) -> Option<SubtermPair> {
         let sides = match cx.read(formula).parts() {
             ("=", &[a, b]) => [a, b],
             ("relation", &[a, relation, b]) if Some(relation) == lattice.part(b'L') => [a, b],
@@ -130,7 +130,7 @@ impl SubtermOrder {
     }
 
     /// Finds every pair that is in order.
-    fn close(&mut self, cx: &mut Reasoner, given: &[(Pair, Fact)]) -> Option<()> {
+    fn close(&mut self, cx: &mut Reasoner, given: &[(SubtermPair, Fact)]) -> Option<()> {
         let count = self.terms.len();
         self.reasons = vec![vec![None; count]; count];
         let mut bounds: Vec<_> = (0..count).map(|number| [number, number]).collect();
@@ -163,9 +163,15 @@ impl SubtermOrder {
         Some(())
     }
 
-    /// Notes that a pair follows from two others, if they are in order and that is its cheapest reason.
-    fn improve(&mut self, pair: Pair, statement: &'static str, premises: [Pair; 2]) -> bool {
-        let steps = |[a, b]: Pair| self.reasons[a][b].map(|(steps, _)| steps);
+    /// Notes that a pair follows from two others, if they are in order and that is its cheapest
+    /// reason.
+    fn improve(
+        &mut self,
+        pair: SubtermPair,
+        statement: &'static str,
+        premises: [SubtermPair; 2],
+    ) -> bool {
+        let steps = |[a, b]: SubtermPair| self.reasons[a][b].map(|(steps, _)| steps);
         let [Some(first), Some(second)] = premises.map(steps) else { return false };
         let total = first.saturating_add(second).saturating_add(1);
         if steps(pair).is_some_and(|old| old <= total) {
@@ -175,7 +181,7 @@ impl SubtermOrder {
         true
     }
 
-    fn prove(&self, cx: &mut Reasoner, lattice: &Structure, pair: Pair) -> Option<Fact> {
+    fn prove(&self, cx: &mut Reasoner, lattice: &Structure, pair: SubtermPair) -> Option<Fact> {
         let [a, b] = pair.map(|number| self.terms[number]);
         let goal = cx.make("relation", &[a, lattice.part(b'L')?, b])?;
         if let Some(fact) = cx.known(goal) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::classes;
 use super::notation::{self, Structure};
-use crate::rules::normaliser::{Calculation, Law, Laws, Normaliser, Reading};
+use crate::rules::normaliser::{AlgebraNormaliser, Calculation, Law, Laws, TopOperation};
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
@@ -65,8 +65,8 @@ const OF_HOMOMORPHISMS: &[&str] = &[
 ];
 
 impl Structure {
-    pub(super) fn normaliser(&self) -> Normaliser<'_> {
-        Normaliser::new(self, FxHashSet::default())
+    pub(super) fn normaliser(&self) -> AlgebraNormaliser<'_> {
+        AlgebraNormaliser::new(self, FxHashSet::default())
     }
 
     /// The same structure as the target of the homomorphism that `term` applies, if it applies one.
@@ -99,21 +99,21 @@ impl Structure {
 }
 
 impl Laws for Structure {
-    fn read(&self, cx: &Reasoner, term: TermId) -> Reading {
+    fn read(&self, cx: &Reasoner, term: TermId) -> TopOperation {
         let kind = self.kind;
         let is = |letter, part| self.part(letter) == Some(part);
         match cx.read(term).parts() {
-            ("operation", &[a, sign, b]) if is(b'P', sign) => Reading::Sum(a, b),
+            ("operation", &[a, sign, b]) if is(b'P', sign) => TopOperation::Sum(a, b),
             ("operation", &[a, sign, b]) if is(b'D', sign) && kind.has_inverses => {
-                Reading::Difference(a, b)
+                TopOperation::Difference(a, b)
             }
             ("operation", &[a, sign, b]) if is(b'T', sign) && kind.is_ring => {
-                Reading::Product(a, b)
+                TopOperation::Product(a, b)
             }
-            ("`", &[sign, a]) if is(b'N', sign) && kind.has_inverses => Reading::Negation(a),
-            _ if is(b'O', term) => Reading::Zero,
-            _ if is(b'U', term) && kind.is_ring => Reading::One,
-            _ => Reading::Atom,
+            ("`", &[sign, a]) if is(b'N', sign) && kind.has_inverses => TopOperation::Negation(a),
+            _ if is(b'O', term) => TopOperation::Zero,
+            _ if is(b'U', term) && kind.is_ring => TopOperation::One,
+            _ => TopOperation::Atom,
         }
     }
 

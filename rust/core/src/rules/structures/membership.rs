@@ -2,7 +2,7 @@
 
 use super::notation::{self, Structure};
 use super::{classes, subgroups};
-use crate::rules::normaliser::{Laws, Reading};
+use crate::rules::normaliser::{Laws, TopOperation};
 use crate::rules::reasoner::Question;
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
@@ -67,11 +67,11 @@ pub(super) fn postpone_atoms(
         return postpone_atoms(cx, structure, vector, room);
     }
     match structure.read(cx, term) {
-        Reading::Sum(a, b) | Reading::Difference(a, b) | Reading::Product(a, b) => {
+        TopOperation::Sum(a, b) | TopOperation::Difference(a, b) | TopOperation::Product(a, b) => {
             postpone_atoms(cx, structure, a, room)?;
             postpone_atoms(cx, structure, b, room)
         }
-        Reading::Negation(a) => postpone_atoms(cx, structure, a, room),
+        TopOperation::Negation(a) => postpone_atoms(cx, structure, a, room),
         _ => {
             *room = room.checked_sub(1)?;
             let inside = cx.make("e.", &[term, structure.part(b'B')?])?;

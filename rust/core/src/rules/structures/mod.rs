@@ -1,9 +1,10 @@
-//! Identities, and consequences of given equations, in monoids, groups, rings, modules and lattices.
+//! Identities, and consequences of given equations, in monoids, groups, rings, modules and
+//! lattices.
 //!
 //! `notation` finds out how a theorem writes a structure's operations, and `classes` what kind of
 //! structure it is. `laws` hands that to the normaliser, which proves the identities. A consequence
-//! of equations is sought by `words` in a monoid or a group, and by `multiples` in an abelian group,
-//! a ring or a module. `lattices` decides its own.
+//! of equations is sought by `words` in a monoid or a group, and by `multiples` in an abelian
+//! group, a ring or a module. `lattices` decides its own.
 
 mod classes;
 mod lattices;
@@ -91,7 +92,8 @@ fn prove_relation(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     })
 }
 
-/// The structures that two terms may be elements of. Their outermost operations tell, if they have any.
+/// The structures that two terms may be elements of. Their outermost operations tell, if they have
+/// any.
 fn carriers(cx: &mut Reasoner, sides: [TermId; 2]) -> Vec<TermId> {
     if let Some(slot) = sides.iter().find_map(|&side| notation::operation_of(cx, side)) {
         return vec![slot.carrier];

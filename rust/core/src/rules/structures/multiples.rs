@@ -1,13 +1,14 @@
 //! Consequences of equations in an abelian group, a ring or a module.
 //!
-//! An element is a sum of monomials with whole coefficients. The difference of the goal's sides must
-//! be a sum of multiples `p ( l - r ) q` of the equations. The candidates are those that share a
-//! monomial with the goal or with an earlier candidate, and elimination over the integers finds the sum.
+//! An element is a sum of monomials with whole coefficients. The difference of the goal's sides
+//! must be a sum of multiples `p ( l - r ) q` of the equations. The candidates are those that share
+//! a monomial with the goal or with an earlier candidate, and elimination over the integers finds
+//! the sum.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::notation::Structure;
-use crate::rules::normaliser::{Laws, Reading};
+use crate::rules::normaliser::{Laws, TopOperation};
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
@@ -90,9 +91,9 @@ fn difference(
     let mut sum = Coefficients::new();
     while let Some((term, sign)) = pending.pop() {
         match ring.read(cx, term) {
-            Reading::Sum(a, b) => pending.extend([(a, sign), (b, sign)]),
-            Reading::Negation(a) => pending.push((a, -sign)),
-            Reading::Zero => {}
+            TopOperation::Sum(a, b) => pending.extend([(a, sign), (b, sign)]),
+            TopOperation::Negation(a) => pending.push((a, -sign)),
+            TopOperation::Zero => {}
             _ => {
                 let monomial = sorted(ring, factors(cx, ring, term));
                 add_all(&mut sum, &Coefficients::from([(monomial, 1)]), sign)?;
@@ -109,8 +110,8 @@ fn factors(cx: &Reasoner, ring: &Structure, monomial: TermId) -> Factors {
         return [factors(cx, scalars, scalar), vec![vector.0]].concat();
     }
     match ring.read(cx, monomial) {
-        Reading::Product(a, b) => [factors(cx, ring, a), factors(cx, ring, b)].concat(),
-        Reading::One => Factors::new(),
+        TopOperation::Product(a, b) => [factors(cx, ring, a), factors(cx, ring, b)].concat(),
+        TopOperation::One => Factors::new(),
         _ => vec![monomial.0],
     }
 }
@@ -136,7 +137,7 @@ fn contexts(
     is_scalar: bool,
 ) -> Vec<[Factors; 2]> {
     // An equation between scalars leaves the vector alone.
-    let (own, vector) = monomial.split_at(monomial.len() - usize::from(is_scalar));
+    let (own, vector) = monomial.split_at(monomial.len().saturating_sub(usize::from(is_scalar)));
     if factors_commute(ring) {
         let mut rest = own.to_vec();
         for factor in part {
@@ -199,7 +200,8 @@ fn search(
 }
 
 /// Adds a row to an echelon form, which has its rows by their greatest monomials. Where two rows
-/// share that, Euclid's algorithm leaves one with the greatest common divisor of their coefficients.
+/// share that, Euclid's algorithm leaves one with the greatest common divisor of their
+/// coefficients.
 fn insert(
     cx: &mut Reasoner,
     echelon: &mut BTreeMap<Factors, EchelonRow>,

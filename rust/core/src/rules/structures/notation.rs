@@ -2,8 +2,9 @@
 //! that a hypothesis ``.+ = ( +g ` G )`` defines.
 //!
 //! In the statements of this folder, each part has a letter of its own. `G` is the structure, and
-//! [`PARTS`] has the letters of its parts. `F` is a second structure, the scalars of a module or the
-//! source of a homomorphism `H`, and [`SECOND_PARTS`] has its letters. `X`, `Y`, `Z` and `W` are elements.
+//! [`PARTS`] has the letters of its parts. `F` is a second structure, the scalars of a module or
+//! the source of a homomorphism `H`, and [`SECOND_PARTS`] has its letters. `X`, `Y`, `Z` and `W`
+//! are elements.
 
 use smallvec::SmallVec;
 
@@ -62,7 +63,8 @@ fn spelt_slot(cx: &Reasoner, term: TermId) -> Option<StructureSlot> {
 
 /// The sides of the theorem's hypotheses that are equations with a variable on the left.
 fn definitions<'c>(cx: &'c Reasoner) -> impl Iterator<Item = [TermId; 2]> + 'c {
-    let (equals, terms) = (cx.theory.syntax.equals, &cx.context.terms);
+    let equals = cx.theory.syntax.equals;
+    let terms = &cx.context.terms;
     let equations = cx.context.hypotheses.iter().filter_map(move |it| equals.sides(terms, it.1));
     equations.filter(move |&[name, _]| matches!(terms[name].head, Head::Rigid(_)))
 }
@@ -92,7 +94,8 @@ pub(super) fn operation_of(cx: &Reasoner, term: TermId) -> Option<StructureSlot>
     slot.or_else(|| slot_of(cx, term).filter(|slot| matches!(slot.name, "0g" | "1r")))
 }
 
-/// Whether a hypothesis names a structure's sum or join, or the goal is the theorem and one is spelt out.
+/// Whether a hypothesis names a structure's sum or join, or the goal is the theorem and one is
+/// spelt out.
 pub(super) fn theorem_has_operation(cx: &Reasoner) -> bool {
     let is_operation = |term| {
         spelt_slot(cx, term).is_some_and(|it| matches!(it.name, "+g" | ".r" | "join" | "le"))
@@ -116,7 +119,8 @@ pub(super) fn abbreviated(cx: &Reasoner, spelt: TermId) -> TermId {
     definitions(cx).find(|&[_, own]| own == spelt).map_or(spelt, |[name, _]| name)
 }
 
-/// The equation that writes the operation of a term, or the term itself, by the theorem's variable for it.
+/// The equation that writes the operation of a term, or the term itself, by the theorem's variable
+/// for it.
 pub(super) fn abbreviate(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
     let mut operands = cx.operands(term);
     let place = operator_place(cx, term).filter(|_| spelt_slot(cx, term).is_none());
@@ -156,7 +160,6 @@ impl Structure {
         }
         if kind.is_module {
             let scalars = classes::scalars(cx, carrier)?;
-            // Its scalars are taken as a ring, even if they are a module too.
             let scalars = cx.nested(|cx| Self::new(cx, scalars))?;
             return Some(structure.with_second(scalars));
         }
@@ -210,7 +213,8 @@ impl Structure {
         if fits { Some(values) } else { None }
     }
 
-    /// Applies a statement whose conclusion has `term` on its left, and whose last premises are `facts`.
+    /// Applies a statement whose conclusion has `term` on its left, and whose last premises are
+    /// `facts`.
     pub fn by_left(
         &self,
         cx: &mut Reasoner,

@@ -2,7 +2,7 @@
 
 use super::notation::Structure;
 use super::{classes, words};
-use crate::rules::normaliser::{Laws, Reading};
+use crate::rules::normaliser::{Laws, TopOperation};
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
@@ -22,8 +22,8 @@ pub(super) fn by_operands(
 ) -> Option<Fact> {
     let ("e.", &[term, set]) = cx.read(goal).parts() else { return None };
     let operands = match group.read(cx, term) {
-        Reading::Sum(a, b) | Reading::Difference(a, b) => vec![a, b],
-        Reading::Negation(a) => vec![a],
+        TopOperation::Sum(a, b) | TopOperation::Difference(a, b) => vec![a, b],
+        TopOperation::Negation(a) => vec![a],
         _ => Vec::new(),
     };
     let mut premises = Vec::new();
@@ -35,7 +35,8 @@ pub(super) fn by_operands(
     group.conclude(cx, statement, goal, &premises)
 }
 
-/// Looks for a product of given members and their inverses that equals the term, the shortest first.
+/// Looks for a product of given members and their inverses that equals the term, the shortest
+/// first.
 pub(super) fn by_given_members(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     let ("e.", &[term, set]) = cx.read(goal).parts() else { return None };
     let mut carrier = None;

@@ -10,31 +10,31 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::notation::Structure;
-use crate::rules::normaliser::{Calculation, Laws, Reading};
+use crate::rules::normaliser::{Calculation, Laws, TopOperation};
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
 /// An atom by the number of its term, and whether it is inverted.
 pub(super) type WordLetter = (u32, bool);
-pub(super) type Word = Vec<WordLetter>;
+pub(super) type GroupWord = Vec<WordLetter>;
 
 /// A given equation, in one of its directions.
-struct Relation {
+struct WordEquation {
     equation: Fact,
-    left: Word,
-    right: Word,
+    left: GroupWord,
+    right: GroupWord,
 }
 
 /// The step from `before left after` to `before right after`, by the relation with this number.
 #[derive(Clone)]
 struct WordStep {
-    before: Word,
+    before: GroupWord,
     relation: usize,
-    after: Word,
+    after: GroupWord,
 }
 
 /// For each word that the search has reached, the word and the step that it came from.
-type Reached = FxHashMap<Word, Option<(Word, WordStep)>>;
+type Reached = FxHashMap<GroupWord, Option<(GroupWord, WordStep)>>;
 
 pub(super) fn prove(cx: &mut Reasoner, group: &Structure, a: TermId, b: TermId) -> Option<Fact> {
     let ends = [word_of(cx, group, a)?, word_of(cx, group, b)?];
@@ -47,7 +47,7 @@ pub(super) fn prove(cx: &mut Reasoner, group: &Structure, a: TermId, b: TermId) 
             let [left, right] = cx.sides(equation);
             let left = word_of(cx, group, left)?;
             let right = word_of(cx, group, right)?;
-            relations.push(Relation { equation, left, right });
+            relations.push(WordEquation { equation, left, right });
         }
     }
     let (middle, reached) = search(cx, group, &relations, ends)?;
@@ -59,14 +59,14 @@ pub(super) fn prove(cx: &mut Reasoner, group: &Structure, a: TermId, b: TermId) 
     })
 }
 
-pub(super) fn word_of(cx: &mut Reasoner, group: &Structure, term: TermId) -> Option<Word> {
+pub(super) fn word_of(cx: &mut Reasoner, group: &Structure, term: TermId) -> Option<GroupWord> {
     let mut pending = vec![group.normaliser().expand(cx, term)?.term];
-    let mut word = Word::new();
+    let mut word = GroupWord::new();
     while let Some(next) = pending.pop() {
         match group.read(cx, next) {
-            Reading::Sum(a, b) => pending.extend([b, a]),
-            Reading::Negation(atom) => word.push((atom.0, true)),
-            Reading::Zero => {}
+            TopOperation::Sum(a, b) => pending.extend([b, a]),
+            TopOperation::Negation(atom) => word.push((atom.0, true)),
+            TopOperation::Zero => {}
             _ => word.push((next.0, false)),
         }
     }
@@ -74,12 +74,12 @@ pub(super) fn word_of(cx: &mut Reasoner, group: &Structure, term: TermId) -> Opt
 }
 
 /// The product of some words, reduced, and sorted if the monoid is commutative.
-pub(super) fn joined(group: &Structure, words: &[&[WordLetter]]) -> Word {
+pub(super) fn joined(group: &Structure, words: &[&[WordLetter]]) -> GroupWord {
     let mut letters = words.concat();
     if group.kind.sums_commute {
         letters.sort_unstable();
     }
-    let mut product = Word::new();
+    let mut product = GroupWord::new();
     for (atom, is_inverted) in letters {
         if product.last() == Some(&(atom, !is_inverted)) {
             product.pop();
@@ -90,12 +90,16 @@ pub(super) fn joined(group: &Structure, words: &[&[WordLetter]]) -> Word {
     product
 }
 
-pub(super) fn inverse(word: &[WordLetter]) -> Word {
+pub(super) fn inverse(word: &[WordLetter]) -> GroupWord {
     word.iter().rev().map(|&(atom, is_inverted)| (atom, !is_inverted)).collect()
 }
 
 /// The ways to write `word` as `before left after`, where `left` is that of the relation.
-fn occurrences(group: &Structure, word: &Word, relation: &Relation) -> Vec<[Word; 2]> {
+fn occurrences(
+    group: &Structure,
+    word: &GroupWord,
+    relation: &WordEquation,
+) -> Vec<[GroupWord; 2]> {
     let left = &relation.left;
     if group.kind.sums_commute {
         let mut rest = word.clone();
@@ -103,7 +107,7 @@ fn occurrences(group: &Structure, word: &Word, relation: &Relation) -> Vec<[Word
             let Some(place) = rest.iter().position(|own| own == letter) else { return Vec::new() };
             rest.remove(place);
         }
-        return vec![[rest, Word::new()]];
+        return vec![[rest, GroupWord::new()]];
     }
     let mut found = Vec::new();
     for place in 0..=word.len() {
@@ -132,9 +136,9 @@ fn occurrences(group: &Structure, word: &Word, relation: &Relation) -> Vec<[Word
 fn search(
     cx: &mut Reasoner,
     group: &Structure,
-    relations: &[Relation],
-    ends: [Word; 2],
-) -> Option<(Word, [Reached; 2])> {
+    relations: &[WordEquation],
+    ends: [GroupWord; 2],
+) -> Option<(GroupWord, [Reached; 2])> {
     let mut reached = ends.clone().map(|end| Reached::from_iter([(end, None)]));
     let mut queues = ends.map(|end| BinaryHeap::from([Reverse((0, 0, end))]));
     for turn in 0..cx.settings.algebra.word_expansions {
@@ -163,9 +167,9 @@ fn search(
 fn retrace(
     cx: &mut Reasoner,
     group: &Structure,
-    relations: &[Relation],
+    relations: &[WordEquation],
     reached: &Reached,
-    word: &Word,
+    word: &GroupWord,
     end: TermId,
 ) -> Option<Calculation> {
     let Some((earlier, step)) = &reached[word] else { return Some(Calculation::new(end)) };
@@ -186,7 +190,7 @@ fn retrace(
 }
 
 /// The term for a word that is not empty.
-fn term_for(cx: &mut Reasoner, group: &Structure, word: &Word) -> Option<TermId> {
+fn term_for(cx: &mut Reasoner, group: &Structure, word: &GroupWord) -> Option<TermId> {
     let mut product = None;
     for &(atom, is_inverted) in word {
         let mut letter = TermId(atom);
