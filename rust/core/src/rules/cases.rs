@@ -63,10 +63,14 @@ pub fn as_disjunction(cx: &mut Reasoner, fact: Fact) -> Option<Fact> {
 /// Proves a goal for each value that a given fact allows to one of its terms.
 pub fn by_finite_cases(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     cx.given().into_iter().find_map(|fact| {
-        (cx.node(fact.formula).rigid & cx.node(goal).rigid != 0).then_some(())?;
+        if cx.node(fact.formula).rigid & cx.node(goal).rigid == 0 {
+            return None;
+        }
         if let Some(disjunction) = as_disjunction(cx, fact) {
-            let is_open = cx.sides(disjunction).iter().all(|&side| cx.known(side).is_none());
-            return is_open.then(|| cx.by_disjunction(disjunction, &mut |cx| cx.settle(goal)))?;
+            if cx.sides(disjunction).iter().any(|&side| cx.known(side).is_some()) {
+                return None;
+            }
+            return cx.by_disjunction(disjunction, &mut |cx| cx.settle(goal));
         }
         if let ("E.", &[variable, domain, body]) = cx.read(fact.formula).parts() {
             let member = cx.make("setvar", &[variable]).filter(|_| cx.known(body).is_none())?;
@@ -75,8 +79,10 @@ pub fn by_finite_cases(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
             return cx.by("( x e. A -> ( ph -> ps ) ) & E. x e. A ph => ps", &[each, fact]);
         }
         let ("e.", &[member, range]) = cx.read(fact.formula).parts() else { return None };
-        (matches!(cx.read(range).name, "..." | "..^") && numerals::evaluate(cx, member).is_none())
-            .then_some(())?;
+        let is_range = matches!(cx.read(range).name, "..." | "..^");
+        if !is_range || numerals::evaluate(cx, member).is_some() {
+            return None;
+        }
         let each = numerals::over_range(cx, member, range, goal, &mut |cx| cx.settle(goal))?;
         cx.detach(fact, each)
     })

@@ -17,6 +17,8 @@ const PLAINER: &[(&str, bool, &str)] = &[
     ("->", false, r"-. ( ph -> ps ) => ( ph /\ -. ps )"),
     ("||", true, "A e. NN & B e. ZZ & A || B => ( B mod A ) = 0"),
     ("||", true, "A e. ZZ & B e. NN & A || B => A <_ B"),
+    ("<", true, r"A e. RR & B e. RR & ( abs ` A ) < B => ( -u B < A /\ A < B )"),
+    ("<_", true, r"A e. RR & B e. RR & ( abs ` A ) <_ B => ( -u B <_ A /\ A <_ B )"),
 ];
 
 /// Atoms whose negations are of more use in other words.
@@ -34,6 +36,7 @@ const ALWAYS: &[(&str, &str)] = &[
     ("mod", "A e. RR & B e. RR+ => 0 <_ ( A mod B )"),
     ("mod", "A e. RR & B e. RR+ => ( A mod B ) < B"),
     ("abs", "A e. CC => 0 <_ ( abs ` A )"),
+    ("abs", "A e. RR => A <_ ( abs ` A )"),
     ("abs", r"A e. RR => ( ( abs ` A ) = A \/ ( abs ` A ) = -u A )"),
     ("sqrt", "A e. CC => ( ( sqrt ` A ) ^ 2 ) = A"),
     ("sqrt", "A e. RR & 0 <_ A => 0 <_ ( sqrt ` A )"),
@@ -42,6 +45,18 @@ const ALWAYS: &[(&str, &str)] = &[
     ("_pi", r"=> ( 2 < _pi /\ _pi < 4 )"),
     ("_e", r"=> ( 2 < _e /\ _e < 3 )"),
     ("^", "A e. ( ZZ>= ` 2 ) & B e. NN0 => B < ( A ^ B )"),
+];
+
+/// The bounds of a maximum and of a minimum, each after its pattern.
+const EXTREMA: &[(&str, &str)] = &[
+    (
+        "if ( A <_ B , B , A )",
+        r"A e. RR & B e. RR => ( A <_ if ( A <_ B , B , A ) /\ B <_ if ( A <_ B , B , A ) )",
+    ),
+    (
+        "if ( A <_ B , A , B )",
+        r"A e. RR & B e. RR => ( if ( A <_ B , A , B ) <_ A /\ if ( A <_ B , A , B ) <_ B )",
+    ),
 ];
 
 /// The distinct terms in `term`, each after its operands. Those under a binder are left out.
@@ -73,7 +88,7 @@ pub fn is_numeric(cx: &Reasoner, formula: TermId) -> bool {
 }
 
 /// The terms of `goal` and of the given comparisons.
-pub(super) fn numeric_terms(cx: &Reasoner, goal: Option<TermId>) -> Vec<TermId> {
+pub fn numeric_terms(cx: &Reasoner, goal: Option<TermId>) -> Vec<TermId> {
     let (mut seen, mut terms) = Default::default();
     let given = cx
         .given()
@@ -165,6 +180,7 @@ fn add_truths(cx: &mut Reasoner, term: TermId, instances: &mut usize) {
         ("mod", &[a, modulus]) if cx.natural(modulus).is_some() => {
             facts.extend(residues_of_variables(cx, a, modulus))
         }
+        ("if", &[condition, ..]) => facts.extend(truths_of_choice(cx, term, condition)),
         ("`", &[function, argument]) => {
             facts.extend(cx.with_effort(0, |cx| numerals::unfold_at_value(cx, term)));
             if *instances < cx.settings.order.max_instances {
@@ -175,6 +191,22 @@ fn add_truths(cx: &mut Reasoner, term: TermId, instances: &mut usize) {
         _ => {}
     }
     facts.into_iter().for_each(|fact| cx.learn(fact));
+}
+
+/// The value of `if ( condition , A , B )` where the condition is settled. Elsewhere it is the two
+/// cases, with the bounds of a maximum or a minimum.
+fn truths_of_choice(cx: &mut Reasoner, term: TermId, condition: TermId) -> Vec<Fact> {
+    let values = ["ph => if ( ph , A , B ) = A", "-. ph => if ( ph , A , B ) = B"];
+    if let Some(value) = cx.with_effort(0, |cx| values.iter().find_map(|it| cx.rewrite(it, term))) {
+        return vec![value];
+    }
+    let mut facts = Vec::from_iter(cx.by_with(r"=> ( ph \/ -. ph )", &[condition], &[]));
+    for (pattern, statement) in EXTREMA {
+        if let Some(operands) = cx.matches(pattern, term) {
+            facts.extend(cx.by_with(statement, &operands, &[]));
+        }
+    }
+    facts
 }
 
 /// The factors of a denominator, which the ring reads one by one.

@@ -1,19 +1,33 @@
 //! Equations and inequalities over the complex, the real and the whole numbers.
 //!
-//! An equation is first tried as an identity of the ring. Anything else is proved by contradiction:
-//! `enrich` spells out what is given, `system` looks for a sum of inequalities that is absurd, and
-//! `splits` divides the problem if there is none.
+//! An equation is first tried as an identity of the ring. Anything else is negated: `enrich` spells
+//! out what is given, `system` reads that as polynomials, and `certificate` looks for a sum of
+//! inequalities that is absurd, which `combination` turns into a direct proof where it can. If there
+//! is none, `products` and `squares` add nonlinear inequalities, and `splits` divides the problem.
 
+mod certificate;
+mod combination;
+pub mod comparisons;
 mod enrich;
+mod products;
 mod program;
+mod semidefinite;
 mod splits;
+mod squares;
 mod system;
 
 use system::System;
 
 use super::{Fact, Reasoner, Rule, numerals, ring};
 use crate::term::TermId;
-pub use enrich::subterms;
+pub use enrich::{numeric_terms, subterms};
+pub use program::sparse_combination;
+
+/// Statements that give a goal from the inequalities that its refutation has proved on the way.
+const DIRECT_ENDINGS: &[&str] = &[
+    "A < ( B + 1 ) & A e. ZZ & B e. ZZ => A <_ B",
+    "A <_ B & B <_ A & A e. RR & B e. RR => A = B",
+];
 
 /// Operations whose operands must be numbers of the same kind as the result.
 const RING_OPERATIONS: &[&str] = &["+", "-", "x.", "/", "-u"];
@@ -52,25 +66,47 @@ pub fn by_arithmetic(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
         if !cx.is_aside {
             postpone_conditions(cx, goal);
         }
-        enrich::enrich(cx, Some(goal))?;
-        if let ("=", &[a, b]) = cx.read(goal).parts()
-            && let Some(fact) = cx.with_share(2, |cx| ring::by_ring(cx, a, b))
-        {
-            return Some(fact);
-        }
-        let (assumption, rule) = match cx.read(goal).parts() {
-            ("-.", &[claim]) => (claim, "( ph -> F. ) => -. ph"),
-            _ => (cx.make("-.", &[goal])?, "( -. ph -> F. ) => ph"),
-        };
-        let mut splits = cx.settings.tactics.splits.0[usize::from(cx.effort)];
-        let absurd = cx.assuming(assumption, |cx, _| refute(cx, &mut splits, 0))?;
-        cx.by(rule, &[absurd])
+        let splits = cx.settings.tactics.splits.0[usize::from(cx.effort)];
+        decide(cx, goal, splits)
     })
+}
+
+/// The same without a case split, and with no condition left to the search.
+pub fn without_splits(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    cx.privately(|cx| decide(cx, goal, 0))
+}
+
+fn decide(cx: &mut Reasoner, goal: TermId, mut splits: u32) -> Option<Fact> {
+    enrich::enrich(cx, Some(goal))?;
+    if let Some(fact) = cx.known(goal) {
+        return Some(fact);
+    }
+    if let ("=", &[a, b]) = cx.read(goal).parts()
+        && let Some(fact) = cx.with_share(2, |cx| ring::by_ring(cx, a, b))
+    {
+        return Some(fact);
+    }
+    let (assumption, rule) = match cx.read(goal).parts() {
+        ("-.", &[claim]) => (claim, "( ph -> F. ) => -. ph"),
+        _ => (cx.make("-.", &[goal])?, "( -. ph -> F. ) => ph"),
+    };
+    let absurd = cx.assuming(assumption, |cx, _| refute(cx, &mut splits, 0))?;
+    cx.known(goal).or_else(|| direct_ending(cx, goal)).or_else(|| cx.by(rule, &[absurd]))
+}
+
+fn direct_ending(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let mut at_hand = |cx: &mut Reasoner, premise| match cx.name(premise) {
+        "e." => cx.with_effort(0, |cx| cx.condition(premise)),
+        _ => cx.known(premise),
+    };
+    DIRECT_ENDINGS.iter().find_map(|statement| cx.conclude_by(statement, goal, &mut at_hand))
 }
 
 /// A brief attempt at a side condition that closure could not prove.
 pub fn by_side_arithmetic(cx: &mut Reasoner, condition: TermId) -> Option<Fact> {
-    (cx.effort > 0 && !cx.is_aside).then_some(())?;
+    if cx.effort == 0 || cx.is_aside {
+        return None;
+    }
     cx.is_aside = true;
     let fact = cx.with_share(6, |cx| {
         cx.with_effort(cx.effort.max(2) - 1, |cx| by_arithmetic(cx, condition))
@@ -82,9 +118,13 @@ pub fn by_side_arithmetic(cx: &mut Reasoner, condition: TermId) -> Option<Fact> 
 /// Leaves to the search that the goal's atoms are numbers, and that its denominators are not
 /// zero, where that cannot be shown here.
 fn postpone_conditions(cx: &mut Reasoner, goal: TermId) -> Option<()> {
-    let set = if matches!(cx.read(goal).name, "=" | "=/=") { "CC" } else { "RR" };
-    let (mut pending, mut conditions) = (cx.read(goal).parts().1.to_vec(), Vec::new());
-    matches!(cx.read(goal).name, "=" | "=/=" | "<" | "<_").then_some(())?;
+    let set = match cx.read(goal).name {
+        "=" | "=/=" => "CC",
+        "<" | "<_" => "RR",
+        _ => return None,
+    };
+    let mut pending = cx.read(goal).parts().1.to_vec();
+    let mut conditions = Vec::new();
     let mut denominators = Vec::new();
     while let Some(term) = pending.pop() {
         match cx.read(term).parts() {
@@ -123,30 +163,57 @@ fn refute(cx: &mut Reasoner, splits: &mut u32, depth: usize) -> Option<Fact> {
     }
     // Below the first level nothing new needs arithmetic for its side conditions.
     cx.with_effort(if depth == 0 { cx.effort } else { 0 }, |cx| enrich::enrich(cx, None))?;
-    let mut system = system::system(cx)?;
-    if let Some(absurd) =
-        refute_by_equations(cx, &system).or_else(|| system::refute_linearly(cx, &system))
+    let mut system = system::system(cx, depth)?;
+    let absurd =
+        refute_by_equations(cx, &system).or_else(|| certificate::refute_linearly(cx, &system));
+    if absurd.is_some() {
+        return absurd;
+    }
+    if cx.effort >= 2
+        && !system.is_linear()
+        && let Some(absurd) = refute_nonlinearly(cx, &mut system)
     {
         return Some(absurd);
-    }
-    if cx.effort >= 2 && !system.is_linear() {
-        let absurd = cx.with_share(3, |cx| {
-            (depth == 0).then(|| refute_by_reciprocals(cx, &system)).flatten().or_else(|| {
-                system::add_products(cx, &mut system, cx.effort >= 3 && depth == 0)?;
-                system::refute_linearly(cx, &system)
-            })
-        });
-        if absurd.is_some() {
-            return absurd;
-        }
     }
     *splits = splits.checked_sub(1).filter(|_| depth < cx.settings.order.max_split_depth)?;
     let split = splits::next_split(cx, &system, depth)?;
     cx.by_disjunction(split, &mut |cx| refute(cx, splits, depth + 1))
 }
 
+/// Tries products of the inequalities, and outside any case split the slower methods too. The
+/// products stay in the system.
+fn refute_nonlinearly(cx: &mut Reasoner, system: &mut System) -> Option<Fact> {
+    let is_outermost = system.depth == 0;
+    let linear_rows = system.rows.len();
+    let by_products = |cx: &mut Reasoner, system: &mut System, times_squares| {
+        cx.with_share(3, |cx| {
+            products::add_products(cx, system, times_squares);
+            certificate::refute_linearly(cx, system)
+        })
+    };
+    if !is_outermost {
+        return by_products(cx, system, false);
+    }
+    let absurd = cx.with_share(4, |cx| refute_by_reciprocals(cx, system));
+    if let Some(absurd) = absurd.or_else(|| by_products(cx, system, false)) {
+        return Some(absurd);
+    }
+    system.truncate(linear_rows);
+    if !cx.is_aside
+        && let Some(absurd) = cx.with_share(3, |cx| squares::refute_by_squares(cx, system))
+    {
+        return Some(absurd);
+    }
+    system.truncate(linear_rows);
+    if cx.effort >= 3 {
+        return by_products(cx, system, true);
+    }
+    cx.with_share(3, |cx| products::add_products(cx, system, false));
+    None
+}
+
 /// Finds a given fact that is false by calculation.
-fn refute_by_calculation(cx: &mut Reasoner) -> Option<Fact> {
+pub fn refute_by_calculation(cx: &mut Reasoner) -> Option<Fact> {
     let absurd = cx.make("F.", &[])?;
     cx.known(absurd).or_else(|| {
         cx.given().into_iter().find_map(|fact| {
@@ -180,14 +247,15 @@ fn refute_by_equations(cx: &mut Reasoner, system: &System) -> Option<Fact> {
 
 /// `a =/= b` says that `a - b` has a reciprocal, which lets the equations divide by it.
 fn refute_by_reciprocals(cx: &mut Reasoner, system: &System) -> Option<Fact> {
-    system.ideal.basis().any(|polynomial| polynomial.degree() > 1).then_some(())?;
+    if system.unequal.is_empty() || system.ideal.basis().all(|member| member.degree() <= 1) {
+        return None;
+    }
     let mut equations = ring::numeric_equations(cx);
     for &(fact, _) in &system.unequal {
         let nonzero = cx.by("A e. CC & B e. CC & A =/= B => ( A - B ) =/= 0", &[fact])?;
         equations.push(cx.by("A e. CC & A =/= 0 => ( A x. ( 1 / A ) ) = 1", &[nonzero])?);
     }
-    let ideal =
-        (!system.unequal.is_empty()).then(|| ring::ideal(cx, &equations, [].into_iter()))??;
+    let ideal = ring::ideal(cx, &equations, [].into_iter())?;
     let unequal = cx.by("=> 1 =/= 0", &[]).filter(|_| ideal.is_everything())?;
     let [one, zero] = cx.sides(unequal);
     let equation = ring::equal_in(cx, &ideal, one, zero)?;

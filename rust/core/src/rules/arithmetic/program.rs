@@ -21,14 +21,15 @@ pub struct Inequality {
     pub is_strict: bool,
 }
 
-fn float(number: &Number) -> f64 {
+pub fn float(number: &Number) -> f64 {
     number.to_f64().unwrap_or_default()
 }
 
 /// Whole multipliers for some of `inequalities`, by number, such that their sum says `0 < 0`.
 pub fn contradiction(inequalities: &[&Inequality]) -> Option<Vec<(usize, Number)>> {
     let mut problem = Problem::new(OptimizationDirection::Minimize);
-    let (mut rows, mut strict) = (BTreeMap::<&Monomial, Vec<_>>::new(), Vec::new());
+    let mut rows = BTreeMap::<&Monomial, Vec<_>>::new();
+    let mut strict = Vec::new();
     let mut multipliers = Vec::new();
     for Inequality { polynomial, is_strict } in inequalities {
         let multiplier = problem.add_var(1.0, (0.0, f64::INFINITY));
@@ -40,7 +41,9 @@ pub fn contradiction(inequalities: &[&Inequality]) -> Option<Vec<(usize, Number)
         for (monomial, number) in polynomial.terms() {
             rows.entry(monomial).or_default().push((multiplier, float(number) / scale));
         }
-        strict.extend(is_strict.then_some((multiplier, 1.0)));
+        if *is_strict {
+            strict.push((multiplier, 1.0));
+        }
         multipliers.push(multiplier);
     }
     for row in rows.values() {
@@ -64,14 +67,37 @@ pub fn contradiction(inequalities: &[&Inequality]) -> Option<Vec<(usize, Number)
     is_valid.then_some(found)
 }
 
+/// Factors of either sign for a few of `pieces`, by number, such that their sum is `target`.
+pub fn sparse_combination(
+    target: &Polynomial,
+    pieces: &[Polynomial],
+) -> Option<Vec<(usize, Number)>> {
+    let mut inequalities = Vec::new();
+    for piece in pieces {
+        for sign in [1, -1] {
+            let polynomial = piece.scaled(&whole(sign));
+            inequalities.push(Inequality { polynomial, is_strict: false });
+        }
+    }
+    inequalities.push(Inequality { polynomial: target.scaled(&whole(-1)), is_strict: true });
+    let mut multipliers = contradiction(&inequalities.iter().collect::<Vec<_>>())?;
+    let (_, scale) = multipliers.pop()?;
+    let signed = |(place, multiplier): (usize, Number)| {
+        let factor = multiplier / &scale;
+        (place / 2, if place % 2 == 0 { factor } else { -factor })
+    };
+    Some(multipliers.into_iter().map(signed).collect())
+}
+
 /// Factors for the first of some polynomials that make their sum zero, by Gaussian elimination.
 fn dependency<'a>(
     polynomials: impl ExactSizeIterator<Item = &'a Polynomial>,
 ) -> Option<Vec<Number>> {
-    let (count, mut pivots) =
-        (polynomials.len(), BTreeMap::<Monomial, (Polynomial, Vec<Number>)>::new());
+    let count = polynomials.len();
+    let mut pivots = BTreeMap::<Monomial, (Polynomial, Vec<Number>)>::new();
     for (number, polynomial) in polynomials.enumerate() {
-        let (mut rest, mut factors) = (polynomial.clone(), vec![whole(0); count]);
+        let mut rest = polynomial.clone();
+        let mut factors = vec![whole(0); count];
         factors[number] = whole(1);
         loop {
             let Some((monomial, coefficient)) = rest.leading() else { return Some(factors) };
@@ -106,8 +132,8 @@ impl Point {
 pub fn least(inequalities: &[&Inequality], objective: &Polynomial) -> Option<Point> {
     /// How far a strict inequality is kept from zero.
     const MARGIN: f64 = 1e-4;
-    let (mut problem, mut variables) =
-        (Problem::new(OptimizationDirection::Minimize), BTreeMap::<Monomial, Variable>::new());
+    let mut problem = Problem::new(OptimizationDirection::Minimize);
+    let mut variables = BTreeMap::<Monomial, Variable>::new();
     let polynomials =
         inequalities.iter().map(|inequality| &inequality.polynomial).chain([objective]);
     for (monomial, _) in
@@ -139,4 +165,76 @@ pub fn least(inequalities: &[&Inequality], objective: &Polynomial) -> Option<Poi
             .map(|(monomial, variable)| (monomial, solution.var_value(variable)))
             .collect(),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `constant + x * atom0 + y * atom1`
+    fn linear([constant, x, y]: [i64; 3]) -> Polynomial {
+        let varying =
+            &Polynomial::atom(0).scaled(&whole(x)) + &Polynomial::atom(1).scaled(&whole(y));
+        &varying + &Polynomial::constant(whole(constant))
+    }
+
+    fn inequality(coefficients: [i64; 3], is_strict: bool) -> Inequality {
+        Inequality { polynomial: linear(coefficients), is_strict }
+    }
+
+    #[test]
+    fn the_multipliers_are_whole_and_leave_out_what_is_not_needed() {
+        let rows = [
+            inequality([-1, 3, 0], false),
+            inequality([0, 0, 1], false),
+            inequality([2, -6, 0], true),
+        ];
+        assert_eq!(contradiction(&rows.each_ref()), Some(vec![(0, whole(2)), (2, whole(1))]));
+    }
+
+    #[test]
+    fn a_system_has_either_a_contradiction_or_a_point() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut contradictory = 0;
+        for _ in 0..200 {
+            let mut rows = vec![inequality([1, 0, 0], true)];
+            for _ in 0..4 {
+                let coefficients = [random.i64(-5..=5), random.i64(-5..=5), random.i64(1..=5)];
+                let sign = if random.bool() { 1 } else { -1 };
+                rows.push(inequality(coefficients.map(|it| sign * it), random.bool()));
+            }
+            let rows: Vec<_> = rows.iter().collect();
+            if let Some(multipliers) = contradiction(&rows) {
+                let mut sum = Polynomial::default();
+                for (place, multiplier) in &multipliers {
+                    assert!(multiplier.is_positive());
+                    sum = &sum + &rows[*place].polynomial.scaled(multiplier);
+                }
+                assert!(sum.is_zero());
+                assert!(multipliers.iter().any(|it| rows[it.0].is_strict));
+                contradictory += 1;
+            } else {
+                let point = least(&rows, &Polynomial::default()).unwrap();
+                assert!(rows.iter().all(|row| point.value(&row.polynomial) > -TOLERANCE));
+            }
+        }
+        assert!((20..180).contains(&contradictory));
+    }
+
+    #[test]
+    fn the_least_value_is_at_a_corner_unless_there_is_none() {
+        let rows = [inequality([-1, 1, 0], false), inequality([0, -2, 1], false)];
+        let objective = linear([0, 1, 1]);
+        let point = least(&rows.each_ref(), &objective).unwrap();
+        assert!((point.value(&objective) - 3.0).abs() < TOLERANCE);
+        assert!(least(&rows.each_ref(), &linear([0, 0, -1])).is_none());
+    }
+
+    #[test]
+    fn a_combination_has_factors_of_either_sign() {
+        let pieces = [linear([0, 1, 1]), linear([1, 0, 0]), linear([0, 0, 2])];
+        let factors = vec![(0, whole(1)), (2, whole(-1) / whole(2))];
+        assert_eq!(sparse_combination(&linear([0, 1, 0]), &pieces), Some(factors));
+        assert_eq!(sparse_combination(&linear([0, 1, 0]), &pieces[..2]), None);
+    }
 }

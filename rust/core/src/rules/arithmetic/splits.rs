@@ -66,7 +66,8 @@ fn split_fraction(
 /// `( x = n \/ x =/= n )` for the integer with the fewest values, where `n` is its least. That
 /// helps only if the problem has more in it than the linear program sees.
 fn split_value(cx: &mut Reasoner, system: &System) -> Option<Fact> {
-    let (terms, inequalities) = (enrich::numeric_terms(cx, None), system.inequalities());
+    let terms = enrich::numeric_terms(cx, None);
+    let inequalities = system.inequalities();
     let is_opaque = |&term: &TermId| {
         matches!(cx.read(term).name, "mod" | "gcd" | "lcm" | "^" | "!" | "sqrt" | "_C" | "sum_")
     };
@@ -74,10 +75,12 @@ fn split_value(cx: &mut Reasoner, system: &System) -> Option<Fact> {
         enrich::is_numeric(cx, fact.formula)
             && matches!(cx.read(fact.formula).name, "e." | "||" | "-.")
     };
-    (!system.is_linear()
-        || terms.iter().any(is_opaque)
-        || cx.given().into_iter().any(is_opaque_fact))
-    .then_some(())?;
+    if system.is_linear()
+        && !terms.iter().any(is_opaque)
+        && !cx.given().into_iter().any(is_opaque_fact)
+    {
+        return None;
+    }
     let mut ranges = Vec::new();
     for term in terms {
         let is_unknown =

@@ -124,11 +124,20 @@ pub const BY_OPERATION: &[(&str, &[&str])] = &[
         "exp",
         &[
             "A e. CC => ( exp ` A ) e. CC",
+            "A e. RR => ( exp ` A ) e. RR",
             "A e. RR => ( exp ` A ) e. RR+",
             "A e. CC => ( exp ` A ) =/= 0",
         ],
     ),
-    ("log", &["A e. RR+ => ( log ` A ) e. RR", "A e. CC & A =/= 0 => ( log ` A ) e. CC"]),
+    (
+        "log",
+        &[
+            "A e. RR+ => ( log ` A ) e. RR",
+            "A e. RR & 1 <_ A => 0 <_ ( log ` A )",
+            "A e. RR & 1 < A => ( log ` A ) e. RR+",
+            "A e. CC & A =/= 0 => ( log ` A ) e. CC",
+        ],
+    ),
     ("logb", &["A e. RR+ & B e. RR+ & A =/= 1 => ( A logb B ) e. RR"]),
     ("sin", &["A e. CC => ( sin ` A ) e. CC", "A e. RR => ( sin ` A ) e. RR"]),
     ("cos", &["A e. CC => ( cos ` A ) e. CC", "A e. RR => ( cos ` A ) e. RR"]),
@@ -180,6 +189,51 @@ pub const BY_OPERATION: &[(&str, &[&str])] = &[
     ),
 ];
 
+/// Rules for an operation with a particular operand. They have fewer premises than the general ones,
+/// or premises with shorter proofs, so they come first.
+pub const SPECIAL_CASES: &[(&str, &[&str])] = &[
+    (
+        "+",
+        &[
+            "A e. RR => ( A + 1 ) e. RR",
+            "A e. ZZ => ( A + 1 ) e. ZZ",
+            "A e. NN0 => ( A + 1 ) e. NN0",
+            "A e. NN => ( A + 1 ) e. NN",
+            "A e. NN0 => ( A + 1 ) e. NN",
+        ],
+    ),
+    (
+        "-",
+        &[
+            "A e. RR => ( A - 1 ) e. RR",
+            "A e. ZZ => ( A - 1 ) e. ZZ",
+            "B <_ A & A e. RR & B e. RR => 0 <_ ( A - B )",
+            "B < A & A e. RR & B e. RR => 0 < ( A - B )",
+        ],
+    ),
+    (
+        "/",
+        &[
+            "A e. CC => ( A / 2 ) e. CC",
+            "A e. RR => ( A / 2 ) e. RR",
+            "A e. RR+ => ( A / 2 ) e. RR+",
+            "A e. NN => ( 1 / A ) e. RR",
+            "A e. RR+ => ( 1 / A ) e. RR+",
+            "A e. CC & A =/= 0 => ( 1 / A ) e. CC",
+            "B e. NN & A e. RR => ( A / B ) e. RR",
+            "B e. RR+ & A e. RR => ( A / B ) e. RR",
+        ],
+    ),
+    ("^", &["A e. ZZ => ( A ^ 2 ) e. ZZ", "A e. NN => ( A ^ 2 ) e. NN"]),
+];
+
+/// Rules for the sign of `B` from a given lower bound on it, which is their last premise.
+pub const FROM_LOWER_BOUNDS: &[&str] = &[
+    "0 < A & 0 e. RR & A e. RR & B e. RR & A <_ B => 0 < B",
+    "0 <_ A & 0 e. RR & A e. RR & B e. RR & A < B => 0 < B",
+    "0 <_ A & 0 e. RR & A e. RR & B e. RR & A <_ B => 0 <_ B",
+];
+
 /// Rules from a stronger property of the same term. They hold no cycle.
 pub const WEAKENINGS: &[&str] = &[
     "A e. RR => A e. CC",
@@ -197,7 +251,8 @@ pub const WEAKENINGS: &[&str] = &[
     "A e. RR & 0 < A => A =/= 0",
 ];
 
-/// Rules that pass over several weakenings. They are tried only if their premise is at hand.
+/// Rules that pass over several weakenings. They are tried only if their premise is at hand, or
+/// follows from the term's operands.
 pub const SHORT_CUTS: &[&str] = &[
     "A e. RR => A e. CC",
     "A e. RR+ => A e. CC",
@@ -205,10 +260,15 @@ pub const SHORT_CUTS: &[&str] = &[
     "A e. NN0 => A e. CC",
     "A e. NN => A e. CC",
     "A e. RR+ => A e. RR",
+    "A e. ZZ => A e. RR",
     "A e. NN0 => A e. RR",
     "A e. NN => A e. RR",
     "A e. NN => A e. ZZ",
+    "A e. NN0 => A e. ZZ",
+    "A e. NN => A e. RR+",
     "A e. NN => 0 < A",
+    "A e. RR+ => 0 < A",
+    "A e. NN0 => 0 <_ A",
     "A e. RR+ => 0 <_ A",
     "A e. NN => A =/= 0",
     "A e. RR+ => A =/= 0",

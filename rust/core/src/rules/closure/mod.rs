@@ -16,6 +16,11 @@ enum Property {
 }
 
 impl Property {
+    /// The rules that conclude this.
+    fn among(self, rules: &'static [&'static str]) -> impl Iterator<Item = &'static str> {
+        rules.iter().copied().filter(move |rule| self.follows_from(rule))
+    }
+
     /// Whether a rule concludes this. It saves parsing the others.
     fn follows_from(self, rule: &str) -> bool {
         match self {
@@ -85,19 +90,70 @@ pub fn by_closure(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
         ("=/=", &[term, zero]) if cx.name(zero) == "0" => (term, Property::Nonzero),
         _ => return None,
     };
-    let name = cx.read(term).name;
-    let own =
-        laws::BY_OPERATION.iter().find(|entry| entry.0 == name).map_or(&[][..], |entry| entry.1);
-    let suited = |rules: &'static [&'static str]| {
-        rules.iter().filter(move |rule| property.follows_from(rule))
-    };
-    suited(laws::SHORT_CUTS)
+    property
+        .among(laws::SHORT_CUTS)
         .find_map(|rule| conclude_from_known(cx, rule, goal))
-        .or_else(|| suited(own).find_map(|rule| cx.conclude(rule, goal, &[])))
+        .or_else(|| by_operands(cx, goal, term, property))
         .or_else(|| by_range_of_function(cx, goal, term))
-        .or_else(|| suited(laws::WEAKENINGS).find_map(|rule| cx.conclude(rule, goal, &[])))
+        .or_else(|| by_stronger_membership(cx, goal, term, property))
+        .or_else(|| property.among(laws::WEAKENINGS).find_map(|rule| cx.conclude(rule, goal, &[])))
+        .or_else(|| by_lower_bound(cx, goal, term, property))
         .or_else(|| by_sign(cx, goal, term, property))
         .or_else(|| by_equal_term(cx, goal, term, property))
+}
+
+/// Applies a rule of the term's own operation.
+fn by_operands(cx: &mut Reasoner, goal: TermId, term: TermId, property: Property) -> Option<Fact> {
+    let name = cx.read(term).name;
+    let by_table = |cx: &mut Reasoner, table: &[(&str, &'static [&'static str])]| {
+        let (_, rules) = table.iter().find(|entry| entry.0 == name)?;
+        property.among(rules).find_map(|rule| cx.conclude(rule, goal, &[]))
+    };
+    cx.with_effort(0, |cx| by_table(cx, laws::SPECIAL_CASES))
+        .or_else(|| by_table(cx, laws::BY_OPERATION))
+}
+
+/// Goes in one step from the set that the term's operation gives, as from ``( ! ` N ) e. NN`` to `CC`.
+fn by_stronger_membership(
+    cx: &mut Reasoner,
+    goal: TermId,
+    term: TermId,
+    property: Property,
+) -> Option<Fact> {
+    if cx.node(term).size == 1 {
+        return None;
+    }
+    let mut from_operands = |cx: &mut Reasoner, premise| {
+        let ("e.", &[_, set]) = cx.read(premise).parts() else { return None };
+        by_operands(cx, premise, term, Property::In(cx.name(set)))
+    };
+    let mut rules = property.among(laws::SHORT_CUTS);
+    cx.with_effort(0, |cx| rules.find_map(|rule| cx.conclude_by(rule, goal, &mut from_operands)))
+}
+
+/// The sign of a term from that of a given lower bound, as `0 < x` from `2 <_ x`.
+fn by_lower_bound(
+    cx: &mut Reasoner,
+    goal: TermId,
+    term: TermId,
+    property: Property,
+) -> Option<Fact> {
+    if !matches!(property, Property::Sign(_)) {
+        return None;
+    }
+    let mut bounds = Vec::new();
+    for known in &cx.facts[cx.scope()].facts {
+        if let ("<" | "<_", &[lower, upper]) = cx.read(known.formula).parts()
+            && upper == term
+            && cx.name(lower) != "0"
+        {
+            bounds.push(cx.fact(known.deduction));
+        }
+    }
+    bounds.into_iter().find_map(|bound| {
+        let mut rules = laws::FROM_LOWER_BOUNDS.iter();
+        cx.with_effort(0, |cx| rules.find_map(|rule| cx.conclude(rule, goal, &[bound])))
+    })
 }
 
 /// `term e. _V`
@@ -149,7 +205,9 @@ fn by_equal_term(
     term: TermId,
     property: Property,
 ) -> Option<Fact> {
-    matches!(cx.read(term).name, "" | "`" | "setvar" | "operation").then_some(())?;
+    if !matches!(cx.read(term).name, "" | "`" | "setvar" | "operation") {
+        return None;
+    }
     let mut equations = cx.equations_for(term);
     equations.extend(definitions::unfold(cx, term));
     equations.into_iter().find_map(|equation| {

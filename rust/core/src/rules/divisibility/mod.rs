@@ -1,4 +1,34 @@
-use super::Rule;
+//! Divisibility, congruences and greatest common divisors of integers with variables.
+//!
+//! `multiples` shows that a divisor divides a polynomial, from the multiples of it that are given.
+//! Congruences and greatest common divisors are reduced to that. Where it is not enough, `residues`
+//! goes through the residues of the variables. `factors` shows that a polynomial is not prime.
+
+mod factors;
+mod lattice;
+mod multiples;
+mod residues;
+
+use super::{Fact, Reasoner, Rule};
+use crate::term::TermId;
+
+/// Statements that put a claim about a greatest common divisor as divisibility.
+const COMMON_DIVISORS: &[&str] = &[
+    "( A gcd B ) e. NN0 & ( A gcd B ) || 1 => ( A gcd B ) = 1",
+    "A e. NN0 & B e. NN0 & A || B & B || A => A = B",
+];
+
+/// Statements that take a divisibility apart by the shape of its sides.
+const BY_SHAPE: &[&str] = &[
+    "K e. ZZ & M e. ZZ & N e. ZZ & K || M & K || N => K || ( M gcd N )",
+    "K e. ZZ & M e. ZZ & N e. ZZ & M || N => ( K x. M ) || ( K x. N )",
+    "K e. ZZ & M e. ZZ & N e. ZZ & M || N => ( M x. K ) || ( N x. K )",
+    "M e. ZZ & N e. ZZ & M || N => ( M ^ 2 ) || ( N ^ 2 )",
+    "A e. ZZ & M e. NN0 & N e. ( ZZ>= ` M ) => ( A ^ M ) || ( A ^ N )",
+    "M e. ZZ & N e. NN => M || ( M ^ N )",
+    "M e. ZZ & N e. ZZ => M || ( M x. N )",
+    "M e. ZZ & N e. ZZ => N || ( M x. N )",
+];
 
 pub struct Divisibility;
 
@@ -6,4 +36,64 @@ impl Rule for Divisibility {
     fn name(&self) -> &'static str {
         "divisibility"
     }
+
+    fn effort(&self, cx: &Reasoner, formula: TermId) -> Option<u8> {
+        is_about_divisors(cx, formula).then_some(1)
+    }
+
+    fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+        cx.with_share(3, |cx| by_divisibility(cx, formula))
+    }
+}
+
+fn is_about_divisors(cx: &Reasoner, formula: TermId) -> bool {
+    let is_operation = |&term: &TermId| matches!(cx.read(term).name, "mod" | "gcd");
+    match cx.read(formula).parts() {
+        ("||", _) => true,
+        ("e.", &[_, set]) if cx.name(set) == "Prime" => true,
+        ("=" | "=/=" | "e." | "<" | "<_", parts) => parts.iter().any(is_operation),
+        ("-." | "or" | "or3" | "<->", parts) => parts.iter().any(|&it| is_about_divisors(cx, it)),
+        _ => false,
+    }
+}
+
+fn by_divisibility(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let direct = match cx.read(goal).parts() {
+        ("||", _) => divides(cx, goal),
+        ("-.", &[atom]) if cx.name(atom) == "e." => factors::not_prime(cx, atom),
+        ("=", &[left, right]) => equal(cx, left, right).or_else(|| {
+            let turned = equal(cx, right, left)?;
+            cx.symmetric(turned)
+        }),
+        _ => None,
+    };
+    direct.or_else(|| residues::by_residues(cx, goal))
+}
+
+/// Proves an equation whose left side is a remainder or a greatest common divisor.
+fn equal(cx: &mut Reasoner, left: TermId, right: TermId) -> Option<Fact> {
+    let goal = cx.equation(left, right)?;
+    let statements: &[&str] = match cx.read(left).name {
+        "gcd" => COMMON_DIVISORS,
+        "mod" => &[
+            "N e. NN & A e. ZZ & B e. ZZ & N || ( A - B ) => ( A mod N ) = ( B mod N )",
+            "N e. NN & A e. ZZ & N || A => ( A mod N ) = 0",
+        ],
+        _ => &[],
+    };
+    statements.iter().find_map(|statement| cx.conclude_by(statement, goal, &mut premise))
+}
+
+fn premise(cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+    if cx.read(formula).name == "||" { divides(cx, formula) } else { cx.condition(formula) }
+}
+
+/// Proves `divisor || term` without going through cases.
+fn divides(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let [divisor, term] = cx.read(goal).parts().1.try_into().ok()?;
+    cx.nested(|cx| {
+        cx.with_effort(0, |cx| cx.condition(goal))
+            .or_else(|| BY_SHAPE.iter().find_map(|it| cx.conclude_by(it, goal, &mut premise)))
+            .or_else(|| multiples::multiple(cx, divisor, term))
+    })
 }

@@ -1,0 +1,130 @@
+//! Finds positive multiples of a system's inequalities that add up to `0 < 0`, and proves `F.` by them.
+//!
+//! The proof singles out one inequality, and derives its opposite from the others. Where that one
+//! is the negated goal, its opposite is the goal, and so the proof is a direct one.
+
+use super::combination::Combination;
+use super::comparisons::{self, is_sign};
+use super::program::{Inequality, contradiction};
+use super::system::{self, Ground, Row, System};
+use crate::rules::ring::{Polynomial, common_scale};
+use crate::rules::values::{Number, whole};
+use crate::rules::{Fact, Reasoner, ring};
+
+/// Rows, each with its multiplier.
+type Multiples = Vec<(Row, Number)>;
+
+/// Proves `F.` if the inequalities contradict one another when each monomial counts as a variable.
+pub(super) fn refute_linearly(cx: &mut Reasoner, system: &System) -> Option<Fact> {
+    let mut multiples = solve(cx, &system.rows)?;
+    if system.depth <= cx.settings.order.max_shortening_depth {
+        cx.with_share(3, |cx| shorten(cx, system, &mut multiples));
+    }
+    cx.with_effort(0, |cx| cx.writing(|cx| refute_by(cx, system, multiples)))
+}
+
+fn solve(cx: &mut Reasoner, rows: &[Row]) -> Option<Multiples> {
+    let inequalities: Vec<_> = rows.iter().map(|row| &row.inequality).collect();
+    system::burn_for_program(cx, &inequalities)?;
+    let multipliers = contradiction(&inequalities)?;
+    Some(multipliers.into_iter().map(|(place, number)| (rows[place].clone(), number)).collect())
+}
+
+/// About how long the proof of a row is, with that of its place in the sum.
+fn length(row: &Row) -> usize {
+    match row.ground {
+        Ground::One => 1,
+        Ground::Given(_) => 4,
+        Ground::Tightened(_) => 6,
+        Ground::Square(_) | Ground::Product(..) => 6 + 2 * row.inequality.polynomial.terms().len(),
+    }
+}
+
+/// Looks for a certificate with fewer terms, by doing without each row of the present one in turn.
+fn shorten(cx: &mut Reasoner, system: &System, best: &mut Multiples) {
+    let total = |multiples: &Multiples| multiples.iter().map(|it| length(&it.0)).sum::<usize>();
+    let first_rows = system.rows.iter().take(cx.settings.order.max_shortening_rows);
+    let mut candidates = Vec::<Row>::new();
+    for row in first_rows.chain(best.iter().map(|it| &it.0)) {
+        if candidates.iter().any(|other| other.inequality == row.inequality) {
+            continue;
+        }
+        candidates.push(row.clone());
+        if let Ground::Tightened(fact) = row.ground {
+            let polynomial = &row.inequality.polynomial + &Polynomial::constant(whole(1));
+            let inequality = Inequality { polynomial, is_strict: true };
+            candidates.push(Row { inequality, ground: Ground::Given(fact) });
+        }
+    }
+    let mut tried = Vec::new();
+    while !cx.is_spent() {
+        let untried = best.iter().map(|it| &it.0).filter(|row| !tried.contains(&row.inequality));
+        let Some(longest) = untried.max_by_key(|row| length(row)) else { return };
+        let left_out = longest.inequality.clone();
+        let mut others = candidates.clone();
+        others.retain(|row| row.inequality != left_out);
+        if let Some(found) = solve(cx, &others).filter(|found| total(found) < total(best)) {
+            *best = found;
+            candidates = others;
+        }
+        tried.push(left_out);
+    }
+}
+
+fn refute_by(cx: &mut Reasoner, system: &System, multiples: Multiples) -> Option<Fact> {
+    let is_slack = |row: &Row| matches!(row.ground, Ground::One);
+    let factor = common_scale(multiples.iter().filter(|it| !is_slack(&it.0)).map(|it| &it.1));
+    let mut parts = Vec::new();
+    let mut slack = whole(0);
+    for (row, multiplier) in &multiples {
+        if is_slack(row) {
+            slack = multiplier * &factor;
+        } else {
+            parts.push((prove_row(cx, system, row)?, multiplier * &factor));
+        }
+    }
+
+    let latest = cx.facts[cx.scope()].assumed.last().copied();
+    let place = (0..parts.len()).max_by_key(|&place| {
+        let (fact, multiplier) = &parts[place];
+        let is_latest = latest.is_some_and(|it| cx.facts[fact.id].used.contains(&it));
+        (is_latest, *multiplier == whole(1))
+    })?;
+    let (denied, scale) = parts.remove(place);
+    let [left, right] = cx.sides(denied);
+    let (opposite, statement) = if comparisons::is_strict(cx, denied) {
+        ("<_", "A e. RR & B e. RR & A <_ B => -. B < A")
+    } else {
+        ("<", "A e. RR & B e. RR & A < B => -. B <_ A")
+    };
+    let opposite = cx.make(opposite, &[right, left])?;
+    let opposite = Combination { ideal: &system.ideal, scale, parts, slack }.prove(cx, opposite)?;
+    let denial = cx.by(statement, &[opposite])?;
+    let absurd = cx.make("F.", &[])?;
+    cx.conclude("ph & -. ph => ps", absurd, &[denied, denial])
+}
+
+/// An inequality whose right side less its left side is the row's polynomial.
+fn prove_row(cx: &mut Reasoner, system: &System, row: &Row) -> Option<Fact> {
+    match row.ground {
+        Ground::One => cx.by("=> 0 < 1", &[]),
+        Ground::Given(fact) => Some(fact),
+        Ground::Tightened(fact) => cx.by("A e. ZZ & B e. ZZ & A < B => ( A + 1 ) <_ B", &[fact]),
+        Ground::Square(ref root) => {
+            let root = ring::spelled(cx, root)?;
+            cx.by_with("A e. RR => 0 <_ ( A ^ 2 )", &[root], &[])
+        }
+        Ground::Product(first, second) => {
+            let mut first = prove_row(cx, system, &system.rows[first])?;
+            let mut second = prove_row(cx, system, &system.rows[second])?;
+            if !is_sign(cx, first) {
+                std::mem::swap(&mut first, &mut second);
+            }
+            if !is_sign(cx, first) {
+                first = comparisons::as_sign(cx, first)?;
+                second = comparisons::as_sign(cx, second)?;
+            }
+            comparisons::multiplied(cx, first, second)
+        }
+    }
+}
