@@ -32,17 +32,39 @@ fn solve(cx: &mut Reasoner, rows: &[Row]) -> Option<Multiples> {
 
 /// About how long the proof of a row is, with that of its place in the sum.
 fn length(row: &Row) -> usize {
+    let terms = row.inequality.polynomial.terms().len();
     match row.ground {
         Ground::One => 1,
-        Ground::Given(_) => 4,
-        Ground::Tightened(_) => 6,
-        Ground::Square(_) | Ground::Product(..) => 6 + 2 * row.inequality.polynomial.terms().len(),
+        Ground::Given(_) => 2 + terms,
+        Ground::Tightened(_) => 4 + terms,
+        Ground::Square(_) | Ground::Product(..) => 4 + 3 * terms,
     }
+}
+
+/// The same for a certificate. Each multiplier that is not 1 has to be multiplied out.
+fn total(multiples: &Multiples) -> usize {
+    let factor = whole_factor(multiples);
+    let mut total = 0;
+    for (row, multiplier) in multiples {
+        total += length(row);
+        if !is_slack(row) && multiplier * &factor != whole(1) {
+            total += row.inequality.polynomial.terms().len();
+        }
+    }
+    total
+}
+
+fn is_slack(row: &Row) -> bool {
+    matches!(row.ground, Ground::One)
+}
+
+/// The least factor that makes all multipliers whole, apart from the slack.
+fn whole_factor(multiples: &Multiples) -> Number {
+    common_scale(multiples.iter().filter(|it| !is_slack(&it.0)).map(|it| &it.1))
 }
 
 /// Looks for a certificate with fewer terms, by doing without each row of the present one in turn.
 fn shorten(cx: &mut Reasoner, system: &System, best: &mut Multiples) {
-    let total = |multiples: &Multiples| multiples.iter().map(|it| length(&it.0)).sum::<usize>();
     let first_rows = system.rows.iter().take(cx.settings.order.max_shortening_rows);
     let mut candidates = Vec::<Row>::new();
     for row in first_rows.chain(best.iter().map(|it| &it.0)) {
@@ -72,8 +94,7 @@ fn shorten(cx: &mut Reasoner, system: &System, best: &mut Multiples) {
 }
 
 fn refute_by(cx: &mut Reasoner, system: &System, multiples: Multiples) -> Option<Fact> {
-    let is_slack = |row: &Row| matches!(row.ground, Ground::One);
-    let factor = common_scale(multiples.iter().filter(|it| !is_slack(&it.0)).map(|it| &it.1));
+    let factor = whole_factor(&multiples);
     let mut parts = Vec::new();
     let mut slack = whole(0);
     for (row, multiplier) in &multiples {

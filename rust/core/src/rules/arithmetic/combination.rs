@@ -94,8 +94,17 @@ impl Combination<'_> {
         for (fact, multiplier) in &self.parts {
             facts.push(comparisons::scaled(cx, *fact, multiplier)?);
         }
+        merge(cx, &mut facts)?;
         if let Some(links) = self.links(cx, a, &facts) {
             return self.along(cx, goal, &links);
+        }
+        let mut from_start = facts.clone();
+        if let Some(first) = raised(cx, a, &mut from_start) {
+            from_start.push(first);
+            merge(cx, &mut from_start)?;
+            if let Some(links) = self.links(cx, a, &from_start) {
+                return self.along(cx, goal, &links);
+            }
         }
         let sum = sum_of(cx, [a, b], facts)?;
         if let Some(fact) = by_one_move(cx, goal, sum) {
@@ -187,13 +196,8 @@ impl Combination<'_> {
     }
 }
 
-/// Adds up the facts, in the order in which their sides stand in those of the goal. Facts that
-/// make a chain are chained first, so that their common sides need not be cancelled.
+/// Adds up the facts, in the order in which their sides stand in those of the goal.
 fn sum_of(cx: &mut Reasoner, goal: [TermId; 2], mut facts: Vec<Fact>) -> Option<Fact> {
-    while let Some((first, second)) = adjoining(cx, &facts) {
-        facts[first] = transitive(cx, facts[first], facts[second])?;
-        facts.remove(second);
-    }
     let mut order = Vec::new();
     for side in goal {
         summands(cx, side, &mut order);
@@ -206,16 +210,46 @@ fn sum_of(cx: &mut Reasoner, goal: [TermId; 2], mut facts: Vec<Fact>) -> Option<
     rest.iter().try_fold(first, |sum, &fact| comparisons::added(cx, sum, fact))
 }
 
-/// The places of two facts such that the second begins where the first ends, at a term with variables.
-fn adjoining(cx: &Reasoner, facts: &[Fact]) -> Option<(usize, usize)> {
-    for (first, &fact) in facts.iter().enumerate() {
-        let end = cx.result(fact);
-        let second = facts.iter().position(|&other| cx.sides(other)[0] == end);
-        if let Some(second) = second.filter(|&second| second != first && cx.node(end).rigid != 0) {
-            return Some((first, second));
+/// Continues each fact by those others whose left sides are summands of its right side. That saves
+/// cancelling them.
+fn merge(cx: &mut Reasoner, facts: &mut Vec<Fact>) -> Option<()> {
+    let mut place = 0;
+    while place < facts.len() {
+        let fact = facts.remove(place);
+        if let Some(next) = raised(cx, cx.result(fact), facts) {
+            facts.push(transitive(cx, fact, next)?);
+            place = 0;
+        } else {
+            facts.insert(place, fact);
+            place += 1;
         }
     }
-    None
+    Some(())
+}
+
+/// Compares a term with the same after some of its summands have given way to the right sides of
+/// facts. Those facts are taken from the list.
+fn raised(cx: &mut Reasoner, term: TermId, facts: &mut Vec<Fact>) -> Option<Fact> {
+    if cx.number(term).is_some() {
+        return None;
+    } else if let Some(place) = facts.iter().position(|&fact| cx.sides(fact)[0] == term) {
+        return Some(facts.remove(place));
+    }
+    let ("+", &[a, b]) = cx.read(term).parts() else { return None };
+    match (raised(cx, a, facts), raised(cx, b, facts)) {
+        (Some(first), Some(second)) => comparisons::added(cx, first, second),
+        (Some(fact), None) => beside(cx, fact, b, ["( A + C )", "( B + C )"]),
+        (None, Some(fact)) => beside(cx, fact, a, ["( C + A )", "( C + B )"]),
+        (None, None) => None,
+    }
+}
+
+/// Adds `term` to both sides of a fact, as `C` is added to `A` and `B` in the two patterns.
+fn beside(cx: &mut Reasoner, fact: Fact, term: TermId, [left, right]: [&str; 2]) -> Option<Fact> {
+    let name = comparisons::relation(cx, fact);
+    let [a, b] = cx.sides(fact);
+    let statement = format!("A e. RR & B e. RR & C e. RR & A {name} B => {left} {name} {right}");
+    cx.by_with(&statement, &[a, b, term], &[fact])
 }
 
 fn summands(cx: &Reasoner, term: TermId, found: &mut Vec<TermId>) {

@@ -9,6 +9,7 @@ mod certificate;
 mod combination;
 pub mod comparisons;
 mod enrich;
+mod factoring;
 mod products;
 mod program;
 mod semidefinite;
@@ -21,6 +22,7 @@ use system::System;
 use super::{Fact, Reasoner, Rule, numerals, ring};
 use crate::term::TermId;
 pub use enrich::{numeric_terms, subterms};
+pub use factoring::{exact_quotient, linear_factor};
 pub use program::sparse_combination;
 
 /// Statements that give a goal from the inequalities that its refutation has proved on the way.

@@ -4,15 +4,21 @@
 //! multipliers are then worked out again, so no rounding reaches a proof.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Variable};
 use num_traits::{Signed, ToPrimitive, Zero};
+use rustc_hash::FxHashSet;
 
 use crate::rules::ring::{Monomial, Polynomial, common_scale};
 use crate::rules::values::{Number, whole};
 
 /// Less than this counts as zero.
 pub const TOLERANCE: f64 = 1e-7;
+
+/// The solver can stall on a program that is badly conditioned, and it has no limit on iterations.
+/// Any other program here takes a small share of this.
+const MAX_TIME: Duration = Duration::from_millis(300);
 
 /// It says that a polynomial is positive, or at least not negative.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,13 +31,42 @@ pub fn float(number: &Number) -> f64 {
     number.to_f64().unwrap_or_default()
 }
 
+fn minimisation() -> Problem {
+    let mut problem = Problem::new(OptimizationDirection::Minimize);
+    problem.set_time_limit(MAX_TIME);
+    problem
+}
+
+/// The numbers of the inequalities in which each monomial has the opposite sign in another such one.
+/// No others can be part of a sum that is zero.
+fn cancellable(inequalities: &[&Inequality]) -> Vec<usize> {
+    let mut places: Vec<_> = (0..inequalities.len()).collect();
+    loop {
+        let terms = |place: usize| inequalities[place].polynomial.terms();
+        let mut signs = FxHashSet::default();
+        for (monomial, number) in places.iter().flat_map(|&place| terms(place)) {
+            signs.insert((monomial, number.is_positive()));
+        }
+        let before = places.len();
+        places.retain(|&place| terms(place).all(|it| signs.contains(&(it.0, it.1.is_negative()))));
+        if places.len() == before {
+            return places;
+        }
+    }
+}
+
 /// Whole multipliers for some of `inequalities`, by number, such that their sum says `0 < 0`.
 pub fn contradiction(inequalities: &[&Inequality]) -> Option<Vec<(usize, Number)>> {
-    let mut problem = Problem::new(OptimizationDirection::Minimize);
+    let places = cancellable(inequalities);
+    if !places.iter().any(|&place| inequalities[place].is_strict) {
+        return None;
+    }
+    let mut problem = minimisation();
     let mut rows = BTreeMap::<&Monomial, Vec<_>>::new();
     let mut strict = Vec::new();
     let mut multipliers = Vec::new();
-    for Inequality { polynomial, is_strict } in inequalities {
+    for &place in &places {
+        let Inequality { polynomial, is_strict } = inequalities[place];
         let multiplier = problem.add_var(1.0, (0.0, f64::INFINITY));
         let scale = polynomial
             .terms()
@@ -51,8 +86,12 @@ pub fn contradiction(inequalities: &[&Inequality]) -> Option<Vec<(usize, Number)
     }
     problem.add_constraint(&strict[..], ComparisonOp::Eq, 1.0);
     let solution = problem.solve().ok()?.into_solution().ok()?;
-    let used: Vec<_> =
-        (0..inequalities.len()).filter(|&at| solution.var_value(multipliers[at]) > 1e-11).collect();
+    let mut used = Vec::new();
+    for (place, multiplier) in places.into_iter().zip(multipliers) {
+        if solution.var_value(multiplier) > 1e-11 {
+            used.push(place);
+        }
+    }
 
     let exact = dependency(used.iter().map(|&at| &inequalities[at].polynomial))?;
     let scale = common_scale(exact.iter());
@@ -132,7 +171,7 @@ impl Point {
 pub fn least(inequalities: &[&Inequality], objective: &Polynomial) -> Option<Point> {
     /// How far a strict inequality is kept from zero.
     const MARGIN: f64 = 1e-4;
-    let mut problem = Problem::new(OptimizationDirection::Minimize);
+    let mut problem = minimisation();
     let mut variables = BTreeMap::<Monomial, Variable>::new();
     let polynomials =
         inequalities.iter().map(|inequality| &inequality.polynomial).chain([objective]);

@@ -6,7 +6,7 @@ use num_traits::{FromPrimitive, Signed, Zero};
 
 use super::program::{Point, TOLERANCE, least};
 use super::system::System;
-use super::{enrich, system};
+use super::{enrich, factoring, system};
 use crate::rules::ring::Polynomial;
 use crate::rules::values::{Number, whole};
 use crate::rules::{Fact, Reasoner, cases, numerals, ring};
@@ -19,8 +19,8 @@ pub(super) fn next_split(cx: &mut Reasoner, system: &System, depth: usize) -> Op
             .filter(|found| enrich::is_numeric(cx, found.formula))?;
         cx.sides(disjunction).iter().all(|&side| cx.known(side).is_none()).then_some(disjunction)
     });
-    if open.is_some() {
-        return open;
+    if let Some(split) = open.or_else(|| cx.with_share(4, |cx| split_product(cx, system))) {
+        return Some(split);
     }
     let inequalities = system.inequalities();
     system::burn_for_program(cx, &inequalities)?;
@@ -33,6 +33,20 @@ pub(super) fn next_split(cx: &mut Reasoner, system: &System, depth: usize) -> Op
         .or_else(|| split_value(cx, system))
         .or_else(|| split_fraction(cx, &free, &point, depth))
         .or_else(|| (!system.is_linear()).then(|| split_unequal(cx, system, None))?)
+}
+
+/// `( f = 0 \/ g = 0 )`, where the equations say that a product `f g` is zero.
+fn split_product(cx: &mut Reasoner, system: &System) -> Option<Fact> {
+    let factors = system.ideal.basis().find_map(|member| {
+        let member = member.scaled(&ring::common_scale(member.terms().map(|term| term.1)));
+        factoring::linear_factor(cx, &member)
+    })?;
+    let factors = [ring::spelled(cx, &factors[0])?, ring::spelled(cx, &factors[1])?];
+    let product = cx.make("x.", &factors)?;
+    let zero = cx.small_numeral(0)?;
+    let equation = ring::equal_in(cx, &system.ideal, product, zero)?;
+    let split = cx.by(r"A e. CC & B e. CC & ( A x. B ) = 0 => ( A = 0 \/ B = 0 )", &[equation])?;
+    cx.sides(split).iter().all(|&side| cx.known(side).is_none()).then_some(split)
 }
 
 /// `( a < b \/ b < a )` for a given `a =/= b` that `point` breaks, or for any without a point.

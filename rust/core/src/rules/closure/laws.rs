@@ -139,7 +139,14 @@ pub const BY_OPERATION: &[(&str, &[&str])] = &[
         ],
     ),
     ("logb", &["A e. RR+ & B e. RR+ & A =/= 1 => ( A logb B ) e. RR"]),
-    ("sin", &["A e. CC => ( sin ` A ) e. CC", "A e. RR => ( sin ` A ) e. RR"]),
+    (
+        "sin",
+        &[
+            "A e. CC => ( sin ` A ) e. CC",
+            "A e. RR => ( sin ` A ) e. RR",
+            "A e. ( 0 (,) _pi ) => 0 < ( sin ` A )",
+        ],
+    ),
     ("cos", &["A e. CC => ( cos ` A ) e. CC", "A e. RR => ( cos ` A ) e. RR"]),
     (
         "tan",

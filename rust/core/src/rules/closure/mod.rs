@@ -107,10 +107,29 @@ fn by_operands(cx: &mut Reasoner, goal: TermId, term: TermId, property: Property
     let name = cx.read(term).name;
     let by_table = |cx: &mut Reasoner, table: &[(&str, &'static [&'static str])]| {
         let (_, rules) = table.iter().find(|entry| entry.0 == name)?;
-        property.among(rules).find_map(|rule| cx.conclude(rule, goal, &[]))
+        property.among(rules).find_map(|rule| cx.conclude_by(rule, goal, &mut of_operand))
     };
     cx.with_effort(0, |cx| by_table(cx, laws::SPECIAL_CASES))
         .or_else(|| by_table(cx, laws::BY_OPERATION))
+}
+
+/// Proves a premise about an operand. One without variables would otherwise be calculated, which
+/// for a term such as ``( sqrt ` ( 3 ^ ; 2 0 ) )`` is far longer than to see that it is positive.
+fn of_operand(cx: &mut Reasoner, premise: TermId) -> Option<Fact> {
+    let (term, property) = match cx.read(premise).parts() {
+        ("=/=", &[term, zero]) if cx.name(zero) == "0" => (term, Property::Nonzero),
+        (relation @ ("<" | "<_"), &[zero, term]) if cx.name(zero) == "0" => {
+            (term, Property::Sign(relation))
+        }
+        _ => return cx.condition(premise),
+    };
+    if cx.node(term).rigid == 0
+        && cx.number(term).is_none()
+        && let Some(fact) = by_stronger_membership(cx, premise, term, property)
+    {
+        return Some(fact);
+    }
+    cx.condition(premise)
 }
 
 /// Goes in one step from the set that the term's operation gives, as from ``( ! ` N ) e. NN`` to `CC`.

@@ -1,57 +1,62 @@
-//! Shows that a polynomial is not prime, by two factors that are at least two.
+//! A polynomial is not prime if it has two factors that are at least two.
 
-use super::multiples::{quotient, whole_polynomial};
+use super::multiples::whole_polynomial;
 use crate::rules::ring::{Polynomial, common_scale};
 use crate::rules::values::whole;
-use crate::rules::{Fact, Reasoner, ring};
+use crate::rules::{Fact, Reasoner, arithmetic, ring};
 use crate::term::TermId;
 
-/// The greatest coefficient in a linear factor that is tried.
-const MAX_COEFFICIENT: i32 = 9;
+const PRODUCT: &str = "A e. ( ZZ>= ` 2 ) & B e. ( ZZ>= ` 2 ) => -. ( A x. B ) e. Prime";
 
 /// Refutes `term e. Prime`.
 pub fn not_prime(cx: &mut Reasoner, atom: TermId) -> Option<Fact> {
-    const PRODUCT: &str = "A e. ( ZZ>= ` 2 ) & B e. ( ZZ>= ` 2 ) => -. ( A x. B ) e. Prime";
     let term = cx.matches("A e. Prime", atom)?[0];
     let goal = cx.make("-.", &[atom])?;
     let mut by_shape = [PRODUCT, "A e. ZZ => -. ( A ^ 2 ) e. Prime"].into_iter();
     if let Some(fact) = by_shape.find_map(|statement| cx.conclude(statement, goal, &[])) {
         return Some(fact);
     }
-    let polynomial = whole_polynomial(cx, term).filter(|it| it.degree() > 0)?;
-    for factor in likely_factors(&polynomial) {
-        cx.burn(20)?;
-        let Some(other) = quotient(cx, &polynomial, &factor) else { continue };
-        let factors = [ring::spelled(cx, &factor)?, ring::spelled(cx, &other)?];
-        if let Some(composite) = cx.by_with(PRODUCT, &factors, &[]) {
-            let product = cx.make("x.", &factors)?;
-            let equation = ring::by_ring(cx, term, product)?;
-            return cx.transfer(goal, composite, equation);
-        }
-    }
-    None
+    factorisations(cx, term)?.into_iter().find_map(|factors| {
+        let composite = cx.by_with(PRODUCT, &factors, &[])?;
+        let equation = equal_product(cx, term, factors)?;
+        cx.transfer(goal, composite, equation)
+    })
 }
 
-/// The content of a polynomial, and each `a * x + b` and `a * x + b * y` in its first few atoms.
-fn likely_factors(polynomial: &Polynomial) -> Vec<Polynomial> {
-    let content = common_scale(polynomial.terms().map(|term| term.1)).recip();
-    let mut factors = vec![Polynomial::constant(content)];
-    let mut atoms: Vec<_> = polynomial.atoms().collect();
-    atoms.sort_unstable();
-    atoms.dedup();
-    let mut parts: Vec<_> = atoms.into_iter().take(3).map(Polynomial::atom).collect();
-    factors.extend(parts.iter().cloned());
-    parts.push(Polynomial::constant(whole(1)));
-    for (place, first) in parts.iter().enumerate() {
-        for second in &parts[place + 1..] {
-            for a in 1..=MAX_COEFFICIENT {
-                for b in 1..=MAX_COEFFICIENT {
-                    let x = first.scaled(&whole(a));
-                    let y = second.scaled(&whole(b));
-                    factors.extend([&x + &y, &x - &y, &y - &x]);
-                }
-            }
-        }
+/// From `term e. Prime`, for each factorisation, the fact `-. ( 2 <_ a /\ 2 <_ b )`.
+pub fn small_factors(cx: &mut Reasoner, prime: Fact) -> Option<Vec<Fact>> {
+    let term = cx.matches("A e. Prime", prime.formula)?[0];
+    let mut found = Vec::new();
+    for factors in factorisations(cx, term)? {
+        let both = cx.build(r"( 2 <_ A /\ 2 <_ B )", &factors)?;
+        let equation = equal_product(cx, term, factors)?;
+        let product = cx.by("A = B & A e. C => B e. C", &[equation, prime])?;
+        let implication = cx.assuming(both, |cx, _| cx.by_with(PRODUCT, &factors, &[]))?;
+        found.push(cx.by("ps & ( ph -> -. ps ) => -. ph", &[product, implication])?);
     }
-    factors
+    Some(found)
+}
+
+fn equal_product(cx: &mut Reasoner, term: TermId, factors: [TermId; 2]) -> Option<Fact> {
+    let product = cx.make("x.", &factors)?;
+    ring::by_ring(cx, term, product)
+}
+
+/// Some ways to write a term as a product: by its content, and by a linear factor, with either sign.
+fn factorisations(cx: &mut Reasoner, term: TermId) -> Option<Vec<[TermId; 2]>> {
+    let polynomial = whole_polynomial(cx, term).filter(|it| it.degree() > 0)?;
+    let mut pairs = Vec::new();
+    let scale = common_scale(polynomial.terms().map(|term| term.1));
+    if scale != whole(1) {
+        pairs.push([Polynomial::constant(scale.recip()), polynomial.scaled(&scale)]);
+    }
+    if let Some(pair) = arithmetic::linear_factor(cx, &polynomial) {
+        let negated = pair.each_ref().map(|factor| factor.scaled(&whole(-1)));
+        pairs.extend([pair, negated]);
+    }
+    let mut found = Vec::new();
+    for [first, second] in pairs {
+        found.push([ring::spelled(cx, &first)?, ring::spelled(cx, &second)?]);
+    }
+    Some(found)
 }

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use num_traits::Zero;
+use num_traits::{Signed, Zero};
 
 use crate::rules::ring::{Monomial, Polynomial};
 use crate::rules::values::{Number, whole};
@@ -49,10 +49,31 @@ pub fn divide(
     most: usize,
     burn: &mut dyn FnMut(usize) -> Option<()>,
 ) -> Option<WholeDivision> {
+    divide_by(&mut BTreeMap::new(), target, generators, most, burn)
+}
+
+/// The least positive constant among the combinations that [`divide`] would look at.
+pub fn least_constant(
+    generators: &[Polynomial],
+    most: usize,
+    burn: &mut dyn FnMut(usize) -> Option<()>,
+) -> Option<Number> {
+    let mut pivots = BTreeMap::new();
+    divide_by(&mut pivots, &Polynomial::constant(whole(1)), generators, most, burn)?;
+    Some(pivots.get(&Monomial::default())?.rest.leading()?.1.abs())
+}
+
+/// Divides, and leaves the basis in `pivots`.
+fn divide_by(
+    pivots: &mut BTreeMap<Monomial, WholeDivision>,
+    target: &Polynomial,
+    generators: &[Polynomial],
+    most: usize,
+    burn: &mut dyn FnMut(usize) -> Option<()>,
+) -> Option<WholeDivision> {
     let degree = generators.iter().chain([target]).map(Polynomial::degree).max()?;
     let no_cofactors = vec![Polynomial::default(); generators.len()];
     let mut division = WholeDivision { rest: target.clone(), cofactors: no_cofactors.clone() };
-    let mut pivots = BTreeMap::new();
     let mut pending: VecDeque<_> = target.terms().rev().map(|term| term.0.clone()).collect();
     let mut seen: BTreeSet<_> = pending.iter().cloned().collect();
     let mut used = BTreeSet::new();
@@ -74,7 +95,7 @@ pub fn divide(
                         pending.push_back(monomial.clone());
                     }
                 }
-                insert(&mut pivots, WholeDivision { rest, cofactors }, burn)?;
+                insert(pivots, WholeDivision { rest, cofactors }, burn)?;
                 for (leading, pivot) in pivots.iter().rev() {
                     division.reduce(pivot, leading);
                 }

@@ -9,7 +9,7 @@ mod lattice;
 mod multiples;
 mod residues;
 
-use super::{Fact, Reasoner, Rule};
+use super::{Fact, Reasoner, Rule, arithmetic};
 use crate::term::TermId;
 
 /// Statements that put a claim about a greatest common divisor as divisibility.
@@ -38,11 +38,17 @@ impl Rule for Divisibility {
     }
 
     fn effort(&self, cx: &Reasoner, formula: TermId) -> Option<u8> {
-        is_about_divisors(cx, formula).then_some(1)
+        if is_about_divisors(cx, formula) {
+            Some(1)
+        } else {
+            // What is given about divisors may bear on any claim about numbers.
+            (matches!(cx.read(formula).name, "=" | "<" | "<_" | "or") && cx.is_arithmetic(formula))
+                .then_some(2)
+        }
     }
 
     fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
-        cx.with_share(3, |cx| by_divisibility(cx, formula))
+        cx.with_share(2, |cx| by_divisibility(cx, formula))
     }
 }
 
@@ -67,7 +73,41 @@ fn by_divisibility(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
         }),
         _ => None,
     };
-    direct.or_else(|| residues::by_residues(cx, goal))
+    direct.or_else(|| residues::by_residues(cx, goal)).or_else(|| by_sizes(cx, goal))
+}
+
+/// Learns what limits the size of a divisor or of a factor, and leaves the rest to arithmetic.
+fn by_sizes(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let mut divisors = Vec::new();
+    let mut facts = Vec::new();
+    for fact in cx.given() {
+        match cx.read(fact.formula).parts() {
+            ("||", &[divisor, _]) => divisors.push(divisor),
+            ("e.", &[_, set]) if cx.name(set) == "Prime" => {
+                facts.extend(factors::small_factors(cx, fact).unwrap_or_default());
+            }
+            _ => {}
+        }
+    }
+    for term in arithmetic::numeric_terms(cx, Some(goal)) {
+        match cx.read(term).parts() {
+            ("gcd", _) => divisors.push(term),
+            ("mod", &[_, modulus]) => divisors.push(modulus),
+            _ => {}
+        }
+    }
+    divisors.retain(|&divisor| cx.node(divisor).rigid != 0);
+    divisors.dedup();
+    cx.privately(|cx| {
+        let before = cx.given().len();
+        for divisor in divisors {
+            facts.extend(multiples::constant_multiple(cx, divisor));
+        }
+        for fact in facts {
+            cx.learn(fact);
+        }
+        if cx.given().len() == before { None } else { arithmetic::by_arithmetic(cx, goal) }
+    })
 }
 
 /// Proves an equation whose left side is a remainder or a greatest common divisor.

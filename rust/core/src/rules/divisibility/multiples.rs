@@ -5,7 +5,7 @@ use num_traits::{Signed, Zero};
 
 use super::lattice::{self, WholeDivision, is_whole};
 use crate::rules::ring::{Monomial, Polynomial};
-use crate::rules::values::{Number, whole};
+use crate::rules::values::whole;
 use crate::rules::{Fact, Reasoner, arithmetic, numerals, ring};
 use crate::term::TermId;
 
@@ -16,6 +16,8 @@ const READINGS: &[&str] = &[
     "A e. ZZ & -. 2 || A => 2 || ( A - 1 )",
     "M e. ZZ & N e. ZZ & K e. ZZ & K =/= 0 & ( K x. M ) || ( K x. N ) => M || N",
     "M e. ZZ & N e. ZZ & K e. ZZ & K =/= 0 & ( M x. K ) || ( N x. K ) => M || N",
+    "P e. Prime & A e. ZZ & N e. NN & P || ( A ^ N ) => P || A",
+    "( K gcd M ) = 1 & K e. ZZ & M e. ZZ & N e. ZZ & K || ( M x. N ) => K || N",
 ];
 
 /// What is known to be a multiple of one divisor.
@@ -60,26 +62,22 @@ pub fn remainder(cx: &mut Reasoner, term: TermId, modulus: TermId) -> Option<Fac
     })
 }
 
+/// `divisor || n` for a positive numeral `n`, if the multiples at hand combine to one.
+pub fn constant_multiple(cx: &mut Reasoner, divisor: TermId) -> Option<Fact> {
+    cx.with_effort(0, |cx| {
+        let known = KnownMultiples::new(cx, divisor, divisor)?;
+        let most = cx.settings.order.max_multiples;
+        let constant = lattice::least_constant(&known.generators, most, &mut |it| cx.burn(it))?;
+        let constant = cx.numeral(&constant)?;
+        known.prove(cx, constant)
+    })
+}
+
 /// The polynomial of a term, if its coefficients and its atoms are integers.
 pub fn whole_polynomial(cx: &mut Reasoner, term: TermId) -> Option<Polynomial> {
     let polynomial = ring::polynomial(cx, term).filter(is_whole)?;
     let has_whole_atoms = polynomial.atoms().all(|atom| cx.is_in(ring::atom(cx, atom), "ZZ"));
     (has_whole_atoms && cx.is_in(term, "ZZ")).then_some(polynomial)
-}
-
-/// The quotient of two polynomials, if it has whole coefficients and leaves nothing.
-pub fn quotient(cx: &mut Reasoner, above: &Polynomial, below: &Polynomial) -> Option<Polynomial> {
-    let (leading, coefficient) = below.leading()?;
-    let mut rest = above.clone();
-    let mut quotient = Polynomial::default();
-    while let Some((monomial, number)) = rest.leading() {
-        cx.burn(below.weight())?;
-        let factor = monomial.over(leading)?;
-        let ratio = Some(number / coefficient).filter(Number::is_integer)?;
-        rest.add_multiple(below, &factor, &-&ratio);
-        quotient.add_term(factor, ratio);
-    }
-    Some(quotient)
 }
 
 fn divide(
@@ -164,7 +162,8 @@ impl KnownMultiples {
 
     /// Cofactors for the generators that give `target`. Modulo a numeral they are kept small.
     fn cofactors(&self, cx: &mut Reasoner, target: &Polynomial) -> Option<Vec<Polynomial>> {
-        if let Some(quotient) = quotient(cx, target, &self.generators[0]) {
+        let quotient = arithmetic::exact_quotient(cx, target, &self.generators[0]);
+        if let Some(quotient) = quotient.filter(is_whole) {
             return Some(vec![quotient]);
         }
         let WholeDivision { rest, mut cofactors } = divide(cx, target, &self.generators)?;
@@ -205,7 +204,8 @@ fn times(cx: &mut Reasoner, fact: Fact, cofactor: &Polynomial) -> Option<Fact> {
 fn divisibilities(cx: &mut Reasoner, divisor: TermId, term: TermId) -> Vec<Fact> {
     let mut found = Vec::new();
     let mut stated = Vec::new();
-    for fact in cx.given().into_iter().rev() {
+    let mut pending = cx.given();
+    while let Some(fact) = pending.pop() {
         let name = cx.read(fact.formula).name;
         if name == "||" {
             found.push(fact);
@@ -215,7 +215,7 @@ fn divisibilities(cx: &mut Reasoner, divisor: TermId, term: TermId) -> Vec<Fact>
         }
         let reading = READINGS.iter().find_map(|statement| cx.by(statement, &[fact]));
         if let Some(reading) = reading.or_else(|| from_remainder(cx, fact)) {
-            found.push(reading);
+            pending.push(reading);
             stated.extend(cx.sides(fact));
         }
     }

@@ -88,9 +88,16 @@ fn by_inverse(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
 fn by_estimates(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     cx.privately(|cx| {
         let before = cx.given().len();
-        let mut own_terms = Vec::new();
-        arithmetic::subterms(cx, goal, &mut FxHashSet::default(), &mut own_terms);
         triangle::learn_absolute_values(cx, goal);
+        // The goal's terms are worth bounding, and so are those in the bounds on them so far.
+        let mut own_terms = Vec::new();
+        let mut seen = FxHashSet::default();
+        arithmetic::subterms(cx, goal, &mut seen, &mut own_terms);
+        for fact in cx.given().into_iter().rev().skip(before) {
+            if cx.read(fact.formula).parts().1.first().is_some_and(|left| seen.contains(left)) {
+                arithmetic::subterms(cx, fact.formula, &mut seen, &mut own_terms);
+            }
+        }
         let terms = arithmetic::numeric_terms(cx, Some(goal));
         learn_standard_estimates(cx, &terms);
         roots::learn_integer_roots(cx);
