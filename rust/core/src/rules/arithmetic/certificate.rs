@@ -5,7 +5,7 @@
 
 use super::combination::Combination;
 use super::comparisons::{self, is_sign};
-use super::program::{Inequality, contradiction};
+use super::program::{Inequality, contradiction, small_contradiction};
 use super::system::{self, Ground, Row, System};
 use crate::rules::ring::{Polynomial, common_scale};
 use crate::rules::values::{Number, whole};
@@ -41,14 +41,15 @@ fn length(row: &Row) -> usize {
     }
 }
 
-/// The same for a certificate. Each multiplier that is not 1 has to be multiplied out.
+/// The same for a certificate. Each multiplier but 1 has to be multiplied out, digit by digit.
 fn total(multiples: &Multiples) -> usize {
     let factor = whole_factor(multiples);
     let mut total = 0;
     for (row, multiplier) in multiples {
         total += length(row);
-        if !is_slack(row) && multiplier * &factor != whole(1) {
-            total += row.inequality.polynomial.terms().len();
+        let bits = (multiplier * &factor).numer().bits() as usize;
+        if !is_slack(row) && bits > 1 {
+            total += row.inequality.polynomial.terms().len() * bits / 2;
         }
     }
     total
@@ -63,8 +64,8 @@ fn whole_factor(multiples: &Multiples) -> Number {
     common_scale(multiples.iter().filter(|it| !is_slack(&it.0)).map(|it| &it.1))
 }
 
-/// Looks for a certificate with fewer terms, by doing without each row of the present one in turn.
-fn shorten(cx: &mut Reasoner, system: &System, best: &mut Multiples) {
+/// Looks for a certificate with fewer terms and smaller multipliers.
+fn shorten(cx: &mut Reasoner, system: &System, best: &mut Multiples) -> Option<()> {
     let first_rows = system.rows.iter().take(cx.settings.order.max_shortening_rows);
     let mut candidates = Vec::<Row>::new();
     for row in first_rows.chain(best.iter().map(|it| &it.0)) {
@@ -78,6 +79,25 @@ fn shorten(cx: &mut Reasoner, system: &System, best: &mut Multiples) {
             candidates.push(Row { inequality, ground: Ground::Given(fact) });
         }
     }
+    drop_rows(cx, candidates.clone(), best);
+    let factor = whole_factor(best);
+    if best.iter().all(|(row, multiplier)| is_slack(row) || multiplier * &factor <= whole(3)) {
+        return Some(());
+    }
+    // A corner of the linear program has few rows, but it may have large multipliers.
+    let inequalities: Vec<_> = candidates.iter().map(|row| &row.inequality).collect();
+    let costs: Vec<_> = candidates.iter().map(length).collect();
+    cx.burn(1000 * candidates.len())?;
+    let found = small_contradiction(&inequalities, &costs)?;
+    let found = found.into_iter().map(|(place, it)| (candidates[place].clone(), it)).collect();
+    if total(&found) < total(best) {
+        *best = found;
+    }
+    Some(())
+}
+
+/// Does without each row of the best certificate in turn, and keeps any shorter one.
+fn drop_rows(cx: &mut Reasoner, mut candidates: Vec<Row>, best: &mut Multiples) {
     let mut tried = Vec::new();
     while !cx.is_spent() {
         let untried = best.iter().map(|it| &it.0).filter(|row| !tried.contains(&row.inequality));

@@ -47,6 +47,16 @@ const CONSTANT_STEPS: &[&str] = &[
     "A e. RR & B e. RR+ => ( A - B ) < A",
 ];
 
+/// Lemmas that add one term to both sides.
+const ADDED_AFTER: [&str; 2] = [
+    "A e. RR & B e. RR & C e. RR & A < B => ( A + C ) < ( B + C )",
+    "A e. RR & B e. RR & C e. RR & A <_ B => ( A + C ) <_ ( B + C )",
+];
+const ADDED_BEFORE: [&str; 2] = [
+    "A e. RR & B e. RR & C e. RR & A < B => ( C + A ) < ( C + B )",
+    "A e. RR & B e. RR & C e. RR & A <_ B => ( C + A ) <_ ( C + B )",
+];
+
 /// The reason for a goal `a < b` or `a <_ b`. Where the equations of the ideal hold,
 /// `scale * ( b - a )` is `slack` plus the sum of the parts' multiples of `right - left`.
 pub struct Combination<'i> {
@@ -238,18 +248,16 @@ fn raised(cx: &mut Reasoner, term: TermId, facts: &mut Vec<Fact>) -> Option<Fact
     let ("+", &[a, b]) = cx.read(term).parts() else { return None };
     match (raised(cx, a, facts), raised(cx, b, facts)) {
         (Some(first), Some(second)) => comparisons::added(cx, first, second),
-        (Some(fact), None) => beside(cx, fact, b, ["( A + C )", "( B + C )"]),
-        (None, Some(fact)) => beside(cx, fact, a, ["( C + A )", "( C + B )"]),
+        (Some(fact), None) => beside(cx, fact, b, ADDED_AFTER),
+        (None, Some(fact)) => beside(cx, fact, a, ADDED_BEFORE),
         (None, None) => None,
     }
 }
 
-/// Adds `term` to both sides of a fact, as `C` is added to `A` and `B` in the two patterns.
-fn beside(cx: &mut Reasoner, fact: Fact, term: TermId, [left, right]: [&str; 2]) -> Option<Fact> {
-    let name = comparisons::relation(cx, fact);
+/// Adds `term` to both sides of a fact, by the statement for its relation.
+fn beside(cx: &mut Reasoner, fact: Fact, term: TermId, statements: [&str; 2]) -> Option<Fact> {
     let [a, b] = cx.sides(fact);
-    let statement = format!("A e. RR & B e. RR & C e. RR & A {name} B => {left} {name} {right}");
-    cx.by_with(&statement, &[a, b, term], &[fact])
+    statements.iter().find_map(|statement| cx.by_with(statement, &[a, b, term], &[fact]))
 }
 
 fn summands(cx: &Reasoner, term: TermId, found: &mut Vec<TermId>) {
@@ -276,7 +284,7 @@ fn by_one_move(cx: &mut Reasoner, goal: TermId, fact: Fact) -> Option<Fact> {
             if cx.matches(&from, fact.formula).is_some()
                 && cx.matches(&to, goal).is_some()
                 && let Some(moved) =
-                    cx.conclude(&format!("{conditions} & {from} => {to}"), goal, &[fact])
+                    cx.conclude(&[*conditions, "&", &from, "=>", &to].join(" "), goal, &[fact])
             {
                 return Some(moved);
             }

@@ -209,8 +209,8 @@ fn truths_of_choice(cx: &mut Reasoner, term: TermId, condition: TermId) -> Vec<F
     facts
 }
 
-/// The factors of a denominator, which the ring reads one by one.
-pub(super) fn factors(cx: &Reasoner, term: TermId) -> Vec<TermId> {
+/// The factors of a term, such as a denominator, which the ring reads one by one.
+pub fn factors(cx: &Reasoner, term: TermId) -> Vec<TermId> {
     match cx.read(term).parts() {
         ("x." | "/", &[a, b]) => [factors(cx, a), factors(cx, b)].concat(),
         ("^", &[base, exponent]) if cx.integer(exponent).is_some() => factors(cx, base),

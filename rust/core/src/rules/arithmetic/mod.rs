@@ -21,7 +21,7 @@ use system::System;
 
 use super::{Fact, Reasoner, Rule, numerals, ring};
 use crate::term::TermId;
-pub use enrich::{numeric_terms, subterms};
+pub use enrich::{factors, numeric_terms, subterms};
 pub use factoring::{exact_quotient, linear_factor};
 pub use program::sparse_combination;
 
@@ -172,6 +172,12 @@ fn refute(cx: &mut Reasoner, splits: &mut u32, depth: usize) -> Option<Fact> {
         return absurd;
     }
     if cx.effort >= 2
+        && depth == 0
+        && cx.with_share(4, |cx| learn_by_cancelling(cx, &system)).is_some()
+    {
+        return cx.nested(|cx| refute(cx, splits, depth));
+    }
+    if cx.effort >= 2
         && !system.is_linear()
         && let Some(absurd) = refute_nonlinearly(cx, &mut system)
     {
@@ -196,8 +202,7 @@ fn refute_nonlinearly(cx: &mut Reasoner, system: &mut System) -> Option<Fact> {
     if !is_outermost {
         return by_products(cx, system, false);
     }
-    let absurd = cx.with_share(4, |cx| refute_by_reciprocals(cx, system));
-    if let Some(absurd) = absurd.or_else(|| by_products(cx, system, false)) {
+    if let Some(absurd) = by_products(cx, system, false) {
         return Some(absurd);
     }
     system.truncate(linear_rows);
@@ -247,8 +252,9 @@ fn refute_by_equations(cx: &mut Reasoner, system: &System) -> Option<Fact> {
     system::contradict(cx, equation, unequal)
 }
 
-/// `a =/= b` says that `a - b` has a reciprocal, which lets the equations divide by it.
-fn refute_by_reciprocals(cx: &mut Reasoner, system: &System) -> Option<Fact> {
+/// Learns the linear equations that follow once the given ones may be divided by each `a - b` for
+/// which `a =/= b` is given. It gives `None` if there is no new one.
+fn learn_by_cancelling(cx: &mut Reasoner, system: &System) -> Option<()> {
     if system.unequal.is_empty() || system.ideal.basis().all(|member| member.degree() <= 1) {
         return None;
     }
@@ -258,8 +264,21 @@ fn refute_by_reciprocals(cx: &mut Reasoner, system: &System) -> Option<Fact> {
         equations.push(cx.by("A e. CC & A =/= 0 => ( A x. ( 1 / A ) ) = 1", &[nonzero])?);
     }
     let ideal = ring::ideal(cx, &equations, [].into_iter())?;
-    let unequal = cx.by("=> 1 =/= 0", &[]).filter(|_| ideal.is_everything())?;
-    let [one, zero] = cx.sides(unequal);
-    let equation = ring::equal_in(cx, &ideal, one, zero)?;
-    system::contradict(cx, equation, unequal)
+    let zero = cx.small_numeral(0)?;
+    let mut members: Vec<_> = ideal.basis().filter(|member| member.degree() <= 1).collect();
+    if ideal.is_everything() {
+        members.retain(|member| member.degree() == 0);
+    }
+    let mut outcome = None;
+    for member in members {
+        if member.atoms().all(|atom| system.ideal.atoms.contains(&atom))
+            && !ring::reduced(cx, &system.ideal, member.clone())?.is_zero()
+        {
+            let term = ring::spelled(cx, member)?;
+            let equation = ring::equal_in(cx, &ideal, term, zero)?;
+            cx.learn(equation);
+            outcome = Some(());
+        }
+    }
+    outcome
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem, Variable};
+use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions, Variable};
 use num_traits::{Signed, ToPrimitive, Zero};
 use rustc_hash::FxHashSet;
 
@@ -104,6 +104,61 @@ pub fn contradiction(inequalities: &[&Inequality]) -> Option<Vec<(usize, Number)
     let is_valid = found.iter().all(|pair| pair.1.is_positive())
         && found.iter().any(|pair| inequalities[pair.0].is_strict);
     is_valid.then_some(found)
+}
+
+/// The same with the least sum of the multipliers, each times its inequality's cost, as far as a
+/// brief search by branch and bound finds. A constant inequality may get a fraction.
+pub fn small_contradiction(
+    inequalities: &[&Inequality],
+    costs: &[usize],
+) -> Option<Vec<(usize, Number)>> {
+    const MAX_MULTIPLIER: f64 = 12.0;
+    const MAX_NODES: u64 = 150;
+    /// A constant's multiplier counts this many times towards making the sum strict.
+    const FINENESS: f64 = 64.0;
+    let constant =
+        inequalities.iter().position(|it| it.is_strict && it.polynomial.degree() == 0)?;
+    let mut problem = minimisation();
+    let slack = problem.add_var(0.0, (0.0, f64::INFINITY));
+    let mut rows = BTreeMap::from([(Monomial::default(), vec![(slack, 1.0)])]);
+    let mut strict = vec![(slack, FINENESS)];
+    let mut multipliers = Vec::new();
+    for place in cancellable(inequalities).into_iter().filter(|&place| place != constant) {
+        let multiplier = problem.add_integer_var(costs[place] as f64, (0.0, MAX_MULTIPLIER));
+        for (monomial, number) in inequalities[place].polynomial.terms() {
+            rows.entry(monomial.clone()).or_default().push((multiplier, float(number)));
+        }
+        if inequalities[place].is_strict {
+            strict.push((multiplier, 1.0));
+        }
+        multipliers.push((place, multiplier));
+    }
+    for row in rows.values() {
+        problem.add_constraint(&row[..], ComparisonOp::Eq, 0.0);
+    }
+    problem.add_constraint(&strict[..], ComparisonOp::Ge, 1.0);
+    let mut options = SolveOptions::default();
+    options.time_limit = Some(MAX_TIME);
+    options.node_limit = Some(MAX_NODES);
+    let solution = problem.solve_with(options).ok()?.into_solution().ok()?;
+
+    let mut found = Vec::new();
+    let mut sum = Polynomial::default();
+    for (place, multiplier) in multipliers {
+        let multiplier = whole(solution.var_value(multiplier).round() as i64);
+        if multiplier.is_positive() {
+            sum = &sum + &inequalities[place].polynomial.scaled(&multiplier);
+            found.push((place, multiplier));
+        }
+    }
+    let one = Monomial::default();
+    let slack = -sum.coefficient(&one) / inequalities[constant].polynomial.leading()?.1;
+    if sum.degree() > 0 || slack.is_negative() {
+        return None;
+    } else if slack.is_positive() {
+        found.push((constant, slack));
+    }
+    found.iter().any(|pair| inequalities[pair.0].is_strict).then_some(found)
 }
 
 /// Factors of either sign for a few of `pieces`, by number, such that their sum is `target`.
@@ -229,6 +284,19 @@ mod tests {
             inequality([2, -6, 0], true),
         ];
         assert_eq!(contradiction(&rows.each_ref()), Some(vec![(0, whole(2)), (2, whole(1))]));
+    }
+
+    #[test]
+    fn small_multipliers_are_found_where_a_corner_has_large_ones() {
+        let rows = [
+            inequality([1, 0, 0], true),
+            inequality([0, 7, 2], false),
+            inequality([0, 3, 11], false),
+            inequality([0, 1, -1], false),
+            inequality([-1, -11, -12], false),
+        ];
+        let found = small_contradiction(&rows.each_ref(), &[1; 5]).unwrap();
+        assert_eq!(found, [1, 2, 3, 4, 0].map(|place| (place, whole(1))));
     }
 
     #[test]

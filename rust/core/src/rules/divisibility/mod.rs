@@ -9,7 +9,10 @@ mod lattice;
 mod multiples;
 mod residues;
 
-use super::{Fact, Reasoner, Rule, arithmetic};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::{Fact, Reasoner, Rule, arithmetic, numerals};
 use crate::term::TermId;
 
 /// Statements that put a claim about a greatest common divisor as divisibility.
@@ -42,8 +45,9 @@ impl Rule for Divisibility {
             Some(1)
         } else {
             // What is given about divisors may bear on any claim about numbers.
-            (matches!(cx.read(formula).name, "=" | "<" | "<_" | "or") && cx.is_arithmetic(formula))
-                .then_some(2)
+            (matches!(cx.read(formula).name, "=" | "=/=" | "<" | "<_" | "or")
+                && cx.is_arithmetic(formula))
+            .then_some(2)
         }
     }
 
@@ -67,13 +71,61 @@ fn by_divisibility(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     let direct = match cx.read(goal).parts() {
         ("||", _) => divides(cx, goal),
         ("-.", &[atom]) if cx.name(atom) == "e." => factors::not_prime(cx, atom),
+        ("-.", &[atom]) if cx.read(atom).name == "||" => by_given_denial(cx, atom),
+        ("=/=", &[left, right]) if cx.effort >= 2 => residues::unequal(cx, left, right),
         ("=", &[left, right]) => equal(cx, left, right).or_else(|| {
             let turned = equal(cx, right, left)?;
             cx.symmetric(turned)
         }),
         _ => None,
     };
-    direct.or_else(|| residues::by_residues(cx, goal)).or_else(|| by_sizes(cx, goal))
+    direct
+        .or_else(|| by_coprime_factors(cx, goal))
+        .or_else(|| residues::by_residues(cx, goal))
+        .or_else(|| by_sizes(cx, goal))
+}
+
+/// Refutes a divisibility from which another would follow that is given to be false.
+fn by_given_denial(cx: &mut Reasoner, atom: TermId) -> Option<Fact> {
+    cx.given().into_iter().find_map(|denial| {
+        let operands = cx.matches("-. A || B", denial.formula)?;
+        let implication =
+            cx.assuming(atom, |cx, _| multiples::multiple(cx, operands[0], operands[1]))?;
+        cx.by("-. ps & ( ph -> ps ) => -. ph", &[denial, implication])
+    })
+}
+
+/// Proves that a numeral divides a term by two coprime factors of it, which have fewer residues.
+fn by_coprime_factors(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let ("||", &[divisor, term]) = cx.read(goal).parts() else { return None };
+    let number = cx.natural(divisor)?.to_u16().filter(|&number| number > 1)?;
+    let is_unitary = |&factor: &u16| number % factor == 0 && factor.gcd(&(number / factor)) == 1;
+    let factor = (2..number).find(is_unitary)?;
+    let mut factors = Vec::new();
+    let mut facts = Vec::new();
+    for factor in [factor, number / factor] {
+        let factor = cx.small_numeral(factor.into())?;
+        let part = cx.make("||", &[factor, term])?;
+        facts.push(cx.nested(|cx| by_divisibility(cx, part))?);
+        factors.push(factor);
+    }
+    let statement =
+        "K e. ZZ & M e. ZZ & N e. ZZ & ( M gcd N ) = 1 & M || K & N || K => ( M x. N ) || K";
+    let both = cx.by(statement, &facts)?;
+    let product = numerals::calculate(cx, "x.", &factors)?;
+    cx.by("A = B & A R C => B R C", &[product, both])
+}
+
+/// Proves `( a x. b ) || ( c x. d )` from `a || c` and `b || d`.
+fn by_both_factors(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let [a, b, c, d] = cx.matches("( A x. B ) || ( C x. D )", goal)?[..].try_into().ok()?;
+    if a == c || b == d {
+        return None;
+    }
+    let first = cx.build("( A x. B ) || ( C x. B )", &[a, b, c])?;
+    let second = cx.build("( A x. B ) || ( A x. C )", &[c, b, d])?;
+    let steps = [divides(cx, first)?, divides(cx, second)?];
+    cx.by("K e. ZZ & M e. ZZ & N e. ZZ & K || M & M || N => K || N", &steps)
 }
 
 /// Learns what limits the size of a divisor or of a factor, and leaves the rest to arithmetic.
@@ -134,6 +186,7 @@ fn divides(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     cx.nested(|cx| {
         cx.with_effort(0, |cx| cx.condition(goal))
             .or_else(|| BY_SHAPE.iter().find_map(|it| cx.conclude_by(it, goal, &mut premise)))
+            .or_else(|| by_both_factors(cx, goal))
             .or_else(|| multiples::multiple(cx, divisor, term))
     })
 }

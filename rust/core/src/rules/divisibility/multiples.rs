@@ -97,6 +97,14 @@ impl KnownMultiples {
         for fact in divisibilities(cx, divisor, term) {
             known.add(cx, fact);
         }
+        let goal = cx.make("||", &[divisor, term]);
+        for other in arithmetic::numeric_terms(cx, goal) {
+            if other != divisor
+                && let Some(fact) = known.common_divisor(cx, other)
+            {
+                known.add(cx, fact);
+            }
+        }
         for equation in ring::numeric_equations(cx) {
             let [left, right] = cx.sides(equation);
             if let Some(left) = whole_polynomial(cx, left)
@@ -106,6 +114,13 @@ impl KnownMultiples {
             }
         }
         Some(known)
+    }
+
+    /// `divisor || term`, where that is the greatest common divisor of two multiples.
+    fn common_divisor(&self, cx: &mut Reasoner, term: TermId) -> Option<Fact> {
+        let ("gcd", &[a, b]) = cx.read(term).parts() else { return None };
+        let both = [self.prove(cx, a)?, self.prove(cx, b)?];
+        cx.by("K e. ZZ & M e. ZZ & N e. ZZ & K || M & K || N => K || ( M gcd N )", &both)
     }
 
     /// Adds a fact `d || t`, if the divisor evidently divides `d`.

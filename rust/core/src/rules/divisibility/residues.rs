@@ -1,12 +1,20 @@
 //! Settles a formula about remainders modulo numerals, if need be for each residue of its variables.
 //! The residue of an exponent is taken modulo the period of its base's powers.
 
+use std::collections::BTreeSet;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::multiples;
+use crate::rules::ring::Polynomial;
 use crate::rules::values::whole;
 use crate::rules::{Fact, Reasoner, arithmetic, numerals};
 use crate::term::TermId;
+
+/// The moduli at which an equation is shown to have no solution.
+const MODULI: [usize; 8] = [2, 3, 4, 5, 7, 8, 9, 11];
 
 /// A term, and the numeral that it is divided by.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,12 +23,15 @@ struct Dividend {
     modulus: TermId,
 }
 
-/// A dividend whose residues are gone through.
-#[derive(Clone, Copy, PartialEq)]
-struct UnknownResidue {
-    dividend: Dividend,
-    /// The power whose remainder it settles, if it is an exponent.
-    power: Option<Dividend>,
+/// What the remainders of some dividends depend on.
+#[derive(Default)]
+struct UnknownResidues {
+    /// Distinct terms, each with a modulus that serves all its uses.
+    terms: Vec<Dividend>,
+    /// Powers of numerals, each with its exponent and the period of that.
+    powers: Vec<[Dividend; 2]>,
+    /// The terms again, once for each modulus that they are needed for.
+    uses: Vec<Dividend>,
 }
 
 pub fn by_residues(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
@@ -31,20 +42,71 @@ pub fn by_residues(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     } else if let Some(fact) = by_remainders(cx, goal, &own) {
         return Some(fact);
     }
-    let mut unknowns = Vec::new();
+    let mut unknowns = UnknownResidues::default();
     for &dividend in &own {
-        add_unknowns(cx, dividend, &mut unknowns)?;
+        unknowns.add(cx, dividend)?;
     }
-    // The unknowns of what is given come last, so that only the cases which need them have them.
+    let attempt = |cx: &mut Reasoner, unknowns: &UnknownResidues| {
+        let mut room = cx.settings.order.max_residues;
+        cx.privately(|cx| cx.with_effort(0, |cx| unknowns.by_cases(cx, goal, 0, &mut room)))
+    };
+    if let Some(fact) = attempt(cx, &unknowns) {
+        return Some(fact);
+    }
+    let uses = unknowns.uses.len();
     let mut given = Vec::new();
     for fact in cx.given() {
         dividends(cx, fact.formula, &mut given);
     }
     for dividend in given {
-        add_unknowns(cx, dividend, &mut unknowns);
+        unknowns.add(cx, dividend);
     }
-    let mut room = cx.settings.order.max_residues;
-    cx.privately(|cx| cx.with_effort(0, |cx| by_cases(cx, goal, &unknowns, &mut room)))
+    if unknowns.uses.len() == uses { None } else { attempt(cx, &unknowns) }
+}
+
+/// Proves `left =/= right` by a small modulus at which they never have the same residue.
+pub fn unequal(cx: &mut Reasoner, left: TermId, right: TermId) -> Option<Fact> {
+    let difference =
+        &multiples::whole_polynomial(cx, left)? - &multiples::whole_polynomial(cx, right)?;
+    // Arithmetic decides linear equations, with shorter proofs.
+    if difference.degree() < 2 {
+        return None;
+    }
+    let modulus = MODULI.into_iter().find(|&it| has_no_root(cx, &difference, it) == Some(true))?;
+    let modulus = cx.numeral(&whole(modulus))?;
+    let remainders = [cx.make("mod", &[left, modulus])?, cx.make("mod", &[right, modulus])?];
+    let goal = cx.make("=/=", &remainders)?;
+    let unequal = by_residues(cx, goal)?;
+    let equation = cx.equation(left, right)?;
+    let congruence = cx.assuming(equation, |cx, equation| {
+        cx.replace_at(remainders[0], &[Some(equation), None, None])
+    })?;
+    cx.by("( A = B -> C = D ) & C =/= D => A =/= B", &[congruence, unequal])
+}
+
+/// Whether a polynomial is nowhere zero modulo a number, unless there are too many cases.
+fn has_no_root(cx: &mut Reasoner, polynomial: &Polynomial, modulus: usize) -> Option<bool> {
+    let atoms = Vec::from_iter(polynomial.atoms().collect::<BTreeSet<_>>());
+    let cases = modulus.checked_pow(atoms.len() as u32)?;
+    if cases > cx.settings.order.max_residues {
+        return None;
+    }
+    for case in 0..cases {
+        cx.burn(polynomial.weight())?;
+        let mut value = BigInt::ZERO;
+        for (monomial, coefficient) in polynomial.terms() {
+            let mut product = coefficient.to_integer();
+            for atom in monomial.atoms() {
+                let place = atoms.binary_search(atom).ok()?;
+                product *= case / modulus.pow(place as u32) % modulus;
+            }
+            value += product;
+        }
+        if value % modulus == BigInt::ZERO {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 /// Lists what a formula divides by numerals.
@@ -65,9 +127,9 @@ fn dividends(cx: &Reasoner, formula: TermId, found: &mut Vec<Dividend>) {
 /// Learns the remainders that follow from the given multiples, and calculates the goal.
 fn by_remainders(cx: &mut Reasoner, goal: TermId, dividends: &[Dividend]) -> Option<Fact> {
     cx.privately(|cx| {
-        for &Dividend { term, modulus } in dividends {
-            if numerals::calculate(cx, "mod", &[term, modulus]).is_none()
-                && let Some(value) = multiples::remainder(cx, term, modulus)
+        for &dividend in dividends {
+            if !has_value(cx, dividend)
+                && let Some(value) = multiples::remainder(cx, dividend.term, dividend.modulus)
             {
                 cx.learn(value);
             }
@@ -76,38 +138,87 @@ fn by_remainders(cx: &mut Reasoner, goal: TermId, dividends: &[Dividend]) -> Opt
     })
 }
 
-/// Adds the parts of a dividend whose residues are not known.
-fn add_unknowns(
-    cx: &mut Reasoner,
-    dividend: Dividend,
-    found: &mut Vec<UnknownResidue>,
-) -> Option<()> {
-    let Dividend { term, modulus } = dividend;
-    let unknown = match cx.read(term).parts() {
-        _ if cx.node(term).rigid == 0 => return Some(()),
-        ("+" | "-" | "x." | "-u", parts) => {
-            for &term in parts {
-                add_unknowns(cx, Dividend { term, modulus }, found)?;
+impl UnknownResidues {
+    /// Adds the parts of a dividend whose residues are not known.
+    fn add(&mut self, cx: &mut Reasoner, dividend: Dividend) -> Option<()> {
+        let Dividend { term, modulus } = dividend;
+        match cx.read(term).parts() {
+            _ if cx.node(term).rigid == 0 => return Some(()),
+            ("+" | "-" | "x." | "-u", parts) => {
+                return parts.iter().try_for_each(|&term| self.add(cx, Dividend { term, modulus }));
             }
-            return Some(());
+            ("^", &[term, exponent]) if cx.node(exponent).rigid == 0 => {
+                return self.add(cx, Dividend { term, modulus });
+            }
+            _ if self.uses.contains(&dividend) || has_value(cx, dividend) => return Some(()),
+            ("^", &[base, exponent]) => {
+                if let Some(period) = period(cx, base, modulus)
+                    && cx.is_in(exponent, "NN0")
+                {
+                    let exponent = Dividend { term: exponent, modulus: period };
+                    self.powers.push([dividend, exponent]);
+                    return self.add(cx, exponent);
+                }
+            }
+            _ => {}
         }
-        ("^", &[term, exponent]) if cx.node(exponent).rigid == 0 => {
-            return add_unknowns(cx, Dividend { term, modulus }, found);
+        if !cx.is_in(term, "ZZ") {
+            return None;
         }
-        _ if numerals::calculate(cx, "mod", &[term, modulus]).is_some() => return Some(()),
-        ("^", &[base, exponent]) => match period(cx, base, modulus) {
-            Some(period) if cx.is_in(exponent, "NN0") => UnknownResidue {
-                dividend: Dividend { term: exponent, modulus: period },
-                power: Some(dividend),
-            },
-            _ => UnknownResidue { dividend, power: None },
-        },
-        _ => UnknownResidue { dividend, power: None },
-    };
-    if !found.contains(&unknown) {
-        found.push(unknown);
+        self.uses.push(dividend);
+        match self.terms.iter_mut().find(|known| known.term == term) {
+            Some(known) => {
+                let common = cx.natural(known.modulus)?.lcm(&cx.natural(modulus)?);
+                known.modulus = cx.numeral(&whole(common))?;
+            }
+            None => self.terms.push(dividend),
+        }
+        Some(())
     }
-    if cx.is_in(term, "ZZ") { Some(()) } else { None }
+
+    /// Goes through the residues of the terms from place `next` on, as far as the goal needs them.
+    /// `room` is how many more cases there may be.
+    fn by_cases(
+        &self,
+        cx: &mut Reasoner,
+        goal: TermId,
+        next: usize,
+        room: &mut usize,
+    ) -> Option<Fact> {
+        let &Dividend { term, modulus } = self.terms.get(next)?;
+        let statement = "A e. ZZ & B e. NN => ( A mod B ) e. ( 0 ..^ B )";
+        let inside = cx.by_with(statement, &[term, modulus], &[])?;
+        let [remainder, range] = cx.sides(inside);
+        let each = numerals::over_range(cx, remainder, range, goal, &mut |cx| {
+            *room = room.checked_sub(1)?;
+            self.learn_remainders(cx, term);
+            calculated(cx, goal)
+                .or_else(|| by_false_assumption(cx, goal))
+                .or_else(|| self.by_cases(cx, goal, next + 1, room))
+        })?;
+        cx.detach(inside, each)
+    }
+
+    /// Learns the other remainders that the residue of `term` settles.
+    fn learn_remainders(&self, cx: &mut Reasoner, term: TermId) {
+        for &dividend in self.uses.iter().filter(|dividend| dividend.term == term) {
+            if !has_value(cx, dividend)
+                && let Some(value) = multiples::remainder(cx, term, dividend.modulus)
+            {
+                cx.learn(value);
+            }
+        }
+        for &[power, exponent] in &self.powers {
+            if let Some(value) = remainder_of_power(cx, power, exponent) {
+                cx.learn(value);
+            }
+        }
+    }
+}
+
+/// Whether the remainder of a dividend can be calculated.
+fn has_value(cx: &mut Reasoner, dividend: Dividend) -> bool {
+    numerals::calculate(cx, "mod", &[dividend.term, dividend.modulus]).is_some()
 }
 
 /// The least positive exponent at which a numeral's power is 1 modulo another numeral.
@@ -122,35 +233,6 @@ fn period(cx: &mut Reasoner, base: TermId, modulus: TermId) -> Option<TermId> {
         power = power * &base % &modulus;
     }
     None
-}
-
-/// Goes through the residues of the first unknown. `room` is how many more cases there may be.
-fn by_cases(
-    cx: &mut Reasoner,
-    goal: TermId,
-    unknowns: &[UnknownResidue],
-    room: &mut usize,
-) -> Option<Fact> {
-    let (first, rest) = unknowns.split_first()?;
-    let Dividend { term, modulus } = first.dividend;
-    let mut in_case = |cx: &mut Reasoner| {
-        *room = room.checked_sub(1)?;
-        if let Some(power) = first.power {
-            let value = remainder_of_power(cx, power, first.dividend)?;
-            cx.learn(value);
-        }
-        calculated(cx, goal)
-            .or_else(|| by_false_assumption(cx, goal))
-            .or_else(|| by_cases(cx, goal, rest, room))
-    };
-    if numerals::calculate(cx, "mod", &[term, modulus]).is_some() {
-        return in_case(cx);
-    }
-    let statement = "A e. ZZ & B e. NN => ( A mod B ) e. ( 0 ..^ B )";
-    let inside = cx.by_with(statement, &[term, modulus], &[])?;
-    let [remainder, range] = cx.sides(inside);
-    let each = numerals::over_range(cx, remainder, range, goal, &mut in_case)?;
-    cx.detach(inside, each)
 }
 
 /// The value of a power's remainder, where that of its exponent by the period is known.

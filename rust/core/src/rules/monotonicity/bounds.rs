@@ -1,7 +1,7 @@
 //! Bounds a term by replacing its parts with their given bounds, and compares terms that are alike.
 
-use super::is_nonlinear;
 use super::structure::{by_structure, premise};
+use super::{is_nonlinear, laws};
 use crate::rules::arithmetic::comparisons::transitive;
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
@@ -33,6 +33,12 @@ impl BoundSide {
 pub fn learn_comparisons(cx: &mut Reasoner, own_terms: &[TermId], terms: &[TermId]) {
     let mut pairs = Vec::new();
     for &own in own_terms {
+        for statement in laws::under(laws::KNOWN_VALUES, cx.read(own).name) {
+            if let Some(value) = cx.by(statement, &[]) {
+                cx.learn(value);
+                pairs.push([own, cx.sides(value)[0]]);
+            }
+        }
         for &other in terms {
             if own != other && are_alike(cx, own, other) && !pairs.contains(&[other, own]) {
                 pairs.push([own, other]);
@@ -43,6 +49,18 @@ pub fn learn_comparisons(cx: &mut Reasoner, own_terms: &[TermId], terms: &[TermI
     for [a, b] in pairs {
         if let Some(fact) = compare(cx, [a, b]).or_else(|| compare(cx, [b, a])) {
             cx.learn(fact);
+        }
+    }
+}
+
+/// Learns what each given inequality between two values of one function says of their arguments.
+pub fn learn_cancellations(cx: &mut Reasoner) {
+    for fact in cx.given() {
+        if let ("<" | "<_", &[left, _]) = cx.read(fact.formula).parts() {
+            let mut statements = laws::under(laws::CANCELLATIONS, cx.read(left).name).iter();
+            if let Some(plainer) = statements.find_map(|statement| cx.by(statement, &[fact])) {
+                cx.learn(plainer);
+            }
         }
     }
 }

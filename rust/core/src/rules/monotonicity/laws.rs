@@ -146,6 +146,44 @@ pub const INVERSES: &[(&str, &[&str])] = &[
     ),
 ];
 
+/// For each function, the statements that take it off both sides of a given inequality.
+pub const CANCELLATIONS: &[(&str, &[&str])] = &[
+    (
+        "exp",
+        &[
+            "A e. RR & B e. RR & ( exp ` A ) <_ ( exp ` B ) => A <_ B",
+            "A e. RR & B e. RR & ( exp ` A ) < ( exp ` B ) => A < B",
+        ],
+    ),
+    (
+        "log",
+        &[
+            "A e. RR+ & B e. RR+ & ( log ` A ) <_ ( log ` B ) => A <_ B",
+            "A e. RR+ & B e. RR+ & ( log ` A ) < ( log ` B ) => A < B",
+        ],
+    ),
+    (
+        "sqrt",
+        &[
+            "0 <_ A & 0 <_ B & A e. RR & B e. RR & ( sqrt ` A ) <_ ( sqrt ` B ) => A <_ B",
+            "0 <_ A & 0 <_ B & A e. RR & B e. RR & ( sqrt ` A ) < ( sqrt ` B ) => A < B",
+        ],
+    ),
+    (
+        "^",
+        &[
+            "0 <_ A & 0 <_ B & A e. RR & B e. RR & ( A ^ 2 ) <_ ( B ^ 2 ) => A <_ B",
+            "0 <_ A & 0 <_ B & A e. RR & B e. RR & ( A ^ 2 ) < ( B ^ 2 ) => A < B",
+            "1 < A & M e. ZZ & N e. ZZ & A e. RR & ( A ^ M ) <_ ( A ^ N ) => M <_ N",
+            "1 < A & M e. ZZ & N e. ZZ & A e. RR & ( A ^ M ) < ( A ^ N ) => M < N",
+        ],
+    ),
+];
+
+/// For each function, a known value with which its other values are compared.
+pub const KNOWN_VALUES: &[(&str, &[&str])] =
+    &[("exp", &["=> ( exp ` 0 ) = 1"]), ("log", &["=> ( log ` 1 ) = 0"])];
+
 /// Standard estimates, each after the pattern of the term that it is about.
 pub const ESTIMATES: &[(&str, &str)] = &[
     ("( A ^ N )", "N e. NN0 & A e. RR & 1 <_ A => 1 <_ ( A ^ N )"),

@@ -101,6 +101,7 @@ fn by_estimates(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
         let terms = arithmetic::numeric_terms(cx, Some(goal));
         learn_standard_estimates(cx, &terms);
         roots::learn_integer_roots(cx);
+        bounds::learn_cancellations(cx);
         bounds::learn_comparisons(cx, &own_terms, &terms);
         bounds::learn_bounds(cx, &own_terms);
         if let Some(fact) = roots::by_enclosing(cx, goal, &terms) {

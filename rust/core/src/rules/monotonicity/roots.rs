@@ -29,10 +29,20 @@ pub fn by_enclosing(cx: &mut Reasoner, goal: TermId, terms: &[TermId]) -> Option
     if roots.is_empty() || cx.name(goal) == "=" && !has_floor {
         return None;
     }
+    // Products make long proofs, and are cheap enough for each attempt only without variables.
+    let linear = cx.with_effort(1, |cx| by_refining(cx, goal, &roots));
+    if linear.is_some() || cx.effort < 2 || cx.node(goal).rigid != 0 {
+        return linear;
+    }
+    cx.with_effort(2, |cx| by_refining(cx, goal, &roots))
+}
+
+/// `roots` are square roots, each with the value of its square.
+fn by_refining(cx: &mut Reasoner, goal: TermId, roots: &[(TermId, Number)]) -> Option<Fact> {
     let mut most = 1;
     while most <= cx.settings.order.max_root_denominator {
         let found = cx.privately(|cx| {
-            for (root, square) in &roots {
+            for (root, square) in roots {
                 cx.burn(most as usize)?;
                 for bound in nearest_fractions(square, most) {
                     if let Some(fact) = bound_on_root(cx, *root, square, &bound) {
@@ -40,9 +50,7 @@ pub fn by_enclosing(cx: &mut Reasoner, goal: TermId, terms: &[TermId]) -> Option
                     }
                 }
             }
-            // Products are cheap enough for each attempt only where there is no variable.
-            let effort = if cx.node(goal).rigid == 0 { 2 } else { 1 };
-            cx.with_effort(effort, |cx| arithmetic::without_splits(cx, goal))
+            arithmetic::without_splits(cx, goal)
         });
         if found.is_some() {
             return found;
@@ -87,16 +95,27 @@ fn bound_on_root(cx: &mut Reasoner, root: TermId, square: &Number, bound: &Numbe
 }
 
 /// Learns bounds on each integer of which a power is compared with a number, as `n < 4` and `2 < n`
-/// from `( n ^ 3 ) = 27`. The same goes for the exponent of a number.
+/// from `( n ^ 3 ) = 27`. The same goes for the exponent of a number, also in a product of powers.
 pub fn learn_integer_roots(cx: &mut Reasoner) {
     for fact in cx.given() {
         if !matches!(cx.read(fact.formula).name, "=" | "<" | "<_") {
             continue;
         }
         let [left, right] = cx.sides(fact);
-        for [power, value] in [[left, right], [right, left]] {
-            if cx.read(power).name == "^" && cx.node(value).rigid == 0 {
-                learn_around(cx, power, value);
+        for [side, value] in [[left, right], [right, left]] {
+            if cx.node(value).rigid != 0 {
+                continue;
+            }
+            let factors = match cx.read(side).name {
+                "x." => arithmetic::factors(cx, side),
+                _ => vec![side],
+            };
+            // A factor is bounded by its product only through a product of inequalities.
+            let effort = if factors.len() > 1 { 2 } else { 1 };
+            for power in factors {
+                if cx.read(power).name == "^" {
+                    cx.with_effort(effort, |cx| learn_around(cx, power, value));
+                }
             }
         }
     }
@@ -133,7 +152,7 @@ fn learn_around(cx: &mut Reasoner, power: TermId, value: TermId) -> Option<()> {
 /// `a < b`, because the power of `a` is less than that of `b`.
 fn by_contraposition(cx: &mut Reasoner, [a, b]: [TermId; 2], powers: [TermId; 2]) -> Option<Fact> {
     let less = cx.make("<", &powers)?;
-    let less = cx.with_effort(1, |cx| arithmetic::without_splits(cx, less))?;
+    let less = cx.with_share(4, |cx| arithmetic::without_splits(cx, less))?;
     let denial = cx.by("A e. RR & B e. RR & A < B => -. B <_ A", &[less])?;
     let converse = cx.make("<_", &[b, a])?;
     let absurd = cx.operands(denial.formula)[0];

@@ -47,6 +47,10 @@ pub fn learn_absolute_values(cx: &mut Reasoner, goal: TermId) -> Option<()> {
     if arguments.is_empty() {
         return None;
     }
+    let nonzero = cx.matches("A =/= 0", goal).map(|values| values[0]);
+    if let Some(term) = nonzero {
+        add_with_factors(cx, term, &mut arguments);
+    }
     for &term in &terms {
         for (pattern, statement) in INEQUALITIES {
             if let Some(values) = cx.matches(pattern, term)
@@ -61,6 +65,9 @@ pub fn learn_absolute_values(cx: &mut Reasoner, goal: TermId) -> Option<()> {
     let mut summable = arguments.clone();
     summable.retain(|&argument| cx.is_in(argument, "CC"));
     cx.with_effort(0, |cx| learn_triangles(cx, &summable));
+    if let Some(term) = nonzero {
+        learn_nonzero(cx, term);
+    }
     for argument in arguments {
         if let ("/", &[_, below]) = cx.read(argument).parts() {
             learn_nonzero(cx, below);
@@ -91,7 +98,7 @@ fn add_with_factors(cx: &Reasoner, term: TermId, found: &mut Vec<TermId>) {
     found.push(term);
 }
 
-/// A denominator is not zero if the estimates so far make its absolute value positive.
+/// A term is not zero if the estimates so far make its absolute value positive.
 fn learn_nonzero(cx: &mut Reasoner, term: TermId) -> Option<()> {
     let zero = cx.small_numeral(0)?;
     if cx.with_effort(0, |cx| compared(cx, term, "=/=", zero)).is_none() {
@@ -137,6 +144,15 @@ fn bound_by_others(
     if factors.is_none() && wanted.degree() > 1 {
         for (place, &first) in others.iter().enumerate() {
             pieces.extend(others[place..].iter().map(|&second| vec![first, second]));
+        }
+        factors = combination(cx, ideal, &wanted, &pieces);
+    }
+    if factors.is_none() && wanted.degree() > 2 {
+        for (monomial, _) in wanted.terms().filter(|term| term.0.atoms().len() > 2) {
+            let atoms: Vec<_> = monomial.atoms().iter().map(|&it| ring::atom(cx, it)).collect();
+            if atoms.iter().all(|atom| others.contains(atom)) {
+                pieces.push(atoms);
+            }
         }
         factors = combination(cx, ideal, &wanted, &pieces);
     }
