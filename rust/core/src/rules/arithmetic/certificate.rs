@@ -66,6 +66,11 @@ fn whole_factor(multiples: &Multiples) -> Number {
 
 /// Looks for a certificate with fewer terms and smaller multipliers.
 fn shorten(cx: &mut Reasoner, system: &System, best: &mut Multiples) -> Option<()> {
+    // Two opposite bounds on one term may stand in for the slack. Such rows go first.
+    if best.len() > 3 && !best.iter().any(|it| is_slack(&it.0)) {
+        let own = best.iter().map(|it| &it.0).chain(system.rows.first());
+        drop_rows(cx, own.cloned().collect(), best);
+    }
     let first_rows = system.rows.iter().take(cx.settings.order.max_shortening_rows);
     let mut candidates = Vec::<Row>::new();
     for row in first_rows.chain(best.iter().map(|it| &it.0)) {
@@ -150,6 +155,10 @@ fn prove_row(cx: &mut Reasoner, system: &System, row: &Row) -> Option<Fact> {
     match row.ground {
         Ground::One => cx.by("=> 0 < 1", &[]),
         Ground::Given(fact) => Some(fact),
+        // The 1 joins a side that has no variables, so that the other stays as it is.
+        Ground::Tightened(fact) if cx.node(cx.result(fact)).rigid == 0 => {
+            cx.by("A e. ZZ & B e. ZZ & A < B => A <_ ( B - 1 )", &[fact])
+        }
         Ground::Tightened(fact) => cx.by("A e. ZZ & B e. ZZ & A < B => ( A + 1 ) <_ B", &[fact]),
         Ground::Square(ref root) => {
             let root = ring::spelled(cx, root)?;

@@ -87,6 +87,12 @@ pub fn is_numeric(cx: &Reasoner, formula: TermId) -> bool {
     }
 }
 
+/// Whether a formula says that a square root is a natural number or an integer.
+fn is_about_root(cx: &Reasoner, formula: TermId) -> bool {
+    let ("e.", &[term, set]) = cx.read(formula).parts() else { return false };
+    cx.read(term).name == "sqrt" && matches!(cx.name(set), "NN" | "NN0" | "ZZ")
+}
+
 /// The terms of `goal` and of the given comparisons.
 pub fn numeric_terms(cx: &Reasoner, goal: Option<TermId>) -> Vec<TermId> {
     let (mut seen, mut terms) = Default::default();
@@ -95,7 +101,7 @@ pub fn numeric_terms(cx: &Reasoner, goal: Option<TermId>) -> Vec<TermId> {
         .into_iter()
         .rev()
         .map(|fact| fact.formula)
-        .filter(|&formula| is_numeric(cx, formula));
+        .filter(|&formula| is_numeric(cx, formula) || is_about_root(cx, formula));
     goal.into_iter().chain(given).for_each(|formula| subterms(cx, formula, &mut seen, &mut terms));
     terms
 }
@@ -180,6 +186,10 @@ fn add_truths(cx: &mut Reasoner, term: TermId, instances: &mut usize) {
         ("mod", &[a, modulus]) if cx.natural(modulus).is_some() => {
             facts.extend(residues_of_variables(cx, a, modulus))
         }
+        ("abs", _) => facts.extend(cx.with_effort(0, |cx| {
+            let same = cx.by_with("A e. RR => A <_ A", &[term], &[])?;
+            cx.by("A e. RR & B e. RR & ( abs ` A ) <_ B => -u B <_ A", &[same])
+        })),
         ("if", &[condition, ..]) => facts.extend(truths_of_choice(cx, term, condition)),
         ("`", &[function, argument]) => {
             facts.extend(cx.with_effort(0, |cx| numerals::unfold_at_value(cx, term)));

@@ -28,6 +28,7 @@ pub use program::sparse_combination;
 /// Statements that give a goal from the inequalities that its refutation has proved on the way.
 const DIRECT_ENDINGS: &[&str] = &[
     "A < ( B + 1 ) & A e. ZZ & B e. ZZ => A <_ B",
+    "( A - 1 ) < B & A e. ZZ & B e. ZZ => A <_ B",
     "A <_ B & B <_ A & A e. RR & B e. RR => A = B",
 ];
 

@@ -97,8 +97,8 @@ fn split_value(cx: &mut Reasoner, system: &System) -> Option<Fact> {
     }
     let mut ranges = Vec::new();
     for term in terms {
-        let is_unknown =
-            matches!(cx.read(term).name, "" | "setvar" | "`" | "mod") && cx.is_in(term, "ZZ");
+        let is_unknown = matches!(cx.read(term).name, "" | "setvar" | "`" | "mod" | "sqrt")
+            && cx.is_in(term, "ZZ");
         let polynomial = is_unknown
             .then(|| ring::polynomial(cx, term))
             .flatten()

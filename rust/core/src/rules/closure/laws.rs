@@ -234,12 +234,16 @@ pub const SPECIAL_CASES: &[(&str, &[&str])] = &[
     ("^", &["A e. ZZ => ( A ^ 2 ) e. ZZ", "A e. NN => ( A ^ 2 ) e. NN"]),
 ];
 
-/// Rules for the sign of `B` from a given lower bound on it, which is their last premise.
+/// Rules that compare a numeral `C` with `B` by a given lower bound on it, which is their last premise.
 pub const FROM_LOWER_BOUNDS: &[&str] = &[
-    "0 < A & 0 e. RR & A e. RR & B e. RR & A <_ B => 0 < B",
-    "0 <_ A & 0 e. RR & A e. RR & B e. RR & A < B => 0 < B",
-    "0 <_ A & 0 e. RR & A e. RR & B e. RR & A <_ B => 0 <_ B",
+    "C < A & C e. RR & A e. RR & B e. RR & A <_ B => C < B",
+    "C <_ A & C e. RR & A e. RR & B e. RR & A < B => C < B",
+    "C <_ A & C e. RR & A e. RR & B e. RR & A <_ B => C <_ B",
 ];
+
+/// Rules that weaken `A < B`, where `A` is a numeral.
+pub const FROM_STRICT_BOUNDS: &[&str] =
+    &["A < B & A e. RR & B e. RR => A <_ B", "A < B & A e. RR => B =/= A"];
 
 /// Rules from a stronger property of the same term. They hold no cycle.
 pub const WEAKENINGS: &[&str] = &[

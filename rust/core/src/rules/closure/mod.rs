@@ -88,6 +88,11 @@ pub fn by_closure(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
             (term, Property::Sign(relation))
         }
         ("=/=", &[term, zero]) if cx.name(zero) == "0" => (term, Property::Nonzero),
+        ("<" | "<_", &[one, _]) | ("=/=", &[_, one])
+            if cx.name(one) == "1" && cx.node(goal).rigid != 0 =>
+        {
+            return by_bound_on_one(cx, goal);
+        }
         _ => return None,
     };
     property
@@ -97,7 +102,7 @@ pub fn by_closure(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
         .or_else(|| by_range_of_function(cx, goal, term))
         .or_else(|| by_stronger_membership(cx, goal, term, property))
         .or_else(|| property.among(laws::WEAKENINGS).find_map(|rule| cx.conclude(rule, goal, &[])))
-        .or_else(|| by_lower_bound(cx, goal, term, property))
+        .or_else(|| by_lower_bound(cx, goal))
         .or_else(|| by_sign(cx, goal, term, property))
         .or_else(|| by_equal_term(cx, goal, term, property))
 }
@@ -150,21 +155,14 @@ fn by_stronger_membership(
     cx.with_effort(0, |cx| rules.find_map(|rule| cx.conclude_by(rule, goal, &mut from_operands)))
 }
 
-/// The sign of a term from that of a given lower bound, as `0 < x` from `2 <_ x`.
-fn by_lower_bound(
-    cx: &mut Reasoner,
-    goal: TermId,
-    term: TermId,
-    property: Property,
-) -> Option<Fact> {
-    if !matches!(property, Property::Sign(_)) {
-        return None;
-    }
+/// Compares a numeral with a term by a given lower bound on that, as in `0 < x` from `2 <_ x`.
+fn by_lower_bound(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let ("<" | "<_", &[numeral, term]) = cx.read(goal).parts() else { return None };
     let mut bounds = Vec::new();
     for known in &cx.facts[cx.scope()].facts {
         if let ("<" | "<_", &[lower, upper]) = cx.read(known.formula).parts()
             && upper == term
-            && cx.name(lower) != "0"
+            && lower != numeral
         {
             bounds.push(cx.fact(known.deduction));
         }
@@ -173,6 +171,13 @@ fn by_lower_bound(
         let mut rules = laws::FROM_LOWER_BOUNDS.iter();
         cx.with_effort(0, |cx| rules.find_map(|rule| cx.conclude(rule, goal, &[bound])))
     })
+}
+
+/// Shows that a term exceeds 1, reaches it or differs from it, as powers and logarithms ask.
+fn by_bound_on_one(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let mut rules = laws::FROM_STRICT_BOUNDS.iter();
+    by_lower_bound(cx, goal)
+        .or_else(|| cx.with_effort(0, |cx| rules.find_map(|rule| cx.conclude(rule, goal, &[]))))
 }
 
 /// `term e. _V`

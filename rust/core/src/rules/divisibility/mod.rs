@@ -2,17 +2,19 @@
 //!
 //! `multiples` shows that a divisor divides a polynomial, from the multiples of it that are given.
 //! Congruences and greatest common divisors are reduced to that. Where it is not enough, `residues`
-//! goes through the residues of the variables. `factors` shows that a polynomial is not prime.
+//! goes through the residues of the variables. `factors` shows that a polynomial is not prime,
+//! and `sizes` hands bounds on divisors and factors to arithmetic.
 
 mod factors;
 mod lattice;
 mod multiples;
 mod residues;
+mod sizes;
 
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::{Fact, Reasoner, Rule, arithmetic, numerals};
+use super::{Fact, Reasoner, Rule, numerals};
 use crate::term::TermId;
 
 /// Statements that put a claim about a greatest common divisor as divisibility.
@@ -82,7 +84,7 @@ fn by_divisibility(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     direct
         .or_else(|| by_coprime_factors(cx, goal))
         .or_else(|| residues::by_residues(cx, goal))
-        .or_else(|| by_sizes(cx, goal))
+        .or_else(|| sizes::by_sizes(cx, goal))
 }
 
 /// Refutes a divisibility from which another would follow that is given to be false.
@@ -126,40 +128,6 @@ fn by_both_factors(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     let second = cx.build("( A x. B ) || ( A x. C )", &[c, b, d])?;
     let steps = [divides(cx, first)?, divides(cx, second)?];
     cx.by("K e. ZZ & M e. ZZ & N e. ZZ & K || M & M || N => K || N", &steps)
-}
-
-/// Learns what limits the size of a divisor or of a factor, and leaves the rest to arithmetic.
-fn by_sizes(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
-    let mut divisors = Vec::new();
-    let mut facts = Vec::new();
-    for fact in cx.given() {
-        match cx.read(fact.formula).parts() {
-            ("||", &[divisor, _]) => divisors.push(divisor),
-            ("e.", &[_, set]) if cx.name(set) == "Prime" => {
-                facts.extend(factors::small_factors(cx, fact).unwrap_or_default());
-            }
-            _ => {}
-        }
-    }
-    for term in arithmetic::numeric_terms(cx, Some(goal)) {
-        match cx.read(term).parts() {
-            ("gcd", _) => divisors.push(term),
-            ("mod", &[_, modulus]) => divisors.push(modulus),
-            _ => {}
-        }
-    }
-    divisors.retain(|&divisor| cx.node(divisor).rigid != 0);
-    divisors.dedup();
-    cx.privately(|cx| {
-        let before = cx.given().len();
-        for divisor in divisors {
-            facts.extend(multiples::constant_multiple(cx, divisor));
-        }
-        for fact in facts {
-            cx.learn(fact);
-        }
-        if cx.given().len() == before { None } else { arithmetic::by_arithmetic(cx, goal) }
-    })
 }
 
 /// Proves an equation whose left side is a remainder or a greatest common divisor.

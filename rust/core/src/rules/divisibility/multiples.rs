@@ -13,6 +13,7 @@ use crate::term::TermId;
 const READINGS: &[&str] = &[
     "N e. NN & A e. ZZ & ( A mod N ) = 0 => N || A",
     "N e. NN & A e. ZZ & B e. ZZ & ( A mod N ) = ( B mod N ) => N || ( A - B )",
+    "M e. ZZ & N e. ZZ & M =/= 0 & ( N / M ) e. ZZ => M || N",
     "A e. ZZ & -. 2 || A => 2 || ( A - 1 )",
     "M e. ZZ & N e. ZZ & K e. ZZ & K =/= 0 & ( K x. M ) || ( K x. N ) => M || N",
     "M e. ZZ & N e. ZZ & K e. ZZ & K =/= 0 & ( M x. K ) || ( N x. K ) => M || N",
@@ -40,26 +41,16 @@ pub fn multiple(cx: &mut Reasoner, divisor: TermId, term: TermId) -> Option<Fact
 
 /// The equation between `( term mod modulus )` and its value, where the modulus is a numeral.
 pub fn remainder(cx: &mut Reasoner, term: TermId, modulus: TermId) -> Option<Fact> {
-    cx.with_effort(0, |cx| {
-        let size = cx.integer(modulus).filter(Signed::is_positive)?;
-        let known = KnownMultiples::new(cx, modulus, term)?;
-        let target = whole_polynomial(cx, term)?;
-        let rest = divide(cx, &target, &known.generators)?.rest;
-        if rest.degree() > 0 {
-            return None;
-        }
-        let value = rest.coefficient(&Monomial::default()).to_integer().mod_floor(&size);
-        if value.is_zero() {
-            let fact = known.prove(cx, term)?;
-            return cx.by("N e. NN & A e. ZZ & N || A => ( A mod N ) = 0", &[fact]);
-        }
-        let value = cx.numeral(&whole(value))?;
-        let difference = cx.make("-", &[term, value])?;
-        let fact = known.prove(cx, difference)?;
-        let statement = "N e. NN & A e. ZZ & B e. ZZ & N || ( A - B ) => ( A mod N ) = ( B mod N )";
-        let congruence = cx.by(statement, &[fact])?;
-        cx.then(congruence, numerals::evaluate)
-    })
+    cx.with_effort(0, |cx| KnownMultiples::new(cx, modulus, term)?.remainder(cx, term))
+}
+
+/// The same from the equation `( term mod m ) = r` alone, where `m` is a multiple of the modulus.
+pub fn coarser_remainder(cx: &mut Reasoner, equation: Fact, modulus: TermId) -> Option<Fact> {
+    let term = cx.matches("( A mod B ) = C", equation.formula)?[0];
+    let mut known = KnownMultiples::only_itself(cx, modulus)?;
+    let congruence = from_remainder(cx, equation)?;
+    known.add(cx, congruence)?;
+    known.remainder(cx, term)
 }
 
 /// `divisor || n` for a positive numeral `n`, if the multiples at hand combine to one.
@@ -90,10 +81,15 @@ fn divide(
 }
 
 impl KnownMultiples {
-    fn new(cx: &mut Reasoner, divisor: TermId, term: TermId) -> Option<Self> {
+    fn only_itself(cx: &mut Reasoner, divisor: TermId) -> Option<Self> {
         let own = whole_polynomial(cx, divisor)?;
         let itself = cx.by_with("N e. ZZ => N || N", &[divisor], &[])?;
-        let mut known = Self { divisor, facts: vec![itself], generators: vec![own] };
+        Some(Self { divisor, facts: vec![itself], generators: vec![own] })
+    }
+
+    /// All that may help to divide `term`.
+    fn new(cx: &mut Reasoner, divisor: TermId, term: TermId) -> Option<Self> {
+        let mut known = Self::only_itself(cx, divisor)?;
         for fact in divisibilities(cx, divisor, term) {
             known.add(cx, fact);
         }
@@ -128,9 +124,7 @@ impl KnownMultiples {
         let [other, term] = cx.sides(fact);
         let polynomial = whole_polynomial(cx, term)?;
         if other != self.divisor {
-            let own = self.generators[0].clone();
-            let itself =
-                Self { divisor: self.divisor, facts: vec![self.facts[0]], generators: vec![own] };
+            let itself = Self::only_itself(cx, self.divisor)?;
             let between = cx.make("||", &[self.divisor, other])?;
             let between = cx.condition(between).or_else(|| itself.prove(cx, other))?;
             let statement = "K e. ZZ & M e. ZZ & N e. ZZ & K || M & M || N => K || N";
@@ -175,6 +169,27 @@ impl KnownMultiples {
         cx.by("A R B & B = C => A R C", &[sum, equation])
     }
 
+    /// The equation between `( term mod divisor )` and its value.
+    fn remainder(&self, cx: &mut Reasoner, term: TermId) -> Option<Fact> {
+        let size = cx.integer(self.divisor).filter(Signed::is_positive)?;
+        let target = whole_polynomial(cx, term)?;
+        let rest = divide(cx, &target, &self.generators)?.rest;
+        if rest.degree() > 0 {
+            return None;
+        }
+        let value = rest.coefficient(&Monomial::default()).to_integer().mod_floor(&size);
+        if value.is_zero() {
+            let fact = self.prove(cx, term)?;
+            return cx.by("N e. NN & A e. ZZ & N || A => ( A mod N ) = 0", &[fact]);
+        }
+        let value = cx.numeral(&whole(value))?;
+        let difference = cx.make("-", &[term, value])?;
+        let fact = self.prove(cx, difference)?;
+        let statement = "N e. NN & A e. ZZ & B e. ZZ & N || ( A - B ) => ( A mod N ) = ( B mod N )";
+        let congruence = cx.by(statement, &[fact])?;
+        cx.then(congruence, numerals::evaluate)
+    }
+
     /// Cofactors for the generators that give `target`. Modulo a numeral they are kept small.
     fn cofactors(&self, cx: &mut Reasoner, target: &Polynomial) -> Option<Vec<Polynomial>> {
         let quotient = arithmetic::exact_quotient(cx, target, &self.generators[0]);
@@ -188,6 +203,7 @@ impl KnownMultiples {
         if let Some(modulus) = cx.number(self.divisor).filter(|it| !it.is_zero()) {
             for number in 1..cofactors.len() {
                 for (monomial, coefficient) in cofactors[number].clone().terms() {
+                    // What is left is the least residue, and the positive one if there are two.
                     let mut excess = (coefficient / &modulus).round();
                     if (&excess * &modulus - coefficient) * whole(2) == modulus {
                         excess -= whole(1);
@@ -225,7 +241,7 @@ fn divisibilities(cx: &mut Reasoner, divisor: TermId, term: TermId) -> Vec<Fact>
         if name == "||" {
             found.push(fact);
         }
-        if !matches!(name, "||" | "=" | "-.") {
+        if !matches!(name, "||" | "=" | "-." | "e.") {
             continue;
         }
         let reading = READINGS.iter().find_map(|statement| cx.by(statement, &[fact]));

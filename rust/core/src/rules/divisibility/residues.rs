@@ -53,7 +53,7 @@ pub fn by_residues(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     if let Some(fact) = attempt(cx, &unknowns) {
         return Some(fact);
     }
-    let uses = unknowns.uses.len();
+    let before = unknowns.count();
     let mut given = Vec::new();
     for fact in cx.given() {
         dividends(cx, fact.formula, &mut given);
@@ -61,7 +61,7 @@ pub fn by_residues(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     for dividend in given {
         unknowns.add(cx, dividend);
     }
-    if unknowns.uses.len() == uses { None } else { attempt(cx, &unknowns) }
+    if unknowns.count() == before { None } else { attempt(cx, &unknowns) }
 }
 
 /// Proves `left =/= right` by a small modulus at which they never have the same residue.
@@ -139,6 +139,10 @@ fn by_remainders(cx: &mut Reasoner, goal: TermId, dividends: &[Dividend]) -> Opt
 }
 
 impl UnknownResidues {
+    fn count(&self) -> usize {
+        self.uses.len() + self.powers.len()
+    }
+
     /// Adds the parts of a dividend whose residues are not known.
     fn add(&mut self, cx: &mut Reasoner, dividend: Dividend) -> Option<()> {
         let Dividend { term, modulus } = dividend;
@@ -156,7 +160,9 @@ impl UnknownResidues {
                     && cx.is_in(exponent, "NN0")
                 {
                     let exponent = Dividend { term: exponent, modulus: period };
-                    self.powers.push([dividend, exponent]);
+                    if !self.powers.contains(&[dividend, exponent]) {
+                        self.powers.push([dividend, exponent]);
+                    }
                     return self.add(cx, exponent);
                 }
             }
@@ -191,7 +197,8 @@ impl UnknownResidues {
         let [remainder, range] = cx.sides(inside);
         let each = numerals::over_range(cx, remainder, range, goal, &mut |cx| {
             *room = room.checked_sub(1)?;
-            self.learn_remainders(cx, term);
+            let residue = numerals::evaluate(cx, remainder)?;
+            self.learn_remainders(cx, term, residue);
             calculated(cx, goal)
                 .or_else(|| by_false_assumption(cx, goal))
                 .or_else(|| self.by_cases(cx, goal, next + 1, room))
@@ -200,10 +207,10 @@ impl UnknownResidues {
     }
 
     /// Learns the other remainders that the residue of `term` settles.
-    fn learn_remainders(&self, cx: &mut Reasoner, term: TermId) {
+    fn learn_remainders(&self, cx: &mut Reasoner, term: TermId, residue: Fact) {
         for &dividend in self.uses.iter().filter(|dividend| dividend.term == term) {
             if !has_value(cx, dividend)
-                && let Some(value) = multiples::remainder(cx, term, dividend.modulus)
+                && let Some(value) = multiples::coarser_remainder(cx, residue, dividend.modulus)
             {
                 cx.learn(value);
             }
@@ -267,7 +274,8 @@ fn calculated(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     is_true.then_some(fact)
 }
 
-fn by_false_assumption(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+/// Proves anything where a calculation refutes something that is given.
+pub fn by_false_assumption(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     let absurd = arithmetic::refute_by_calculation(cx)?;
     cx.conclude("F. => ph", goal, &[absurd])
 }
