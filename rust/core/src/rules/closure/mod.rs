@@ -16,6 +16,11 @@ enum Property {
 }
 
 impl Property {
+    /// The rules that conclude this.
+    fn among(self, rules: &'static [&'static str]) -> impl Iterator<Item = &'static str> {
+        rules.iter().copied().filter(move |rule| self.follows_from(rule))
+    }
+
     /// Whether a rule concludes this. It saves parsing the others.
     fn follows_from(self, rule: &str) -> bool {
         match self {
@@ -83,21 +88,96 @@ pub fn by_closure(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
             (term, Property::Sign(relation))
         }
         ("=/=", &[term, zero]) if cx.name(zero) == "0" => (term, Property::Nonzero),
+        ("<" | "<_", &[one, _]) | ("=/=", &[_, one])
+            if cx.name(one) == "1" && cx.node(goal).rigid != 0 =>
+        {
+            return by_bound_on_one(cx, goal);
+        }
         _ => return None,
     };
-    let name = cx.read(term).name;
-    let own =
-        laws::BY_OPERATION.iter().find(|entry| entry.0 == name).map_or(&[][..], |entry| entry.1);
-    let suited = |rules: &'static [&'static str]| {
-        rules.iter().filter(move |rule| property.follows_from(rule))
-    };
-    suited(laws::SHORT_CUTS)
+    property
+        .among(laws::SHORT_CUTS)
         .find_map(|rule| conclude_from_known(cx, rule, goal))
-        .or_else(|| suited(own).find_map(|rule| cx.conclude(rule, goal, &[])))
+        .or_else(|| by_operands(cx, goal, term, property))
         .or_else(|| by_range_of_function(cx, goal, term))
-        .or_else(|| suited(laws::WEAKENINGS).find_map(|rule| cx.conclude(rule, goal, &[])))
+        .or_else(|| by_stronger_membership(cx, goal, term, property))
+        .or_else(|| property.among(laws::WEAKENINGS).find_map(|rule| cx.conclude(rule, goal, &[])))
+        .or_else(|| by_lower_bound(cx, goal))
         .or_else(|| by_sign(cx, goal, term, property))
         .or_else(|| by_equal_term(cx, goal, term, property))
+}
+
+/// Applies a rule of the term's own operation.
+fn by_operands(cx: &mut Reasoner, goal: TermId, term: TermId, property: Property) -> Option<Fact> {
+    let name = cx.read(term).name;
+    let by_table = |cx: &mut Reasoner, table: &[(&str, &'static [&'static str])]| {
+        let (_, rules) = table.iter().find(|entry| entry.0 == name)?;
+        property.among(rules).find_map(|rule| cx.conclude_by(rule, goal, &mut of_operand))
+    };
+    cx.with_effort(0, |cx| by_table(cx, laws::SPECIAL_CASES))
+        .or_else(|| by_table(cx, laws::BY_OPERATION))
+}
+
+/// Proves a premise about an operand. One without variables would otherwise be calculated, which
+/// for a term such as ``( sqrt ` ( 3 ^ ; 2 0 ) )`` is far longer than to see that it is positive.
+fn of_operand(cx: &mut Reasoner, premise: TermId) -> Option<Fact> {
+    let (term, property) = match cx.read(premise).parts() {
+        ("=/=", &[term, zero]) if cx.name(zero) == "0" => (term, Property::Nonzero),
+        (relation @ ("<" | "<_"), &[zero, term]) if cx.name(zero) == "0" => {
+            (term, Property::Sign(relation))
+        }
+        _ => return cx.condition(premise),
+    };
+    if cx.node(term).rigid == 0
+        && cx.number(term).is_none()
+        && let Some(fact) = by_stronger_membership(cx, premise, term, property)
+    {
+        return Some(fact);
+    }
+    cx.condition(premise)
+}
+
+/// Goes in one step from the set that the term's operation gives, as from ``( ! ` N ) e. NN`` to `CC`.
+fn by_stronger_membership(
+    cx: &mut Reasoner,
+    goal: TermId,
+    term: TermId,
+    property: Property,
+) -> Option<Fact> {
+    if cx.node(term).size == 1 {
+        return None;
+    }
+    let mut from_operands = |cx: &mut Reasoner, premise| {
+        let ("e.", &[_, set]) = cx.read(premise).parts() else { return None };
+        by_operands(cx, premise, term, Property::In(cx.name(set)))
+    };
+    let mut rules = property.among(laws::SHORT_CUTS);
+    cx.with_effort(0, |cx| rules.find_map(|rule| cx.conclude_by(rule, goal, &mut from_operands)))
+}
+
+/// Compares a numeral with a term by a given lower bound on that, as in `0 < x` from `2 <_ x`.
+fn by_lower_bound(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let ("<" | "<_", &[numeral, term]) = cx.read(goal).parts() else { return None };
+    let mut bounds = Vec::new();
+    for known in &cx.facts[cx.scope()].facts {
+        if let ("<" | "<_", &[lower, upper]) = cx.read(known.formula).parts()
+            && upper == term
+            && lower != numeral
+        {
+            bounds.push(cx.fact(known.deduction));
+        }
+    }
+    bounds.into_iter().find_map(|bound| {
+        let mut rules = laws::FROM_LOWER_BOUNDS.iter();
+        cx.with_effort(0, |cx| rules.find_map(|rule| cx.conclude(rule, goal, &[bound])))
+    })
+}
+
+/// Shows that a term exceeds 1, reaches it or differs from it, as powers and logarithms ask.
+fn by_bound_on_one(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let mut rules = laws::FROM_STRICT_BOUNDS.iter();
+    by_lower_bound(cx, goal)
+        .or_else(|| cx.with_effort(0, |cx| rules.find_map(|rule| cx.conclude(rule, goal, &[]))))
 }
 
 /// `term e. _V`
@@ -149,7 +229,9 @@ fn by_equal_term(
     term: TermId,
     property: Property,
 ) -> Option<Fact> {
-    matches!(cx.read(term).name, "" | "`" | "setvar" | "operation").then_some(())?;
+    if !matches!(cx.read(term).name, "" | "`" | "setvar" | "operation") {
+        return None;
+    }
     let mut equations = cx.equations_for(term);
     equations.extend(definitions::unfold(cx, term));
     equations.into_iter().find_map(|equation| {
