@@ -13,6 +13,10 @@ settings! {
         draws: u64 = 600,
         /// How many of those that meet its antecedent are tested, if it is about numbers.
         telling_draws: usize = 80,
+        /// How many assignments of finite sets are drawn to refute the theorem itself.
+        set_draws: u64 = 400,
+        /// The most work on those. A unit is about one member of one set.
+        max_set_work: u64 = 40_000,
         /// How many assignments are kept to refute its subgoals.
         kept_models: usize = 6,
     }

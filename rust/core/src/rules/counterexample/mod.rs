@@ -4,6 +4,13 @@
 //! substitutions that Metamath allows, so such a goal has no proof. Whatever cannot be evaluated
 //! counts as unknown, and never as a counterexample. So does every symbol to which the database
 //! may give another meaning than set.mm does.
+//!
+//! The theorem itself is also tried on [small finite sets](finite). Its subgoals are not, since a
+//! search has too many of them.
+
+mod draws;
+mod finite;
+mod roles;
 
 use num_traits::Zero;
 use rustc_hash::FxHashMap;
@@ -100,6 +107,20 @@ struct Refuter {
 impl Refuter {
     /// `goal` is a formula or a sequent.
     fn refute(
+        &mut self,
+        evaluator: Evaluator,
+        index: &Index,
+        context: &Context,
+        goal: TermId,
+    ) -> Option<String> {
+        let found = self.refute_by_numbers(evaluator, index, context, goal);
+        if found.is_some() || goal != context.goal {
+            return found;
+        }
+        finite::refute(&evaluator, index, context)
+    }
+
+    fn refute_by_numbers(
         &mut self,
         evaluator: Evaluator,
         index: &Index,
@@ -211,14 +232,13 @@ impl Evaluator<'_> {
             let number = whole(random.i32(if seed.is_multiple_of(2) { 0 } else { -span }..=span));
             let below = whole(if seed % 4 == 3 { random.i32(1..4) } else { 1 });
             let truth = Value::Truth(random.u8(..8) < if seed.is_multiple_of(2) { 6 } else { 4 });
-            (
-                variable,
-                if self.is_formula(variable) { truth } else { Value::Number(number / below) },
-            )
+            let value =
+                if self.is_formula(variable) { truth } else { Value::Number(number / below) };
+            (variable, value)
         };
         let mut assignment: Assignment = drawn.map(value).collect();
-        let (mut pending, mut fixed): (Vec<_>, u64) =
-            (hypotheses.iter().copied().chain(antecedent).rev().collect(), 0);
+        let mut pending: Vec<_> = hypotheses.iter().copied().chain(antecedent).rev().collect();
+        let mut fixed = 0;
         while let Some(formula) = pending.pop() {
             match self.read(formula).parts() {
                 ("->", &[_, consequent]) => pending.push(consequent),
@@ -230,10 +250,8 @@ impl Evaluator<'_> {
                 _ => {}
             }
         }
-        hypotheses
-            .iter()
-            .all(|&term| self.truth(term, &mut assignment) == Some(true))
-            .then_some(assignment)
+        let is_model = hypotheses.iter().all(|&it| self.truth(it, &mut assignment) == Some(true));
+        if is_model { Some(assignment) } else { None }
     }
 
     /// Changes one variable outside `fixed` so that `a = b`, if they are linear in it.
@@ -257,12 +275,12 @@ impl Evaluator<'_> {
             Value::Truth(truth) => format!("{} = {truth}", theory.spell(terms, *variable)),
             Value::Number(number) => format!("{} = {number}", theory.spell(terms, *variable)),
         };
-        let mut entries: Vec<_> = assignment.iter().map(entry).collect();
-        entries.sort();
-        if entries.is_empty() {
-            "by calculation".into()
-        } else {
-            format!("for {}", entries.join(", "))
-        }
+        listed(assignment.iter().map(entry).collect())
     }
+}
+
+/// The words for a counterexample, from an entry such as `A = 2` for each variable.
+fn listed(mut entries: Vec<String>) -> String {
+    entries.sort();
+    if entries.is_empty() { "by calculation".into() } else { format!("for {}", entries.join(", ")) }
 }

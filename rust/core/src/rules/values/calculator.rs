@@ -72,7 +72,9 @@ fn logarithm(base: &Number, number: &Number) -> Option<i32> {
 }
 
 fn root(number: &Number, degree: u32) -> Option<Number> {
-    (!number.is_negative() && u64::from(degree) <= MAX_BITS).then_some(())?;
+    if number.is_negative() || u64::from(degree) > MAX_BITS {
+        return None;
+    }
     let root = Number::new(number.numer().nth_root(degree), number.denom().nth_root(degree));
     (root.pow(degree as i32) == *number).then_some(root)
 }

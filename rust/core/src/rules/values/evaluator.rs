@@ -34,6 +34,7 @@ pub enum Value {
 /// Variables, each with its value. A later entry hides an earlier one.
 pub type Assignment = Vec<(TermId, Value)>;
 
+#[derive(Clone, Copy)]
 pub struct Evaluator<'a> {
     pub theory: &'a Theory,
     pub terms: &'a Terms,
@@ -218,11 +219,10 @@ impl Evaluator<'_> {
         let mut has_setvar = false;
         self.terms.walk(range, &mut |part, _| has_setvar |= self.is_setvar(part));
         let (first, last) = (self.amount(first, assignment)?, self.amount(last, assignment)?);
-        (!has_setvar
-            && first.is_integer()
-            && last.is_integer()
-            && &last - &first < whole(self.settings.max_range))
-        .then_some(())?;
+        let is_short = &last - &first < whole(self.settings.max_range);
+        if has_setvar || !first.is_integer() || !last.is_integer() || !is_short {
+            return None;
+        }
         let numbers = std::iter::successors(Some(first), |number| Some(number + whole(1)));
         let members =
             numbers.take_while(|number| *number < last || name == "..." && *number == last);
@@ -255,7 +255,7 @@ impl Evaluator<'_> {
 }
 
 /// Whether one of some truth values is true, where `None` stands for one that is unknown.
-fn any(truths: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+pub(super) fn any(truths: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     let mut answer = Some(false);
     for truth in truths {
         match truth {

@@ -355,12 +355,14 @@ impl Meanings {
     }
 }
 
+/// Whether the database states one of the versions of a law.
+pub(super) fn is_established(law: &str, index: &Index, context: &Context) -> bool {
+    law.split(" or ").any(|version| index.statements.establishes(context, &signature(version)))
+}
+
 impl Evaluator<'_> {
     pub fn find_meanings(&self, index: &Index, context: &Context) -> Meanings {
-        let statements = &index.statements;
-        let holds = |law: &&str| {
-            law.split(" or ").any(|version| statements.establishes(context, &signature(version)))
-        };
+        let holds = |law: &&str| is_established(law, index, context);
         let mut symbols = FxHashSet::default();
         for entry in CHARACTERISATIONS {
             if entry.given.split_whitespace().all(|symbol| symbols.contains(symbol))

@@ -2,6 +2,7 @@
 
 mod calculator;
 mod evaluator;
+pub mod finite;
 mod meanings;
 
 pub use calculator::{is_member, least_factor, operate, relate};
