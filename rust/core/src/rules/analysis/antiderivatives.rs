@@ -40,13 +40,17 @@ pub fn antiderivative(cx: &mut Reasoner, ranging: Ranging, body: TermId) -> Opti
             .extend((1..).zip(coefficients).map(|(degree, it)| it.scaled(&whole(degree).recip())));
         return in_powers_of(cx, ranging.member, &raised);
     }
-    by_linearity(cx, ranging, body).or_else(|| by_guesses(cx, ranging, body))
+    by_structure(cx, ranging, body).or_else(|| by_guesses(cx, ranging, body))
 }
 
-fn by_linearity(cx: &mut Reasoner, ranging: Ranging, body: TermId) -> Option<TermId> {
+fn by_structure(cx: &mut Reasoner, ranging: Ranging, body: TermId) -> Option<TermId> {
     let (name, operands) = match cx.read(body).parts() {
         (name @ ("+" | "-"), &[a, b]) => {
             (name, vec![antiderivative(cx, ranging, a)?, antiderivative(cx, ranging, b)?])
+        }
+        (name @ ("^" | "^c"), &[a, b]) if a == ranging.member && ranging.is_constant(cx, b) => {
+            let next = cx.build("( A + 1 )", &[b])?;
+            ("/", vec![cx.make(name, &[a, next])?, next])
         }
         ("-u", &[a]) => ("-u", vec![antiderivative(cx, ranging, a)?]),
         ("x.", &[a, b]) if ranging.is_constant(cx, a) => {

@@ -2,10 +2,9 @@
 
 use super::derivatives::varying_operand;
 use super::mappings::{
-    around, as_mapping, known_continuity, maps_into, require_subset, restricted_mapping,
-    with_plainer_body,
+    around, as_mapping, known_continuity, maps_into, restricted_mapping, with_plainer_body,
 };
-use crate::rules::sums::{Ranging, law_to, law_with, restate};
+use crate::rules::sums::{Ranging, law_to, law_with, require_subset, restate};
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
@@ -39,6 +38,8 @@ pub fn by_continuity(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     if ranging.domain != domain {
         return None;
     }
+    // The range comes first, so that a missing `A e. RR` is not named as `A e. CC` too.
+    maps_into(cx, cx.result(mapping), range)?;
     let into_numbers = continuous(cx, ranging, body)?;
     let into_range = narrowed(cx, into_numbers, range)?;
     cx.transfer(goal, into_range, mapping)
@@ -128,11 +129,11 @@ fn composed(cx: &mut Reasoner, goal: TermId, ranging: Ranging, body: TermId) -> 
 
 /// Carries the continuity of a mapping over to a part of its domain.
 pub fn restricted(cx: &mut Reasoner, continuity: Fact, domain: TermId) -> Option<Fact> {
-    let own = cx.operands(cx.sides(continuity)[0])[1];
+    let &[variable, own, _] = &cx.operands(cx.sides(continuity)[0])[..] else { return None };
     if own == domain {
         return Some(continuity);
     }
-    let inclusion = require_subset(cx, domain, own)?;
+    let inclusion = require_subset(cx, domain, own, Some(variable))?;
     let statement = "C C_ A & F e. ( A -cn-> B ) => ( F |` C ) e. ( C -cn-> B )";
     let restriction = cx.by(statement, &[inclusion, continuity])?;
     let mapping = restricted_mapping(cx, cx.sides(restriction)[0])?;

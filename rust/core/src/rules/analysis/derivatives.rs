@@ -2,7 +2,7 @@
 
 use super::mappings::{around, as_mapping, with_plainer_body};
 use super::topology::{open, topology};
-use crate::rules::sums::{Ranging, law_for, law_with, under};
+use crate::rules::sums::{Ranging, law_for, law_with, require_subset, under};
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
@@ -138,10 +138,12 @@ pub fn differentiate(
 /// Carries a derivative over to an open part of its domain.
 fn restrict(cx: &mut Reasoner, derivative: Fact, domain: TermId) -> Option<Fact> {
     let [field, mapping] = around(cx, cx.sides(derivative)[0], "_D")?;
-    if cx.operands(mapping)[1] == domain {
+    let (ranging, _) = Ranging::of(cx, mapping)?;
+    if ranging.domain == domain {
         return Some(derivative);
     }
     let facts = [topology(cx, field)?, open(cx, field, domain)?, derivative];
+    require_subset(cx, domain, ranging.domain, Some(ranging.variable))?;
     law_with(cx, RESTRICTION, &[], &facts)
 }
 

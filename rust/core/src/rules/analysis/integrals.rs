@@ -3,7 +3,7 @@
 use super::antiderivatives::antiderivative;
 use super::continuity::{continuous, restricted};
 use super::derivatives::derivative;
-use super::mappings::value_by;
+use super::mappings::{as_mapping, value_by};
 use crate::rules::sums::{Ranging, convert_body, equal, law_for, law_with, restate};
 use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
@@ -72,10 +72,24 @@ pub fn integral(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
     cx.chain(same, value)
 }
 
+/// Proves a goal `F e. L^1` for a function that is continuous up to the ends of its interval.
+pub fn by_integrability(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+    let mapping = as_mapping(cx, cx.operands(goal)[0], None)?;
+    let (ranging, body) = Ranging::of(cx, cx.result(mapping))?;
+    let ("(,)" | "[,]", &[first, last]) = cx.read(ranging.domain).parts() else { return None };
+    let closed = Ranging { domain: cx.make("[,]", &[first, last])?, ..ranging };
+    let continuity = continuous(cx, closed, body)?;
+    let fact = integrable(cx, continuity, ranging.domain)?;
+    cx.transfer(goal, fact, mapping)
+}
+
 /// That a mapping is integrable on `interval`, if it is continuous up to the ends.
 fn integrable(cx: &mut Reasoner, continuity: Fact, interval: TermId) -> Option<Fact> {
     let statement = "A e. RR & B e. RR & F e. ( ( A [,] B ) -cn-> CC ) => F e. L^1";
     let on_closed = law_with(cx, statement, &[], &[continuity])?;
+    if cx.read(interval).name == "[,]" {
+        return Some(on_closed);
+    }
     let measurable = cx.rewrite("=> ( A (,) B ) e. dom vol", interval)?;
     law_with(cx, INTEGRABLE_INSIDE, &[], &[measurable, on_closed])
 }

@@ -5,14 +5,14 @@
 
 use super::continuity::{outer_continuity, widened};
 use super::derivatives::varying_operand;
-use super::fractions::Fraction;
+use super::growth::{at_most_one, oscillates, with_known_body, with_vanishing_parts};
 use super::mappings::{
-    around, as_mapping, maps_into, plain_value, require_subset, restricted_mapping,
-    with_plainer_body,
+    around, as_mapping, maps_into, plain_value, restricted_mapping, value_by, with_plainer_body,
 };
+
 use crate::rules::sums::{
-    Ranging, convert_body, equal, equal_by_ring, in_powers_of, inside, law_for, law_to, law_with,
-    require, restate, under,
+    Ranging, convert_body, equal, equal_by_ring, law_for, law_with, require, require_subset,
+    restate, under,
 };
 use crate::rules::{Fact, Reasoner, ring};
 use crate::term::TermId;
@@ -37,8 +37,8 @@ const EPSILON_DELTA: &str = "C e. A & R e. RR+ & F e. ( A -cn-> B ) => E. y e. R
     ( ( abs ` ( z - C ) ) < y -> ( abs ` ( ( F ` z ) - ( F ` C ) ) ) < R )";
 const BOUNDED: &str = r"A C_ RR & ( x e. A -> B e. CC ) & 1 e. RR & 1 e. RR
     & ( ( x e. A /\ 1 <_ x ) -> ( abs ` B ) <_ 1 ) => ( x e. A |-> B ) e. O(1)";
-const POINTWISE_PRODUCT: &str = "A e. _V & ( x e. A -> B e. _V ) & ( x e. A -> C e. _V ) \
-    & F = ( x e. A |-> B ) & G = ( x e. A |-> C ) => ( F oF x. G ) = ( x e. A |-> ( B x. C ) )";
+const SHIFTED: &str = "M e. ZZ & K e. ZZ & F e. _V & G e. _V & Z = ( ZZ>= ` M ) \
+    & ( k e. Z -> ( G ` ( k + K ) ) = ( F ` k ) ) & G ~~> A => F ~~> A";
 
 /// The library's functions that tend to zero, each with the domain that it is stated for.
 const VANISHING: &[(&str, &str)] = &[
@@ -95,12 +95,7 @@ fn by_tail(cx: &mut Reasoner, ranging: Ranging, body: TermId) -> Option<Fact> {
 fn other_convergence(cx: &mut Reasoner, convergence: Fact) -> Option<Fact> {
     let mapping = cx.sides(convergence)[0];
     let domain = cx.operands(mapping)[1];
-    let is_upper_set = match cx.read(domain).name {
-        "NN" => cx.by("=> NN = ( ZZ>= ` 1 )", &[])?,
-        "NN0" => cx.by("=> NN0 = ( ZZ>= ` 0 )", &[])?,
-        "ZZ>=" => cx.reflexive(domain)?,
-        _ => *cx.equations_for(domain).first()?,
-    };
+    let is_upper_set = as_upper_set(cx, domain)?;
     let numbers = cx.make("CC", &[])?;
     let signature = maps_into(cx, mapping, numbers)?;
     let statement = if around(cx, convergence.formula, "~~>").is_some() {
@@ -109,6 +104,37 @@ fn other_convergence(cx: &mut Reasoner, convergence: Fact) -> Option<Fact> {
         "M e. ZZ & Z = ( ZZ>= ` M ) & F : Z --> CC & F ~~>r A => F ~~> A"
     };
     law_with(cx, statement, &[], &[is_upper_set, signature, convergence])
+}
+
+/// ``domain = ( ZZ>= ` M )``
+fn as_upper_set(cx: &mut Reasoner, domain: TermId) -> Option<Fact> {
+    match cx.read(domain).name {
+        "NN" => cx.by("=> NN = ( ZZ>= ` 1 )", &[]),
+        "NN0" => cx.by("=> NN0 = ( ZZ>= ` 0 )", &[]),
+        "ZZ>=" => cx.reflexive(domain),
+        _ => cx.equations_for(domain).first().copied(),
+    }
+}
+
+/// From `F ~~> A` to the same for a mapping whose body is ``( F ` ( n + K ) )``.
+fn shifted(cx: &mut Reasoner, ranging: Ranging, body: TermId, convergence: Fact) -> Option<Fact> {
+    let parts = cx.matches("( F ` ( n + K ) )", body)?;
+    if parts[0] != cx.sides(convergence)[0] || parts[2] != ranging.variable {
+        return None;
+    }
+    let exists = cx.by("Rel R & A R B => A e. _V", &[convergence])?;
+    cx.learn(exists);
+    let mapping = ranging.around(cx, body)?;
+    let variable = cx.fresh_setvar(mapping)?;
+    let index = Ranging::new(cx, "|->", variable, ranging.domain)?;
+    let assumption = index.assumption(cx)?;
+    let same_values = under(cx, assumption, |cx| {
+        let definition = cx.reflexive(mapping)?;
+        let value = value_by(cx, definition, index.member)?;
+        cx.symmetric(value)
+    })?;
+    let facts = [as_upper_set(cx, ranging.domain)?, same_values, convergence];
+    law_with(cx, SHIFTED, &[], &facts)
 }
 
 /// `( x e. X |-> body ) ~~>r its limit`
@@ -123,7 +149,13 @@ fn limit(cx: &mut Reasoner, ranging: Ranging, body: TermId) -> Option<Fact> {
         by_operands(cx, ranging, body)
             .or_else(|| bounded_times_vanishing(cx, ranging, body))
             .or_else(|| {
-                let plainer = with_vanishing_parts(cx, ranging, body)
+                let divided = with_vanishing_parts(cx, ranging, body)?;
+                let (_, body) = Ranging::of(cx, cx.result(divided))?;
+                let fact = by_operands(cx, ranging, body)?;
+                restate(cx, fact, divided)
+            })
+            .or_else(|| {
+                let plainer = with_known_body(cx, ranging, body)
                     .or_else(|| with_plainer_body(cx, mapping))?;
                 let (_, body) = Ranging::of(cx, cx.result(plainer))?;
                 let fact = limit(cx, ranging, body)?;
@@ -144,6 +176,8 @@ fn stated_limit(cx: &mut Reasoner, ranging: Ranging, body: TermId) -> Option<Fac
             && cx.operands(cx.result(mapping))[2] == body
         {
             return restate(cx, fact, mapping);
+        } else if let Some(fact) = shifted(cx, ranging, body, fact) {
+            return Some(fact);
         }
     }
     let is_constant_base = matches!(cx.read(body).parts(),
@@ -163,11 +197,11 @@ fn on_domain(cx: &mut Reasoner, mut convergence: Fact, domain: TermId) -> Option
     if around(cx, convergence.formula, "~~>").is_some() {
         convergence = other_convergence(cx, convergence)?;
     }
-    let own = cx.operands(cx.sides(convergence)[0])[1];
+    let &[variable, own, _] = &cx.operands(cx.sides(convergence)[0])[..] else { return None };
     if own == domain {
         return Some(convergence);
     }
-    let inclusion = require_subset(cx, domain, own)?;
+    let inclusion = require_subset(cx, domain, own, Some(variable))?;
     let statement = "A C_ B & ( x e. B |-> C ) ~~>r D => ( x e. A |-> C ) ~~>r D";
     cx.by(statement, &[inclusion, convergence])
 }
@@ -255,107 +289,9 @@ fn bounded_times_vanishing(cx: &mut Reasoner, ranging: Ranging, body: TermId) ->
     let bound = under(cx, region, |cx| at_most_one(cx, bounded))?;
     let is_bounded = law_for(cx, BOUNDED, first, &[bound])?;
     let fact = cx.by("F e. O(1) & G ~~>r 0 => ( F oF x. G ) ~~>r 0", &[is_bounded, vanishes])?;
-    let factors = [cx.reflexive(first)?, cx.reflexive(cx.sides(vanishes)[0])?];
-    let product = law_with(cx, POINTWISE_PRODUCT, &[], &factors)?;
+    let product = as_mapping(cx, cx.sides(fact)[0], Some(ranging.variable))?;
     let ordered = cx.then(product, |cx, mapping| {
         convert_body(cx, mapping, &mut |cx, own| equal_by_ring(cx, own, body))
     })?;
     restate(cx, fact, ordered)
-}
-
-fn oscillates(cx: &Reasoner, term: TermId) -> bool {
-    match cx.read(term).parts() {
-        ("sin" | "cos", _) => true,
-        ("^", &[base, _]) => cx.integer(base) == Some((-1).into()),
-        _ => false,
-    }
-}
-
-/// ``( abs ` term ) <_ 1``, for a term that oscillates.
-fn at_most_one(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
-    let goal = cx.build("( abs ` A ) <_ 1", &[term])?;
-    let compound = cx.read(term);
-    let statement = match compound.name {
-        "sin" => r"A e. RR => ( -u 1 <_ ( sin ` A ) /\ ( sin ` A ) <_ 1 )",
-        "cos" => r"A e. RR => ( -u 1 <_ ( cos ` A ) /\ ( cos ` A ) <_ 1 )",
-        _ => {
-            let size = cx.make("abs", &[term])?;
-            let statement = "A e. CC & N e. NN0 => ( abs ` ( A ^ N ) ) = ( ( abs ` A ) ^ N )";
-            let power = law_for(cx, statement, size, &[])?;
-            let base = crate::rules::numerals::evaluate(cx, cx.operands(cx.result(power))[0])?;
-            let of_one = cx.then(power, |cx, power| cx.replace(power, &[base]))?;
-            let one = cx.then(of_one, |cx, it| law_for(cx, "N e. ZZ => ( 1 ^ N ) = 1", it, &[]))?;
-            return law_to(cx, "A e. RR & A = B => A <_ B", goal, &[one]);
-        }
-    };
-    let bounds = law_with(cx, statement, compound.parts().1, &[])?;
-    law_to(cx, r"A e. RR & B e. RR & ( -u B <_ A /\ A <_ B ) => ( abs ` A ) <_ B", goal, &[bounds])
-}
-
-/// The equation between a mapping and one in which what grows has been divided out.
-fn with_vanishing_parts(cx: &mut Reasoner, ranging: Ranging, body: TermId) -> Option<Fact> {
-    let mapping = ranging.around(cx, body)?;
-    let ("/", &[above, below]) = cx.read(body).parts() else {
-        return as_one_fraction(cx, ranging, body);
-    };
-    if let ("^", &[base, exponent]) = cx.read(below).parts()
-        && ranging.is_constant(cx, base)
-        && exponent == ranging.member
-        && cx.name(above) == "1"
-    {
-        let statement = "A e. CC & A =/= 0 & N e. ZZ => ( 1 / ( A ^ N ) ) = ( ( 1 / A ) ^ N )";
-        return convert_body(cx, mapping, &mut |cx, body| law_for(cx, statement, body, &[]));
-    } else if oscillates(cx, above) {
-        return None;
-    }
-    convert_body(cx, mapping, &mut |cx, _| {
-        let mut upper = ranging.coefficients(cx, above)?;
-        let mut lower = ranging.constant_coefficients(cx, below)?;
-        if lower.len() == 1 || upper.len() > lower.len() {
-            return None;
-        }
-        upper.resize(lower.len(), Default::default());
-        upper.reverse();
-        lower.reverse();
-        let degree = cx.small_numeral(i64::try_from(lower.len() - 1).ok()?)?;
-        let is_linear = lower.len() == 2;
-        let power =
-            if is_linear { ranging.member } else { cx.make("^", &[ranging.member, degree])? };
-        let statement = "A e. CC & B e. CC & B =/= 0 & C e. CC & C =/= 0 \
-            => ( A / B ) = ( ( A / C ) / ( B / C ) )";
-        let divided = law_with(cx, statement, &[above, below, power], &[])?;
-        let reciprocal = cx.build("( 1 / A )", &[ranging.member])?;
-        let mut parts = Vec::new();
-        for (part, coefficients) in [(above, upper), (below, lower)] {
-            let quotient = cx.make("/", &[part, power])?;
-            let spelt = in_powers_of(cx, reciprocal, &coefficients)?;
-            parts.push(equal_by_ring(cx, quotient, spelt)?);
-        }
-        let statement = "A e. CC & B e. CC & A =/= 0 & B =/= 0 => ( A / B ) =/= 0";
-        let nonzero = law_with(cx, statement, &[below, power], &[])?;
-        let nonzero = restate(cx, nonzero, parts[1])?;
-        cx.learn(nonzero);
-        cx.then(divided, |cx, quotient| cx.replace(quotient, &parts))
-    })
-    .filter(|&equation| cx.result(equation) != mapping)
-}
-
-/// The same for a sum or a product of fractions, whose parts need not converge.
-fn as_one_fraction(cx: &mut Reasoner, ranging: Ranging, body: TermId) -> Option<Fact> {
-    let assumption = ranging.assumption(cx)?;
-    let quotient = inside(cx, assumption, |cx| {
-        let fraction = Fraction::of(cx, ranging, body)?;
-        let upper = ranging.by_degree(cx, &fraction.above)?;
-        let lower = ranging.by_degree(cx, &fraction.below)?;
-        // A fraction with a higher degree above has no limit, or has just been taken apart.
-        if lower.len() == 1 || upper.len() > lower.len() {
-            return None;
-        }
-        let above = in_powers_of(cx, ranging.member, &upper)?;
-        let below = in_powers_of(cx, ranging.member, &lower)?;
-        cx.make("/", &[above, below])
-    })?;
-    let mapping = ranging.around(cx, body)?;
-    let single = convert_body(cx, mapping, &mut |cx, body| equal_by_ring(cx, body, quotient))?;
-    cx.then(single, |cx, _| with_vanishing_parts(cx, ranging, quotient))
 }

@@ -1,6 +1,8 @@
 //! Writes a function as a mapping `( x e. A |-> B )`, which is what the lemmas of calculus speak of.
 
-use crate::rules::sums::{Ranging, convert_body, law_for, law_to, law_with, require, signature_of};
+use crate::rules::sums::{
+    Ranging, convert_body, law_for, law_to, law_with, require_subset, restate, signature_of,
+};
 use crate::rules::{Fact, Reasoner, substitution};
 use crate::term::{Head, TermId};
 
@@ -45,18 +47,35 @@ fn signature(cx: &mut Reasoner, function: TermId) -> Option<Fact> {
         return Some(given);
     }
     let between_numbers = cx.build("F : CC --> CC", &[function])?;
-    if let Some(stated) = cx.in_library(between_numbers) {
-        return Some(stated);
-    } else if let Some(continuity) = known_continuity(cx, function) {
-        return cx.by("F e. ( A -cn-> B ) => F : A --> B", &[continuity]);
+    cx.in_library(between_numbers).or_else(|| {
+        let continuity = known_continuity(cx, function)?;
+        cx.by("F e. ( A -cn-> B ) => F : A --> B", &[continuity])
+    })
+}
+
+/// Learns that a given limit is a number, and that a derivative with a given domain maps to numbers.
+pub fn learn_about_functions(cx: &mut Reasoner) {
+    for fact in cx.given() {
+        let consequence = match cx.read(fact.formula).parts() {
+            ("relation", _) => {
+                let statements = ["F ~~> A => A e. CC", "F ~~>r A => A e. CC"];
+                statements.iter().find_map(|statement| cx.by(statement, &[fact]))
+            }
+            ("=", &[domain, _]) if symbol(cx, domain) == "dom" => {
+                let function = cx.operands(domain)[0];
+                let statements = [
+                    "=> ( RR _D F ) : dom ( RR _D F ) --> CC",
+                    "=> ( CC _D F ) : dom ( CC _D F ) --> CC",
+                ];
+                let general = statements.iter().find_map(|it| cx.rewrite(it, function));
+                general.and_then(|general| restate(cx, general, fact))
+            }
+            _ => None,
+        };
+        if let Some(consequence) = consequence {
+            cx.learn(consequence);
+        }
     }
-    // A derivative is known by its domain.
-    let domain = cx.build("dom F", &[function])?;
-    let equation = *cx.equations_for(domain).first()?;
-    let statements =
-        ["=> ( RR _D F ) : dom ( RR _D F ) --> CC", "=> ( CC _D F ) : dom ( CC _D F ) --> CC"];
-    let general = statements.iter().find_map(|statement| cx.rewrite(statement, function))?;
-    crate::rules::sums::restate(cx, general, equation)
 }
 
 /// `( x e. A |-> B ) : A --> range`
@@ -79,6 +98,12 @@ pub fn as_mapping(cx: &mut Reasoner, function: TermId, variable: Option<TermId>)
         return cx.then(definition, |cx, mapping| as_mapping(cx, mapping, variable));
     }
     let variable = variable.or_else(|| cx.fresh_setvar(function))?;
+    if let Some(combined) = pointwise(cx, function, variable) {
+        return Some(combined);
+    } else if let Some(parts) = cx.matches("( A X. { B } )", function) {
+        let statement = "=> ( A X. { B } ) = ( x e. A |-> B )";
+        return cx.by_with(statement, &[parts[0], parts[1], variable], &[]);
+    }
     let Some(signature) = signature(cx, function) else {
         let parts = cx.matches("( F |` X )", function)?;
         let whole = as_mapping(cx, parts[0], Some(variable))?;
@@ -87,8 +112,8 @@ pub fn as_mapping(cx: &mut Reasoner, function: TermId, variable: Option<TermId>)
     };
     let ("-->", &[_, domain, range]) = cx.read(signature.formula).parts() else { return None };
     let statement = "F : A --> B => F = ( x e. A |-> ( F ` x ) )";
-    let pointwise = law_with(cx, statement, &[domain, range, function, variable], &[signature])?;
-    cx.then(pointwise, |cx, mapping| convert_body(cx, mapping, &mut plain_value))
+    let by_values = law_with(cx, statement, &[domain, range, function, variable], &[signature])?;
+    cx.then(by_values, |cx, mapping| convert_body(cx, mapping, &mut plain_value))
 }
 
 /// The given equation between a function and a mapping.
@@ -146,8 +171,17 @@ pub fn with_plainer_body(cx: &mut Reasoner, mapping: TermId) -> Option<Fact> {
     convert_body(cx, mapping, &mut |cx, body| law_for(cx, statement, body, &[]))
 }
 
-/// Requires `part C_ whole`.
-pub fn require_subset(cx: &mut Reasoner, part: TermId, whole: TermId) -> Option<Fact> {
-    let goal = cx.make("C_", &[part, whole])?;
-    require(cx, goal)
+/// The mapping for `( F oF R G )`, which combines two functions point by point.
+fn pointwise(cx: &mut Reasoner, function: TermId, variable: TermId) -> Option<Fact> {
+    let parts = cx.matches("( F oF R G )", function)?;
+    let mappings =
+        [as_mapping(cx, parts[0], Some(variable))?, as_mapping(cx, parts[1], Some(variable))?];
+    let domain = cx.operands(cx.result(mappings[0]))[1];
+    let numbers = cx.make("CC", &[])?;
+    let inclusion = require_subset(cx, domain, numbers, Some(variable))?;
+    let exists = cx.membership(domain, "_V").and_then(|it| cx.condition(it));
+    let exists = exists.or_else(|| cx.by("B e. _V & A C_ B => A e. _V", &[inclusion]))?;
+    let statement = "( x e. A -> B e. _V ) & ( x e. A -> C e. _V ) & A e. _V \
+        & F = ( x e. A |-> B ) & G = ( x e. A |-> C ) => ( F oF R G ) = ( x e. A |-> ( B R C ) )";
+    law_for(cx, statement, function, &[exists, mappings[0], mappings[1]])
 }

@@ -7,15 +7,18 @@ mod antiderivatives;
 mod continuity;
 mod derivatives;
 mod fractions;
+mod growth;
 mod integrals;
 mod limits;
 mod mappings;
 mod points;
 mod topology;
 
-use mappings::{around, as_mapping, symbol, value_by};
+use mappings::{around, as_mapping, learn_about_functions, symbol, value_by};
 
-use super::sums::{Ranging, convert_body, equal, law_to, leaving_conditions, proving_conditions};
+use super::sums::{
+    Ranging, convert_body, equal, law_to, law_with, leaving_conditions, proving_conditions,
+};
 use super::{Fact, Reasoner, Rule};
 use crate::term::TermId;
 
@@ -39,7 +42,10 @@ impl Rule for Analysis {
 
     fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
         let procedure = procedure(cx, formula)?;
-        leaving_conditions(cx, &|cx| procedure(cx, formula))
+        leaving_conditions(cx, &|cx| {
+            learn_about_functions(cx);
+            procedure(cx, formula)
+        })
     }
 
     fn simpler(&self, cx: &mut Reasoner, term: TermId) -> Option<Fact> {
@@ -56,12 +62,15 @@ fn procedure(cx: &Reasoner, goal: TermId) -> Option<Procedure> {
     match cx.read(goal).parts() {
         ("e.", &[_, set]) if around(cx, set, "-cn->").is_some() => Some(continuity::by_continuity),
         ("e.", &[_, set]) if around(cx, set, "limCC").is_some() => Some(points::by_limit_at_point),
+        ("e.", &[_, set]) if symbol(cx, set) == "L^1" => Some(integrals::by_integrability),
         ("relation", &[_, relation, _]) if matches!(symbol(cx, relation), "~~>" | "~~>r") => {
             Some(limits::by_limit)
         }
         ("=", &[a, b]) if is_derivative(a) || is_derivative(b) => Some(by_derivative),
         ("=", &[a, _]) if is_its_domain(a) => Some(by_domain),
-        ("=", &[a, b]) if has_value(cx, a) || has_value(cx, b) => Some(by_value),
+        ("=" | "=/=" | "<" | "<_", &[a, b]) if holds_value(cx, a) || holds_value(cx, b) => {
+            Some(by_value)
+        }
         _ => None,
     }
 }
@@ -76,6 +85,30 @@ fn has_value(cx: &Reasoner, term: TermId) -> bool {
     }
 }
 
+/// Whether such a term is a part of a calculation.
+fn holds_value(cx: &Reasoner, term: TermId) -> bool {
+    match cx.read(term).parts() {
+        ("+" | "-" | "x." | "/" | "-u" | "^" | "abs", parts) => {
+            parts.iter().any(|&part| holds_value(cx, part))
+        }
+        _ => has_value(cx, term),
+    }
+}
+
+/// Replaces each such part of a calculation.
+fn with_values(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
+    if has_value(cx, term) {
+        return value(cx, term);
+    } else if !holds_value(cx, term) {
+        return cx.reflexive(term);
+    }
+    let mut equations = Vec::new();
+    for &part in cx.read(term).parts().1 {
+        equations.push(with_values(cx, part)?);
+    }
+    cx.replace(term, &equations)
+}
+
 /// The equation between such a term and one without calculus.
 fn value(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
     let ("`", &[function, point]) = cx.read(term).parts() else {
@@ -87,13 +120,17 @@ fn value(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
 }
 
 fn by_value(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
-    let ("=", &[a, b]) = cx.read(goal).parts() else { return None };
-    let mut sides = Vec::new();
-    for side in [a, b] {
-        sides.push(if has_value(cx, side) { value(cx, side)? } else { cx.reflexive(side)? });
+    let (relation, &[a, b]) = cx.read(goal).parts() else { return None };
+    let sides = [with_values(cx, a)?, with_values(cx, b)?];
+    if sides.iter().any(|&side| holds_value(cx, cx.result(side))) {
+        return None;
+    } else if relation == "=" {
+        let start = cx.then(sides[0], |cx, left| equal(cx, left, cx.result(sides[1])))?;
+        return cx.meet(start, sides[1]);
     }
-    let start = cx.then(sides[0], |cx, left| equal(cx, left, cx.result(sides[1])))?;
-    cx.meet(start, sides[1])
+    let equivalence = cx.replace(goal, &sides)?;
+    let fact = cx.settle(cx.result(equivalence))?;
+    cx.across(fact, equivalence)
 }
 
 /// Proves an equation between functions, of which one or both are derivatives.
@@ -129,8 +166,7 @@ fn by_domain(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     let (ranging, body) = Ranging::of(cx, cx.result(mapping))?;
     let values = [ranging.domain, body, ranging.variable];
     let claim = cx.build("dom ( x e. A |-> B ) = A", &values)?;
-    let all =
-        super::sums::law_with(cx, "( x e. A -> B e. _V ) => A. x e. A B e. _V", &values, &[])?;
+    let all = law_with(cx, "( x e. A -> B e. _V ) => A. x e. A B e. _V", &values, &[])?;
     let fact = law_to(cx, "A. x e. A B e. _V => dom ( x e. A |-> B ) = A", claim, &[all])?;
     cx.transfer(goal, fact, mapping)
 }

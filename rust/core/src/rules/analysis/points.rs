@@ -5,7 +5,7 @@ use super::fractions::Fraction;
 use super::mappings::{around, as_mapping, restricted_mapping};
 use crate::rules::ring::{self, Polynomial};
 use crate::rules::sums::{
-    Ranging, convert_body, equal, equal_by_ring, in_powers_of, inside, law_with,
+    Ranging, convert_body, equal, equal_by_ring, in_powers_of, inside, law_to, law_with,
     proving_conditions, require,
 };
 use crate::rules::{Fact, Reasoner};
@@ -127,7 +127,7 @@ fn by_cross_multiplication(cx: &mut Reasoner, left: TermId, right: TermId) -> Op
         ),
     };
     let identity = equal_by_ring(cx, products[0], products[1])?;
-    crate::rules::sums::law_to(cx, statement, goal, &[identity])
+    law_to(cx, statement, goal, &[identity])
 }
 
 /// The coefficients of a polynomial divided by `x - root`, if that leaves no remainder.

@@ -20,10 +20,18 @@ fn points(cx: &mut Reasoner, field: TermId) -> Option<Fact> {
     if cx.name(field) == "RR" {
         return cx.by("=> RR = U. ( topGen ` ran (,) )", &[]);
     }
-    let statement =
-        "( TopOpen ` CCfld ) = ( TopOpen ` CCfld ) => ( TopOpen ` CCfld ) e. ( TopOn ` CC )";
-    let on_numbers = cx.by(statement, &[])?;
+    let on_numbers = on_field(cx, field)?;
     cx.by("J e. ( TopOn ` B ) => B = U. J", &[on_numbers])
+}
+
+/// ``J e. ( TopOn ` field )``
+fn on_field(cx: &mut Reasoner, field: TermId) -> Option<Fact> {
+    let statement = if cx.name(field) == "RR" {
+        "=> ( topGen ` ran (,) ) e. ( TopOn ` RR )"
+    } else {
+        "( TopOpen ` CCfld ) = ( TopOpen ` CCfld ) => ( TopOpen ` CCfld ) e. ( TopOn ` CC )"
+    };
+    cx.by(statement, &[])
 }
 
 /// Proves that `set` is open in `field`. If that is given, it also learns `set C_ field`.
@@ -31,6 +39,10 @@ pub fn open(cx: &mut Reasoner, field: TermId, set: TermId) -> Option<Fact> {
     let topology = topology(cx, field)?;
     let goal = cx.make("e.", &[set, cx.sides(topology)[0]])?;
     match cx.read(set).parts() {
+        _ if set == field => {
+            let on_numbers = on_field(cx, field)?;
+            cx.by("J e. ( TopOn ` B ) => B e. J", &[on_numbers])
+        }
         ("(,)", _) => cx.conclude("=> ( A (,) B ) e. ( topGen ` ran (,) )", goal, &[]),
         ("RR+", _) => {
             let interval = cx.by("=> ( 0 (,) +oo ) = RR+", &[])?;

@@ -5,6 +5,7 @@
 
 use super::sets;
 use crate::logic::ScopeId;
+use crate::logic::catalogue::Values;
 use crate::rules::{Fact, Reasoner, substitution};
 use crate::term::TermId;
 
@@ -103,14 +104,14 @@ fn with_room(
 pub fn law_for(cx: &mut Reasoner, statement: &str, left: TermId, facts: &[Fact]) -> Option<Fact> {
     let schema = cx.schema(statement)?;
     let values = cx.matching(&schema, schema.conclusion.operands().first()?, left)?;
-    apply(cx, statement, values.to_vec(), facts)
+    apply(cx, statement, values, facts)
 }
 
 /// The same, where the whole conclusion must be `goal`.
 pub fn law_to(cx: &mut Reasoner, statement: &str, goal: TermId, facts: &[Fact]) -> Option<Fact> {
     let schema = cx.schema(statement)?;
     let values = cx.matching(&schema, &schema.conclusion, goal)?;
-    apply(cx, statement, values.to_vec(), facts)
+    apply(cx, statement, values, facts)
 }
 
 /// The same, with `values` for the first variables in alphabetical order.
@@ -124,14 +125,9 @@ pub fn law_with(
     apply(cx, statement, (0..count).map(|number| values.get(number).copied()).collect(), facts)
 }
 
-fn apply(
-    cx: &mut Reasoner,
-    statement: &str,
-    values: Vec<Option<TermId>>,
-    facts: &[Fact],
-) -> Option<Fact> {
+fn apply(cx: &mut Reasoner, statement: &str, mut values: Values, facts: &[Fact]) -> Option<Fact> {
     let schema = cx.schema(statement)?;
-    let mut values: crate::logic::catalogue::Values = values.into();
+
     let first = schema.premises.len().checked_sub(facts.len())?;
     for (premise, fact) in schema.premises[first..].iter().zip(facts) {
         if !premise.fit(&cx.context.terms, fact.formula, &mut values) {
@@ -149,15 +145,30 @@ pub fn require(cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
         ("->", &[assumption, claim]) => under(cx, assumption, |cx| require(cx, claim)),
         ("and" | "and3", _) => cx.conjoin(formula, &mut require),
         ("e.", &[term, set]) => require_member(cx, formula, term, set),
-        ("C_", &[part, whole]) => sets::subset(cx, part, whole)
-            .or_else(|| sets::subset_by_members(cx, formula))
-            .or_else(|| postpone(cx, formula)),
+        ("C_", &[part, whole]) => require_subset(cx, part, whole, None),
         ("<" | "<_" | "=/=", _) => cx
             .condition(formula)
             .or_else(|| settle_fully(cx, formula))
             .or_else(|| postpone(cx, formula)),
         _ => cx.condition(formula).or_else(|| settle_fully(cx, formula)),
     })
+}
+
+/// Requires `part C_ whole`. If a subgoal is left about a member, it speaks of `variable`.
+pub fn require_subset(
+    cx: &mut Reasoner,
+    part: TermId,
+    whole: TermId,
+    variable: Option<TermId>,
+) -> Option<Fact> {
+    let goal = cx.make("C_", &[part, whole])?;
+    if let Some(inclusion) = sets::subset(cx, part, whole) {
+        return Some(inclusion);
+    }
+    let inclusion = sets::subset_by_members(cx, goal, variable).or_else(|| postpone(cx, goal))?;
+    // A proof with a subgoal under a binder is not remembered outside it.
+    cx.learn(inclusion);
+    Some(inclusion)
 }
 
 /// Asks all the procedures, and takes only a proof that leaves nothing to the search.
@@ -202,8 +213,10 @@ fn require_member(cx: &mut Reasoner, formula: TermId, term: TermId, set: TermId)
         }
     }
     if cx.name(set) == "_V" {
-        let number = cx.membership(term, "CC").and_then(|it| require(cx, it))?;
-        return cx.by("A e. B => A e. _V", &[number]);
+        let is_membership = |it: &Fact| cx.name(it.formula) == "e." && cx.sides(*it)[0] == term;
+        let given = cx.given().into_iter().find(is_membership);
+        let member = given.or_else(|| cx.membership(term, "CC").and_then(|it| require(cx, it)))?;
+        return cx.by("A e. B => A e. _V", &[member]);
     }
     postpone(cx, formula)
 }

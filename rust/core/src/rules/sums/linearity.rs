@@ -45,6 +45,15 @@ pub fn split(cx: &mut Reasoner, term: TermId) -> Option<Fact> {
         (true, ("x.", &[a, _])) if ranging.is_constant(cx, a) => FACTOR_ON_THE_LEFT,
         (true, ("x.", &[_, b])) if ranging.is_constant(cx, b) => FACTOR_ON_THE_RIGHT,
         (true, ("/", &[_, b])) if ranging.is_constant(cx, b) => DIVISOR,
+        (true, ("*", _)) => {
+            "A e. Fin & ( k e. A -> B e. CC ) => sum_ k e. A ( * ` B ) = ( * ` sum_ k e. A B )"
+        }
+        (true, ("Re", _)) => {
+            "A e. Fin & ( k e. A -> B e. CC ) => sum_ k e. A ( Re ` B ) = ( Re ` sum_ k e. A B )"
+        }
+        (true, ("Im", _)) => {
+            "A e. Fin & ( k e. A -> B e. CC ) => sum_ k e. A ( Im ` B ) = ( Im ` sum_ k e. A B )"
+        }
         (false, ("x.", _)) => PRODUCT_OF_PRODUCT,
         (false, ("/", _)) => PRODUCT_OF_QUOTIENT,
         (false, ("setvar", _)) => FACTORIAL,

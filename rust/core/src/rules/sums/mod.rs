@@ -9,6 +9,7 @@ mod binder;
 mod bounds;
 mod conditions;
 mod linearity;
+mod range_laws;
 mod ranges;
 mod sets;
 mod sizes;
@@ -18,7 +19,7 @@ pub use alignment::{equal, equal_by_ring};
 pub use binder::{Ranging, in_powers_of, multiple, total};
 pub use conditions::{
     convert_body, inside, law_for, law_to, law_with, leaving_conditions, proving_conditions,
-    require, restate, signature_of, under,
+    require, require_subset, restate, signature_of, under,
 };
 
 use super::{Fact, Reasoner, Rule};
@@ -207,7 +208,21 @@ fn is_sum(cx: &Reasoner, term: TermId) -> bool {
 fn is_transparent(cx: &Reasoner, term: TermId) -> bool {
     matches!(
         cx.read(term).name,
-        "=" | "=/=" | "<" | "<_" | "+" | "-" | "x." | "/" | "^" | "-u" | "abs" | "sqrt" | "_C"
+        "=" | "=/="
+            | "<"
+            | "<_"
+            | "+"
+            | "-"
+            | "x."
+            | "/"
+            | "^"
+            | "-u"
+            | "abs"
+            | "sqrt"
+            | "_C"
+            | "*"
+            | "Re"
+            | "Im"
     )
 }
 

@@ -4,70 +4,13 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::alignment::{equal, equal_by_ring};
 use super::binder::Ranging;
-use super::conditions::{convert_body, law_for, law_to, law_with, settle_fully};
+use super::conditions::{convert_body, law_for, law_to, law_with, require, settle_fully};
 use super::on_sums;
+use super::range_laws::laws;
 use crate::rules::ring::{self, Monomial};
 use crate::rules::values::{Number, whole};
 use crate::rules::{Fact, Reasoner, substitution};
 use crate::term::TermId;
-
-/// The statements that sums and products have alike.
-struct RangeLaws {
-    first_term: &'static str,
-    last_term: &'static str,
-    shift: &'static str,
-    reverse: &'static str,
-    exchange: &'static str,
-    exchange_dependent: &'static str,
-    union: &'static str,
-    singleton: &'static str,
-}
-
-const SUM: RangeLaws = RangeLaws {
-    first_term: "N e. ( ZZ>= ` M ) & ( k e. ( M ... N ) -> A e. CC ) & ( k = M -> A = B ) \
-        => sum_ k e. ( M ... N ) A = ( B + sum_ k e. ( ( M + 1 ) ... N ) A )",
-    last_term: "N e. ( ZZ>= ` M ) & ( k e. ( M ... N ) -> A e. CC ) & ( k = N -> A = B ) \
-        => sum_ k e. ( M ... N ) A = ( sum_ k e. ( M ... ( N - 1 ) ) A + B )",
-    shift: "K e. ZZ & M e. ZZ & N e. ZZ & ( j e. ( M ... N ) -> A e. CC ) \
-        & ( j = ( k - K ) -> A = B ) \
-        => sum_ j e. ( M ... N ) A = sum_ k e. ( ( M + K ) ... ( N + K ) ) B",
-    reverse: "K e. ZZ & M e. ZZ & N e. ZZ & ( j e. ( M ... N ) -> A e. CC ) \
-        & ( j = ( K - k ) -> A = B ) \
-        => sum_ j e. ( M ... N ) A = sum_ k e. ( ( K - N ) ... ( K - M ) ) B",
-    exchange: r"A e. Fin & B e. Fin & ( ( j e. A /\ k e. B ) -> C e. CC )
-        => sum_ j e. A sum_ k e. B C = sum_ k e. B sum_ j e. A C",
-    exchange_dependent: r"A e. Fin & C e. Fin & ( j e. A -> B e. Fin )
-        & ( ( j e. A /\ k e. B ) -> E e. CC ) & ( ( j e. A /\ k e. B ) <-> ( k e. C /\ j e. D ) )
-        => sum_ j e. A sum_ k e. B E = sum_ k e. C sum_ j e. D E",
-    union: "U e. Fin & ( k e. U -> C e. CC ) & ( A i^i B ) = (/) & U = ( A u. B ) \
-        => sum_ k e. U C = ( sum_ k e. A C + sum_ k e. B C )",
-    singleton: "M e. _V & B e. CC & ( k = M -> A = B ) => sum_ k e. { M } A = B",
-};
-
-const PRODUCT: RangeLaws = RangeLaws {
-    first_term: "N e. ( ZZ>= ` M ) & ( k e. ( M ... N ) -> A e. CC ) & ( k = M -> A = B ) \
-        => prod_ k e. ( M ... N ) A = ( B x. prod_ k e. ( ( M + 1 ) ... N ) A )",
-    last_term: "N e. ( ZZ>= ` M ) & ( k e. ( M ... N ) -> A e. CC ) & ( k = N -> A = B ) \
-        => prod_ k e. ( M ... N ) A = ( prod_ k e. ( M ... ( N - 1 ) ) A x. B )",
-    shift: "K e. ZZ & M e. ZZ & N e. ZZ & ( j e. ( M ... N ) -> A e. CC ) \
-        & ( j = ( k - K ) -> A = B ) \
-        => prod_ j e. ( M ... N ) A = prod_ k e. ( ( M + K ) ... ( N + K ) ) B",
-    reverse: "K e. ZZ & M e. ZZ & N e. ZZ & ( j e. ( M ... N ) -> A e. CC ) \
-        & ( j = ( K - k ) -> A = B ) \
-        => prod_ j e. ( M ... N ) A = prod_ k e. ( ( K - N ) ... ( K - M ) ) B",
-    exchange: r"A e. Fin & B e. Fin & ( ( j e. A /\ k e. B ) -> C e. CC )
-        => prod_ j e. A prod_ k e. B C = prod_ k e. B prod_ j e. A C",
-    exchange_dependent: r"A e. Fin & C e. Fin & ( j e. A -> B e. Fin )
-        & ( ( j e. A /\ k e. B ) -> E e. CC ) & ( ( j e. A /\ k e. B ) <-> ( k e. C /\ j e. D ) )
-        => prod_ j e. A prod_ k e. B E = prod_ k e. C prod_ j e. D E",
-    union: "U e. Fin & ( k e. U -> C e. CC ) & ( A i^i B ) = (/) & U = ( A u. B ) \
-        => prod_ k e. U C = ( prod_ k e. A C x. prod_ k e. B C )",
-    singleton: "M e. _V & B e. CC & ( k = M -> A = B ) => prod_ k e. { M } A = B",
-};
-
-fn laws(ranging: Ranging) -> &'static RangeLaws {
-    if ranging.kind == "sum_" { &SUM } else { &PRODUCT }
-}
 
 /// Proves that two bodies are equal.
 type BodyProver = fn(&mut Reasoner, TermId, TermId) -> Option<Fact>;
@@ -140,6 +83,9 @@ pub fn relate(cx: &mut Reasoner, term: TermId, sums: &[TermId]) -> Option<Fact> 
         {
             ranges.push(other.domain);
         }
+    }
+    if let Some(fact) = ranges.iter().find_map(|&range| without_part(cx, term, range)) {
+        return Some(fact);
     }
     for &first in &ranges {
         for &second in ranges.iter().filter(|&&second| second != first) {
@@ -299,6 +245,18 @@ fn triangle(cx: &mut Reasoner, equivalence: TermId) -> Option<Fact> {
         let ("->", &[from, to]) = cx.read(it).parts() else { return None };
         cx.assuming(from, |cx, _| cx.conjoin(to, &mut member))
     })
+}
+
+/// Splits a sum over `A` into those over `B` and over `rest`, which must be `( A \ B )`.
+fn without_part(cx: &mut Reasoner, term: TermId, rest: TermId) -> Option<Fact> {
+    let (r"\", &[whole, part]) = cx.read(rest).parts() else { return None };
+    if whole != cx.operands(term)[1] {
+        return None;
+    }
+    let goal = cx.make("C_", &[part, whole])?;
+    let inclusion = law_to(cx, "A e. B => { A } C_ B", goal, &[]).or_else(|| require(cx, goal))?;
+    let union = cx.by(r"A C_ B => B = ( A u. ( B \ A ) )", &[inclusion])?;
+    over_union(cx, term, union)
 }
 
 /// Splits a sum into those over two ranges that make up its own.

@@ -1,6 +1,6 @@
 //! What the domains of binders need: inclusions, finiteness, and what a member satisfies.
 
-use super::conditions::{law_to, require, under};
+use super::conditions::{law_to, require, restate, under};
 use crate::rules::reasoner::{NUMBER_SETS, Question};
 use crate::rules::{Fact, Reasoner, substitution};
 use crate::term::TermId;
@@ -85,18 +85,39 @@ pub fn subset(cx: &mut Reasoner, part: TermId, whole: TermId) -> Option<Fact> {
     })
 }
 
-/// Proves an inclusion between sets of numbers from what a member satisfies.
-pub fn subset_by_members(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
+/// Proves an inclusion between sets of numbers from what a member satisfies. The member is called
+/// `variable`, if one is given and the sets do not depend on it.
+pub fn subset_by_members(
+    cx: &mut Reasoner,
+    goal: TermId,
+    variable: Option<TermId>,
+) -> Option<Fact> {
     let ("C_", &[part, whole]) = cx.read(goal).parts() else { return None };
     if cx.read(part).name.is_empty() && cx.equations_for(part).is_empty() {
         return None;
     }
-    let variable = cx.fresh_setvar(goal)?;
+    let variable = variable.filter(|&it| cx.are_disjoint(it, goal));
+    let variable = variable.or_else(|| cx.fresh_setvar(goal))?;
     let member = cx.make("setvar", &[variable])?;
     let assumption = cx.make("e.", &[member, part])?;
     let claim = cx.make("e.", &[member, whole])?;
     let each = under(cx, assumption, |cx| require(cx, claim))?;
     law_to(cx, "( x e. A -> x e. B ) => A C_ B", goal, &[each])
+}
+
+/// From a fact `x e. set` to the smallest set of numbers that holds all the listed members.
+fn listed_number(cx: &mut Reasoner, fact: Fact, set: TermId) -> Option<Fact> {
+    let statement = match cx.name(set) {
+        "singleton" => "A e. D => { A } C_ D",
+        "pair" => "A e. D & B e. D => { A , B } C_ D",
+        _ => "A e. D & B e. D & C e. D => { A , B , C } C_ D",
+    };
+    NUMBER_SETS.iter().find_map(|name| {
+        let numbers = cx.make(name, &[])?;
+        let goal = cx.make("C_", &[set, numbers])?;
+        let inclusion = cx.with_effort(0, |cx| cx.conclude(statement, goal, &[]))?;
+        cx.by("A C_ B & C e. A => C e. B", &[inclusion, fact])
+    })
 }
 
 /// Learns what follows from a fact `x e. A`, beyond what closure learns.
@@ -117,9 +138,10 @@ pub fn learn_about_member(cx: &mut Reasoner, fact: Fact) -> Option<()> {
             let statement = "( x = A -> ( ph <-> ps ) ) & A e. { x e. B | ph } => ps";
             consequences.extend(cx.by(statement, &[instance, fact]));
         }
+        ("singleton" | "pair" | "triple", _) => consequences.extend(listed_number(cx, fact, set)),
         ("", _) => {
             for equation in cx.equations_for(set) {
-                consequences.extend(super::conditions::restate(cx, fact, equation));
+                consequences.extend(restate(cx, fact, equation));
             }
         }
         _ => {}

@@ -1,6 +1,6 @@
 //! The sizes of finite sets.
 
-use super::conditions::{convert_body, law_for, law_with, require, settle_fully};
+use super::conditions::{convert_body, law_for, law_with, require, restate, settle_fully};
 use super::{on_sums, sets};
 use crate::rules::{Fact, Reasoner, numerals};
 use crate::term::TermId;
@@ -238,7 +238,7 @@ pub fn learn_bounds(cx: &mut Reasoner, terms: &[TermId]) -> Option<()> {
             let Some(bound) = cx.by(statement, &[inclusion]) else { continue };
             let parts = cx.rewrite(UNION, cx.sides(bound)[0]);
             let bound = match parts {
-                Some(parts) => super::conditions::restate(cx, bound, parts)?,
+                Some(parts) => restate(cx, bound, parts)?,
                 None => bound,
             };
             cx.learn(bound);

@@ -8,11 +8,11 @@ use crate::rules::values::whole;
 use crate::rules::{Fact, Reasoner, substitution};
 use crate::term::TermId;
 
-const RISING: &str = "N e. ZZ & ( N + 1 ) e. ( ZZ>= ` M ) \
+const RISING: &str = "( N + 1 ) e. ( ZZ>= ` M ) & N e. ZZ \
     & ( k e. ( M ... ( N + 1 ) ) -> A e. CC ) & ( k = j -> A = B ) & ( k = ( j + 1 ) -> A = C ) \
     & ( k = M -> A = D ) & ( k = ( N + 1 ) -> A = E ) \
     => sum_ j e. ( M ... N ) ( C - B ) = ( E - D )";
-const FALLING: &str = "N e. ZZ & ( N + 1 ) e. ( ZZ>= ` M ) \
+const FALLING: &str = "( N + 1 ) e. ( ZZ>= ` M ) & N e. ZZ \
     & ( k e. ( M ... ( N + 1 ) ) -> A e. CC ) & ( k = j -> A = B ) & ( k = ( j + 1 ) -> A = C ) \
     & ( k = M -> A = D ) & ( k = ( N + 1 ) -> A = E ) \
     => sum_ j e. ( M ... N ) ( B - C ) = ( D - E )";
