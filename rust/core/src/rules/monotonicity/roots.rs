@@ -29,18 +29,30 @@ pub fn by_enclosing(cx: &mut Reasoner, goal: TermId, terms: &[TermId]) -> Option
     if roots.is_empty() || cx.name(goal) == "=" && !has_floor {
         return None;
     }
-    // Products make long proofs, and are cheap enough for each attempt only without variables.
-    let linear = cx.with_effort(1, |cx| by_refining(cx, goal, &roots));
-    if linear.is_some() || cx.effort < 2 || cx.node(goal).rigid != 0 {
-        return linear;
+    let finest = cx.settings.order.max_root_denominator;
+    let refine = |cx: &mut Reasoner, effort, finest| {
+        cx.with_effort(effort, |cx| by_refining(cx, goal, &roots, finest))
+    };
+    if cx.node(goal).rigid != 0 {
+        return refine(cx, 1, finest);
     }
-    cx.with_effort(2, |cx| by_refining(cx, goal, &roots))
+    // Among a few roots, whole bounds give the shortest proofs, then products, and then fractions.
+    if !has_floor && roots.len() <= 3 {
+        let by_integers = refine(cx, 1, 1);
+        if by_integers.is_some() || cx.effort < 2 {
+            return by_integers;
+        } else if let Some(fact) = cx.with_share(2, |cx| arithmetic::without_splits(cx, goal)) {
+            return Some(fact);
+        }
+    }
+    let linear = refine(cx, 1, finest);
+    if linear.is_some() || cx.effort < 2 { linear } else { refine(cx, 2, finest) }
 }
 
-/// `roots` are square roots, each with the value of its square.
-fn by_refining(cx: &mut Reasoner, goal: TermId, roots: &[(TermId, Number)]) -> Option<Fact> {
+/// `roots` are square roots, each with the value of its square. `finest` is the greatest denominator.
+fn by_refining(cx: &mut Reasoner, goal: TermId, roots: &[(TermId, Number)], finest: u32) -> Option<Fact> {
     let mut most = 1;
-    while most <= cx.settings.order.max_root_denominator {
+    while most <= finest {
         let found = cx.privately(|cx| {
             for (root, square) in roots {
                 cx.burn(most as usize)?;
