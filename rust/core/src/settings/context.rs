@@ -35,8 +35,12 @@ settings! {
         generations: ByEffort<u32> = ByEffort([0, 2, 3, 4]),
         /// The most instances of one universal fact in one generation.
         instances: ByEffort<usize> = ByEffort([0, 4, 10, 20]),
-        /// How many of the policy's likely clauses join the facts.
-        lemmas: ByEffort<usize> = ByEffort([0, 48, 120, 250]),
+        /// How many clauses of similar and recent proofs join the facts.
+        lemmas: ByEffort<usize> = ByEffort([0, 32, 100, 200]),
+        /// How many join them because the policy has favoured them in this search.
+        favoured_lemmas: ByEffort<usize> = ByEffort([0, 24, 48, 80]),
+        /// A clause counts as favoured at a goal if it costs less than this there.
+        favoured_cost: f32 = 4.0,
         /// The most instances of those in one generation.
         lemma_instances: ByEffort<usize> = ByEffort([0, 30, 60, 80]),
         /// How many case splits and witnesses may lie inside one another.

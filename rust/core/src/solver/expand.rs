@@ -34,6 +34,7 @@ impl Solver<'_> {
         let start = self.moves.len();
         self.ticks += self.settings.ticks_per_goal;
         self.table[id].appraisal = self.ask_ranker(id, max_cost);
+        self.calculus.note_ranking(&self.moves[start..], self.expanded);
         let ranked = self.moves.len();
         if let [RankedMove { choice: Move::Lemma(lemma), .. }] = self.moves[start..]
             && self.table[id].goal.variables == 0

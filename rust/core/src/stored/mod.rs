@@ -9,7 +9,7 @@ mod replay;
 mod values;
 
 use normalise::normalise;
-pub use replay::{ClauseDecision, replay, replaying};
+pub use replay::{ClauseDecision, Coverage, replay, replaying};
 
 use crate::logic::{Catalogue, Derivation, NearbyProof, write_derivation};
 use crate::proof::{Outline, StepId};

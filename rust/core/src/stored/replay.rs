@@ -10,17 +10,13 @@ use smallvec::{SmallVec, smallvec};
 
 use super::normalise;
 use super::plan::{Plan, Planned, PlannedProof, Planner};
-use crate::index::Index;
-use crate::index::{Ancestry, Goal, Situation, Unifier};
-use crate::logic::Catalogue;
+use crate::index::{Ancestry, Goal, Index, Situation, Unifier};
 use crate::logic::derivation::{Deduction, DeductionId, Derivation, values_for};
-use crate::logic::{Facts, FormId};
+use crate::logic::{Catalogue, Facts, FormId};
 use crate::proof::{Outline, StepId};
-use crate::rules::{self, Setup};
-use crate::rules::{Application, Calculus, Choice};
+use crate::rules::{self, Application, Calculus, Choice, Setup, Verdict};
 use crate::settings::Settings;
-use crate::term::Theory;
-use crate::term::{Bound, Context, TermId};
+use crate::term::{Bound, Context, TermId, Theory};
 
 /// How deep a proof is followed, and the most decisions that it gives.
 const MAX_DEPTH: usize = 1000;
@@ -37,12 +33,21 @@ pub struct ClauseDecision {
     pub is_forward: bool,
 }
 
+/// Which parts of a proof give decisions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Coverage {
+    Whole,
+    /// Those that a search must choose. A goal that its context closes as soon as it is met has none.
+    Searched,
+}
+
 /// The decisions in the proof `text` of the context's theorem. No goal has more than `limit` nodes.
 pub fn replay(
     calculus: &mut Calculus,
     context: &mut Context,
     text: &[u8],
     limit: usize,
+    coverage: Coverage,
 ) -> Vec<ClauseDecision> {
     let Facts { theory, catalogue, none, .. } = calculus.facts;
     let mut deductions = Vec::new();
@@ -51,15 +56,15 @@ pub fn replay(
     let plan =
         Plan { formula: context.goal, way: PlannedProof::Deduction { id, is_flipped: false } };
     let goal = Bound::ground(context.terms.sequent(none, context.goal));
-    let (unifier, followed, decisions) = Default::default();
     let mut replay = ClauseReplay {
         calculus,
         context,
-        unifier,
+        unifier: Unifier::default(),
         deductions: &deductions,
         limit,
-        followed,
-        decisions,
+        coverage,
+        followed: FxHashSet::default(),
+        decisions: Vec::new(),
     };
     replay.follow(goal, &plan, Ancestry::ROOT, 0);
     replay.decisions
@@ -71,6 +76,7 @@ struct ClauseReplay<'a, 'v> {
     unifier: Unifier,
     deductions: &'a [Deduction],
     limit: usize,
+    coverage: Coverage,
     /// The formulas whose proofs have been followed. Each counts once.
     followed: FxHashSet<(TermId, Option<DeductionId>)>,
     decisions: Vec<ClauseDecision>,
@@ -116,6 +122,12 @@ impl ClauseReplay<'_, '_> {
         let is_new = is_leaf || !self.followed.contains(&(plan.formula, id));
         if !is_new || depth >= MAX_DEPTH || self.decisions.len() >= MAX_DECISIONS {
             return None;
+        }
+        if self.coverage == Coverage::Searched {
+            let verdict = self.calculus.examine(self.context, &mut self.unifier, goal, &|| false);
+            if matches!(verdict, Verdict::Proved(_)) {
+                return Some(false);
+            }
         }
 
         let calculus = &mut *self.calculus;

@@ -79,6 +79,8 @@ pub struct Advice {
     pub forward: Vec<ClauseId>,
     /// Those that a proof is most likely to use, the best first. The author's come before all.
     pub likely: Vec<ClauseId>,
+    /// Those to which it has given the most probability at the goals so far, the best first.
+    pub favoured: Vec<ClauseId>,
     /// A bitset of those that earlier proofs use often, or nearby. If it is empty, all count.
     pub familiar: Vec<u64>,
 }

@@ -14,7 +14,7 @@ use crate::proof::Outline;
 use crate::rules::{Calculus, Choice};
 use crate::settings::Settings;
 use crate::solver::{sequent_limit, size_limit};
-use crate::stored::{ClauseDecision, replay, replaying};
+use crate::stored::{ClauseDecision, Coverage, replay, replaying};
 use crate::term::Context;
 
 /// About how many of a goal's clauses without precedent are drawn. They stand for all the others.
@@ -53,6 +53,7 @@ pub fn decisions<'a>(
     outline: &'a Outline,
     forward: &[ClauseId],
     text: &[u8],
+    coverage: Coverage,
 ) -> Option<(Calculus<'a>, Vec<ClauseDecision>)> {
     let limit = sequent_limit(size_limit(context));
     let theory = &*library.theory;
@@ -62,7 +63,7 @@ pub fn decisions<'a>(
     let most = Settings::default().views.forward_clauses;
     let forward = forward.iter().copied().take(most).collect();
     calculus.facts.follow(context, Advice { forward, ..Advice::default() });
-    let decisions = replay(&mut calculus, context, text, limit);
+    let decisions = replay(&mut calculus, context, text, limit, coverage);
     Some((calculus, decisions))
 }
 
@@ -85,8 +86,9 @@ impl ClauseDecisions {
         let mut scorer = network.map(|network| {
             ClauseScorer::new(library, tables, network, context, Default::default())
         });
+        let forward = observer.neighbourhood.forward();
         let (mut calculus, mut decisions) =
-            decisions(library, context, &outline, &observer.neighbourhood.forward(), text)?;
+            decisions(library, context, &outline, &forward, text, Coverage::Searched)?;
         let mut random = fastrand::Rng::with_seed(sampling.seed);
         let mut unifier = Unifier::default();
         let mut places = FxHashMap::default();

@@ -99,6 +99,7 @@ impl<'a> ClauseScorer<'a> {
         Advice {
             forward: neighbourhood.forward(),
             likely: neighbourhood.hinted.iter().copied().chain(others).collect(),
+            favoured: Vec::new(),
             familiar: neighbourhood.familiar.clone(),
         }
     }

@@ -13,7 +13,7 @@ use crate::policy::readings::{Reader, Reading, Readings};
 use crate::proof::Outline;
 use crate::rules::Choice;
 use crate::solver::{sequent_limit, size_limit};
-use crate::stored::{ClauseDecision, replay, replaying};
+use crate::stored::{ClauseDecision, Coverage, replay, replaying};
 use crate::term::{Context, LemmaId, Theory};
 
 /// Which proofs use which clauses.
@@ -85,7 +85,7 @@ impl ClauseTables {
             let mut used = Vec::new();
             let mut forward = Vec::new();
             for ClauseDecision { situation, choice, is_forward, .. } in
-                replay(&mut calculus, &mut context, text, limit)
+                replay(&mut calculus, &mut context, text, limit, Coverage::Whole)
             {
                 pairs.extend(
                     keys(theory, &context.terms, situation)

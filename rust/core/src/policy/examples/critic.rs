@@ -8,6 +8,7 @@ use crate::settings::Settings;
 use crate::solver::{
     FirstSubgoal, Move, RankedMove, Ranker, RankerFactory, Solver, Strategy, log_odds,
 };
+use crate::stored::Coverage;
 use crate::term::Context;
 
 /// A wrong move less probable than this is sampled, and weighs more to make up for it.
@@ -45,7 +46,14 @@ impl CriticExamples {
             let forward = ranker.advice(&context).forward;
             let text = proofs.text(&library.theory, context.theorem);
             let found = text.and_then(|text| {
-                clauses::decisions(library, &mut context, &outline, &forward, text)
+                clauses::decisions(
+                    library,
+                    &mut context,
+                    &outline,
+                    &forward,
+                    text,
+                    Coverage::Searched,
+                )
             });
             found
                 .into_iter()

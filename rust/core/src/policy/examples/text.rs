@@ -3,6 +3,7 @@
 use crate::policy::clauses::{self, ClauseNeighbourhood};
 use crate::policy::{Decision, Library, replay};
 use crate::proof::{Outline, ProofSource};
+use crate::stored::{ClauseDecision, Coverage};
 use crate::term::{Context, LemmaId};
 
 /// How many moves lie above a goal, the goal, and the name of the move that the proof makes there.
@@ -34,8 +35,8 @@ pub fn clause_rows(
     let forward =
         ClauseNeighbourhood::new(library, library.clauses.as_deref()?, &context).forward();
     let (mut calculus, decisions) =
-        clauses::decisions(library, &mut context, &outline, &forward, text)?;
-    let row = |crate::stored::ClauseDecision { situation, choice, depth, .. }| {
+        clauses::decisions(library, &mut context, &outline, &forward, text, Coverage::Whole)?;
+    let row = |ClauseDecision { situation, choice, depth, .. }| {
         let goal = situation.goal.term;
         // The move into the clause view lies above them all.
         (

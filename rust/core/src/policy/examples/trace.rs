@@ -5,7 +5,7 @@ use crate::policy::{Decision, Library, Policy, PolicyRanker, clauses, replay};
 use crate::proof::{Certificate, Outline, ProofSource, StoredProofs, certify};
 use crate::rules::Choice;
 use crate::solver::{Move, Ranker};
-use crate::stored::rewrite_stored;
+use crate::stored::{ClauseDecision, Coverage, rewrite_stored};
 use crate::term::{Context, LemmaId};
 
 pub struct TracedStep {
@@ -58,8 +58,9 @@ fn trace_clauses(policy: &Policy, context: &mut Context) -> Option<Vec<TracedSte
     let mut unifier = Unifier::default();
     let forward = ranker.advice(context).forward;
     let text = StoredProofs.text(theory, context.theorem)?;
-    let (mut calculus, decisions) = clauses::decisions(library, context, &outline, &forward, text)?;
-    let traced = |crate::stored::ClauseDecision { situation, choice, depth, .. }| {
+    let (mut calculus, decisions) =
+        clauses::decisions(library, context, &outline, &forward, text, Coverage::Searched)?;
+    let traced = |ClauseDecision { situation, choice, depth, .. }| {
         let mut moves = Vec::new();
         let closes = ranker
             .rank_clauses(

@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 use super::Rules;
 use super::reasoner::Memo;
 use crate::index::Index;
-use crate::logic::{Catalogue, Facts};
+use crate::logic::{Catalogue, ClauseId, Facts};
 use crate::proof::Outline;
 use crate::settings::Settings;
 use crate::term::{Context, TermId, Theory};
@@ -53,6 +53,8 @@ pub struct Calculus<'a> {
     /// The goals that the thorough rules have tried, and the fuel that those below the root took.
     thoroughness: FxHashMap<TermId, thorough::Thoroughness>,
     burnt_below: u64,
+    /// How much probability the policy has given each clause in this search.
+    favour: FxHashMap<ClauseId, f32>,
     /// By goal and rule: what its plan leaves, if it has one.
     plans: FxHashMap<(TermId, u8), Option<Reduction>>,
     /// A list with one more assumption, and a sequent, each made of work variables zero and one.
@@ -74,6 +76,7 @@ impl<'a> Calculus<'a> {
             attempts: FxHashMap::default(),
             thoroughness: FxHashMap::default(),
             burnt_below: 0,
+            favour: FxHashMap::default(),
             plans: FxHashMap::default(),
             templates: [terms.assume(first, second), terms.sequent(first, second)],
         }

@@ -3,7 +3,7 @@
 //! Their attempts start afresh with three times the fuel, so those that fail cost little more than
 //! the last. An easy goal is proved before they start, with the shorter proof that a policy finds.
 
-use super::{Calculus, Verdict};
+use super::{Calculus, Choice, Move, RankedMove, Verdict};
 use crate::index::{Goal, Unifier};
 use crate::rules::MAX_EFFORT;
 use crate::rules::reasoner::Request;
@@ -35,6 +35,29 @@ impl Thoroughness {
 }
 
 impl Calculus<'_> {
+    /// Notes which clauses the policy favours at the goal that it has ranked as the `number`-th.
+    /// Later goals lie further from the likely proofs, so they count for less.
+    pub fn note_ranking(&mut self, moves: &[RankedMove], number: u64) {
+        let most = self.setup.settings.context.favoured_cost;
+        let weight = (1.0 + number as f32).sqrt().recip();
+        for ranked in moves.iter().take_while(|ranked| ranked.cost < most) {
+            if let Move::Clause(Choice::Clause(clause)) = ranked.choice {
+                *self.favour.entry(clause).or_default() += weight * (-ranked.cost).exp();
+            }
+        }
+    }
+
+    /// Puts those clauses into the advice, apart from the ones that fit any goal.
+    fn advise_favoured(&mut self) {
+        let catalogue = self.facts.catalogue;
+        let mut favoured: Vec<_> = self.favour.keys().copied().collect();
+        favoured.retain(|&it| !catalogue[it].is_vague && !catalogue[it].is_equational);
+        favoured.sort_by(|a, b| self.favour[b].total_cmp(&self.favour[a]).then(a.cmp(b)));
+        if let Some(advice) = &mut self.facts.advice {
+            advice.favoured = favoured;
+        }
+    }
+
     /// Lets them try a ground goal on which the search has spent as much time as `spent` fuel takes.
     /// `spent_in_all` is the same for the whole search.
     pub fn try_thoroughly(
@@ -62,6 +85,7 @@ impl Calculus<'_> {
             return Verdict::Open;
         };
 
+        self.advise_favoured();
         let start = cpu_time::ThreadTime::now();
         let mut cx =
             self.reasoner(context, unifier, Request { goal, effort, is_root, is_interrupted });

@@ -112,10 +112,10 @@ fn has_no_root(cx: &mut Reasoner, polynomial: &Polynomial, modulus: usize) -> Op
 /// Lists what a formula divides by numerals.
 fn dividends(cx: &Reasoner, formula: TermId, found: &mut Vec<Dividend>) {
     match cx.read(formula).parts() {
-        ("||", &[modulus, term]) | ("mod", &[term, modulus]) => {
-            if cx.natural(modulus).is_some() && cx.node(term).rigid != 0 {
-                found.push(Dividend { term, modulus });
-            }
+        ("||", &[modulus, term]) | ("mod", &[term, modulus])
+            if cx.natural(modulus).is_some() && cx.node(term).rigid != 0 =>
+        {
+            found.push(Dividend { term, modulus });
         }
         ("-." | "or" | "or3" | "and" | "<->" | "=" | "=/=" | "e." | "<" | "<_", parts) => {
             parts.iter().for_each(|&part| dividends(cx, part, found));

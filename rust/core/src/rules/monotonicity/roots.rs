@@ -50,7 +50,12 @@ pub fn by_enclosing(cx: &mut Reasoner, goal: TermId, terms: &[TermId]) -> Option
 }
 
 /// `roots` are square roots, each with the value of its square. `finest` is the greatest denominator.
-fn by_refining(cx: &mut Reasoner, goal: TermId, roots: &[(TermId, Number)], finest: u32) -> Option<Fact> {
+fn by_refining(
+    cx: &mut Reasoner,
+    goal: TermId,
+    roots: &[(TermId, Number)],
+    finest: u32,
+) -> Option<Fact> {
     let mut most = 1;
     while most <= finest {
         let found = cx.privately(|cx| {

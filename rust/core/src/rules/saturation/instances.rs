@@ -418,7 +418,7 @@ fn instance_at(
 ) -> Option<Fact> {
     let Some((&value, rest)) = values.split_first() else { return Some(universal) };
     let inside = Quantified::of(cx, universal.formula)?.membership(cx, value)?;
-    let mut go_on = |cx: &mut Reasoner, inside| {
+    let go_on = |cx: &mut Reasoner, inside| {
         let instance = quantifiers::instantiate(cx, universal, inside)?;
         instance_at(cx, instance, rest, known)
     };
@@ -426,7 +426,7 @@ fn instance_at(
     match proved {
         Some(inside) => go_on(cx, inside),
         // The membership is in question here, so the instance is worth having under that condition.
-        None if known.all.contains(&inside) => cx.assuming(inside, &mut go_on),
+        None if known.all.contains(&inside) => cx.assuming(inside, go_on),
         None => None,
     }
 }

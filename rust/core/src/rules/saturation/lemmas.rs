@@ -1,11 +1,12 @@
 //! Lets the clauses that a policy expects join the facts, at the terms that E-matching finds.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::instances::KnownTerms;
 use crate::logic::catalogue::Values;
-use crate::logic::{Pattern, Schema};
+use crate::logic::{ClauseId, Pattern, Schema};
 use crate::rules::equality::{self, EqualityGraph};
 use crate::rules::{Fact, Reasoner};
 use crate::term::{Head, TermId};
@@ -19,8 +20,7 @@ const MAX_TRIES: usize = 12;
 pub fn likely_facts(cx: &mut Reasoner, known: &KnownTerms) -> Vec<Fact> {
     let settings = &cx.settings.context;
     let effort = usize::from(cx.effort);
-    let likely = cx.facts.advice.iter().flat_map(|advice| &advice.likely);
-    let clauses: Vec<_> = likely.copied().take(settings.lemmas.0[effort]).collect();
+    let clauses = chosen_clauses(cx);
     let mut by_head = FxHashMap::<Head, Vec<TermId>>::default();
     for &term in &known.all {
         by_head.entry(cx.node(term).head).or_default().push(term);
@@ -37,6 +37,16 @@ pub fn likely_facts(cx: &mut Reasoner, known: &KnownTerms) -> Vec<Fact> {
         }
         facts
     })
+}
+
+/// The likely clauses and the favoured ones, in turns.
+fn chosen_clauses(cx: &Reasoner) -> Vec<ClauseId> {
+    let Some(advice) = &cx.facts.advice else { return Vec::new() };
+    let settings = &cx.settings.context;
+    let effort = usize::from(cx.effort);
+    let likely = advice.likely.iter().take(settings.lemmas.0[effort]);
+    let favoured = advice.favoured.iter().take(settings.favoured_lemmas.0[effort]);
+    likely.interleave(favoured).unique().copied().collect()
 }
 
 /// That a function of a pair is an operation, wherever an argument is equal to a pair.

@@ -97,10 +97,9 @@ fn take_in_facts(cx: &mut Reasoner, branch: &mut Branch) -> Option<Fact> {
         if is_atomic
             && !is_definition
             && let Some(equivalence) = simplified(cx, fact.formula)
+            && let Some(simpler) = cx.across(fact, equivalence)
         {
-            if let Some(simpler) = cx.across(fact, equivalence) {
-                cx.learn(simpler);
-            }
+            cx.learn(simpler);
         }
         if let Some(plainer) = cx.with_effort(0, |cx| unfolding::plainer(cx, fact)) {
             cx.learn(plainer);
@@ -188,8 +187,7 @@ fn by_procedures(cx: &mut Reasoner, goal: TermId, effort: u8) -> Option<Fact> {
     }
     cx.with_share(2, |cx| {
         arguments::share_congruences(cx);
-        cx.with_effort(effort, |cx| cx.settle(goal))
-            .filter(|fact| cx.facts[fact.id].hole.is_none())
+        cx.with_effort(effort, |cx| cx.settle(goal)).filter(|fact| cx.facts[fact.id].hole.is_none())
     })
 }
 

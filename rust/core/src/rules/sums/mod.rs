@@ -90,7 +90,7 @@ fn by_sums(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     if cx.name(b) == "(/)" {
         let positive = cx.build("0 < ( # ` A )", &[a])?;
         let positive = by_rewriting(cx, positive)?;
-        return law_to(cx, "A e. Fin & 0 < ( # ` A ) => A =/= (/)", goal, &[positive]);
+        law_to(cx, "A e. Fin & 0 < ( # ` A ) => A =/= (/)", goal, &[positive])
     } else if relation == "=" {
         let termwise = cx.with_share(2, |cx| cx.with_effort(1, |cx| ranges::equal_sums(cx, a, b)));
         termwise.or_else(|| by_rewriting(cx, goal))
