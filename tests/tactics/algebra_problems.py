@@ -381,4 +381,3 @@ MOST_BYTES = {
     angles: 3400,
     complex_parts: 4500,
 }
-KINDS = list(MOST_BYTES)

@@ -214,4 +214,3 @@ MOST_BYTES = {
     termwise_bounds: 10_000,
     sizes: 5_000,
 }
-KINDS = list(MOST_BYTES)

@@ -193,4 +193,3 @@ MOST_BYTES = {
     common_divisors: 5000,
     composites: 6000,
 }
-KINDS = list(MOST_BYTES)

@@ -247,4 +247,23 @@ def induction(random):
 # Evaluating refutes the false problems of these kinds.
 REFUTED = [numerals, primes, ranges, closure, ring, field, integers, squares, tautologies, cases]
 REFUTED += [induction]
-KINDS = [*REFUTED, linear, finite_sets, classes, substitution, not_free]
+
+# The most bytes that the proof of a true problem may take.
+MOST_BYTES = {
+    numerals: 5000,
+    primes: 7000,
+    ranges: 8000,
+    closure: 600,
+    ring: 1500,
+    field: 800,
+    integers: 800,
+    squares: 1500,
+    tautologies: 900,
+    cases: 4000,
+    induction: 3000,
+    linear: 8000,
+    finite_sets: 20_000,
+    classes: 900,
+    substitution: 600,
+    not_free: 150,
+}

@@ -106,8 +106,8 @@ def test_a_missing_side_condition_is_named(prover):
 
 
 def test_a_hard_step_gets_the_subgoals_at_which_it_is_stuck(prover):
-    result = attempt(prover, "( A C_ ( A u. B ) /\\ A ~<_ B )", passes=100)
-    assert result.reason == "out of passes" and "( ph -> A ~<_ B )" in result.subgoals
+    result = attempt(prover, "( A C_ ( A u. B ) /\\ A ~<_ RR )", passes=100)
+    assert result.reason == "out of passes" and "( ph -> A ~<_ RR )" in result.subgoals
 
 
 def test_theorems_of_set_mm_are_not_called_false(set_mm):

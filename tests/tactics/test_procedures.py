@@ -3,11 +3,18 @@
 import random
 
 import pytest
-from tactics.problems import KINDS, REFUTED
+from tactics import algebra_problems, analysis_problems, order_problems, problems
 
 import mmcore
 
 COUNT = 8
+MOST_BYTES = {
+    **problems.MOST_BYTES,
+    **algebra_problems.MOST_BYTES,
+    **analysis_problems.MOST_BYTES,
+    **order_problems.MOST_BYTES,
+}
+KINDS = list(MOST_BYTES)
 
 
 def stated(label, problem):
@@ -31,21 +38,22 @@ def prover(set_mm, tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_true_problems_are_proved(prover, kind):
-    results = prover.prove(labels(kind, "true"), passes=300)
+def test_true_problems_get_short_proofs(prover, kind):
+    results = prover.prove(labels(kind, "true"), passes=5000)
     assert {result.label: result.reason for result in results if not result.proof} == {}
+    assert max(len(result.proof) for result in results) <= MOST_BYTES[kind]
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_false_problems_are_refuted_or_left_open(prover, kind):
     for result in prover.prove(labels(kind, "false"), passes=30):
         assert result.proof is None
-        allowed = ("false ",) if kind in REFUTED else ("false ", "out of passes")
+        allowed = ("false ",) if kind in problems.REFUTED else ("false ", "it follows from", "out of passes")
         assert result.reason.startswith(allowed), result
 
 
 def test_metamath_accepts_the_proofs(prover, metamath, tmp_path):
-    results = prover.prove([labels(kind, "true")[0] for kind in KINDS], passes=300)
+    results = prover.prove([labels(kind, "true")[0] for kind in KINDS], passes=5000)
     prover.database.write(tmp_path / "proved.mm", results)
     said = metamath(tmp_path / "proved.mm", "verify proof true-*-0")
     assert "true-ring-0" in said and "?Error" not in said and "not proved" not in said

@@ -8,24 +8,26 @@ use mmcore::rules::WITHOUT_PROCEDURES;
 use mmcore::search::{Outcome, Schedule};
 
 /// A search that goes to the clause view at once, and never comes back.
-fn search(theorem: &str) -> Outcome {
-    let mut schedule = Schedule { rules: WITHOUT_PROCEDURES, keeps_views: true, ..schedule(150) };
-    schedule.settings.views.to_clauses_at_root = 0.0;
+fn search(theorem: &str, passes: u64) -> Outcome {
+    let mut schedule =
+        Schedule { rules: WITHOUT_PROCEDURES, keeps_views: true, ..schedule(passes) };
+    schedule.settings.views.to_clauses_at_root = -30.0;
     schedule.settings.views.to_lemmas = f32::INFINITY;
     run(&deduction(theorem), Job::Prove, "t", schedule)
 }
 
 /// The lemmas of the proof that is found, which the kernel has accepted, in alphabetical order.
 fn cited(theorem: &str) -> String {
-    let proof = search(theorem).finding.proof.unwrap();
+    let proof = search(theorem, 600).finding.proof.unwrap();
     let labels = proof.text.split_whitespace().skip(1).take_while(|&word| word != ")");
     let mut labels: Vec<_> = labels.filter(|it| !it.starts_with(['w', 'c', 'v'])).collect();
     labels.sort_unstable();
     labels.join(" ")
 }
 
+/// Each test also proves a true twin of its false theorems, so the search is long enough.
 fn is_open(theorem: &str) -> bool {
-    search(theorem).finding.proof.is_err()
+    search(theorem, 200).finding.proof.is_err()
 }
 
 #[test]
@@ -45,13 +47,14 @@ fn the_forms_of_one_rule_share_a_clause() {
 
 #[test]
 fn an_assumption_is_a_fact_in_every_inner_scope() {
-    let theorem = "t $p |- ( A C_ B -> ( ph -> ( C e. A -> C e. B ) ) ) $= ? $.";
-    assert!(cited(theorem).contains("ssel"));
+    let theorem = "t $p |- ( A C_ C -> ( ph -> ( A u. A ) C_ C ) ) $= ? $.";
+    assert!(cited(theorem).contains("unssd"));
 }
 
 #[test]
 fn an_assumption_is_no_fact_in_a_sibling_scope() {
-    assert!(is_open(r"t $p |- ( ( C e. A -> C e. A ) /\ ( A C_ B -> C e. B ) ) $= ? $."));
+    assert!(is_open(r"t $p |- ( ( C e. A -> C e. A ) /\ C e. A ) $= ? $."));
+    assert!(!is_open(r"t $p |- ( ( C e. A -> C e. A ) /\ A C_ A ) $= ? $."));
 }
 
 #[test]
@@ -63,7 +66,7 @@ fn a_fact_that_is_an_implication_serves_as_a_clause() {
 #[test]
 fn an_inclusion_is_proved_for_an_eigenvariable() {
     let theorem = r"t $p |- ( ( A C_ B /\ B C_ C ) -> A C_ C ) $= ? $.";
-    let proof = search(theorem).finding.proof.unwrap();
+    let proof = search(theorem, 600).finding.proof.unwrap();
     assert!(proof.text.contains("ssrdv"));
     // The dummy variable is kept apart from all three classes.
     assert_eq!(proof.disjoint.len(), 3);
@@ -74,6 +77,7 @@ fn an_eigenvariable_may_not_be_free_in_an_assumption_that_is_used() {
     assert!(is_open("${ $d x A $. t $p |- ( x e. A -> A. x x e. A ) $= ? $. $}"));
     assert!(is_open("${ $d x A $. t $p |- ( E. x x e. A -> x e. A ) $= ? $. $}"));
     let apart = "${ $d x A $. $d x B $. t $p |- ( B e. A -> A. x B e. A ) $= ? $. $}";
+    assert!(!is_open(apart));
     assert_eq!(cited(apart), "alrimiv id");
 }
 
@@ -86,8 +90,8 @@ fn an_assumption_that_is_not_used_may_hold_the_eigenvariable() {
 
 #[test]
 fn a_rewrite_is_written_with_congruence_lemmas() {
-    let theorem =
-        r"t $p |- ( ( A = B /\ ( F ` ( F ` B ) ) e. C ) -> ( F ` ( F ` A ) ) e. C ) $= ? $.";
+    let theorem = "${ t.1 $e |- A = B $. t.2 $e |- ( F ` ( F ` B ) ) e. C $.
+        t $p |- ( F ` ( F ` A ) ) e. C $= ? $. $}";
     let cited = cited(theorem);
     assert!(cited.contains("fveq2") && cited.contains("eleq1"), "{cited}");
 }

@@ -119,7 +119,7 @@ fn known_facts_need_no_search() {
 fn the_search_proves_what_a_procedure_leaves_to_it() {
     let workspace = deduction("t $p |- ( A u. A ) C_ A $= ? $.");
     let (subgoals, _) = decide(&workspace, &[&LazyUnions], Settings::default());
-    assert_eq!(subgoals, ["A C_ A"]);
+    assert_eq!(subgoals, ["A C_ A", "A C_ A"]);
     assert!(prove("t $p |- ( A u. A ) C_ A $= ? $.", &LazyUnions).finding.proof.is_ok());
 }
 

@@ -17,10 +17,20 @@ use mmcore::term::Context;
 use mmcore::workspace::{Restrictions, Restrictor, Standing, Workspace};
 
 /// The versions of each statement that differs between databases. A database needs one of them.
-const VERSIONS: &[&[&str]] = &[&[
-    "A e. NN0 & B e. NN0 => ; A B = ( ( ; 1 0 x. A ) + B )",
-    "A e. NN0 & B e. NN0 => ; A B = ( ( 10 x. A ) + B )",
-]];
+const VERSIONS: &[&[&str]] = &[
+    &[
+        "A e. NN0 & B e. NN0 => ; A B = ( ( ; 1 0 x. A ) + B )",
+        "A e. NN0 & B e. NN0 => ; A B = ( ( 10 x. A ) + B )",
+    ],
+    &[
+        "A e. NN & B e. NN0 & C e. NN0 & C < ; 1 0 => C < ; A B",
+        "A e. NN & B e. NN0 & C e. NN0 & C < 10 => C < ; A B",
+    ],
+    &[
+        "A e. NN0 & B e. NN0 & C e. NN0 & D e. NN0 & C < ; 1 0 & A < B => ; A C < ; B D",
+        "A e. NN0 & B e. NN0 & C e. NN0 & D e. NN0 & C < 10 & A < B => ; A C < ; B D",
+    ],
+];
 
 /// Notation that set.mm defines in a mathbox, so that no rule for it can stand outside.
 const MATHBOX_NOTATION: [&str; 2] = [">", ">_"];
@@ -47,13 +57,19 @@ const FALSE: &[&str] = &[
 
 /// The string literals in the source files under `path`, but for those of their unit tests.
 fn literals(path: &Path, found: &mut Vec<String>) {
+    // The laws there are only looked for, and the refutations below show that they are found.
+    if path.ends_with("values") {
+        return;
+    }
     let Ok(text) = std::fs::read_to_string(path) else {
         return path.read_dir().unwrap().for_each(|entry| literals(&entry.unwrap().path(), found));
     };
     let lines = text.lines().take_while(|line| !["#[test]", "#[cfg(test)]"].contains(line));
     let code: Vec<_> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
-    for literal in code.join("\n").split('"').skip(1).step_by(2) {
-        found.push(literal.replace("\\\n", "").replace("\\\\", "\\"));
+    // A quotation mark inside a literal is set aside while the code is split at the others.
+    let code = code.join("\n").replace(" \\\" ", " \0 ");
+    for literal in code.split('"').skip(1).step_by(2) {
+        found.push(literal.replace("\\\n", "").replace("\\\\", "\\").replace('\0', "\""));
     }
 }
 
@@ -98,6 +114,7 @@ fn calculations() -> Vec<String> {
 }
 
 /// What the procedures make of `formula`, as the goal of the context's theorem. A proof is checked.
+/// A formula without variables must be settled at the first look.
 fn decide(
     setup: Setup,
     context: &Context,
@@ -110,7 +127,9 @@ fn decide(
     let outline = Outline::default();
     let mut calculus = Calculus::new(setup, &mut context, &outline);
     let mut unifier = Unifier::default();
-    let verdict = calculus.examine(&mut context, &mut unifier, Goal::ground(goal), is_interrupted);
+    let ask = if context.terms[goal].rigid == 0 { Calculus::examine } else { Calculus::decide };
+    let verdict =
+        ask(&mut calculus, &mut context, &mut unifier, Goal::ground(goal), is_interrupted);
     if let Verdict::Proved(root) = verdict {
         Proof::from_outline(theory, &mut context, &outline, root).unwrap();
     }

@@ -23,6 +23,8 @@ settings! {
         share_below: f32 = 0.1,
         /// The least fuel with which it starts.
         least_fuel: u64 = 40_000,
+        /// How many times more fuel an effort must have than the one before, and than its own last attempt.
+        fuel_growth: u64 = 3,
         /// How many goals a search ranks before it reads the steps of nearby proofs.
         nearby_after: u64 = 300,
         /// The most bytes of those proofs that it reads.
@@ -35,6 +37,12 @@ settings! {
         generations: ByEffort<u32> = ByEffort([0, 2, 3, 4]),
         /// The most instances of one universal fact in one generation.
         instances: ByEffort<usize> = ByEffort([0, 4, 10, 20]),
+        /// The most variables that are instantiated together.
+        max_variables: usize = 4,
+        /// The most values of each.
+        max_values: usize = 8,
+        /// The most tuples of those values that are compared.
+        max_tuples: usize = 600,
         /// How many clauses of similar and recent proofs join the facts.
         lemmas: ByEffort<usize> = ByEffort([0, 32, 100, 200]),
         /// How many join them because the policy has favoured them in this search.
@@ -43,9 +51,15 @@ settings! {
         favoured_cost: f32 = 4.0,
         /// The most instances of those in one generation.
         lemma_instances: ByEffort<usize> = ByEffort([0, 30, 60, 80]),
+        /// The most instances of one of them.
+        instances_per_lemma: usize = 3,
+        /// The most matches of one trigger that are tried.
+        matches_per_trigger: usize = 12,
         /// How many case splits and witnesses may lie inside one another.
         depth: ByEffort<u32> = ByEffort([0, 3, 6, 10]),
         /// The most witnesses that are tried for one goal.
         witnesses: ByEffort<usize> = ByEffort([0, 4, 14, 40]),
+        /// The most bounds that one witness must respect.
+        max_bounds: usize = 4,
     }
 }

@@ -1,7 +1,8 @@
 //! Every constant that steers a search, in one value. `docs/search.md` gives their reasons.
 //!
 //! Costs and budgets are in nats: a move with probability `p` costs `-ln p`. Work is counted in
-//! goals ranked. Constants that stored weights depend on are not settings; they are in `policy`.
+//! goals ranked. Two kinds of constant are not settings, and stand beside their code: those that
+//! stored weights depend on, and the limits and tolerances of one algorithm or data structure.
 
 use std::str::FromStr;
 
@@ -152,6 +153,8 @@ settings! {
         logic_cost: f32 = 4.0,
         /// The budget from which a goal below the root gets an effort of two.
         budget_for_more: f32 = 5.0,
+        /// The most effort that such a goal gets.
+        max_effort_below: u8 = 2,
     }
 }
 
@@ -209,6 +212,8 @@ settings! {
         /// A slice may do this much work, and as much again for each earlier slice at its leaf
         /// that was cut short. So a slice that resumes gets past the part that it repeats.
         slice_work: f64 = 1000.0,
+        /// How many passes that much work counts as.
+        passes_per_slice: u64 = 4,
         /// The work that a pass counts as, beside what the solver does in it.
         pass_work: f32 = 0.05,
         /// Added to the cost of a leaf that another thread has worked on, because this thread
@@ -288,6 +293,10 @@ settings! {
         conditional_share: f64 = 0.15,
         /// The share of the budget in which a step may try to do without an open theorem.
         unconditional_share: f64 = 0.2,
+        /// The share of the budget in which a failure asks whether more `$d` pairs would prevent it.
+        pairs_share: f64 = 0.1,
+        /// The same for open theorems.
+        open_lemmas_share: f64 = 0.1,
         /// The least time that a search gets. With less, its start would be all that it did.
         least_seconds: f64 = 0.02,
         /// The time that it gets even in an early round, if the budget allows.

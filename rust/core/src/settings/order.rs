@@ -27,6 +27,8 @@ settings! {
         max_bounds: usize = 8,
         /// The greatest denominator in a bound on the square root of a number.
         max_root_denominator: u32 = 4096,
+        /// Each attempt at such a bound allows denominators this many times as large as the one before.
+        root_refinement: u32 = 4,
         /// The most multiples of known multiples that a witness of divisibility is sought among.
         max_multiples: usize = 200,
         /// The most combinations of residues that a congruence goes through.

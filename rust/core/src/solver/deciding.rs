@@ -8,9 +8,6 @@ use crate::proof::StepId;
 use crate::rules::{MAX_EFFORT, Verdict};
 use crate::term::TermId;
 
-/// The most effort that the procedures make at a goal below the root.
-const MAX_EFFORT_BELOW: u8 = 2;
-
 impl Solver<'_> {
     /// Looks at a goal that is met for the first time.
     pub(super) fn examine(&mut self, id: GoalId) {
@@ -72,7 +69,7 @@ impl Solver<'_> {
     }
 
     fn most_effort(&self, id: GoalId) -> u8 {
-        if self.term(id) == self.context.goal { MAX_EFFORT } else { MAX_EFFORT_BELOW }
+        if self.term(id) == self.context.goal { MAX_EFFORT } else { self.tactics.max_effort_below }
     }
 
     fn accept(&mut self, id: GoalId, verdict: Verdict) {

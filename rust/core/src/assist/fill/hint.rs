@@ -10,9 +10,6 @@ use crate::search::Budget;
 use crate::search::best_first::Searcher;
 use crate::term::{Context, LemmaId, Theory};
 
-/// The share of the budget that the question gets.
-pub(super) const SHARE: f64 = 0.1;
-
 /// With more gaps than this below the goal, that share would not be enough to close them all.
 const MAX_GAPS: usize = 6;
 

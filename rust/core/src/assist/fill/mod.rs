@@ -157,11 +157,12 @@ fn search(
     open_lemmas: Option<&OpenLemmas>,
 ) -> Option<Stop> {
     let budget = searcher.remaining().unwrap_or_default();
+    let settings = searcher.settings.steps;
     let asks_for_pairs = rounds.task.goal.is_some() && hint::could_help(searcher.theory, context);
-    let for_pairs = if asks_for_pairs { hint::SHARE } else { 0.0 };
+    let for_pairs = if asks_for_pairs { settings.pairs_share } else { 0.0 };
     let mut missing = None;
     if let Some(open) = open_lemmas {
-        rounds.run(searcher, context, reserve(budget, for_pairs + open_lemmas::SHARE));
+        rounds.run(searcher, context, reserve(budget, for_pairs + settings.open_lemmas_share));
         missing = open.ask(searcher, context, rounds, reserve(budget, for_pairs));
     }
     if missing.is_none() && asks_for_pairs {

@@ -8,9 +8,6 @@ use crate::search::{Budget, Stop};
 use crate::term::Context;
 use crate::workspace::Restrictor;
 
-/// The share of the budget in which a failure looks for the open theorems that would prevent it.
-pub(super) const SHARE: f64 = 0.1;
-
 /// The open theorems that precede a worksheet's. Its context forbids them.
 pub struct OpenLemmas<'a> {
     /// The lemmas that stay forbidden when open theorems are allowed.

@@ -7,10 +7,8 @@ use super::{Calculus, Choice, Move, RankedMove, Verdict};
 use crate::index::{Goal, Unifier};
 use crate::rules::MAX_EFFORT;
 use crate::rules::reasoner::Request;
+use crate::settings::ContextSettings;
 use crate::term::{Context, TermId};
-
-/// How much more fuel an effort must have than the one before, and than its own last attempt.
-const GROWTH: u64 = 3;
 
 /// How far those rules have got at a goal.
 #[derive(Clone, Copy, Default)]
@@ -22,12 +20,13 @@ pub(super) struct Thoroughness {
 
 impl Thoroughness {
     /// The lowest effort that this much fuel could take further.
-    fn next_effort(&self, fuel: u64, mut least: u64) -> Option<u8> {
+    fn next_effort(&self, fuel: u64, settings: &ContextSettings) -> Option<u8> {
+        let mut least = settings.least_fuel;
         for (effort, tried_with) in (1..).zip(self.tried_with) {
-            if fuel >= least.max(tried_with.saturating_mul(GROWTH)) {
+            if fuel >= least.max(tried_with.saturating_mul(settings.fuel_growth)) {
                 return Some(effort);
             } else if tried_with != u64::MAX {
-                least *= GROWTH;
+                least *= settings.fuel_growth;
             }
         }
         None
@@ -81,27 +80,18 @@ impl Calculus<'_> {
             let for_all = (settings.share_below * spent_in_all as f32) as u64;
             fuel = fuel.min(for_all.saturating_sub(self.burnt_below));
         }
-        let Some(effort) = state.next_effort(fuel, settings.least_fuel) else {
+        let Some(effort) = state.next_effort(fuel, settings) else {
             return Verdict::Open;
         };
 
         self.advise_favoured();
-        let start = cpu_time::ThreadTime::now();
         let mut cx =
             self.reasoner(context, unifier, Request { goal, effort, is_root, is_interrupted });
         cx.refuel(fuel);
         let found = cx.settle_goal_thoroughly();
         state.tried_with[usize::from(effort - 1)] = if cx.was_starved { fuel } else { u64::MAX };
         let burnt = cx.finish();
-        tracing::info!(
-            is_root,
-            effort,
-            fuel,
-            burnt,
-            is_proved = found.is_some(),
-            micros = start.elapsed().as_micros(),
-            "saturated"
-        );
+        tracing::info!(is_root, effort, fuel, burnt, is_proved = found.is_some(), "saturated");
         state.burnt += burnt;
         self.thoroughness.insert(goal, state);
         if !is_root {

@@ -8,9 +8,6 @@ use crate::rules::values::{Number, whole};
 use crate::rules::{Fact, Reasoner, arithmetic, numerals};
 use crate::term::TermId;
 
-/// Each attempt allows denominators this many times as large as the one before.
-const REFINEMENT: u32 = 4;
-
 /// Proves a goal from ever closer bounds on the square roots of numbers among `terms`.
 pub fn by_enclosing(cx: &mut Reasoner, goal: TermId, terms: &[TermId]) -> Option<Fact> {
     let mut roots = Vec::new();
@@ -72,7 +69,7 @@ fn by_refining(
         if found.is_some() {
             return found;
         }
-        most *= REFINEMENT;
+        most *= cx.settings.order.root_refinement;
     }
     None
 }

@@ -11,12 +11,6 @@ use crate::rules::ring::{self, Polynomial};
 use crate::rules::{Fact, Reasoner};
 use crate::term::{Formulas, TermId};
 
-/// The most variables that are instantiated together, the most values of each, and the most tuples
-/// of those that are compared.
-const MAX_VARIABLES: usize = 4;
-const MAX_VALUES: usize = 8;
-const MAX_TUPLES: usize = 600;
-
 /// A value or none for each variable of a formula.
 type PartialValues = Vec<Option<TermId>>;
 
@@ -53,20 +47,21 @@ impl Matrix {
         let matches: Vec<Vec<PartialValues>> = equality::with_graph(cx, |cx, graph| {
             triggers.iter().map(|&trigger| self.matches(cx, graph, known, trigger)).collect()
         });
+        let settings = &cx.settings.context;
         let mut tuples = vec![Vec::new()];
         for place in 0..self.classes.len() {
             let mut values: Vec<_> = matches.iter().flatten().filter_map(|it| it[place]).collect();
             values.extend(self.members(cx, known, place, is_bold, values.is_empty()));
             let mut distinct = Vec::new();
             for value in values {
-                if !distinct.contains(&value) && distinct.len() < MAX_VALUES {
+                if !distinct.contains(&value) && distinct.len() < settings.max_values {
                     distinct.push(value);
                 }
             }
             let longer = |tuple: &Vec<TermId>| {
                 distinct.iter().map(|&it| [&tuple[..], &[it]].concat()).collect::<Vec<_>>()
             };
-            tuples = tuples.iter().flat_map(longer).take(MAX_TUPLES).collect();
+            tuples = tuples.iter().flat_map(longer).take(settings.max_tuples).collect();
         }
         cx.burn(tuples.len() * (1 + matches.iter().map(Vec::len).sum::<usize>() / 4));
         let agrees = |tuple: &[TermId], found: &PartialValues| {
@@ -395,7 +390,9 @@ pub fn instances(
     is_new: &mut dyn FnMut(&[TermId]) -> bool,
 ) -> Vec<Fact> {
     let mut found = Vec::new();
-    let Some(matrix) = Matrix::of(cx, universal.formula, ["A.", "all"], MAX_VARIABLES) else {
+    let Some(matrix) =
+        Matrix::of(cx, universal.formula, ["A.", "all"], cx.settings.context.max_variables)
+    else {
         return found;
     };
     let most = cx.settings.context.instances.0[usize::from(cx.effort)];

@@ -11,11 +11,6 @@ use crate::rules::equality::{self, EqualityGraph};
 use crate::rules::{Fact, Reasoner};
 use crate::term::{Head, TermId};
 
-/// The most instances of one clause in one generation.
-const PER_CLAUSE: usize = 3;
-/// The most matches of one trigger that are tried.
-const MAX_TRIES: usize = 12;
-
 /// New facts from the likely clauses.
 pub fn likely_facts(cx: &mut Reasoner, known: &KnownTerms) -> Vec<Fact> {
     let settings = &cx.settings.context;
@@ -81,7 +76,7 @@ fn add_instances(
     let mut matches = Vec::new();
     for trigger in triggers(cx, schema) {
         let Some(terms) = trigger.head().and_then(|head| by_head.get(&head)) else { continue };
-        let enough = matches.len() + MAX_TRIES;
+        let enough = matches.len() + cx.settings.context.matches_per_trigger;
         for &term in terms {
             graph.fit_exactly(&cx.context.terms, trigger, term, &none, &mut matches);
         }
@@ -93,7 +88,7 @@ fn add_instances(
     if schema.conclusion.variables() & !in_premises == 0 {
         matches.push(none);
     }
-    let enough = facts.len() + PER_CLAUSE;
+    let enough = facts.len() + cx.settings.context.instances_per_lemma;
     for values in matches {
         let mut prove = |cx: &mut Reasoner, premise| {
             let at_once = cx.known(premise).or_else(|| equality::prove_in(cx, graph, premise));

@@ -7,9 +7,6 @@ use crate::rules::reasoner::NUMBER_SETS;
 use crate::rules::{Reasoner, ring};
 use crate::term::TermId;
 
-/// The most bounds that one witness must respect.
-const MAX_BOUNDS: usize = 4;
-
 /// Candidates, the likeliest first. `obtained` are the objects that given `E.` have brought in.
 pub fn candidates(cx: &mut Reasoner, goal: TermId, obtained: &[TermId]) -> Vec<TermId> {
     let Some(some) = Quantified::of(cx, goal) else { return Vec::new() };
@@ -252,7 +249,7 @@ fn extreme(cx: &mut Reasoner, terms: &[TermId], is_greatest: bool) -> Option<Ter
         )
     };
     let mut so_far = *terms.first()?;
-    for &next in terms.iter().take(MAX_BOUNDS).skip(1) {
+    for &next in terms.iter().take(cx.settings.context.max_bounds).skip(1) {
         for law in laws {
             let fact = cx.by_with(law, &[so_far, next], &[])?;
             cx.learn(fact);

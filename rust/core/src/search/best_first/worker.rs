@@ -16,9 +16,6 @@ use crate::settings::BestFirstSettings;
 use crate::solver::{Ancestry, GoalId, Move, RankedMove, Solver, Strategy, Subgoals};
 use crate::term::Theory;
 
-/// How many passes a long slice counts as, for each `slice_work` of its work.
-const PASSES_PER_SLICE_WORK: u64 = 4;
-
 /// Ground goals that one worker's solver has proved, for the others to take up.
 pub(super) type SharedProofs = boxcar::Vec<(Box<[LabelId]>, StepId)>;
 
@@ -195,8 +192,8 @@ impl<'a> BestFirstWorker<'a> {
         cuts: u32,
         passes: &mut Passes,
     ) -> bool {
-        let work_per_pass = self.settings.slice_work / PASSES_PER_SLICE_WORK as f64;
-        let most = passes.left.min(PASSES_PER_SLICE_WORK * (1 + u64::from(cuts)));
+        let work_per_pass = self.settings.slice_work / self.settings.passes_per_slice as f64;
+        let most = passes.left.min(self.settings.passes_per_slice * (1 + u64::from(cuts)));
         let start = self.solver.work();
         let finished = self.solver.slice(goal, ranked, budget, work_per_pass * most as f64);
         let worked = (self.solver.work() - start) / work_per_pass;
