@@ -1,7 +1,8 @@
-"""Files that release 9fb8056 wrote must open, and its stopped runs must go on."""
+"""Files that a release wrote must open, and its stopped runs must go on."""
 
 import json
 import shutil
+import zlib
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -132,3 +133,22 @@ def test_the_features_that_stored_weights_depend_on(databases):
         found["features"] = found["features"][0]
         found["critic_costs"] = library.critic_examples(label, network, 2, 0)["costs"]
         np.testing.assert_allclose(found[name][: len(expected)], expected, atol=1e-3, err_msg=key)
+
+
+def test_the_clause_features_that_stored_weights_depend_on(databases):
+    """The file holds a checksum of what 4fd3cf7 read at each decision of some proofs.
+
+    The few goals that their context closes give no decision.
+    """
+    nf = mmcore.Database(databases / "nf.mm")
+    library = _core.Library(nf._core, None, nf.theorems(), 1, True)
+    for label, expected in json.loads((RELEASED / "clause-features.json").read_text()).items():
+        data = library.clause_decisions([(label, None)], 1 << 16, 1000, 0)
+        features = np.split(data["features"], data["feature_starts"][1:])
+        looks = np.split(data["looks"], data["look_starts"][1:])
+        found = set()
+        for of_goal, move in zip(features, data["targets"], strict=True):
+            both = np.concatenate([np.sort(of_goal), np.sort(looks[move])])
+            found.add(zlib.crc32(both.astype("<i4").tobytes()))
+        assert found <= set(expected), label
+        assert len(found) >= 0.9 * len(expected), label

@@ -81,7 +81,7 @@ impl Consequent {
 
 /// Where a subterm is.
 #[derive(Clone, Copy, Default)]
-struct Position {
+struct FeaturePath {
     depth: u32,
     /// The operand numbers on the way down.
     route: u32,
@@ -91,7 +91,7 @@ struct Position {
     edge: u32,
 }
 
-impl Position {
+impl FeaturePath {
     fn below(self, key: u32, operand: u32) -> Self {
         let edge = mix(key, operand);
         Self {
@@ -106,7 +106,7 @@ impl Position {
 /// Extracts the features of the goals of one theorem.
 pub struct GoalFeatures {
     /// For each subterm of the statement: its shallowest place in a hypothesis, and in the goal.
-    places: FxHashMap<TermId, [Option<Position>; 2]>,
+    places: FxHashMap<TermId, [Option<FeaturePath>; 2]>,
     constant: Vec<u32>,
     rows: Vec<u32>,
     /// A bitset of `rows`.
@@ -121,11 +121,11 @@ impl GoalFeatures {
         let mut places = FxHashMap::default();
         let mut constant = vec![context.hypotheses.len().min(8) as u32];
         for &(_, hypothesis) in &context.hypotheses {
-            locate(terms, hypothesis, Position::default(), 0, &mut places);
+            locate(terms, hypothesis, FeaturePath::default(), 0, &mut places);
             let (consequent, nesting) = last_consequent(theory, terms, hypothesis);
             constant.push(mix(terms[consequent].key, nesting.min(2)));
         }
-        locate(terms, context.goal, Position::default(), 1, &mut places);
+        locate(terms, context.goal, FeaturePath::default(), 1, &mut places);
         let present = vec![0; rows.div_ceil(64)];
         Self { places, constant, rows: Vec::new(), present, shallow: Vec::new() }
     }
@@ -148,21 +148,21 @@ impl GoalFeatures {
         let goal = situation.goal.term;
         let Consequent { term: consequent, nesting, shapes } = last;
 
-        self.subterm(terms, goal, Position::default());
+        self.subterm(terms, goal, FeaturePath::default());
         self.add(
             Family::Kind,
             situation.goal.variables.min(4) as u32,
             (situation.ancestry.steps == Ancestry::ROOT.steps).into(),
         );
         self.add(Family::Nesting, nesting.min(5), 0);
-        self.consequent(terms, consequent, Position::default());
+        self.consequent(terms, consequent, FeaturePath::default());
         for depth in 2..=4 {
             self.add(Family::ConsequentShape, shapes[depth as usize - 1], depth);
         }
         let mut rest = goal;
         let mut level = 0;
         while let Some((antecedent, next)) = theory.implication(terms, rest).filter(|_| level < 3) {
-            let position = Position { route: level, path: level, ..Position::default() };
+            let position = FeaturePath { route: level, path: level, ..FeaturePath::default() };
             self.conjunct(theory, terms, antecedent, position, consequent);
             (rest, level) = (next, level + 1);
         }
@@ -221,7 +221,7 @@ impl GoalFeatures {
         }
     }
 
-    fn subterm(&mut self, terms: &Terms, term: TermId, at: Position) {
+    fn subterm(&mut self, terms: &Terms, term: TermId, at: FeaturePath) {
         let node = &terms[term];
         self.add(Family::Anywhere, node.key, 0);
         self.add(Family::Pair, at.edge, node.key);
@@ -254,7 +254,7 @@ impl GoalFeatures {
         }
     }
 
-    fn consequent(&mut self, terms: &Terms, term: TermId, at: Position) {
+    fn consequent(&mut self, terms: &Terms, term: TermId, at: FeaturePath) {
         let key = terms[term].key;
         self.add(Family::ConsequentPath, at.path, key);
         for (number, &operand) in (0..).zip(terms.operands(term)).filter(|_| at.depth < 3) {
@@ -267,7 +267,7 @@ impl GoalFeatures {
         theory: &Theory,
         terms: &Terms,
         term: TermId,
-        at: Position,
+        at: FeaturePath,
         consequent: TermId,
     ) {
         let node = &terms[term];
@@ -292,9 +292,9 @@ impl GoalFeatures {
 fn locate(
     terms: &Terms,
     term: TermId,
-    at: Position,
+    at: FeaturePath,
     side: usize,
-    places: &mut FxHashMap<TermId, [Option<Position>; 2]>,
+    places: &mut FxHashMap<TermId, [Option<FeaturePath>; 2]>,
 ) {
     let place = &mut places.entry(term).or_default()[side];
     if place.is_none_or(|known| at.depth < known.depth) {

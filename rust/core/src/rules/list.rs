@@ -18,7 +18,7 @@ pub const ALL: Rules = &[
     &closure::Closure,
     &numerals::KnownValues,
     &types::Types,
-    &nearby::Nearby,
+    &nearby::NearbySteps,
     &simplifier::Simplifier,
     &substitution::Instance,
     &cases::Witness,

@@ -14,9 +14,9 @@ use crate::term::{Formulas, Head, TermId};
 /// No variable is brought in once a search has this many, since `$d` checks tell only 63 apart.
 const MAX_VARIABLES: u32 = 48;
 
-pub struct Nearby;
+pub struct NearbySteps;
 
-impl Rule for Nearby {
+impl Rule for NearbySteps {
     fn name(&self) -> &'static str {
         "nearby steps"
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::CitableLines;
 use super::general::generalise;
-use super::instantiation::{Source, instantiate};
+use super::instantiation::{GeneralFact, instantiate};
 use super::progress::Progress;
 use super::relevance::{Candidate, by_relevance};
 use super::search::GapQuery;
@@ -120,11 +120,12 @@ impl Progress<'_> {
             general.extend(self.general[&fact].filter(|line| self.plans.contains_key(line)));
         }
 
-        let stated = context.hypotheses.iter().map(|&(_, formula)| Source { formula, line: None });
+        let stated =
+            context.hypotheses.iter().map(|&(_, formula)| GeneralFact { formula, line: None });
         let mut sources: Vec<_> = stated.collect();
         for &line in facts.iter().chain(&general) {
             let formula = self.draft.formula(context, line);
-            sources.extend(formula.map(|formula| Source { formula, line: Some(line) }));
+            sources.extend(formula.map(|formula| GeneralFact { formula, line: Some(line) }));
         }
         let Ok(goal) = self.draft.formula(context, gap) else {
             return AuxiliaryLines { general, instances: Vec::new() };

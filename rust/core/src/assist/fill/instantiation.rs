@@ -21,7 +21,7 @@ const MAX_SIZE: u16 = 600;
 
 /// A formula that a goal may cite.
 #[derive(Clone, Copy)]
-pub(super) struct Source {
+pub(super) struct GeneralFact {
     pub formula: TermId,
     /// A hypothesis of the theorem has none, and nor has an assumption of the goal.
     pub line: Option<LineId>,
@@ -34,7 +34,7 @@ struct Universal {
     body: TermId,
 }
 
-struct Instance {
+struct FactInstance {
     line: Option<LineId>,
     /// The body, with values for the variables.
     plain: TermId,
@@ -44,7 +44,7 @@ struct Instance {
     relevance: f32,
 }
 
-struct Matcher<'a> {
+struct FactMatcher<'a> {
     syntax: &'a Syntax,
     offsets: Offsets<'a>,
     /// The distinct subterms of the goal, in order and as a set.
@@ -62,16 +62,16 @@ pub(super) fn instantiate(
     context: &mut Context,
     draft: &mut Draft,
     goal: TermId,
-    sources: &[Source],
+    sources: &[GeneralFact],
 ) -> Vec<Auxiliary> {
     let (theorem, terms) = (theory[context.theorem].label, &mut context.terms);
     let Some(offsets) = Offsets::new(theory, theorem, terms) else { return Vec::new() };
     if terms[goal].open || terms[goal].size > MAX_SIZE || !syntax.as_class.exists() {
         return Vec::new();
     }
-    let matcher = Matcher::new(syntax, offsets, terms, goal);
+    let matcher = FactMatcher::new(syntax, offsets, terms, goal);
     let assumptions = assumptions_and_claim(syntax, terms, goal).0;
-    let assumed = assumptions.iter().map(|&formula| Source { formula, line: None });
+    let assumed = assumptions.iter().map(|&formula| GeneralFact { formula, line: None });
     let mut instances = Vec::new();
     for source in assumed.chain(sources.iter().copied()) {
         if let Some(universal) = matcher.universal(terms, source.formula, &assumptions) {
@@ -93,7 +93,7 @@ pub(super) fn instantiate(
     steps
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> FactMatcher<'a> {
     fn new(syntax: &'a Syntax, offsets: Offsets<'a>, terms: &Terms, goal: TermId) -> Self {
         let subterms = subterms(terms, goal);
         let mut spellings = FxHashMap::default();
@@ -131,7 +131,7 @@ impl<'a> Matcher<'a> {
         terms: &mut Terms,
         universal: &Universal,
         line: Option<LineId>,
-    ) -> Vec<Instance> {
+    ) -> Vec<FactInstance> {
         let Universal { variables, body } = universal;
         let bound = variables.iter().fold(0, |all, &variable| all | terms[variable].rigid);
         let mut triggers = subterms(terms, *body);
@@ -171,7 +171,7 @@ impl<'a> Matcher<'a> {
                 found += f32::from(self.mentioned.contains(&terms.replaced(instance, &changes)));
                 all += 1.0;
             }
-            instances.push(Instance { line, plain, changes, relevance: found / all });
+            instances.push(FactInstance { line, plain, changes, relevance: found / all });
         }
         instances
     }
@@ -247,7 +247,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// The plain instance comes first. Its sums are then shown equal to the goal's, and replaced.
-    fn instance(&mut self, instance: &Instance) -> Auxiliary {
+    fn instance(&mut self, instance: &FactInstance) -> Auxiliary {
         let plain = self.gap(instance.plain);
         let facts = instance.line.into_iter().collect();
         let mut plan = vec![Subgoal { gap: plain, facts, has_conditions: true }];

@@ -17,7 +17,7 @@ use crate::term::{Context, TermId};
 
 /// What is known of one gap.
 #[derive(Clone, Default)]
-pub(super) struct Record {
+pub(super) struct GapHistory {
     /// CPU time in its searches.
     pub seconds: f64,
     /// How its latest search failed.
@@ -32,7 +32,7 @@ pub(super) struct Record {
 pub(super) struct Progress<'a> {
     pub task: &'a Filling<'a>,
     pub draft: Draft,
-    pub records: FxHashMap<LineId, Record>,
+    pub records: FxHashMap<LineId, GapHistory>,
     settled: Settled,
     /// The lines that are false or depend on one that is. They are no facts.
     pub doomed: FxHashSet<LineId>,
@@ -63,7 +63,7 @@ impl<'a> Progress<'a> {
         self.settled.contains(&self.draft, line)
     }
 
-    pub fn record(&mut self, gap: LineId) -> &mut Record {
+    pub fn record(&mut self, gap: LineId) -> &mut GapHistory {
         self.records.entry(gap).or_default()
     }
 

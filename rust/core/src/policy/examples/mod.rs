@@ -7,5 +7,5 @@ mod trace;
 
 pub use critic::CriticExamples;
 pub use decisions::{Decisions, Sampling};
-pub use text::{Row, clause_rows, lemma_rows};
+pub use text::{DecisionRow, clause_rows, lemma_rows};
 pub use trace::{TracedStep, trace, with_new_glue};

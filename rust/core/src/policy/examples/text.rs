@@ -7,10 +7,14 @@ use crate::stored::{ClauseDecision, Coverage};
 use crate::term::{Context, LemmaId};
 
 /// How many moves lie above a goal, the goal, and the name of the move that the proof makes there.
-pub type Row = (usize, String, String);
+pub type DecisionRow = (usize, String, String);
 
 /// The decisions of the lemma view in the proof that `proofs` has of `theorem`.
-pub fn lemma_rows(library: &Library, proofs: &dyn ProofSource, theorem: LemmaId) -> Vec<Row> {
+pub fn lemma_rows(
+    library: &Library,
+    proofs: &dyn ProofSource,
+    theorem: LemmaId,
+) -> Vec<DecisionRow> {
     let theory = &*library.theory;
     let mut context = Context::new(theory, theorem);
     let decisions = replay(theory, proofs, &mut context);
@@ -27,7 +31,7 @@ pub fn clause_rows(
     library: &Library,
     proofs: &dyn ProofSource,
     theorem: LemmaId,
-) -> Option<Vec<Row>> {
+) -> Option<Vec<DecisionRow>> {
     let theory = &*library.theory;
     let outline = Outline::default();
     let mut context = Context::new(theory, theorem);

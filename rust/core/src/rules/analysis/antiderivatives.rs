@@ -14,13 +14,13 @@ use crate::rules::values::whole;
 use crate::term::TermId;
 
 /// A linear combination of the guesses.
-struct Combination {
+struct GuessCombination {
     derivative: Polynomial,
     /// Here atom `n` stands for guess `n`.
     guesses: Polynomial,
 }
 
-impl Combination {
+impl GuessCombination {
     /// Subtracts multiples of `basis`, until none of its leading monomials is left.
     fn reduce(&mut self, basis: &[Self]) {
         for other in basis {
@@ -116,12 +116,12 @@ fn combine(
     for (number, derivative) in (0..).zip(derivatives) {
         cx.burn(derivative.weight() * (1 + basis.len()))?;
         let derivative = ring::reduced(cx, &ideal, derivative.clone())?;
-        let mut row = Combination { derivative, guesses: Polynomial::atom(number) };
+        let mut row = GuessCombination { derivative, guesses: Polynomial::atom(number) };
         row.reduce(&basis);
         basis.push(row);
     }
     let derivative = ring::reduced(cx, &ideal, integrand.clone())?;
-    let mut rest = Combination { derivative, guesses: Polynomial::default() };
+    let mut rest = GuessCombination { derivative, guesses: Polynomial::default() };
     rest.reduce(&basis);
     if rest.derivative.is_zero() { Some(rest.guesses.scaled(&whole(-1))) } else { None }
 }

@@ -67,7 +67,7 @@ pub struct Combination<'i> {
 }
 
 /// One inequality of a chain, and the constant by which its left side exceeds the term before it.
-struct ChainLink {
+struct ChainedInequality {
     gap: Number,
     fact: Fact,
 }
@@ -124,7 +124,7 @@ impl Combination<'_> {
             return self.along(cx, goal, &links);
         }
 
-        let link = ChainLink { gap: whole(0), fact: comparisons::as_sign(cx, sum)? };
+        let link = ChainedInequality { gap: whole(0), fact: comparisons::as_sign(cx, sum)? };
         if cx.name(a) == "0" {
             return self.along(cx, goal, &[link]);
         }
@@ -135,7 +135,12 @@ impl Combination<'_> {
     }
 
     /// Puts all the facts in a chain that begins at `start`, if the slack fills its gaps.
-    fn links(&self, cx: &mut Reasoner, start: TermId, facts: &[Fact]) -> Option<Vec<ChainLink>> {
+    fn links(
+        &self,
+        cx: &mut Reasoner,
+        start: TermId,
+        facts: &[Fact],
+    ) -> Option<Vec<ChainedInequality>> {
         let mut unused = facts.to_vec();
         let mut slack = self.slack.clone();
         let mut current = start;
@@ -153,18 +158,18 @@ impl Combination<'_> {
             let fact = unused.remove(place);
             slack -= &gap;
             current = cx.result(fact);
-            links.push(ChainLink { gap, fact });
+            links.push(ChainedInequality { gap, fact });
         }
         Some(links)
     }
 
     /// Proves the goal along a chain. What is left of the slack comes at its end.
-    fn along(&self, cx: &mut Reasoner, goal: TermId, links: &[ChainLink]) -> Option<Fact> {
+    fn along(&self, cx: &mut Reasoner, goal: TermId, links: &[ChainedInequality]) -> Option<Fact> {
         let name = cx.read(goal).name;
         let [start, end] = sides_of(cx, goal)?;
         let mut so_far = cx.reflexive(start)?;
         let mut slack = self.slack.clone();
-        for ChainLink { gap, fact } in links {
+        for ChainedInequality { gap, fact } in links {
             let bridge = self.bridge(cx, cx.result(so_far), cx.sides(*fact)[0], gap)?;
             so_far = transitive(cx, so_far, bridge)?;
             so_far = transitive(cx, so_far, *fact)?;

@@ -5,7 +5,7 @@
 use super::roles::SetRole;
 use crate::rules::values::finite::SetSymbol::*;
 use crate::rules::values::finite::{
-    ALGEBRA_COUNT, Algebras, Expression, Interpretation, Object, SetId,
+    ALGEBRA_COUNT, Algebras, Expression, FiniteModel, Object, SetId,
 };
 
 /// A formula that is assumed, and that says how to draw one variable.
@@ -59,7 +59,7 @@ pub fn recipes<'e>(assumed: &[&'e Expression]) -> Vec<Recipe<'e>> {
 
 /// One assignment in the making.
 pub struct SetDraw<'d> {
-    pub world: &'d mut Interpretation,
+    pub world: &'d mut FiniteModel,
     pub random: fastrand::Rng,
     /// By variable: its role, or `None` if it is a formula.
     pub roles: &'d [Option<SetRole>],

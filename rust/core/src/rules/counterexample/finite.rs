@@ -5,7 +5,7 @@ use super::roles::{SetRole, roles};
 use crate::index::Index;
 use crate::rules::values::Evaluator;
 use crate::rules::values::finite::{
-    Algebras, Expression, Interpretation, Object, Reading, SetId, SetSymbol,
+    Algebras, Expression, FiniteModel, FiniteReading, Object, SetId, SetSymbol,
 };
 use crate::term::Context;
 
@@ -17,7 +17,7 @@ const SMALL_DRAWS: [u64; 2] = [12, 60];
 /// Values that make the context's hypotheses true and its goal false.
 pub fn refute(evaluator: &Evaluator, index: &Index, context: &Context) -> Option<String> {
     let (theory, settings) = (evaluator.theory, evaluator.settings);
-    let mut reading = Reading::default();
+    let mut reading = FiniteReading::default();
     let goal = reading.read(theory, context, context.goal)?;
     let mut hypotheses = Vec::new();
     for &(_, hypothesis) in &context.hypotheses {
@@ -43,7 +43,7 @@ pub fn refute(evaluator: &Evaluator, index: &Index, context: &Context) -> Option
     }
     let recipes = recipes(&assumed);
 
-    let mut world = Interpretation { work: settings.max_set_work, ..Interpretation::default() };
+    let mut world = FiniteModel { work: settings.max_set_work, ..FiniteModel::default() };
     let points = [1, 2, 3].map(|size| world.sets.ordinal(size));
     let has_sets = variables.iter().any(|&variable| roles[variable].is_some());
     let count = if has_sets { settings.set_draws } else { 4 << variables.len().min(4) };
@@ -87,14 +87,14 @@ fn universal_closure(hypothesis: &Expression, is_setvar: impl Fn(usize) -> bool)
 /// Writes values in the database's notation.
 struct Shown<'s> {
     evaluator: &'s Evaluator<'s>,
-    world: &'s Interpretation,
+    world: &'s FiniteModel,
     points: [SetId; POINTS.len()],
 }
 
 impl Shown<'_> {
     fn assignment(
         &self,
-        reading: &Reading,
+        reading: &FiniteReading,
         variables: &[usize],
         roles: &[Option<SetRole>],
         recipes: &[Recipe],

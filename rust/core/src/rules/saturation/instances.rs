@@ -15,14 +15,14 @@ use crate::term::{Formulas, TermId};
 type PartialValues = Vec<Option<TermId>>;
 
 /// A formula under some quantifiers of one kind.
-pub struct Matrix {
+pub struct QuantifiedBody {
     pub quantifiers: Vec<Quantified>,
     /// Their variables as classes.
     classes: Vec<TermId>,
     body: TermId,
 }
 
-impl Matrix {
+impl QuantifiedBody {
     /// Takes at most `most` quantifiers off a formula, as long as their names are among `kinds`.
     pub fn of(cx: &mut Reasoner, formula: TermId, kinds: [&str; 2], most: usize) -> Option<Self> {
         let mut matrix = Self { quantifiers: Vec::new(), classes: Vec::new(), body: formula };
@@ -196,7 +196,7 @@ impl Matrix {
     }
 }
 
-/// A polynomial `factor * x + rest`, where `x` is a variable of a [`Matrix`].
+/// A polynomial `factor * x + rest`, where `x` is a variable of a [`QuantifiedBody`].
 pub struct LinearArgument {
     place: usize,
     factor: crate::rules::values::Number,
@@ -391,7 +391,7 @@ pub fn instances(
 ) -> Vec<Fact> {
     let mut found = Vec::new();
     let Some(matrix) =
-        Matrix::of(cx, universal.formula, ["A.", "all"], cx.settings.context.max_variables)
+        QuantifiedBody::of(cx, universal.formula, ["A.", "all"], cx.settings.context.max_variables)
     else {
         return found;
     };

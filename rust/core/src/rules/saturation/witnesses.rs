@@ -1,7 +1,7 @@
 //! Guesses the witness of an existential goal: by matching, by solving, and from the bounds at hand.
 
 use super::arguments::spelling;
-use super::instances::{KnownTerms, LinearArgument, Matrix};
+use super::instances::{KnownTerms, LinearArgument, QuantifiedBody};
 use crate::rules::quantifiers::Quantified;
 use crate::rules::reasoner::NUMBER_SETS;
 use crate::rules::{Reasoner, ring};
@@ -19,7 +19,7 @@ pub fn candidates(cx: &mut Reasoner, goal: TermId, obtained: &[TermId]) -> Vec<T
     gather_atoms(cx, some.body, &mut atoms);
     found.extend(by_equations(cx, some, &atoms, is_numeric));
     let known = KnownTerms::new(cx, goal);
-    let matrix = Matrix::of(cx, goal, ["E.", "some"], 1);
+    let matrix = QuantifiedBody::of(cx, goal, ["E.", "some"], 1);
     let matched = matrix.map_or_else(Vec::new, |it| it.tuples(cx, &known, true)).concat();
     if is_numeric {
         found.extend(from_bounds(cx, some, &atoms, obtained));

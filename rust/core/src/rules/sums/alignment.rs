@@ -8,7 +8,7 @@ use crate::rules::{Fact, Reasoner};
 use crate::term::TermId;
 
 /// An argument that others may be replaced by.
-struct Spelling {
+struct ArgumentSpelling {
     term: TermId,
     polynomial: Polynomial,
 }
@@ -41,7 +41,7 @@ fn aligned(
     terms.sort_by_key(|&term| cx.node(term).size);
     let mut spellings = Vec::new();
     for term in terms {
-        spellings.push(Spelling { term, polynomial: ring::polynomial(cx, term)? });
+        spellings.push(ArgumentSpelling { term, polynomial: ring::polynomial(cx, term)? });
     }
     let left = align(cx, a, &spellings).or_else(|| cx.reflexive(a))?;
     let right = align(cx, b, &spellings).or_else(|| cx.reflexive(b))?;
@@ -81,7 +81,7 @@ fn arguments(cx: &Reasoner, term: TermId, found: &mut Vec<TermId>) {
     }
 }
 
-fn align(cx: &mut Reasoner, term: TermId, spellings: &[Spelling]) -> Option<Fact> {
+fn align(cx: &mut Reasoner, term: TermId, spellings: &[ArgumentSpelling]) -> Option<Fact> {
     cx.burn(4)?;
     let operands = cx.operands(term);
     let mut equations = vec![None; operands.len()];
@@ -99,7 +99,7 @@ fn align(cx: &mut Reasoner, term: TermId, spellings: &[Spelling]) -> Option<Fact
     cx.replace_at(term, &equations)
 }
 
-fn respell(cx: &mut Reasoner, term: TermId, spellings: &[Spelling]) -> Option<Fact> {
+fn respell(cx: &mut Reasoner, term: TermId, spellings: &[ArgumentSpelling]) -> Option<Fact> {
     let polynomial = ring::polynomial(cx, term)?;
     let best = spellings.iter().find(|spelling| spelling.polynomial == polynomial)?;
     if best.term == term { None } else { ring::by_ring(cx, term, best.term) }

@@ -2,13 +2,13 @@
 
 use super::SetSymbol::*;
 use super::universe::{Members, SetId};
-use super::{Expression, Interpretation, Object};
+use super::{Expression, FiniteModel, Object};
 use crate::rules::values::evaluator::any;
 
 /// The most members of a set whose subsets or whose functions are listed.
 const MAX_BASE: usize = 5;
 
-impl Interpretation {
+impl FiniteModel {
     pub(super) fn members(&mut self, class: &Expression) -> Option<Members> {
         let set = self.set(class)?;
         self.spend(self.sets.members(set).len() / 2)?;

@@ -16,7 +16,7 @@ pub enum Object {
 }
 
 #[derive(Default)]
-pub struct Interpretation {
+pub struct FiniteModel {
     pub sets: Universe,
     pub algebras: Algebras,
     /// By the number of a variable.
@@ -27,7 +27,7 @@ pub struct Interpretation {
     pub work: u64,
 }
 
-impl Interpretation {
+impl FiniteModel {
     pub(super) fn spend(&mut self, amount: usize) -> Option<()> {
         self.work = self.work.saturating_sub(amount as u64);
         if self.work == 0 { None } else { Some(()) }

@@ -14,6 +14,6 @@ mod set_laws;
 mod universe;
 
 pub use algebras::{ALGEBRA_COUNT, Algebras};
-pub use formulas::{Interpretation, Object};
-pub use notation::{Expression, Reading, SetSymbol};
+pub use formulas::{FiniteModel, Object};
+pub use notation::{Expression, FiniteReading, SetSymbol};
 pub use universe::SetId;

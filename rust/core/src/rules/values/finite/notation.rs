@@ -177,14 +177,14 @@ impl Expression {
 
 /// What the terms that have been read so far hold.
 #[derive(Default)]
-pub struct Reading {
+pub struct FiniteReading {
     pub variables: Vec<TermId>,
     symbols: Vec<SetSymbol>,
     /// The connectives and the notation for numbers, by their names.
     names: Vec<&'static str>,
 }
 
-impl Reading {
+impl FiniteReading {
     /// It gives `None` for a term with any notation that is not known.
     pub fn read(&mut self, theory: &Theory, context: &Context, term: TermId) -> Option<Expression> {
         let terms = &context.terms;
