@@ -209,7 +209,7 @@ impl Library {
         proofs: Vec<(String, Option<String>)>,
         in_clauses: bool,
         threads: usize,
-    ) -> PyResult<Vec<Vec<examples::Row>>> {
+    ) -> PyResult<Vec<Vec<examples::DecisionRow>>> {
         let (library, mut found, mut targets) =
             (Arc::clone(&self.0), FoundProofs::default(), Vec::new());
         for (label, text) in proofs {
