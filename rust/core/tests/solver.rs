@@ -45,7 +45,7 @@ fn a_missing_pair_of_the_theorems_own_variables_stops_a_lemma() {
 
 #[test]
 fn the_settings_reach_the_search() {
-    let (workspace, mut shallow) = (workspace(""), schedule(240));
+    let (workspace, mut shallow) = (workspace(""), schedule(60));
     assert!(run(&workspace, Job::Prove, "rotate", shallow).finding.proof.is_ok());
     (shallow.settings.best_first.max_depth, shallow.settings.solver.max_depth) = (1, 0);
     assert_eq!(run(&workspace, Job::Prove, "rotate", shallow).finding.proof, Err(Stop::Passes));
@@ -78,11 +78,11 @@ fn a_found_proof_is_a_source_of_precedents_like_a_stored_one() {
     let workspace = workspace("");
     let theory = &*workspace.theory;
     let [rotate, swap] = ["rotate", "swap"].map(|label| lemma(theory, label));
-    let proof = run(&workspace, Job::Prove, "rotate", schedule(240)).finding.proof.unwrap();
+    let proof = run(&workspace, Job::Prove, "rotate", schedule(60)).finding.proof.unwrap();
     let both = (StoredProofs, FoundProofs([(rotate, proof.text)].into_iter().collect()));
     assert!(StoredProofs.proof(theory, rotate).is_none());
     let (outline, root) = both.proof(theory, rotate).unwrap();
-    assert_eq!(theory.database.label(outline[root].label().unwrap()), "syl");
+    assert_eq!(theory.database.label(outline[root].label().unwrap()), "both");
     assert!(both.proof(theory, swap).is_some());
     assert!(Only(both, |theorem| theorem != swap).proof(theory, swap).is_none());
 }

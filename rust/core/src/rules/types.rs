@@ -1,8 +1,12 @@
 //! Membership of any set, by the term's structure and the database's own clauses; and the domains
 //! of functions. The sets of numbers have their own rule, `closure`.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::reasoner::NUMBER_SETS;
 use super::{Fact, Reasoner, Rule, library};
+use crate::hash;
+use crate::logic::ScopeId;
 use crate::term::TermId;
 
 /// What a given fact says of a function, by the patterns that it may have.
@@ -135,6 +139,43 @@ fn by_clauses(cx: &mut Reasoner, goal: TermId, member: TermId, set: TermId) -> O
     if is_simple || is_numeric && !is_opaque {
         return None;
     }
+    // Arithmetic learns many comparisons, and asks for the same memberships after each.
+    let question = (goal, cx.effort, digest_of_facts(cx));
+    if cx.memo.state_mut::<TypeMemory>().failures.contains(&question) {
+        return None;
+    }
+    let found = by_any_clause(cx, goal, member, set);
+    if found.is_none() && is_numeric && !cx.is_spent() {
+        cx.memo.state_mut::<TypeMemory>().failures.insert(question);
+    }
+    found
+}
+
+#[derive(Default)]
+struct TypeMemory {
+    /// By scope: the digest of its facts, and how many of them have been read.
+    digests: FxHashMap<ScopeId, (u64, usize)>,
+    /// The memberships of sets of numbers that no clause has shown, each with the effort and the digest.
+    failures: FxHashSet<(TermId, u8, u64)>,
+}
+
+/// A hash of the facts at hand, apart from the comparisons. Their order plays no part.
+fn digest_of_facts(cx: &mut Reasoner) -> u64 {
+    let scope = cx.scope();
+    let known = cx.memo.state_mut::<TypeMemory>().digests.get(&scope);
+    let (mut digest, read) = known.copied().unwrap_or_default();
+    let formulas = &cx.facts[scope].formulas;
+    for &formula in formulas.get(read..).unwrap_or_default() {
+        if !matches!(cx.read(formula).name, "<" | "<_" | "=/=" | "-.") {
+            digest = digest.wrapping_add(hash::mix_wide(formula.index() as u64, 0));
+        }
+    }
+    let state = (digest, formulas.len());
+    cx.memo.state_mut::<TypeMemory>().digests.insert(scope, state);
+    digest
+}
+
+fn by_any_clause(cx: &mut Reasoner, goal: TermId, member: TermId, set: TermId) -> Option<Fact> {
     // Only a smaller membership is worked out in turn, so that this ends.
     let size = (cx.node(member).size, cx.node(set).size);
     let mut prove = |cx: &mut Reasoner, premise: TermId| match cx.read(cx.claim(premise)).parts() {

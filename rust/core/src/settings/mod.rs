@@ -151,6 +151,8 @@ settings! {
         arithmetic_cost: f32 = 3.5,
         /// The same for the move that tries a truth table.
         logic_cost: f32 = 4.0,
+        /// Added to the cost of such a move below the root, where few goals are mere calculations.
+        cost_below: f32 = 0.0,
         /// The budget from which a goal below the root gets an effort of two.
         budget_for_more: f32 = 5.0,
         /// The most effort that such a goal gets.

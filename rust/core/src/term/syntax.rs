@@ -142,7 +142,9 @@ pub struct Syntax {
     pub formula: Sort,
     pub setvar: Option<Sort>,
     pub class: Option<Sort>,
-    names: FxHashMap<LabelId, Named>,
+    /// The entries, and by label the place of its entry. The first entry has no name.
+    names: Vec<Named>,
+    places: Vec<u16>,
     labels: FxHashMap<&'static str, LabelId>,
 }
 
@@ -157,12 +159,13 @@ pub struct Compound {
 }
 
 impl Compound {
+    #[inline]
     fn new(name: &'static str, parts: &[TermId]) -> Self {
-        let mut operands = [TermId::default(); MAX_OPERANDS];
-        operands[..parts.len()].copy_from_slice(parts);
+        let operands = std::array::from_fn(|place| parts.get(place).copied().unwrap_or_default());
         Self { name, operands, count: parts.len() }
     }
 
+    #[inline]
     pub fn parts(&self) -> (&'static str, &[TermId]) {
         (self.name, &self.operands[..self.count])
     }
@@ -175,11 +178,14 @@ impl Syntax {
         grammar: &Grammar,
         constructors: &FxHashMap<u32, LabelId>,
     ) -> Self {
-        let mut names = FxHashMap::default();
+        let mut names = vec![Named::default()];
+        let mut places = Vec::new();
         let mut labels = FxHashMap::default();
         let mut add = |named: Named, signature: &str| {
             if let Some(&label) = constructors.get(&(hash::text(signature) as u32)) {
-                names.insert(label, named);
+                places.resize(places.len().max(label.index() + 1), 0);
+                places[label.index()] = names.len() as u16;
+                names.push(named);
                 labels.insert(named.name, label);
             }
         };
@@ -215,6 +221,7 @@ impl Syntax {
             setvar: sort("setvar"),
             class: sort("class"),
             names,
+            places,
             labels,
         }
     }
@@ -224,12 +231,19 @@ impl Syntax {
         self.implies.exists() && self.and.exists() && self.iff.exists()
     }
 
+    #[inline]
     fn named(&self, terms: &Terms, term: TermId) -> Named {
         let Head::Constructor(label) = terms[term].head else { return Named::default() };
-        self.names.get(&label).copied().unwrap_or_default()
+        self.entry(label)
+    }
+
+    #[inline]
+    fn entry(&self, label: LabelId) -> Named {
+        self.names[self.places.get(label.index()).map_or(0, |&place| place.into())]
     }
 
     /// The name of the term's own syntax axiom. That of `( A + B )` is `operation`.
+    #[inline]
     pub fn name(&self, terms: &Terms, term: TermId) -> &'static str {
         self.named(terms, term).name
     }
@@ -268,7 +282,7 @@ impl Syntax {
             return Some(terms.intern(head, constructor.key, operands));
         }
         let constant = terms.intern(head, constructor.key, &[]);
-        match (self.names[&label].applied_by, operands) {
+        match (self.entry(label).applied_by, operands) {
             ("`", &[a]) => self.make(theory, terms, "`", &[constant, a]),
             (applied_by, &[a, b]) => self.make(theory, terms, applied_by, &[a, constant, b]),
             _ => None,

@@ -10,7 +10,13 @@ pub type Values = SmallVec<[Option<TermId>; 8]>;
 #[derive(Clone, PartialEq)]
 pub enum Pattern {
     Variable(usize),
-    Compound { head: Head, key: u32, operands: Box<[Pattern]> },
+    /// `variables` has a bit for each variable in the operands.
+    Compound {
+        head: Head,
+        key: u32,
+        variables: u64,
+        operands: Box<[Pattern]>,
+    },
 }
 
 impl Pattern {
@@ -21,7 +27,12 @@ impl Pattern {
             return Self::Variable(number.into());
         }
         let operands = terms.operands(term).iter().map(|&it| Self::of(terms, it)).collect();
-        Self::Compound { head: node.head, key: node.key, operands }
+        Self::compound(node.head, node.key, operands)
+    }
+
+    pub fn compound(head: Head, key: u32, operands: Box<[Pattern]>) -> Self {
+        let variables = operands.iter().fold(0, |all, it| all | it.variables());
+        Self::Compound { head, key, variables, operands }
     }
 
     pub fn operands(&self) -> &[Self] {
@@ -35,9 +46,7 @@ impl Pattern {
     pub fn variables(&self) -> u64 {
         match self {
             Self::Variable(number) => 1 << number,
-            Self::Compound { operands, .. } => {
-                operands.iter().fold(0, |all, it| all | it.variables())
-            }
+            Self::Compound { variables, .. } => *variables,
         }
     }
 
@@ -73,7 +82,7 @@ impl Pattern {
     pub fn instantiate(&self, terms: &mut Terms, values: &[Option<TermId>]) -> Option<TermId> {
         match self {
             Self::Variable(number) => values[*number],
-            Self::Compound { head, key, operands } => {
+            Self::Compound { head, key, operands, .. } => {
                 let mut built = SmallVec::<[TermId; 6]>::new();
                 for operand in operands {
                     built.push(operand.instantiate(terms, values)?);

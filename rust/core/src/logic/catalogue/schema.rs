@@ -87,7 +87,7 @@ impl Catalogue {
             let mut route = Path::default();
             for &assumption in condition.assumptions.iter().rev() {
                 let operands = [Pattern::of(terms, assumption), premise].into();
-                premise = Pattern::Compound { head: implies.head, key: implies.key, operands };
+                premise = Pattern::compound(implies.head, implies.key, operands);
                 route = route.then(Elimination::Detach)?;
             }
             conditions.push((premises.len(), route));

@@ -95,14 +95,30 @@ impl GlueWriter<'_, '_> {
             return self.derive(id, Some(whole));
         }
         let step = self.under(id, Some(part))?;
-        self.widen(&turns, step)
+        self.widen(&turns, step).or_else(|| {
+            let projection = self.project(&turns)?;
+            self.by_steps(APPLY[0], &[projection, step])
+        })
     }
 
+    /// Proves that an antecedent implies its conjunct at `turns`.
     fn project(&mut self, turns: &[Turn]) -> Option<StepId> {
-        (0..=turns.len()).find_map(|outer| {
+        let by_lemmas = (0..=turns.len()).find_map(|outer| {
             let inner = self.by_steps(&antecedents::projection(&turns[outer..]), &[])?;
             self.widen(&turns[..outer], inner)
-        })
+        });
+        by_lemmas.or_else(|| self.take_apart(turns))
+    }
+
+    /// The same from the antecedent itself, one conjunction at a time. It needs fewer lemmas.
+    fn take_apart(&mut self, turns: &[Turn]) -> Option<StepId> {
+        let mut step = self.by_steps(IDENTITY, &[])?;
+        for &(count, number) in turns {
+            let parts = if count == 2 { OF_TWO } else { OF_THREE };
+            let ([_, under_antecedent], _) = parts[number];
+            step = self.by_steps(under_antecedent, &[step])?;
+        }
+        Some(step)
     }
 
     fn widen(&mut self, turns: &[Turn], step: StepId) -> Option<StepId> {

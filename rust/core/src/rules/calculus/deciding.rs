@@ -101,7 +101,7 @@ impl Calculus<'_> {
         let verdict = self.deliver(context, unifier, goal, &found);
         if matches!(verdict, Verdict::Open) && goal.variables == 0 && later.is_finite() {
             self.attempts.entry(goal.term).or_insert(Attempt {
-                cost: later,
+                cost: if is_root { later } else { later + self.setup.settings.tactics.cost_below },
                 effort: 0,
                 reduction: None,
             });
