@@ -1,20 +1,52 @@
 //! Spells out rewriting in the database's own congruence and transitivity lemmas.
 
+use rustc_hash::FxHashMap;
+
 use crate::index::Matcher;
 use crate::logic::ClauseId;
 use crate::logic::derivation::{DeductionId, Derivation, Premises, Reason};
-use crate::term::Formulas;
-use crate::term::TermId;
+use crate::term::{Formulas, TermId};
+
+/// Some equations, and what has been made of them. Several lemmas fit one pair of terms, and each
+/// asks about the same operands. To answer those anew would take exponential time.
+struct Equations<'e> {
+    given: &'e [DeductionId],
+    answers: FxHashMap<[TermId; 2], Option<DeductionId>>,
+}
+
+impl<'e> Equations<'e> {
+    fn new(given: &'e [DeductionId]) -> Self {
+        Self { given, answers: FxHashMap::default() }
+    }
+}
 
 impl Derivation<'_> {
     /// Proves that two terms are equal, where they differ only by `equations`.
     pub fn congruent(
         &mut self,
-        [a, b]: [TermId; 2],
+        sides: [TermId; 2],
         equations: &[DeductionId],
+    ) -> Option<DeductionId> {
+        self.equal_by(sides, &mut Equations::new(equations))
+    }
+
+    fn equal_by(&mut self, sides: [TermId; 2], equations: &mut Equations) -> Option<DeductionId> {
+        if let Some(&answer) = equations.answers.get(&sides) {
+            return answer;
+        }
+        let answer = self.equal_afresh(sides, equations);
+        equations.answers.insert(sides, answer);
+        answer
+    }
+
+    fn equal_afresh(
+        &mut self,
+        [a, b]: [TermId; 2],
+        equations: &mut Equations,
     ) -> Option<DeductionId> {
         let says = |sides| {
             equations
+                .given
                 .iter()
                 .copied()
                 .find(|&it| self.syntax.equation(self.terms(), self[it].formula) == Some(sides))
@@ -51,8 +83,8 @@ impl Derivation<'_> {
                     (changed.count_ones() > 1).then_some(changed.trailing_zeros() as usize)?;
                 left[first] = right[first];
                 let between = self.context.terms.rebuilt(a, &left);
-                let start = self.congruent([a, between], equations)?;
-                let rest = self.congruent([between, b], equations)?;
+                let start = self.equal_by([a, between], equations)?;
+                let rest = self.equal_by([between, b], equations)?;
                 self.rewrite(goal, start, rest)
             })
     }
@@ -73,6 +105,8 @@ impl Derivation<'_> {
             return Some(found);
         }
         let unflipped = matches!(self[main].reason, Reason::Flip).then(|| self[main].premises[0]);
+        let given = [equation];
+        let mut equations = Equations::new(&given);
         let mut ways = Vec::new();
         let start = self.count();
         for &clause in catalogue.equational(self.terms()[goal].head) {
@@ -83,7 +117,7 @@ impl Derivation<'_> {
                     0..0
                 };
                 ways.extend(slots.filter_map(|slot| {
-                    self.by_equational_clause(clause, goal, Some((slot, main)), &[equation])
+                    self.by_equational_clause(clause, goal, Some((slot, main)), &mut equations)
                 }));
             }
         }
@@ -108,7 +142,7 @@ impl Derivation<'_> {
         clause: ClauseId,
         goal: TermId,
         main: Option<(usize, DeductionId)>,
-        equations: &[DeductionId],
+        equations: &mut Equations,
     ) -> Option<DeductionId> {
         let catalogue = self.catalogue;
         let id =
@@ -137,7 +171,7 @@ impl Derivation<'_> {
             let formula = self.context.terms.instantiate(condition.formula, &values);
             premises.push(match main {
                 Some((own, main)) if own == slot => main,
-                _ => self.congruent(self.syntax.equation(self.terms(), formula)?, equations)?,
+                _ => self.equal_by(self.syntax.equation(self.terms(), formula)?, equations)?,
             });
         }
         if !self.allows(id, &values, &premises) {

@@ -51,16 +51,30 @@ impl Rule for Arithmetic {
     }
 
     fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+        if !may_be_about_numbers(cx, formula) {
+            return None;
+        }
         cx.with_share(2, |cx| by_arithmetic(cx, formula))
     }
 
     fn side_condition(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
         let is_comparison = matches!(cx.read(formula).name, "<" | "<_" | "=/=");
-        if is_comparison && cx.node(formula).rigid != 0 {
+        if is_comparison && cx.node(formula).rigid != 0 && may_be_about_numbers(cx, formula) {
             by_side_arithmetic(cx, formula)
         } else {
             None
         }
+    }
+}
+
+/// Most equations in a database are about other things, and to find that out by a system is slow.
+fn may_be_about_numbers(cx: &mut Reasoner, formula: TermId) -> bool {
+    match cx.read(formula).parts() {
+        ("-.", &[denied]) => may_be_about_numbers(cx, denied),
+        ("=" | "=/=", &[a, b]) => {
+            cx.is_number(a) || cx.is_number(b) || cx.is_in(a, "CC") || cx.is_in(b, "CC")
+        }
+        _ => true,
     }
 }
 
