@@ -23,8 +23,10 @@ settings! {
         share_below: f32 = 0.1,
         /// The least fuel with which it starts.
         least_fuel: u64 = 40_000,
-        /// How many times more fuel an effort must have than the one before, and than its own last attempt.
+        /// How many times more fuel an effort must have than its own last attempt.
         fuel_growth: u64 = 3,
+        /// The same against the effort before, while that still runs out of fuel.
+        effort_growth: u64 = 9,
         /// How many goals a search ranks before it reads the steps of nearby proofs.
         nearby_after: u64 = 300,
         /// The most bytes of those proofs that it reads.

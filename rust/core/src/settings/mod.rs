@@ -152,7 +152,7 @@ settings! {
         /// The same for the move that tries a truth table.
         logic_cost: f32 = 4.0,
         /// Added to the cost of such a move below the root, where few goals are mere calculations.
-        cost_below: f32 = 0.0,
+        cost_below: f32 = 1.5,
         /// The budget from which a goal below the root gets an effort of two.
         budget_for_more: f32 = 5.0,
         /// The most effort that such a goal gets.

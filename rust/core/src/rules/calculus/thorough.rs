@@ -26,7 +26,7 @@ impl Thoroughness {
             if fuel >= least.max(tried_with.saturating_mul(settings.fuel_growth)) {
                 return Some(effort);
             } else if tried_with != u64::MAX {
-                least *= settings.fuel_growth;
+                least *= settings.effort_growth;
             }
         }
         None

@@ -45,6 +45,8 @@ struct Branch {
     instantiated: FxHashSet<(TermId, Vec<TermId>)>,
     /// The objects that given `E.` have brought in.
     obtained: Vec<TermId>,
+    /// The facts that only a lemma suggests. What such an `E.` brings in is seldom a witness.
+    suggested: FxHashSet<TermId>,
     generation: u32,
     /// How many more case splits and witnesses may follow.
     depth: u32,
@@ -59,7 +61,9 @@ fn prove(cx: &mut Reasoner, goal: TermId, mut branch: Branch) -> Option<Fact> {
         if let Some(existence) = take_in_facts(cx, &mut branch) {
             return quantifiers::obtain(cx, existence, goal, &mut |cx, some| {
                 let mut branch = branch.clone();
-                branch.obtained.extend(some.class(cx));
+                if !branch.suggested.contains(&existence.formula) {
+                    branch.obtained.extend(some.class(cx));
+                }
                 prove(cx, goal, branch)
             });
         }
@@ -134,6 +138,15 @@ fn prove_atom(cx: &mut Reasoner, goal: TermId, mut branch: Branch) -> Option<Fac
         }
     }
     if let Some(fact) = cx.with_share(2, |cx| by_meaning(cx, goal, &branch)) {
+        return Some(fact);
+    }
+    // The given objects often make the witness, and instances would only blur them.
+    if branch.generation == 0
+        && branch.depth > 0
+        && !branch.obtained.is_empty()
+        && let Some(fact) =
+            by_witnesses(cx, goal, &Branch { depth: branch.depth - 1, ..branch.clone() })
+    {
         return Some(fact);
     }
     let generations = cx.settings.context.generations.0[usize::from(cx.effort)];
@@ -273,7 +286,9 @@ fn add_generation(cx: &mut Reasoner, goal: TermId, branch: &mut Branch) {
         cx.learn(fact);
     }
     for fact in cx.with_share(3, |cx| lemmas::likely_facts(cx, &known)) {
+        let before = cx.facts[cx.scope()].formulas.len();
         cx.learn(fact);
+        branch.suggested.extend(&cx.facts[cx.scope()].formulas[before..]);
     }
     while cx.with_share(3, propagate) {}
 }

@@ -86,9 +86,7 @@ fn by_equations(
 /// The value of the variable that makes two terms equal, if they are linear in it.
 fn solve(cx: &mut Reasoner, some: Quantified, a: TermId, b: TermId) -> Option<TermId> {
     let class = some.class(cx)?;
-    let inside = some.membership(cx, class)?;
-    let scope = cx.scope_for(inside)?;
-    let mut difference = cx.within(scope, |cx| ring::difference(cx, a, b))?;
+    let mut difference = difference_in_domain(cx, some, a, b)?;
     // A variable that is given to be a polynomial is replaced by that.
     for atom in difference.atoms().collect::<Vec<_>>() {
         let term = ring::atom(cx, atom);
@@ -101,6 +99,19 @@ fn solve(cx: &mut Reasoner, some: Quantified, a: TermId, b: TermId) -> Option<Te
     }
     let zero = cx.small_numeral(0)?;
     LinearArgument::of(cx, difference, class, 0)?.solve(cx, zero)
+}
+
+/// `a - b` as a polynomial, where the quantifier's variable is a member of its domain.
+fn difference_in_domain(
+    cx: &mut Reasoner,
+    some: Quantified,
+    a: TermId,
+    b: TermId,
+) -> Option<ring::Polynomial> {
+    let class = some.class(cx)?;
+    let inside = some.membership(cx, class)?;
+    let scope = cx.scope_for(inside)?;
+    cx.within(scope, |cx| ring::difference(cx, a, b))
 }
 
 /// A polynomial with `value` for one of its atoms.
@@ -206,7 +217,7 @@ fn threshold(
         return None;
     }
     let class = some.class(cx)?;
-    let difference = ring::difference(cx, sides[1], sides[0])?;
+    let difference = difference_in_domain(cx, some, sides[1], sides[0])?;
     let linear = LinearArgument::of(cx, difference, class, 0)?;
     let zero = cx.small_numeral(0)?;
     let bound = linear.solve(cx, zero)?;
