@@ -34,6 +34,36 @@ enum Proposition {
 type TruthRow = [Option<bool>];
 
 impl Proposition {
+    /// Adds to the number of times that each atom occurs.
+    fn count_atoms(&self, counts: &mut [usize]) {
+        match self {
+            Self::Atom(atom) => counts[*atom] += 1,
+            Self::Constant(_) => {}
+            Self::Not(inner) => inner.count_atoms(counts),
+            Self::And(sides) | Self::Or(sides) | Self::Same(sides) => {
+                sides[0].count_atoms(counts);
+                sides[1].count_atoms(counts);
+            }
+        }
+    }
+
+    /// Whether atoms that occur nowhere else can give it this truth value, whatever the others are.
+    fn is_free_to_be(&self, truth: bool, counts: &[usize]) -> bool {
+        match self {
+            Self::Atom(atom) => counts[*atom] == 1,
+            Self::Constant(own) => *own == truth,
+            Self::Not(inner) => inner.is_free_to_be(!truth, counts),
+            Self::Same(sides) => sides
+                .iter()
+                .any(|side| side.is_free_to_be(true, counts) && side.is_free_to_be(false, counts)),
+            Self::And(sides) | Self::Or(sides) => {
+                let [first, second] = sides.each_ref().map(|it| it.is_free_to_be(truth, counts));
+                let one_decides = matches!(self, Self::Or(_)) == truth;
+                if one_decides { first || second } else { first && second }
+            }
+        }
+    }
+
     /// Its truth value, or else an atom that it still depends on.
     fn truth(&self, row: &TruthRow) -> Result<bool, usize> {
         match self {
@@ -111,22 +141,28 @@ impl Rule for ClassAlgebra {
 /// Proves a goal that follows from what is given by propositional logic alone.
 pub fn by_truth_table(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     let mut atoms = Vec::new();
-    let mut formulas = vec![read_formula(cx, goal, &mut atoms)];
-    let mut facts = cx.given();
-    facts.retain(|fact| !matches!(cx.name(fact.formula), "and" | "and3"));
+    let claim = read_formula(cx, goal, &mut atoms);
+    let mut given = cx.given();
+    given.retain(|fact| !matches!(cx.name(fact.formula), "and" | "and3"));
     // A simple fact settles its atoms soonest.
-    facts.sort_by_key(|fact| cx.node(fact.formula).size);
-    formulas.extend(
-        facts
-            .iter()
-            .map(|fact| Proposition::Not(read_formula(cx, fact.formula, &mut atoms).into())),
-    );
-    let size = facts
-        .iter()
-        .map(|fact| fact.formula)
-        .chain([goal])
-        .map(|term| usize::from(cx.node(term).size))
-        .sum();
+    given.sort_by_key(|fact| cx.node(fact.formula).size);
+    let read: Vec<_> = given.iter().map(|it| read_formula(cx, it.formula, &mut atoms)).collect();
+    let mut counts = vec![0; atoms.len()];
+    for formula in read.iter().chain([&claim]) {
+        formula.count_atoms(&mut counts);
+    }
+    let mut formulas = vec![claim];
+    let mut facts = Vec::new();
+    let mut size = usize::from(cx.node(goal).size);
+    for (fact, formula) in given.into_iter().zip(read) {
+        // A fact that can always be made true rules out no case.
+        if !formula.is_free_to_be(true, &counts) {
+            formulas.push(Proposition::Not(formula.into()));
+            facts.push(fact);
+            size += usize::from(cx.node(fact.formula).size);
+        }
+    }
+    cx.burn(5 * atoms.len())?;
     let tree = grow(cx, &formulas, &mut vec![None; atoms.len()], size)?;
     follow(cx, &tree, goal, &atoms, &facts, &mut vec![None; atoms.len()])
 }

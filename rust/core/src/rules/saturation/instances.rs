@@ -190,7 +190,7 @@ impl QuantifiedBody {
         // A class may depend on the variable, and then only the variable itself will do.
         members.extend(Some(self.classes[place]).filter(|it| known.all.contains(it)));
         if let Some(domain) = domain.filter(|_| is_bold) {
-            members.extend(simple_terms(cx, domain, &members));
+            members.extend(simple_terms(cx, known, domain, &members));
         }
         members
     }
@@ -231,18 +231,28 @@ impl LinearArgument {
 }
 
 /// Zero, one and the negatives of some members; in a structure, the sums of two; in a power set, the whole.
-fn simple_terms(cx: &mut Reasoner, domain: TermId, members: &[TermId]) -> Vec<TermId> {
+fn simple_terms(
+    cx: &mut Reasoner,
+    known: &KnownTerms,
+    domain: TermId,
+    members: &[TermId],
+) -> Vec<TermId> {
     let mut terms = Vec::from_iter(cx.matches("~P A", domain).into_iter().flatten());
     if NUMBER_SETS.contains(&cx.name(domain)) {
         terms.extend([0, 1].into_iter().filter_map(|number| cx.small_numeral(number)));
         terms.extend(members.iter().filter_map(|&member| cx.make("-u", &[member])));
         return terms;
     }
-    for fact in cx.given() {
-        let Some(values) = cx.matches("P = ( +g ` R )", fact.formula) else { continue };
+    for &term in &known.all {
+        if cx.matches("( +g ` R )", term).is_none() {
+            continue;
+        }
+        // A theorem that has a name for the operation writes its sums with that.
+        let name = cx.equations_for(term).first().map(|&equation| cx.result(equation));
+        let plus = name.unwrap_or(term);
         for (place, &second) in members.iter().enumerate().take(3) {
             for &first in &members[..place] {
-                terms.extend(cx.make("operation", &[first, values[0], second]));
+                terms.extend(cx.make("operation", &[first, plus, second]));
             }
         }
     }

@@ -140,10 +140,9 @@ fn prove_atom(cx: &mut Reasoner, goal: TermId, mut branch: Branch) -> Option<Fac
     if let Some(fact) = cx.with_share(2, |cx| by_meaning(cx, goal, &branch)) {
         return Some(fact);
     }
-    // The given objects often make the witness, and instances would only blur them.
+    // What is given often makes the witness, and instances would only blur them.
     if branch.generation == 0
         && branch.depth > 0
-        && !branch.obtained.is_empty()
         && let Some(fact) =
             by_witnesses(cx, goal, &Branch { depth: branch.depth - 1, ..branch.clone() })
     {
