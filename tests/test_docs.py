@@ -38,3 +38,8 @@ def test_the_contributors_walk_through(set_mm, metamath, tmp_path):
     assert not any(word in done.stdout for word in ("?Error", "?Warning", "not proved"))
     assert "No errors were found" in done.stdout
     assert "( N + 1 ) e. NN )" in (tmp_path / "done.mmp").read_text()
+
+
+def test_the_rule_in_the_manual_is_the_one_that_the_tests_compile():
+    [quoted] = re.findall(r"```rust\n(.*?)```", (DOCS / "tactics.md").read_text(), re.DOTALL)
+    assert quoted in (DOCS.parent / "rust" / "core" / "tests" / "rules.rs").read_text()

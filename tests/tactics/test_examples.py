@@ -115,3 +115,11 @@ def test_theorems_of_set_mm_are_not_called_false(set_mm):
         set_mm.theorems()[::12], passes=1, keep_steps=False
     )
     assert {result.reason for result in results} == {None, "out of passes"}
+
+
+def test_a_forgotten_member_of_a_group_is_named(prover):
+    hypotheses = ["B = ( Base ` G )", ".+ = ( +g ` G )", "N = ( invg ` G )"]
+    hypotheses += ["( ph -> G e. Grp )", "( ph -> X e. B )"]
+    claim = "( ph -> ( X .+ ( Y .+ ( N ` Y ) ) ) = X )"
+    result = prover.prove_statement(claim, hypotheses=hypotheses, passes=300)
+    assert result.reason == "it follows from Y e. B"

@@ -18,7 +18,7 @@ pub const ALL: Rules = &[
     &closure::Closure,
     &numerals::KnownValues,
     &types::Types,
-    &nearby::NearbySteps,
+    &nearby::CarryingOver,
     &simplifier::Simplifier,
     &substitution::Instance,
     &cases::Witness,

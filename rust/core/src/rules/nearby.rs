@@ -14,9 +14,9 @@ use crate::term::{Formulas, Head, TermId};
 /// No variable is brought in once a search has this many, since `$d` checks tell only 63 apart.
 const MAX_VARIABLES: u32 = 48;
 
-pub struct NearbySteps;
+pub struct CarryingOver;
 
-impl Rule for NearbySteps {
+impl Rule for CarryingOver {
     fn name(&self) -> &'static str {
         "nearby steps"
     }

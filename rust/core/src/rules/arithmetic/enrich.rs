@@ -186,10 +186,12 @@ fn add_truths(cx: &mut Reasoner, term: TermId, instances: &mut usize) {
         ("mod", &[a, modulus]) if cx.natural(modulus).is_some() => {
             facts.extend(residues_of_variables(cx, a, modulus))
         }
-        ("abs", _) => facts.extend(cx.with_effort(0, |cx| {
-            let same = cx.by_with("A e. RR => A <_ A", &[term], &[])?;
-            cx.by("A e. RR & B e. RR & ( abs ` A ) <_ B => -u B <_ A", &[same])
-        })),
+        ("abs", _) => cx.with_effort(0, |cx| {
+            if let Some(same) = cx.by_with("A e. RR => A <_ A", &[term], &[]) {
+                facts.extend(cx.by("A e. RR & B e. RR & ( abs ` A ) <_ B => -u B <_ A", &[same]));
+            }
+            facts.extend(cx.by_with("A e. CC & A =/= 0 => 0 < ( abs ` A )", parts, &[]));
+        }),
         ("if", &[condition, ..]) => facts.extend(truths_of_choice(cx, term, condition)),
         ("`", &[function, argument]) => {
             facts.extend(cx.with_effort(0, |cx| numerals::unfold_at_value(cx, term)));

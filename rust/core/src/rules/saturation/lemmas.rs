@@ -34,6 +34,16 @@ pub fn likely_facts(cx: &mut Reasoner, known: &KnownTerms) -> Vec<Fact> {
     })
 }
 
+/// Whether a formula has a part such as `( ph /\ ph )`. A clause that joins facts makes those of each
+/// fact, and then of its own results.
+fn repeats_itself(cx: &Reasoner, formula: TermId) -> bool {
+    match cx.read(formula).parts() {
+        ("and" | "or", &[a, b]) => a == b,
+        ("A." | "E." | "all" | "some", &[.., body]) => repeats_itself(cx, body),
+        _ => false,
+    }
+}
+
 /// The likely clauses and the favoured ones, in turns.
 fn chosen_clauses(cx: &Reasoner) -> Vec<ClauseId> {
     let Some(advice) = &cx.facts.advice else { return Vec::new() };
@@ -96,7 +106,10 @@ fn add_instances(
         };
         let Some(fact) = cx.apply_inferring(schema, values, &mut prove) else { continue };
         let is_given = cx.facts[cx.scope()].position(fact.formula).is_some();
-        if !is_given && facts.iter().all(|old| old.formula != fact.formula) {
+        if !is_given
+            && !repeats_itself(cx, fact.formula)
+            && facts.iter().all(|old| old.formula != fact.formula)
+        {
             facts.push(fact);
         }
         if facts.len() == enough {

@@ -33,7 +33,9 @@ impl Rule for Saturation {
 pub fn saturate(cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
     let depth = cx.settings.context.depth.0[usize::from(cx.effort)];
     let branch = Branch { depth, ..Branch::default() };
-    cx.privately(|cx| prove(cx, formula, branch))
+    // The library's instances may drown what follows from the facts alone, so that is tried first.
+    let alone = cx.with_share(2, |cx| cx.privately(|cx| prove(cx, formula, branch.clone())));
+    alone.or_else(|| cx.privately(|cx| prove(cx, formula, Branch { uses_lemmas: true, ..branch })))
 }
 
 /// What has been done on the way to a goal.
@@ -48,6 +50,8 @@ struct Branch {
     /// The facts that only a lemma suggests. What such an `E.` brings in is seldom a witness.
     suggested: FxHashSet<TermId>,
     generation: u32,
+    /// Whether the lemmas that a policy expects join the facts.
+    uses_lemmas: bool,
     /// How many more case splits and witnesses may follow.
     depth: u32,
 }
@@ -273,18 +277,25 @@ fn add_generation(cx: &mut Reasoner, goal: TermId, branch: &mut Branch) {
         let mut is_new =
             |tuple: &[TermId]| branch.instantiated.insert((fact.formula, tuple.to_vec()));
         let mut found = instances::instances(cx, universal, &known, false, &mut is_new);
-        if found.is_empty() && branch.generation > 1 {
-            found = instances::instances(cx, universal, &known, true, &mut is_new);
+        // The first generation has the fewest members to make simple terms of.
+        let is_bold = if branch.generation == 1 { cx.effort > 1 } else { found.is_empty() };
+        if is_bold {
+            found.extend(instances::instances(cx, universal, &known, true, &mut is_new));
         }
         new.extend(found);
     }
     for instance in new {
+        tracing::debug!(formula = cx.spell(instance.formula), "adding an instance");
         let respelt = cx.with_effort(0, |cx| arguments::respell(cx, instance.formula));
         let fact =
             respelt.and_then(|equivalence| cx.across(instance, equivalence)).unwrap_or(instance);
         cx.learn(fact);
     }
-    for fact in cx.with_share(3, |cx| lemmas::likely_facts(cx, &known)) {
+    let mut suggested = Vec::new();
+    if branch.uses_lemmas {
+        suggested = cx.with_share(3, |cx| lemmas::likely_facts(cx, &known));
+    }
+    for fact in suggested {
         let before = cx.facts[cx.scope()].formulas.len();
         cx.learn(fact);
         branch.suggested.extend(&cx.facts[cx.scope()].formulas[before..]);
