@@ -1,0 +1,82 @@
+"""What a goal's context works out: equality, types, instances, logic and simplifying."""
+
+import pytest
+
+import mmcore
+
+APART = ["x y k m A B C D F G M X ph"]
+FUNCTION = "F : RR --> RR"
+
+STEPS = {
+    "congruence": ("( G ` ( F ` ( F ` A ) ) ) = ( G ` A )", ["( F ` A ) = B", "( F ` B ) = A"]),
+    "arithmetic inside a function": (
+        "( F ` ( ( A + 2 ) + A ) ) = ( F ` ( 2 x. ( 1 + A ) ) )",
+        ["A e. CC"],
+    ),
+    "a function inside arithmetic": (
+        "( ( F ` A ) - ( F ` B ) ) < 1",
+        [FUNCTION, "A e. RR", "B e. RR", "A = B"],
+    ),
+    "types": ("( F ` ( G ` ( G ` X ) ) ) e. C", ["F : B --> C", "G : A --> A", "A C_ B", "X e. A"]),
+    "an instance at zero": (
+        "( F ` 0 ) = 0",
+        [FUNCTION, "A. x e. RR ( F ` ( 3 x. x ) ) = ( 2 x. ( F ` x ) )"],
+    ),
+    "a witness by solving": (
+        "E. m e. ZZ ( A + 6 ) = ( 3 x. m )",
+        ["E. k e. ZZ A = ( 3 x. k )"],
+    ),
+    "a witness from two bounds": (
+        "E. y e. RR+ ( y < A /\\ ( 2 x. y ) <_ B )",
+        ["A e. RR+", "B e. RR+"],
+    ),
+    "a witness from a given one": (
+        "E. m e. RR A. x e. A m <_ ( 5 - ( F ` x ) )",
+        ["F : A --> RR", "E. m e. RR A. x e. A ( F ` x ) <_ m"],
+    ),
+    "extensionality": ("{ x e. A | x e. ( B \\ C ) } = ( ( A \\ C ) i^i B )", []),
+    "a mapping of two arguments": (
+        "( 2 ( x e. NN , y e. NN |-> if ( x < y , y , x ) ) 5 ) = 5",
+        [],
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def prover(set_mm):
+    return mmcore.Prover(set_mm, tidy=False)
+
+
+def attempt(prover, claim, hypotheses, passes=3000):
+    hypotheses = [f"( ph -> {hypothesis} )" for hypothesis in hypotheses]
+    return prover.prove_statement(
+        f"( ph -> {claim} )", hypotheses=hypotheses, disjoint=APART, passes=passes
+    )
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_an_obvious_step_is_proved(prover, name):
+    assert attempt(prover, *STEPS[name]).reason is None
+
+
+def test_a_proof_holds_only_the_facts_that_it_uses(prover):
+    claim, hypotheses = STEPS["a witness by solving"]
+    result = attempt(prover, claim, [*hypotheses, "A. x e. ZZ ( F ` x ) = x", "E. y e. B y = C"])
+    assert result.is_proved and len(result.unused_hypotheses) == 2
+
+
+def test_the_context_does_without_what_is_avoided(set_mm):
+    prover = mmcore.Prover(set_mm, avoid=["fveq2d"], tidy=False)
+    assert "fveq2d" not in attempt(prover, *STEPS["congruence"]).proof.split()
+
+
+def test_a_witness_may_not_depend_on_an_inner_variable(prover):
+    given = ["A. x e. A E. y e. B x C y"]
+    assert attempt(prover, "E. y e. B A. x e. A x C y", given, passes=300).proof is None
+
+
+def test_no_classical_step_is_taken_in_an_intuitionistic_database(databases):
+    prover = mmcore.Prover(mmcore.Database(databases / "iset.mm"), tidy=False)
+    assert attempt(prover, "A. x e. A -. x e. B", ["-. E. x e. A x e. B"]).is_proved
+    classical = attempt(prover, "E. x e. A -. x e. B", ["-. A. x e. A x e. B"], passes=300)
+    assert classical.proof is None
