@@ -80,3 +80,31 @@ def test_no_classical_step_is_taken_in_an_intuitionistic_database(databases):
     assert attempt(prover, "A. x e. A -. x e. B", ["-. E. x e. A x e. B"]).is_proved
     classical = attempt(prover, "E. x e. A -. x e. B", ["-. A. x e. A x e. B"], passes=300)
     assert classical.proof is None
+
+
+def test_a_bound_variable_is_renamed_where_no_condition_keeps_it_from_its_value(prover):
+    result = prover.prove_statement(
+        "( ph -> ( F ` ( F ` A ) ) < A )",
+        hypotheses=[
+            "( ph -> F : RR --> RR )",
+            "( ph -> A e. RR )",
+            "( ph -> A. x e. RR ( F ` x ) < x )",
+        ],
+        disjoint=["x F"],
+        passes=3000,
+    )
+    assert result.reason is None
+
+
+def test_a_structures_parts_may_be_spelt_out(prover):
+    members = "( ph /\\ x e. ( Base ` G ) /\\ y e. ( Base ` G ) )"
+    result = prover.prove_statement(
+        f"( {members} -> ( x ( +g ` G ) y ) = ( y ( +g ` G ) x ) )",
+        hypotheses=[
+            "( ph -> G e. Grp )",
+            "( ph -> A. z e. ( Base ` G ) ( z ( +g ` G ) z ) = ( 0g ` G ) )",
+        ],
+        disjoint=["z G"],
+        passes=5000,
+    )
+    assert result.reason is None

@@ -188,18 +188,18 @@ pub fn by_witness(
     renamed.map_or(Some(fact), |equivalence| cx.across(fact, equivalence))
 }
 
-/// The conversion that renames the variables which `term` binds and `value` holds, if there are any.
+/// The conversion that renames the variables which `term` binds and `value` may hold, if there are
+/// any. It may hold those that no `$d` condition keeps from it.
 pub fn without_clash(cx: &mut Reasoner, term: TermId, value: TermId) -> Option<Fact> {
-    let mut bound = 0;
+    let mut clashing = 0;
     let theory = cx.theory;
     let terms = &cx.context.terms;
     terms.walk(term, &mut |part, _| {
-        bound |= theory
-            .syntax
-            .binders(theory, terms, part)
-            .iter()
-            .fold(0, |all, &it| all | terms[it].rigid);
+        for binder in theory.syntax.binders(theory, terms, part) {
+            if !cx.are_disjoint(binder, value) {
+                clashing |= terms[binder].rigid;
+            }
+        }
     });
-    let clashing = bound & cx.node(value).rigid;
-    if clashing == 0 { None } else { freshen(cx, term, cx.node(value).rigid) }
+    if clashing == 0 { None } else { freshen(cx, term, clashing | cx.node(value).rigid) }
 }

@@ -35,7 +35,8 @@ impl Reasoner<'_, '_> {
 
     pub fn reflexive(&mut self, term: TermId) -> Option<Fact> {
         let statement = if self.is_formula(term) { "=> ( ph <-> ph )" } else { "=> A = A" };
-        self.by_with(statement, &[term], &[])
+        // A lemma's hypothesis may need it, so no proof of it from some assumption will do.
+        self.without_assumptions(|cx| cx.by_with(statement, &[term], &[]))
     }
 
     pub fn symmetric(&mut self, equation: Fact) -> Option<Fact> {

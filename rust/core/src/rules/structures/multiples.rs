@@ -1,11 +1,11 @@
 //! Consequences of equations in an abelian group, a ring or a module.
 //!
 //! An element is a sum of monomials with whole coefficients. The difference of the goal's sides
-//! must be a sum of multiples `p ( l - r ) q` of the equations. The candidates are those that share
+//! must be a sum of multiples `p ( l - r ) q` of the equations. The candidates are the equations, and those that share
 //! a monomial with the goal or with an earlier candidate, and elimination over the integers finds
 //! the sum.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::notation::Structure;
 use crate::rules::normaliser::{Laws, TopOperation};
@@ -165,38 +165,57 @@ fn search(
     let mut echelon = BTreeMap::new();
     // The rest is what is wanted plus its sum of multiples.
     let mut rest = EchelonRow { element: wanted, sum: Coefficients::new() };
+    // The equations as they stand come first, since they give the shortest proofs.
+    let mut pending = VecDeque::new();
+    for (equation, own) in given.iter().enumerate() {
+        if !own.is_scalar {
+            pending.push_back(Multiple { equation, before: Vec::new(), after: Vec::new() });
+        }
+    }
     let mut next = 0;
     while tried.len() < cx.settings.algebra.max_multiples {
-        let monomial = monomials.get(next)?.clone();
-        next += 1;
-        for (equation, own) in given.iter().enumerate() {
-            let parts = own.difference.keys();
-            for [before, after] in parts.flat_map(|it| contexts(ring, &monomial, it, own.is_scalar))
-            {
-                let multiple = Multiple { equation, before, after };
-                if !tried.insert(multiple.clone()) {
-                    continue;
-                }
-                let mut row = EchelonRow::default();
-                for (part, &coefficient) in &own.difference {
-                    let product =
-                        sorted(ring, [&multiple.before[..], part, &multiple.after].concat());
-                    if !monomials.contains(&product) {
-                        monomials.push(product.clone());
-                    }
-                    row.element.insert(product, coefficient);
-                }
-                row.sum.insert(multiple, 1);
-                cx.burn(monomials.len())?;
-                insert(cx, &mut echelon, row)?;
-                reduce(&echelon, &mut rest)?;
-                if rest.element.is_empty() {
-                    return Some(rest.sum.into_iter().map(|(key, count)| (key, -count)).collect());
-                }
+        let Some(multiple) = pending.pop_front() else {
+            pending.extend(multiples_with(ring, given, monomials.get(next)?));
+            next += 1;
+            continue;
+        };
+        if !tried.insert(multiple.clone()) {
+            continue;
+        }
+        let mut row = EchelonRow::default();
+        for (part, &coefficient) in &given[multiple.equation].difference {
+            let product = sorted(ring, [&multiple.before[..], part, &multiple.after].concat());
+            if !monomials.contains(&product) {
+                monomials.push(product.clone());
             }
+            row.element.insert(product, coefficient);
+        }
+        row.sum.insert(multiple, 1);
+        cx.burn(monomials.len())?;
+        insert(cx, &mut echelon, row)?;
+        reduce(&echelon, &mut rest)?;
+        if rest.element.is_empty() {
+            return Some(rest.sum.into_iter().map(|(key, count)| (key, -count)).collect());
         }
     }
     None
+}
+
+/// The multiples of the equations that have this monomial.
+fn multiples_with(
+    ring: &Structure,
+    given: &[GivenDifference],
+    monomial: &Factors,
+) -> Vec<Multiple> {
+    let mut found = Vec::new();
+    for (equation, own) in given.iter().enumerate() {
+        for part in own.difference.keys() {
+            for [before, after] in contexts(ring, monomial, part, own.is_scalar) {
+                found.push(Multiple { equation, before, after });
+            }
+        }
+    }
+    found
 }
 
 /// Adds a row to an echelon form, which has its rows by their greatest monomials. Where two rows
