@@ -35,6 +35,13 @@ ABLATIONS = {
     "The lemma view": "views.to_clauses_at_root=-30 views.to_lemmas=inf",
     "Facts derived forwards": "views.forward_clauses=0",
     "Proofs shared between goals and views": "views.shares_facts=false",
+    "Equality": "context.equality=false",
+    "Types": "context.types=false",
+    "Saturation": "context.share=0",
+    "Lemmas in saturation": "context.lemmas=0,0,0,0 context.favoured_lemmas=0,0,0,0",
+    "The simplifier's lemmas": "context.simplifies_by_library=false",
+    "Planned splits and inductions": "context.plan_cost=inf",
+    "Steps of nearby proofs": "context.nearby_after=1000000000",
 }
 OTHER_DATABASES = ("iset.mm", "nf.mm", "ql.mm", "hol.mm")
 

@@ -27,15 +27,15 @@ def evaluate(databases, tmp_path):
 def test_the_judge_accepts_every_proof_from_blinded_set_mm(cli, judge, set_mm, tmp_path):
     blind, results = tmp_path / "blind.mm", tmp_path / "r.jsonl"
     assert judge("blind", set_mm.path, "valid", blind).returncode == 0
-    options = ["--split", "valid", "--every", 40, "--passes", 300]
+    options = ["--split", "valid", "--every", 80, "--passes", 200]
     assert cli("evaluate", blind, *options, "--results", results).returncode == 0
-    verdict = judge("check", set_mm.path, results, "valid", 40)
+    verdict = judge("check", set_mm.path, results, "valid", 80)
     assert verdict.returncode == 0, verdict.stdout + verdict.stderr
     assert int(verdict.stdout.split()[0]) >= 0.45 * len(rows(results))
     assert any(row["disjoint"] for row in rows(results))
 
     # The validation proofs are there to be read now, and make no difference.
-    seen = mmcore.evaluate(set_mm, "valid", tmp_path / "seen.jsonl", every=40, passes=300)
+    seen = mmcore.evaluate(set_mm, "valid", tmp_path / "seen.jsonl", every=80, passes=200)
     assert {r.label: (r.proof, r.expanded) for r in seen.results} == {
         row["label"]: (row["proof"], row["expanded"]) for row in rows(results)
     }

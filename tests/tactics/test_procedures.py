@@ -34,7 +34,7 @@ def prover(set_mm, tmp_path_factory):
         for seed, pair in enumerate(zip(labels(kind, "true"), labels(kind, "false"), strict=True)):
             parts += map(stated, pair, kind(random.Random(seed)))
     path.write_text("\n".join(parts))
-    return mmcore.Prover(mmcore.Database(path), open_lemmas=False)
+    return mmcore.Prover(mmcore.Database(path), open_lemmas=False, tidy=False)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -48,7 +48,11 @@ def test_true_problems_get_short_proofs(prover, kind):
 def test_false_problems_are_refuted_or_left_open(prover, kind):
     for result in prover.prove(labels(kind, "false"), passes=30):
         assert result.proof is None
-        allowed = ("false ",) if kind in problems.REFUTED else ("false ", "it follows from", "out of passes")
+        allowed = (
+            ("false ",)
+            if kind in problems.REFUTED
+            else ("false ", "it follows from", "out of passes")
+        )
         assert result.reason.startswith(allowed), result
 
 
