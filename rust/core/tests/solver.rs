@@ -9,7 +9,7 @@ use common::{lemma, run, schedule, workspace};
 use mmcore::assist::Job;
 use mmcore::proof::{FoundProofs, Only, Outline, ProofSource, StoredProofs};
 use mmcore::rules::WITHOUT_PROCEDURES;
-use mmcore::search::{Outcome, Stop};
+use mmcore::search::{Outcome, Schedule, Stop};
 use mmcore::settings::Settings;
 use mmcore::solver::{Solver, Strategy};
 use mmcore::term::Context;
@@ -45,10 +45,11 @@ fn a_missing_pair_of_the_theorems_own_variables_stops_a_lemma() {
 
 #[test]
 fn the_settings_reach_the_search() {
-    let (workspace, mut shallow) = (workspace(""), schedule(60));
-    assert!(run(&workspace, Job::Prove, "rotate", shallow).finding.proof.is_ok());
+    let workspace = workspace("");
+    let mut shallow = Schedule { rules: WITHOUT_PROCEDURES, ..schedule(200) };
+    assert!(run(&workspace, Job::Prove, "swap", shallow).finding.proof.is_ok());
     (shallow.settings.best_first.max_depth, shallow.settings.solver.max_depth) = (1, 0);
-    assert_eq!(run(&workspace, Job::Prove, "rotate", shallow).finding.proof, Err(Stop::Passes));
+    assert_eq!(run(&workspace, Job::Prove, "swap", shallow).finding.proof, Err(Stop::Passes));
 }
 
 #[test]
