@@ -323,7 +323,8 @@ impl Database {
     }
 
     fn count_relieved(&self, py: Python<'_>, label: &str, axiom: &str) -> PyResult<usize> {
-        let (theorem, axiom) = (lookup(&self.inner, label)?, lookup(&self.inner, axiom)?);
+        let theorem = lookup(&self.inner, label)?;
+        let axiom = lookup(&self.inner, axiom)?;
         Ok(self.workspace(py)?.dependencies().count_relieved(theorem, axiom))
     }
 

@@ -54,7 +54,8 @@ impl Environment {
         py: Python<'_>,
         work: impl FnOnce(&mut environment::Environment, &AtomicBool) -> T + Send + 'static,
     ) -> PyResult<T> {
-        let (shared, cancelled) = (self.shared.clone(), Arc::new(AtomicBool::new(false)));
+        let shared = self.shared.clone();
+        let cancelled = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&cancelled);
         background(py, move || Ok(shared.with(|environment| work(environment, &flag))))
             .inspect_err(|_| cancelled.store(true, Relaxed))
@@ -71,8 +72,8 @@ impl Environment {
     #[new]
     fn new(library: &Library, network: &Network, label: String, plan: &Plan) -> PyResult<Self> {
         let theorem = plan.theorems(&[label])?[0];
-        let (policy, context) =
-            (plan.policy(library, network, &[theorem])?, plan.task.context(theorem));
+        let policy = plan.policy(library, network, &[theorem])?;
+        let context = plan.task.context(theorem);
         let environment = OwnedEnvironment::start(policy, plan.schedule.settings, context);
         Ok(Self {
             shared: SharedEnvironment(Arc::new(environment.into())),
@@ -125,7 +126,8 @@ impl Environment {
     }
 
     fn finish(&self, py: Python<'_>, state: u32) -> PyResult<Outcome> {
-        let (plan, theorem) = (self.plan.clone(), self.theorem);
+        let plan = self.plan.clone();
+        let theorem = self.theorem;
         self.slowly(py, move |it, _| {
             let proof = it.finish(StateId(state)).map_err(Stop::from);
             let finding = proof.and_then(|proof| plan.task.vet(theorem, proof)).into();

@@ -157,10 +157,11 @@ impl Library {
     ) -> PyResult<Bound<'py, PyDict>> {
         let targets: Vec<_> =
             proofs.iter().map(|proof| self.target(&proof.0)).collect::<PyResult<_>>()?;
-        let (library, network) =
-            (Arc::clone(&self.0), network.and_then(|network| network.1.clone()));
+        let library = Arc::clone(&self.0);
+        let network = network.and_then(|network| network.1.clone());
         let all = background(py, move || {
-            let (theory, mut all) = (&*library.theory, ClauseDecisions::default());
+            let theory = &*library.theory;
+            let mut all = ClauseDecisions::default();
             for (target, (_, found)) in targets.into_iter().zip(&proofs) {
                 let sampling = Sampling { most, seed: seed.wrapping_add(target.0.into()) };
                 if let Some(text) =
@@ -210,8 +211,9 @@ impl Library {
         in_clauses: bool,
         threads: usize,
     ) -> PyResult<Vec<Vec<examples::DecisionRow>>> {
-        let (library, mut found, mut targets) =
-            (Arc::clone(&self.0), FoundProofs::default(), Vec::new());
+        let library = Arc::clone(&self.0);
+        let mut found = FoundProofs::default();
+        let mut targets = Vec::new();
         for (label, text) in proofs {
             targets.push(self.target(&label)?);
             found.0.extend(targets.last().copied().zip(text));
@@ -230,7 +232,8 @@ impl Library {
     }
 
     fn with_new_glue(&self, py: Python<'_>, label: &str) -> PyResult<Option<String>> {
-        let (library, target) = (Arc::clone(&self.0), self.target(label)?);
+        let library = Arc::clone(&self.0);
+        let target = self.target(label)?;
         background(
             py,
             move || Ok(examples::with_new_glue(&library, target).map(|proof| proof.text)),
@@ -281,7 +284,8 @@ impl Library {
         seed: u64,
         network: Option<&Network>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let (library, target) = (Arc::clone(&self.0), self.target(label)?);
+        let library = Arc::clone(&self.0);
+        let target = self.target(label)?;
         let policy = network.map(|network| network.policy(Arc::clone(&library)));
         let (decisions, scores) = background(py, move || {
             let mut context = Context::new(&library.theory, target);

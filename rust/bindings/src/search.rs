@@ -71,7 +71,9 @@ impl SolverRun {
         py.detach(|| {
             let mut run = self.run.lock().unwrap_or_else(PoisonError::into_inner);
             run.cancel();
-            self.ranker.iter().for_each(|ranker| ranker.desk.close());
+            for ranker in self.ranker.iter() {
+                ranker.desk.close();
+            }
             run.by_ref().map(|outcome| Outcome::new(&self.plan, outcome)).collect()
         })
     }

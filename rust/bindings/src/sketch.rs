@@ -108,7 +108,8 @@ impl Notation {
         path: PathBuf,
         text: String,
     ) -> PyResult<(Vec<SketchTheorem>, Vec<SketchFaultRow>)> {
-        let (theory, roles) = (Arc::clone(&self.theory), Arc::clone(&self.roles));
+        let theory = Arc::clone(&self.theory);
+        let roles = Arc::clone(&self.roles);
         background(py, move || {
             let sketch = sketch::Sketch::read(&theory, &roles, &path, &text);
             let faults = sketch.faults.iter().map(|fault| {
@@ -132,7 +133,8 @@ impl Notation {
         convert: impl Fn(&notation::Notation, &str) -> Result<T, String> + Send + Sync + 'static,
     ) -> PyResult<Vec<T>> {
         let label = label.map(|label| lookup(&self.theory.database, label)).transpose()?;
-        let (theory, roles) = (Arc::clone(&self.theory), Arc::clone(&self.roles));
+        let theory = Arc::clone(&self.theory);
+        let roles = Arc::clone(&self.roles);
         parallel(py, self.threads, move || {
             let notation = notation::Notation::new(
                 &theory,

@@ -85,7 +85,8 @@ impl Terms {
         contexts: IntegersIn,
         goals: RowsIn,
     ) -> PyResult<(Rows<'py>, Rows<'py>)> {
-        let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
+        let theory = Arc::clone(&self.theory);
+        let index = Arc::clone(&self.index);
         let goals = convert::token_rows(&goals).ok_or_else(|| Error::new_err(BAD_OFFSETS))?;
         let contexts = convert::tokens(&contexts).into_iter().map(|label| theory.lemma_id(label));
         let contexts =
@@ -140,7 +141,8 @@ impl Terms {
     ) -> PyResult<Option<Rows<'py>>> {
         let theory = Arc::clone(&self.theory);
         let [goal, values] = [goal, values].map(|array| convert::tokens(&array));
-        let (context, lemma) = (lemma(&theory, context)?, lemma(&theory, label)?);
+        let context = lemma(&theory, context)?;
+        let lemma = lemma(&theory, label)?;
         let goals = background(py, move || {
             arrays::apply(&theory, context, lemma, &goal, &values).map_err(malformed)
         })?;

@@ -110,7 +110,8 @@ impl Worksheet {
 
 impl Worksheet {
     fn of(py: Python<'_>, mut sheet: Sheet, database: Py<Database>) -> PyResult<Self> {
-        let (id, theory) = (sheet.context().theorem, &sheet.workspace.theory);
+        let id = sheet.context().theorem;
+        let theory = &sheet.workspace.theory;
         let theorem = theory.database.label(theory[id].label).to_owned();
         let threads = database.get().threads;
         let database = match sheet.workspace.new_theorem() {

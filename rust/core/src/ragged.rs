@@ -83,7 +83,9 @@ impl<T> Ragged<T> {
 impl<T, Row: IntoIterator<Item = T>> FromIterator<Row> for Ragged<T> {
     fn from_iter<Rows: IntoIterator<Item = Row>>(rows: Rows) -> Self {
         let mut ragged = Self::default();
-        rows.into_iter().for_each(|row| ragged.push(row));
+        for row in rows {
+            ragged.push(row);
+        }
         ragged
     }
 }

@@ -92,7 +92,9 @@ impl Beams {
         let question = |application: LemmaAtGoal| {
             let unconstrained = application.unconstrained();
             let mut waiting: Vec<_> = unconstrained.iter().rev().copied().collect();
-            random.iter_mut().for_each(|random| random.shuffle(&mut waiting));
+            for random in random.iter_mut() {
+                random.shuffle(&mut waiting);
+            }
             let proposals = vec![PartialProposal { application, log_probability: 0.0, size: 0 }];
             BeamSearch { unconstrained, waiting, proposals, entries: Vec::new() }
         };
@@ -148,7 +150,9 @@ impl Beams {
             let row = &mut frontier.mask[start..];
             let Prompt { filter, .. } = &self.prompts[entry.prompt];
             let choices = filter.choices(vocabulary, &entry.cursor, &entry.labels);
-            choices.for_each(|(_, token)| row[token as usize] = true);
+            for (_, token) in choices {
+                row[token as usize] = true;
+            }
         }
         frontier
     }
@@ -194,7 +198,8 @@ impl Beams {
 
     /// Answers every frontier of this round. `first` is the decoder's state by prompt and layer.
     pub fn decode(&mut self, decoder: &Decoder, memory: EncodedPrompts, first: &[f32]) {
-        let (width, layers) = (decoder.width(), decoder.layers.len());
+        let width = decoder.width();
+        let layers = decoder.layers.len();
         let of_layer = |layer| gather(first, width, (layer..first.len() / width).step_by(layers));
         let mut states: Vec<_> = (0..layers).map(of_layer).collect();
         loop {

@@ -79,7 +79,8 @@ impl Corpus {
         let mut goals = Ragged::default();
         for &(at, number) in steps.iter().map(|&step| &self.places[step]) {
             let (context, proof) = &self.proofs[at];
-            let (earlier, own) = (&proof.steps[..number], &proof.steps[number].premises);
+            let earlier = &proof.steps[..number];
+            let own = &proof.steps[number].premises;
             for (slot, premise) in own.iter().enumerate() {
                 let mut cited = earlier.iter().flat_map(|step| &step.premises).chain(&own[..slot]);
                 if cited.all(|other| other != premise) {
@@ -172,7 +173,9 @@ fn describe<'a>(
     let mut repeats = vec![0.0; steps.len()];
     repeats[steps.len() - 1] = 1.0;
     for (number, step) in steps.iter().enumerate().rev() {
-        step.premises.iter().for_each(|&premise| repeats[premise] += repeats[number]);
+        for &premise in step.premises.iter() {
+            repeats[premise] += repeats[number];
+        }
     }
     let size = |term: TermId| usize::from(context.terms[term].size);
     let applies = |step: &Step| theory.lemma_id(step.label).is_some();

@@ -35,7 +35,8 @@ impl Filter {
         mut names: VariableSlots,
     ) -> Self {
         let theory = &*vocabulary.theory;
-        let (theorem, lemma) = (&theory[application.theorem], &theory[application.lemma]);
+        let theorem = &theory[application.theorem];
+        let lemma = &theory[application.lemma];
         let pairs = lemma.disjoint.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
         let others = pairs.filter(|pair| usize::from(pair.0) == target);
         let mut avoided: Vec<_> =

@@ -50,7 +50,8 @@ impl LemmaAtGoal {
     /// Adds the lemma's hypotheses as an example. Each variable that the value of `target` may use,
     /// short of a new one, is among the names returned.
     pub(super) fn prompt(&self, writer: &mut SequenceWriter, target: usize) -> VariableSlots {
-        let (vocabulary, theory) = (writer.vocabulary, &*writer.vocabulary.theory);
+        let vocabulary = writer.vocabulary;
+        let theory = &*writer.vocabulary.theory;
         let value = |number: usize| match number == target {
             true => &[TARGET_LABEL][..],
             false => &self.values[number][..],
@@ -95,7 +96,9 @@ impl Targets {
             }
             values.truncate(random.usize(..values.len().max(1)) + 1);
             let Some((target, answer)) = values.pop() else { continue };
-            values.into_iter().for_each(|(number, value)| application.values[number] = value);
+            for (number, value) in values {
+                application.values[number] = value;
+            }
             let mut names = application.prompt(&mut writer, target);
             let mut cursor = Cursor::default();
             let mut token = START;

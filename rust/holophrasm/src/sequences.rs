@@ -111,7 +111,9 @@ impl Inputs {
         seed: Option<u64>,
     ) -> Self {
         let mut writer = SequenceWriter::new(vocabulary, seed);
-        goals.for_each(|(theorem, goal)| drop(writer.add(theorem, goal)));
+        for (theorem, goal) in goals {
+            drop(writer.add(theorem, goal));
+        }
         writer.inputs
     }
 

@@ -66,7 +66,8 @@ impl Vocabulary {
         for (token, &key) in (SPECIAL as u32..).zip(keys) {
             tokens.entry(key).or_default().push(token);
         }
-        let (database, grammar) = (&*theory.database, &theory.grammar);
+        let database = &*theory.database;
+        let grammar = &theory.grammar;
         let slots = |sort| tokens.get(&sort_key(&theory, sort)).cloned().unwrap_or_default();
         let slots: Vec<_> = grammar.sorts().map(slots).collect();
         let mut constructors = vec![Vec::new(); slots.len()];
@@ -135,7 +136,9 @@ impl VariableSlots {
     pub fn new(vocabulary: &Vocabulary, random: Option<&mut Rng>) -> Self {
         let mut slots: Vec<_> = vocabulary.slots.iter().map(|slots| (slots.clone(), 0)).collect();
         if let Some(random) = random {
-            slots.iter_mut().for_each(|(slots, _)| random.shuffle(slots));
+            for (slots, _) in slots.iter_mut() {
+                random.shuffle(slots);
+            }
         }
         Self { given: Vec::new(), slots }
     }

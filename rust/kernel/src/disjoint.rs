@@ -34,7 +34,9 @@ impl Disjoint {
 
     /// Starts a proof in which the variables of each group are disjoint.
     pub fn declare<'g>(&mut self, groups: impl Iterator<Item = &'g [Symbol]>) {
-        self.variables.drain(..).for_each(|variable| self.bits[variable.index()] = OTHER);
+        for variable in self.variables.drain(..) {
+            self.bits[variable.index()] = OTHER;
+        }
         self.ends.clear();
         self.pairs.clear();
         self.apart = [0; 64];
@@ -48,7 +50,9 @@ impl Disjoint {
             }
             let own = || group.iter().map(|v| self.bits[v.index()]).filter(|&bit| bit != OTHER);
             let all = own().fold(0, |all, bit| all | 1 << bit);
-            own().for_each(|bit| self.apart[usize::from(bit)] |= all & !(1 << bit));
+            for bit in own() {
+                self.apart[usize::from(bit)] |= all & !(1 << bit);
+            }
             self.variables.extend(group);
             self.ends.push(self.variables.len());
         }

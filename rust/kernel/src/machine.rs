@@ -105,7 +105,8 @@ impl<'a> Machine<'a> {
 
     fn apply(&mut self, label: LabelId) -> Result<(), Fault> {
         let database = self.database;
-        let (statement, frame) = (&database[label], &database[label].frame);
+        let statement = &database[label];
+        let frame = &database[label].frame;
         let needed = frame.hypotheses.len();
         let found = self.stack.len();
         let Some(base) = found.checked_sub(needed) else {
@@ -214,7 +215,8 @@ impl<'a> Machine<'a> {
     }
 
     fn mismatch(&self, label: LabelId, id: LabelId, needed: String, given: Text) -> Fault {
-        let (label, hypothesis) = (self.name(label), self.name(id));
+        let label = self.name(label);
+        let hypothesis = self.name(id);
         Fault::Mismatch { label, hypothesis, needed, found: self.quote(given) }
     }
 

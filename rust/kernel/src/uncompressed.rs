@@ -134,7 +134,8 @@ fn step(
         let next = words.next().ok_or((mark, Fault::BadStep("a label must follow this")))??;
         Ok(Some(std::mem::replace(&mut word, next)))
     };
-    let (local, target) = (name_before(b":")?, name_before(b"=")?);
+    let local = name_before(b":")?;
+    let target = name_before(b"=")?;
     if matches!(text[word.start], b':' | b'=') {
         return Err((word, Fault::BadStep("the form of a step is `local:target=label`")));
     }

@@ -58,7 +58,8 @@ fn stored(
     let proof = database[theorem].proof;
     let groups = database.disjoint_groups(theorem);
     machine.run(theorem, database.bytes(proof), groups).map_err(|(range, fault)| {
-        let (start, end) = (proof.start + range.start as u32, proof.start + range.end as u32);
+        let start = proof.start + range.start as u32;
+        let end = proof.start + range.end as u32;
         database.diagnose(Span { start, end, ..proof }, fault).in_proof_of(database.label(theorem))
     })
 }

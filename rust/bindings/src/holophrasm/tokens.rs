@@ -126,7 +126,8 @@ impl Beams {
     fn frontier<'py>(&self, py: Python<'py>) -> Option<FrontierArrays<'py>> {
         let holophrasm::Frontier { prompts, parents, previous, mask } = self.0.frontier();
         (!prompts.is_empty()).then(|| {
-            let (prompts, parents) = (integers(py, prompts), integers(py, parents));
+            let prompts = integers(py, prompts);
+            let parents = integers(py, parents);
             (prompts, parents, sequences(py, previous), mask.into_pyarray(py))
         })
     }

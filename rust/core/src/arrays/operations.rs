@@ -15,7 +15,8 @@ pub fn unify(
 ) -> Result<Option<Ragged<LabelId>>, TokenError> {
     let mut terms = theory.terms.branch();
     let mut bindings = Bindings::default();
-    let (a, b) = (theory.read_any(&mut terms, sides[0])?, theory.read_any(&mut terms, sides[1])?);
+    let a = theory.read_any(&mut terms, sides[0])?;
+    let b = theory.read_any(&mut terms, sides[1])?;
     let mut pairs = Vec::new();
     for (number, &variable) in (0..=u16::MAX).zip(variables) {
         let (sort, rigid) = theory.read_any(&mut terms, &[variable])?;
@@ -47,7 +48,9 @@ fn loosen(terms: &mut Terms, term: TermId, pairs: &[(TermId, TermId)]) -> TermId
         return pairs.iter().find(|pair| pair.0 == term).map_or(term, |pair| pair.1);
     }
     let mut operands = terms.operands(term).to_vec();
-    operands.iter_mut().for_each(|operand| *operand = loosen(terms, *operand, pairs));
+    for operand in operands.iter_mut() {
+        *operand = loosen(terms, *operand, pairs);
+    }
     terms.intern(node.head, node.key, &operands)
 }
 

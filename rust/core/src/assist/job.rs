@@ -182,7 +182,8 @@ impl Task {
 
     /// Refuses a stored proof that cites a statement which the grammar cannot use.
     fn readable(&self, theorem: LabelId) -> Result<(), Stop> {
-        let (theory, database) = (&*self.workspace.theory, &*self.workspace.theory.database);
+        let theory = &*self.workspace.theory;
+        let database = &*self.workspace.theory.database;
         let cited = kernel::citations(database, theorem, database.bytes(database[theorem].proof));
         match cited.into_iter().find(|&label| theory.why_left_out(label).is_some()) {
             Some(label) => Err(Stop::CitesLeftOut(database.label(label).to_owned())),
@@ -200,7 +201,8 @@ fn prove(
     mut context: Context,
     tidier: Option<Tidier>,
 ) -> Result<Certificate, Stop> {
-    let (theory, budget) = (searcher.theory, searcher.remaining()?);
+    let theory = searcher.theory;
+    let budget = searcher.remaining()?;
     let (outline, root) = searcher.prove(&context, budget)?;
     let proof = Proof::from_outline(theory, &mut context, &outline, root)?;
     Ok(match tidier {

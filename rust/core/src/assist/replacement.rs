@@ -39,7 +39,9 @@ pub fn drawback(workspace: &Workspace, theorem: LabelId, old: &str, new: &str) -
     let axioms = workspace.axioms();
     let [old_axioms, new_axioms] = lemmas.map(|lemmas| {
         let mut set = axioms.none();
-        lemmas.into_iter().for_each(|lemma| unite(&mut set, axioms.of(lemma)));
+        for lemma in lemmas {
+            unite(&mut set, axioms.of(lemma));
+        }
         set
     });
     let gained = axioms.members(&new_axioms).filter(|&axiom| !axioms.contains(&old_axioms, axiom));
@@ -53,7 +55,8 @@ pub fn drawback(workspace: &Workspace, theorem: LabelId, old: &str, new: &str) -
     let [old_steps, new_steps] = [old, new].map(|text| {
         StepCounts::of(&workspace.theory, theorem, text.as_bytes()).unwrap_or_default()
     });
-    let (old_bytes, new_bytes) = (bytes(workspace, theorem, old), bytes(workspace, theorem, new));
+    let old_bytes = bytes(workspace, theorem, old);
+    let new_bytes = bytes(workspace, theorem, new);
     if new_bytes > old_bytes || (new_bytes, new_steps) == (old_bytes, old_steps) {
         Some(Drawback::NotShorter { old: old_bytes, new: new_bytes })
     } else if new_steps.lemmas > old_steps.lemmas {

@@ -131,7 +131,8 @@ impl GoalSearch<'_> {
     }
 
     fn concludes_flipped(&mut self, lemma: &Lemma, equation: TermId) -> bool {
-        let (terms, head) = (self.terms, self.terms[equation].head);
+        let terms = self.terms;
+        let head = self.terms[equation].head;
         let (Some([left, right]), Some([first, second])) =
             (terms.pair(equation, head), terms.pair(self.claim, head))
         else {

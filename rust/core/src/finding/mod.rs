@@ -131,7 +131,8 @@ impl Finder {
 
     /// This theorem only marks the end. Its names hold the file's size, so that no label clashes.
     fn placeholder(&self) -> Source {
-        let (database, grammar) = (&*self.theory().database, &self.theory().grammar);
+        let database = &*self.theory().database;
+        let grammar = &self.theory().grammar;
         let label = format!("place{}", database.sources()[0].text.len());
         let typecode = database.symbol_name(grammar.typecode(grammar.formula));
         let text = format!(
@@ -176,7 +177,8 @@ impl Finder {
 
     /// What `formula` assumes, and what it then claims.
     fn split(&self, terms: &Terms, formula: TermId) -> (Vec<TermId>, TermId) {
-        let (mut assumptions, mut claim) = (Vec::new(), formula);
+        let mut assumptions = Vec::new();
+        let mut claim = formula;
         if self.catalogue.is_some() {
             while let Some([antecedent, rest]) = self.theory().syntax.implies.sides(terms, claim) {
                 assumptions.extend(self.theory().syntax.leaves(terms, antecedent));

@@ -127,7 +127,8 @@ struct PatternSearch<'a> {
 impl PatternSearch<'_> {
     /// The cost of the best place at which a lemma holds the pattern, if it holds it at all.
     fn cost(&mut self, id: LemmaId) -> Option<f32> {
-        let (finder, lemma) = (self.finder, &self.finder.theory()[id]);
+        let finder = self.finder;
+        let lemma = &self.finder.theory()[id];
         let formulas = lemma.hypotheses.iter().chain([&lemma.conclusion]);
         let conclusion = finder.forms(id).next().map_or(lemma.conclusion, |form| form.conclusion);
         let mut costs = SmallVec::<[f32; 4]>::new();

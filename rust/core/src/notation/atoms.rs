@@ -42,7 +42,8 @@ impl NotationReader<'_> {
     /// What one token means by itself, if that is of `sort`.
     pub(super) fn term_of(&mut self, token: &NotationToken, sort: Sort) -> Option<TermId> {
         let notation = self.notation;
-        let (database, grammar) = (&*notation.theory.database, &notation.theory.grammar);
+        let database = &*notation.theory.database;
+        let grammar = &notation.theory.grammar;
         let is_class = Some(sort) == notation.class;
         match token.meaning {
             TokenMeaning::Symbol(symbol) if symbol.is_variable() => {
@@ -160,7 +161,9 @@ impl NotationReader<'_> {
             let rivals = found.chunk_by(|a, b| a.end == b.end);
             found = rivals.filter_map(|rivals| best(rivals.iter().copied(), start)).collect();
         }
-        found.into_iter().for_each(|reading| agenda.add(reading));
+        for reading in found {
+            agenda.add(reading);
+        }
     }
 
     /// The reading of a whole syntax axiom that starts with `first`, unless it is ruled out.
@@ -172,7 +175,8 @@ impl NotationReader<'_> {
     ) -> Option<Interpretation> {
         let notation = self.notation;
         let (mut reading, operands) = matched;
-        let (constructor, special) = (notation.constructor(label), &notation.special);
+        let constructor = notation.constructor(label);
+        let special = &notation.special;
         if Some(label) == special.operation {
             // `( sum_ k e. A F(k) / N )` looks like set.mm's spelling of a quotient. That reading
             // must tie with the sum of quotients, which `add_compounds` finds.

@@ -173,7 +173,8 @@ pub struct Notation<'a> {
 impl<'a> Notation<'a> {
     /// The notation at `position`, without that of other people's mathboxes.
     pub fn new(theory: &'a Theory, roles: &'a Roles, position: Position) -> Self {
-        let (database, grammar) = (&*theory.database, &theory.grammar);
+        let database = &*theory.database;
+        let grammar = &theory.grammar;
         let sort = |name| database.symbol(name).and_then(|typecode| grammar.sort(typecode));
         let mut notation = Self {
             theory,

@@ -27,7 +27,9 @@ impl NotationReader<'_> {
         start: usize,
     ) -> Vec<Interpretation> {
         let mut agenda = Agenda::new(start);
-        self.expression(sort, Level::Atom, start).iter().for_each(|&atom| agenda.add(atom));
+        for &atom in self.expression(sort, Level::Atom, start).iter() {
+            agenda.add(atom);
+        }
         if Some(sort) == self.notation.class && least <= Level::Sign {
             self.add_signed(sort, start, &mut agenda);
         }

@@ -55,7 +55,8 @@ struct NotationPrinter<'a> {
 
 impl NotationPrinter<'_> {
     fn print(&self, term: TermId) -> Printed {
-        let (notation, special) = (self.notation, &self.notation.special);
+        let notation = self.notation;
+        let special = &self.notation.special;
         let operands = self.terms.operands(term);
         let (Head::Constructor(label), false) = (self.terms[term].head, operands.is_empty()) else {
             let is_operator = matches!(self.role(term), Role::Operation | Role::Relation);
@@ -205,7 +206,8 @@ impl NotationPrinter<'_> {
 
     /// Any other syntax axiom, piece by piece.
     fn pieces(&self, label: LabelId, operands: &[TermId]) -> Printed {
-        let (notation, constructor) = (self.notation, self.notation.constructor(label));
+        let notation = self.notation;
+        let constructor = self.notation.constructor(label);
         let mut whole = Printed::new(String::new(), Level::Atom);
         let mut operands = operands.iter();
         let mut previous = "(";

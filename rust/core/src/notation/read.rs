@@ -81,7 +81,8 @@ impl<'a> NotationReader<'a> {
 
     /// The best reading of the whole text.
     pub(super) fn whole(&mut self, sort: Sort) -> Option<Interpretation> {
-        let (start, end) = (self.lexer.skip_spaces(0), self.lexer.text.len());
+        let start = self.lexer.skip_spaces(0);
+        let end = self.lexer.text.len();
         let readings = self.expression(sort, Level::Whole, start);
         best(readings.iter().copied().filter(|reading| reading.end == end), start)
     }

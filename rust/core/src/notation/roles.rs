@@ -57,7 +57,8 @@ fn count(
     role: Role,
     counts: &mut Counts,
 ) {
-    let (database, operands) = (&*theory.database, theory.terms.operands(term));
+    let database = &*theory.database;
+    let operands = theory.terms.operands(term);
     match theory.terms[term].head {
         Head::Work(_, number) => {
             let symbol = database[lemma.variables[usize::from(number)].0].formula[1];

@@ -170,7 +170,8 @@ impl<'a> NotationLexer<'a> {
     /// argument follows.
     fn is_likelier_arithmetic(&self, at: usize, text: &str, symbol: Option<Symbol>) -> bool {
         let is_operator = |character: char| "+-*/^<".contains(character);
-        let (before, after) = (&self.text[..at], &self.text[at + text.len()..]);
+        let before = &self.text[..at];
+        let after = &self.text[at + text.len()..];
         let mut characters = text.chars();
         let (Some(first), Some(second)) = (characters.next(), characters.next()) else {
             return false;

@@ -129,7 +129,8 @@ impl Notation<'_> {
 
     /// The set variables that may be used, in the order of the database.
     pub fn set_variables(&self, terms: &mut Terms) -> Vec<TermId> {
-        let (database, grammar) = (&*self.theory.database, &self.theory.grammar);
+        let database = &*self.theory.database;
+        let grammar = &self.theory.grammar;
         let mut labels: Vec<_> = self.variables.values().copied().collect();
         labels.retain(|&label| Some(grammar.variable_sort(database, label)) == self.setvar);
         labels.sort_unstable();

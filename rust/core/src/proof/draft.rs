@@ -97,7 +97,9 @@ impl Draft {
     pub fn roll_back(&mut self, checkpoint: DraftCheckpoint, gaps: &[LineId]) {
         self.bindings.undo(checkpoint.bindings);
         self.lines.truncate(checkpoint.lines);
-        gaps.iter().for_each(|&gap| self.reopen(gap));
+        for &gap in gaps.iter() {
+            self.reopen(gap);
+        }
     }
 
     pub fn unify(&mut self, context: &Context, a: Bound, b: Bound) -> Result<(), ProofError> {

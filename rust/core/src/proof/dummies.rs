@@ -59,7 +59,8 @@ pub fn fix_variables(
         }
     }
 
-    let (database, theorem) = (&*theory.database, &theory[context.theorem]);
+    let database = &*theory.database;
+    let theorem = &theory[context.theorem];
     let is_mandatory = |label: LabelId| theorem.variables.iter().any(|&(own, _)| own == label);
     let in_scope = if free.is_empty() { Vec::new() } else { context.variables_in_scope(theory) };
     let mut chosen = BTreeMap::<u32, LabelId>::new();
@@ -92,7 +93,8 @@ pub fn fix_variables(
 /// Whether a proof of `theorem` may treat the variables of two `$f` statements as disjoint: they
 /// differ, and one is a dummy or the theorem declares the pair.
 pub fn may_be_disjoint(theory: &Theory, theorem: LemmaId, a: LabelId, b: LabelId) -> bool {
-    let (database, theorem) = (&*theory.database, &theory[theorem]);
+    let database = &*theory.database;
+    let theorem = &theory[theorem];
     let is_dummy = |label| theorem.variables.iter().all(|&(own, _)| own != label);
     let [x, y] = [a, b].map(|label| database[label].formula[1]);
     let declared = &database[theorem.label].frame.disjoint;

@@ -24,7 +24,9 @@ pub fn layout(proof: &str, indent: usize) -> Vec<String> {
         parted = part_obsolete_letters(letters);
         parts = lines.parts(&parted);
     }
-    parts.into_iter().chain(["$."]).for_each(|part| lines.add_word(part));
+    for part in parts.into_iter().chain(["$."]) {
+        lines.add_word(part);
+    }
     let margin = " ".repeat(WIDTH - lines.width);
     lines.lines.into_iter().map(|line| margin.clone() + &line).collect()
 }

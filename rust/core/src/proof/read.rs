@@ -157,7 +157,8 @@ impl Draft {
             }
             None => theory.shorthand(label)?.conclusion,
         };
-        let (mark, base) = (self.bindings.mark(), self.bindings.fresh(arguments.len()));
+        let mark = self.bindings.mark();
+        let base = self.bindings.fresh(arguments.len());
         let mut is_ground = true;
         for (slot, &argument) in (base..).zip(arguments) {
             is_ground &= matches!(argument, StackValue::Term(value) if !terms[value.term].open);

@@ -151,7 +151,8 @@ impl StepWriter<'_> {
     fn induct(&mut self, induction: &InductionBlock, value: TermId) -> Option<()> {
         let InductionBlock { scope, outer, variable, domain, property, bytes } = induction;
         let Domain { first, names: [first_name, set_name] } = self.domain(*domain, bytes)?;
-        let (plus, one) = (self.make("class +", &[], bytes)?, self.make("class 1", &[], bytes)?);
+        let plus = self.make("class +", &[], bytes)?;
+        let one = self.make("class 1", &[], bytes)?;
         let next = self.make("class ( class0 class1 class2 )", &[*variable, plus, one], bytes)?;
         let dummy = self.fresh_variable(scope, bytes)?;
         let dummy = self.notation.as_class(self.terms, dummy);
@@ -164,7 +165,8 @@ impl StepWriter<'_> {
             writer.whole(outer, formula, bytes)
         };
 
-        let (at_first, at_next) = (at(self, first), at(self, next));
+        let at_first = at(self, first);
+        let at_next = at(self, next);
         let around = BlockScope { assumptions: outer.clone(), ..scope.clone() };
         let mut base = self.add(StepKind::Induction, &around, at_first, bytes.clone())?;
         let step = self.add(StepKind::Induction, scope, at_next, bytes.clone())?;

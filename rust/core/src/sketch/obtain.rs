@@ -97,7 +97,8 @@ impl StepWriter<'_> {
         goal: Option<&Claim>,
     ) -> (BTreeSet<TermId>, BTreeSet<TermId>) {
         let variables_of = |term| self.notation.variables_of(self.terms, term);
-        let (mut bound, mut assumed) = (BTreeSet::new(), BTreeSet::new());
+        let mut bound = BTreeSet::new();
+        let mut assumed = BTreeSet::new();
         bound.extend(
             goal.map(|goal| variables_of(goal.chain.formula)).iter().flat_map(TermVariables::all),
         );

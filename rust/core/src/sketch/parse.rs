@@ -220,7 +220,9 @@ impl<'a> SketchParser<'a> {
         };
         for chain in &mut chains {
             chain.bytes = bytes.start + chain.bytes.start..bytes.start + chain.bytes.end;
-            chain.links.iter_mut().for_each(|link| link.at += bytes.start);
+            for link in chain.links.iter_mut() {
+                link.at += bytes.start;
+            }
             // A long chain is too large as one formula, and is used only link by link.
             if self.terms[chain.formula].size < u16::MAX {
                 chain.formula = self.finished(chain.formula, &chain.bytes)?;
@@ -295,7 +297,8 @@ impl<'a> SketchParser<'a> {
         let equalities = ["wff class0 = class1", "wff ( wff0 <-> wff1 )"]
             .map(|signature| theory.find_constructor(signature).map(Head::Constructor));
         for claim in &mut claims {
-            let (formula, bytes) = (claim.chain.formula, claim.chain.bytes.clone());
+            let formula = claim.chain.formula;
+            let bytes = claim.chain.bytes.clone();
             if !equalities.contains(&Some(self.terms[formula].head)) {
                 return self.refuse(bytes, SketchFault::BadLet);
             } else if !matches!(self.terms[self.terms.operands(formula)[0]].head, Head::Rigid(_)) {

@@ -165,7 +165,8 @@ impl<'a> StepWriter<'a> {
         let Some(goal) = goal else { return facts };
         // The theorem speaks of its own variables, even where an `obtain` has hidden one.
         let scope = BlockScope { renamed: Vec::new(), ..scope.clone() };
-        let (formula, bytes) = (goal.chain.formula, goal.chain.bytes.clone());
+        let formula = goal.chain.formula;
+        let bytes = goal.chain.bytes.clone();
         self.induct_for(formula, &scope);
         let fact = self.add(StepKind::Show, &scope, formula, bytes);
         if let Some(fact) = &fact {

@@ -54,7 +54,9 @@ impl Axioms {
 
 /// Adds the axioms of `more` to `set`.
 pub fn unite(set: &mut [u64], more: &[u64]) {
-    set.iter_mut().zip(more).for_each(|(word, more)| *word |= more);
+    for (word, more) in set.iter_mut().zip(more) {
+        *word |= more;
+    }
 }
 
 /// How many axioms of `set` are not in `known`.

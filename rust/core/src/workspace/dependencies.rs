@@ -42,7 +42,9 @@ impl Dependencies {
     /// By label: whether it is one of `sources`, or depends on one.
     pub fn dependents(&self, sources: impl IntoIterator<Item = LabelId>) -> Vec<bool> {
         let mut marked = vec![false; self.0.rows().len()];
-        sources.into_iter().for_each(|source| marked[source.index()] = true);
+        for source in sources {
+            marked[source.index()] = true;
+        }
         let first = marked.iter().position(|&mark| mark).unwrap_or(marked.len());
         for label in first..marked.len() {
             marked[label] =

@@ -133,7 +133,8 @@ impl Restrictor {
     /// Whether a search under these restrictions could have found `proof`. The steps of an open
     /// stored proof are its author's, and are not held to them.
     pub fn permits(&self, workspace: &Workspace, theorem: LemmaId, proof: &str) -> bool {
-        let (theory, label) = (&*workspace.theory, workspace.theory[theorem].label);
+        let theory = &*workspace.theory;
+        let label = workspace.theory[theorem].label;
         let database = &*theory.database;
         let mut context = Context::new(theory, theorem);
         self.restrict(workspace, &mut context);
@@ -207,7 +208,9 @@ fn lemma_set(theory: &Theory, is_member: impl Fn(LabelId) -> bool + Sync) -> Vec
 
 fn forbid_all(context: &mut Context, set: &[u64]) {
     context.forbidden.resize(context.forbidden.len().max(set.len()), 0);
-    context.forbidden.iter_mut().zip(set).for_each(|(word, more)| *word |= more);
+    for (word, more) in context.forbidden.iter_mut().zip(set) {
+        *word |= more;
+    }
 }
 
 fn contains(set: &[u64], lemma: LemmaId) -> bool {

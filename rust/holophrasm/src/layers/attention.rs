@@ -33,9 +33,13 @@ pub fn attend(
         weights.push(dot(query, row(memory.vectors, at, width)));
     }
     let most = weights.iter().copied().fold(f32::MIN, f32::max);
-    weights.iter_mut().for_each(|weight| *weight = exp(*weight - most));
+    for weight in weights.iter_mut() {
+        *weight = exp(*weight - most);
+    }
     let total: f32 = weights.iter().sum();
-    weights.iter_mut().for_each(|weight| *weight /= total);
+    for weight in weights.iter_mut() {
+        *weight /= total;
+    }
     for (at, weight) in positions.zip(weights) {
         add_scaled(average, weight, row(memory.vectors, at, width));
         shares[memory.tokens[at] as usize] += weight;

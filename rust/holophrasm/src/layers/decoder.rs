@@ -55,7 +55,9 @@ impl Decoder {
             attend(row(&queries, at, width), memory, prompt, average, shares);
         }
         let mut hidden = self.combine.apply(&joined);
-        hidden.iter_mut().for_each(|unit| *unit = unit.max(0.0));
+        for unit in hidden.iter_mut() {
+            *unit = unit.max(0.0);
+        }
         let gates = self.gate.as_ref().map(|gate| gate.apply(&hidden));
         let mut logits = self.output.apply(&hidden);
         for (at, logits) in logits.chunks_mut(tokens).enumerate() {
@@ -70,11 +72,15 @@ impl Decoder {
 #[multiversion(targets("x86_64+avx512f+fma", "x86_64+avx2+fma"))]
 fn mix(logits: &mut [f32], shares: &[f32], copying: f32, mask: &[bool]) {
     let most = logits.iter().copied().fold(f32::MIN, f32::max);
-    logits.iter_mut().for_each(|logit| *logit = exp(*logit - most));
+    for logit in logits.iter_mut() {
+        *logit = exp(*logit - most);
+    }
     let writing = (1.0 - copying) / sum(logits);
     for ((chance, share), &allowed) in logits.iter_mut().zip(shares).zip(mask) {
         *chance = (*chance * writing + share * copying) * f32::from(allowed);
     }
     let scale = sum(logits).max(1e-30).recip();
-    logits.iter_mut().for_each(|chance| *chance *= scale);
+    for chance in logits.iter_mut() {
+        *chance *= scale;
+    }
 }

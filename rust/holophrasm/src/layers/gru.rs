@@ -82,7 +82,9 @@ fn recur(
         for step in 0..input.length(group[0]) {
             let running = &group[..group.partition_point(|&each| input.length(each) > step)];
             from_states.clear();
-            running.iter().for_each(|_| from_states.extend_from_slice(&layer.recurrent_bias));
+            for _ in running.iter() {
+                from_states.extend_from_slice(&layer.recurrent_bias);
+            }
             add_product(&mut from_states, &current, &layer.recurrent, wide);
             for (slot, &sequence) in running.iter().enumerate() {
                 let along = if layer.reverse { input.length(sequence) - 1 - step } else { step };
@@ -106,7 +108,9 @@ fn advance(state: &mut [f32], gates: &mut [f32], from_state: &[f32]) {
     let width = state.len();
     let (switches, new) = gates.split_at_mut(2 * width);
     let (for_switches, for_new) = from_state.split_at(2 * width);
-    switches.iter_mut().zip(for_switches).for_each(|(gate, more)| *gate = sigmoid(*gate + more));
+    for (gate, more) in switches.iter_mut().zip(for_switches) {
+        *gate = sigmoid(*gate + more);
+    }
     let (reset, update) = switches.split_at(width);
     for ((new, reset), more) in new.iter_mut().zip(reset).zip(for_new) {
         // The hyperbolic tangent.

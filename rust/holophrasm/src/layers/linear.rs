@@ -40,7 +40,9 @@ impl Linear {
             add_product(&mut part, rows, panel, WIDTH_STEP);
             for (out, part) in out.chunks_exact_mut(self.outputs()).zip(part.chunks(WIDTH_STEP)) {
                 let out = &mut out[number * WIDTH_STEP..];
-                out.iter_mut().zip(part).for_each(|(out, part)| *out += part);
+                for (out, part) in out.iter_mut().zip(part) {
+                    *out += part;
+                }
             }
         }
         out

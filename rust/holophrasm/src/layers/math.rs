@@ -87,7 +87,9 @@ fn add_tile<const ROWS: usize, const SPAN: usize>(
 
 #[inline(always)]
 pub fn add_scaled(out: &mut [f32], scale: f32, values: &[f32]) {
-    out.iter_mut().zip(values).for_each(|(out, value)| *out = scale.mul_add(*value, *out));
+    for (out, value) in out.iter_mut().zip(values) {
+        *out = scale.mul_add(*value, *out);
+    }
 }
 
 #[inline(always)]

@@ -49,7 +49,8 @@ impl Progress<'_> {
             used.extend(premises.iter().flat_map(|&premise| self.draft.sources(premise)));
         }
 
-        let (mut lines, mut candidates) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut candidates = Vec::new();
         for &line in nearby.iter().filter(|line| offer.most > 0 && !named.contains(line)) {
             let formula = self.as_fact(context, line, offer.even_unproved);
             if let Some(formula) = formula.filter(|&it| context.hypothesis(it).is_none()) {
@@ -107,7 +108,8 @@ impl Progress<'_> {
         gap: LineId,
         facts: &[LineId],
     ) -> AuxiliaryLines {
-        let (theory, mut general) = (searcher.theory, Vec::new());
+        let theory = searcher.theory;
+        let mut general = Vec::new();
         let Some(logic) = searcher.catalogue().map(|_| &*searcher.theory.syntax) else {
             return AuxiliaryLines::default();
         };
@@ -159,7 +161,8 @@ impl Progress<'_> {
         // If it fails, it is not offered again, so the next search may end differently.
         let plan = self.plans.remove(&line).ok_or(Stop::Passes)?;
         for subgoal in &plan {
-            let (gaps, mut facts) = ([subgoal.gap], subgoal.facts.clone());
+            let gaps = [subgoal.gap];
+            let mut facts = subgoal.facts.clone();
             if subgoal.has_conditions {
                 facts.extend(written.iter().filter(|it| it.index() < self.task.written_lines));
             }
@@ -167,8 +170,8 @@ impl Progress<'_> {
             if self.draft.is_gap(subgoal.gap)
                 && self.recall(searcher, context, &query, true).is_none()
             {
-                let (left, most) =
-                    (searcher.remaining()?, searcher.settings.steps.auxiliary_passes);
+                let left = searcher.remaining()?;
+                let most = searcher.settings.steps.auxiliary_passes;
                 let budget = Budget { passes: Some(left.passes.unwrap_or(most).min(most)), ..left };
                 let query = GapQuery { round: Some(0), ..query };
                 self.search(searcher, context, &query, budget).or(Err(Stop::Passes))?;

@@ -31,7 +31,8 @@ pub(super) fn generalise(
     }
     let rename = theory[theory.find_with_disjoint(context, RENAME)?].label;
     let names = new_names(theory, syntax, context, formula, free.len())?;
-    let (mut renamed, mut plan) = (step, Vec::new());
+    let mut renamed = step;
+    let mut plan = Vec::new();
     for (&old, &new) in free.iter().zip(&names) {
         let terms = &mut context.terms;
         let classes = [old, new].map(|variable| syntax.as_class.of(terms, &[variable]));
@@ -60,7 +61,9 @@ pub(super) fn generalise(
 
 /// The set variables of `formula` that nothing in it binds, and that are disjoint from its others.
 fn free_variables(syntax: &Syntax, context: &Context, formula: TermId) -> Vec<TermId> {
-    let (terms, mut used, mut bound) = (&context.terms, Vec::new(), Vec::new());
+    let terms = &context.terms;
+    let mut used = Vec::new();
+    let mut bound = Vec::new();
     terms.walk(formula, &mut |term, _| {
         let list = if syntax.as_class.heads(terms, term) { &mut used } else { &mut bound };
         for &operand in terms.operands(term) {
@@ -84,7 +87,8 @@ fn new_names(
     formula: TermId,
     count: usize,
 ) -> Option<Vec<TermId>> {
-    let (database, theorem) = (&*theory.database, &theory[context.theorem]);
+    let database = &*theory.database;
+    let theorem = &theory[context.theorem];
     let mut taken: Vec<_> = theorem.variables.iter().map(|own| Head::Rigid(own.0)).collect();
     context.terms.walk(formula, &mut |_, node| taken.push(node.head));
     let mut labels: Vec<_> = database.active_floating(theorem.label).collect();
@@ -145,7 +149,8 @@ pub(super) fn assumptions_and_claim(
     terms: &Terms,
     formula: TermId,
 ) -> (Vec<TermId>, TermId) {
-    let (mut assumptions, mut claim) = (Vec::new(), formula);
+    let mut assumptions = Vec::new();
+    let mut claim = formula;
     while let Some([antecedent, consequent]) = syntax.implies.sides(terms, claim) {
         assumptions.extend(syntax.leaves(terms, antecedent));
         claim = consequent;

@@ -105,7 +105,8 @@ pub(in crate::assist) fn group_by_slots(
         earlier.push(item);
         for slot in slots {
             let holder = *holders.entry(slot).or_insert(item);
-            let (a, b) = (first(&mut earlier, holder), first(&mut earlier, item));
+            let a = first(&mut earlier, holder);
+            let b = first(&mut earlier, item);
             earlier[a.max(b)] = a.min(b);
         }
     }

@@ -18,7 +18,8 @@ const MAX_GAPS: usize = 6;
 /// `$d` conditions guard the variables that notation binds. Those are of a sort that no syntax
 /// axiom builds, like `setvar`. In a grammar without such a sort, any variable may be one.
 pub(super) fn could_help(theory: &Theory, context: &Context) -> bool {
-    let (database, grammar) = (&*theory.database, &theory.grammar);
+    let database = &*theory.database;
+    let grammar = &theory.grammar;
     let is_built = |sort| grammar.constructors().any(|(_, constructor)| constructor.sort == sort);
     let bound_sorts: Vec<_> = grammar.sorts().filter(|&sort| !is_built(sort)).collect();
     let can_be_bound = |variable: LabelId| {

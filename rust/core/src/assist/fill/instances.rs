@@ -7,7 +7,8 @@ use crate::term::{Bound, Context, Operator};
 /// variable. It then has one natural answer, whatever other gaps say of that variable.
 pub(super) fn asks_for_instance(context: &Context, draft: &Draft, gap: LineId) -> bool {
     let syntax = &context.syntax;
-    let (terms, bindings) = (&context.terms, &draft.bindings);
+    let terms = &context.terms;
+    let bindings = &draft.bindings;
     let operands = |term: Bound, operator: Operator| {
         let Bound { term, base } = bindings.resolve(terms, term).0;
         let all = terms.operands(term).iter().map(|&operand| Bound::new(operand, base));

@@ -64,7 +64,8 @@ pub(super) fn instantiate(
     goal: TermId,
     sources: &[GeneralFact],
 ) -> Vec<Auxiliary> {
-    let (theorem, terms) = (theory[context.theorem].label, &mut context.terms);
+    let theorem = theory[context.theorem].label;
+    let terms = &mut context.terms;
     let Some(offsets) = Offsets::new(theory, theorem, terms) else { return Vec::new() };
     if terms[goal].open || terms[goal].size > MAX_SIZE || !syntax.as_class.exists() {
         return Vec::new();
@@ -114,7 +115,8 @@ impl<'a> FactMatcher<'a> {
         let (conditions, mut body) = assumptions_and_claim(syntax, terms, formula);
         let mut variables = Vec::new();
         while syntax.all.heads(terms, body) || syntax.all_in.heads(terms, body) {
-            let (variable, inner) = (terms.operands(body)[0], *terms.operands(body).last()?);
+            let variable = terms.operands(body)[0];
+            let inner = *terms.operands(body).last()?;
             variables.push(syntax.as_class.of(terms, &[variable]));
             body = inner;
         }
@@ -165,7 +167,8 @@ impl<'a> FactMatcher<'a> {
             };
             let plain = terms.replaced(*body, &pairs);
             let changes = self.changes(terms, plain);
-            let (mut found, mut all) = (0.0, 0.0);
+            let mut found = 0.0;
+            let mut all = 0.0;
             for &trigger in &triggers {
                 let instance = terms.replaced(trigger, &pairs);
                 found += f32::from(self.mentioned.contains(&terms.replaced(instance, &changes)));
@@ -204,7 +207,8 @@ impl<'a> FactMatcher<'a> {
 
     /// The outermost sums in `term` that the goal would write differently, and how.
     fn changes(&self, terms: &mut Terms, term: TermId) -> Vec<[TermId; 2]> {
-        let (mut changes, mut pending) = (Vec::new(), vec![term]);
+        let mut changes = Vec::new();
+        let mut pending = vec![term];
         while let Some(next) = pending.pop() {
             let offset = self.offsets.read(terms, next);
             let is_sum = offset.base != Some(next);
@@ -263,7 +267,8 @@ impl Writer<'_> {
     }
 
     fn equation(&mut self, sides: [TermId; 2], changes: &[[TermId; 2]]) -> Auxiliary {
-        let (equation, mut plan) = (self.syntax.equals.of(self.terms, &sides), Vec::new());
+        let equation = self.syntax.equals.of(self.terms, &sides);
+        let mut plan = Vec::new();
         Auxiliary { line: self.by_congruence(equation, changes, &mut plan), plan }
     }
 
@@ -297,7 +302,8 @@ impl Writer<'_> {
 
 /// The distinct subterms of `term`, each before those below it.
 fn subterms(terms: &Terms, term: TermId) -> Vec<TermId> {
-    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
     terms.walk(term, &mut |subterm, _| {
         if seen.insert(subterm) {
             found.push(subterm);

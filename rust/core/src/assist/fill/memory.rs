@@ -145,7 +145,8 @@ pub(super) fn read(
 ) -> Option<Found> {
     let theory = wanted.theory;
     let outline = Outline::default();
-    let (database, theorem) = (&*theory.database, theory[wanted.context.theorem].label);
+    let database = &*theory.database;
+    let theorem = theory[wanted.context.theorem].label;
     let label = |name| database.lookup(name).filter(|&label| database.is_active(label, theorem));
     let known_steps = |numbers: &str| {
         let known = |number: &str| number.parse().ok().filter(|&it| it < outline.count());

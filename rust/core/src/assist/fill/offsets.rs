@@ -30,7 +30,8 @@ impl<'a> Offsets<'a> {
     pub fn new(theory: &'a Theory, theorem: LabelId, terms: &mut Terms) -> Option<Self> {
         let equation = theory.parse(terms, theorem, "( 0 + 0 ) = ( 0 - 0 )").ok()?;
         let &[sum, difference] = terms.operands(equation) else { return None };
-        let (plus, minus) = (*terms.operands(sum).get(1)?, *terms.operands(difference).get(1)?);
+        let plus = *terms.operands(sum).get(1)?;
+        let minus = *terms.operands(difference).get(1)?;
         Some(Self { theory, theorem, sum, plus, minus })
     }
 

@@ -184,13 +184,16 @@ impl<'a> Progress<'a> {
         for &line in &cited {
             self.justify(searcher, context, line, query.facts)?;
         }
-        let (checkpoint, first_new) = (self.draft.checkpoint(), self.draft.line_count());
+        let checkpoint = self.draft.checkpoint();
+        let first_new = self.draft.line_count();
         let reasons: Vec<_> =
             found.gaps.iter().map(|&gap| self.draft[gap].reason.clone()).collect();
         if found.gaps.iter().any(|&gap| !self.draft.is_gap(gap)) {
             self.settled = Settled::default();
         }
-        found.gaps.iter().for_each(|&gap| self.draft.reopen(gap));
+        for &gap in found.gaps.iter() {
+            self.draft.reopen(gap);
+        }
         let mut result = found.graft(theory, context, &mut self.draft).map_err(Stop::from);
 
         // A remembered proof may have been found under `$d` conditions that are gone.

@@ -29,7 +29,9 @@ pub(super) fn own_lemmas(
     draft: &Draft,
     line: LineId,
 ) -> Vec<LabelId> {
-    let (mut labels, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![line]);
+    let mut labels = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![line];
     while let Some(next) = pending.pop() {
         if let Justification::Cite { label, .. } = draft[next].reason
             && theory.lemma_id(label).is_some()
@@ -48,7 +50,8 @@ pub(super) fn reports(
     progress: &mut Progress,
     steps: &[Written],
 ) -> Vec<StepReport> {
-    let (theory, task) = (searcher.theory, progress.task);
+    let theory = searcher.theory;
+    let task = progress.task;
     let owners: FxHashMap<_, _> =
         steps.iter().flat_map(|step| step.gaps.iter().map(move |&gap| (gap, step))).collect();
     let tainted = task.aids.restrictor.map(|it| tainted(searcher, it, &progress.draft, task.roots));
@@ -113,7 +116,8 @@ fn explain(
     report: &mut StepReport,
 ) {
     let formula = WorkNames::new(searcher.theory).spell(context, &mut progress.draft, gap);
-    let (formula, spent) = (formula.unwrap_or_default(), searcher.remaining().err());
+    let formula = formula.unwrap_or_default();
+    let spent = searcher.remaining().err();
     let mut stop = progress.record(gap).stop.clone().or(spent).unwrap_or(Stop::Exhausted);
     if let Some(when) = progress.refutation(gap) {
         stop = Stop::FalseStep { step: formula, when: when.clone() };

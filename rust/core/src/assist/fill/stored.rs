@@ -10,12 +10,14 @@ use crate::term::Context;
 
 /// Completes the stored proof of the context's theorem. Its gaps are called `?1`, `?2` and so on.
 pub fn complete(searcher: &mut Searcher, mut context: Context, aids: Aids) -> Finding {
-    let (theory, database) = (searcher.theory, &*searcher.theory.database);
+    let theory = searcher.theory;
+    let database = &*searcher.theory.database;
     let (mut draft, root) = match Draft::stored(theory, &mut context) {
         Ok(read) => read,
         Err(error) => return Err(error.into()).into(),
     };
-    let (written, gaps) = (draft.below(&[root]), draft.gaps(&[root]));
+    let written = draft.below(&[root]);
+    let gaps = draft.gaps(&[root]);
     let places: FxHashMap<_, _> = written.iter().copied().zip(0_usize..).collect();
     let facts = |gap| {
         let nearby = &written[places[&gap].saturating_sub(NEARBY)..places[&gap]];

@@ -7,7 +7,8 @@ use crate::workspace::axioms::count_beyond;
 impl Improver<'_, '_> {
     /// Drops the axiom `only`, or else all that it can. Those that go stay forbidden.
     pub fn drop_axioms(&mut self, only: Option<LabelId>) {
-        let (axioms, theory) = (self.graph.axioms, self.graph.theory);
+        let axioms = self.graph.axioms;
+        let theory = self.graph.theory;
         self.find_all_shortcuts();
         for round in 0..self.settings.rounds {
             let mut wanted: Vec<_> = axioms.members(&self.size.axioms).collect();

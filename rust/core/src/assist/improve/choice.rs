@@ -53,7 +53,8 @@ impl Improver<'_, '_> {
             }
         }
         for (label, steps) in steps.into_iter().enumerate().filter(|(_, steps)| steps.len() > 1) {
-            let (id, uses) = (self.graph.labels[label].id, self.graph.labels[label].uses);
+            let id = self.graph.labels[label].id;
+            let uses = self.graph.labels[label].uses;
             if self.is_over() {
                 return;
             } else if uses > 1 {
@@ -132,7 +133,8 @@ impl Improver<'_, '_> {
 
     pub(super) fn restore(&mut self, snapshot: Snapshot) {
         let Snapshot { size, ways } = snapshot;
-        let (root, graph) = (self.graph.root, &mut self.graph);
+        let root = self.graph.root;
+        let graph = &mut self.graph;
         if size.order.iter().zip(&ways).any(|(&node, &way)| graph[node].chosen != way) {
             graph.release(&size, graph[root].chosen);
             for (node, way) in size.order.iter().zip(ways) {
@@ -224,7 +226,8 @@ impl Improver<'_, '_> {
         depth: u32,
         limit: i32,
     ) -> i32 {
-        let (label, premises) = (self.graph.ways[way].label, &self.graph.ways[way].premises);
+        let label = self.graph.ways[way].label;
+        let premises = &self.graph.ways[way].premises;
         let is_blocked = |premise: &NodeId| guesses[premise.index()] == Some(NEVER);
         if self.graph.labels[label].is_banned || premises.iter().any(is_blocked) {
             return NEVER;

@@ -201,7 +201,8 @@ impl<'a, 's> Improver<'a, 's> {
     /// Generalises the proof, and merges its dummies into other variables. Each such change alters the
     /// formulas, so the graph starts again without the ways that it knew.
     fn simplify_variables(&mut self) {
-        let (theory, mut proof) = (self.graph.theory, self.graph.proof(&self.size.order));
+        let theory = self.graph.theory;
+        let mut proof = self.graph.proof(&self.size.order);
         if !self.is_over_by(self.grace)
             && let Some(general) = variables::generalised(theory, &mut self.graph.context, &proof)
             && self.adopt_if_better(&general)

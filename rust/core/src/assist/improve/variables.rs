@@ -77,7 +77,9 @@ fn replace(
         return new;
     }
     let mut operands = terms.operands(term).to_vec();
-    operands.iter_mut().for_each(|operand| *operand = replace(terms, *operand, bit, done));
+    for operand in operands.iter_mut() {
+        *operand = replace(terms, *operand, bit, done);
+    }
     let new = terms.intern(terms[term].head, terms[term].key, &operands);
     done.insert(term, new);
     new
@@ -91,8 +93,12 @@ fn kept_apart(theory: &Theory, terms: &Terms, proof: &Proof) -> [u64; 64] {
         for &(x, y) in lemma.iter().flat_map(|lemma| &lemma.disjoint) {
             let [a, b] =
                 [x, y].map(|variable| terms[step.substitution[usize::from(variable)]].rigid);
-            bits(a).for_each(|bit| apart[bit] |= b);
-            bits(b).for_each(|bit| apart[bit] |= a);
+            for bit in bits(a) {
+                apart[bit] |= b;
+            }
+            for bit in bits(b) {
+                apart[bit] |= a;
+            }
         }
     }
     apart

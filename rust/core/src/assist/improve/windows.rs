@@ -41,7 +41,8 @@ impl Improver<'_, '_> {
         facts.extend(self.random.choose_multiple(others, self.settings.other_facts));
         facts.truncate(MAX_FACTS);
 
-        let (graph, theory) = (&self.graph, self.graph.theory);
+        let graph = &self.graph;
+        let theory = self.graph.theory;
         let mut local = graph.context.clone();
         local.goal = graph[top].term;
         for fact in facts {
@@ -62,7 +63,8 @@ impl Improver<'_, '_> {
         let Ok(proof) = Proof::from_outline(theory, &mut local, &outline, root) else {
             return false;
         };
-        let (nodes, ways) = (self.graph.nodes.len(), self.graph.ways.len());
+        let nodes = self.graph.nodes.len();
+        let ways = self.graph.ways.len();
         self.graph.context.terms = local.terms;
         self.graph.add_proof(&proof);
         let is_new = self.graph.ways.len() > ways;

@@ -54,7 +54,9 @@ impl Sheet {
         self.settle_lists();
         let UnifiedSteps { worksheet, context, draft, lines, owners, .. } = &mut self.steps;
         let mut are_open = vec![false; lines.len()];
-        draft.gaps(lines).iter().for_each(|gap| are_open[owners[gap]] = true);
+        for gap in draft.gaps(lines).iter() {
+            are_open[owners[gap]] = true;
+        }
         // Each step names its work variables afresh, so that an edit elsewhere leaves it the same.
         let theory = &*self.workspace.theory;
         let facts =
@@ -112,7 +114,8 @@ impl Sheet {
         ranker.rank(&local, &mut unifier, situation, f32::INFINITY, &mut moves);
 
         let fits = |&lemma: &LemmaId| {
-            let (checkpoint, gap) = (draft.checkpoint(), draft[line].formula);
+            let checkpoint = draft.checkpoint();
+            let gap = draft[line].formula;
             let gap = draft.add_gap(gap);
             let fits = draft.cite(theory, context, gap, theory[lemma].label).is_ok_and(|gaps| {
                 let given = &named[number];

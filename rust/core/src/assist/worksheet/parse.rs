@@ -160,7 +160,8 @@ impl Worksheet {
                 `$( <MM> <PROOF_ASST> THEOREM=label LOC_AFTER=?`";
             return Err(self.error(opening, advice));
         }
-        let (theorem, location) = (field("THEOREM="), field("LOC_AFTER="));
+        let theorem = field("THEOREM=");
+        let location = field("LOC_AFTER=");
         self.location = location;
         self.set_theorem(opening, theorem.map(|field| field.value))
     }

@@ -150,7 +150,8 @@ impl Sheet {
         let mut line_number = 1;
         let mut counted = 0;
         for (step, &line) in worksheet.steps.iter().zip(lines) {
-            let (start, end) = (step.prefix.start, step.end());
+            let start = step.prefix.start;
+            let end = step.end();
             line_number += worksheet.text[counted..start.max(counted)].matches('\n').count();
             counted = start.max(counted);
             let fault = self.faults.iter().find(|(at, _)| (start..=end).contains(at));
@@ -168,7 +169,8 @@ impl Sheet {
 impl Worksheet {
     /// The text of its `$=` item, if that proves `theorem` under the `$d` statements in force.
     fn valid_proof(&self, workspace: &Workspace, theorem: LabelId) -> Option<String> {
-        let (theory, database) = (&*workspace.theory, &*workspace.theory.database);
+        let theory = &*workspace.theory;
+        let database = &*workspace.theory.database;
         let text = self.word(self.proof.as_ref()?).strip_prefix("$=")?.strip_suffix("$.")?;
         let own = &theory[theory.lemma_id(theorem)?].variables;
         let is_dummy =

@@ -34,7 +34,8 @@ impl Worksheet {
         label: LabelId,
         name: &Word,
     ) -> Checked<(Workspace, LemmaId)> {
-        let (theory, database) = (&*workspace.theory, &*workspace.theory.database);
+        let theory = &*workspace.theory;
+        let database = &*workspace.theory.database;
         if let Some(cause) = theory.why_left_out(label) {
             return Err(cause.clone().widen());
         }
@@ -145,7 +146,8 @@ impl Worksheet {
         name: &str,
         name_at: &Word,
     ) -> Checked<(Workspace, LemmaId)> {
-        let (grammar, database) = (&workspace.theory.grammar, &*workspace.theory.database);
+        let grammar = &workspace.theory.grammar;
+        let database = &*workspace.theory.database;
         let variable = database.statements().find(|&(label, statement)| {
             statement.kind == Kind::Floating
                 && statement.formula[0] == grammar.typecode(grammar.formula)

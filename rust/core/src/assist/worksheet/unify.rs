@@ -203,7 +203,8 @@ impl UnifiedSteps {
         step: &WorksheetStep,
         line: LineId,
     ) -> Checked<()> {
-        let (context, goal) = (&self.context, self.context.goal);
+        let context = &self.context;
+        let goal = self.context.goal;
         self.draft.unify(context, self.draft[line].formula, Bound::ground(goal)).map_err(|_| {
             let claim = theory.spell(&context.terms, goal);
             self.worksheet
@@ -271,7 +272,8 @@ impl UnifiedSteps {
         label: LabelId,
     ) -> Checked<Vec<LineId>> {
         self.draft.cite(theory, &self.context, line, label).map_err(|_| {
-            let (name, formula) = (theory.database.label(label), &theory.database[label].formula);
+            let name = theory.database.label(label);
+            let formula = &theory.database[label].formula;
             let claim = theory.database.spell(formula);
             let message = format!("this step does not unify with `{name}`, which states `{claim}`");
             self.worksheet.error(&step.prefix, message)
@@ -286,7 +288,8 @@ impl UnifiedSteps {
         line: LineId,
         named: Option<LineId>,
     ) -> Checked<()> {
-        let (worksheet, wanted) = (&*self.worksheet, &self.worksheet.word(&step.reference)[1..]);
+        let worksheet = &*self.worksheet;
+        let wanted = &self.worksheet.word(&step.reference)[1..];
         let earlier = worksheet.steps.iter().zip(&self.lines).filter(|_| named.is_none());
         let cites = earlier
             .filter(|(other, _)| wanted.is_empty() || worksheet.word(&other.reference) == wanted);
@@ -327,7 +330,9 @@ impl UnifiedSteps {
             let Some((&last, earlier)) = lists.split_last() else { continue };
             for &list in earlier {
                 let choice = self.readings(theory, &ambiguous[list], faults);
-                choice.iter().for_each(|choice| self.take_likeliest(choice));
+                for choice in choice.iter() {
+                    self.take_likeliest(choice);
+                }
             }
             let Some(mut choice) = self.readings(theory, &ambiguous[last], faults) else {
                 continue;
@@ -372,7 +377,8 @@ fn no_such_lemma(name: &str) -> String {
 
 /// The sort of the work variables that start with `prefix`.
 fn work_sort(theory: &Theory, theorem: LabelId, prefix: &str) -> Option<Sort> {
-    let (database, grammar) = (&*theory.database, &theory.grammar);
+    let database = &*theory.database;
+    let grammar = &theory.grammar;
     let Some(name) = prefix.strip_suffix('$') else {
         return grammar.sorts().find(|&sort| theory.work_prefix(sort) == prefix);
     };

@@ -59,7 +59,9 @@ impl LabelGraph {
                 WrittenStep::Recall(node) => saved[&node],
             };
             let at = body.len();
-            letters(number).for_each(|letter| body.insert(at, letter));
+            for letter in letters(number) {
+                body.insert(at, letter);
+            }
             if let WrittenStep::Cite(node) = step
                 && is_recalled[node]
             {
@@ -71,7 +73,9 @@ impl LabelGraph {
             body = part_obsolete_letters(&body);
         }
         let mut text = String::from("( ");
-        listed.iter().for_each(|&label| text.extend([database.label(label), " "]));
+        for &label in listed.iter() {
+            text.extend([database.label(label), " "]);
+        }
         text + ") " + &body
     }
 

@@ -21,7 +21,8 @@ impl Proof {
     /// The proof on one line. The order of its labels suits the usual indent, and its length does
     /// not depend on that order.
     pub fn compressed(&self, theory: &Theory, context: &Context) -> String {
-        let (database, theorem) = (&*theory.database, theory[context.theorem].label);
+        let database = &*theory.database;
+        let theorem = theory[context.theorem].label;
         let mut syntax = SyntaxSteps {
             spelling: Spelling::new(theory, context.theorem),
             terms: &context.terms,
@@ -30,7 +31,8 @@ impl Proof {
         };
         let mut steps = Vec::<usize>::new();
         for step in &self.steps {
-            let (mut values, mut premises) = (step.substitution.iter(), step.premises.iter());
+            let mut values = step.substitution.iter();
+            let mut premises = step.premises.iter();
             let argument = |&hypothesis: &LabelId| match database[hypothesis].kind {
                 Kind::Floating => values.next().map(|&term| syntax.term(term)),
                 _ => premises.next().map(|&premise| steps[premise]),

@@ -73,7 +73,9 @@ pub fn subterms(
             (_, parts) if parts.iter().any(|&part| cx.is_setvar(part)) => &[],
             (_, parts) => parts,
         };
-        parts.iter().for_each(|&part| subterms(cx, part, seen, found));
+        for &part in parts.iter() {
+            subterms(cx, part, seen, found);
+        }
         found.extend((!cx.is_formula(term)).then_some(term));
     }
 }
@@ -102,12 +104,15 @@ pub fn numeric_terms(cx: &Reasoner, goal: Option<TermId>) -> Vec<TermId> {
         .rev()
         .map(|fact| fact.formula)
         .filter(|&formula| is_numeric(cx, formula) || is_about_root(cx, formula));
-    goal.into_iter().chain(given).for_each(|formula| subterms(cx, formula, &mut seen, &mut terms));
+    for formula in goal.into_iter().chain(given) {
+        subterms(cx, formula, &mut seen, &mut terms);
+    }
     terms
 }
 
 pub(super) fn enrich(cx: &mut Reasoner, goal: Option<TermId>) -> Option<()> {
-    let (mut done, mut instances) = (FxHashSet::default(), 0);
+    let mut done = FxHashSet::default();
+    let mut instances = 0;
     for _ in 0..cx.settings.order.enriching_rounds {
         let before = cx.given().len();
         for fact in cx.given() {
@@ -134,7 +139,9 @@ fn add_plainer(cx: &mut Reasoner, fact: Fact) {
         (name, _) => (name, true),
     };
     // What this needs may have been given after the fact itself.
-    closure::plain_consequences(cx, fact).into_iter().for_each(|plainer| cx.learn(plainer));
+    for plainer in closure::plain_consequences(cx, fact) {
+        cx.learn(plainer);
+    }
     if let ("A.", &[.., body]) = cx.read(fact.formula).parts()
         && cx.name(body) == "="
         && cx.operands(body).iter().all(|&side| cx.name(side) != "`")
@@ -202,7 +209,9 @@ fn add_truths(cx: &mut Reasoner, term: TermId, instances: &mut usize) {
         }
         _ => {}
     }
-    facts.into_iter().for_each(|fact| cx.learn(fact));
+    for fact in facts {
+        cx.learn(fact);
+    }
 }
 
 /// The value of `if ( condition , A , B )` where the condition is settled. Elsewhere it is the two
@@ -235,8 +244,8 @@ fn signs_of_factors(cx: &mut Reasoner, term: TermId) -> Vec<Fact> {
     let factors = factors(cx, term);
     let sign = |factor| {
         let zero = cx.small_numeral(0)?;
-        let (positive, nonzero) =
-            (cx.make("<", &[zero, factor])?, cx.make("=/=", &[factor, zero])?);
+        let positive = cx.make("<", &[zero, factor])?;
+        let nonzero = cx.make("=/=", &[factor, zero])?;
         cx.number(factor)
             .is_none()
             .then(|| cx.condition(positive).or_else(|| cx.condition(nonzero)))?

@@ -243,9 +243,10 @@ pub fn refute_by_calculation(cx: &mut Reasoner) -> Option<Fact> {
                 ("-.", &[atom]) => [numerals::decide_by_calculation(cx, atom, Some(true))?.0, fact],
                 ("=", &[left, right]) if cx.number(left).is_none() && cx.node(left).size > 2 => {
                     // The left side's remembered value may have come from this very fact.
-                    let (own, other) =
-                        (numerals::evaluate_parts(cx, left)?, numerals::evaluate(cx, right)?);
-                    let (turned, stated) = (cx.symmetric(own)?, cx.chain(fact, other)?);
+                    let own = numerals::evaluate_parts(cx, left)?;
+                    let other = numerals::evaluate(cx, right)?;
+                    let turned = cx.symmetric(own)?;
+                    let stated = cx.chain(fact, other)?;
                     let clash = cx.chain(turned, stated)?;
                     [clash, numerals::decide_by_calculation(cx, clash.formula, Some(false))?.0]
                 }

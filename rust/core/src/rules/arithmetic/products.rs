@@ -70,7 +70,8 @@ fn likely_roots(cx: &mut Reasoner, system: &System) -> Vec<Polynomial> {
 fn completed_squares(polynomial: &Polynomial) -> Vec<Polynomial> {
     /// Each square brings new terms, so this need not end by itself.
     const MAX_STEPS: usize = 24;
-    let (mut rest, mut roots) = (polynomial.clone(), Vec::new());
+    let mut rest = polynomial.clone();
+    let mut roots = Vec::new();
     for _ in 0..MAX_STEPS.min(2 * polynomial.terms().len()) {
         let Some((monomial, coefficient)) = rest.pop_leading() else { break };
         let Some(half) = monomial.square_root() else { continue };

@@ -103,7 +103,8 @@ impl Calculus<'_> {
     /// Whether a goal below the root is one that the root's attempts cover: a goal of the lemma view,
     /// or the root itself with some of its antecedents assumed.
     fn restates_root(&self, context: &Context, goal: TermId) -> bool {
-        let (syntax, terms) = (self.facts.syntax, &context.terms);
+        let syntax = self.facts.syntax;
+        let terms = &context.terms;
         let Some([list, formula]) = terms.as_sequent(goal) else { return true };
         let mut assumed = 0;
         let mut claim = context.goal;

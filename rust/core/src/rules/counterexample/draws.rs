@@ -102,7 +102,8 @@ impl SetDraw<'_> {
         for &other in &recipe.needs {
             self.assign(other);
         }
-        let (symbol, operands) = (recipe.formula.symbol, &recipe.formula.operands);
+        let symbol = recipe.formula.symbol;
+        let operands = &recipe.formula.operands;
         if operands.is_empty() {
             return Some(Object::Truth(true));
         }

@@ -16,7 +16,8 @@ const SMALL_DRAWS: [u64; 2] = [12, 60];
 
 /// Values that make the context's hypotheses true and its goal false.
 pub fn refute(evaluator: &Evaluator, index: &Index, context: &Context) -> Option<String> {
-    let (theory, settings) = (evaluator.theory, evaluator.settings);
+    let theory = evaluator.theory;
+    let settings = evaluator.settings;
     let mut reading = FiniteReading::default();
     let goal = reading.read(theory, context, context.goal)?;
     let mut hypotheses = Vec::new();

@@ -130,7 +130,9 @@ impl Refuter {
         if self.models.as_ref().is_some_and(Vec::is_empty) {
             return None;
         }
-        let (theory, terms, settings) = (evaluator.theory, evaluator.terms, evaluator.settings);
+        let theory = evaluator.theory;
+        let terms = evaluator.terms;
+        let settings = evaluator.settings;
         let (assumptions, formula) = match terms.as_sequent(goal) {
             Some([list, formula]) => (terms.assumptions(list), formula),
             None => (Default::default(), goal),
@@ -162,7 +164,9 @@ impl Refuter {
             let count = if variables.is_empty() { 1 } else { settings.draws };
             let seeds =
                 (0..count).take_while(|seed| seed % 16 > 0 || !(evaluator.is_interrupted)());
-            let (evaluator, variables, hypotheses) = (&evaluator, &variables, &hypotheses);
+            let evaluator = &evaluator;
+            let variables = &variables;
+            let hypotheses = &hypotheses;
             seeds.filter_map(move |seed| evaluator.draw(seed, variables, hypotheses, antecedent))
         };
         let models =
@@ -264,13 +268,15 @@ impl Evaluator<'_> {
             assignment[place].1 = Value::Number(number);
             Some(self.amount(a, assignment)? - self.amount(b, assignment)?)
         };
-        let (at_one, at_two) = (difference(whole(1))?, difference(whole(2))?);
+        let at_one = difference(whole(1))?;
+        let at_two = difference(whole(2))?;
         let slope = Some(&at_two - &at_one).filter(|slope| !slope.is_zero())?;
         difference(whole(1) - at_one / slope).map(drop)
     }
 
     fn describe(&self, assignment: &Assignment) -> String {
-        let (theory, terms) = (self.theory, self.terms);
+        let theory = self.theory;
+        let terms = self.terms;
         let entry = |(variable, value): &(TermId, Value)| match value {
             Value::Truth(truth) => format!("{} = {truth}", theory.spell(terms, *variable)),
             Value::Number(number) => format!("{} = {number}", theory.spell(terms, *variable)),

@@ -118,7 +118,9 @@ fn dividends(cx: &Reasoner, formula: TermId, found: &mut Vec<Dividend>) {
             found.push(Dividend { term, modulus });
         }
         ("-." | "or" | "or3" | "and" | "<->" | "=" | "=/=" | "e." | "<" | "<_", parts) => {
-            parts.iter().for_each(|&part| dividends(cx, part, found));
+            for &part in parts.iter() {
+                dividends(cx, part, found);
+            }
         }
         _ => {}
     }

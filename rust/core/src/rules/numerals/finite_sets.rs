@@ -53,7 +53,8 @@ pub(super) fn over_all(cx: &mut Reasoner, sum: TermId) -> Option<Fact> {
         cx.by("( x e. A -> ph ) => A. x e. A ph", &[each])
     })?;
     // The lemma has a second way to bound the range, with a variable that plays no part here.
-    let (range, zero) = (cx.result(inclusion), cx.small_numeral(0)?);
+    let range = cx.result(inclusion);
+    let zero = cx.small_numeral(0)?;
     let rule = r"( B C_ ( ZZ>= ` M ) \/ B e. Fin ) & A C_ B & A. k e. A C e. CC => sum_ k e. A C = sum_ k e. B if ( k e. A , C , 0 )";
     cx.by_with(rule, &[set, range, body, zero], &[inclusion, is_complex])
 }
@@ -80,9 +81,11 @@ pub(super) fn count(cx: &mut Reasoner, size: TermId, set: TermId) -> Option<Fact
 fn enclose(cx: &mut Reasoner, set: TermId) -> Option<Fact> {
     let ("rab", &[variable, domain, condition]) = cx.read(set).parts() else { return None };
     let members: Vec<_> = cx.evaluator().witnesses(variable, domain, condition).collect();
-    let (least, greatest) = (members.iter().min()?, members.iter().max()?);
+    let least = members.iter().min()?;
+    let greatest = members.iter().max()?;
     // The numbers that the set mentions are bounds that arithmetic can often prove.
-    let (mut numbers, mut parts) = (vec![whole(0), whole(1)], Vec::new());
+    let mut numbers = vec![whole(0), whole(1)];
+    let mut parts = Vec::new();
     cx.context.terms.walk(set, &mut |part, _| parts.push(part));
     numbers
         .extend(parts.into_iter().filter_map(|part| cx.evaluator().amount(part, &mut Vec::new())));
@@ -92,7 +95,8 @@ fn enclose(cx: &mut Reasoner, set: TermId) -> Option<Fact> {
     numbers.dedup();
 
     let member = cx.make("setvar", &[variable])?;
-    let (inside, mut range) = (cx.make("e.", &[member, domain])?, None);
+    let inside = cx.make("e.", &[member, domain])?;
+    let mut range = None;
     let implication = cx.without_assumptions(|cx| {
         cx.assuming(inside, |cx, _| {
             cx.assuming(condition, |cx, _| {

@@ -181,7 +181,9 @@ impl Add for &Polynomial {
 
     fn add(self, other: Self) -> Polynomial {
         let mut sum = self.clone();
-        other.terms().for_each(|(monomial, number)| sum.add_term(monomial.clone(), number.clone()));
+        for (monomial, number) in other.terms() {
+            sum.add_term(monomial.clone(), number.clone());
+        }
         sum
     }
 }
@@ -191,7 +193,9 @@ impl Sub for &Polynomial {
 
     fn sub(self, other: Self) -> Polynomial {
         let mut difference = self.clone();
-        other.terms().for_each(|(monomial, number)| difference.add_term(monomial.clone(), -number));
+        for (monomial, number) in other.terms() {
+            difference.add_term(monomial.clone(), -number);
+        }
         difference
     }
 }
@@ -201,7 +205,9 @@ impl Mul for &Polynomial {
 
     fn mul(self, other: Self) -> Polynomial {
         let mut product = Polynomial::default();
-        self.terms().for_each(|(monomial, number)| product.add_multiple(other, monomial, number));
+        for (monomial, number) in self.terms() {
+            product.add_multiple(other, monomial, number);
+        }
         product
     }
 }

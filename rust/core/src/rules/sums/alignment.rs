@@ -45,7 +45,8 @@ fn aligned(
     }
     let left = align(cx, a, &spellings).or_else(|| cx.reflexive(a))?;
     let right = align(cx, b, &spellings).or_else(|| cx.reflexive(b))?;
-    let (a, b) = (cx.result(left), cx.result(right));
+    let a = cx.result(left);
+    let b = cx.result(right);
     let middle = if a == b { cx.reflexive(a)? } else { prove(cx, a, b)? };
     let start = cx.chain(left, middle)?;
     cx.meet(start, right)

@@ -120,7 +120,8 @@ fn share(cx: &mut Reasoner, ranging: Ranging, term: TermId) -> Option<TermId> {
     } else if !has_sum(cx, term) {
         let size = cx.make("#", &[ranging.domain])?;
         let count = sizes::size(cx, size).map_or(size, |equation| cx.result(equation));
-        let (amount, divisor) = (ring::polynomial(cx, term)?, ring::polynomial(cx, count)?);
+        let amount = ring::polynomial(cx, term)?;
+        let divisor = ring::polynomial(cx, count)?;
         return match exact_quotient(cx, &amount, &divisor) {
             Some(quotient) => ring::spelled(cx, &quotient),
             None => cx.make("/", &[term, count]),

@@ -164,7 +164,8 @@ fn follow(cx: &mut Reasoner, goal: TermId, plan: &[SumConversion]) -> Option<Rew
 /// Proves the rewritten goal, and from that the goal itself.
 fn finish(cx: &mut Reasoner, goal: TermId, state: &Rewritten, by_ring_alone: bool) -> Option<Fact> {
     let [left, right] = state.sides;
-    let (a, b) = (cx.result(left), cx.result(right));
+    let a = cx.result(left);
+    let b = cx.result(right);
     let rewritten = cx.make(cx.read(goal).name, &[a, b])?;
     let fact = cx.privately(|cx| {
         let given = cx.facts[cx.scope()].facts.len();

@@ -48,7 +48,8 @@ fn power(base: &Number, exponent: &BigInt) -> Option<Number> {
     if base.is_zero() && exponent.is_negative() {
         return None;
     }
-    let (bits, exponent) = (base.numer().bits().max(base.denom().bits()) - 1, exponent.to_i32()?);
+    let bits = base.numer().bits().max(base.denom().bits()) - 1;
+    let exponent = exponent.to_i32()?;
     (bits * u64::from(exponent.unsigned_abs()) <= MAX_BITS).then(|| base.pow(exponent))
 }
 
@@ -62,8 +63,10 @@ fn logarithm(base: &Number, number: &Number) -> Option<i32> {
     // The height of a fraction is the larger of its numerator and its denominator. The height of a
     // power is a power of the height, which leaves only the sign of the exponent open.
     let height = |fraction: &Number| fraction.numer().max(fraction.denom()).clone();
-    let (factor, wanted) = (height(base), height(number));
-    let (mut reached, mut size) = (BigInt::one(), 0);
+    let factor = height(base);
+    let wanted = height(number);
+    let mut reached = BigInt::one();
+    let mut size = 0;
     while reached < wanted {
         reached *= &factor;
         size += 1;

@@ -218,7 +218,8 @@ impl Evaluator<'_> {
         };
         let mut has_setvar = false;
         self.terms.walk(range, &mut |part, _| has_setvar |= self.is_setvar(part));
-        let (first, last) = (self.amount(first, assignment)?, self.amount(last, assignment)?);
+        let first = self.amount(first, assignment)?;
+        let last = self.amount(last, assignment)?;
         let is_short = &last - &first < whole(self.settings.max_range);
         if has_setvar || !first.is_integer() || !last.is_integer() || !is_short {
             return None;

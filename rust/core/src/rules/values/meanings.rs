@@ -379,7 +379,8 @@ impl Evaluator<'_> {
     }
 
     fn axioms_fit_truth_tables(&self) -> bool {
-        let (theory, database) = (self.theory, &*self.theory.database);
+        let theory = self.theory;
+        let database = &*self.theory.database;
         let is_axiom = |label| database[label].kind == Kind::Axiom;
         let mut axioms = theory.lemmas().inherited().iter().filter(|lemma| is_axiom(lemma.label));
         // An axiom that the grammar cannot read might say anything.

@@ -30,11 +30,12 @@ impl SolverRun {
         task: impl Fn(&mut Searcher, LemmaId) -> Finding + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let Schedule { budget, threads, breadth, keeps_views, settings, rules } = schedule;
-        let (team_size, teams) =
-            (budget.team_size(threads, theorems.len()), breadth.min(theorems.len()));
+        let team_size = budget.team_size(threads, theorems.len());
+        let teams = breadth.min(theorems.len());
         let (sender, outcomes) = mpsc::channel();
         let run = Self { outcomes, cancelled: Arc::default() };
-        let (next, cancelled) = (AtomicUsize::new(0), Arc::clone(&run.cancelled));
+        let next = AtomicUsize::new(0);
+        let cancelled = Arc::clone(&run.cancelled);
         let work = Arc::new(move || {
             let strategy =
                 Strategy { model: &model, rules, settings: &settings, uses_clauses: true };

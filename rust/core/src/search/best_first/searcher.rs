@@ -115,7 +115,8 @@ impl<'a> Searcher<'a> {
 
     /// Values of the variables under which the context's hypotheses hold and its goal does not.
     pub fn counterexample(&self, context: Context) -> Option<String> {
-        let (index, clock) = (self.team.strategy.model.index(), Cell::new(ThreadTime::now()));
+        let index = self.team.strategy.model.index();
+        let clock = Cell::new(ThreadTime::now());
         let meter = Meter::new(Budget { passes: None, ..self.left() });
         refutation(self.theory, index, context, &|| self.team.is_spent(&meter, &clock))
     }
@@ -128,9 +129,11 @@ impl<'a> Searcher<'a> {
     /// Grows a tree for the context's goal within `budget`, and returns its proof.
     pub fn prove(&mut self, context: &Context, budget: Budget) -> Result<(Outline, StepId), Stop> {
         self.clock = self.meter.charge_since(self.clock);
-        let (meter, shared) = (Meter::new(budget), SharedProofs::new());
+        let meter = Meter::new(budget);
+        let shared = SharedProofs::new();
         let tree = Tree::new(context.terms.tokens(context.goal));
-        let (team, mut ranker) = (self.team, self.take_ranker(context));
+        let team = self.team;
+        let mut ranker = self.take_ranker(context);
         let work = |number, ranker: &mut dyn Ranker| {
             team.work(context, &tree, &shared, &meter, number, ranker)
         };
@@ -186,7 +189,8 @@ impl<'a> Searcher<'a> {
         let strategy =
             Strategy { rules: WITHOUT_PROCEDURES, uses_clauses: false, ..self.team.strategy };
         let brief = Team { strategy, size: 1, is_brief: true, ..self.team };
-        let (team, view) = (std::mem::replace(&mut self.team, brief), self.view.take());
+        let team = std::mem::replace(&mut self.team, brief);
+        let view = self.view.take();
         let tree_goals = self.tree_goals;
         let found = self.prove(context, budget);
         (self.team, self.view, self.tree_goals) = (team, view, tree_goals);
@@ -203,8 +207,9 @@ impl<'a> Searcher<'a> {
         budget: Budget,
     ) -> Result<(Outline, StepId), Stop> {
         self.clock = self.meter.charge_since(self.clock);
-        let (meter, outline, clock) =
-            (Meter::new(budget), Outline::default(), Cell::new(self.clock));
+        let meter = Meter::new(budget);
+        let outline = Outline::default();
+        let clock = Cell::new(self.clock);
         let mut ranker = self.take_ranker(context);
         // A round's work grows exponentially, so passes count polls of the clock, not rounds.
         let is_over = |bytes| {
@@ -252,7 +257,9 @@ impl<'a> Searcher<'a> {
         let subgoals = explain(&mut finding, self.diagnoses);
         meter.charge_since(self.clock);
         let tree_goals = if finding.proof.is_ok() { self.tree_goals } else { 0 };
-        let (seconds, passes, view) = (meter.seconds(), meter.passes(), view.unwrap_or_default());
+        let seconds = meter.seconds();
+        let passes = meter.passes();
+        let view = view.unwrap_or_default();
         Outcome { theorem, finding, seconds, passes, expanded, tree_goals, subgoals, view }
     }
 }

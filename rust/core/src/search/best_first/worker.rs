@@ -48,7 +48,8 @@ struct Passes {
 
 impl<'a> BestFirstWorker<'a> {
     pub fn new(strategy: Strategy<'a>, tree: &'a Tree, solver: Solver<'a>, number: u32) -> Self {
-        let (theory, settings) = (strategy.model.theory(), strategy.settings.best_first);
+        let theory = strategy.model.theory();
+        let settings = strategy.settings.best_first;
         let catalogue = strategy.model.catalogue();
         Self {
             solver,
@@ -66,9 +67,12 @@ impl<'a> BestFirstWorker<'a> {
     /// other threads hold all that can be done there, and never more than `passes_left`.
     pub fn pass(&mut self, passes_left: u64) -> u64 {
         let mut passes = Passes { left: passes_left.max(1), used: 1 };
-        let (tree, start) = (self.tree, self.solver.work());
+        let tree = self.tree;
+        let start = self.solver.work();
         let first_tick = self.solver.ticks();
-        let (mut node_id, mut path, mut is_cycle) = (Tree::ROOT, Vec::new(), false);
+        let mut node_id = Tree::ROOT;
+        let mut path = Vec::new();
+        let mut is_cycle = false;
         loop {
             let Some(goal) = self.goal(node_id).filter(|&goal| {
                 !*self.solver.on_path(goal) && path.len() < self.settings.max_depth
@@ -204,7 +208,8 @@ impl<'a> BestFirstWorker<'a> {
     /// The child with the least priority. It opens the next move if that is the one.
     fn choose(&mut self, node_id: GoalNodeId, goal: GoalId) -> Option<ApplicationId> {
         let priorities = self.tree.children(node_id).filter_map(|(id, application)| {
-            let (visitors, is_leaf) = (application.visitors(), application.goals().is_none());
+            let visitors = application.visitors();
+            let is_leaf = application.goals().is_none();
             let is_foreign = is_leaf && application.effort.worker.load(Relaxed) != self.number;
             // Only one thread at a time works at a leaf.
             if application.state() != ApplicationState::Open || (is_leaf && visitors > 0) {
@@ -252,7 +257,8 @@ impl<'a> BestFirstWorker<'a> {
                 }
             }
         };
-        let (ranked, state) = (RankedMove { cost, ..ranked }, ApplicationState::Claimed);
+        let ranked = RankedMove { cost, ..ranked };
+        let state = ApplicationState::Claimed;
         let id = self.tree.add_child(ApplicationNode::new(node_id, ranked, detail, state));
         if let Some(subgoals) = subgoals {
             let tokens = subgoals.into_iter().map(|term| self.solver.context.terms.tokens(term));

@@ -107,7 +107,8 @@ fn rescore(moves: &mut [RankedMove], scores: &[f32]) {
     let before: Vec<_> = moves.iter().map(|ranked| -ranked.cost).collect();
     let ((old_top, old_total), (top, total)) = (spread(&before), spread(scores));
     for (ranked, &score) in moves.iter_mut().zip(scores) {
-        let (old, new) = (old_top + f64::from(ranked.cost), top - f64::from(score));
+        let old = old_top + f64::from(ranked.cost);
+        let new = top - f64::from(score);
         let change = (new - old) + (total - old_total);
         ranked.cost = (ranked.cost + change as f32).max(ranked.cost.min(0.0));
     }
@@ -146,7 +147,8 @@ impl Ranker for Reranker<'_> {
         if !self.asks_about(situation) {
             return self.inner.rank_clauses(calculus, context, unifier, situation, max_cost, out);
         }
-        let (mut moves, goal) = (Vec::new(), situation.goal.term);
+        let mut moves = Vec::new();
+        let goal = situation.goal.term;
         let appraisal = self.inner.rank_clauses(
             calculus,
             context,

@@ -133,7 +133,8 @@ impl GoalNode {
     pub fn claim_ranking(&self) -> bool {
         // The state is read first, since even a failed swap would take the node's cache line from
         // the other cores.
-        let (from, to) = (Phase::Valued as u8, Phase::Ranking as u8);
+        let from = Phase::Valued as u8;
+        let to = Phase::Ranking as u8;
         self.phase.load(Relaxed) <= from
             && self.phase.compare_exchange(from, to, AcqRel, Acquire).is_ok()
     }
@@ -305,7 +306,8 @@ impl ApplicationNode {
     }
 
     pub(super) fn claim(&self) -> bool {
-        let (from, to) = (ApplicationState::Queued as u8, ApplicationState::Claimed as u8);
+        let from = ApplicationState::Queued as u8;
+        let to = ApplicationState::Claimed as u8;
         self.state.compare_exchange(from, to, AcqRel, Acquire).is_ok()
     }
 

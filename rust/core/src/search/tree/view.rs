@@ -31,11 +31,14 @@ pub struct NodeView {
 impl Tree {
     pub(crate) fn view(&self, theory: &Theory, catalogue: Option<&Catalogue>) -> Vec<NodeView> {
         let (mut nodes, mut terms) = (Vec::<NodeView>::new(), theory.terms.branch());
-        let (mut pending, mut seen) = (VecDeque::from([(Self::ROOT, 0)]), FxHashSet::default());
+        let mut pending = VecDeque::from([(Self::ROOT, 0)]);
+        let mut seen = FxHashSet::default();
         let is_proved = |&node_id: &GoalNodeId| matches!(self[node_id].status(), Status::Proved(_));
         while let Some((node_id, parent)) = pending.pop_front().filter(|_| nodes.len() < MAX_NODES)
         {
-            let (here, tally, is_new) = (nodes.len(), self[node_id].tally(), seen.insert(node_id));
+            let here = nodes.len();
+            let tally = self[node_id].tally();
+            let is_new = seen.insert(node_id);
             let mut children: Vec<_> =
                 self.children(node_id).map(|(_, application)| application).collect();
             children.retain(|application| application.state() != ApplicationState::Queued);
@@ -58,7 +61,8 @@ impl Tree {
                 prior: None,
             });
             for application in children.into_iter().filter(|_| is_new) {
-                let (tally, goals) = (application.tally(), application.goals());
+                let tally = application.tally();
+                let goals = application.goals();
                 pending.extend(goals.into_iter().flatten().map(|&below| (below, nodes.len())));
                 nodes.push(NodeView {
                     up: nodes.len() - here,

@@ -72,7 +72,9 @@ impl GuideBatch {
         askers: &mut [Asker],
     ) -> Result<u32, G::Error> {
         self.clear();
-        askers.iter().for_each(|asker| self.gather(theory, index, asker));
+        for asker in askers.iter() {
+            self.gather(theory, index, asker);
+        }
 
         let mut logits = Vec::new();
         let mut proposals = Vec::new();
@@ -154,7 +156,9 @@ impl GuideBatch {
                 }
             }
         }
-        asker.questions.known.rows().for_each(|tokens| self.known.push_slice(tokens));
+        for tokens in asker.questions.known.rows() {
+            self.known.push_slice(tokens);
+        }
     }
 }
 

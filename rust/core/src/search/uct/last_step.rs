@@ -120,11 +120,15 @@ impl LastStep {
                 self.matcher.start(lemma);
                 if self.matcher.fit(&context.terms, needed, stated) {
                     let values = self.matcher.values(lemma);
-                    found.iter_mut().zip(values).for_each(|(it, &value)| *it |= Sieve::bit(value));
+                    for (it, &value) in found.iter_mut().zip(values) {
+                        *it |= Sieve::bit(value);
+                    }
                     fits = true;
                 }
             }
-            allowed.iter_mut().zip(found).for_each(|(allowed, found)| *allowed &= found);
+            for (allowed, found) in allowed.iter_mut().zip(found) {
+                *allowed &= found;
+            }
             fits && !allowed.contains(&0)
         });
         self.matcher.start(lemma);

@@ -72,7 +72,8 @@ impl GuidedRun {
 
     /// Runs one round, and returns the searches that ended in it. An error ends the whole run.
     pub fn round<G: Guide>(&mut self, guide: &mut G) -> Result<Vec<Outcome>, G::Error> {
-        let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
+        let theory = Arc::clone(&self.theory);
+        let index = Arc::clone(&self.index);
         let advance = |search: &mut GuidedSearch, quota| search.advance(&theory, &index, quota);
         let ended = self.ask(guide).and_then(|()| Ok(self.advance(advance)?));
         if ended.is_err() {
@@ -84,7 +85,8 @@ impl GuidedRun {
 
     /// Runs for about `time` under the [`StandIn`], of which each thread has its own.
     pub fn round_with_stand_ins(&mut self, time: Duration) -> Result<Vec<Outcome>, GuideError> {
-        let (theory, index) = (Arc::clone(&self.theory), Arc::clone(&self.index));
+        let theory = Arc::clone(&self.theory);
+        let index = Arc::clone(&self.index);
         let guide = |seed| StandIn::new(&theory, seed);
         let time = time / self.active.len().max(1) as u32;
         self.advance(|search, quota| search.advance_alone(&theory, &index, quota, &guide, time))
@@ -119,7 +121,9 @@ impl GuidedRun {
         let mut askers: Vec<_> = self.active.iter_mut().flat_map(GuidedSearch::askers).collect();
         let total = self.buffers.ask(&self.theory, &self.index, guide, &mut askers)?;
         let share = start.elapsed() / total.max(1);
-        self.active.iter().for_each(|search| search.meter.charge(share * search.waiting() as u32));
+        for search in self.active.iter() {
+            search.meter.charge(share * search.waiting() as u32);
+        }
         Ok(())
     }
 }

@@ -158,7 +158,8 @@ impl GuidedSearch {
         let expanded = workers.into_iter().map(|worker| worker.expanded).sum();
         drop(tree);
         meter.charge_since(start);
-        let (seconds, passes) = (meter.seconds(), meter.passes());
+        let seconds = meter.seconds();
+        let passes = meter.passes();
         Outcome {
             theorem,
             finding: proof.into(),

@@ -99,7 +99,8 @@ impl GuidedWorker {
     }
 
     fn descend(&mut self, shared: SharedTree, node_id: GoalNodeId) -> bool {
-        let (tree, node) = (shared.tree, &shared.tree[node_id]);
+        let tree = shared.tree;
+        let node = &shared.tree[node_id];
         if !node.is_open() {
             return false;
         } else if node.claim_ranking() {
@@ -127,7 +128,8 @@ impl GuidedWorker {
 
     /// Opens the best entry of a goal's queue that is not circular, or asks the guide about it.
     fn expand(&mut self, shared: SharedTree, node_id: GoalNodeId) {
-        let (tree, node) = (shared.tree, &shared.tree[node_id]);
+        let tree = shared.tree;
+        let node = &shared.tree[node_id];
         loop {
             let queued = tree.queued(node_id).min_by(|a, b| a.1.cost.total_cmp(&b.1.cost));
             let unasked = self.sorted.next_move(tree, node_id).filter(|next| {
@@ -161,7 +163,8 @@ impl GuidedWorker {
 
     /// Makes the goals of a claimed application, unless one repeats a goal above it.
     fn open(&mut self, shared: SharedTree, id: ApplicationId) -> bool {
-        let (tree, application) = (shared.tree, &shared.tree[id]);
+        let tree = shared.tree;
+        let application = &shared.tree[id];
         let Move::Lemma(lemma) = application.choice else {
             unreachable!("a guide ranks only lemmas")
         };
@@ -226,7 +229,8 @@ impl GuidedWorker {
     ) -> Result<Option<GoalsLeft>, GuideError> {
         let theory = shared.theory;
         let goal = self.term(shared, node_id);
-        let (lemma, theorem) = (&theory[lemma], theory[self.context.theorem].label);
+        let lemma = &theory[lemma];
+        let theorem = theory[self.context.theorem].label;
         let free = &lemma.unconstrained;
         let terms =
             theory.read_tokens(&mut self.context.terms, free.iter().map(|free| free.1), values);

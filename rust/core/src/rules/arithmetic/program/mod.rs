@@ -201,7 +201,9 @@ fn dependency<'a>(
             };
             let ratio = -coefficient / pivot.coefficient(monomial);
             rest.add_multiple(pivot, &Monomial::default(), &ratio);
-            factors.iter_mut().zip(own).for_each(|(factor, more)| *factor += more * &ratio);
+            for (factor, more) in factors.iter_mut().zip(own) {
+                *factor += more * &ratio;
+            }
         }
     }
     None

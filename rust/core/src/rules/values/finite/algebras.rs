@@ -89,7 +89,8 @@ impl Algebra {
     }
 
     fn one(&self) -> Option<usize> {
-        let (all, times) = (0..self.elements.len(), self.multiplication?);
+        let all = 0..self.elements.len();
+        let times = self.multiplication?;
         all.clone().find(|&one| all.clone().all(|a| times(one, a) == a && times(a, one) == a))
     }
 }
@@ -176,7 +177,8 @@ impl Algebras {
 #[test]
 fn each_algebra_obeys_the_laws_of_its_kind() {
     for algebra in &TABLES {
-        let (size, plus) = (algebra.elements.len(), algebra.addition);
+        let size = algebra.elements.len();
+        let plus = algebra.addition;
         for number in 0..size.pow(3) {
             let [a, b, c] = [number % size, number / size % size, number / size / size];
             assert!(plus(a, b) < size && plus(a, 0) == a && plus(0, a) == a, "{}", algebra.name);

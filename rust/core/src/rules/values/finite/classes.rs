@@ -31,7 +31,8 @@ impl FiniteModel {
                 _ => None,
             },
             (Pair, [a, b]) => {
-                let (a, b) = (self.set(a)?, self.set(b)?);
+                let a = self.set(a)?;
+                let b = self.set(b)?;
                 Some(self.sets.pair(a, b))
             }
             (If, [condition, a, b]) => {
@@ -47,7 +48,8 @@ impl FiniteModel {
             }
             (Operate, [a, operation, b]) if operation.symbol == Functions => self.functions(b, a),
             (Operate, [a, operation, b]) => {
-                let (a, b) = (self.set(a)?, self.set(b)?);
+                let a = self.set(a)?;
+                let b = self.set(b)?;
                 let argument = self.sets.pair(a, b);
                 self.value(operation, argument)
             }
@@ -145,13 +147,15 @@ impl FiniteModel {
     fn listed_pairs(&mut self, class: &Expression) -> Option<Vec<[SetId; 2]>> {
         match (class.symbol, &class.operands[..]) {
             (Product, [a, b]) => {
-                let (left, right) = (self.members(a)?, self.members(b)?);
+                let left = self.members(a)?;
+                let right = self.members(b)?;
                 self.spend(left.len() * right.len())?;
                 Some(left.iter().flat_map(|&a| right.iter().map(move |&b| [a, b])).collect())
             }
             (Converse, [a]) => Some(self.pairs(a)?.into_iter().map(|[a, b]| [b, a]).collect()),
             (Composition, [outer, inner]) => {
-                let (outer, inner) = (self.pairs(outer)?, self.pairs(inner)?);
+                let outer = self.pairs(outer)?;
+                let inner = self.pairs(inner)?;
                 self.spend(outer.len() * inner.len() / 4)?;
                 let mut pairs = Vec::new();
                 for [a, b] in inner {
@@ -202,7 +206,8 @@ impl FiniteModel {
 
     /// The set of all functions from one set to another.
     fn functions(&mut self, from: &Expression, to: &Expression) -> Option<SetId> {
-        let (arguments, values) = (self.members(from)?, self.members(to)?);
+        let arguments = self.members(from)?;
+        let values = self.members(to)?;
         if arguments.len().max(values.len()) > MAX_BASE {
             return None;
         }

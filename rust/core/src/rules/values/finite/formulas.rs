@@ -100,13 +100,15 @@ impl FiniteModel {
                 Some(self.holds_all(b, &members)? && !self.are_equal(a, b)?)
             }
             (Transitive, [a]) => {
-                let (set, members) = (self.set(a)?, self.members(a)?);
+                let set = self.set(a)?;
+                let members = self.members(a)?;
                 let mut inner = members.iter().flat_map(|&it| self.sets.members(it));
                 Some(inner.all(|&it| self.sets.contains(set, it)))
             }
             (Numeric(name), [a, b]) => relate(name, &self.number(a)?, &self.number(b)?),
             (Related, [a, relation, b]) => {
-                let (a, b) = (self.set(a)?, self.set(b)?);
+                let a = self.set(a)?;
+                let b = self.set(b)?;
                 let sizes = [a, b].map(|set| self.sets.members(set).len());
                 match relation.symbol {
                     Equinumerous => Some(sizes[0] == sizes[1]),
