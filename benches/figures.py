@@ -35,6 +35,7 @@ ABLATIONS = {
     "The lemma view": "views.to_clauses_at_root=-30 views.to_lemmas=inf",
     "Facts derived forwards": "views.forward_clauses=0",
     "Proofs shared between goals and views": "views.shares_facts=false",
+    "Procedures in the clause view": "views.asks_at_sequents=false",
     "Equality": "context.equality=false",
     "Types": "context.types=false",
     "Saturation": "context.share=0",

@@ -28,7 +28,9 @@ impl Environment<'_> {
 
     pub fn finish(&mut self, state: StateId) -> Result<Certificate, ProofError> {
         self.history.go_to(&mut self.unifier, state);
-        (self.goal_count(state) == 0).then_some(()).ok_or(ProofError::Incomplete)?;
+        if self.goal_count(state) > 0 {
+            return Err(ProofError::Incomplete);
+        }
         let theory = self.theory;
         let outline = self.outline;
         let reasons = self.history.reasons(state);

@@ -141,7 +141,9 @@ impl Environment<'_> {
     }
 
     pub(super) fn unify(&mut self, a: Bound, b: Bound) -> Result<(), Refusal> {
-        let unifies = self.unifier.bindings.unify(&self.context.terms, a, b);
-        Ok(unifies.then_some(()).ok_or("it does not unify with the goal")?)
+        if !self.unifier.bindings.unify(&self.context.terms, a, b) {
+            return Err("it does not unify with the goal".into());
+        }
+        Ok(())
     }
 }

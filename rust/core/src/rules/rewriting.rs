@@ -40,7 +40,7 @@ impl Rule for Rewriting {
         if differing_operands(maker.facts, maker.context, [left, right]).is_some() {
             out.push(Choice::Congruence);
         }
-        let abilities = maker.facts.abilities;
+        let abilities = maker.facts.abilities(maker.context);
         let is_open = maker.context.terms[maker.made.instance.term].open;
         if !(is_open && abilities.rewrites_formulas && abilities.rewrites_classes) {
             return;
@@ -118,7 +118,7 @@ pub fn sites(facts: &mut Facts, context: &Context, formula: TermId, sites: &mut 
 /// A bit for each operand of `term` that may be rewritten. Under a binder, a clause must do it.
 fn rewritable(facts: &mut Facts, context: &Context, term: TermId) -> u64 {
     let terms = &context.terms;
-    let abilities = facts.abilities;
+    let abilities = facts.abilities(context);
     let is_allowed = abilities.rewrites_formulas
         && !terms.operands(term).is_empty()
         && (abilities.rewrites_classes || facts.theory.grammar.is_connective(terms[term].head))

@@ -197,6 +197,8 @@ settings! {
         to_lemmas: f32 = 4.0,
         /// Whether a proved formula closes other goals that have the assumptions which it used.
         shares_facts: bool = true,
+        /// Whether the procedures are asked about the goals of the clause view.
+        asks_at_sequents: bool = true,
         /// The most clauses by which facts are derived forwards.
         forward_clauses: usize = 300,
     }

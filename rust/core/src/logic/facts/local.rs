@@ -120,7 +120,7 @@ impl Facts<'_> {
         let class =
             syntax.as_class.exists().then(|| syntax.as_class.of(&mut context.terms, &[variable]));
         if by == Elimination::Strip {
-            if !self.abilities.strips[kind] {
+            if !self.abilities(context).strips[kind] {
                 return None;
             }
             local.conditions.extend(
@@ -130,7 +130,7 @@ impl Facts<'_> {
             );
             return Some(LocalClause { conclusion: body, ..local });
         }
-        if !self.abilities.instantiates[kind] || local.values >= MAX_VALUES {
+        if !self.abilities(context).instantiates[kind] || local.values >= MAX_VALUES {
             return None;
         }
         let pair =

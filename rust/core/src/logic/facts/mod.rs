@@ -13,7 +13,7 @@ mod scope;
 mod variables;
 
 use std::ops::{Index, Range};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use local::LocalClause;
 pub use nearby::{NearbyProof, NearbySteps};
@@ -42,7 +42,7 @@ pub struct Facts<'a> {
     pub catalogue: &'a Catalogue,
     pub syntax: &'a Syntax,
     pub outline: &'a Outline,
-    pub abilities: Abilities,
+    abilities: OnceLock<Abilities>,
     /// What a policy has said of the clauses, once it has been asked.
     pub advice: Option<Advice>,
     /// The steps of similar and recent proofs, once the search has run long enough to read them.
@@ -131,7 +131,7 @@ impl<'a> Facts<'a> {
             catalogue,
             syntax: &theory.syntax,
             outline,
-            abilities: Abilities::new(theory, context),
+            abilities: OnceLock::new(),
             advice: None,
             nearby: None,
             none: context.terms.no_assumptions(),
@@ -149,6 +149,11 @@ impl<'a> Facts<'a> {
             setvars: None,
             scope_bytes: 0,
         }
+    }
+
+    /// They are looked up at first need, since shortening starts many searches that never ask.
+    pub fn abilities(&self, context: &Context) -> Abilities {
+        *self.abilities.get_or_init(|| Abilities::new(self.theory, context))
     }
 
     /// Roughly how much memory it holds.
@@ -170,9 +175,9 @@ impl<'a> Facts<'a> {
     pub fn equation(&self, context: &Context, formula: TermId) -> Option<[TermId; 2]> {
         let sides = self.syntax.equation(&context.terms, formula)?;
         let can_rewrite = if self.syntax.equals.heads(&context.terms, formula) {
-            self.abilities.rewrites_classes
+            self.abilities(context).rewrites_classes
         } else {
-            self.abilities.rewrites_formulas
+            self.abilities(context).rewrites_formulas
         };
         can_rewrite.then_some(sides)
     }

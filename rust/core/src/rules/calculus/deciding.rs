@@ -63,7 +63,10 @@ impl Calculus<'_> {
         let sequent = context.terms.as_sequent(goal.term);
         let formula = sequent.map_or(goal.term, |[_, formula]| formula);
         let is_root = goal.term == context.goal;
-        if sequent.is_some() && (context.terms[formula].open || formula == context.goal) {
+        let is_left_out = !self.setup.settings.views.asks_at_sequents
+            || context.terms[formula].open
+            || formula == context.goal;
+        if sequent.is_some() && is_left_out {
             return Verdict::Open;
         }
         let request = Request { goal: goal.term, effort: 0, is_root, is_interrupted };

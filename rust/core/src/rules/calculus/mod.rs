@@ -64,11 +64,12 @@ pub struct Calculus<'a> {
 impl<'a> Calculus<'a> {
     pub fn new(setup: Setup<'a>, context: &mut Context, outline: &'a Outline) -> Self {
         let facts = Facts::new(setup.theory, setup.catalogue, context, outline);
+        let has_clause_view = setup.uses_clauses && facts.abilities(context).glue;
         let grammar = &setup.theory.grammar;
         let terms = &mut context.terms;
         let [first, second] = [0, 1].map(|number| grammar.work(terms, grammar.formula, number));
         Self {
-            has_clause_view: setup.uses_clauses && facts.abilities.glue,
+            has_clause_view,
             facts,
             fuel_burnt: 0,
             setup,
