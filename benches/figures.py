@@ -214,11 +214,13 @@ def minimize(run: Run) -> Iterator[str]:
 
 def tidying(run: Run) -> Iterator[str]:
     """Found proofs beside the stored ones, on validation at 2 s"""
-    labels = mmcore.Database(run.set_mm).theorems("valid")[:: 4 * run.thinning]
+    # In a blinded database, the budget would go into doing without the open theorems.
+    database = mmcore.Database(run.set_mm, threads=1)
+    labels = database.theorems("valid")[:: 8 * run.thinning]
+    found = mmcore.Prover(database, consult="train").prove(labels, time=2)
+    rows = [{"label": it.label, "proof": it.proof, "disjoint": it.disjoint} for it in found]
     results = run.folder / "tidying.jsonl"
-    options = "--open-lemmas", "--time", 2, "--results", results
-    results.unlink(missing_ok=True)
-    python("-m", "mmcore", "prove", run.blinded(split="valid"), *labels, *options, check=False)
+    write_atomically(results, "".join(json.dumps(row) + "\n" for row in rows).encode())
     yield python(BENCHES / "shortening.py", "tidy", run.set_mm, results)
 
 
