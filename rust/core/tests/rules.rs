@@ -69,6 +69,25 @@ impl Rule for Sceptic {
     }
 }
 
+/// Calls itself without end.
+struct Endless;
+
+impl Rule for Endless {
+    fn name(&self) -> &'static str {
+        "endless"
+    }
+
+    fn effort(&self, _: &Reasoner, _: TermId) -> Option<u8> {
+        Some(0)
+    }
+
+    fn prove(&self, cx: &mut Reasoner, formula: TermId) -> Option<Fact> {
+        cx.matches("A C_ B", formula)?;
+        let fact = self.prove(cx, formula)?;
+        cx.symmetric(fact)
+    }
+}
+
 struct Faulty;
 
 impl Rule for Faulty {
@@ -132,6 +151,11 @@ fn a_counterexample_ends_the_search_at_once() {
 #[test]
 fn a_fault_in_a_rule_is_the_reason_of_that_search() {
     assert_eq!(prove("t $p |- A = B $= ? $.", &Faulty).finding.proof, Err(Stop::Fault));
+}
+
+#[test]
+fn a_rule_that_never_returns_does_not_overflow_the_stack() {
+    assert!(prove("t $p |- A C_ A $= ? $.", &Endless).finding.proof.is_ok());
 }
 
 #[derive(Clone, Default)]

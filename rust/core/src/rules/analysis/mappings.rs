@@ -95,7 +95,8 @@ pub fn as_mapping(cx: &mut Reasoner, function: TermId, variable: Option<TermId>)
             _ => cx.reflexive(function),
         };
     } else if let Some(definition) = definition(cx, function) {
-        return cx.then(definition, |cx, mapping| as_mapping(cx, mapping, variable));
+        return cx
+            .then(definition, |cx, mapping| cx.nested(|cx| as_mapping(cx, mapping, variable)));
     }
     let variable = variable.or_else(|| cx.fresh_setvar(function))?;
     if let Some(combined) = pointwise(cx, function, variable) {

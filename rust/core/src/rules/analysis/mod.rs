@@ -138,7 +138,7 @@ fn by_derivative(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
     let ("=", &[a, b]) = cx.read(goal).parts() else { return None };
     if around(cx, a, "_D").is_none() {
         let turned = cx.equation(b, a)?;
-        let fact = by_derivative(cx, turned)?;
+        let fact = cx.nested(|cx| by_derivative(cx, turned))?;
         return cx.symmetric(fact);
     }
     let preferred = if cx.name(b) == "|->" { Some(cx.operands(b)[0]) } else { None };

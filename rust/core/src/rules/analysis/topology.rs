@@ -65,7 +65,7 @@ pub fn open(cx: &mut Reasoner, field: TermId, set: TermId) -> Option<Fact> {
             if let Some(&definition) = cx.equations_for(set).first()
                 && cx.node(cx.result(definition)).size > cx.node(set).size
             {
-                let is_open = open(cx, field, cx.result(definition))?;
+                let is_open = cx.nested(|cx| open(cx, field, cx.result(definition)))?;
                 return restate(cx, is_open, definition);
             }
             let is_open = cx.condition(goal)?;

@@ -73,6 +73,8 @@ pub struct Reasoner<'r, 'a> {
     /// Whether any part of the work has been cut short for lack of fuel.
     pub(super) was_starved: bool,
     nesting: u32,
+    /// Where the stack stood when the work on this goal began.
+    stack_start: usize,
     /// The latest thing that stood in the way of the present rule.
     obstacle: Option<Failure>,
 }
@@ -108,6 +110,7 @@ impl<'r, 'a> Reasoner<'r, 'a> {
             burnt: 0,
             was_starved: false,
             nesting: 0,
+            stack_start: stack_position(),
             obstacle: None,
         }
     }
@@ -194,6 +197,16 @@ impl<'r, 'a> Reasoner<'r, 'a> {
         result
     }
 
+    /// Gives up the goal if the procedures have used half of the thread's stack. Nearly every step
+    /// asks for a statement, and so comes here, also in a recursion that is not [nested](Self::nested).
+    fn check_stack(&mut self) -> Option<()> {
+        if self.stack_start.abs_diff(stack_position()) > crate::STACK_SIZE / 2 {
+            self.fuel = 0;
+            return None;
+        }
+        Some(())
+    }
+
     /// Runs one level of a recursion, unless that goes too deep or the fuel is spent.
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         if self.nesting == MAX_NESTING {
@@ -205,4 +218,9 @@ impl<'r, 'a> Reasoner<'r, 'a> {
         self.nesting -= 1;
         result
     }
+}
+
+fn stack_position() -> usize {
+    let local = 0_u8;
+    std::ptr::from_ref(&local).addr()
 }

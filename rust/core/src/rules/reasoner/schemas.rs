@@ -26,6 +26,7 @@ struct SchemaUse<'u, R> {
 
 impl Reasoner<'_, '_> {
     pub fn schema(&mut self, text: &str) -> Option<Arc<Schema>> {
+        self.check_stack()?;
         let catalogue = self.facts.catalogue;
         let schema = self.memo.schemas.entry(hash::text(text));
         let schema = schema.or_insert_with(|| catalogue.schema(text)).clone();

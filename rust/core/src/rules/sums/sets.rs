@@ -152,9 +152,11 @@ pub fn learn_about_member(cx: &mut Reasoner, fact: Fact) -> Option<()> {
         }
     }
     for consequence in consequences {
-        if cx.facts[cx.scope()].fact(consequence.formula).is_none() {
-            cx.learn(consequence);
-            learn_about_member(cx, consequence);
+        let before = cx.facts[cx.scope()].facts.len();
+        cx.learn(consequence);
+        // A scope takes no fact twice, and none at all once it is full.
+        if cx.facts[cx.scope()].facts.len() > before {
+            cx.nested(|cx| learn_about_member(cx, consequence));
         }
     }
     Some(())
