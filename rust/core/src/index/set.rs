@@ -29,7 +29,7 @@ impl<Id: Copy + From<u32>> IdSet<Id> {
     }
 
     pub fn count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        count(&self.words)
     }
 
     /// Keeps only the members that are also in the bitset `other`.
@@ -52,12 +52,17 @@ fn members<Id: From<u32>>(words: impl Iterator<Item = u64>) -> impl Iterator<Ite
         .flat_map(|(place, word)| bits(word).map(move |bit| Id::from(place * 64 + bit as u32)))
 }
 
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn count(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
+}
+
 /// Writes whole groups of members and lets the next word overwrite the surplus, because a branch
 /// for each member would often be mispredicted.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn list<Id: Copy + From<u32>>(words: &[u64], out: &mut Vec<Id>) {
     const GROUP: usize = 4;
-    let total: usize = words.iter().map(|word| word.count_ones() as usize).sum();
+    let total = count(words);
     out.resize(total + GROUP, Id::from(0));
     let mut start = 0;
     for (place, mut word) in (0_u32..).zip(words.iter().copied()) {

@@ -111,7 +111,12 @@ fn by_structure(cx: &mut Reasoner, goal: TermId) -> Option<Fact> {
 fn from_other_set(cx: &mut Reasoner, goal: TermId, member: TermId, set: TermId) -> Option<Fact> {
     let is_universe = cx.name(set) == "_V";
     for place in (0..cx.facts[cx.scope()].facts.len()).rev() {
-        let fact = cx.fact(cx.facts[cx.scope()].facts[place].deduction);
+        let known = cx.facts[cx.scope()].facts[place];
+        // Most facts speak of neither term, and reading them would take longer than this.
+        if !matches!(cx.context.terms.operands(known.formula), &[a, b] if a == member || b == set) {
+            continue;
+        }
+        let fact = Fact { formula: known.formula, id: known.deduction };
         let (statement, subset) = match cx.read(fact.formula).parts() {
             ("e.", &[own, _]) if is_universe && own == member => {
                 return cx.conclude("A e. B => A e. _V", goal, &[fact]);

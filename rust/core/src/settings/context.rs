@@ -35,6 +35,14 @@ settings! {
         nearby_tries: usize = 4,
         /// The cost of a move that does an induction or splits into cases, and leaves the rest to the search.
         plan_cost: f32 = 3.0,
+        /// Whether a search tries names for an eigenvariable that may be one of the theorem's own.
+        names_eigenvariables: bool = true,
+        /// How many of those it tries if none is expected.
+        other_namings: usize = 2,
+        /// The cost of any naming but the likeliest.
+        other_naming_cost: f32 = 1.2,
+        /// The cost of leaving such variables to unification.
+        unnamed_cost: f32 = 2.0,
         /// How many generations of instances are made.
         generations: ByEffort<u32> = ByEffort([0, 2, 3, 4]),
         /// The most instances of one universal fact in one generation.

@@ -124,6 +124,10 @@ settings! {
         look_margin: f32 = 5.0,
         /// The most clauses of one goal that get a second look.
         max_looks: usize = 20,
+        /// X
+        crowded: usize = 2500,
+        /// X
+        thorough_cost: f32 = 8.0,
         /// Added to the cost of a clause that got none.
         unlooked_cost: f32 = 0.5,
         /// Whether the clause view rewrites.

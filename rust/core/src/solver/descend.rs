@@ -99,6 +99,24 @@ impl Solver<'_> {
     /// Solves the frame's remaining conditions in every way that `budget` allows.
     fn solve_rest(&mut self, frame: &mut MoveFrame, budget: f32, cost: f32) {
         let Some(slot) = self.next_unsolved(frame) else { return self.conclude(frame, cost) };
+        let namings = self.calculus.namings(&self.context, &mut self.unifier, &frame.made, slot);
+        if namings.is_empty() {
+            return self.solve_next(frame, slot, budget, cost);
+        }
+        for naming in namings {
+            if naming.cost > budget.max(0.0) || self.is_over(frame.goal) {
+                break;
+            }
+            let checkpoint = self.unifier.checkpoint();
+            let bindings = &mut self.unifier.bindings;
+            self.calculus.follow_naming(&mut self.context, bindings, &frame.made, &naming);
+            self.solve_next(frame, slot, budget - naming.cost, cost + naming.cost);
+            self.unifier.undo(checkpoint);
+        }
+    }
+
+    /// Makes a goal of one condition, and solves it and the rest.
+    fn solve_next(&mut self, frame: &mut MoveFrame, slot: usize, budget: f32, cost: f32) {
         let checkpoint = self.unifier.checkpoint();
         if let Some((hypothesis, subgoal)) = self.subgoal(frame, slot) {
             self.solve(frame, slot, hypothesis, subgoal, budget, cost);

@@ -198,7 +198,7 @@ impl ClauseReplay<'_, '_> {
     ) {
         let theory = self.calculus.facts.theory;
         let catalogue = self.calculus.facts.catalogue;
-        let slots = self.calculus.eigenvariables(self.context, &mut self.unifier, made, slot);
+        let slots = self.calculus.eigenvariables(self.context, &self.unifier.bindings, made, slot);
         let leading =
             catalogue.leading(self.context, catalogue[own].clause).filter(|_| !slots.is_empty());
         let Some(form) = leading else { return };

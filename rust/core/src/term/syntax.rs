@@ -120,8 +120,18 @@ const ABSENT: Head = Head::Constructor(LabelId(u32::MAX));
 #[derive(Clone, Copy, Default)]
 struct Named {
     name: &'static str,
-    /// The name of the syntax that applies this constant, if any does.
-    applied_by: &'static str,
+    role: Role,
+}
+
+/// How an entry takes part in applications such as `( A + B )`.
+#[derive(Clone, Copy, Default)]
+enum Role {
+    #[default]
+    Plain,
+    /// It is the syntax of such an application, by its place in [`CONSTANTS`].
+    Applies(u8),
+    /// It is a constant that this syntax applies.
+    AppliedBy(u8),
 }
 
 /// The entries of the table that one database has. The fields repeat those that a search meets at
@@ -189,13 +199,16 @@ impl Syntax {
                 labels.insert(named.name, label);
             }
         };
-        for (applied_by, constants) in CONSTANTS {
+        for (place, (applied_by, constants)) in (0..).zip(CONSTANTS) {
+            let role = if applied_by.is_empty() { Role::Plain } else { Role::AppliedBy(place) };
             for name in constants.split(' ') {
-                add(Named { name, applied_by }, &format!("class {name}"));
+                add(Named { name, role }, &format!("class {name}"));
             }
         }
         for &(name, signature) in COMPOUNDS {
-            add(Named { name, applied_by: "" }, signature);
+            let place = CONSTANTS.iter().position(|it| it.0 == name);
+            let role = place.map_or(Role::Plain, |place| Role::Applies(place as u8));
+            add(Named { name, role }, signature);
         }
         let operator = |name| {
             let found = labels.get(name).and_then(|&it| Some((it, grammar.constructor(it)?.key)));
@@ -248,22 +261,19 @@ impl Syntax {
         self.named(terms, term).name
     }
 
+    #[inline]
     pub fn read(&self, terms: &Terms, term: TermId) -> Compound {
         let own = self.named(terms, term);
-        if own.name.is_empty() || !own.applied_by.is_empty() {
-            return Compound::default();
-        }
         let operands = terms.operands(term);
-        let (constant, arguments) = match (own.name, operands) {
-            ("operation" | "relation", &[a, middle, b]) => (middle, &[a, b][..]),
-            ("`", &[function, a]) => (function, &[a][..]),
-            _ => return Compound::new(own.name, operands),
+        let (place, constant, arguments) = match (own.role, operands) {
+            (Role::Applies(place), &[a, middle, b]) => (place, middle, &[a, b][..]),
+            (Role::Applies(place), &[function, a]) => (place, function, &[a][..]),
+            (Role::Plain, _) if !own.name.is_empty() => return Compound::new(own.name, operands),
+            _ => return Compound::default(),
         };
-        let applied = self.named(terms, constant);
-        if applied.applied_by == own.name {
-            Compound::new(applied.name, arguments)
-        } else {
-            Compound::new(own.name, operands)
+        match self.named(terms, constant) {
+            Named { name, role: Role::AppliedBy(by) } if by == place => Compound::new(name, arguments),
+            _ => Compound::new(own.name, operands),
         }
     }
 
@@ -282,7 +292,8 @@ impl Syntax {
             return Some(terms.intern(head, constructor.key, operands));
         }
         let constant = terms.intern(head, constructor.key, &[]);
-        match (self.entry(label).applied_by, operands) {
+        let Role::AppliedBy(place) = self.entry(label).role else { return None };
+        match (CONSTANTS[usize::from(place)].0, operands) {
             ("`", &[a]) => self.make(theory, terms, "`", &[constant, a]),
             (applied_by, &[a, b]) => self.make(theory, terms, applied_by, &[a, constant, b]),
             _ => None,

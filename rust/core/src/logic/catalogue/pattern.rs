@@ -78,6 +78,17 @@ impl Pattern {
         }
     }
 
+    /// Whether [`Pattern::fit`] might succeed, to judge by the top two levels. It changes no value.
+    #[inline]
+    pub fn may_fit(&self, terms: &Terms, term: TermId, values: &[Option<TermId>]) -> bool {
+        let agrees = |pattern: &Self, term: TermId| match pattern {
+            Self::Variable(number) => values[*number].is_none_or(|value| value == term),
+            Self::Compound { head, .. } => *head == terms[term].head,
+        };
+        let mut pairs = self.operands().iter().zip(terms.operands(term));
+        agrees(self, term) && pairs.all(|(own, &it)| agrees(own, it))
+    }
+
     /// The term for these values, unless one that it needs is missing.
     pub fn instantiate(&self, terms: &mut Terms, values: &[Option<TermId>]) -> Option<TermId> {
         match self {

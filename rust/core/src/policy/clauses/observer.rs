@@ -31,6 +31,8 @@ pub struct ClauseObserver<'a> {
     pub kinds: u64,
     /// The evidence of the best leads.
     pub evidence: [f32; 3],
+    /// If more clauses than this fit a goal, only the familiar ones are candidates.
+    pub crowded: usize,
     pub(super) leads: Leads,
     pub(super) theory: &'a Theory,
     features: GoalFeatures,
@@ -65,6 +67,7 @@ impl<'a> ClauseObserver<'a> {
             precedents: Vec::new(),
             kinds: 0,
             evidence: [0.0; 3],
+            crowded: CROWDED,
             set: IdSet::default(),
         }
     }
@@ -129,7 +132,7 @@ impl<'a> ClauseObserver<'a> {
         context: &mut Context,
         unifier: &mut Unifier,
     ) -> &[u32] {
-        if self.set.count() > CROWDED {
+        if self.set.count() > self.crowded {
             self.set.intersect(&self.neighbourhood.familiar);
         }
         self.set.list(&mut self.candidates);

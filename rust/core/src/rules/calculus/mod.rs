@@ -3,10 +3,11 @@
 //!
 //! `deciding` asks the procedures, `thorough` those that search, and `plans` asks for the frame of a
 //! proof. `application` makes a move, `pose` turns its conditions into goals in the `order` that
-//! suits them, and `names` spells it for people and programs.
+//! suits them, `eigenvariables` names the variables that they bring in, and `names` spells it for people and programs.
 
 mod application;
 mod deciding;
+mod eigenvariables;
 mod moves;
 mod names;
 mod order;

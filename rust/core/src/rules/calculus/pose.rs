@@ -10,7 +10,7 @@ use crate::logic::{Reach, ScopeId, split_assumptions};
 use crate::term::{Bindings, Bound, Context, Head, TermId, Terms};
 
 /// The most nodes of one assumption, and the most assumptions of one goal.
-const MAX_SIZE: usize = 2000;
+pub(super) const MAX_SIZE: usize = 2000;
 const MAX_ASSUMPTIONS: usize = 60;
 
 impl Calculus<'_> {
@@ -111,11 +111,7 @@ impl Calculus<'_> {
         if !made.poses_sequents {
             return Some(need.formula);
         }
-        for variable in self.eigenvariables(context, unifier, made, slot) {
-            if let Some(fresh) = self.fresh_variable(context, &unifier.bindings, made) {
-                unifier.bindings.bind(variable, Bound::ground(fresh));
-            }
-        }
+        self.name_plain_eigenvariables(context, unifier, made, slot);
         let mut list =
             Bound::new(if need.reach == Reach::Closed { self.facts.none } else { made.list }, base);
         let is_guarded = need.reach == Reach::Guarded && list.term != self.facts.none;
@@ -210,70 +206,6 @@ impl Calculus<'_> {
             }
         }
         ground
-    }
-
-    /// The slots of the set variables that condition `slot` should hold as constants: those that
-    /// are all that is unknown in it, unless one of the theorem's own variables might be meant.
-    pub(crate) fn eigenvariables(
-        &mut self,
-        context: &Context,
-        unifier: &mut Unifier,
-        made: &Application,
-        slot: usize,
-    ) -> SmallVec<[u32; 4]> {
-        let need = &made.needs[slot];
-        let terms = &context.terms;
-        let mut slots = SmallVec::<[u32; 4]>::new();
-        let mut is_vague = false;
-        if need.assumptions.is_empty() && need.reach != Reach::Guarded {
-            return slots;
-        }
-        for &term in need.assumptions.iter().chain([&need.formula.term]) {
-            let term = Bound::new(term, need.formula.base);
-            is_vague |= unifier.bindings.solid_size(terms, term, MAX_SIZE).0 > MAX_SIZE;
-            if !is_vague {
-                unifier.bindings.variables(terms, term, &mut |slot, sort| {
-                    is_vague |= Some(sort) != self.facts.syntax.setvar;
-                    slots.extend(Some(slot).filter(|it| !slots.contains(it)));
-                });
-            }
-        }
-        if is_vague || slots.is_empty() {
-            return SmallVec::new();
-        }
-        let entangled = self.facts.entangled(context);
-        let in_use = terms[made.list].rigid;
-        slots.retain(|&mut slot| {
-            !entangled.iter().filter(|&&own| terms[own].rigid & in_use == 0).any(|&own| {
-                let mark = unifier.bindings.mark();
-                unifier.bindings.bind(slot, Bound::ground(own));
-                let may_be_meant =
-                    unifier.conditions.hold(made.conditions, context, &unifier.bindings);
-                unifier.bindings.undo(mark);
-                may_be_meant
-            })
-        });
-        slots
-    }
-
-    /// The first dummy that occurs nowhere in a move.
-    fn fresh_variable(
-        &mut self,
-        context: &mut Context,
-        bindings: &Bindings,
-        made: &Application,
-    ) -> Option<TermId> {
-        let assumed = made
-            .needs
-            .iter()
-            .flat_map(|need| need.assumptions.iter().map(|&it| Bound::new(it, need.formula.base)));
-        let all = made.needs.iter().map(|need| need.formula).chain(assumed).chain([made.instance]);
-        let is_small =
-            |term: &Bound| bindings.solid_size(&context.terms, *term, MAX_SIZE).0 <= MAX_SIZE;
-        let in_use = all
-            .filter(is_small)
-            .fold(0, |all, term| all | bindings.variables(&context.terms, term, &mut |_, _| ()));
-        self.facts.fresh_setvar(context, in_use)
     }
 }
 

@@ -53,7 +53,8 @@ impl Reasoner<'_, '_> {
             let is_tied = premise.variables() & valued != 0;
             let is_equation = premise.head() == Some(self.theory.syntax.equals.head);
             let is_weak =
-                premise.solid_size() == 1 && premise.head() == Some(self.theory.syntax.member.head);
+                premise.head() == Some(self.theory.syntax.member.head)
+ && premise.operands().iter().all(|operand| operand.head().is_none());
             (!is_tied, !is_equation, is_weak, (premise.variables() & !valued).count_ones())
         });
         if open.is_empty() {
@@ -95,7 +96,7 @@ impl Reasoner<'_, '_> {
         let terms = &self.context.terms;
         let mut extended = values.clone();
         for &formula in self.facts[self.scope].formulas.iter().rev() {
-            if premise.head().is_none_or(|head| head == terms[formula].head) {
+            if premise.may_fit(terms, formula, values) {
                 if premise.fit(terms, formula, &mut extended) {
                     ways.push(extended.clone());
                 }

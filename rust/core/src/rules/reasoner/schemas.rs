@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Fact, Reasoner};
-use crate::hash;
 use crate::logic::catalogue::{Method, SchemaClause, Values};
 use crate::logic::{DeductionId, Path, Pattern, Reason, Schema};
 use crate::rules::Failure;
@@ -28,7 +28,7 @@ impl Reasoner<'_, '_> {
     pub fn schema(&mut self, text: &str) -> Option<Arc<Schema>> {
         self.check_stack()?;
         let catalogue = self.facts.catalogue;
-        let schema = self.memo.schemas.entry(hash::text(text));
+        let schema = self.memo.schemas.entry(xxh3_64(text.as_bytes()));
         let schema = schema.or_insert_with(|| catalogue.schema(text)).clone();
         if schema.is_none() {
             self.obstacle = Some(Failure::LemmaMissing(text.into()));
