@@ -1,7 +1,7 @@
 //! Between the core's vectors and NumPy's arrays. All integers cross as `int64`, as torch indexes.
 
 use mmcore::Ragged;
-use mmcore::arrays::UNCONSTRAINED;
+use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::term::{LemmaId, Theory};
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
@@ -37,7 +37,13 @@ impl Integer for usize {
 
 impl Integer for LabelId {
     fn widen(self) -> i64 {
-        if self == UNCONSTRAINED { -1 } else { self.0.into() }
+        self.0.into()
+    }
+}
+
+impl Integer for Token {
+    fn widen(self) -> i64 {
+        if self == Token::UNCONSTRAINED { -1 } else { self.0.into() }
     }
 }
 
@@ -57,29 +63,29 @@ pub fn copied<T: Element + Copy>(array: &PyReadonlyArray1<T>) -> Vec<T> {
     array.as_array().to_vec()
 }
 
-/// A number out of range becomes a label that no database has, which its reader then refuses.
-pub fn tokens(array: &IntegersIn) -> Vec<LabelId> {
-    array.as_array().iter().map(|&token| token.try_into().map_or(UNCONSTRAINED, LabelId)).collect()
+/// A number out of range becomes a token that no database has, which its reader then refuses.
+pub fn tokens(array: &IntegersIn) -> Vec<Token> {
+    array.as_array().iter().map(|&token| token.try_into().map_or(Token::UNCONSTRAINED, Token)).collect()
 }
 
 pub fn indices(array: &IntegersIn) -> Option<Vec<usize>> {
     array.as_array().iter().map(|&index| index.try_into().ok()).collect()
 }
 
-pub fn token_rows((values, offsets): &RowsIn) -> Option<Ragged<LabelId>> {
+pub fn token_rows((values, offsets): &RowsIn) -> Option<Ragged<Token>> {
     Ragged::from_parts(tokens(values), indices(offsets)?)
 }
 
-pub fn well_formed_rows(rows: &RowsIn) -> PyResult<Ragged<LabelId>> {
+pub fn well_formed_rows(rows: &RowsIn) -> PyResult<Ragged<Token>> {
     token_rows(rows).ok_or_else(|| Error::new_err(BAD_OFFSETS))
 }
 
 /// The assertions of typecode `|-` with these statement numbers.
 pub fn lemma_ids(theory: &Theory, numbers: &IntegersIn) -> PyResult<Vec<LemmaId>> {
-    let lemma = |label: LabelId| {
-        let refusal =
-            || format!("statement {} is not an assertion that starts with `|-`", label.widen());
-        theory.lemma_id(label).ok_or_else(|| Error::new_err(refusal()))
+    let lemma = |&number: &i64| {
+        let refusal = || format!("statement {number} is not an assertion that starts with `|-`");
+        let lemma = number.try_into().ok().and_then(|number| theory.lemma_id(LabelId(number)));
+        lemma.ok_or_else(|| Error::new_err(refusal()))
     };
-    tokens(numbers).into_iter().map(lemma).collect()
+    numbers.as_array().iter().map(lemma).collect()
 }

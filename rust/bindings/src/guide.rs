@@ -1,6 +1,7 @@
 //! A Python object as the tree's guide.
 
 use mmcore::Ragged;
+use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::search::uct::{Goals, Guide, Proposals};
 use mmcore::search::{self};
@@ -50,7 +51,7 @@ impl Guide for PythonGuide<'_> {
         &mut self,
         goals: &Goals,
         theorems: &[LabelId],
-        known: &Ragged<LabelId>,
+        known: &Ragged<Token>,
     ) -> Result<Proposals, Failure> {
         Python::attach(|py| {
             let arguments = (

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mmcore::arrays::{self, StepArrays, Viability};
 use mmcore::database::{self, Kind, LabelId};
 use mmcore::index::Index;
-use mmcore::term::{Theory, TokenError};
+use mmcore::term::{Theory, Token, TokenError};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -44,8 +44,8 @@ impl Terms {
     }
 
     fn is_variable(&self, token: u32) -> bool {
-        let token = LabelId(token);
-        self.theory.token_sort(token).is_ok() && self.theory.grammar.constructor(token).is_none()
+        let is_term = self.theory.token_sort(Token(token)).is_ok();
+        is_term && self.theory.grammar.constructor(LabelId(token)).is_none()
     }
 
     fn rule_keys<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
@@ -88,9 +88,8 @@ impl Terms {
         let theory = Arc::clone(&self.theory);
         let index = Arc::clone(&self.index);
         let goals = convert::token_rows(&goals).ok_or_else(|| Error::new_err(BAD_OFFSETS))?;
-        let contexts = convert::tokens(&contexts).into_iter().map(|label| theory.lemma_id(label));
-        let contexts =
-            contexts.collect::<Option<Vec<_>>>().filter(|all| all.len() == goals.rows().len());
+        let contexts = convert::lemma_ids(&theory, &contexts).ok();
+        let contexts = contexts.filter(|all| all.len() == goals.rows().len());
         let contexts = contexts.ok_or_else(|| {
             Error::new_err("each goal needs one context, the number of a `|-` assertion")
         })?;

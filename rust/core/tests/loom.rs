@@ -6,6 +6,7 @@ mod common;
 use std::sync::{Arc, LazyLock};
 
 use loom::thread;
+use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::search::tree::{
     ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Status, Tally, Tree,
@@ -34,7 +35,7 @@ fn race<S: Clone + 'static, T: 'static>(
     });
 }
 
-fn goal(token: u32) -> Box<[LabelId]> {
+fn goal(token: u32) -> Box<[Token]> {
     [LabelId(token)].into()
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use common::{LOGIC, lemma, theory};
 use mmcore::Ragged;
+use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::index::Index;
 use mmcore::search::uct::{Goals, Guide, GuideError, GuidedRun, Proposals, StandIn};
@@ -47,7 +48,7 @@ impl Guide for Script<'_> {
         &mut self,
         _: &Goals,
         theorems: &[LabelId],
-        _: &Ragged<LabelId>,
+        _: &Ragged<Token>,
     ) -> Result<Proposals, GuideError> {
         let mut proposals = Proposals::default();
         for question in 0..theorems.len() {

@@ -13,7 +13,7 @@ use crate::layers::{Decoder, EncodedPrompts, gather};
 use crate::sequences::{Cursor, SequenceWriter};
 use crate::vocabulary::START;
 use crate::{Inputs, LemmaAtGoal, Sequences, Vocabulary};
-use mmcore::database::LabelId;
+use mmcore::term::Token;
 use mmcore::search::uct::Proposals;
 
 /// The most tokens in all the values of one proposal.
@@ -61,7 +61,7 @@ struct BeamEntry {
     prompt: usize,
     /// The row of the previous frontier that it grew from, or at first its prompt.
     parent: usize,
-    labels: Vec<LabelId>,
+    labels: Vec<Token>,
     token: u32,
     cursor: Cursor,
     is_whole: bool,

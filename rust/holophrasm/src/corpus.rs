@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use mmcore::Ragged;
 use mmcore::arrays::write_substitution;
+use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::index::{Index, Matcher, Unifier, Viable};
 use mmcore::proof::{Proof, ProofError, Step};
@@ -67,14 +68,14 @@ impl Corpus {
         (context, &proof.steps[self.places[step].1])
     }
 
-    pub fn goals(&self, steps: &[usize]) -> Ragged<LabelId> {
+    pub fn goals(&self, steps: &[usize]) -> Ragged<Token> {
         let steps = steps.iter().map(|&step| self.step(step));
         steps.map(|(context, step)| context.terms.tokens(step.conclusion)).collect()
     }
 
     /// The premises of some steps, with their theorems. One that a proof cites several times
     /// belongs to the first step that does.
-    pub fn premises(&self, steps: &[usize]) -> (Vec<LabelId>, Ragged<LabelId>) {
+    pub fn premises(&self, steps: &[usize]) -> (Vec<LabelId>, Ragged<Token>) {
         let mut theorems = Vec::new();
         let mut goals = Ragged::default();
         for &(at, number) in steps.iter().map(|&step| &self.places[step]) {
@@ -93,7 +94,7 @@ impl Corpus {
     }
 
     /// The values that each step gives to its lemma's unconstrained variables.
-    pub fn values(&self, steps: &[usize]) -> Ragged<LabelId> {
+    pub fn values(&self, steps: &[usize]) -> Ragged<Token> {
         let steps = steps.iter().map(|&step| self.step(step));
         let values = |step| free_values(&self.theory, step).into_iter().map(Some);
         steps.map(|(context, step)| write_substitution(&context.terms, values(step))).collect()
@@ -111,7 +112,7 @@ impl Corpus {
     }
 
     /// The substitution that a viable lemma gets from each step's goal.
-    pub fn constrained(&self, uses: impl Iterator<Item = (usize, LemmaId)>) -> Ragged<LabelId> {
+    pub fn constrained(&self, uses: impl Iterator<Item = (usize, LemmaId)>) -> Ragged<Token> {
         let mut matcher = Matcher::default();
         let known = |(step, lemma)| {
             let (context, step) = self.step(step);
@@ -125,8 +126,8 @@ impl Corpus {
     /// the subgoals that neither the stored proof nor a hypothesis states, with their theorems.
     pub fn wrong_subgoals<'a>(
         &self,
-        uses: impl Iterator<Item = (usize, LemmaId, &'a [LabelId])>,
-    ) -> (Vec<LabelId>, Ragged<LabelId>) {
+        uses: impl Iterator<Item = (usize, LemmaId, &'a [Token])>,
+    ) -> (Vec<LabelId>, Ragged<Token>) {
         let theory = &*self.theory;
         let mut unifier = Unifier::default();
         let mut theorems = Vec::new();
@@ -160,7 +161,7 @@ impl Corpus {
 }
 
 fn free_values(theory: &Theory, step: &Step) -> Vec<TermId> {
-    let free = theory.lemma_id(step.label).into_iter().flat_map(|id| &theory[id].unconstrained);
+    let free = step.citation.lemma(theory).into_iter().flat_map(|id| &theory[id].unconstrained);
     free.map(|&(number, _)| step.substitution[number as usize]).collect()
 }
 
@@ -178,13 +179,13 @@ fn describe<'a>(
         }
     }
     let size = |term: TermId| usize::from(context.terms[term].size);
-    let applies = |step: &Step| theory.lemma_id(step.label).is_some();
+    let applies = |step: &Step| step.citation.lemma(theory).is_some();
     let context_size = context.hypotheses.iter().map(|hypothesis| size(hypothesis.1)).sum();
     steps.iter().enumerate().filter(move |(_, step)| applies(step)).map(move |(number, step)| {
         let premises = || step.premises.iter().map(|&premise| &steps[premise]);
         let facts = StepSizes {
             theorem: theory[context.theorem].label,
-            lemma: step.label,
+            lemma: step.label(),
             context_size,
             goal_size: size(step.conclusion),
             premises_size: premises().map(|premise| size(premise.conclusion)).sum(),

@@ -3,6 +3,7 @@
 use crate::sequences::Cursor;
 use crate::vocabulary::VariableSlots;
 use crate::{LemmaAtGoal, Vocabulary};
+use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::term::{Lemma, Sort};
 
@@ -11,15 +12,15 @@ pub(super) struct Filter {
     sort: Sort,
     theorem: LabelId,
     /// The variables at hand that break no `$d` condition, with their tokens.
-    variables: Vec<(LabelId, u32)>,
+    variables: Vec<(Token, u32)>,
     /// Set variables that occur nowhere yet, in the order in which they may come in.
-    new_variables: Vec<(LabelId, u32)>,
+    new_variables: Vec<(Token, u32)>,
 }
 
 /// Whether the proof of `theorem` may treat two variables as disjoint. A dummy variable is
 /// disjoint from every other.
-fn are_disjoint(theorem: &Lemma, a: LabelId, b: LabelId) -> bool {
-    let number = |label| theorem.variables.iter().position(|own| own.0 == label).map(|n| n as u16);
+fn are_disjoint(theorem: &Lemma, a: Token, b: Token) -> bool {
+    let number = |label| theorem.variables.iter().position(|own| Token::of(own.0) == label).map(|n| n as u16);
     match (number(a), number(b)) {
         (Some(a), Some(b)) => theorem.disjoint.iter().any(|&pair| pair == (a, b) || pair == (b, a)),
         _ => a != b,
@@ -49,7 +50,7 @@ impl Filter {
             .retain(|given| avoided.iter().all(|&other| are_disjoint(theorem, given.0, other)));
 
         let mut new_variables = Vec::new();
-        for label in theory.database.active_floating(theorem.label) {
+        for label in theory.database.active_floating(theorem.label).map(Token::of) {
             let is_wanted = |sort| vocabulary.is_set(sort) && names.has_room(sort);
             if vocabulary.variable(label).is_some_and(is_wanted) && !names.has(label) {
                 new_variables.push((label, names.token(vocabulary, label)));
@@ -64,14 +65,14 @@ impl Filter {
         &'a self,
         vocabulary: &'a Vocabulary,
         cursor: &Cursor,
-        begun: &'a [LabelId],
-    ) -> impl Iterator<Item = (LabelId, u32)> + use<'a> {
-        let operand = |(parent, position): (LabelId, usize)| {
-            Some(vocabulary.theory.grammar.constructor(parent)?.operands[position])
+        begun: &'a [Token],
+    ) -> impl Iterator<Item = (Token, u32)> + use<'a> {
+        let operand = |(parent, position): (Token, usize)| {
+            Some(vocabulary.theory.grammar.constructor(parent.label()?)?.operands[position])
         };
         let sort = cursor.parent().and_then(operand).unwrap_or(self.sort);
         let is_of_sort =
-            move |choice: &&(LabelId, u32)| vocabulary.variable(choice.0) == Some(sort);
+            move |choice: &&(Token, u32)| vocabulary.variable(choice.0) == Some(sort);
         let new = self.new_variables.iter().filter(is_of_sort);
         let used = new.clone().take_while(|choice| begun.contains(&choice.0)).count();
         let variables = self.variables.iter().filter(is_of_sort).chain(new.take(used + 1));

@@ -3,10 +3,9 @@
 use fastrand::Rng;
 
 use crate::sequences::{Cursor, SequenceWriter, instantiated};
-use crate::vocabulary::{START, TARGET_LABEL, VariableSlots};
+use crate::vocabulary::{START, VariableSlots};
 use crate::{Inputs, Sequences, Vocabulary};
-use mmcore::arrays::UNCONSTRAINED;
-use mmcore::database::LabelId;
+use mmcore::term::Token;
 use mmcore::term::LemmaId;
 
 /// A lemma at a goal in the proof of `theorem`.
@@ -14,11 +13,11 @@ use mmcore::term::LemmaId;
 pub struct LemmaAtGoal {
     pub(super) theorem: LemmaId,
     pub(super) lemma: LemmaId,
-    /// By variable of the lemma. One without a value has [`UNCONSTRAINED`] alone.
-    pub(super) values: Vec<Vec<LabelId>>,
+    /// By variable of the lemma. One without a value has [`Token::UNCONSTRAINED`] alone.
+    pub(super) values: Vec<Vec<Token>>,
 }
 
-fn split(vocabulary: &Vocabulary, terms: &[LabelId]) -> Vec<Vec<LabelId>> {
+fn split(vocabulary: &Vocabulary, terms: &[Token]) -> Vec<Vec<Token>> {
     let mut cursor = Cursor::default();
     let mut split = Vec::new();
     let mut term = Vec::new();
@@ -37,14 +36,14 @@ impl LemmaAtGoal {
         vocabulary: &Vocabulary,
         theorem: LemmaId,
         lemma: LemmaId,
-        known: &[LabelId],
+        known: &[Token],
     ) -> Self {
         Self { theorem, lemma, values: split(vocabulary, known) }
     }
 
     /// The numbers of the variables without a value.
     pub(super) fn unconstrained(&self) -> Vec<usize> {
-        (0..self.values.len()).filter(|&number| self.values[number] == [UNCONSTRAINED]).collect()
+        (0..self.values.len()).filter(|&number| self.values[number] == [Token::UNCONSTRAINED]).collect()
     }
 
     /// Adds the lemma's hypotheses as an example. Each variable that the value of `target` may use,
@@ -53,13 +52,13 @@ impl LemmaAtGoal {
         let vocabulary = writer.vocabulary;
         let theory = &*writer.vocabulary.theory;
         let value = |number: usize| match number == target {
-            true => &[TARGET_LABEL][..],
+            true => &[Token::TARGET][..],
             false => &self.values[number][..],
         };
         let body = instantiated(theory, &theory[self.lemma].hypotheses, value);
         let mut names = writer.add(self.theorem, &body);
-        let own = theory[self.theorem].variables.iter().map(|variable| &variable.0);
-        for &label in self.values.iter().flatten().chain(own) {
+        let own = theory[self.theorem].variables.iter().map(|variable| Token::of(variable.0));
+        for label in self.values.iter().flatten().copied().chain(own) {
             names.token(vocabulary, label);
         }
         names
@@ -80,7 +79,7 @@ impl Targets {
     /// asked for. Those before it are shown: in the lemma's order, or with `shuffles` in any.
     pub fn of<'a>(
         vocabulary: &Vocabulary,
-        applications: impl Iterator<Item = (LemmaAtGoal, &'a [LabelId])>,
+        applications: impl Iterator<Item = (LemmaAtGoal, &'a [Token])>,
         seed: u64,
         shuffles: bool,
     ) -> Self {

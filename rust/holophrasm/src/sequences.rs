@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::Vocabulary;
 use crate::vocabulary::{END_OF_HYPOTHESIS, END_OF_SECTION, VariableSlots};
-use mmcore::database::LabelId;
+use mmcore::term::Token;
 use mmcore::term::{Head, LemmaId, TermId, Theory};
 
 /// What the four features are multiplied by.
@@ -16,7 +16,7 @@ const SCALE: f32 = 0.1;
 #[derive(Clone, Default)]
 pub(super) struct Cursor {
     /// Each unfinished constructor, its degree, and how many operands it has so far.
-    open: SmallVec<[(LabelId, u8, u8); 8]>,
+    open: SmallVec<[(Token, u8, u8); 8]>,
 }
 
 impl Cursor {
@@ -27,7 +27,7 @@ impl Cursor {
     }
 
     /// The constructor above the place, and which of its operands that is.
-    pub fn parent(&self) -> Option<(LabelId, usize)> {
+    pub fn parent(&self) -> Option<(Token, usize)> {
         self.open.last().map(|&(label, _, position)| (label, position.into()))
     }
 
@@ -38,7 +38,7 @@ impl Cursor {
     }
 
     /// Fills the place, and returns whether that ends the term.
-    pub fn fill(&mut self, label: LabelId, degree: u8) -> bool {
+    pub fn fill(&mut self, label: Token, degree: u8) -> bool {
         if degree > 0 {
             self.open.push((label, degree, 0));
             return false;
@@ -78,7 +78,7 @@ impl Sequences {
         &mut self,
         vocabulary: &Vocabulary,
         names: &mut VariableSlots,
-        terms: &[LabelId],
+        terms: &[Token],
     ) {
         let mut cursor = Cursor::default();
         for (count, &label) in (1..).zip(terms) {
@@ -107,7 +107,7 @@ impl Inputs {
     /// Goals, each with the theorem in whose proof it stands. A `seed` renames at random.
     pub fn of_goals<'a>(
         vocabulary: &Vocabulary,
-        goals: impl Iterator<Item = (LemmaId, &'a [LabelId])>,
+        goals: impl Iterator<Item = (LemmaId, &'a [Token])>,
         seed: Option<u64>,
     ) -> Self {
         let mut writer = SequenceWriter::new(vocabulary, seed);
@@ -146,7 +146,7 @@ impl<'a> SequenceWriter<'a> {
     }
 
     /// Adds an example, and returns how its variables were named.
-    pub fn add(&mut self, theorem: LemmaId, body: &[LabelId]) -> VariableSlots {
+    pub fn add(&mut self, theorem: LemmaId, body: &[Token]) -> VariableSlots {
         let Self { vocabulary, inputs, random, shared } = self;
         if random.is_some() {
             shared.clear();
@@ -169,21 +169,20 @@ impl<'a> SequenceWriter<'a> {
 pub(super) fn instantiated<'a>(
     theory: &Theory,
     patterns: &[TermId],
-    value: impl Fn(usize) -> &'a [LabelId],
-) -> Vec<LabelId> {
+    value: impl Fn(usize) -> &'a [Token],
+) -> Vec<Token> {
     let mut labels = Vec::new();
     for &pattern in patterns {
         theory.terms.walk(pattern, &mut |_, node| match node.head {
-            Head::Constructor(label) | Head::Rigid(label) => labels.push(label),
             Head::Work(_, number) => labels.extend(value(number.into())),
+            head => labels.extend(head.token()),
         });
     }
     labels
 }
 
 /// Patterns of `lemma` with its own variables.
-fn stated(theory: &Theory, lemma: LemmaId, patterns: &[TermId]) -> Vec<LabelId> {
-    instantiated(theory, patterns, |number| {
-        std::slice::from_ref(&theory[lemma].variables[number].0)
-    })
+fn stated(theory: &Theory, lemma: LemmaId, patterns: &[TermId]) -> Vec<Token> {
+    let variables: Vec<_> = theory[lemma].variables.iter().map(|it| Token::of(it.0)).collect();
+    instantiated(theory, patterns, |number| &variables[number..=number])
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
+use mmcore::term::Token;
 use mmcore::database::{Kind, LabelId};
 use mmcore::hash;
 use mmcore::term::{Sort, Theory};
@@ -16,9 +17,6 @@ const UNCONSTRAINED: u32 = 3;
 const TARGET: u32 = 4;
 /// How many special tokens come before the others.
 pub const SPECIAL: usize = 5;
-
-/// Stands among labels for the variable whose value is being generated.
-pub(super) const TARGET_LABEL: LabelId = LabelId(u32::MAX - 1);
 
 #[derive(Clone, Copy)]
 enum LabelMeaning {
@@ -34,7 +32,7 @@ pub struct Vocabulary {
     /// By label.
     meanings: Vec<LabelMeaning>,
     /// By sort: the constructors that have a token, in file order.
-    constructors: Vec<Vec<(LabelId, u32)>>,
+    constructors: Vec<Vec<(Token, u32)>>,
     /// By sort: the tokens for its variables.
     slots: Vec<Vec<u32>>,
 }
@@ -52,7 +50,7 @@ impl Vocabulary {
         constructors.sort_by_key(|&(label, _)| label);
         let mut keys: Vec<u64> = constructors.iter().map(|entry| entry.1.key.into()).collect();
         for sort in theory.grammar.sorts() {
-            let is_of_sort = |floating| theory.token_sort(floating) == Ok(sort);
+            let is_of_sort = |floating| theory.token_sort(Token::of(floating)) == Ok(sort);
             let counts = theory.lemmas().iter().map(|lemma| {
                 lemma.variables.iter().filter(|&&(floating, _)| is_of_sort(floating)).count()
             });
@@ -75,7 +73,7 @@ impl Vocabulary {
         for (label, statement) in database.statements() {
             meanings.push(if let Some(constructor) = grammar.constructor(label) {
                 let token = tokens.get(&constructor.key.into()).map(|tokens| tokens[0]);
-                constructors[usize::from(constructor.sort.0)].extend(token.map(|t| (label, t)));
+                constructors[usize::from(constructor.sort.0)].extend(token.map(|t| (Token::of(label), t)));
                 let degree = constructor.operands.len() as u8;
                 LabelMeaning::Constructor { token: token.unwrap_or(UNCONSTRAINED), degree }
             } else if statement.kind == Kind::Floating {
@@ -91,12 +89,12 @@ impl Vocabulary {
         self.size
     }
 
-    fn meaning(&self, label: LabelId) -> LabelMeaning {
+    fn meaning(&self, label: Token) -> LabelMeaning {
         self.meanings.get(label.index()).copied().unwrap_or(LabelMeaning::Other)
     }
 
     /// How many operands follow `label`.
-    pub(super) fn degree(&self, label: LabelId) -> u8 {
+    pub(super) fn degree(&self, label: Token) -> u8 {
         match self.meaning(label) {
             LabelMeaning::Constructor { degree, .. } => degree,
             _ => 0,
@@ -104,7 +102,7 @@ impl Vocabulary {
     }
 
     /// The sort of `label`, if it is a variable.
-    pub(super) fn variable(&self, label: LabelId) -> Option<Sort> {
+    pub(super) fn variable(&self, label: Token) -> Option<Sort> {
         match self.meaning(label) {
             LabelMeaning::Variable(sort) => Some(sort),
             _ => None,
@@ -112,9 +110,9 @@ impl Vocabulary {
     }
 
     /// The constructors of `sort` that stand before `theorem`.
-    pub(super) fn constructors(&self, sort: Sort, theorem: LabelId) -> &[(LabelId, u32)] {
+    pub(super) fn constructors(&self, sort: Sort, theorem: LabelId) -> &[(Token, u32)] {
         let all = &self.constructors[usize::from(sort.0)];
-        &all[..all.partition_point(|&(label, _)| label < theorem)]
+        &all[..all.partition_point(|&(label, _)| label < Token::of(theorem))]
     }
 
     /// Whether only variables have this sort, as with set.mm's `setvar`.
@@ -126,7 +124,7 @@ impl Vocabulary {
 /// The slots that the variables of one example have been given.
 #[derive(Clone)]
 pub(super) struct VariableSlots {
-    pub given: Vec<(LabelId, u32)>,
+    pub given: Vec<(Token, u32)>,
     /// By sort: its slots in the order in which they go, and how many have gone.
     slots: Vec<(Vec<u32>, usize)>,
 }
@@ -143,7 +141,7 @@ impl VariableSlots {
         Self { given: Vec::new(), slots }
     }
 
-    pub fn has(&self, label: LabelId) -> bool {
+    pub fn has(&self, label: Token) -> bool {
         self.given.iter().any(|given| given.0 == label)
     }
 
@@ -153,10 +151,10 @@ impl VariableSlots {
     }
 
     /// If an example has more variables than there are slots, some share one.
-    pub fn token(&mut self, vocabulary: &Vocabulary, label: LabelId) -> u32 {
+    pub fn token(&mut self, vocabulary: &Vocabulary, label: Token) -> u32 {
         match vocabulary.meaning(label) {
             LabelMeaning::Constructor { token, .. } => token,
-            LabelMeaning::Other if label == TARGET_LABEL => TARGET,
+            LabelMeaning::Other if label == Token::TARGET => TARGET,
             LabelMeaning::Other => UNCONSTRAINED,
             LabelMeaning::Variable(sort) => {
                 if let Some(&(_, token)) = self.given.iter().find(|given| given.0 == label) {

@@ -5,5 +5,5 @@ mod steps;
 mod swaps;
 
 pub use operations::{apply, unify};
-pub use steps::{StepArrays, UNCONSTRAINED, Viability, spell_substitution, write_substitution};
+pub use steps::{StepArrays, Viability, spell_substitution, write_substitution};
 pub use swaps::{Swap, swaps};

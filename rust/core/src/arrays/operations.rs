@@ -1,7 +1,7 @@
 //! Unifying terms and applying lemmas, for callers who hold terms as tokens.
 
 use crate::Ragged;
-use crate::database::LabelId;
+use crate::term::Token;
 use crate::index::Unifier;
 use crate::proof::MAX_NODES;
 use crate::term::{Bindings, Bound, Context, Head, LemmaId, TermId, Terms, Theory, TokenError};
@@ -10,9 +10,9 @@ use crate::term::{Bindings, Bound, Context, Head, LemmaId, TermId, Terms, Theory
 /// One that stays free is its own value.
 pub fn unify(
     theory: &Theory,
-    sides: [&[LabelId]; 2],
-    variables: &[LabelId],
-) -> Result<Option<Ragged<LabelId>>, TokenError> {
+    sides: [&[Token]; 2],
+    variables: &[Token],
+) -> Result<Option<Ragged<Token>>, TokenError> {
     let mut terms = theory.terms.branch();
     let mut bindings = Bindings::default();
     let a = theory.read_any(&mut terms, sides[0])?;
@@ -60,9 +60,9 @@ pub fn apply(
     theory: &Theory,
     theorem: LemmaId,
     lemma: LemmaId,
-    goal: &[LabelId],
-    values: &[LabelId],
-) -> Result<Option<Ragged<LabelId>>, TokenError> {
+    goal: &[Token],
+    values: &[Token],
+) -> Result<Option<Ragged<Token>>, TokenError> {
     let mut context = Context::new(theory, theorem);
     let free = &theory[lemma].unconstrained;
     let goal = theory.read_goal(&mut context.terms, goal)?;

@@ -1,24 +1,22 @@
 //! Ground proof steps and viable lemmas, with their terms as tokens.
 
 use crate::Ragged;
+use crate::term::Token;
 use crate::database::LabelId;
 use crate::index::{Index, Viable};
 use crate::proof::{Draft, ProofError};
 use crate::term::{Context, LemmaId, Speller, TermId, Terms, Theory, TokenError};
 
-/// The token that stands for the value of a variable that has none yet. It is -1 as an `i32`.
-pub const UNCONSTRAINED: LabelId = LabelId(u32::MAX);
-
 /// The tokens of a lemma's variables, one term after another.
 pub fn write_substitution(
     terms: &Terms,
     values: impl IntoIterator<Item = Option<TermId>>,
-) -> Vec<LabelId> {
+) -> Vec<Token> {
     let mut tokens = Vec::new();
     for value in values {
         match value {
             Some(term) => terms.write_tokens(term, &mut tokens),
-            None => tokens.push(UNCONSTRAINED),
+            None => tokens.push(Token::UNCONSTRAINED),
         }
     }
     tokens
@@ -29,13 +27,13 @@ pub fn spell_substitution(
     speller: &mut Speller,
     terms: &Terms,
     values: &[Option<TermId>],
-    rows: &mut Ragged<LabelId>,
+    rows: &mut Ragged<Token>,
 ) {
     rows.push_with(|tokens| {
         for value in values {
             match *value {
                 Some(term) => tokens.extend_from_slice(speller.tokens(terms, term)),
-                None => tokens.push(UNCONSTRAINED),
+                None => tokens.push(Token::UNCONSTRAINED),
             }
         }
     });
@@ -45,8 +43,8 @@ pub fn spell_substitution(
 #[derive(Default)]
 pub struct StepArrays {
     pub labels: Vec<LabelId>,
-    pub goals: Ragged<LabelId>,
-    pub substitutions: Ragged<LabelId>,
+    pub goals: Ragged<Token>,
+    pub substitutions: Ragged<Token>,
     pub premises: Ragged<u32>,
 }
 
@@ -60,7 +58,7 @@ impl StepArrays {
         };
         let mut out = Self::default();
         for step in draft.finish(theory, &mut context, root)?.steps {
-            out.labels.push(step.label);
+            out.labels.push(step.label());
             out.goals.push(context.terms.tokens(step.conclusion));
             out.substitutions
                 .push(write_substitution(&context.terms, step.substitution.into_iter().map(Some)));
@@ -76,7 +74,7 @@ pub struct Viability {
     /// By goal.
     pub theorems: Ragged<LabelId>,
     /// By entry of `theorems`.
-    pub substitutions: Ragged<LabelId>,
+    pub substitutions: Ragged<Token>,
 }
 
 impl Viability {
@@ -84,7 +82,7 @@ impl Viability {
     pub fn of<'a>(
         theory: &Theory,
         index: &Index,
-        goals: impl Iterator<Item = (LemmaId, &'a [LabelId])>,
+        goals: impl Iterator<Item = (LemmaId, &'a [Token])>,
     ) -> Result<Self, (usize, TokenError)> {
         let (mut out, mut current) = (Self::default(), None::<(Context, Speller)>);
         let mut viable = Viable::default();

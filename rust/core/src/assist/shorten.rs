@@ -71,7 +71,7 @@ pub fn shorten(
     let is_better = match aim {
         Aim::Shorter => is_shorter,
         Aim::Using(lemma) => {
-            proof.steps.iter().any(|step| step.label == theory[lemma].label) && is_shorter
+            proof.steps.iter().any(|step| step.citation.lemma(theory) == Some(lemma)) && is_shorter
         }
         Aim::FewerAxioms(_) => true,
     };

@@ -67,9 +67,9 @@ impl Tidier<'_> {
             let proof = draft.clone().finish(theory, &mut own, gap)?;
             // A line that was offered may be unproved, so only those that are cited stay on offer.
             own.goal = goal;
-            own.hypotheses.retain(|&(label, _)| {
-                label.index() < theory.database.statement_count()
-                    || proof.steps.iter().any(|step| step.label == label)
+            own.hypotheses.retain(|&(citation, _)| {
+                citation.offered().is_none()
+                    || proof.steps.iter().any(|step| step.citation == citation)
             });
             let (own, tidy) = self.tidied(searcher, own, &proof, budget.divided(goals.len()));
             *step = tidy.add_to(outline, Some(&own.terms));
@@ -85,7 +85,7 @@ impl Tidier<'_> {
         budget: Budget,
     ) -> (Context, Proof) {
         // A proof that rests on no open theorem must stay so.
-        let mut lemmas = proof.steps.iter().filter_map(|step| searcher.theory.lemma_id(step.label));
+        let mut lemmas = proof.steps.iter().filter_map(|step| step.citation.lemma(searcher.theory));
         if !lemmas.any(|lemma| self.restrictor.is_unfinished(lemma)) {
             self.restrictor.forbid_unfinished(&mut context);
         }

@@ -6,11 +6,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::history::{Addition, LineNumber, LineReason, OpenGoal, StatedFormula};
 use super::{Environment, Refusal, StateId, Target, strategy};
 use crate::index::Goal;
-use crate::proof::{Draft, LineId, StepId};
+use crate::proof::{Draft, StepId};
 use crate::rules::{Calculus, Move, Verdict};
 use crate::search::Budget;
 use crate::search::best_first::Searcher;
-use crate::term::{Bound, Lemma, TermId};
+use crate::term::{Citation, Bound, Lemma, TermId};
 
 impl Environment<'_> {
     /// Closes a goal that is a hypothesis, a stated formula, or a fact of the clause view.
@@ -58,10 +58,9 @@ impl Environment<'_> {
     /// Runs `work` while the stated formulas count as hypotheses.
     fn with_stated<T>(&mut self, open: OpenGoal, work: impl FnOnce(&mut Self) -> T) -> T {
         let own = self.context.hypotheses.len();
-        let theory = self.theory;
-        let label = |line| Draft::line_label(theory, LineId::new(line));
-        let stated = self.stated(open);
-        self.context.hypotheses.extend(stated.into_iter().map(|(term, line)| (label(line), term)));
+        for (term, line) in self.stated(open) {
+            self.context.hypotheses.push((Citation::Offered(line), term));
+        }
         let done = work(self);
         self.context.hypotheses.truncate(own);
         done

@@ -8,7 +8,7 @@ use crate::STACK_SIZE;
 use crate::logic::write_glue;
 use crate::proof::{Certificate, Inference, Outline, ProofError, StepId, certify};
 use crate::rules::Calculus;
-use crate::term::{Bindings, Context, Theory};
+use crate::term::{Bindings, Context};
 
 impl Environment<'_> {
     /// Refuses a state without goals unless it has a proof. The clause view takes glue for granted,
@@ -35,7 +35,6 @@ impl Environment<'_> {
         let outline = self.outline;
         let reasons = self.history.reasons(state);
         let mut writer = LineWriter {
-            theory,
             outline,
             calculus: &self.calculus,
             context: &mut self.context,
@@ -64,7 +63,6 @@ impl Environment<'_> {
 }
 
 struct LineWriter<'a> {
-    theory: &'a Theory,
     outline: &'a Outline,
     calculus: &'a Calculus<'a>,
     context: &'a mut Context,
@@ -78,11 +76,8 @@ impl LineWriter<'_> {
     /// The steps of a proof that stand for other lines: its holes, and the stated formulas it cites.
     fn borrowed(&self, root: StepId, holes: &[(StepId, LineNumber)]) -> Vec<(StepId, LineNumber)> {
         let cited = |step: StepId| {
-            let line = self.outline[step]
-                .label()?
-                .index()
-                .checked_sub(self.theory.database.statement_count());
-            Some((step, line.filter(|&line| line < self.steps.len())?))
+            let line = self.outline[step].citation()?.offered()?;
+            (line < self.steps.len()).then_some((step, line))
         };
         self.outline
             .below(root)

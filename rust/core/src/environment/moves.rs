@@ -83,7 +83,7 @@ impl Environment<'_> {
         }
         let (label, form) = name.split_once('/').map_or((name, None), |it| (it.0, Some(it.1)));
         let label = self.theory.database.lookup(label).ok_or("no statement has that label")?;
-        let hypothesis = self.context.hypotheses.iter().position(|stated| stated.0 == label);
+        let hypothesis = self.context.hypotheses.iter().position(|stated| stated.0 == label.into());
         match (self.is_sequent(goal), hypothesis) {
             (false, _) if form.is_some() => Err("a clause needs a goal of the clause view".into()),
             (false, Some(place)) => Ok(vec![Move::Hypothesis(place as u32)]),

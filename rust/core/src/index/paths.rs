@@ -235,6 +235,7 @@ impl Index {
         let place = match head {
             _ if solid.words.is_empty() => return,
             Head::Work(..) => return,
+            Head::Sequent(_) => None,
             Head::Rigid(_) if !self.has_rigid => None,
             Head::Constructor(label) | Head::Rigid(label) => {
                 self.branch_places.get(&(position as u32, label))

@@ -5,7 +5,7 @@ use std::ops::Index;
 use smallvec::SmallVec;
 
 use super::{Catalogue, ClauseId, Elimination, FormId, Path, Reach, find_lemma};
-use crate::database::LabelId;
+use crate::term::Citation;
 use crate::kernel::id_type;
 use crate::proof::StepId;
 use crate::term::Formulas;
@@ -21,7 +21,7 @@ pub type Premises = SmallVec<[DeductionId; 4]>;
 #[derive(Clone)]
 pub enum Reason {
     Assumption,
-    Hypothesis(LabelId),
+    Hypothesis(Citation),
     /// A proof in the database's own lemmas.
     Stated(StepId),
     /// A subgoal that is left to the search, with the hole of the outline that stands for it. Its

@@ -61,6 +61,7 @@ impl RecordKind {
             terms.walk(formula, &mut |_, node| {
                 record.push(match node.head {
                     Head::Constructor(label) | Head::Rigid(label) => label.0,
+                    Head::Sequent(_) => unreachable!("a record holds formulas, and no sequent"),
                     Head::Work(sort, number) => WORK | u32::from(sort.0) << 8 | u32::from(number),
                 })
             });
@@ -82,15 +83,15 @@ impl RecordKind {
 pub fn formulas(theory: &Theory, terms: &mut Terms, record: &Record) -> Formulas {
     let mut stack = Formulas::new();
     for &word in record.0[3..].iter().rev() {
-        let token = LabelId(word);
+        let label = LabelId(word);
         let term = if word & WORK != 0 {
             theory.grammar.work(terms, Sort((word >> 8) as u16), word as u8 as u16)
-        } else if let Some(constructor) = theory.grammar.constructor(token) {
+        } else if let Some(constructor) = theory.grammar.constructor(label) {
             let operands: Formulas =
                 stack.drain(stack.len() - constructor.operands.len()..).rev().collect();
-            terms.intern(Head::Constructor(token), constructor.key, &operands)
+            terms.intern(Head::Constructor(label), constructor.key, &operands)
         } else {
-            theory.grammar.rigid(&theory.database, terms, token)
+            theory.grammar.rigid(&theory.database, terms, label)
         };
         stack.push(term);
     }

@@ -332,7 +332,7 @@ impl<'a> Notation<'a> {
                 [Piece::Constant(symbol)] => Some(symbol),
                 _ => None,
             },
-            Head::Work(..) => None,
+            Head::Work(..) | Head::Sequent(_) => None,
         }
     }
 

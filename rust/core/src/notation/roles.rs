@@ -60,6 +60,7 @@ fn count(
     let database = &*theory.database;
     let operands = theory.terms.operands(term);
     match theory.terms[term].head {
+        Head::Sequent(_) => {}
         Head::Work(_, number) => {
             let symbol = database[lemma.variables[usize::from(number)].0].formula[1];
             if !database.symbol_name(symbol).starts_with(char::is_alphabetic) {

@@ -116,7 +116,7 @@ impl Leads {
             let mut total = 0.0;
             terms.walk(term, &mut |_, node| {
                 total += *worth.entry(node.key).or_insert_with(|| match node.head {
-                    Head::Work(..) => 0.0,
+                    Head::Work(..) | Head::Sequent(_) => 0.0,
                     Head::Rigid(_) => RIGID,
                     Head::Constructor(_) if theory.grammar.is_connective(node.head) => 0.0,
                     Head::Constructor(_) => neighbourhood.rarity(node.key),

@@ -65,9 +65,9 @@ impl Replay<'_> {
                 }
             });
         let goal = situation.map_or(goal, |situation| self.restate(situation.goal));
-        let label = step.label()?;
-        let Some(lemma_id) = theory.lemma_id(label) else {
-            let index = self.context.hypotheses.iter().position(|h| h.0 == label)?;
+        let citation = step.citation()?;
+        let Some(lemma_id) = citation.lemma(theory) else {
+            let index = self.context.hypotheses.iter().position(|h| h.0 == citation)?;
             let open = situation.filter(|situation| situation.goal.variables > 0);
             let choice = Move::Hypothesis(index as u32);
             self.decisions.extend(open.map(|situation| Decision { situation, choice, depth }));
@@ -118,6 +118,6 @@ impl Replay<'_> {
     }
 
     fn unify(&mut self, a: Bound, b: Bound) -> Option<()> {
-        self.bindings.unify(&self.context.terms, a, b).then_some(())
+        if self.bindings.unify(&self.context.terms, a, b) { Some(()) } else { None }
     }
 }

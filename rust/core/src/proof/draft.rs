@@ -8,7 +8,7 @@ use super::dummies::{BoundLemma, fix_variables, may_be_disjoint, rigid_variables
 use super::{Outline, Proof, ProofError, Step, StepId, Warrant};
 use crate::database::{Fault, LabelId};
 use crate::kernel::id_type;
-use crate::term::{Bindings, Bound, Conditions, Context, Mark, TermId, Theory};
+use crate::term::{Bindings, Bound, Citation, Conditions, Context, Mark, TermId, Theory};
 
 /// The most nodes in one formula of a proof.
 pub const MAX_NODES: usize = 60_000;
@@ -20,6 +20,13 @@ id_type! {
     LineId
 }
 
+impl LineId {
+    /// How a search cites this line, as if it were a hypothesis.
+    pub fn offer(self) -> Citation {
+        Citation::Offered(self.index())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Justification {
     Gap,
@@ -27,7 +34,7 @@ pub enum Justification {
     Same(LineId),
     /// A hypothesis, or a lemma whose variables start at slot `base`.
     Cite {
-        label: LabelId,
+        citation: Citation,
         base: u32,
         premises: Vec<LineId>,
     },
@@ -116,15 +123,16 @@ impl Draft {
         theory: &Theory,
         context: &Context,
         gap: LineId,
-        label: LabelId,
+        citation: impl Into<Citation>,
     ) -> Result<Vec<LineId>, ProofError> {
-        let (conclusion, hypotheses, base) = match theory.lemma_id(label).map(|id| &theory[id]) {
+        let citation = citation.into();
+        let (conclusion, hypotheses, base) = match citation.lemma(theory).map(|id| &theory[id]) {
             _ if self.lines.len() > MAX_LINES => return Err(ProofError::TooLarge),
             Some(lemma) => {
                 (lemma.conclusion, &*lemma.hypotheses, self.bindings.fresh(lemma.variables.len()))
             }
             None => {
-                let stated = context.hypotheses.iter().find(|stated| stated.0 == label);
+                let stated = context.hypotheses.iter().find(|stated| stated.0 == citation);
                 (stated.ok_or(ProofError::Inconsistent)?.1, &[][..], 0)
             }
         };
@@ -132,7 +140,7 @@ impl Draft {
         let premises: Vec<_> =
             hypotheses.iter().map(|&term| self.add_gap(Bound::new(term, base))).collect();
         self.lines[gap.index()].reason =
-            Justification::Cite { label, base, premises: premises.clone() };
+            Justification::Cite { citation, base, premises: premises.clone() };
         Ok(premises)
     }
 
@@ -141,11 +149,6 @@ impl Draft {
         self.unify(context, self[gap].formula, self[line].formula)?;
         self.lines[gap.index()].reason = Justification::Same(line);
         Ok(())
-    }
-
-    /// The label by which a search cites `line` as if it were a hypothesis.
-    pub fn line_label(theory: &Theory, line: LineId) -> LabelId {
-        LabelId::new(theory.database.statement_count() + line.index())
     }
 
     /// Closes `gap` by the outline below `root`, in the most general way.
@@ -161,12 +164,12 @@ impl Draft {
         let mut shared = FxHashMap::default();
         while let Some((gap, id)) = pending.pop() {
             let inference = &outline[id];
-            let &Warrant::Cites { label, ref formula } = &inference.warrant else {
+            let &Warrant::Cites { citation, ref formula } = &inference.warrant else {
                 unreachable!("the holes are filled and the glue is written before a graft");
             };
-            let known_line = label.index().checked_sub(theory.database.statement_count());
+            let known_line = citation.offered();
             // Within the search that was offered a line, the line is a hypothesis.
-            let known_line = known_line.filter(|_| context.hypotheses.iter().all(|h| h.0 != label));
+            let known_line = known_line.filter(|_| context.hypotheses.iter().all(|h| h.0 != citation));
             if let Some(line) = known_line.map(LineId::new).or(shared.get(&id).copied()) {
                 self.link(context, gap, line)?;
                 continue;
@@ -176,7 +179,7 @@ impl Draft {
                     theory.read_goal(&mut context.terms, tokens).or(Err(ProofError::TooLarge))?;
                 self.unify(context, self[gap].formula, Bound::ground(chosen))?;
             }
-            let premises = self.cite(theory, context, gap, label)?;
+            let premises = self.cite(theory, context, gap, citation)?;
             pending.extend(premises.into_iter().zip(inference.premises.iter().copied()).rev());
             if inference.shared {
                 shared.insert(id, gap);
@@ -231,8 +234,8 @@ impl Draft {
     }
 
     fn application<'a>(&self, theory: &'a Theory, line: LineId) -> Option<BoundLemma<'a>> {
-        let Justification::Cite { label, base, .. } = self[line].reason else { return None };
-        Some(BoundLemma { lemma: &theory[theory.lemma_id(label)?], base })
+        let Justification::Cite { citation, base, .. } = self[line].reason else { return None };
+        Some(BoundLemma { lemma: &theory[citation.lemma(theory)?], base })
     }
 
     /// The `$d` conditions of the lemmas that `lines` cite.
@@ -318,14 +321,14 @@ impl Draft {
         line: LineId,
         premises: Vec<usize>,
     ) -> Result<Step, ProofError> {
-        let Justification::Cite { label, .. } = self[line].reason else {
+        let Justification::Cite { citation, .. } = self[line].reason else {
             return Err(ProofError::Incomplete);
         };
         let variables = self.application(theory, line).into_iter().flat_map(BoundLemma::variables);
         let values =
             variables.map(|value| self.bindings.canonical(&mut context.terms, value, MAX_NODES));
         let substitution = values.collect::<Option<_>>().ok_or(ProofError::TooLarge)?;
-        Ok(Step { label, substitution, conclusion: self.formula(context, line)?, premises })
+        Ok(Step { citation, substitution, conclusion: self.formula(context, line)?, premises })
     }
 
     /// The proof of `root`. It gives a name to each work variable that is still free.

@@ -183,7 +183,7 @@ impl Proof {
         };
         let mut pairs = BTreeSet::new();
         for step in &self.steps {
-            let lemma = theory.lemma_id(step.label).map(|id| &theory[id]);
+            let lemma = step.citation.lemma(theory).map(|id| &theory[id]);
             let Some(lemma) = lemma.filter(|lemma| !lemma.disjoint.is_empty()) else { continue };
             let values: Vec<_> = step.substitution.iter().map(variables).collect();
             for &(x, y) in &lemma.disjoint {

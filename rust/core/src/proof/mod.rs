@@ -24,17 +24,24 @@ pub use write::{Spelling, letters};
 
 use crate::database::{Fault, LabelId, Symbol};
 use crate::kernel::{self, Verdict};
-use crate::term::{Context, TermId, Terms, Theory};
+use crate::term::{Citation, Context, TermId, Terms, Theory};
 
 /// One application of a lemma, or one use of a hypothesis.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
-    pub label: LabelId,
+    pub citation: Citation,
     pub conclusion: TermId,
     /// The value of each of the lemma's variables.
     pub substitution: Vec<TermId>,
     /// The steps that give its `$e` hypotheses.
     pub premises: Vec<usize>,
+}
+
+impl Step {
+    /// The statement that it cites. A proof that is handed out cites no offered step.
+    pub fn label(&self) -> LabelId {
+        self.citation.label().expect("each offered step has given way to its proof")
+    }
 }
 
 /// Distinct ground steps, each after its premises. The last is the theorem.
@@ -103,7 +110,7 @@ impl Proof {
         for step in &self.steps {
             let premises = step.premises.iter().map(|&premise| ids[premise]).collect();
             let goal = terms.map(|terms| terms.tokens(step.conclusion));
-            ids.push(outline.add(Inference::citing(step.label, goal, premises, true)));
+            ids.push(outline.add(Inference::citing(step.citation, goal, premises, true)));
         }
         ids[ids.len() - 1]
     }
@@ -112,9 +119,9 @@ impl Proof {
     pub fn certify(&self, theory: &Theory, context: &Context) -> Result<Certificate, ProofError> {
         let text = self.compressed(theory, context);
         let (disjoint, declared) = self.disjoint_pairs(theory, context);
-        let steps = self.steps.iter().filter(|step| theory.lemma_id(step.label).is_some()).count();
-        let mut unused: Vec<_> = context.hypotheses.iter().map(|&(label, _)| label).collect();
-        unused.retain(|&label| self.steps.iter().all(|step| step.label != label));
+        let steps = self.steps.iter().filter(|step| step.citation.lemma(theory).is_some()).count();
+        let mut unused: Vec<_> = context.hypotheses.iter().filter_map(|it| it.0.label()).collect();
+        unused.retain(|&label| self.steps.iter().all(|step| step.citation != label.into()));
         match kernel::check(&theory.database, theory[context.theorem].label, &text, &disjoint)? {
             Verdict::Complete => Ok(Certificate { text, disjoint, declared, unused, steps }),
             Verdict::Incomplete => Err(ProofError::Incomplete),

@@ -5,7 +5,7 @@ use std::ops::Index;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::database::LabelId;
+use crate::term::{Citation, LemmaId, Theory, Token};
 use crate::kernel::id_type;
 
 id_type! {
@@ -24,10 +24,9 @@ pub struct Inference {
 #[derive(Clone)]
 pub enum Warrant {
     Cites {
-        /// An assertion, or a hypothesis of the theorem.
-        label: LabelId,
+        citation: Citation,
         /// The tokens of the step's formula, where a guide chose it.
-        formula: Option<Box<[LabelId]>>,
+        formula: Option<Box<[Token]>>,
     },
     /// It is a step of the clause view, whose glue is still to be written.
     Recorded(Record),
@@ -41,24 +40,28 @@ pub struct Record(pub(crate) Box<[u32]>);
 
 impl Inference {
     pub fn citing(
-        label: LabelId,
-        formula: Option<Box<[LabelId]>>,
+        citation: impl Into<Citation>,
+        formula: Option<Box<[Token]>>,
         premises: SmallVec<[StepId; 4]>,
         shared: bool,
     ) -> Self {
-        Self { warrant: Warrant::Cites { label, formula }, premises, shared }
+        Self { warrant: Warrant::Cites { citation: citation.into(), formula }, premises, shared }
     }
 
     pub fn recorded(record: Record, premises: SmallVec<[StepId; 4]>, shared: bool) -> Self {
         Self { warrant: Warrant::Recorded(record), premises, shared }
     }
 
-    /// The assertion or the hypothesis that it cites.
-    pub fn label(&self) -> Option<LabelId> {
+    pub fn citation(&self) -> Option<Citation> {
         match self.warrant {
-            Warrant::Cites { label, .. } => Some(label),
+            Warrant::Cites { citation, .. } => Some(citation),
             _ => None,
         }
+    }
+
+    /// The lemma that it applies.
+    pub fn lemma(&self, theory: &Theory) -> Option<LemmaId> {
+        self.citation()?.lemma(theory)
     }
 
     pub fn record(&self) -> Option<&Record> {
@@ -79,8 +82,8 @@ impl Outline {
     }
 
     /// Adds a step that proves one ground formula.
-    pub fn add_ground(&self, label: LabelId, premises: &[StepId]) -> StepId {
-        self.add(Inference::citing(label, None, premises.into(), true))
+    pub fn add_ground(&self, citation: impl Into<Citation>, premises: &[StepId]) -> StepId {
+        self.add(Inference::citing(citation, None, premises.into(), true))
     }
 
     /// Adds a step that stands for a proof which is still to be found.

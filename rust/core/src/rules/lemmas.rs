@@ -20,12 +20,12 @@ impl Rule for Lemmas {
                 for &hypothesis in &lemma.hypotheses {
                     maker.made.needs.push(Need::new(Bound::new(hypothesis, base)));
                 }
-                maker.made.conclusion = Conclusion::Cite(lemma.label);
+                maker.made.conclusion = Conclusion::Cite(lemma.label.into());
             }
             Move::Hypothesis(place) => {
-                let (label, formula) = maker.context.hypotheses[place as usize];
+                let (citation, formula) = maker.context.hypotheses[place as usize];
                 maker.unify(maker.made.instance.term, formula).ok_or(Failure::DoesNotApply)?;
-                maker.made.conclusion = Conclusion::Cite(label);
+                maker.made.conclusion = Conclusion::Cite(citation);
             }
             _ => return Err(Failure::NotItsKind),
         }

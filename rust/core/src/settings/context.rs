@@ -71,5 +71,7 @@ settings! {
         witnesses: ByEffort<usize> = ByEffort([0, 4, 14, 40]),
         /// The most bounds that one witness must respect.
         max_bounds: usize = 4,
+        /// How many graphs of equalities are kept. A search seldom comes back to an older scope.
+        max_graphs: usize = 64,
     }
 }

@@ -23,6 +23,7 @@ pub struct Settings {
     pub uct: UctSettings,
     pub improve: ImproveSettings,
     pub steps: StepSettings,
+    pub practice: PracticeSettings,
 }
 
 impl Settings {
@@ -51,6 +52,7 @@ impl Settings {
                 "uct" => settings.uct.set(name, value),
                 "improve" => settings.improve.set(name, value),
                 "steps" => settings.steps.set(name, value),
+                "practice" => settings.practice.set(name, value),
                 _ => None,
             }
         };
@@ -231,6 +233,10 @@ settings! {
         table_share: f64 = 0.5,
         /// How many times the budget is raised for goals that share work variables.
         max_rounds: u32 = 40,
+        /// A failed attempt whose moves cost more than this together is a guess, and is not shown.
+        shown_cost: f32 = 4.0,
+        /// How many moves that only restate the goal may lie above an attempt that is shown.
+        shown_restatements: u32 = 6,
     }
 }
 
@@ -279,6 +285,29 @@ settings! {
         forbid_chance: f64 = 0.75,
         /// The share of the budget in which shortening may look for fewer axioms.
         axioms_share: f64 = 0.8,
+        /// The most steps that are tried against one lemma's hypotheses, which may fit in too many ways.
+        shortcut_tries: u32 = 600,
+        /// The most ways that one lemma gives to one step.
+        shortcut_ways: usize = 8,
+        /// The share of the time that is kept for the variables, and for writing and checking the proof.
+        reserve: f64 = 0.05,
+        /// Under a budget in passes, the work besides searching is bounded by a count, so that a run repeats
+        /// exactly. Looking at one step costs one unit for each node of the graph, but at least this many.
+        work_per_step: usize = 300,
+        /// How many of those units each pass of the budget grants.
+        work_per_pass: usize = 30_000,
+        /// Even the smallest budget gets the work of this many passes.
+        free_passes: usize = 20,
+        /// How many steps deep a change may go into steps that are not live.
+        change_depth: u32 = 24,
+        /// A change is measured exactly if it seems to cost at most this much, as the estimate may be off.
+        slack: i32 = 2,
+        /// Measuring takes time, so a proof with more steps than this gets no slack.
+        small_proof: usize = 200,
+        /// The most changes to one step that are measured.
+        measured_changes: usize = 3,
+        /// The most steps that one search may cite.
+        max_facts: usize = 32,
     }
 }
 
@@ -309,6 +338,30 @@ settings! {
         least_seconds: f64 = 0.02,
         /// The time that it gets even in an early round, if the budget allows.
         worthwhile_seconds: f64 = 0.2,
+        /// Work that must leave some time in reserve stops once it has less than this share of the reserve
+        /// left for itself. A search so short would not get past its start.
+        least_useful_share: f64 = 0.1,
+        /// With more open steps than this, no search asks for more `$d` pairs, since it could not close them all.
+        gaps_for_pairs: usize = 6,
+        /// How many lines before a gap are considered as facts for its search. The bound keeps the cost of
+        /// a long proof linear.
+        nearby_lines: usize = 256,
+        /// The bonus for the step just before the goal. A step that is exactly like the goal scores 1.
+        recent_bonus: f32 = 0.4,
+        /// The bonus for a step that no later step has used yet, since its author wrote it to be used.
+        unused_bonus: f32 = 0.4,
+    }
+}
+
+settings! {
+    /// The searches by which a model finds proofs to learn from.
+    PracticeSettings {
+        /// A proof is cut into parts of at least this many steps. A search has a fair chance at that.
+        part: usize = 20,
+        /// The most earlier parts that one search may cite.
+        max_facts: usize = 64,
+        /// A search gets at most the budget divided by this, unless the proof has only one part.
+        shares: usize = 3,
     }
 }
 

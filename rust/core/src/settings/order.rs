@@ -39,5 +39,11 @@ settings! {
         max_instances: usize = 12,
         /// At how many small numbers it takes a given identity.
         samples: i64 = 3,
+        /// The greatest coefficient that is tried in a factor with two atoms.
+        max_coefficient: u32 = 3,
+        /// Divisors of a coefficient are sought up to this.
+        max_divisor: u32 = 200,
+        /// How many multiplications in a semidefinite program cost one unit of fuel.
+        products_per_fuel: usize = 30,
     }
 }

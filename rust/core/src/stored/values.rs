@@ -130,7 +130,7 @@ impl<'a> ProofValues<'a> {
                 LemmaUse { lemma: id, substitution, premises, path, antecedent, pattern, unfolded };
             return Some(StackItem::Proof(self.add(ProofValue::LemmaUse(used))));
         } else if theory.database[label].kind == Kind::Essential {
-            let stated = context.hypotheses.iter().find(|stated| stated.0 == label)?;
+            let stated = context.hypotheses.iter().find(|stated| stated.0 == label.into())?;
             return Some(StackItem::Proof(self.add(ProofValue::Given(stated.1))));
         } else if theory.database[label].kind == Kind::Floating {
             theory.grammar.rigid(&theory.database, terms, label)

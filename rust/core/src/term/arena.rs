@@ -10,6 +10,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
+use super::sequent::SequentPart;
 use crate::database::LabelId;
 use crate::hash::mix;
 use crate::kernel::id_type;
@@ -34,6 +35,7 @@ pub enum Head {
     Rigid(LabelId),
     /// A variable that unification may bind.
     Work(Sort, u16),
+    Sequent(SequentPart),
 }
 
 #[derive(Clone, Copy, Debug)]

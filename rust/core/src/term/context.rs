@@ -5,6 +5,45 @@ use std::sync::Arc;
 use super::{Bindings, Bound, LemmaId, Syntax, TermId, Terms, Theory, bits};
 use crate::database::{Kind, LabelId};
 
+/// What a step of a proof cites.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Citation {
+    /// An assertion, or a hypothesis of the theorem.
+    Statement(LabelId),
+    /// A step outside the search, which is offered to it as a hypothesis. Whoever offers it numbers it.
+    Offered(usize),
+}
+
+impl From<LabelId> for Citation {
+    #[inline]
+    fn from(label: LabelId) -> Self {
+        Self::Statement(label)
+    }
+}
+
+impl Citation {
+    #[inline]
+    pub fn label(self) -> Option<LabelId> {
+        match self {
+            Self::Statement(label) => Some(label),
+            Self::Offered(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn lemma(self, theory: &Theory) -> Option<LemmaId> {
+        theory.lemma_id(self.label()?)
+    }
+
+    /// The number of the step that it cites, if that was offered.
+    pub fn offered(self) -> Option<usize> {
+        match self {
+            Self::Statement(_) => None,
+            Self::Offered(number) => Some(number),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Context {
     /// The theorem. Every earlier lemma may be used, unless it is forbidden.
@@ -14,7 +53,7 @@ pub struct Context {
     /// The same table as the theory's.
     pub syntax: Arc<Syntax>,
     pub goal: TermId,
-    pub hypotheses: Vec<(LabelId, TermId)>,
+    pub hypotheses: Vec<(Citation, TermId)>,
     /// A bitset of the forbidden lemmas; it may end early.
     pub forbidden: Vec<u64>,
     /// Whether every assertion counts as true, whatever its stored proof.
@@ -56,7 +95,7 @@ impl Context {
         };
         let labels = database[lemma.label].frame.hypotheses.iter().copied();
         let labels = labels.filter(|&label| database[label].kind == Kind::Essential);
-        let hypotheses = labels.zip(lemma.hypotheses.iter().map(|&pattern| fix(pattern))).collect();
+        let hypotheses = labels.map(Citation::Statement).zip(lemma.hypotheses.iter().map(|&pattern| fix(pattern))).collect();
         let goal = fix(lemma.conclusion);
 
         let count = lemma.variables.len();
@@ -169,9 +208,14 @@ impl Context {
         bits(rigid).fold(u64::MAX, |allowed, bit| allowed & self.disjoint[bit])
     }
 
+    /// The theorem's own hypotheses, without the steps that are offered beside them.
+    pub fn stated_hypotheses(&self) -> impl Iterator<Item = (LabelId, TermId)> {
+        self.hypotheses.iter().filter_map(|&(citation, term)| Some((citation.label()?, term)))
+    }
+
     /// The hypothesis that states `goal`.
     #[inline]
-    pub fn hypothesis(&self, goal: TermId) -> Option<LabelId> {
-        self.hypotheses.iter().find(|&&(_, term)| term == goal).map(|&(label, _)| label)
+    pub fn hypothesis(&self, goal: TermId) -> Option<Citation> {
+        self.hypotheses.iter().find(|&&(_, term)| term == goal).map(|&(citation, _)| citation)
     }
 }

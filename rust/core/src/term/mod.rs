@@ -21,7 +21,7 @@ mod tokens;
 
 pub use arena::{Head, Node, Sort, TermId, Terms};
 pub use bindings::{Bindings, Bound, Mark};
-pub use context::{Context, Focus};
+pub use context::{Citation, Context, Focus};
 pub use conventions::PROVABLE;
 pub(crate) use disjoint::bits;
 pub use disjoint::{Conditions, Disjointness};
@@ -29,4 +29,4 @@ pub use fault::{LeftOut, SyntaxFault};
 pub use grammar::{Constructor, Grammar, Piece};
 pub use syntax::{Compound, Formulas, Operator, Syntax};
 pub use theory::{Lemma, LemmaId, Theory};
-pub use tokens::{MAX_DEPTH, Speller, TokenError};
+pub use tokens::{Token, MAX_DEPTH, Speller, TokenError};

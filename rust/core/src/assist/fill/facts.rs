@@ -61,7 +61,7 @@ impl Progress<'_> {
         let mut facts = named.to_vec();
         facts.retain(|&line| self.as_fact(context, line, offer.even_unproved).is_some());
         if let Ok(goal) = self.draft.formula(context, gap) {
-            let places = by_relevance(&context.terms, goal, &candidates);
+            let places = by_relevance(&context.terms, goal, &candidates, &searcher.settings.steps);
             facts.extend(places.into_iter().take(offer.most).map(|place| lines[place]));
         }
         if offer.adds_steps {

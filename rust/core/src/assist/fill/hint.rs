@@ -10,8 +10,6 @@ use crate::search::Budget;
 use crate::search::best_first::Searcher;
 use crate::term::{Context, LemmaId, Theory};
 
-/// With more gaps than this below the goal, that share would not be enough to close them all.
-const MAX_GAPS: usize = 6;
 
 /// Whether the theorem lacks a pair that a lemma could ask for.
 ///
@@ -43,7 +41,7 @@ pub(super) fn missing_pairs(
 ) -> Option<Vec<[String; 2]>> {
     let theory = searcher.theory;
     let goal = rounds.task.goal?;
-    if rounds.is_proved() || rounds.progress.draft.gaps(&[goal]).len() > MAX_GAPS {
+    if rounds.is_proved() || rounds.progress.draft.gaps(&[goal]).len() > searcher.settings.steps.gaps_for_pairs {
         return None;
     }
     let mut trial = rounds.assuming_disjoint();

@@ -14,10 +14,9 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::search::Found;
-use crate::database::LabelId;
 use crate::policy::Cache;
 use crate::proof::{Draft, Inference, LineId, MAX_NODES, Outline, StepId, Warrant};
-use crate::term::{Context, TermId, Theory};
+use crate::term::{Citation, Context, TermId, Theory, Token};
 
 /// The version of the text. It is part of every key, so files of other versions are never read.
 const FORMAT: u32 = 1;
@@ -119,29 +118,29 @@ fn write(wanted: &mut Wanted, found: &Found) -> Option<String> {
     let mut text = numbers(&found.steps);
     for &id in &steps {
         let Inference { warrant, premises, shared } = &outline[id];
-        let Warrant::Cites { label, formula: goal } = warrant else { return None };
-        let stated = context.hypotheses.iter().find(|stated| stated.0 == *label);
-        let fact = match label.index().checked_sub(database.statement_count()) {
+        let &Warrant::Cites { citation, formula: ref goal } = warrant else { return None };
+        let stated = context.hypotheses.iter().find(|stated| stated.0 == citation);
+        let fact = match citation.offered() {
             Some(line) => Some(draft.formula(context, LineId::new(line)).ok()?),
             None => stated.map(|stated| stated.1),
         };
-        let name = if fact.is_some() { "" } else { database.label(*label) };
+        let name = if fact.is_some() { "" } else { database.label(citation.label()?) };
         write!(text, "\n{name};{shared};{};", numbers(premises)).ok()?;
         let formula = fact.map(|fact| context.terms.tokens(fact));
         for &token in formula.as_ref().or(goal.as_ref()).into_iter().flatten() {
-            text.extend([database.label(token), " "]);
+            text.extend([database.label(token.label()?), " "]);
         }
         text.truncate(text.trim_end().len());
     }
     Some(text)
 }
 
-/// The proof in `text`, if the context may use all its lemmas. `facts` has the label by which each
-/// formula may be cited.
+/// The proof in `text`, if the context may use all its lemmas. `facts` says how each formula
+/// may be cited.
 pub(super) fn read(
     wanted: &mut Wanted,
     text: &str,
-    facts: &FxHashMap<TermId, LabelId>,
+    facts: &FxHashMap<TermId, Citation>,
 ) -> Option<Found> {
     let theory = wanted.theory;
     let outline = Outline::default();
@@ -157,7 +156,7 @@ pub(super) fn read(
         let [name, shared, premises, formula] = line.split(';').collect::<Vec<_>>()[..] else {
             return None;
         };
-        let tokens: Box<[_]> = formula.split_whitespace().map(label).collect::<Option<_>>()?;
+        let tokens: Box<[_]> = formula.split_whitespace().map(|it| label(it).map(Token::of)).collect::<Option<_>>()?;
         let premises = known_steps(premises)?;
         let shared = shared.parse().ok()?;
         if name.is_empty() {

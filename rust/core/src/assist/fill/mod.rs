@@ -46,9 +46,6 @@ use crate::search::{Budget, StepReport, Stop};
 use crate::term::{Context, LemmaId};
 use crate::workspace::Restrictor;
 
-/// How many lines before a gap are considered as facts for its search. The bound keeps the cost of
-/// a long proof linear.
-pub(super) const NEARBY: usize = 256;
 
 /// What a run lends to the filling of each draft. Any of it may be missing.
 #[derive(Clone, Copy, Default)]

@@ -6,12 +6,6 @@ use crate::search::Stop;
 use crate::search::best_first::Searcher;
 use crate::term::Context;
 
-/// A proof is cut into parts of at least this many steps. A search has a fair chance at that.
-const PART: usize = 20;
-/// The most earlier parts that one search may cite.
-const MAX_FACTS: usize = 64;
-/// A search gets at most the budget divided by this, unless the proof has only one part.
-const SHARES: usize = 3;
 
 /// The stored proof, with the search's own proof for as many of its parts as the budget allows.
 /// The parts are tried in an order that `seed` decides.
@@ -21,22 +15,23 @@ pub fn practise(
     seed: u64,
 ) -> Result<Certificate, Stop> {
     let theory = searcher.theory;
+    let settings = searcher.settings.practice;
     let outline = Outline::default();
     let context = &mut context;
     let stored = Proof::stored(theory, context)?.add_to(&outline, Some(&context.terms));
     let (mut draft, root) = Draft::of_goal(context);
     draft.graft(theory, context, root, &outline, stored)?;
 
-    let tops = tops(&draft, root);
+    let tops = tops(&draft, root, settings.part);
     let mut order: Vec<_> = (0..tops.len()).collect();
     fastrand::Rng::with_seed(seed).shuffle(&mut order);
-    let budget = searcher.remaining()?.divided(tops.len().min(SHARES));
+    let budget = searcher.remaining()?.divided(tops.len().min(settings.shares));
     let mut has_changed = false;
     for part in order {
         if searcher.remaining().is_err() {
             break;
         }
-        let facts: Vec<_> = tops[..part].iter().rev().take(MAX_FACTS).copied().collect();
+        let facts: Vec<_> = tops[..part].iter().rev().take(settings.max_facts).copied().collect();
         let query = GapQuery::plain(&tops[part..=part], &facts);
         if let Ok(found) = query.search(searcher, context, &mut draft, budget) {
             draft.reopen(tops[part]);
@@ -51,7 +46,7 @@ pub fn practise(
 }
 
 /// The last line of each part, in the order of the proof.
-fn tops(draft: &Draft, root: LineId) -> Vec<LineId> {
+fn tops(draft: &Draft, root: LineId, least_size: usize) -> Vec<LineId> {
     let mut sizes = rustc_hash::FxHashMap::default();
     let mut tops = Vec::new();
     for line in draft.below(&[root]) {
@@ -61,7 +56,7 @@ fn tops(draft: &Draft, root: LineId) -> Vec<LineId> {
             }
             Justification::Gap | Justification::Same(_) => 0,
         };
-        let is_top = size >= PART || line == root;
+        let is_top = size >= least_size || line == root;
         if is_top {
             tops.push(line);
         }

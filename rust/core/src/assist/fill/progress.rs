@@ -127,7 +127,7 @@ impl<'a> Progress<'a> {
             }
             for &line in &lines {
                 let formula = self.draft.formula(context, line).ok()?;
-                labels.entry(formula).or_insert(Draft::line_label(theory, line));
+                labels.entry(formula).or_insert(line.offer());
             }
             for text in &texts {
                 let mut wanted =
@@ -180,7 +180,7 @@ impl<'a> Progress<'a> {
         found: &Found,
     ) -> Result<(), Stop> {
         let theory = searcher.theory;
-        let cited = found.facts(searcher.theory);
+        let cited = found.facts();
         for &line in &cited {
             self.justify(searcher, context, line, query.facts)?;
         }

@@ -2,12 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::settings::StepSettings;
 use crate::term::{TermId, Terms};
 
-/// The bonus for the step just before the goal. A step that is exactly like the goal scores 1.
-const RECENT: f32 = 0.4;
-/// The bonus for a step that no later step has used yet, since its author wrote it to be used.
-const UNUSED: f32 = 0.4;
 
 /// An earlier step, as a candidate.
 pub(super) struct Candidate {
@@ -18,7 +15,7 @@ pub(super) struct Candidate {
 /// The places of `candidates`, which are in the order of the proof, with the most relevant first.
 ///
 /// A step is like the goal if the two share subterms that few other steps have.
-pub(super) fn by_relevance(terms: &Terms, goal: TermId, candidates: &[Candidate]) -> Vec<usize> {
+pub(super) fn by_relevance(terms: &Terms, goal: TermId, candidates: &[Candidate], settings: &StepSettings) -> Vec<usize> {
     let subterms = |formula| {
         let mut found = FxHashSet::default();
         terms.walk(formula, &mut |term, _| {
@@ -36,8 +33,8 @@ pub(super) fn by_relevance(terms: &Terms, goal: TermId, candidates: &[Candidate]
     for (place, (candidate, own)) in candidates.iter().zip(&each).enumerate() {
         let shared: f32 = own.intersection(&wanted).map(rarity).sum();
         let likeness = shared / (own.iter().map(rarity).sum::<f32>() + 1.0);
-        let recency = RECENT / (candidates.len() - place) as f32;
-        scores.push(likeness + recency + if candidate.is_used { 0.0 } else { UNUSED });
+        let recency = settings.recent_bonus / (candidates.len() - place) as f32;
+        scores.push(likeness + recency + if candidate.is_used { 0.0 } else { settings.unused_bonus });
     }
     let mut places: Vec<_> = (0..candidates.len()).rev().collect();
     places.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));

@@ -9,6 +9,7 @@ use crate::proof::{Draft, Justification, LineId};
 use crate::search::best_first::Searcher;
 use crate::search::{StepReport, StepStatus, Stop};
 use crate::term::{Context, Theory};
+use crate::term::Citation;
 use crate::workspace::Restrictor;
 
 /// A step as its author wrote it.
@@ -33,7 +34,7 @@ pub(super) fn own_lemmas(
     let mut seen = FxHashSet::default();
     let mut pending = vec![line];
     while let Some(next) = pending.pop() {
-        if let Justification::Cite { label, .. } = draft[next].reason
+        if let Justification::Cite { citation: Citation::Statement(label), .. } = draft[next].reason
             && theory.lemma_id(label).is_some()
         {
             labels.push(label);
@@ -142,7 +143,7 @@ fn tainted(
     for line in draft.below(roots) {
         let below = draft.sources(line).iter().filter_map(|source| tainted.get(source));
         let mut lemmas: Vec<_> = below.flatten().copied().collect();
-        if let Justification::Cite { label, .. } = draft[line].reason
+        if let Justification::Cite { citation: Citation::Statement(label), .. } = draft[line].reason
             && searcher.theory.lemma_id(label).is_some_and(|it| restrictor.is_unfinished(it))
         {
             lemmas.push(label);

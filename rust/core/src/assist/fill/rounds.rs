@@ -21,9 +21,6 @@ use crate::term::{Context, Theory};
 
 /// The number of the last round, which is repeated until the work ends.
 const LAST: usize = 3;
-/// Work that must leave some time in reserve stops once it has less than this share of the reserve
-/// left for itself. A search so short would not get past its start.
-const LEAST_USEFUL_SHARE: f64 = 0.1;
 
 #[derive(Clone)]
 pub(super) struct Rounds<'a> {
@@ -181,7 +178,7 @@ impl<'a> Rounds<'a> {
     ) -> bool {
         let [Group { gaps, choice: None }] = open else { return false };
         let is_hypothesis = |&line: &LineId| match self.progress.draft[line].reason {
-            Justification::Cite { label, .. } => searcher.theory.lemma_id(label).is_none(),
+            Justification::Cite { citation, .. } => citation.lemma(searcher.theory).is_none(),
             Justification::Gap | Justification::Same(_) => false,
         };
         (self.task.facts)(gaps[0]).nearby.iter().all(is_hypothesis)
@@ -305,7 +302,7 @@ impl<'a> Rounds<'a> {
         let seconds = left.seconds.map(|seconds| seconds - kept_seconds);
         let passes = left.passes.map(|passes| passes.saturating_sub(kept_passes));
         let is_spent = passes == Some(0)
-            || seconds.is_some_and(|seconds| seconds <= LEAST_USEFUL_SHARE * kept_seconds);
+            || seconds.is_some_and(|seconds| seconds <= searcher.settings.steps.least_useful_share * kept_seconds);
         if is_spent { None } else { Some(Budget { seconds, passes, ..left }) }
     }
 

@@ -67,7 +67,7 @@ impl<'a> GapQuery<'a> {
             let ground = draft.formula(context, line).ok().filter(|&it| !context.terms[it].open);
             let fact = ground.map(|term| copies.copy(&context.terms, &mut local.terms, term));
             if let Some(fact) = fact.filter(|&fact| local.hypothesis(fact).is_none()) {
-                local.hypotheses.push((Draft::line_label(theory, line), fact));
+                local.hypotheses.push((line.offer(), fact));
             }
         }
 
@@ -125,11 +125,9 @@ pub(super) fn counterexample(
 
 impl Found {
     /// The lines of the draft that it cites.
-    pub fn facts(&self, theory: &Theory) -> Vec<LineId> {
+    pub fn facts(&self) -> Vec<LineId> {
         let steps = self.steps.iter().flat_map(|&root| self.outline.below(root));
-        let labels = steps.filter_map(|step| self.outline[step].label());
-        let lines =
-            labels.filter_map(|label| label.index().checked_sub(theory.database.statement_count()));
+        let lines = steps.filter_map(|step| self.outline[step].citation()?.offered());
         lines.map(LineId::new).collect()
     }
 

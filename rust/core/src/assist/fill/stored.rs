@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Aids, CitableLines, Filling, NEARBY, WorkNames, Written, fill};
+use super::{Aids, CitableLines, Filling, WorkNames, Written, fill};
 use crate::proof::Draft;
 use crate::search::Finding;
 use crate::search::best_first::Searcher;
@@ -19,8 +19,9 @@ pub fn complete(searcher: &mut Searcher, mut context: Context, aids: Aids) -> Fi
     let written = draft.below(&[root]);
     let gaps = draft.gaps(&[root]);
     let places: FxHashMap<_, _> = written.iter().copied().zip(0_usize..).collect();
-    let facts = |gap| {
-        let nearby = &written[places[&gap].saturating_sub(NEARBY)..places[&gap]];
+    let reach = searcher.settings.steps.nearby_lines;
+ let facts = |gap| {
+        let nearby = &written[places[&gap].saturating_sub(reach)..places[&gap]];
         CitableLines { named: &[], nearby, hints: &[] }
     };
     // A proof that is nothing but `?` has no steps to remember or to report on.

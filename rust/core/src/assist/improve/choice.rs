@@ -3,18 +3,10 @@
 use super::Improver;
 use super::graph::NodeId;
 use super::size::Size;
-use crate::database::LabelId;
+use crate::term::Citation;
 
 /// The estimated cost of a step that may not be used.
 const NEVER: i32 = i32::MAX / 4;
-/// How many steps deep a change may go into steps that are not live.
-const DEPTH: u32 = 24;
-/// A change is measured exactly if it seems to cost at most this much, as the estimate may be off.
-const SLACK: i32 = 2;
-/// Measuring takes time, so a proof with more steps than this gets no slack.
-const SMALL: usize = 200;
-/// The most changes to one step that are measured.
-const MEASURED: usize = 3;
 
 /// The chosen proof at one time.
 pub struct Snapshot {
@@ -53,7 +45,7 @@ impl Improver<'_, '_> {
             }
         }
         for (label, steps) in steps.into_iter().enumerate().filter(|(_, steps)| steps.len() > 1) {
-            let id = self.graph.labels[label].id;
+            let id = self.graph.labels[label].citation;
             let uses = self.graph.labels[label].uses;
             if self.is_over() {
                 return;
@@ -82,16 +74,16 @@ impl Improver<'_, '_> {
         self.measure();
     }
 
-    fn do_without(&mut self, is_banned: impl Fn(LabelId, &[u64]) -> bool) {
+    fn do_without(&mut self, is_banned: impl Fn(Citation, &[u64]) -> bool) {
         self.ban(is_banned);
         self.evict();
         self.ban(|_, _| false);
     }
 
     /// Bans the labels that `is_banned` picks by their id and their axioms, and no others.
-    pub(super) fn ban(&mut self, is_banned: impl Fn(LabelId, &[u64]) -> bool) {
+    pub(super) fn ban(&mut self, is_banned: impl Fn(Citation, &[u64]) -> bool) {
         for label in &mut self.graph.labels {
-            label.is_banned = is_banned(label.id, label.axioms);
+            label.is_banned = is_banned(label.citation, label.axioms);
         }
     }
 
@@ -160,7 +152,7 @@ impl Improver<'_, '_> {
         }
         let old = self.graph[node].chosen;
         let mut guesses = self.guesses_for_live(node);
-        let slack = if self.size.order.len() <= SMALL { SLACK } else { -1 };
+        let slack = if self.size.order.len() <= self.settings.small_proof { self.settings.slack } else { -1 };
         let mut promising = Vec::new();
         for way in self.graph[node].ways.clone().into_iter().filter(|&way| way != old) {
             if self.guess_way(way, &mut guesses, 0, NEVER) < NEVER {
@@ -174,7 +166,7 @@ impl Improver<'_, '_> {
         promising.sort_unstable();
         let mut best = None;
         let mut least = if is_forced { NEVER } else { self.size.cost() };
-        for &(_, way) in promising.iter().take(if is_forced { 1 } else { MEASURED }) {
+        for &(_, way) in promising.iter().take(if is_forced { 1 } else { self.settings.measured_changes }) {
             self.graph.switch(&self.size, way);
             let size = self.graph.measure(self.size.prices);
             self.graph.switch(&self.size, old);
@@ -249,7 +241,7 @@ impl Improver<'_, '_> {
             return known;
         } else if self.graph.is_live(node) {
             return self.size.reusing(&self.graph, node);
-        } else if depth == DEPTH && self.graph[node].is_step {
+        } else if depth == self.settings.change_depth && self.graph[node].is_step {
             return NEVER;
         }
         guesses[node.index()] = Some(NEVER);

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::database::{Kind, LabelId};
 use crate::kernel::id_type;
 use crate::proof::{Proof, Spelling, Step};
-use crate::term::{Context, TermId, Theory};
+use crate::term::{Citation, Context, TermId, Theory};
 use crate::workspace::Axioms;
 
 id_type! {
@@ -41,7 +41,7 @@ pub struct KnownWay {
 }
 
 pub struct Label<'a> {
-    pub id: LabelId,
+    pub citation: Citation,
     /// Its number in a compressed proof, if it is a mandatory hypothesis and so need not be listed.
     pub number: Option<usize>,
     /// The bytes that listing it takes.
@@ -63,7 +63,7 @@ pub struct WayGraph<'a> {
     spelling: Spelling<'a>,
     /// By term, and whether it is a step.
     node_ids: FxHashMap<(TermId, bool), NodeId>,
-    label_places: FxHashMap<LabelId, usize>,
+    label_places: FxHashMap<Citation, usize>,
     known: FxHashSet<(NodeId, LabelId, PremiseNodes)>,
 }
 
@@ -95,10 +95,10 @@ impl<'a> WayGraph<'a> {
     /// Adds each step of `proof` as a way, and returns the last. Its hypotheses must be steps.
     pub fn add_proof(&mut self, proof: &Proof) -> NodeId {
         let mut ids = Vec::<NodeId>::new();
-        for Step { label, conclusion, substitution, premises } in &proof.steps {
-            if self.theory.lemma_id(*label).is_some() {
+        for Step { citation, conclusion, substitution, premises } in &proof.steps {
+            if let Some(lemma) = citation.lemma(self.theory) {
                 let premises = premises.iter().map(|&premise| ids[premise]).collect();
-                self.add_step(*conclusion, *label, substitution, premises);
+                self.add_step(*conclusion, self.theory[lemma].label, substitution, premises);
             }
             ids.push(self.node_ids[&(*conclusion, true)]);
         }
@@ -126,7 +126,7 @@ impl<'a> WayGraph<'a> {
             _ => steps.next().copied(),
         };
         let arguments = database[label].frame.hypotheses.iter().filter_map(argument).collect();
-        let node = self.add_way(conclusion, true, label, arguments, premises.clone());
+        let node = self.add_way(conclusion, true, label.into(), arguments, premises.clone());
         self.known.insert((node, label, premises));
     }
 
@@ -136,19 +136,19 @@ impl<'a> WayGraph<'a> {
         }
         let (label, operands) = self.spelling.step(&self.context.terms, term);
         let arguments = operands.into_iter().map(|operand| self.add_term(operand)).collect();
-        self.add_way(term, false, label, arguments, PremiseNodes::new())
+        self.add_way(term, false, label.into(), arguments, PremiseNodes::new())
     }
 
     fn add_way(
         &mut self,
         term: TermId,
         is_step: bool,
-        label: LabelId,
+        citation: Citation,
         arguments: SmallVec<[NodeId; 8]>,
         premises: PremiseNodes,
     ) -> NodeId {
         let way = self.ways.len();
-        let label = self.label_place(label);
+        let label = self.label_place(citation);
         let node = *self.node_ids.entry((term, is_step)).or_insert_with(|| {
             self.nodes.push(WayNode { term, is_step, ways: SmallVec::new(), chosen: way, uses: 0 });
             NodeId::new(self.nodes.len() - 1)
@@ -158,18 +158,24 @@ impl<'a> WayGraph<'a> {
         node
     }
 
-    fn label_place(&mut self, id: LabelId) -> usize {
-        *self.label_places.entry(id).or_insert_with(|| {
+    fn label_place(&mut self, citation: Citation) -> usize {
+        *self.label_places.entry(citation).or_insert_with(|| {
             let database = &*self.theory.database;
             let mandatory = &database[self.theory[self.context.theorem].label].frame.hypotheses;
-            // A line of a worksheet is written elsewhere, so citing it costs the least.
-            let is_line = id.index() >= database.statement_count();
-            let number = if is_line { Some(0) } else { mandatory.binary_search(&id).ok() };
+            let (number, bytes) = match citation {
+                // A line of a worksheet is written elsewhere, so citing it costs the least.
+                Citation::Offered(_) => (Some(0), 0),
+                Citation::Statement(label) => match mandatory.binary_search(&label) {
+                    Ok(number) => (Some(number), 0),
+                    Err(_) => (None, database.label(label).len() as i32 + 1),
+                },
+            };
+            let lemma = citation.lemma(self.theory);
             self.labels.push(Label {
-                id,
+                citation,
                 number,
-                bytes: if number.is_some() { 0 } else { database.label(id).len() as i32 + 1 },
-                axioms: self.theory.lemma_id(id).map_or(&[], |_| self.axioms.of(id)),
+                bytes,
+                axioms: lemma.map_or(&[], |lemma| self.axioms.of(self.theory[lemma].label)),
                 uses: 0,
                 is_banned: false,
             });
@@ -192,7 +198,7 @@ impl<'a> WayGraph<'a> {
             let KnownWay { label, arguments, premises, .. } = self.chosen(node);
             let terms = arguments.iter().map(|&id| &self[id]).filter(|node| !node.is_step);
             Step {
-                label: self.labels[*label].id,
+                citation: self.labels[*label].citation,
                 conclusion: self[node].term,
                 substitution: terms.map(|node| node.term).collect(),
                 premises: premises.iter().map(|premise| numbers[premise]).collect(),

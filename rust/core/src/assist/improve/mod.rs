@@ -25,15 +25,6 @@ use crate::term::{Context, LemmaId};
 use crate::workspace::Workspace;
 use crate::workspace::axioms::count_beyond;
 
-/// The share of the time that is kept for the variables, and for writing and checking the proof.
-const RESERVE: f64 = 0.05;
-/// Under a budget in passes, the work besides searching is bounded by a count, so that a run repeats
-/// exactly. Looking at one step costs one unit for each node of the graph, but at least this many.
-const WORK_PER_STEP: usize = 300;
-/// How many of those units each pass of the budget grants.
-const WORK_PER_PASS: usize = 30_000;
-/// Even the smallest budget gets the work of this many passes.
-const FREE_PASSES: usize = 20;
 
 pub struct Improver<'a, 's> {
     searcher: &'a mut Searcher<'s>,
@@ -84,11 +75,11 @@ impl<'a, 's> Improver<'a, 's> {
         let left = self.searcher.left();
         let time = budget.seconds.map(|most| most.min(left.seconds.unwrap_or(most)));
         let count = budget.passes.map(|most| passes + most.min(left.passes.unwrap_or(most)));
-        let end = time.map(|time| seconds + time * (1.0 - RESERVE));
+        let end = time.map(|time| seconds + time * (1.0 - self.settings.reserve));
         self.end = Budget { seconds: end, passes: count, ..budget };
-        self.grace = time.map_or(0.0, |time| time * RESERVE / 2.0);
+        self.grace = time.map_or(0.0, |time| time * self.settings.reserve / 2.0);
         let work = |passes: u64| {
-            (passes as usize).saturating_add(FREE_PASSES).saturating_mul(WORK_PER_PASS)
+            (passes as usize).saturating_add(self.settings.free_passes).saturating_mul(self.settings.work_per_pass)
         };
         self.work = budget.passes.map(work);
     }
@@ -128,7 +119,7 @@ impl<'a, 's> Improver<'a, 's> {
     pub fn apply(&mut self, lemma: LemmaId) {
         for node in self.size.order.clone() {
             if !self.is_over() {
-                self.shortcuts.find(&mut self.graph, self.workspace.index(), node, Some(lemma));
+                self.shortcuts.find(&mut self.graph, self.workspace.index(), node, Some(lemma), &self.settings);
             }
         }
         self.descend();
@@ -195,7 +186,7 @@ impl<'a, 's> Improver<'a, 's> {
     }
 
     fn find_shortcuts(&mut self, node: NodeId) {
-        self.shortcuts.find(&mut self.graph, self.workspace.index(), node, None);
+        self.shortcuts.find(&mut self.graph, self.workspace.index(), node, None, &self.settings);
     }
 
     /// Generalises the proof, and merges its dummies into other variables. Each such change alters the
@@ -255,7 +246,7 @@ impl<'a, 's> Improver<'a, 's> {
 
     fn is_over_by(&mut self, grace: f64) -> bool {
         let seconds = self.searcher.spent().seconds;
-        let work = self.graph.nodes.len().max(WORK_PER_STEP);
+        let work = self.graph.nodes.len().max(self.settings.work_per_step);
         self.work = self.work.map(|left| left.saturating_sub(work));
         self.work == Some(0)
             || self.searcher.is_cancelled()

@@ -4,14 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{NodeId, PremiseNodes, WayGraph};
 use crate::index::{Index, LemmaSet, Matcher};
+use crate::settings::ImproveSettings;
 use crate::term::{Head, Lemma, LemmaId, TermId, Terms};
 
 /// How many levels of a step are indexed.
 const DEPTH: u32 = 5;
-/// The most steps that are tried against one lemma's hypotheses, which may fit in too many ways.
-const TRIES: u32 = 600;
-/// The most ways that one lemma gives to one step.
-const WAYS: usize = 8;
 
 /// The operands that lead to a subterm, as the digits of a number after a leading one.
 type SubtermPath = u64;
@@ -88,6 +85,7 @@ impl Shortcuts {
         index: &Index,
         node: NodeId,
         only: Option<LemmaId>,
+        settings: &ImproveSettings,
     ) {
         for id in (self.indexed..graph.nodes.len()).map(NodeId::new).filter(|&id| graph[id].is_step)
         {
@@ -122,7 +120,8 @@ impl Shortcuts {
                 matcher: &mut self.matcher,
                 premises: PremiseNodes::from_elem(node, lemma.hypotheses.len()),
                 goal: node,
-                tries: TRIES,
+                tries: settings.shortcut_tries,
+ most_ways: settings.shortcut_ways,
                 found: Vec::new(),
             };
             search.extend();
@@ -143,6 +142,7 @@ struct PremiseSearch<'a> {
     premises: PremiseNodes,
     goal: NodeId,
     tries: u32,
+    most_ways: usize,
     found: Vec<(Vec<TermId>, PremiseNodes)>,
 }
 
@@ -170,7 +170,7 @@ impl PremiseSearch<'_> {
             return;
         };
         for &step in list {
-            if self.tries == 0 || self.found.len() == WAYS {
+            if self.tries == 0 || self.found.len() == self.most_ways {
                 return;
             }
             self.tries -= 1;

@@ -89,7 +89,7 @@ fn replace(
 fn kept_apart(theory: &Theory, terms: &Terms, proof: &Proof) -> [u64; 64] {
     let mut apart = [0; 64];
     for step in &proof.steps {
-        let lemma = theory.lemma_id(step.label).map(|id| &theory[id]);
+        let lemma = step.citation.lemma(theory).map(|id| &theory[id]);
         for &(x, y) in lemma.iter().flat_map(|lemma| &lemma.disjoint) {
             let [a, b] =
                 [x, y].map(|variable| terms[step.substitution[usize::from(variable)]].rigid);

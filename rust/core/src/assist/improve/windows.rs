@@ -6,13 +6,11 @@
 
 use super::Improver;
 use super::graph::NodeId;
-use crate::database::LabelId;
+use crate::term::Citation;
 use crate::proof::Proof;
 
-/// The most steps that one search may cite.
-const MAX_FACTS: usize = 32;
-/// A step is offered under this label plus its number, which no statement and no line has.
-const FIRST_LABEL: u32 = 1 << 31;
+/// A step is offered under its own number plus this, so that it is not taken for a line of a draft.
+const FIRST_NUMBER: usize = 1 << 31;
 
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -39,7 +37,7 @@ impl Improver<'_, '_> {
         // A step that others use as well costs nothing more.
         others.retain(|&node| self.graph[node].uses > 1 || self.random.u8(..4) == 0);
         facts.extend(self.random.choose_multiple(others, self.settings.other_facts));
-        facts.truncate(MAX_FACTS);
+        facts.truncate(self.settings.max_facts);
 
         let graph = &self.graph;
         let theory = self.graph.theory;
@@ -47,13 +45,13 @@ impl Improver<'_, '_> {
         local.goal = graph[top].term;
         for fact in facts {
             if local.hypothesis(graph[fact].term).is_none() {
-                local.hypotheses.push((LabelId(FIRST_LABEL + fact.0), graph[fact].term));
+                local.hypotheses.push((Citation::Offered(FIRST_NUMBER + fact.index()), graph[fact].term));
             }
         }
         if forbids {
             let node = inside[self.random.usize(..inside.len())];
-            let label = graph.labels[graph.chosen(node).label].id;
-            if let Some(lemma) = theory.lemma_id(label) {
+            let citation = graph.labels[graph.chosen(node).label].citation;
+            if let Some(lemma) = citation.lemma(theory) {
                 local.forbid(lemma);
             }
         }

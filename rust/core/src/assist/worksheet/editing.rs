@@ -104,7 +104,7 @@ impl Sheet {
         let mut local = context.clone();
         for &fact in &named[number] {
             let term = draft.formula(&mut local, fact).ok().filter(|&it| !local.terms[it].open);
-            let label = crate::proof::Draft::line_label(theory, fact);
+            let label = fact.offer();
             local.hypotheses.extend(term.map(|term| (label, term)));
         }
         local.goal = if goal.variables == 0 { term } else { local.goal };

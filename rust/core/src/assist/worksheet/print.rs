@@ -11,6 +11,7 @@ use crate::assist::fill::WorkNames;
 use crate::database::LabelId;
 use crate::logic::find_lemma;
 use crate::proof::{Certificate, Justification, LineId, disjoint_groups, layout};
+use crate::term::Citation;
 use crate::term::{Bound, PROVABLE, Theory};
 
 const WIDTH: usize = 79;
@@ -163,7 +164,7 @@ impl<'a> WorksheetPrinter<'a> {
         let written: FxHashSet<_> =
             written.filter_map(|(_, &line)| self.cited_hypothesis(line)).collect();
         let mut out = String::new();
-        for (label, term) in self.steps.context.hypotheses.clone() {
+        for (label, term) in self.steps.context.stated_hypotheses().collect::<Vec<_>>() {
             if !written.contains(&label) {
                 let name = self.new_name("");
                 let formula =
@@ -278,8 +279,8 @@ impl<'a> WorksheetPrinter<'a> {
     }
 
     fn cited_hypothesis(&self, line: LineId) -> Option<LabelId> {
-        let Justification::Cite { label, .. } = self.steps.draft[line].reason else { return None };
-        self.theory.lemma_id(label).is_none().then_some(label)
+        let Justification::Cite { citation, .. } = self.steps.draft[line].reason else { return None };
+        citation.label().filter(|&label| self.theory.lemma_id(label).is_none())
     }
 
     /// `name:hyps:ref` for a step that is no hypothesis.
@@ -289,7 +290,7 @@ impl<'a> WorksheetPrinter<'a> {
         while let Justification::Same(other) = draft[line].reason {
             line = other;
         }
-        let Justification::Cite { label, premises, .. } = &draft[line].reason else {
+        let Justification::Cite { citation: Citation::Statement(label), premises, .. } = &draft[line].reason else {
             return format!("{name}::");
         };
         // Editors let no step cite a hypothesis by label. One that repeats it needs a lemma or `#`.

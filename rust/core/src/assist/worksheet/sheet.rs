@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::print::WorksheetPrinter;
 use super::unify::UnifiedSteps;
 use super::{Checked, Worksheet, WorksheetFaults};
-use crate::assist::fill::{Aids, CitableLines, Filled, Filling, NEARBY, Written, fill};
+use crate::assist::fill::{Aids, CitableLines, Filled, Filling, Written, fill};
 use crate::assist::{Drawback, drawback};
 use crate::database::{Diagnostic, LabelId, Symbol};
 use crate::kernel::{self, Verdict};
@@ -131,9 +131,10 @@ impl Sheet {
             .map(|it| it.1)
             .collect();
 
-        let facts = |gap| {
+        let reach = searcher.settings.steps.nearby_lines;
+ let facts = |gap| {
             let step: usize = owners[&gap];
-            let nearby = &lines[step.saturating_sub(NEARBY)..step];
+            let nearby = &lines[step.saturating_sub(reach)..step];
             CitableLines { named: &named[step], nearby, hints: &hints[step] }
         };
         let goal = if only.is_none() { Some(lines[worksheet.goal]) } else { None };

@@ -78,7 +78,7 @@ impl UnifiedSteps {
         let mut loose = Vec::new();
         let mut faults = WorksheetFaults::new();
         // A new theorem's hypotheses were made from the `h` steps, in their order.
-        let labels = self.context.hypotheses.iter().map(|&(label, _)| label);
+        let labels = self.context.stated_hypotheses().map(|(label, _)| label);
         let own: Vec<_> =
             labels.filter(|label| label.index() >= theory.database.frozen_count()).collect();
         let mut own = own.into_iter();
@@ -214,7 +214,7 @@ impl UnifiedSteps {
 
     /// The theorem's own hypothesis with the label that a step cites.
     fn labelled_hypothesis(&self, theory: &Theory, step: &WorksheetStep) -> Option<LabelId> {
-        let mut labels = self.context.hypotheses.iter().map(|&(label, _)| label);
+        let mut labels = self.context.stated_hypotheses().map(|(label, _)| label);
         labels.find(|&label| theory.database.label(label) == self.worksheet.word(&step.reference))
     }
 
@@ -227,13 +227,13 @@ impl UnifiedSteps {
     ) -> Checked<LabelId> {
         let formula = self.draft[line].formula;
         let labelled = self.labelled_hypothesis(theory, step);
-        let fits = |stated: &&(LabelId, TermId)| {
+        let fits = |stated: &(LabelId, TermId)| {
             let checkpoint = self.draft.checkpoint();
             let fits = self.draft.unify(&self.context, formula, Bound::ground(stated.1)).is_ok();
             self.draft.roll_back(checkpoint, &[]);
             fits
         };
-        let found = labelled.or_else(|| Some(self.context.hypotheses.iter().find(fits)?.0));
+        let found = labelled.or_else(|| Some(self.context.stated_hypotheses().find(fits)?.0));
         found
             .ok_or_else(|| self.worksheet.error(&step.prefix, "the theorem has no such hypothesis"))
     }

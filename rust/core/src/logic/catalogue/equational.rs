@@ -88,7 +88,7 @@ impl LinkFinder<'_> {
     fn link(&mut self, [from, to]: [TermId; 2], place: Place) -> Option<()> {
         let terms = self.terms;
         if from == to || is_variable(terms, from) {
-            return self.walk(from, to, place, 0).then_some(());
+            return if self.walk(from, to, place, 0) { Some(()) } else { None };
         }
         let binds = |&it: &TermId| matches!(terms[it].head, Head::Work(sort, _) if Some(sort) == self.syntax.setvar);
         if terms[from].head != terms[to].head || terms.operands(from).iter().any(binds) {

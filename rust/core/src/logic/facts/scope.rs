@@ -62,7 +62,7 @@ impl Scope {
     pub fn sign(node: &Node) -> u8 {
         match node.head {
             Head::Constructor(label) | Head::Rigid(label) => label.0 as u8,
-            Head::Work(..) => 0,
+            Head::Work(..) | Head::Sequent(_) => 0,
         }
     }
 

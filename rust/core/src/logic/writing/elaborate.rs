@@ -69,7 +69,7 @@ impl Elaborator<'_, '_> {
     }
 
     fn unify(&mut self, a: Bound, b: Bound) -> Option<()> {
-        self.bindings.unify(self.out.terms(), a, b).then_some(())
+        if self.bindings.unify(self.out.terms(), a, b) { Some(()) } else { None }
     }
 
     fn visit(

@@ -10,6 +10,7 @@ use crate::database::LabelId;
 use crate::logic::derivation::{Deduction, DeductionId, Derivation, Reason};
 use crate::logic::find_lemma;
 use crate::proof::{Outline, StepId};
+use crate::term::Citation;
 use crate::term::{Context, TermId, Theory};
 
 const MAX_DEPTH: u32 = 4000;
@@ -155,12 +156,12 @@ impl GlueWriter<'_, '_> {
 
     fn cite(
         &mut self,
-        label: LabelId,
+        citation: impl Into<Citation>,
         premises: &[(DeductionId, Option<TermId>)],
     ) -> Option<StepId> {
         let steps = premises.iter().map(|&(premise, antecedent)| self.under(premise, antecedent));
         let steps: SmallVec<[_; 4]> = steps.collect::<Option<_>>()?;
-        Some(self.outline.add_ground(label, &steps))
+        Some(self.outline.add_ground(citation, &steps))
     }
 
     /// Writes the deduction's own step, under the whole antecedent.
@@ -173,7 +174,7 @@ impl GlueWriter<'_, '_> {
         let is_equivalence = |writer: &Self, formula| syntax.iff.heads(writer.out.terms(), formula);
         match reason {
             Reason::Assumption => None,
-            Reason::Hypothesis(label) => self.cite(label, &[]),
+            Reason::Hypothesis(citation) => self.cite(citation, &[]),
             Reason::Stated(step) => Some(step),
             Reason::Hole(step) => {
                 let Some(&assumed) = premises.first() else { return Some(step) };

@@ -32,17 +32,10 @@ pub fn trace(policy: &Policy, mut context: Context) -> Vec<TracedStep> {
         let is_ground = situation.goal.variables == 0;
         let closes = |choice| matches!(choice, Move::Lemma(lemma) if is_ground && theory[lemma].hypotheses.is_empty());
         let taken = moves.iter().find(|ranked| ranked.choice == choice || closes(ranked.choice));
-        let label = match choice {
-            Move::Lemma(lemma) => theory[lemma].label,
-            Move::Hypothesis(index) => context.hypotheses[index as usize].0,
-            Move::Decide | Move::Plan(_) | Move::Clause(_) => {
-                unreachable!("a stored proof cites only lemmas and hypotheses")
-            }
-        };
         TracedStep {
             depth,
             goal: theory.spell(&context.terms, situation.goal.term),
-            label: theory.database.label(label).to_owned(),
+            label: choice.plain_name(theory, &context),
             cost: taken.map_or(f32::INFINITY, |ranked| ranked.cost),
         }
     };

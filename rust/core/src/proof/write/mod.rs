@@ -38,8 +38,8 @@ impl Proof {
                 _ => premises.next().map(|&premise| steps[premise]),
             };
             let arguments =
-                database[step.label].frame.hypotheses.iter().filter_map(argument).collect();
-            steps.push(syntax.graph.add(step.label, arguments));
+                database[step.label()].frame.hypotheses.iter().filter_map(argument).collect();
+            steps.push(syntax.graph.add(step.label(), arguments));
         }
         syntax.graph.compressed(database, theorem, steps[steps.len() - 1], USUAL_INDENT)
     }

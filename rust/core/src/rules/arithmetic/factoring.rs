@@ -6,10 +6,6 @@ use crate::rules::Reasoner;
 use crate::rules::ring::{Monomial, Polynomial, common_scale};
 use crate::rules::values::{Number, whole};
 
-/// The greatest coefficient that is tried in a factor with two atoms.
-const MAX_COEFFICIENT: u32 = 3;
-/// Divisors of a coefficient are sought up to this.
-const MAX_DIVISOR: u32 = 200;
 
 /// The quotient of two polynomials, if the division leaves nothing.
 pub fn exact_quotient(
@@ -46,12 +42,13 @@ pub fn linear_factor(cx: &mut Reasoner, polynomial: &Polynomial) -> Option<[Poly
     let mut parts: Vec<_> = atoms.iter().copied().take(4).map(Polynomial::atom).collect();
     let mut guesses = parts.clone();
     parts.push(Polynomial::constant(whole(1)));
-    let mut firsts: Vec<_> = (1..=MAX_COEFFICIENT).collect();
+    let settings = &cx.settings.order;
+    let mut firsts: Vec<_> = (1..=settings.max_coefficient).collect();
     let mut seconds = firsts.clone();
     if atoms.len() == 1 {
         let scale = common_scale(polynomial.terms().map(|term| term.1));
-        firsts = divisors(&(polynomial.leading()?.1 * &scale));
-        seconds = divisors(&(polynomial.coefficient(&Monomial::default()) * &scale));
+        firsts = divisors(&(polynomial.leading()?.1 * &scale), settings.max_divisor);
+        seconds = divisors(&(polynomial.coefficient(&Monomial::default()) * &scale), settings.max_divisor);
     }
     for (place, first) in parts.iter().enumerate() {
         for second in &parts[place + 1..] {
@@ -69,11 +66,11 @@ pub fn linear_factor(cx: &mut Reasoner, polynomial: &Polynomial) -> Option<[Poly
     })
 }
 
-/// The small divisors of a whole number, in order, and then their cofactors.
-fn divisors(number: &Number) -> Vec<u32> {
+/// The divisors of a whole number up to `most`, in order, and then their cofactors.
+fn divisors(number: &Number, most: u32) -> Vec<u32> {
     let number = number.abs().to_u32().filter(|&number| number > 0).unwrap_or(1);
-    let mut found: Vec<_> = (1..=MAX_DIVISOR).filter(|&it| number.is_multiple_of(it)).collect();
+    let mut found: Vec<_> = (1..=most).filter(|&it| number.is_multiple_of(it)).collect();
     let cofactors: Vec<_> = found.iter().rev().map(|divisor| number / divisor).collect();
-    found.extend(cofactors.into_iter().filter(|&cofactor| cofactor > MAX_DIVISOR));
+    found.extend(cofactors.into_iter().filter(|&cofactor| cofactor > most));
     found
 }

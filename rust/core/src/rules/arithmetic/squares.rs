@@ -23,8 +23,6 @@ const LEAST_PIVOT: f64 = 1e-4;
 const RANGE_TOLERANCE: f64 = 2e-3;
 /// The same for the factors of an LDL decomposition. Coarse ones give shorter proofs, and come first.
 const FACTOR_TOLERANCES: [f64; 3] = [0.2, 0.02, 0.001];
-/// How many of the solver's multiplications cost one unit of fuel.
-const WORK_PER_FUEL: usize = 30;
 
 /// An unknown sum of squares, times a row of the system.
 struct SumOfSquares {
@@ -227,7 +225,7 @@ fn gram_matrices(cx: &mut Reasoner, sums: &[SumOfSquares]) -> Option<Vec<Matrix>
         }
         blocks.push(MatrixBlock { size: sum.basis.len(), terms });
     }
-    let fuel = semidefinite::work(&blocks, equations.len()) / WORK_PER_FUEL;
+    let fuel = semidefinite::work(&blocks, equations.len()) / cx.settings.order.products_per_fuel;
     semidefinite::solve(&blocks, equations.len(), &mut || cx.burn(fuel).is_some())
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Calculus, Choice, Move};
-use crate::database::LabelId;
+use crate::term::Citation;
 use crate::index::{Ancestry, Goal, Unifier};
 use crate::logic::record::RecordKind;
 use crate::logic::{Facts, Reach};
@@ -31,7 +31,7 @@ impl Need {
 /// The step that a move becomes once its conditions are proved.
 pub enum Conclusion {
     /// It cites a lemma or a hypothesis.
-    Cite(LabelId),
+    Cite(Citation),
     /// It is a step of the clause view.
     Record(RecordKind),
     /// It is the proof at this step, with a hole for each condition.
@@ -77,9 +77,9 @@ impl Application {
     }
 
     /// The lemma or the hypothesis that it cites, if it is a move of the lemma view.
-    pub fn cited(&self) -> Option<LabelId> {
+    pub fn cited(&self) -> Option<Citation> {
         match self.conclusion {
-            Conclusion::Cite(label) => Some(label),
+            Conclusion::Cite(citation) => Some(citation),
             _ => None,
         }
     }
@@ -166,7 +166,7 @@ impl<'a> Calculus<'a> {
     pub fn group(&self, terms: &Terms, unifier: &mut Unifier, lemma: &Lemma) -> Application {
         let mut made = self.begin(terms, unifier, Goal::ground(lemma.conclusion));
         made.base = unifier.bindings.fresh(lemma.variables.len());
-        made.conclusion = Conclusion::Cite(lemma.label);
+        made.conclusion = Conclusion::Cite(lemma.label.into());
         made.needs =
             lemma.hypotheses.iter().map(|&it| Need::new(Bound::new(it, made.base))).collect();
         made
@@ -184,8 +184,8 @@ impl<'a> Calculus<'a> {
     ) -> Option<StepId> {
         let outline = self.facts.outline;
         Some(match &made.conclusion {
-            &Conclusion::Cite(label) => {
-                outline.add(Inference::citing(label, None, premises, shared))
+            &Conclusion::Cite(citation) => {
+                outline.add(Inference::citing(citation, None, premises, shared))
             }
             Conclusion::Record(_) => {
                 let record = self.record(terms, bindings, made, limit)?;
@@ -259,7 +259,7 @@ impl Maker<'_, '_> {
     /// Unifies two terms that share the goal's variables.
     pub fn unify(&mut self, a: TermId, b: TermId) -> Option<()> {
         let [a, b] = [a, b].map(|term| Bound::new(term, self.made.instance.base));
-        self.unifier.bindings.unify(&self.context.terms, a, b).then_some(())
+        if self.unifier.bindings.unify(&self.context.terms, a, b) { Some(()) } else { None }
     }
 
     /// Whether the same two terms could be unified.

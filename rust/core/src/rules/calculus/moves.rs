@@ -1,6 +1,6 @@
 //! The moves of both views.
 
-use crate::database::LabelId;
+use crate::term::Citation;
 use crate::hash::mix;
 use crate::logic::{Catalogue, ClauseId, Place};
 use crate::term::{Context, LemmaId, Theory};
@@ -29,10 +29,10 @@ impl Move {
     /// The move that takes a goal to the other view.
     pub const SWITCH: Self = Self::Clause(Choice::Switch);
 
-    /// The label of the lemma or the hypothesis that it cites, if it is a move of the lemma view.
-    pub fn label(self, theory: &Theory, context: &Context) -> Option<LabelId> {
+    /// The lemma or the hypothesis that it cites, if it is a move of the lemma view.
+    pub fn citation(self, theory: &Theory, context: &Context) -> Option<Citation> {
         match self {
-            Self::Lemma(lemma) => Some(theory[lemma].label),
+            Self::Lemma(lemma) => Some(theory[lemma].label.into()),
             Self::Hypothesis(place) => Some(context.hypotheses[place as usize].0),
             Self::Decide | Self::Plan(_) | Self::Clause(_) => None,
         }

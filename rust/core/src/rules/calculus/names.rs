@@ -2,7 +2,7 @@
 
 use super::{Calculus, Choice, Move};
 use crate::logic::{ClauseId, split_assumptions};
-use crate::term::{Context, TermId, Theory};
+use crate::term::{Citation, Context, TermId, Theory};
 
 impl Calculus<'_> {
     /// The name of a move at `goal`, as `docs/research.md` lists them.
@@ -57,8 +57,8 @@ impl Calculus<'_> {
 impl Move {
     /// The name of a move of the lemma view. An earlier step that serves as a hypothesis has no label.
     pub fn plain_name(self, theory: &Theory, context: &Context) -> String {
-        match (self, self.label(theory, context)) {
-            (_, Some(label)) if label.index() < theory.database.statement_count() => {
+        match (self, self.citation(theory, context)) {
+            (_, Some(Citation::Statement(label))) => {
                 theory.database.label(label).to_owned()
             }
             (Self::Hypothesis(place), _) => {

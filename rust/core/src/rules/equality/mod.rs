@@ -9,8 +9,6 @@ use super::{Fact, Reasoner, Rule};
 use crate::logic::{Reason, ScopeId};
 use crate::term::TermId;
 
-/// How many graphs are kept. A search seldom comes back to an older scope.
-const MAX_GRAPHS: usize = 64;
 
 pub struct Equality;
 
@@ -70,8 +68,9 @@ pub fn with_graph<T>(
     }
     let result = work(cx, &mut graph);
     cx.burn(5 + 3 * (graph.terms.len() - size));
+    let most = cx.settings.context.max_graphs;
     let Graphs(graphs) = cx.memo.state_mut();
-    if graphs.len() == MAX_GRAPHS {
+    if graphs.len() == most {
         graphs.clear();
     }
     graphs.insert(scope, (graph, count));

@@ -3,12 +3,9 @@
 use crate::search::tree::{ApplicationState, GoalNodeId, Tree};
 use crate::search::{Finding, Stop};
 use crate::solver::Solver;
+use crate::settings::BestFirstSettings;
 use crate::term::{TermId, Terms, Theory};
 
-/// An attempt whose moves cost more than this together is a guess, and is not worth showing.
-const MAX_COST: f32 = 4.0;
-/// How many moves that only restate the goal may lie above an attempt.
-const MAX_RESTATEMENTS: u32 = 6;
 
 /// All formulas are text, without their typecode.
 pub struct Diagnosis {
@@ -20,7 +17,7 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    pub(super) fn new(theory: &Theory, tree: &Tree, solver: &mut Solver) -> Self {
+    pub(super) fn new(theory: &Theory, tree: &Tree, solver: &mut Solver, settings: &BestFirstSettings) -> Self {
         let goal = solver.context.goal;
         let root = solver.ground_goal(goal);
         let missing = solver.missing_conditions(root);
@@ -36,7 +33,7 @@ impl Diagnosis {
         let conditions = missing.into_iter().map(|term| theory.spell(terms, bare(term))).collect();
 
         let claim = claim(theory, terms, goal);
-        let mut reader = AttemptReader { theory, tree, terms, claim, best: None };
+        let mut reader = AttemptReader { settings, theory, tree, terms, claim, best: None };
         reader.visit(Tree::ROOT, 0.0, 0);
         let open = reader.best.map(|(_, open)| open).unwrap_or_default();
         let mut subgoals = Vec::new();
@@ -62,6 +59,7 @@ impl Diagnosis {
 /// Looks through a tree for the best attempt that made progress: it has proved a part, and none of
 /// the other parts restates the goal.
 struct AttemptReader<'a> {
+    settings: &'a BestFirstSettings,
     theory: &'a Theory,
     tree: &'a Tree,
     terms: &'a mut Terms,
@@ -77,7 +75,7 @@ impl AttemptReader<'_> {
         for (_, application) in tree.children(node) {
             let cost = cost_above + application.cost;
             let Some(goals) = application.goals() else { continue };
-            if application.state() != ApplicationState::Open || cost > MAX_COST {
+            if application.state() != ApplicationState::Open || cost > self.settings.shown_cost {
                 continue;
             }
             let open: Vec<_> = goals.iter().copied().filter(|&it| tree[it].is_open()).collect();
@@ -86,7 +84,7 @@ impl AttemptReader<'_> {
             let proved = goals.len() - open.len();
             let rank = cost - proved as f32;
             if parts.iter().any(|&part| self.restates(part)) {
-                if open.len() == 1 && depth < MAX_RESTATEMENTS {
+                if open.len() == 1 && depth < self.settings.shown_restatements {
                     self.visit(open[0], cost, depth + 1);
                 }
             } else if proved > 0 && self.best.as_ref().is_none_or(|best| rank < best.0) {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::database::LabelId;
+use crate::term::Token;
 use crate::logic::Catalogue;
 use crate::proof::StepId;
 use crate::search::tree::atomic::Ordering::Relaxed;
@@ -17,7 +17,7 @@ use crate::solver::{Ancestry, GoalId, Move, RankedMove, Solver, Strategy, Subgoa
 use crate::term::Theory;
 
 /// Ground goals that one worker's solver has proved, for the others to take up.
-pub(super) type SharedProofs = boxcar::Vec<(Box<[LabelId]>, StepId)>;
+pub(super) type SharedProofs = boxcar::Vec<(Box<[Token]>, StepId)>;
 
 /// One thread in a tree. Its tables of open goals are its own: a goal that is in progress on
 /// another thread is no cycle.

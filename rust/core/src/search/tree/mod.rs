@@ -27,7 +27,7 @@ pub use node::{
 };
 pub use view::NodeView;
 
-use crate::database::LabelId;
+use crate::term::Token;
 use crate::proof::{Inference, Outline, StepId};
 use crate::solver::Move;
 use crate::term::Theory;
@@ -57,7 +57,7 @@ pub struct Tree {
 impl Tree {
     pub const ROOT: GoalNodeId = GoalNodeId(0);
 
-    pub fn new(goal: Box<[LabelId]>) -> Self {
+    pub fn new(goal: Box<[Token]>) -> Self {
         let tree = Self {
             outline: Outline::default(),
             counterexample: OnceLock::new(),
@@ -86,7 +86,7 @@ impl Tree {
     /// A new goal with one parent. The caller gives it its payoff.
     pub fn add_goal(
         &self,
-        goal: Box<[LabelId]>,
+        goal: Box<[Token]>,
         parent: Option<(ApplicationId, u32)>,
     ) -> GoalNodeId {
         self.tokens.fetch_add(goal.len(), Relaxed);
@@ -96,11 +96,11 @@ impl Tree {
     /// The one shared node for `goal`. A new one has a payoff of zero.
     pub fn shared_goal(
         &self,
-        goal: Box<[LabelId]>,
+        goal: Box<[Token]>,
         parent: Option<(ApplicationId, u32)>,
     ) -> GoalNodeId {
         let bucket = &self.shared[FxBuildHasher.hash_one(&goal) as usize % self.shared.len()];
-        let find = |head, goal: &[LabelId]| {
+        let find = |head, goal: &[Token]| {
             let mut chain = chain(head, |id| &self[GoalNodeId(id)].next_shared).map(GoalNodeId);
             chain.find(|&id| *self[id].goal == *goal)
         };
@@ -297,7 +297,7 @@ impl Tree {
             );
         }
         let applies_lemma = |step: StepId| {
-            self.outline[step].label().and_then(|label| theory.lemma_id(label)).is_some()
+            self.outline[step].lemma(theory).is_some()
                 || self.outline[step].record().is_some()
         };
         let lends = |node: &GoalNode| matches!(node.status(), Status::Proved(step) if used.contains(&step) && applies_lemma(step));

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use super::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use super::atomic::{AtomicU8, AtomicU32, AtomicU64};
-use crate::database::LabelId;
+use crate::term::Token;
 use crate::kernel::id_type;
 use crate::proof::{Record, StepId};
 use crate::solver::{Move, RankedMove};
@@ -68,7 +68,7 @@ pub enum Phase {
 
 pub struct GoalNode {
     /// The tokens of a ground formula.
-    pub goal: Box<[LabelId]>,
+    pub goal: Box<[Token]>,
     /// The application that first asked for it, and for which hypothesis.
     pub parent: Option<(ApplicationId, u32)>,
 
@@ -95,7 +95,7 @@ pub struct GoalNode {
 }
 
 impl GoalNode {
-    pub(super) fn new(goal: Box<[LabelId]>, parent: Option<(ApplicationId, u32)>) -> Self {
+    pub(super) fn new(goal: Box<[Token]>, parent: Option<(ApplicationId, u32)>) -> Self {
         Self {
             goal,
             parent,
@@ -249,13 +249,13 @@ pub enum Detail {
     #[default]
     None,
     /// The tokens of the values that a guide chose for the unconstrained variables.
-    Values(Box<[LabelId]>),
+    Values(Box<[Token]>),
     /// The record of a step of the clause view.
     Record(Record),
 }
 
 impl Detail {
-    pub fn values(&self) -> &[LabelId] {
+    pub fn values(&self) -> &[Token] {
         match self {
             Self::Values(tokens) => tokens,
             _ => &[],

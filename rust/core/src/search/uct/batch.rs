@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::guide::check;
 use super::{Goals, Guide, GuideError, Proposals, moves};
 use crate::Ragged;
+use crate::term::Token;
 use crate::database::LabelId;
 use crate::index::Index;
 use crate::search::tree::{ApplicationId, GoalNodeId, Tree};
@@ -14,7 +15,7 @@ use crate::solver::RankedMove;
 use crate::term::{LemmaId, Theory};
 
 /// A log probability, and the tokens of the values for a lemma's unconstrained variables.
-pub(super) type ScoredValues = (f32, Box<[LabelId]>);
+pub(super) type ScoredValues = (f32, Box<[Token]>);
 
 /// What a pass is waiting for. The last field of each is filled in with the answer.
 pub(super) enum GuideQuestion {
@@ -42,7 +43,7 @@ pub(super) struct Questions {
     /// For each unanswered [`GuideQuestion::Theorems`]: its viable lemmas.
     pub candidates: Ragged<LemmaId>,
     /// For each unanswered [`GuideQuestion::Substitutions`]: the values that its goal gives.
-    pub known: Ragged<LabelId>,
+    pub known: Ragged<Token>,
 }
 
 pub(super) struct Asker<'a> {
@@ -58,7 +59,7 @@ pub(super) struct GuideBatch {
     candidates: Ragged<LabelId>,
     completed: Goals,
     theorems: Vec<LabelId>,
-    known: Ragged<LabelId>,
+    known: Ragged<Token>,
     valued: Goals,
 }
 

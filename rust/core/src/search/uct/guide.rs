@@ -1,6 +1,7 @@
 //! The three questions that the paper's tree asks, a batch at a time.
 
 use crate::Ragged;
+use crate::term::Token;
 use crate::database::LabelId;
 use crate::term::TokenError;
 
@@ -9,7 +10,7 @@ use crate::term::TokenError;
 pub struct Goals {
     /// The theorem being proved.
     pub contexts: Vec<LabelId>,
-    pub terms: Ragged<LabelId>,
+    pub terms: Ragged<Token>,
 }
 
 /// Values for unconstrained variables, in any order and any number for each question.
@@ -19,7 +20,7 @@ pub struct Proposals {
     pub questions: Vec<usize>,
     pub log_probabilities: Vec<f32>,
     /// The tokens of one term for each unconstrained variable, in the lemma's order.
-    pub values: Ragged<LabelId>,
+    pub values: Ragged<Token>,
 }
 
 pub trait Guide {
@@ -37,7 +38,7 @@ pub trait Guide {
         &mut self,
         goals: &Goals,
         theorems: &[LabelId],
-        substitutions: &Ragged<LabelId>,
+        substitutions: &Ragged<Token>,
     ) -> Result<Proposals, Self::Error>;
 
     /// For each goal, the probability that it can be proved.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::worker::SharedTree;
-use crate::database::LabelId;
+use crate::term::Citation;
 use crate::index::{Index, Matcher, Viable};
 use crate::proof::{Inference, StepId};
 use crate::term::{Context, Lemma, LemmaId, TermId};
@@ -52,7 +52,7 @@ pub(super) struct LastStep {
     sieves: Vec<Sieve>,
     matcher: Matcher,
     /// The theorem's hypotheses matched so far.
-    premises: Vec<LabelId>,
+    premises: Vec<Citation>,
     tries: u32,
     max_tries: u32,
 }

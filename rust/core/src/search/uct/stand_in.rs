@@ -2,6 +2,7 @@
 
 use super::{Goals, Guide, GuideError, Proposals};
 use crate::Ragged;
+use crate::term::Token;
 use crate::database::LabelId;
 use crate::term::{Sort, Theory};
 
@@ -20,14 +21,14 @@ impl<'a> StandIn<'a> {
         Ok((0..count).map(|_| self.random.f32()).collect())
     }
 
-    fn subterm<'t>(&mut self, goal: &'t [LabelId], sort: Sort) -> Option<&'t [LabelId]> {
+    fn subterm<'t>(&mut self, goal: &'t [Token], sort: Sort) -> Option<&'t [Token]> {
         let offset = self.random.usize(..goal.len());
         let mut starts = (offset..goal.len()).chain(0..offset);
         let start = starts.find(|&at| self.theory.token_sort(goal[at]) == Ok(sort))?;
         let mut end = start;
         let mut missing = 1;
         while missing > 0 {
-            missing += self.theory.grammar.constructor(goal[end]).map_or(0, |c| c.operands.len());
+            missing += self.theory.grammar.constructor(goal[end].label()?).map_or(0, |c| c.operands.len());
             (end, missing) = (end + 1, missing - 1);
         }
         Some(&goal[start..end])
@@ -49,7 +50,7 @@ impl Guide for StandIn<'_> {
         &mut self,
         goals: &Goals,
         theorems: &[LabelId],
-        _: &Ragged<LabelId>,
+        _: &Ragged<Token>,
     ) -> Result<Proposals, GuideError> {
         let theory = self.theory;
         let count = theorems.len();

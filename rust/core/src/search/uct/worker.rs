@@ -12,7 +12,7 @@ use super::choices::Choices;
 use super::last_step::{LastStep, LastStepCache};
 use super::moves::Sorted;
 use crate::arrays::spell_substitution;
-use crate::database::LabelId;
+use crate::term::Token;
 use crate::index::{Index, Matcher, Viable};
 use crate::search::tree::{
     ApplicationId, ApplicationNode, ApplicationState, Detail, GoalNodeId, Phase, Tree,
@@ -177,7 +177,7 @@ impl GuidedWorker {
             let spell = |term| (term, self.speller.tokens(&self.context.terms, term).into());
             terms.into_iter().map(spell).collect()
         };
-        let is_new = |subgoals: &[(TermId, Box<[LabelId]>)]| {
+        let is_new = |subgoals: &[(TermId, Box<[Token]>)]| {
             let mut above = tree.lineage(application.parent).map(|node_id| &tree[node_id].goal);
             above.all(|goal| subgoals.iter().all(|subgoal| subgoal.1 != *goal))
         };
@@ -225,7 +225,7 @@ impl GuidedWorker {
         shared: SharedTree,
         node_id: GoalNodeId,
         lemma: LemmaId,
-        values: &[LabelId],
+        values: &[Token],
     ) -> Result<Option<GoalsLeft>, GuideError> {
         let theory = shared.theory;
         let goal = self.term(shared, node_id);
@@ -238,7 +238,8 @@ impl GuidedWorker {
             theorem: theory.database.label(lemma.label).to_owned(),
             cause,
         })?;
-        if !values.iter().all(|&token| theory.database.is_active(token, theorem)) {
+        let mut labels = values.iter().filter_map(|token| token.label());
+ if !labels.all(|label| theory.database.is_active(label, theorem)) {
             return Ok(None);
         }
         let Self { context, matcher, .. } = self;
@@ -331,7 +332,7 @@ impl GuidedWorker {
         cost: f32,
         proposals: SmallVec<[ScoredValues; 1]>,
     ) -> Result<(), GuideError> {
-        let (tree, mut viable) = (shared.tree, SmallVec::<[(f32, Box<[LabelId]>, _); 2]>::new());
+        let (tree, mut viable) = (shared.tree, SmallVec::<[(f32, Box<[Token]>, _); 2]>::new());
         for (log_probability, values) in proposals {
             let is_new =
                 log_probability.is_finite() && viable.iter().all(|known| known.1 != values);

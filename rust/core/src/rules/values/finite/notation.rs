@@ -191,7 +191,7 @@ impl FiniteReading {
         let compound = theory.syntax.read(terms, term);
         let (name, parts) = compound.parts();
         let (symbol, parts) = match terms[term].head {
-            Head::Work(..) => return None,
+            Head::Work(..) | Head::Sequent(_) => return None,
             Head::Rigid(_) => (SetSymbol::Variable(place(&mut self.variables, term)), &[][..]),
             Head::Constructor(_) if name == "setvar" => {
                 return self.read(theory, context, parts[0]);
