@@ -12,6 +12,9 @@ from torch.nn import functional
 from mmcore._core import CLAUSE_PRECEDENTS, CLAUSE_TRAITS, LOOK_WIDTH
 from mmcore.models.networks.view import Costs, ViewPolicy, precedent_bonuses
 
+# The dropout of the layers' units and of a second look's features, as a share of that of a goal's.
+INNER_DROPOUT = 0.3
+
 
 @dataclass(frozen=True)
 class ClauseSizes:
@@ -59,7 +62,8 @@ class ClausePolicy(ViewPolicy[ClauseBatch]):
         weights = functional.dropout(batch.feature_weights, self.dropout, self.training)
         embeddings, features = _used_rows(self.embeddings, batch.features)
         embedded = _sums(embeddings, features, batch.feature_starts, weights)
-        for_columns, for_precedents, for_looks = self.query(embedded)
+        dropout = INNER_DROPOUT * self.dropout
+        for_columns, for_precedents, for_looks = self.query(embedded, dropout)
 
         rules, rows = _used_rows(self.rules, batch.rules)
         columns = torch.cat([rules.index_select(0, rows), batch.traits], 1)
@@ -69,7 +73,8 @@ class ClausePolicy(ViewPolicy[ClauseBatch]):
         bonuses = precedent_bonuses(for_precedents, decision[pair], kind, batch.strengths)
         first = scores.index_add(0, pair, bonuses).index_select(0, batch.moves)
 
-        seen = _sums(self.looks, batch.looks, batch.look_starts)
+        kept = functional.dropout(weights.new_ones(len(batch.looks)), dropout, self.training)
+        seen = _sums(self.looks, batch.looks, batch.look_starts, kept)
         change = _products(for_looks, decision[batch.moves], seen)
         return torch.stack([first, first + change])
 
@@ -88,7 +93,7 @@ class ClausePolicy(ViewPolicy[ClauseBatch]):
         return Costs(nats.sum(1).mean(), nats[1], are_first)
 
 
-def _sums(table: Tensor, rows: Tensor, starts: Tensor, weights: Tensor | None = None) -> Tensor:
+def _sums(table: Tensor, rows: Tensor, starts: Tensor, weights: Tensor) -> Tensor:
     return functional.embedding_bag(
         rows, table, starts.to(rows.dtype), mode="sum", per_sample_weights=weights
     )

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 BatchT = TypeVar("BatchT")
 
@@ -49,10 +50,14 @@ class ViewPolicy(nn.Module, ABC, Generic[BatchT]):
         """How many numbers the query is computed from. The critic reads them too."""
         return len(self.output)
 
-    def query(self, embedded: Tensor) -> tuple[Tensor, ...]:
-        """From the summed embeddings [D, width], each part of the query: [D, part]."""
+    def query(self, embedded: Tensor, dropout: float = 0.0) -> tuple[Tensor, ...]:
+        """From the summed embeddings [D, width], each part of the query: [D, part].
+
+        In training, `dropout` applies to the units of both layers.
+        """
+        embedded = functional.dropout(embedded, dropout, self.training)
         hidden = torch.addmm(self.hidden_bias, embedded, self.hidden).relu()
-        activations = torch.cat([embedded, hidden], 1)
+        activations = torch.cat([embedded, functional.dropout(hidden, dropout, self.training)], 1)
         query = torch.addmm(self.output_bias, activations, self.output)
         return torch.split(query, self.parts, 1)
 

@@ -32,6 +32,8 @@ CRITIC_DECISIONS = 32
 
 @dataclass(frozen=True)
 class ClauseRecipe(ViewRecipe):
+    dropout: float = 0.5
+    decisions: int = 128
     sizes: ClauseSizes = field(default_factory=ClauseSizes)
     proofs: int = 16
     """How many proofs make one update."""

@@ -36,7 +36,7 @@ _Lesson = TypeVar("_Lesson")
 
 @dataclass(frozen=True)
 class ViewRecipe:
-    """The hyperparameters that both views have. A checkpoint holds them under these names."""
+    """The hyperparameters that both views have. A checkpoint holds most under these names."""
 
     epochs: int
     seed: int
@@ -79,6 +79,8 @@ class ViewTrainer(ABC, Generic[BatchT]):
         )
         self.optimiser = RowAdagrad(model, {**dense, **rates})
         settings = {"database": database._digest(), **asdict(recipe)}
+        # These two change nothing that a checkpoint holds, so a run may go on under other values.
+        del settings["dropout"], settings["decisions"]
         self.checkpoint = CheckpointFile(
             folder / self.checkpoint_name, f"mmcore-{self.network}-checkpoint", VERSION, settings
         )

@@ -18,7 +18,7 @@ use crate::stored::{ClauseDecision, Coverage, replay, replaying};
 use crate::term::Context;
 
 /// About how many of a goal's clauses without precedent are drawn. They stand for all the others.
-const DRAWN: f32 = 96.0;
+const DRAWN: f32 = 64.0;
 
 /// A *pair* is a column at a decision, and has a first score. A move belongs to one pair.
 #[derive(Default)]
