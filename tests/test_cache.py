@@ -11,7 +11,7 @@ from mmcore import _core
 def seen(path, folder, *, split=None, max_bytes=1 << 30):
     """What the policy is told about a late theorem, in both views."""
     database = mmcore.Database(path)
-    cache, label = folder and (folder, "test", max_bytes), database.theorems()[-3]
+    cache, label = folder and (folder, max_bytes), database.theorems()[-3]
     library = _core.Library(database._core, None, database.theorems(split), 2, True, cache)
     return library.decisions(label, 64, 9, 0), library.clause_decisions([(label, None)], 64, 9, 0)
 

@@ -53,7 +53,7 @@ def test_a_database_without_the_connectives_has_no_clauses(databases):
 
 def test_the_core_scores_moves_as_pytorch_does(nf):
     weights, sizes = CLAUSES.read(SHIPPED), ClauseSizes()
-    tensors, keys = weights.tensors, weights.rule_keys
+    tensors, keys = weights.floats(), weights.rule_keys
     batches, lessons = ClauseBatches(nf, sizes, "cpu"), [(it, None) for it in nf.theorems()[::150]]
     network = policy.native_network(LEMMAS.read(SHIPPED), weights)
     native = batches.library.clause_decisions(lessons, sizes.rows, 20, 0, network)["native"]
@@ -126,7 +126,7 @@ def test_a_model_without_clauses_searches_as_the_lemma_view_does(nf, tmp_path, m
 def test_damaged_clause_weights_are_named(nf, tmp_path):
     shutil.copy(SHIPPED / LEMMAS.name, tmp_path)
     weights = CLAUSES.read(SHIPPED)
-    tensors, keys = weights.tensors, weights.rule_keys
+    tensors, keys = weights.floats(), weights.rule_keys
     CLAUSES.write(tmp_path, tensors | {"looks": tensors["looks"][:3]}, keys)
     with pytest.raises(mmcore.ModelError, match=r"clauses\.safetensors is damaged"):
         mmcore.Prover(nf, tmp_path)

@@ -30,11 +30,9 @@ def hol(databases):
 
 def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
     database, sizes = mmcore.Database(databases / "iset.mm"), LemmaSizes()
-    batches, stored = (
-        LemmaBatches(database, sizes.rows),
-        load_file(policy.SHIPPED / "default" / LEMMAS.name),
-    )
-    _, here, there = np.intersect1d(batches.keys, stored.pop("rule_keys"), return_indices=True)
+    batches, weights = LemmaBatches(database, sizes.rows), LEMMAS.read(policy.SHIPPED / "default")
+    stored = weights.floats()
+    _, here, there = np.intersect1d(batches.keys, weights.rule_keys, return_indices=True)
     rules = np.zeros((len(batches.keys), sizes.rule_width))
     rules[here] = stored["rules"][there]
     assert 0 < len(here) < len(rules)
@@ -54,7 +52,7 @@ def test_the_core_scores_as_pytorch_does_with_the_shipped_weights(databases):
 @pytest.mark.parametrize("file", [LEMMAS, CLAUSES], ids=["lemmas", "clauses"])
 def test_the_core_corrects_costs_as_pytorch_does_with_the_shipped_weights(databases, file):
     database, weights = mmcore.Database(databases / "nf.mm"), file.read(policy.SHIPPED / "default")
-    stored = weights.tensors
+    stored = weights.floats()
     critic = Critic(len(stored["critic.hidden"]))
     critic.load_state_dict({k: torch.tensor(stored[f"critic.{k}"]) for k in critic.state_dict()})
     library = _core.Library(database._core, None, database.theorems("train"), 2, file is CLAUSES)
@@ -165,7 +163,7 @@ def flip(path):
     path.write_bytes(content)
 
 
-def rewrite(version=1, **changes):
+def rewrite(version=LEMMAS.version, **changes):
     return lambda path: write_tensors(path, load_file(path) | changes, LEMMAS.format, version, {})
 
 
@@ -178,6 +176,8 @@ def rewrite(version=1, **changes):
         (rewrite(version=99), "format version 99"),
         (rewrite(output_bias=np.zeros(3, np.float16)), "`output_bias` has a shape"),
         (rewrite(hypothesis=np.full(64, np.inf, np.float16)), "not finite"),
+        (rewrite(rules=np.zeros((1, 64), np.float16)), "`rules` is not in fixed point"),
+        (rewrite(version=1, rules=np.full((1, 64), np.inf, np.float16)), "not finite"),
     ],
 )
 def test_damaged_weights_are_named(tmp_path, damage, cause):

@@ -20,6 +20,7 @@ __all__ = [
     "CLAUSE_SUMMARY",
     "CLAUSE_TRAITS",
     "LOOK_WIDTH",
+    "ROW_UNIT",
     "PRECEDENTS",
     "SPECIAL_TOKENS",
     "SUMMARY",
@@ -70,6 +71,7 @@ CLAUSE_TRAITS: int
 CLAUSE_PRECEDENTS: int
 CLAUSE_SUMMARY: int
 LOOK_WIDTH: int
+ROW_UNIT: float
 TRAITS: int
 VERSION: str
 WIDTH_STEP: int
@@ -163,6 +165,9 @@ class Database:
 
     def number(self, label: str) -> int | None: ...
     def is_symbol(self, name: str) -> bool: ...
+    def verifies_below(self, label: str, proof: str | None) -> bool:
+        """Whether no wrong proof lies below `proof` and the stored one. `None` asks about all."""
+
     def why_left_out(self, label: str) -> str | None:
         """The reason, if the grammar cannot use this assertion."""
 
@@ -300,10 +305,10 @@ class Worksheet:
 
 @final
 class Network:
-    def __new__(cls, tensors: dict[str, Floats], rule_keys: Integers) -> Self:
+    def __new__(cls, tensors: dict[str, NDArray[Any]], rule_keys: Integers) -> Self:
         """Takes the parameters of `LemmaPolicy`, each flattened."""
 
-    def with_clauses(self, tensors: dict[str, Floats], rule_keys: Integers) -> Network:
+    def with_clauses(self, tensors: dict[str, NDArray[Any]], rule_keys: Integers) -> Network:
         """The same with a policy for the clause view, from the parameters of `ClausePolicy`."""
 
 @type_check_only
@@ -328,7 +333,7 @@ class Library:
         readable: list[str],
         threads: int,
         clauses: bool = False,
-        cache: tuple[Path, str, int] | None = None,
+        cache: tuple[Path, int] | None = None,
     ) -> Self:
         """Covers the theorems up to `last`, or all, and reads only the proofs of `readable`."""
 
@@ -492,8 +497,7 @@ class Restrictor:
         house_rules: bool,
         avoid: list[str],
         open_lemmas: bool,
-        wrong_lemmas: bool,
-    ) -> Self: ...
+        wrong_lemmas: bool, presumes: bool = False,) -> Self: ...
     def with_open_lemmas(self, are_allowed: bool) -> Restrictor: ...
     def after(self, database: Database, label: str, proof: str) -> Restrictor:
         """The same, once the open theorem `label` has this proof."""

@@ -1,21 +1,22 @@
 """Folders of models, and the default kind of model. This module needs no torch."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import Error, ModelError
 from mmcore.models.protocol import Request, Run
-from mmcore.models.weights import CLAUSES, LEMMAS, ViewWeights
-from mmcore.support.arrays import Floats
+from mmcore.models.weights import CLAUSES, LEMMAS, TABLES, ViewWeights
 from mmcore.support.cache import readings_cache
 from mmcore.support.files import StrPath, check_writable, make_folder, write_atomically
+from mmcore.support.tensors import Tensors
 
 HOLOPHRASM_FILE = "holophrasm.safetensors"
 KINDS = ("default", "holophrasm")
@@ -38,9 +39,11 @@ class PolicyModel:
         self.digest = lemmas.digest
         with _blaming(path):
             self.network = _core.Network(_flat(lemmas.tensors, SHARPNESS), lemmas.rule_keys)
+        # The core has its own copy now.
+        del lemmas
         if self.has_clauses:
             clauses = CLAUSES.read(path.parent)
-            self.digest = lemmas.digest[:8] + clauses.digest[:8]
+            self.digest = self.digest[:8] + clauses.digest[:8]
             with _blaming(path.with_name(CLAUSES.name)):
                 flat = _flat(clauses.tensors, CLAUSE_SHARPNESS)
                 self.network = self.network.with_clauses(flat, clauses.rule_keys)
@@ -126,12 +129,12 @@ def native_network(lemmas: ViewWeights, clauses: ViewWeights | None = None) -> _
     return network.with_clauses(_flat(clauses.tensors, 1.0), clauses.rule_keys)
 
 
-def _flat(tensors: Mapping[str, Floats], sharpness: float) -> dict[str, Floats]:
+def _flat(tensors: Tensors, sharpness: float) -> dict[str, NDArray[Any]]:
     flat = {name: tensor.ravel() for name, tensor in tensors.items()}
     for name, tensor in flat.items():
         if name in ("output", "output_bias"):
             flat[name] = tensor.astype(np.float32) * sharpness
-        elif tensor.dtype != np.float16:
+        elif name not in TABLES:
             flat[name] = tensor.astype(np.float32)
     return flat
 

@@ -62,6 +62,7 @@ class Engine:
         self.is_cancelled: IsCancelled = lambda: False
         self._open_lemmas = open_lemmas
         self._wrong_lemmas = wrong_lemmas
+        self._has_presumed = False
         self._tidy = tidy
         self._consult = consult
         self._batch = whole_number("batch", batch)
@@ -114,10 +115,19 @@ class Engine:
     def restrictor(self) -> _core.Restrictor:
         return self._new_restrictor()
 
-    def _new_restrictor(self) -> _core.Restrictor:
+    def _new_restrictor(self, presumes: bool = False) -> _core.Restrictor:
+        core, open_lemmas = self.database._core, bool(self._open_lemmas)
         return _core.Restrictor(
-            self.database._core, self.rules, self.avoid, bool(self._open_lemmas), self._wrong_lemmas
+            core, self.rules, self.avoid, open_lemmas, self._wrong_lemmas, presumes
         )
+
+    def _may_presume(self, labels: list[str], job: _core.Job) -> bool:
+        """Whether a search may start before the database is verified.
+
+        That pays for the first search for one whole proof, which rests on few of the others.
+        """
+        is_first = "restrictor" not in vars(self) and not self._has_presumed
+        return is_first and len(labels) == 1 and not (job.needs_solver or self._wrong_lemmas)
 
     def prepare(self, targets: list[str]) -> None:
         """Do now the loading that the searches for `targets` share."""
@@ -227,7 +237,9 @@ class Engine:
             raise Error("shortening and worksheets need the default kind of model")
         if not labels:
             return []
-        restrictor = self.restrictor
+        presumes = self._may_presume(labels, job)
+        self._has_presumed |= presumes
+        restrictor = self._new_restrictor(presumes=True) if presumes else self.restrictor
         self.model.prepare(database, max(labels, key=database.number), self._consult)
         finished: dict[str, _core.Outcome] = {}
 
@@ -251,17 +263,29 @@ class Engine:
 
             self._follow(Request(database, labels, budget, plan, self._batch), on_end)
 
+        def search_in_turn(restrictor: _core.Restrictor, on_final: OnOutcome) -> None:
+            ledger = Ledger(database, labels, restrictor, on_final)
+            hopeful = restrictor.with_open_lemmas(self._open_lemmas is not False)
+            search(labels, hopeful, budget, ledger.add)
+            while not interrupted.is_set() and (first := ledger.next_doubtful()):
+                rest = budget.less(first.seconds, first.passes)
+                search([first.label], ledger.strict, rest, ledger.add_second)
+            ledger.close()
+
+        def keep_if_verified(outcome: _core.Outcome) -> None:
+            if database._core.verifies_below(outcome.label, outcome.proof):
+                keep(outcome)
+
         with deferred_interrupt() as interrupted:
             if job.is_worksheet:
                 search(labels, restrictor, budget, keep)
+            elif presumes:
+                search_in_turn(restrictor, keep_if_verified)
+                if not finished and not interrupted.is_set():
+                    # The database holds a wrong proof, which this search will know to avoid.
+                    search_in_turn(self.restrictor, keep)
             else:
-                ledger = Ledger(database, labels, restrictor, keep)
-                hopeful = restrictor.with_open_lemmas(self._open_lemmas is not False)
-                search(labels, hopeful, budget, ledger.add)
-                while not interrupted.is_set() and (first := ledger.next_doubtful()):
-                    rest = budget.less(first.seconds, first.passes)
-                    search([first.label], ledger.strict, rest, ledger.add_second)
-                ledger.close()
+                search_in_turn(restrictor, keep)
             ordered = [finished[label] for label in labels if label in finished]
             if html is not None and ordered:
                 write_page(Path(html), [PageSection.of(database, outcome) for outcome in ordered])

@@ -7,7 +7,7 @@ from platformdirs import user_cache_path
 
 from mmcore import _core
 
-# set.mm takes about a tenth of this.
+# set.mm takes about a third of this.
 MAX_READINGS_BYTES = 1 << 30
 MAX_STEPS_BYTES = 1 << 28
 
@@ -16,11 +16,9 @@ def cache_folder() -> Path:
     return Path(os.environ.get("MMCORE_CACHE") or user_cache_path("mmcore"))
 
 
-def readings_cache() -> tuple[Path, str, int]:
+def readings_cache() -> tuple[Path, int]:
     """Where the core keeps what it has read from stored proofs, as `_core.Library` takes it."""
-    core = Path(_core.__file__).stat()
-    build = f"{_core.VERSION} {core.st_size} {core.st_mtime_ns}"
-    return cache_folder() / "readings", build, MAX_READINGS_BYTES
+    return cache_folder() / "readings", MAX_READINGS_BYTES
 
 
 def step_memory(salt: str) -> _core.StepMemory:

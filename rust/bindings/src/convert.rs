@@ -1,8 +1,8 @@
 //! Between the core's vectors and NumPy's arrays. All integers cross as `int64`, as torch indexes.
 
 use mmcore::Ragged;
-use mmcore::term::Token;
 use mmcore::database::LabelId;
+use mmcore::term::Token;
 use mmcore::term::{LemmaId, Theory};
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -65,7 +65,11 @@ pub fn copied<T: Element + Copy>(array: &PyReadonlyArray1<T>) -> Vec<T> {
 
 /// A number out of range becomes a token that no database has, which its reader then refuses.
 pub fn tokens(array: &IntegersIn) -> Vec<Token> {
-    array.as_array().iter().map(|&token| token.try_into().map_or(Token::UNCONSTRAINED, Token)).collect()
+    array
+        .as_array()
+        .iter()
+        .map(|&token| token.try_into().map_or(Token::UNCONSTRAINED, Token))
+        .collect()
 }
 
 pub fn indices(array: &IntegersIn) -> Option<Vec<usize>> {

@@ -303,6 +303,20 @@ impl Database {
         labels.iter().try_for_each(|label| theorem(&theory, label).map(drop))
     }
 
+    fn verifies_below(&self, py: Python<'_>, label: &str, proof: Option<&str>) -> PyResult<bool> {
+        let workspace = self.workspace(py)?.clone();
+        let theorem = lookup(&self.inner, label)?;
+        let database = &workspace.loaded_theory().database;
+        let mut labels: Vec<_> = match proof {
+            Some(proof) => workspace::cited(&self.inner, theorem, proof.as_bytes()),
+            None => database.statements().map(|(label, _)| label).collect(),
+        };
+        if workspace.new_theorem().is_none() {
+            labels.push(theorem);
+        }
+        parallel(py, self.threads, move || Ok(workspace.verifies_below(&labels)))
+    }
+
     fn why_left_out(&self, py: Python<'_>, label: &str) -> PyResult<Option<String>> {
         let label = lookup(&self.inner, label)?;
         let theory = &self.workspace(py)?.theory;

@@ -1,10 +1,10 @@
 //! A Python object as the tree's guide.
 
 use mmcore::Ragged;
-use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::search::uct::{Goals, Guide, Proposals};
 use mmcore::search::{self};
+use mmcore::term::Token;
 use pyo3::prelude::*;
 
 use crate::GuideError;

@@ -70,6 +70,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("CLAUSE_PRECEDENTS", mmcore::policy::clauses::CLAUSE_PRECEDENTS)?;
     module.add("CLAUSE_SUMMARY", mmcore::policy::clauses::CLAUSE_SUMMARY)?;
     module.add("CLAUSE_TRAITS", mmcore::policy::clauses::CLAUSE_TRAITS)?;
+    module.add("ROW_UNIT", mmcore::policy::ROW_UNIT)?;
     module.add("LOOK_WIDTH", mmcore::policy::clauses::LOOK_WIDTH)?;
     module.add("PRECEDENTS", mmcore::policy::PRECEDENTS)?;
     module.add("SUMMARY", mmcore::policy::SUMMARY)?;

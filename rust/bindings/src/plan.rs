@@ -85,6 +85,7 @@ pub struct Restrictor(pub Arc<workspace::Restrictor>);
 #[pymethods]
 impl Restrictor {
     #[new]
+    #[pyo3(signature = (database, house_rules, avoid, open_lemmas, wrong_lemmas, presumes=false))]
     fn new(
         py: Python<'_>,
         database: &Database,
@@ -92,6 +93,7 @@ impl Restrictor {
         avoid: Vec<String>,
         open_lemmas: bool,
         wrong_lemmas: bool,
+        presumes: bool,
     ) -> PyResult<Self> {
         let avoid =
             avoid.iter().map(|label| lookup(&database.inner, label)).collect::<PyResult<_>>()?;
@@ -102,7 +104,9 @@ impl Restrictor {
         };
         let workspace = database.workspace(py)?.clone();
         let restrictions = Restrictions { house_rules, avoid, rests_on };
-        let build = move || Ok(workspace::Restrictor::new(&workspace, restrictions));
+        let make =
+            if presumes { workspace::Restrictor::presuming } else { workspace::Restrictor::new };
+        let build = move || Ok(make(&workspace, restrictions));
         Ok(Self(Arc::new(parallel(py, database.threads, build)?)))
     }
 
@@ -149,7 +153,7 @@ pub struct StepMemory(Arc<assist::StepMemory>);
 impl StepMemory {
     #[new]
     fn new(salt: String, folder: PathBuf, max_bytes: u64) -> Self {
-        let disk = Cache { folder, build: String::new(), max_bytes };
+        let disk = Cache::new(folder, max_bytes);
         Self(Arc::new(assist::StepMemory::new(salt, Some(disk))))
     }
 }

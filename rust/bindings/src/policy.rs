@@ -4,11 +4,9 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use half::f16;
-use half::slice::HalfFloatSliceExt;
 use mmcore::policy::clauses::{ClauseDecisions, ClauseNetwork};
 use mmcore::policy::examples::{self, CriticExamples, Decisions, Sampling};
-use mmcore::policy::{self, Cache, Critic, Policy, Reader, Weights};
+use mmcore::policy::{self, Cache, Critic, Matrix, Policy, Reader, Weights};
 use mmcore::proof::{FoundProofs, Only, ProofSource, StoredProofs};
 use mmcore::term::{Context, LemmaId};
 use numpy::{IntoPyArray, PyReadonlyArray1};
@@ -32,12 +30,9 @@ impl Network {
     }
 }
 
-/// The values of a tensor of half or single precision. NumPy would widen it ten times as slowly.
+/// The values of a tensor in floating point.
 fn finite(name: &str, tensor: &Bound<PyAny>) -> PyResult<Vec<f32>> {
-    let values = match tensor.extract::<PyReadonlyArray1<f16>>() {
-        Ok(halves) => halves.as_slice()?.to_f32_vec(),
-        Err(_) => copied(&tensor.extract::<FloatsIn>()?),
-    };
+    let values = copied(&tensor.extract::<FloatsIn>()?);
     let is_finite = values.iter().fold(true, |all, value| all & value.is_finite());
     if !is_finite {
         let refusal = format!("tensor `{name}` holds a value that is not finite");
@@ -53,22 +48,31 @@ fn network<T>(
     extra: &str,
     build: impl FnOnce(Weights, &[f32]) -> Result<T, policy::ShapeError>,
 ) -> PyResult<Arc<T>> {
-    let take = |name: &str| match tensors.get_item(name)? {
-        Some(tensor) => finite(name, &tensor),
-        None => Err(ModelError::new_err(format!("tensor `{name}` is missing"))),
+    let tensor = |name: &str| {
+        let missing = || ModelError::new_err(format!("tensor `{name}` is missing"));
+        tensors.get_item(name)?.ok_or_else(missing)
+    };
+    let take = |name: &str| finite(name, &tensor(name)?);
+    let take_fixed = |name: &str| -> PyResult<Vec<i16>> {
+        let refusal = |_| ModelError::new_err(format!("tensor `{name}` is not in fixed point"));
+        Ok(copied(&tensor(name)?.extract::<PyReadonlyArray1<i16>>().map_err(refusal)?))
+    };
+    let entries = take_fixed("embeddings")?;
+    let [unit] = take("embeddings_unit")?[..] else {
+        return Err(ModelError::new_err("tensor `embeddings_unit` is not one number"));
     };
     let built = build(
         Weights {
-            embeddings: &take("embeddings")?,
+            embeddings: Matrix { entries, unit },
             hidden: &take("hidden")?,
             hidden_bias: &take("hidden_bias")?,
             output: &take("output")?,
             output_bias: &take("output_bias")?,
             hypothesis: &[],
-            lemmas: &take("rules")?,
+            lemmas: take_fixed("rules")?,
             rule_keys: copied(&rule_keys).into_iter().map(|key| key as u64).collect(),
             critic: Critic {
-                hidden: take("critic.hidden")?,
+                hidden: Matrix::of(&take("critic.hidden")?),
                 hidden_bias: take("critic.hidden_bias")?,
                 output: take("critic.output")?,
             },
@@ -118,7 +122,7 @@ impl Library {
         readable: Vec<String>,
         threads: usize,
         clauses: bool,
-        cache: Option<(PathBuf, String, u64)>,
+        cache: Option<(PathBuf, u64)>,
     ) -> PyResult<Self> {
         let workspace = database.workspace(py)?.clone();
         let theory = &workspace.theory;
@@ -130,7 +134,7 @@ impl Library {
             let is_readable =
                 |id: LemmaId| readable.contains(theory.database.label(theory[id].label));
             let proofs = Only(StoredProofs, is_readable);
-            let cache = cache.map(|(folder, build, max_bytes)| Cache { folder, build, max_bytes });
+            let cache = cache.map(|(folder, max_bytes)| Cache::new(folder, max_bytes));
             let reader = Reader { proofs: &proofs, cache: cache.as_ref() };
             Ok(workspace.library(last, reader, clauses))
         };

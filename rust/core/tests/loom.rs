@@ -6,12 +6,12 @@ mod common;
 use std::sync::{Arc, LazyLock};
 
 use loom::thread;
-use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::search::tree::{
     ApplicationId, ApplicationNode, ApplicationState, GoalNodeId, Status, Tally, Tree,
 };
 use mmcore::solver::{Move, RankedMove};
+use mmcore::term::Token;
 use mmcore::term::{LemmaId, Theory};
 
 static THEORY: LazyLock<Arc<Theory>> = LazyLock::new(|| common::theory(common::LOGIC));

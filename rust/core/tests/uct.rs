@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use common::{LOGIC, lemma, theory};
 use mmcore::Ragged;
-use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::index::Index;
 use mmcore::search::uct::{Goals, Guide, GuideError, GuidedRun, Proposals, StandIn};
 use mmcore::search::{Budget, Outcome, Schedule, Stop};
 use mmcore::term::Theory;
+use mmcore::term::Token;
 
 /// Ranks lemmas in file order, and gives the payoff 0.9 to the goals in `promising`, 0.1 to others.
 #[derive(Default)]

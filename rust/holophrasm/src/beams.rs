@@ -13,8 +13,8 @@ use crate::layers::{Decoder, EncodedPrompts, gather};
 use crate::sequences::{Cursor, SequenceWriter};
 use crate::vocabulary::START;
 use crate::{Inputs, LemmaAtGoal, Sequences, Vocabulary};
-use mmcore::term::Token;
 use mmcore::search::uct::Proposals;
+use mmcore::term::Token;
 
 /// The most tokens in all the values of one proposal.
 const MAX_TOKENS: usize = 75;

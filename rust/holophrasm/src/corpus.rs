@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use mmcore::Ragged;
 use mmcore::arrays::write_substitution;
-use mmcore::term::Token;
 use mmcore::database::LabelId;
 use mmcore::index::{Index, Matcher, Unifier, Viable};
 use mmcore::proof::{Proof, ProofError, Step};
 use mmcore::solver::size_limit;
+use mmcore::term::Token;
 use mmcore::term::{Context, LemmaId, TermId, Theory};
 
 /// The distinct steps that apply a lemma, numbered proof by proof.

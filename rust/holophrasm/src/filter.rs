@@ -3,8 +3,8 @@
 use crate::sequences::Cursor;
 use crate::vocabulary::VariableSlots;
 use crate::{LemmaAtGoal, Vocabulary};
-use mmcore::term::Token;
 use mmcore::database::LabelId;
+use mmcore::term::Token;
 use mmcore::term::{Lemma, Sort};
 
 /// What the value of one variable of an application may hold.
@@ -20,7 +20,9 @@ pub(super) struct Filter {
 /// Whether the proof of `theorem` may treat two variables as disjoint. A dummy variable is
 /// disjoint from every other.
 fn are_disjoint(theorem: &Lemma, a: Token, b: Token) -> bool {
-    let number = |label| theorem.variables.iter().position(|own| Token::of(own.0) == label).map(|n| n as u16);
+    let number = |label| {
+        theorem.variables.iter().position(|own| Token::of(own.0) == label).map(|n| n as u16)
+    };
     match (number(a), number(b)) {
         (Some(a), Some(b)) => theorem.disjoint.iter().any(|&pair| pair == (a, b) || pair == (b, a)),
         _ => a != b,
@@ -71,8 +73,7 @@ impl Filter {
             Some(vocabulary.theory.grammar.constructor(parent.label()?)?.operands[position])
         };
         let sort = cursor.parent().and_then(operand).unwrap_or(self.sort);
-        let is_of_sort =
-            move |choice: &&(Token, u32)| vocabulary.variable(choice.0) == Some(sort);
+        let is_of_sort = move |choice: &&(Token, u32)| vocabulary.variable(choice.0) == Some(sort);
         let new = self.new_variables.iter().filter(is_of_sort);
         let used = new.clone().take_while(|choice| begun.contains(&choice.0)).count();
         let variables = self.variables.iter().filter(is_of_sort).chain(new.take(used + 1));

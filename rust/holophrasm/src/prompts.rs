@@ -5,8 +5,8 @@ use fastrand::Rng;
 use crate::sequences::{Cursor, SequenceWriter, instantiated};
 use crate::vocabulary::{START, VariableSlots};
 use crate::{Inputs, Sequences, Vocabulary};
-use mmcore::term::Token;
 use mmcore::term::LemmaId;
+use mmcore::term::Token;
 
 /// A lemma at a goal in the proof of `theorem`.
 #[derive(Clone)]
@@ -32,18 +32,15 @@ fn split(vocabulary: &Vocabulary, terms: &[Token]) -> Vec<Vec<Token>> {
 
 impl LemmaAtGoal {
     /// `known` is a substitution as the tree writes it for a guide.
-    pub fn new(
-        vocabulary: &Vocabulary,
-        theorem: LemmaId,
-        lemma: LemmaId,
-        known: &[Token],
-    ) -> Self {
+    pub fn new(vocabulary: &Vocabulary, theorem: LemmaId, lemma: LemmaId, known: &[Token]) -> Self {
         Self { theorem, lemma, values: split(vocabulary, known) }
     }
 
     /// The numbers of the variables without a value.
     pub(super) fn unconstrained(&self) -> Vec<usize> {
-        (0..self.values.len()).filter(|&number| self.values[number] == [Token::UNCONSTRAINED]).collect()
+        (0..self.values.len())
+            .filter(|&number| self.values[number] == [Token::UNCONSTRAINED])
+            .collect()
     }
 
     /// Adds the lemma's hypotheses as an example. Each variable that the value of `target` may use,

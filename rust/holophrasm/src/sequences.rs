@@ -74,12 +74,7 @@ impl Sequences {
     }
 
     /// Adds one sequence of terms, with `EOH` between them and `EOS` at the end.
-    fn add_section(
-        &mut self,
-        vocabulary: &Vocabulary,
-        names: &mut VariableSlots,
-        terms: &[Token],
-    ) {
+    fn add_section(&mut self, vocabulary: &Vocabulary, names: &mut VariableSlots, terms: &[Token]) {
         let mut cursor = Cursor::default();
         for (count, &label) in (1..).zip(terms) {
             let degree = vocabulary.degree(label);

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use mmcore::term::Token;
 use mmcore::database::{Kind, LabelId};
 use mmcore::hash;
+use mmcore::term::Token;
 use mmcore::term::{Sort, Theory};
 
 pub(super) const END_OF_HYPOTHESIS: u32 = 0;
@@ -73,7 +73,8 @@ impl Vocabulary {
         for (label, statement) in database.statements() {
             meanings.push(if let Some(constructor) = grammar.constructor(label) {
                 let token = tokens.get(&constructor.key.into()).map(|tokens| tokens[0]);
-                constructors[usize::from(constructor.sort.0)].extend(token.map(|t| (Token::of(label), t)));
+                constructors[usize::from(constructor.sort.0)]
+                    .extend(token.map(|t| (Token::of(label), t)));
                 let degree = constructor.operands.len() as u8;
                 LabelMeaning::Constructor { token: token.unwrap_or(UNCONSTRAINED), degree }
             } else if statement.kind == Kind::Floating {

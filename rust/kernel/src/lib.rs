@@ -14,4 +14,4 @@ mod uncompressed;
 mod verify;
 
 pub use decode::{Op, citations, decode, is_open};
-pub use verify::{Report, Verdict, check, verify, verify_one};
+pub use verify::{Report, Verdict, check, verify, verify_one, verify_some};

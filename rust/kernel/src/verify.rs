@@ -26,13 +26,20 @@ pub struct Report {
 
 /// Verifies every stored proof, on the current rayon pool.
 pub fn verify(database: &Database) -> Report {
-    let theorems: Vec<_> = database.statements().filter(|(_, s)| s.kind == Kind::Theorem).collect();
+    let labels: Vec<_> = (0..database.statement_count()).map(LabelId::new).collect();
+    verify_some(database, &labels)
+}
+
+/// The same for the theorems among `labels`.
+pub fn verify_some(database: &Database, labels: &[LabelId]) -> Report {
+    let mut theorems = labels.to_vec();
+    theorems.retain(|&label| database[label].kind == Kind::Theorem);
     let verdicts: Vec<_> = theorems
         .par_iter()
-        .map_init(|| Machine::new(database), |machine, &(id, _)| stored(database, machine, id))
+        .map_init(|| Machine::new(database), |machine, &id| stored(database, machine, id))
         .collect();
     let mut report = Report { proofs: theorems.len(), ..Report::default() };
-    for (&(theorem, _), verdict) in theorems.iter().zip(verdicts) {
+    for (&theorem, verdict) in theorems.iter().zip(verdicts) {
         match verdict {
             Ok(Verdict::Complete) => {}
             Ok(Verdict::Incomplete) => report.incomplete.push(theorem),

@@ -34,12 +34,13 @@ CRITIC_DECISIONS = 32
 class ClauseRecipe(ViewRecipe):
     dropout: float = 0.5
     decisions: int = 128
+    dense_rate: float = 0.004
     sizes: ClauseSizes = field(default_factory=ClauseSizes)
     proofs: int = 16
     """How many proofs make one update."""
     embedding_rate: float = 0.07
-    rule_rate: float = 0.07
-    look_rate: float = 0.05
+    rule_rate: float = 0.1
+    look_rate: float = 0.25
 
 
 class ClauseTrainer(ViewTrainer[ClauseBatch]):
@@ -120,7 +121,7 @@ class ClauseTrainer(ViewTrainer[ClauseBatch]):
         """Fit a critic to the policy, and store the two."""
         critic = self._new_critic()
         tensors, keys = self._weights(critic, self.batches.keys)
-        network = native_network(LEMMAS.read(self.folder), ViewWeights(tensors, keys))
+        network = native_network(LEMMAS.read(self.folder), ViewWeights.rounded(tensors, keys))
 
         def examples(seed: int) -> dict[str, Floats]:
             label = self.reserved[seed]

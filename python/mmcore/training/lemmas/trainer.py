@@ -102,7 +102,7 @@ class LemmaTrainer(ViewTrainer[LemmaBatch]):
                 progress(done, self.total)
 
         fit_critic(critic, examples(), self.summary)
-        LEMMAS.write(self.folder, stored.tensors | arrays(critic, "critic."), stored.rule_keys)
+        LEMMAS.write(self.folder, stored.floats() | arrays(critic, "critic."), stored.rule_keys)
 
     def _save_model(self) -> None:
         """Store the policy with a critic that changes nothing."""

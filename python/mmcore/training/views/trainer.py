@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, TypeVar
 import numpy as np
 import torch
 
+from mmcore._core import ROW_UNIT
 from mmcore.database.database import Database
 from mmcore.models.networks.critic import Critic
 from mmcore.models.networks.view import BatchT, ViewPolicy
@@ -79,8 +80,9 @@ class ViewTrainer(ABC, Generic[BatchT]):
         )
         self.optimiser = RowAdagrad(model, {**dense, **rates})
         settings = {"database": database._digest(), **asdict(recipe)}
-        # These two change nothing that a checkpoint holds, so a run may go on under other values.
-        del settings["dropout"], settings["decisions"]
+        # A run may go on under other values of these, as it does under a later release.
+        for name in "dropout", "decisions", *(it for it in settings if it.endswith("_rate")):
+            del settings[name]
         self.checkpoint = CheckpointFile(
             folder / self.checkpoint_name, f"mmcore-{self.network}-checkpoint", VERSION, settings
         )
@@ -169,10 +171,10 @@ class ViewTrainer(ABC, Generic[BatchT]):
     def _weights(self, critic: Critic, keys: Integers) -> tuple[dict[str, Floats], Integers]:
         """The tensors of a weights file, and which of `keys` name the rows of its table `rules`.
 
-        The rows that are still zero are left out.
+        The rows that round to zero are left out.
         """
         tensors = arrays(self.model) | arrays(critic, "critic.")
-        is_learned = tensors["rules"].astype(np.float16).any(axis=1)
+        is_learned = (np.abs(tensors["rules"]) > ROW_UNIT / 2).any(axis=1)
         tensors["rules"] = tensors["rules"][is_learned]
         return tensors, keys[is_learned]
 

@@ -1,9 +1,9 @@
 //! Unifying terms and applying lemmas, for callers who hold terms as tokens.
 
 use crate::Ragged;
-use crate::term::Token;
 use crate::index::Unifier;
 use crate::proof::MAX_NODES;
+use crate::term::Token;
 use crate::term::{Bindings, Bound, Context, Head, LemmaId, TermId, Terms, Theory, TokenError};
 
 /// The most general values for `variables`, some `$f` statements, that make two terms equal.

@@ -1,10 +1,10 @@
 //! Ground proof steps and viable lemmas, with their terms as tokens.
 
 use crate::Ragged;
-use crate::term::Token;
 use crate::database::LabelId;
 use crate::index::{Index, Viable};
 use crate::proof::{Draft, ProofError};
+use crate::term::Token;
 use crate::term::{Context, LemmaId, Speller, TermId, Terms, Theory, TokenError};
 
 /// The tokens of a lemma's variables, one term after another.

@@ -109,7 +109,7 @@ impl Task {
     pub fn vet(&self, theorem: LemmaId, proof: Certificate) -> Result<Certificate, Stop> {
         for label in self.rests_on(theorem, &proof.text) {
             let name = self.workspace.theory.database.label(label).to_owned();
-            match self.workspace.standings().own(label) {
+            match self.restrictor.own_standing(label) {
                 Standing::Wrong => return Err(Stop::RestsOnWrong(name)),
                 Standing::False => return Err(Stop::RestsOnFalse(name)),
                 _ if self.must_be_sound(theorem) => return Err(Stop::RestsOnOpen(name)),
@@ -164,7 +164,7 @@ impl Task {
     /// Whether the new proof is meant to take the place of a complete one in the database.
     fn replaces_stored(&self, theorem: LemmaId) -> bool {
         Some(theorem) != self.workspace.new_theorem()
-            && self.workspace.standings().own(self.label(theorem)) == Standing::Sound
+            && self.restrictor.own_standing(self.label(theorem)) == Standing::Sound
     }
 
     /// Whether the new proof is meant to take the place of one that rests on nothing open.
@@ -174,7 +174,7 @@ impl Task {
             Job::Shorten(_) => true,
             Job::Worksheet(sheet) => sheet.earlier_proof.as_ref().is_some_and(is_sound),
             Job::Complete if self.replaces_stored(theorem) => {
-                self.workspace.standings().worst(self.label(theorem)) == Standing::Sound
+                self.restrictor.worst_standing(self.label(theorem)) == Standing::Sound
             }
             _ => false,
         }

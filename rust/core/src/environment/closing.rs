@@ -10,7 +10,7 @@ use crate::proof::{Draft, StepId};
 use crate::rules::{Calculus, Move, Verdict};
 use crate::search::Budget;
 use crate::search::best_first::Searcher;
-use crate::term::{Citation, Bound, Lemma, TermId};
+use crate::term::{Bound, Citation, Lemma, TermId};
 
 impl Environment<'_> {
     /// Closes a goal that is a hypothesis, a stated formula, or a fact of the clause view.

@@ -62,8 +62,8 @@ impl Environment<'_> {
         let term = theory.parse_words(&mut self.context.terms, theorem, &words, work);
         let term = term.map_err(|(_, fault)| fault.to_string())?;
         if usize::from(self.context.terms[term].size) >= MAX_NODES {
- return Err("the formula is too large".into());
-}
+            return Err("the formula is too large".into());
+        }
 
         let base = self.unifier.bindings.fresh(named.len());
         for (number, (slot, sort)) in self.variables(state).into_iter().enumerate() {

@@ -17,7 +17,8 @@ impl Environment<'_> {
         let theory = self.theory;
         let (label, form) = name.split_once('/').map_or((name, None), |it| (it.0, Some(it.1)));
         let label = theory.database.lookup(label)?;
-        if let Some(&(_, formula)) = self.context.hypotheses.iter().find(|it| it.0 == label.into()) {
+        if let Some(&(_, formula)) = self.context.hypotheses.iter().find(|it| it.0 == label.into())
+        {
             return Some(theory.spell(&self.context.terms, formula));
         }
         let id = theory.lemma_id(label)?;

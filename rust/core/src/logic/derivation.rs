@@ -5,9 +5,9 @@ use std::ops::Index;
 use smallvec::SmallVec;
 
 use super::{Catalogue, ClauseId, Elimination, FormId, Path, Reach, find_lemma};
-use crate::term::Citation;
 use crate::kernel::id_type;
 use crate::proof::StepId;
+use crate::term::Citation;
 use crate::term::Formulas;
 use crate::term::{Context, LemmaId, Syntax, TermId, Terms, Theory, bits};
 

@@ -1,11 +1,13 @@
-//! The pairs of key and column in a run of proofs, in the order of their keys.
+//! What has been read from a run of proofs, in the form in which the cache keeps it.
+
+use std::ops::RangeInclusive;
 
 use super::ColumnId;
-use crate::Ragged;
+use super::cache::Words;
 
 /// How many proofs a chunk has, unless it is the last.
-pub const CHUNK: usize = 1 << (32 - COLUMN_BITS);
-const COLUMN_BITS: u32 = 23;
+pub const CHUNK: usize = 512;
+pub const COLUMN_BITS: u32 = 23;
 /// In a pair, this stands for using a hypothesis. A column with a higher number has no precedents.
 pub const HYPOTHESIS: ColumnId = ColumnId((1 << COLUMN_BITS) - 1);
 
@@ -27,53 +29,73 @@ impl Pair {
     }
 }
 
-pub struct Chunk {
-    /// Each holds a key, a proof's place in the chunk, and a column, in that order from the top.
-    /// They are sorted and distinct.
-    pub entries: Vec<u64>,
+/// One proof in one view. Its lists may be in any order, and may repeat.
+#[derive(Default)]
+pub struct Reading {
+    pub pairs: Vec<Pair>,
+    /// The lemmas or clauses that it applies.
+    pub uses: Vec<u32>,
+    /// The clauses that it applies to facts alone.
+    pub forward_uses: Vec<u32>,
 }
 
+/// The three lists of a [`Reading`].
+#[derive(Clone, Copy)]
+pub enum List {
+    Pairs,
+    Uses,
+    ForwardUses,
+}
+
+/// Its words say where each list of each proof starts, and where the last ends. The lists follow,
+/// sorted and distinct, with those of one kind together.
+pub struct Chunk(pub Words);
+
 impl Chunk {
-    pub fn new<'a>(by_proof: impl Iterator<Item = &'a [Pair]>) -> Self {
-        let mut entries = Vec::new();
-        for (place, pairs) in (0..).zip(by_proof) {
-            let fitting = pairs.iter().filter(|pair| pair.column() <= HYPOTHESIS);
-            entries.extend(fitting.map(|pair| pair.0 | place << COLUMN_BITS));
+    /// The words of the chunk with these proofs, which are at most [`CHUNK`].
+    pub fn pack(readings: &[Reading]) -> Vec<u64> {
+        let mut words = vec![0; 3 * CHUNK + 1];
+        let widened = |list: &[u32]| list.iter().map(|&item| u64::from(item)).collect();
+        for kind in [List::Pairs, List::Uses, List::ForwardUses] {
+            for place in 0..CHUNK {
+                words[kind as usize * CHUNK + place] = words.len() as u64;
+                let Some(reading) = readings.get(place) else { continue };
+                let mut items: Vec<u64> = match kind {
+                    List::Pairs => {
+                        let fitting = reading.pairs.iter().filter(|it| it.column() <= HYPOTHESIS);
+                        fitting.map(|pair| pair.0).collect()
+                    }
+                    List::Uses => widened(&reading.uses),
+                    List::ForwardUses => widened(&reading.forward_uses),
+                };
+                items.sort_unstable();
+                items.dedup();
+                words.extend(items);
+            }
         }
-        entries.sort_unstable();
-        entries.dedup();
-        Self { entries }
+        words[3 * CHUNK] = words.len() as u64;
+        words
     }
 
-    /// The entries whose keys lie from `first` to `last`.
-    pub fn between(&self, first: u32, last: u32) -> &[u64] {
-        let key = |entry: &u64| Pair(*entry).key();
-        let rest = &self.entries[self.entries.partition_point(|it| key(it) < first)..];
-        &rest[..rest.partition_point(|it| key(it) <= last)]
+    /// One list of the proof at `place`.
+    pub fn list(&self, kind: List, place: usize) -> &[u64] {
+        let words = &*self.0;
+        let number = kind as usize * CHUNK + place;
+        &words[words[number] as usize..words[number + 1] as usize]
     }
 
-    /// An entry's proof, by its place, and its pair. `last` takes the place of any later column.
-    #[inline]
-    pub fn open(entry: u64, last: ColumnId) -> (usize, Pair) {
-        let column = ColumnId(entry as u32 & HYPOTHESIS.0).min(last);
-        ((entry as u32 >> COLUMN_BITS) as usize, Pair::new(Pair(entry).key(), column))
+    pub fn pairs(&self, place: usize) -> impl Iterator<Item = Pair> {
+        self.list(List::Pairs, place).iter().map(|&word| Pair(word))
     }
 
-    /// The pairs of each proof, sorted.
-    pub fn by_proof(self, last: ColumnId) -> Ragged<Pair> {
-        let opened = self.entries.iter().map(|&entry| Self::open(entry, last));
-        let mut starts = vec![0; CHUNK + 1];
-        let mut pairs = vec![Pair(0); self.entries.len()];
-        for (place, _) in opened.clone() {
-            starts[place] += 1;
-        }
-        for place in 0..CHUNK {
-            starts[place + 1] += starts[place];
-        }
-        for (place, pair) in opened.rev() {
-            starts[place] -= 1;
-            pairs[starts[place]] = pair;
-        }
-        Ragged::from_parts(pairs, starts).expect("the starts are sums of counts")
+    /// Those whose keys are in a range.
+    pub fn pairs_among(
+        &self,
+        place: usize,
+        keys: &RangeInclusive<u32>,
+    ) -> impl Iterator<Item = Pair> {
+        let all = self.list(List::Pairs, place);
+        let start = all.partition_point(|&word| Pair(word).key() < *keys.start());
+        all[start..].iter().map(|&word| Pair(word)).take_while(|pair| pair.key() <= *keys.end())
     }
 }

@@ -3,14 +3,14 @@
 //! The policy must choose a step before it sees where the step leads. The critic reads what the
 //! policy made of that subgoal, and corrects the odds that the step is the right one.
 
-use super::network::add_rows;
+use super::Matrix;
 use crate::solver::Appraisal;
 
 /// Row-major, with each layer's input along the rows.
 #[derive(Default)]
 pub struct Critic {
     /// `[width + hidden + SUMMARY, units]`
-    pub hidden: Vec<f32>,
+    pub hidden: Matrix,
     /// `[units]`
     pub hidden_bias: Vec<f32>,
     /// `[units + 1, 2]`; the last row is the bias.
@@ -21,7 +21,7 @@ impl Critic {
     /// `inputs` lists the non-zero ones, by number.
     pub(super) fn appraise(&self, inputs: &[(u32, f32)], units: &mut Vec<f32>) -> Appraisal {
         units.clone_from(&self.hidden_bias);
-        add_rows(&self.hidden, inputs, units);
+        self.hidden.add_rows(inputs, units);
         units.push(1.0);
         let add = |sum: Appraisal, (unit, [offset, slope]): (&f32, &[f32; 2])| Appraisal {
             offset: sum.offset + unit.max(0.0) * offset,

@@ -1,14 +1,14 @@
 //! What the policy knows about a database, whatever the weights.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::chunk::{HYPOTHESIS, Pair};
+use super::chunk::{HYPOTHESIS, List, Pair, Reading};
 use super::clauses::ClauseTables;
 use super::features::Consequent;
 use super::precedents::{Precedents, keys};
-use super::readings::{Reader, Reading, Readings};
+use super::readings::Reader;
 use super::similarity::Similarity;
 use super::traits::Profile;
 use super::{Decision, replay};
@@ -34,7 +34,8 @@ pub struct Library {
 
 /// What a library has gathered from the statements and the proofs.
 pub(super) struct Tables {
-    pub(super) profiles: Vec<Profile>,
+    /// By lemma. Each is made at first need.
+    profiles: Vec<OnceLock<Profile>>,
     pub(super) similarity: Similarity,
     pub(super) precedents: Precedents,
     /// By proof: the distinct lemmas that it applies.
@@ -61,7 +62,16 @@ impl Library {
             is_wanted.then(|| Arc::new(ClauseTables::new(&theory, &index, &catalogue, end, reader)))
         };
         let (tables, clauses) = rayon::join(|| Tables::new(&theory, end, reader), read_clauses);
+        if let Some(cache) = reader.cache {
+            cache.prune();
+        }
         Self { theory, index, catalogue, tables: Arc::new(tables), clauses }
+    }
+
+    pub(super) fn profile(&self, lemma: LemmaId) -> &Profile {
+        let theory = &*self.theory;
+        let make = || Profile::new(theory, &theory.terms, &theory[lemma]);
+        self.tables.profiles[lemma.index()].get_or_init(make)
     }
 
     /// Whether it has read the proofs for the clause view.
@@ -127,26 +137,27 @@ impl Tables {
             }
             Reading { pairs, uses: used, ..Reading::default() }
         };
-        let Readings { chunks, uses, .. } = reader.read_all(theory, end, "lemmas", read);
-        let uses = uses.map(LemmaId);
+        let readings = reader.read_all(theory, end, "lemmas", read);
+        let uses = readings.lists::<LemmaId>(List::Uses, end);
         let mut users = vec![Vec::new(); lemmas.len()];
         for (proof, used) in (0..).map(LemmaId).zip(uses.rows()) {
             for lemma in used.iter() {
                 users[lemma.index()].push(proof);
             }
         }
+        let covered = &theory.lemmas().inherited()[..readings.count];
+        let shelf = readings.shelf.beside("similarity");
         let (similarity, precedents) = rayon::join(
-            || Similarity::new(&theory.terms, lemmas),
-            || Precedents::new(chunks, end.into()),
+            || Similarity::new(&theory.terms, covered, shelf),
+            || Precedents::new(readings, end.into()),
         );
-        let is_stored =
-            |proof| reader.proofs.text(theory, proof) == StoredProofs.text(theory, proof);
+        let is_stored = |proof| {
+            let texts = reader.proofs.text(theory, proof).zip(StoredProofs.text(theory, proof));
+            texts.is_some_and(|(read, stored)| std::ptr::eq(read, stored))
+        };
         Self {
             is_stored: (0..end.0).into_par_iter().map(LemmaId).map(is_stored).collect(),
-            profiles: lemmas
-                .par_iter()
-                .map(|lemma| Profile::new(theory, &theory.terms, lemma))
-                .collect(),
+            profiles: lemmas.iter().map(|_| OnceLock::new()).collect(),
             similarity,
             precedents,
             uses,

@@ -1,25 +1,17 @@
 //! The policy's arithmetic. `python/mmcore/models/networks/policy.py` defines the same function.
-//!
-//! The loops are written over fixed-width lanes so that the compiler vectorises them, once for
-//! each instruction set; the best one is picked at run time. No multiply-add is fused and the
-//! order of each sum is fixed, so all of them give the same bits.
 
-use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use super::embeddings::Embeddings;
+use super::matrix::{LANES, Matrix};
 use super::vectors::entry;
 use super::{Critic, PRECEDENTS, SUMMARY, TRAITS};
 use crate::solver::Appraisal;
-
-/// Every width is a multiple of this.
-const LANES: usize = 8;
 
 /// Row-major matrices, with each layer's input along the rows.
 #[derive(Default)]
 pub struct Weights<'a> {
     /// `[rows, width]`
-    pub embeddings: &'a [f32],
+    pub embeddings: Matrix,
     /// `[width, hidden]`
     pub hidden: &'a [f32],
     /// `[hidden]`
@@ -30,8 +22,8 @@ pub struct Weights<'a> {
     pub output_bias: &'a [f32],
     /// `[lemma_width]`, the row for using a hypothesis. The clause view has none.
     pub hypothesis: &'a [f32],
-    /// `[keys, lemma_width]`
-    pub lemmas: &'a [f32],
+    /// `[keys, lemma_width]`, in multiples of [`ROW_UNIT`](super::ROW_UNIT).
+    pub lemmas: Vec<i16>,
     /// The [`Lemma::key`](crate::term::Lemma::key) of each row of `lemmas`.
     pub rule_keys: Vec<u64>,
     pub critic: Critic,
@@ -48,10 +40,10 @@ pub(super) struct Layout {
 }
 
 pub struct Network {
-    embeddings: Embeddings,
-    hidden: Vec<f32>,
+    embeddings: Matrix,
+    hidden: Matrix,
     hidden_bias: Vec<f32>,
-    output: Vec<f32>,
+    output: Matrix,
     output_bias: Vec<f32>,
     critic: Critic,
     hypothesis: Vec<i16>,
@@ -71,7 +63,7 @@ impl Network {
     }
 
     pub(super) fn with_layout(weights: Weights, layout: Layout) -> Result<Self, ShapeError> {
-        let require = |holds: bool, tensor| holds.then_some(()).ok_or(ShapeError(tensor));
+        let require = |holds: bool, tensor| if holds { Ok(()) } else { Err(ShapeError(tensor)) };
         let is_width = |width: usize| width > 0 && width.is_multiple_of(LANES);
         let hidden = weights.hidden_bias.len();
         let query = weights.output_bias.len();
@@ -80,26 +72,28 @@ impl Network {
         require(is_width(lemma_width), "output_bias")?;
         let width = weights.hidden.len() / hidden;
         require(is_width(width) && weights.hidden.len() == width * hidden, "hidden")?;
-        let rows = weights.embeddings.len() / width;
-        let whole = weights.embeddings.len() == rows * width;
+        let rows = weights.embeddings.entries.len() / width;
+        let whole = weights.embeddings.entries.len() == rows * width;
         require(whole && rows >= 64 && rows.is_power_of_two(), "embeddings")?;
         require(weights.output.len() == (width + hidden) * query, "output")?;
         require(weights.lemmas.len() == weights.rule_keys.len() * lemma_width, "rules")?;
         let critic = &weights.critic;
         let units = weights.critic.hidden_bias.len();
         require(is_width(units), "critic.hidden_bias")?;
-        require(critic.hidden.len() == (width + hidden + layout.summary) * units, "critic.hidden")?;
+        require(
+            critic.hidden.entries.len() == (width + hidden + layout.summary) * units,
+            "critic.hidden",
+        )?;
         require(critic.output.len() == 2 * (units + 1), "critic.output")?;
-        let fixed = |tensor: &[f32]| tensor.iter().copied().map(entry).collect();
         Ok(Self {
-            embeddings: Embeddings::new(weights.embeddings),
-            hidden: weights.hidden.into(),
+            embeddings: weights.embeddings,
+            hidden: Matrix::of(weights.hidden),
             hidden_bias: weights.hidden_bias.into(),
-            output: weights.output.into(),
+            output: Matrix::of(weights.output),
             output_bias: weights.output_bias.into(),
             critic: weights.critic,
-            hypothesis: fixed(weights.hypothesis),
-            lemmas: fixed(weights.lemmas),
+            hypothesis: weights.hypothesis.iter().copied().map(entry).collect(),
+            lemmas: weights.lemmas,
             width,
             lemma_width,
             lemma_rows: weights.rule_keys.into_iter().zip(0..).collect(),
@@ -108,7 +102,7 @@ impl Network {
 
     /// The size of the table of embeddings.
     pub fn rows(&self) -> usize {
-        self.embeddings.count() / self.width
+        self.embeddings.entries.len() / self.width
     }
 
     pub fn lemma_width(&self) -> usize {
@@ -137,7 +131,7 @@ impl Network {
         self.embeddings.sum(features, scale, embedded);
         inputs.clear();
         inputs.extend((0..).zip(embedded.iter().copied()));
-        add_rows(&self.hidden, inputs, hidden);
+        self.hidden.add_rows(inputs, hidden);
         // The ReLU: only the positive hidden units reach the output.
         let mut count = self.width;
         inputs.resize(count + hidden.len(), (0, 0.0));
@@ -147,7 +141,7 @@ impl Network {
         }
         inputs.truncate(count);
         query.clone_from(&self.output_bias);
-        add_rows(&self.output, inputs, query);
+        self.output.add_rows(inputs, query);
     }
 
     /// What the critic says of the goal of the latest query, given a summary of its ranking.
@@ -173,41 +167,5 @@ impl Scratch {
         for &(number, value) in self.inputs.iter() {
             out[start + number as usize] = value;
         }
-    }
-}
-
-/// Adds to `sum` each listed row of `matrix`, times its factor.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn add_rows(matrix: &[f32], rows: &[(u32, f32)], sum: &mut [f32]) {
-    /// The same for `N` columns, whose sums stay in registers.
-    #[inline(always)]
-    fn block<const N: usize>(
-        matrix: &[f32],
-        rows: &[(u32, f32)],
-        sum: &mut [f32],
-        at: usize,
-    ) -> usize {
-        let width = sum.len();
-        let mut block: [f32; N] = std::array::from_fn(|lane| sum[at + lane]);
-        for &(index, factor) in rows {
-            let row = &matrix[index as usize * width + at..][..N];
-            for lane in 0..N {
-                block[lane] += row[lane] * factor;
-            }
-        }
-        sum[at..][..N].copy_from_slice(&block);
-        at + N
-    }
-    let mut at = 0;
-    while at < sum.len() {
-        at = match sum.len() - at {
-            152 => block::<152>(matrix, rows, sum, at),
-            128 | 256 | 384 => block::<128>(matrix, rows, sum, at),
-            112 => block::<112>(matrix, rows, sum, at),
-            64 => block::<64>(matrix, rows, sum, at),
-            96.. => block::<96>(matrix, rows, sum, at),
-            32.. => block::<32>(matrix, rows, sum, at),
-            _ => block::<LANES>(matrix, rows, sum, at),
-        };
     }
 }

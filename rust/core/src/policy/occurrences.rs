@@ -1,10 +1,12 @@
 //! A table from each key to the proofs and columns that it occurs with. It has an entry for each
 //! distinct pair of key and column in each proof.
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 
 use super::ColumnId;
-use super::chunk::{CHUNK, Chunk, Pair};
+use super::cache::{Shelf, Words};
+use super::chunk::{CHUNK, COLUMN_BITS, Chunk, HYPOTHESIS, Pair};
 use crate::term::LemmaId;
 
 /// The top bits of a key choose a shard. Each is built on its own, and mostly within the cache.
@@ -16,37 +18,39 @@ pub struct Occurrences {
     packing: Packing,
 }
 
-/// A hash table whose buckets lie one after another, each in the order of the chunks. Within a
-/// chunk, the entries of one key are in the order of the proofs.
+/// A hash table whose buckets lie one after another, each in the order of the proofs.
+///
+/// Its first word is the number of buckets, a power of two. Then comes, in half words, where each
+/// bucket starts among the words and where the last ends. The entries follow.
 struct Shard {
-    entries: Vec<u64>,
-    /// Where each bucket starts, for a power of two of them, and where the last ends.
-    starts: Vec<u32>,
+    words: Words,
+    buckets: usize,
 }
 
 /// An entry holds a proof, a column, and the lowest bits of a key, in that order from the top. A key's
 /// shard and bucket come from its highest bits, so that the three tell all keys apart.
 #[derive(Clone, Copy)]
 struct Packing {
-    id_bits: u32,
+    key_bits: u32,
 }
 
 impl Packing {
-    fn key_bits(self) -> u32 {
-        (64 - 2 * self.id_bits).min(32)
+    fn new(proofs: usize) -> Self {
+        let proof_bits = (proofs + 1).next_power_of_two().ilog2();
+        Self { key_bits: (64 - COLUMN_BITS - proof_bits).min(32) }
     }
 
     fn low(self, key: u32) -> u64 {
-        u64::from(key) & ((1 << self.key_bits()) - 1)
+        u64::from(key) & ((1 << self.key_bits) - 1)
     }
 
     fn entry(self, proof: LemmaId, pair: Pair) -> u64 {
-        let ids = u64::from(proof.0) << self.id_bits | u64::from(pair.column().0);
-        ids << self.key_bits() | self.low(pair.key())
+        let ids = u64::from(proof.0) << COLUMN_BITS | u64::from(pair.column().0);
+        ids << self.key_bits | self.low(pair.key())
     }
 
     fn column(self, entry: u64) -> ColumnId {
-        ColumnId((entry >> self.key_bits() & ((1 << self.id_bits) - 1)) as u32)
+        ColumnId((entry >> self.key_bits) as u32 & HYPOTHESIS.0)
     }
 }
 
@@ -67,23 +71,23 @@ fn shard_of(key: u32) -> usize {
 }
 
 impl Occurrences {
-    /// `last` takes the place of any later column.
-    pub fn new(chunks: &[Chunk], last: ColumnId) -> Self {
-        let most_ids = (last.index() + 1).max((chunks.len() + 1) * CHUNK + 1);
-        let packing = Packing { id_bits: most_ids.next_power_of_two().ilog2() };
-        let shard = |number: u32| {
-            let first = number << (32 - SHARD_BITS);
-            let parts = chunks.iter().map(|it| it.between(first, first | u32::MAX >> SHARD_BITS));
-            Shard::new(&parts.collect::<Vec<_>>(), packing, last)
+    pub fn new(chunks: &[Chunk], shelf: Shelf) -> Self {
+        let packing = Packing::new(chunks.len() * CHUNK);
+        let shard = |number: usize| {
+            let shelf = shelf.beside(&format!("shard {number}"));
+            let words = shelf.load().unwrap_or_else(|| shelf.keep(build(chunks, number, packing)));
+            Shard { buckets: words[0] as usize, words }
         };
-        Self { shards: (0..SHARDS as u32).into_par_iter().map(shard).collect(), packing }
+        Self { shards: (0..SHARDS).into_par_iter().map(shard).collect(), packing }
     }
 
     #[inline]
     pub fn bucket(&self, key: u32) -> Bucket<'_> {
-        let Shard { entries, starts } = &self.shards[shard_of(key)];
-        let bucket = bucket_of(key, starts.len() - 1);
-        let entries = &entries[starts[bucket] as usize..starts[bucket + 1] as usize];
+        let shard = &self.shards[shard_of(key)];
+        let words = &*shard.words;
+        let starts: &[u32] = cast_slice(&words[1..]);
+        let bucket = bucket_of(key, shard.buckets);
+        let entries = &words[starts[bucket] as usize..starts[bucket + 1] as usize];
         Bucket { entries, first: entries.first().copied() }
     }
 
@@ -96,58 +100,66 @@ impl Occurrences {
         before: LemmaId,
     ) -> impl Iterator<Item = ColumnId> {
         let packing = self.packing;
-        let [end, chunk_end] = [before.index(), before.index().next_multiple_of(CHUNK)]
-            .map(|proof| packing.entry(LemmaId::new(proof), Pair::new(0, ColumnId(0))));
+        let end = packing.entry(before, Pair::new(0, ColumnId(0)));
         let count = match bucket.first {
-            Some(first) if first < chunk_end => {
-                bucket.entries.partition_point(|&entry| entry < chunk_end)
-            }
+            Some(first) if first < end => bucket.entries.partition_point(|&entry| entry < end),
             _ => 0,
         };
-        let earlier = bucket.entries[..count].iter().rev().filter(move |&&entry| entry < end);
+        let earlier = bucket.entries[..count].iter().rev();
         let own = earlier.filter(move |&&entry| packing.low(entry as u32) == packing.low(key));
         own.map(move |&entry| packing.column(entry))
     }
 }
 
-impl Shard {
-    fn new(by_chunk: &[&[u64]], packing: Packing, last: ColumnId) -> Self {
-        let count: usize = by_chunk.iter().map(|entries| entries.len()).sum();
-        let needed = (32 - SHARD_BITS).saturating_sub(packing.key_bits());
-        let buckets = 1 << (count / 4).max(1).ilog2().max(needed);
-        let mut starts = vec![0; buckets + 1];
-        for &entry in by_chunk.iter().copied().flatten() {
-            starts[bucket_of(Chunk::open(entry, last).1.key(), buckets)] += 1;
+/// The words of the shard with this number.
+fn build(chunks: &[Chunk], number: usize, packing: Packing) -> Vec<u64> {
+    let first = (number as u32) << (32 - SHARD_BITS);
+    let keys = first..=first | u32::MAX >> SHARD_BITS;
+    let mut found = Vec::new();
+    for proof in 0..chunks.len() * CHUNK {
+        for pair in chunks[proof / CHUNK].pairs_among(proof % CHUNK, &keys) {
+            found.push((pair.key(), packing.entry(LemmaId::new(proof), pair)));
         }
-        for bucket in 0..buckets {
-            starts[bucket + 1] += starts[bucket];
-        }
-        let mut entries = vec![0; count];
-        for (number, part) in by_chunk.iter().enumerate().rev() {
-            for (place, pair) in part.iter().rev().map(|&entry| Chunk::open(entry, last)) {
-                let start = &mut starts[bucket_of(pair.key(), buckets)];
-                *start -= 1;
-                entries[*start as usize] =
-                    packing.entry(LemmaId::new(number * CHUNK + place), pair);
-            }
-        }
-        Self { entries, starts }
     }
+
+    let needed = (32 - SHARD_BITS).saturating_sub(packing.key_bits);
+    let buckets = 1 << (found.len() / 4).max(2).ilog2().max(needed);
+    let heading = 2 + buckets / 2;
+    let mut words = vec![0; heading + found.len()];
+    words[0] = buckets as u64;
+    let (starts, entries) = words[1..].split_at_mut(heading - 1);
+    let starts: &mut [u32] = cast_slice_mut(starts);
+    starts[0] = heading as u32;
+    for &(key, _) in &found {
+        starts[bucket_of(key, buckets)] += 1;
+    }
+    for bucket in 0..buckets {
+        starts[bucket + 1] += starts[bucket];
+    }
+    for &(key, entry) in found.iter().rev() {
+        let start = &mut starts[bucket_of(key, buckets)];
+        *start -= 1;
+        entries[*start as usize - heading] = entry;
+    }
+    words
 }
 
 #[test]
 fn lookups_equal_a_scan_even_where_an_entry_holds_only_part_of_its_key() {
+    use super::chunk::Reading;
+
     let mut random = fastrand::Rng::with_seed(1);
     for proofs in [50, 300_000] {
         // Keys that differ in one bit only.
         let keys: Vec<u32> = (0..32).map(|bit| 0x1234_5678 ^ 1 << bit).collect();
         let mut pair = || Pair::new(keys[random.usize(..32)], ColumnId(random.u32(..=proofs)));
-        let by_proof: Vec<Box<[Pair]>> = (0..proofs).map(|_| [pair()].into()).collect();
-        let chunks = by_proof.chunks(CHUNK).map(|it| Chunk::new(it.iter().map(|pairs| &**pairs)));
-        let table = Occurrences::new(&chunks.collect::<Vec<_>>(), ColumnId(proofs));
+        let reading = |_| Reading { pairs: vec![pair()], ..Reading::default() };
+        let by_proof: Vec<_> = (0..proofs).map(reading).collect();
+        let chunks = by_proof.chunks(CHUNK).map(|it| Chunk(Words::Owned(Chunk::pack(it))));
+        let table = Occurrences::new(&chunks.collect::<Vec<_>>(), Shelf::default());
         let before = LemmaId(proofs - 9);
         for &key in &keys {
-            let earlier = by_proof[..before.index()].iter().rev().map(|pairs| pairs[0]);
+            let earlier = by_proof[..before.index()].iter().rev().map(|it| it.pairs[0]);
             let scanned = earlier.filter(|pair| pair.key() == key).map(Pair::column);
             assert!(table.latest(key, table.bucket(key), before).eq(scanned));
         }

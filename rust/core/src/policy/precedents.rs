@@ -4,7 +4,6 @@
 //! the theorem, and among its latest occurrences anywhere before it.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,7 +12,7 @@ use super::ColumnId;
 use super::chunk::{CHUNK, Chunk, Pair};
 use super::features::{Consequent, shape_to};
 use super::occurrences::{Bucket, Occurrences};
-use crate::Ragged;
+use super::readings::Readings;
 use crate::hash::mix;
 use crate::solver::Situation;
 use crate::term::{LemmaId, TermId, Terms};
@@ -66,12 +65,11 @@ fn strength(weight: f32) -> f32 {
 
 /// Every readable proof's pairs of key and column.
 pub struct Precedents {
-    by_chunk: Vec<ByProof>,
+    chunks: Vec<Chunk>,
     occurrences: Occurrences,
+    /// It takes the place of any later column, such as [`HYPOTHESIS`](super::chunk::HYPOTHESIS).
+    last: ColumnId,
 }
-
-/// A chunk's pairs by proof. One search looks into few chunks, so each is turned at first need.
-type ByProof = LazyLock<Ragged<Pair>, Box<dyn FnOnce() -> Ragged<Pair> + Send>>;
 
 /// The same pairs as seen from one theorem, with their strengths.
 pub struct Nearby {
@@ -116,10 +114,8 @@ impl Nearby {
 
 impl Precedents {
     /// `last` is the highest number that a column may have.
-    pub fn new(chunks: Vec<Chunk>, last: ColumnId) -> Self {
-        let occurrences = Occurrences::new(&chunks, last);
-        let later = |chunk: Chunk| ByProof::new(Box::new(move || chunk.by_proof(last)));
-        Self { occurrences, by_chunk: chunks.into_iter().map(later).collect() }
+    pub fn new(Readings { chunks, shelf, .. }: Readings, last: ColumnId) -> Self {
+        Self { occurrences: Occurrences::new(&chunks, shelf), chunks, last }
     }
 
     pub fn nearby(
@@ -129,8 +125,8 @@ impl Precedents {
     ) -> Nearby {
         let mut pairs = Vec::new();
         for (proof, weight) in weighted_proofs {
-            let own = self.by_chunk[proof.index() / CHUNK].row(proof.index() % CHUNK);
-            pairs.extend(own.iter().map(|&pair| (pair, weight)));
+            let own = self.chunks[proof.index() / CHUNK].pairs(proof.index() % CHUNK);
+            pairs.extend(own.map(|it| (Pair::new(it.key(), it.column().min(self.last)), weight)));
         }
         pairs.sort_unstable_by_key(|&(pair, weight)| (pair, weight.to_bits()));
         let mut nearby = Nearby { before, ranges: FxHashMap::default(), columns: Vec::new() };
@@ -163,7 +159,8 @@ impl Precedents {
             let bucket = buckets[kind as usize];
             if found.latest.is_none() {
                 let start = columns.len();
-                weigh(self.occurrences.latest(key, bucket, *before), columns);
+                let latest = self.occurrences.latest(key, bucket, *before);
+                weigh(latest.map(|column| column.min(self.last)), columns);
                 found.latest = Some(start as u32..columns.len() as u32);
                 // Most keys without any precedent are never met again.
                 if columns.len() > start {

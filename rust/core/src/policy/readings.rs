@@ -4,28 +4,36 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Cache;
-use super::chunk::{CHUNK, Chunk, Pair};
+use super::cache::Shelf;
+use super::chunk::{CHUNK, Chunk, List, Reading};
 use crate::Ragged;
 use crate::database::LabelId;
 use crate::proof::ProofSource;
 use crate::term::{LemmaId, Theory};
 
-/// One proof in one view. Its lists may be in any order, and may repeat.
-#[derive(Default)]
-pub struct Reading {
-    pub pairs: Vec<Pair>,
-    /// The lemmas or clauses that it applies.
-    pub uses: Vec<u32>,
-    /// The clauses that it applies to facts alone.
-    pub forward_uses: Vec<u32>,
+/// The version of all that a library keeps in the cache. It is part of every key, and must rise
+/// whenever a proof would be read differently, or a table laid out differently.
+const FORMAT: u32 = 2;
+/// With a cache, a library reads a multiple of this many chunks. So theorems that lie near each
+/// other share the finished tables.
+const STRIDE: usize = 8;
+
+/// Many proofs in one view.
+pub struct Readings<'a> {
+    pub chunks: Vec<Chunk>,
+    /// How many lemmas they cover. That may be more than were asked for.
+    pub count: usize,
+    /// The place of the tables that are made of them.
+    pub shelf: Shelf<'a>,
 }
 
-/// Many proofs in one view. The uses are by proof, sorted and distinct.
-#[derive(Default)]
-pub struct Readings {
-    pub chunks: Vec<Chunk>,
-    pub uses: Ragged<u32>,
-    pub forward_uses: Ragged<u32>,
+impl Readings<'_> {
+    /// One list of each proof before `end`.
+    pub fn lists<Id: From<u32>>(&self, kind: List, end: LemmaId) -> Ragged<Id> {
+        let list = |proof: usize| self.chunks[proof / CHUNK].list(kind, proof % CHUNK);
+        let ids = |proof| list(proof).iter().map(|&word| Id::from(word as u32));
+        (0..end.index()).map(ids).collect()
+    }
 }
 
 /// Where a library's proofs come from, and where their readings are kept.
@@ -35,42 +43,11 @@ pub struct Reader<'a> {
     pub cache: Option<&'a Cache>,
 }
 
-/// The readings of one chunk as the cache keeps them: its entries, then each list of uses after its
-/// length, and last the number of entries.
-fn pack(mut readings: Vec<Reading>) -> Vec<u64> {
-    let mut words = Chunk::new(readings.iter().map(|reading| &reading.pairs[..])).entries;
-    let entries = words.len();
-    for list in readings.iter_mut().flat_map(|it| [&mut it.uses, &mut it.forward_uses]) {
-        list.sort_unstable();
-        list.dedup();
-        words.push(list.len() as u64);
-        words.extend(list.iter().map(|&item| u64::from(item)));
-    }
-    words.push(entries as u64);
-    words.shrink_to_fit();
-    words
-}
-
-/// A chunk and its two lists for each proof, unless `words` are not those of that many proofs.
-fn unpack(mut words: Vec<u64>, proofs: usize) -> Option<(Chunk, Ragged<u32>)> {
-    let entries = words.pop()? as usize;
-    let mut rest = words.get(entries..)?;
-    let mut lists = Ragged::default();
-    while let Some((&length, tail)) = rest.split_first() {
-        let items;
-        (items, rest) = tail.split_at_checked(length as usize)?;
-        lists.push(items.iter().map(|&item| item as u32));
-    }
-    words.truncate(entries);
-    let is_whole = lists.rows().len() == 2 * proofs;
-    is_whole.then_some((Chunk { entries: words }, lists))
-}
-
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// `read` of each lemma before `end`. `view` tells this function from others in the cache.
     ///
     /// A file of the cache holds one chunk. Its name is a hash of the database up to the chunk's
-    /// end, so an edit outdates only the files from there on. A database of one chunk is read
+    /// end, so an edit outdates only the chunks from there on. A database of one chunk is read
     /// quickly, and has no file.
     pub(super) fn read_all(
         self,
@@ -78,57 +55,59 @@ impl Reader<'_> {
         end: LemmaId,
         view: &str,
         read: impl Fn(LemmaId) -> Reading + Sync,
-    ) -> Readings {
-        let count = theory.lemmas().inherited().len();
-        let cache = self.cache.filter(|_| count > CHUNK);
-        let keys = cache.map(|cache| self.keys(theory, end, &[&cache.build, view].concat()));
-        let chunk = |number: usize| {
-            let last = if cache.is_some() { count } else { end.index() };
-            let proofs = number * CHUNK..last.min((number + 1) * CHUNK);
-            let file = cache.zip(keys.as_ref().map(|keys| keys[number]));
-            let stored = file.and_then(|(cache, key)| unpack(cache.load(key)?, proofs.len()));
-            stored.map(|stored| (false, stored)).unwrap_or_else(|| {
-                let each = proofs.clone().into_par_iter().map(|at| read(LemmaId::new(at)));
-                let words = pack(each.collect());
-                let is_stored = file.is_some_and(|(cache, key)| cache.store(key, &words).is_ok());
-                (is_stored, unpack(words, proofs.len()).expect("it was just packed"))
-            })
+    ) -> Readings<'a> {
+        let all = theory.lemmas().inherited().len();
+        let mut count = end.index();
+        let mut shelves = vec![Shelf::default(); count.div_ceil(CHUNK)];
+        if let Some(cache) = self.cache.filter(|_| all > CHUNK) {
+            // The first chunks alone are read so quickly that rounding up would only slow them.
+            let unit = if count > STRIDE * CHUNK { STRIDE * CHUNK } else { CHUNK };
+            count = count.next_multiple_of(unit).min(all);
+            let keys = self.keys(theory, count, &format!("{FORMAT} {view}"));
+            shelves = keys.into_iter().map(|key| Shelf(Some((cache, key)))).collect();
+        }
+        let chunk = |(number, shelf): (usize, &Shelf)| {
+            Chunk(shelf.load().unwrap_or_else(|| {
+                let proofs = (number * CHUNK..count.min((number + 1) * CHUNK)).into_par_iter();
+                let readings: Vec<_> = proofs.map(|proof| read(LemmaId::new(proof))).collect();
+                shelf.keep(Chunk::pack(&readings))
+            }))
         };
-        let all: Vec<_> = (0..end.index().div_ceil(CHUNK)).into_par_iter().map(chunk).collect();
-        cache.filter(|_| all.iter().any(|chunk| chunk.0)).inspect(|cache| cache.prune());
-        let lists = |skipped| {
-            let rows = all.iter().flat_map(|(_, (_, lists))| lists.rows());
-            rows.skip(skipped).step_by(2).take(end.index()).map(|it| it.iter().copied()).collect()
-        };
-        let uses = lists(0);
-        let forward_uses = lists(1);
-        let chunks = all.into_iter().map(|(_, (chunk, _))| chunk).collect();
-        Readings { chunks, uses, forward_uses }
+        let chunks = shelves.par_iter().enumerate().map(chunk).collect();
+        Readings { chunks, count, shelf: shelves.last().copied().unwrap_or_default() }
     }
 
-    /// The key of each chunk that has a lemma before `end`.
-    fn keys(self, theory: &Theory, end: LemmaId, salt: &str) -> Vec<u128> {
+    /// The key of each chunk of the first `count` lemmas.
+    fn keys(self, theory: &Theory, count: usize, salt: &str) -> Vec<u128> {
         let database = &*theory.database;
-        let lemmas = theory.lemmas().inherited();
         let mut hash = Xxh3::new();
-        let mut hashed = vec![0; database.sources().len()];
         hash.update(salt.as_bytes());
+        // By file: how much of it has been hashed, and how much the statements so far cover.
+        let mut hashed = vec![0; database.sources().len()];
+        let mut covered = hashed.clone();
         let mut statements = 0;
-        let key = |(number, chunk): (usize, &[crate::term::Lemma])| {
+        let mut keys = Vec::new();
+        for (number, chunk) in theory.lemmas().inherited()[..count].chunks(CHUNK).enumerate() {
             let last = chunk[chunk.len() - 1].label.index();
             for statement in (statements..=last).map(|at| &database[LabelId::new(at)]) {
-                let file = statement.label.file as usize;
-                let end = statement.label.end.max(statement.proof.end) as usize;
-                hash.update(&database.sources()[file].text[hashed[file]..end]);
-                hashed[file] = end;
+                let end = statement.label.end.max(statement.proof.end);
+                covered[statement.label.file as usize] = end as usize;
             }
             statements = last + 1;
+            for (file, source) in database.sources().iter().enumerate() {
+                hash.update(&source.text[hashed[file]..covered[file]]);
+            }
+            hashed.clone_from(&covered);
             for (at, lemma) in (number * CHUNK..).zip(chunk) {
                 hash.update(&lemma.key.to_le_bytes());
-                hash.update(self.proofs.text(theory, LemmaId::new(at)).unwrap_or(b"?"));
+                let stored = database.bytes(database[lemma.label].proof);
+                match self.proofs.text(theory, LemmaId::new(at)) {
+                    Some(text) if std::ptr::eq(text, stored) => hash.update(b"$"),
+                    text => hash.update(text.unwrap_or(b"?")),
+                }
             }
-            hash.digest128()
-        };
-        lemmas.chunks(CHUNK).take(end.index().div_ceil(CHUNK)).enumerate().map(key).collect()
+            keys.push(hash.digest128());
+        }
+        keys
     }
 }

@@ -1,10 +1,9 @@
 //! How much earlier statements resemble a theorem's.
 
-use std::ops::Range;
-
+use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
+use super::cache::{Shelf, Words};
 use super::features::shape_to;
 use crate::hash::mix;
 use crate::term::{Head, Lemma, LemmaId, TermId, Terms};
@@ -12,13 +11,10 @@ use crate::term::{Head, Lemma, LemmaId, TermId, Terms};
 /// Features that more than this share of the statements have say too little to be worth a scan.
 const COMMON: f32 = 0.25;
 
-pub struct Similarity {
-    /// For each feature, where the lemmas that have it are in `holders`. They are in order.
-    ranges: FxHashMap<u32, Range<u32>>,
-    holders: Vec<LemmaId>,
-    /// By lemma: one over the root of its number of features, smoothed.
-    scales: Vec<f32>,
-}
+/// Its first word is the number of distinct features. In half words follow: those features, in order;
+/// where the lemmas of each start among the half words, and where the last ones end; by lemma, its
+/// number of features; and by feature, the lemmas that have it, in order.
+pub struct Similarity(Words);
 
 /// Constructors alone, with their operands' heads, and by path; and whole subterms.
 fn features(terms: &Terms, lemma: &Lemma) -> Vec<u32> {
@@ -46,29 +42,48 @@ fn features(terms: &Terms, lemma: &Lemma) -> Vec<u32> {
     found
 }
 
+/// The words of a [`Similarity`].
+fn build(terms: &Terms, lemmas: &[Lemma]) -> Vec<u64> {
+    let by_lemma: Vec<_> = lemmas.par_iter().map(|lemma| features(terms, lemma)).collect();
+    let mut postings = Vec::<(u32, u32)>::new();
+    for (lemma, own) in (0..).zip(&by_lemma) {
+        postings.extend(own.iter().map(|&feature| (feature, lemma)));
+    }
+    postings.par_sort_unstable();
+    let by_feature: Vec<_> = postings.chunk_by(|a, b| a.0 == b.0).collect();
+
+    let mut halves: Vec<u32> = by_feature.iter().map(|same| same[0].0).collect();
+    let mut start = 2 * by_feature.len() + 1 + lemmas.len();
+    for same in &by_feature {
+        halves.push(start as u32);
+        start += same.len();
+    }
+    halves.push(start as u32);
+    halves.extend(by_lemma.iter().map(|own| own.len() as u32));
+    halves.extend(postings.iter().map(|posting| posting.1));
+
+    let mut words = vec![by_feature.len() as u64; 1 + halves.len().div_ceil(2)];
+    cast_slice_mut(&mut words[1..])[..halves.len()].copy_from_slice(&halves);
+    words
+}
+
 impl Similarity {
-    pub fn new(terms: &Terms, lemmas: &[Lemma]) -> Self {
-        let features: Vec<_> = lemmas.par_iter().map(|lemma| features(terms, lemma)).collect();
-        let scales = features.iter().map(|own| (own.len() as f32 + 4.0).sqrt().recip()).collect();
-        let numbered = (0..).map(LemmaId).zip(features);
-        let mut postings: Vec<_> = numbered
-            .flat_map(|(id, own)| own.into_iter().map(move |feature| (feature, id)))
-            .collect();
-        postings
-            .par_sort_unstable_by_key(|&(feature, id)| u64::from(feature) << 32 | u64::from(id.0));
-        let mut end = 0;
-        let range = |same: &[(u32, LemmaId)]| {
-            end += same.len() as u32;
-            (same[0].0, end - same.len() as u32..end)
-        };
-        let ranges = postings.chunk_by(|a, b| a.0 == b.0).map(range).collect();
-        Self { ranges, holders: postings.iter().map(|posting| posting.1).collect(), scales }
+    pub fn new(terms: &Terms, lemmas: &[Lemma], shelf: Shelf) -> Self {
+        Self(shelf.load().unwrap_or_else(|| shelf.keep(build(terms, lemmas))))
     }
 
-    fn holders(&self, feature: u32, before: LemmaId) -> &[LemmaId] {
-        let Range { start, end } = self.ranges.get(&feature).cloned().unwrap_or_default();
-        let all = &self.holders[start as usize..end as usize];
-        &all[..all.partition_point(|&holder| holder < before)]
+    /// The number of distinct features, and the half words.
+    fn parts(&self) -> (usize, &[u32]) {
+        (self.0[0] as usize, cast_slice(&self.0[1..]))
+    }
+
+    /// The numbers of the lemmas before `before` that have a feature.
+    fn holders(&self, feature: u32, before: LemmaId) -> &[u32] {
+        let (count, halves) = self.parts();
+        let Ok(place) = halves[..count].binary_search(&feature) else { return &[] };
+        let starts = &halves[count..];
+        let all = &halves[starts[place] as usize..starts[place + 1] as usize];
+        &all[..all.partition_point(|&holder| holder < before.0)]
     }
 
     /// How rare a constructor is among the statements before `before`.
@@ -84,13 +99,14 @@ impl Similarity {
             let share = holders.len() as f32 / id.0 as f32;
             if share < COMMON || holders.len() < 1000 {
                 let rarity = -share.ln();
-                for holder in holders.iter() {
-                    scores[holder.index()] += rarity;
+                for &holder in holders {
+                    scores[holder as usize] += rarity;
                 }
             }
         }
-        for (score, scale) in scores.iter_mut().zip(&self.scales) {
-            *score *= scale;
+        let (count, halves) = self.parts();
+        for (score, &size) in scores.iter_mut().zip(&halves[2 * count + 1..]) {
+            *score *= (size as f32 + 4.0).sqrt().recip();
         }
         scores
     }

@@ -212,7 +212,7 @@ impl<'a> Neighbourhood<'a> {
     pub fn traits(&mut self, lemma: LemmaId) -> [f32; TRAITS] {
         let library = self.library;
         let theorem = self.theorem;
-        let profile = &library.tables.profiles[lemma.index()];
+        let profile = library.profile(lemma);
         let own = &self.own;
         let usage = self.usage[lemma.index()];
         let uses =

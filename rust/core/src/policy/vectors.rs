@@ -5,8 +5,8 @@
 
 use multiversion::multiversion;
 
-/// Entries are multiples of one over this, and saturate at 16.
-const UNIT: f32 = 2048.0;
+/// Entries are multiples of this, and saturate at 16. Stored weights depend on it.
+pub const ROW_UNIT: f32 = 1.0 / 2048.0;
 /// Vectors are padded to a multiple of this.
 const LANES: usize = 32;
 
@@ -34,7 +34,7 @@ impl Vectors {
     pub fn get(&self, number: u32) -> impl Iterator<Item = f32> {
         self.entries[number as usize * self.width..][..self.width]
             .iter()
-            .map(|&entry| f32::from(entry) / UNIT)
+            .map(|&entry| f32::from(entry) * ROW_UNIT)
     }
 
     /// Adds to each score the product of its listed vector with the two parts of a query.
@@ -51,14 +51,14 @@ impl Vectors {
         self.query.clear();
         self.query.extend(query().map(|value| nearest(value * scale)));
         self.query.resize(self.width, 0);
-        add_products(&self.entries, listed, &self.query, (scale * UNIT).recip(), scores);
+        add_products(&self.entries, listed, &self.query, ROW_UNIT / scale, scores);
     }
 }
 
 /// A value as an entry of a vector.
 #[inline]
 pub fn entry(value: f32) -> i16 {
-    nearest(value * UNIT)
+    nearest(value / ROW_UNIT)
 }
 
 #[inline]

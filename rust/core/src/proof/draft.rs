@@ -169,7 +169,8 @@ impl Draft {
             };
             let known_line = citation.offered();
             // Within the search that was offered a line, the line is a hypothesis.
-            let known_line = known_line.filter(|_| context.hypotheses.iter().all(|h| h.0 != citation));
+            let known_line =
+                known_line.filter(|_| context.hypotheses.iter().all(|h| h.0 != citation));
             if let Some(line) = known_line.map(LineId::new).or(shared.get(&id).copied()) {
                 self.link(context, gap, line)?;
                 continue;

@@ -5,8 +5,8 @@ use std::ops::Index;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::term::{Citation, LemmaId, Theory, Token};
 use crate::kernel::id_type;
+use crate::term::{Citation, LemmaId, Theory, Token};
 
 id_type! {
     /// An inference in an [`Outline`].

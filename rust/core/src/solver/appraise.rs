@@ -40,7 +40,8 @@ impl Solver<'_> {
         let mut frame = self.apply(goal, choice, 0)?;
         loop {
             let Some(slot) = self.next_unsolved(&frame) else { return Some(FirstSubgoal::Nothing) };
-            let namings = self.calculus.namings(&self.context, &mut self.unifier, &frame.made, slot);
+            let namings =
+                self.calculus.namings(&self.context, &mut self.unifier, &frame.made, slot);
             if let Some(likeliest) = namings.first() {
                 let bindings = &mut self.unifier.bindings;
                 self.calculus.follow_naming(&mut self.context, bindings, &frame.made, likeliest);

@@ -95,7 +95,10 @@ impl Context {
         };
         let labels = database[lemma.label].frame.hypotheses.iter().copied();
         let labels = labels.filter(|&label| database[label].kind == Kind::Essential);
-        let hypotheses = labels.map(Citation::Statement).zip(lemma.hypotheses.iter().map(|&pattern| fix(pattern))).collect();
+        let hypotheses = labels
+            .map(Citation::Statement)
+            .zip(lemma.hypotheses.iter().map(|&pattern| fix(pattern)))
+            .collect();
         let goal = fix(lemma.conclusion);
 
         let count = lemma.variables.len();

@@ -29,4 +29,4 @@ pub use fault::{LeftOut, SyntaxFault};
 pub use grammar::{Constructor, Grammar, Piece};
 pub use syntax::{Compound, Formulas, Operator, Syntax};
 pub use theory::{Lemma, LemmaId, Theory};
-pub use tokens::{Token, MAX_DEPTH, Speller, TokenError};
+pub use tokens::{MAX_DEPTH, Speller, Token, TokenError};

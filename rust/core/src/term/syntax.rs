@@ -272,7 +272,9 @@ impl Syntax {
             _ => return Compound::default(),
         };
         match self.named(terms, constant) {
-            Named { name, role: Role::AppliedBy(by) } if by == place => Compound::new(name, arguments),
+            Named { name, role: Role::AppliedBy(by) } if by == place => {
+                Compound::new(name, arguments)
+            }
             _ => Compound::new(own.name, operands),
         }
     }

@@ -20,6 +20,7 @@ pub use standing::{Standing, Standings};
 pub use crate::database::Position;
 use crate::database::{Database, Diagnostic, LabelId, Source};
 use crate::index::Index;
+use crate::kernel;
 use crate::logic::Catalogue;
 use crate::policy::{Library, Reader};
 use crate::term::{LemmaId, SyntaxFault, Theory};
@@ -108,9 +109,16 @@ impl Workspace {
         // Rayon may hand a waiting thread other work, so no lock is held while it verifies.
         let Loaded { theory, index, dependencies, standings, .. } = &*self.loaded;
         standings.get().unwrap_or_else(|| {
-            let made = Arc::new(Standings::new(theory, index, dependencies));
+            let made = Arc::new(Standings::verified(theory, index, dependencies));
             standings.get_or_init(|| made)
         })
+    }
+
+    /// Whether the kernel accepts the stored proofs of `labels`, and of all that they depend on.
+    /// It runs on the current rayon pool.
+    pub fn verifies_below(&self, labels: &[LabelId]) -> bool {
+        let below = self.dependencies().closure(labels, |_| true);
+        kernel::verify_some(&self.loaded.theory.database, &below).wrong.is_empty()
     }
 
     /// A library for `last` and the theorems before it, which learns from what `reader` gives.

@@ -33,6 +33,8 @@ pub struct Restrictor {
     /// How far each of those proofs can be relied on. It is absent in the benchmark, which takes
     /// every assertion as given.
     standings: Option<Arc<Standings>>,
+    /// The same before the run found any proof.
+    stored: Option<Arc<Standings>>,
     /// A bitset of the lemmas that no proof may use.
     forbidden: Vec<u64>,
     /// A bitset of the lemmas that rest on an open proof.
@@ -46,23 +48,49 @@ pub struct Restrictor {
 
 /// Whether the stored proof of `theorem` is to be left alone.
 pub fn is_protected(database: &Database, theorem: LabelId) -> bool {
-    database.comment(theorem).contains(CHANGE_DISCOURAGED)
+    has_tag(database, theorem, CHANGE_DISCOURAGED)
+}
+
+/// Whether the comment of a statement holds `tag`, however its lines are broken.
+fn has_tag(database: &Database, label: LabelId, tag: &str) -> bool {
+    // Few comments hold the tag's last word, and looking for that is much quicker than joining lines.
+    let statement = &database[label];
+    let written = Span { start: statement.lead, end: statement.label.start, ..statement.label };
+    let last_word = tag.rsplit(' ').next().unwrap_or(tag);
+    database.text(written).contains(last_word) && database.comment(label).contains(tag)
 }
 
 impl Restrictor {
+    /// It verifies every stored proof, unless it is for the benchmark.
     pub fn new(workspace: &Workspace, restrictions: Restrictions) -> Self {
+        let is_benchmark = restrictions.rests_on == Standing::Wrong;
+        let standings = if is_benchmark { None } else { Some(workspace.standings()) };
+        Self::with_standings(workspace, restrictions, standings)
+    }
+
+    /// One that presumes every complete stored proof to be sound, which is far quicker. Nothing that
+    /// is found under it may be handed out before [`Workspace::verifies_below`] has confirmed that.
+    pub fn presuming(workspace: &Workspace, restrictions: Restrictions) -> Self {
+        let loaded = &*workspace.loaded;
+        let standings = Standings::presumed(&loaded.theory, &loaded.index, &loaded.dependencies);
+        Self::with_standings(workspace, restrictions, Some(&Arc::new(standings)))
+    }
+
+    fn with_standings(
+        workspace: &Workspace,
+        restrictions: Restrictions,
+        standings: Option<&Arc<Standings>>,
+    ) -> Self {
         let theory = &*workspace.loaded.theory;
         let house_rules = restrictions.house_rules;
         let database = &*theory.database;
         let dependencies = workspace.dependencies();
-        let is_benchmark = restrictions.rests_on == Standing::Wrong;
-        let standings = if is_benchmark { None } else { Some(workspace.standings()) };
         let worst = |label| standings.map_or(Standing::Sound, |standings| standings.worst(label));
         let avoided = dependencies.dependents(restrictions.avoid.iter().copied());
         let is_forbidden = |label: LabelId| {
             avoided[label.index()]
                 || worst(label) > Standing::Open
-                || house_rules && database.comment(label).contains(USAGE_DISCOURAGED)
+                || house_rules && has_tag(database, label, USAGE_DISCOURAGED)
         };
         let promises = if house_rules { promises::promises(database) } else { Vec::new() };
         let mut guarded = Vec::new();
@@ -75,6 +103,7 @@ impl Restrictor {
         Self {
             dependencies: Arc::clone(dependencies),
             standings: standings.cloned(),
+            stored: standings.cloned(),
             forbidden: lemma_set(theory, is_forbidden),
             unfinished: lemma_set(theory, |label| worst(label) > Standing::Sound),
             mathboxes: if house_rules { mathboxes(theory) } else { Vec::new() },
@@ -107,6 +136,16 @@ impl Restrictor {
             other.standings = Some(Arc::new(standings));
         }
         other
+    }
+
+    /// The standing of a statement's own stored proof. The benchmark takes each as sound.
+    pub fn own_standing(&self, label: LabelId) -> Standing {
+        self.stored.as_ref().map_or(Standing::Sound, |stored| stored.own(label))
+    }
+
+    /// The worst standing among that proof and all that it depends on.
+    pub fn worst_standing(&self, label: LabelId) -> Standing {
+        self.stored.as_ref().map_or(Standing::Sound, |stored| stored.worst(label))
     }
 
     pub fn is_benchmark(&self) -> bool {

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::Dependencies;
 use crate::database::LabelId;
 use crate::index::Index;
+use crate::kernel::Report;
 use crate::term::{Context, Theory};
 use crate::{kernel, rules};
 
@@ -28,8 +29,20 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub(super) fn new(theory: &Theory, index: &Index, dependencies: &Dependencies) -> Self {
-        let report = kernel::verify(&theory.database);
+    /// It verifies every stored proof.
+    pub(super) fn verified(theory: &Theory, index: &Index, dependencies: &Dependencies) -> Self {
+        Self::new(theory, index, dependencies, kernel::verify(&theory.database))
+    }
+
+    /// It verifies only the proofs that hold a `?`, and presumes that the others are sound.
+    pub(super) fn presumed(theory: &Theory, index: &Index, dependencies: &Dependencies) -> Self {
+        let database = &*theory.database;
+        let labels = (0..database.statement_count()).into_par_iter().map(LabelId::new);
+        let open: Vec<_> = labels.filter(|&label| kernel::is_open(database, label)).collect();
+        Self::new(theory, index, dependencies, kernel::verify_some(database, &open))
+    }
+
+    fn new(theory: &Theory, index: &Index, dependencies: &Dependencies, report: Report) -> Self {
         let is_false = |theorem| {
             rules::refutation(theory, index, Context::new(theory, theorem), &|| false).is_some()
         };

@@ -10,7 +10,6 @@ use crate::search::Budget;
 use crate::search::best_first::Searcher;
 use crate::term::{Context, LemmaId, Theory};
 
-
 /// Whether the theorem lacks a pair that a lemma could ask for.
 ///
 /// `$d` conditions guard the variables that notation binds. Those are of a sort that no syntax
@@ -41,7 +40,9 @@ pub(super) fn missing_pairs(
 ) -> Option<Vec<[String; 2]>> {
     let theory = searcher.theory;
     let goal = rounds.task.goal?;
-    if rounds.is_proved() || rounds.progress.draft.gaps(&[goal]).len() > searcher.settings.steps.gaps_for_pairs {
+    if rounds.is_proved()
+        || rounds.progress.draft.gaps(&[goal]).len() > searcher.settings.steps.gaps_for_pairs
+    {
         return None;
     }
     let mut trial = rounds.assuming_disjoint();

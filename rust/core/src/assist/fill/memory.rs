@@ -88,11 +88,11 @@ impl StepMemory {
         texts.truncate(PROOFS);
         let all = texts.join("\n\n");
         if let Some(disk) = self.disk.as_ref().filter(|_| wanted.uses_disk) {
-            self.pruning.call_once(|| disk.prune());
             let mut words = vec![u64::from_ne_bytes([b' '; 8]); all.len().div_ceil(8)];
             bytemuck::cast_slice_mut(&mut words)[..all.len()].copy_from_slice(all.as_bytes());
             // A cache that cannot be written costs only time.
             let _ = disk.store(key, &words);
+            self.pruning.call_once(|| disk.prune());
         }
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         if kept.bytes > MAX_BYTES {
@@ -156,7 +156,8 @@ pub(super) fn read(
         let [name, shared, premises, formula] = line.split(';').collect::<Vec<_>>()[..] else {
             return None;
         };
-        let tokens: Box<[_]> = formula.split_whitespace().map(|it| label(it).map(Token::of)).collect::<Option<_>>()?;
+        let tokens: Box<[_]> =
+            formula.split_whitespace().map(|it| label(it).map(Token::of)).collect::<Option<_>>()?;
         let premises = known_steps(premises)?;
         let shared = shared.parse().ok()?;
         if name.is_empty() {

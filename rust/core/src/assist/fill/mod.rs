@@ -46,7 +46,6 @@ use crate::search::{Budget, StepReport, Stop};
 use crate::term::{Context, LemmaId};
 use crate::workspace::Restrictor;
 
-
 /// What a run lends to the filling of each draft. Any of it may be missing.
 #[derive(Clone, Copy, Default)]
 pub struct Aids<'a> {

@@ -6,7 +6,6 @@ use crate::search::Stop;
 use crate::search::best_first::Searcher;
 use crate::term::Context;
 
-
 /// The stored proof, with the search's own proof for as many of its parts as the budget allows.
 /// The parts are tried in an order that `seed` decides.
 pub fn practise(

@@ -8,8 +8,8 @@ use crate::database::LabelId;
 use crate::proof::{Draft, Justification, LineId};
 use crate::search::best_first::Searcher;
 use crate::search::{StepReport, StepStatus, Stop};
-use crate::term::{Context, Theory};
 use crate::term::Citation;
+use crate::term::{Context, Theory};
 use crate::workspace::Restrictor;
 
 /// A step as its author wrote it.

@@ -302,7 +302,9 @@ impl<'a> Rounds<'a> {
         let seconds = left.seconds.map(|seconds| seconds - kept_seconds);
         let passes = left.passes.map(|passes| passes.saturating_sub(kept_passes));
         let is_spent = passes == Some(0)
-            || seconds.is_some_and(|seconds| seconds <= searcher.settings.steps.least_useful_share * kept_seconds);
+            || seconds.is_some_and(|seconds| {
+                seconds <= searcher.settings.steps.least_useful_share * kept_seconds
+            });
         if is_spent { None } else { Some(Budget { seconds, passes, ..left }) }
     }
 

@@ -20,7 +20,7 @@ pub fn complete(searcher: &mut Searcher, mut context: Context, aids: Aids) -> Fi
     let gaps = draft.gaps(&[root]);
     let places: FxHashMap<_, _> = written.iter().copied().zip(0_usize..).collect();
     let reach = searcher.settings.steps.nearby_lines;
- let facts = |gap| {
+    let facts = |gap| {
         let nearby = &written[places[&gap].saturating_sub(reach)..places[&gap]];
         CitableLines { named: &[], nearby, hints: &[] }
     };

@@ -152,7 +152,11 @@ impl Improver<'_, '_> {
         }
         let old = self.graph[node].chosen;
         let mut guesses = self.guesses_for_live(node);
-        let slack = if self.size.order.len() <= self.settings.small_proof { self.settings.slack } else { -1 };
+        let slack = if self.size.order.len() <= self.settings.small_proof {
+            self.settings.slack
+        } else {
+            -1
+        };
         let mut promising = Vec::new();
         for way in self.graph[node].ways.clone().into_iter().filter(|&way| way != old) {
             if self.guess_way(way, &mut guesses, 0, NEVER) < NEVER {
@@ -166,7 +170,9 @@ impl Improver<'_, '_> {
         promising.sort_unstable();
         let mut best = None;
         let mut least = if is_forced { NEVER } else { self.size.cost() };
-        for &(_, way) in promising.iter().take(if is_forced { 1 } else { self.settings.measured_changes }) {
+        for &(_, way) in
+            promising.iter().take(if is_forced { 1 } else { self.settings.measured_changes })
+        {
             self.graph.switch(&self.size, way);
             let size = self.graph.measure(self.size.prices);
             self.graph.switch(&self.size, old);

@@ -25,7 +25,6 @@ use crate::term::{Context, LemmaId};
 use crate::workspace::Workspace;
 use crate::workspace::axioms::count_beyond;
 
-
 pub struct Improver<'a, 's> {
     searcher: &'a mut Searcher<'s>,
     workspace: &'a Workspace,
@@ -79,7 +78,9 @@ impl<'a, 's> Improver<'a, 's> {
         self.end = Budget { seconds: end, passes: count, ..budget };
         self.grace = time.map_or(0.0, |time| time * self.settings.reserve / 2.0);
         let work = |passes: u64| {
-            (passes as usize).saturating_add(self.settings.free_passes).saturating_mul(self.settings.work_per_pass)
+            (passes as usize)
+                .saturating_add(self.settings.free_passes)
+                .saturating_mul(self.settings.work_per_pass)
         };
         self.work = budget.passes.map(work);
     }
@@ -119,7 +120,13 @@ impl<'a, 's> Improver<'a, 's> {
     pub fn apply(&mut self, lemma: LemmaId) {
         for node in self.size.order.clone() {
             if !self.is_over() {
-                self.shortcuts.find(&mut self.graph, self.workspace.index(), node, Some(lemma), &self.settings);
+                self.shortcuts.find(
+                    &mut self.graph,
+                    self.workspace.index(),
+                    node,
+                    Some(lemma),
+                    &self.settings,
+                );
             }
         }
         self.descend();

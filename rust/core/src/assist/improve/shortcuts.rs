@@ -121,7 +121,7 @@ impl Shortcuts {
                 premises: PremiseNodes::from_elem(node, lemma.hypotheses.len()),
                 goal: node,
                 tries: settings.shortcut_tries,
- most_ways: settings.shortcut_ways,
+                most_ways: settings.shortcut_ways,
                 found: Vec::new(),
             };
             search.extend();

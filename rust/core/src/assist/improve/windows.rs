@@ -6,8 +6,8 @@
 
 use super::Improver;
 use super::graph::NodeId;
-use crate::term::Citation;
 use crate::proof::Proof;
+use crate::term::Citation;
 
 /// A step is offered under its own number plus this, so that it is not taken for a line of a draft.
 const FIRST_NUMBER: usize = 1 << 31;
@@ -45,7 +45,9 @@ impl Improver<'_, '_> {
         local.goal = graph[top].term;
         for fact in facts {
             if local.hypothesis(graph[fact].term).is_none() {
-                local.hypotheses.push((Citation::Offered(FIRST_NUMBER + fact.index()), graph[fact].term));
+                local
+                    .hypotheses
+                    .push((Citation::Offered(FIRST_NUMBER + fact.index()), graph[fact].term));
             }
         }
         if forbids {

@@ -279,7 +279,9 @@ impl<'a> WorksheetPrinter<'a> {
     }
 
     fn cited_hypothesis(&self, line: LineId) -> Option<LabelId> {
-        let Justification::Cite { citation, .. } = self.steps.draft[line].reason else { return None };
+        let Justification::Cite { citation, .. } = self.steps.draft[line].reason else {
+            return None;
+        };
         citation.label().filter(|&label| self.theory.lemma_id(label).is_none())
     }
 
@@ -290,7 +292,9 @@ impl<'a> WorksheetPrinter<'a> {
         while let Justification::Same(other) = draft[line].reason {
             line = other;
         }
-        let Justification::Cite { citation: Citation::Statement(label), premises, .. } = &draft[line].reason else {
+        let Justification::Cite { citation: Citation::Statement(label), premises, .. } =
+            &draft[line].reason
+        else {
             return format!("{name}::");
         };
         // Editors let no step cite a hypothesis by label. One that repeats it needs a lemma or `#`.

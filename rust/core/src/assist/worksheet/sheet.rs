@@ -132,7 +132,7 @@ impl Sheet {
             .collect();
 
         let reach = searcher.settings.steps.nearby_lines;
- let facts = |gap| {
+        let facts = |gap| {
             let step: usize = owners[&gap];
             let nearby = &lines[step.saturating_sub(reach)..step];
             CitableLines { named: &named[step], nearby, hints: &hints[step] }

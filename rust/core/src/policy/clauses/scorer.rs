@@ -185,7 +185,8 @@ impl<'a> ClauseScorer<'a> {
         if let Some(clause) = self.observer.begin(calculus, context, unifier, situation) {
             return outright(Choice::Clause(clause), out);
         }
-        self.observer.crowded = if max_cost < self.settings.thorough_cost { self.settings.crowded } else { 2500 };
+        self.observer.crowded =
+            if max_cost < self.settings.thorough_cost { self.settings.crowded } else { 2500 };
         self.score(calculus, context, unifier);
         let looked = self.look(calculus, context, unifier);
         let start = out.len();

@@ -7,9 +7,9 @@ use super::{ColumnId, clause, column};
 use crate::Ragged;
 use crate::index::Index;
 use crate::logic::{Catalogue, ClauseId};
-use crate::policy::chunk::Pair;
+use crate::policy::chunk::{List, Pair, Reading};
 use crate::policy::precedents::Precedents;
-use crate::policy::readings::{Reader, Reading, Readings};
+use crate::policy::readings::Reader;
 use crate::proof::Outline;
 use crate::rules::Choice;
 use crate::solver::{sequent_limit, size_limit};
@@ -25,8 +25,7 @@ pub struct Uses {
 }
 
 impl Uses {
-    fn new(by_proof: Ragged<u32>, clauses: usize) -> Self {
-        let by_proof = by_proof.map(ClauseId);
+    fn new(by_proof: Ragged<ClauseId>, clauses: usize) -> Self {
         let mut by_clause = vec![Vec::new(); clauses];
         for (proof, used) in (0..).map(LemmaId).zip(by_proof.rows()) {
             for clause in used.iter() {
@@ -97,11 +96,11 @@ impl ClauseTables {
             }
             Some(Reading { pairs, uses: used, forward_uses: forward })
         };
-        let Readings { chunks, uses, forward_uses } =
+        let readings =
             reader.read_all(theory, end, "clauses", |proof| read(proof).unwrap_or_default());
         let clauses = catalogue.before(end);
-        let uses = Uses::new(uses, clauses.len());
-        let forward_uses = Uses::new(forward_uses, clauses.len());
+        let uses = Uses::new(readings.lists(List::Uses, end), clauses.len());
+        let forward_uses = Uses::new(readings.lists(List::ForwardUses, end), clauses.len());
         let goes_forwards = |&id: &ClauseId| {
             forward_uses.count(id, end) > 0
                 && catalogue[id].forms.iter().any(|&form| catalogue.goes_forwards(theory, form))
@@ -113,7 +112,7 @@ impl ClauseTables {
                 .collect()
         };
         Self {
-            precedents: Precedents::new(chunks, ColumnId::new(Choice::KINDS + clauses.len() - 1)),
+            precedents: Precedents::new(readings, ColumnId::new(Choice::KINDS + clauses.len() - 1)),
             forward: (0..clauses.len()).map(ClauseId::new).filter(goes_forwards).collect(),
             used_since: [2, 5].map(|count| uses.since(count)),
             equational: set(&|clause| clause.is_equational),

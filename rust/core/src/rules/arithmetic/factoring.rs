@@ -6,7 +6,6 @@ use crate::rules::Reasoner;
 use crate::rules::ring::{Monomial, Polynomial, common_scale};
 use crate::rules::values::{Number, whole};
 
-
 /// The quotient of two polynomials, if the division leaves nothing.
 pub fn exact_quotient(
     cx: &mut Reasoner,
@@ -48,7 +47,10 @@ pub fn linear_factor(cx: &mut Reasoner, polynomial: &Polynomial) -> Option<[Poly
     if atoms.len() == 1 {
         let scale = common_scale(polynomial.terms().map(|term| term.1));
         firsts = divisors(&(polynomial.leading()?.1 * &scale), settings.max_divisor);
-        seconds = divisors(&(polynomial.coefficient(&Monomial::default()) * &scale), settings.max_divisor);
+        seconds = divisors(
+            &(polynomial.coefficient(&Monomial::default()) * &scale),
+            settings.max_divisor,
+        );
     }
     for (place, first) in parts.iter().enumerate() {
         for second in &parts[place + 1..] {

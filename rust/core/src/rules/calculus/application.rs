@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 use super::{Calculus, Choice, Move};
-use crate::term::Citation;
 use crate::index::{Ancestry, Goal, Unifier};
 use crate::logic::record::RecordKind;
 use crate::logic::{Facts, Reach};
 use crate::proof::{Inference, Record, StepId};
 use crate::rules::Failure;
+use crate::term::Citation;
 use crate::term::{Bindings, Bound, Context, Formulas, Head, Lemma, Operator, Sort, TermId, Terms};
 
 /// The most work variables that a move adds to those of its goal.

@@ -1,8 +1,8 @@
 //! The moves of both views.
 
-use crate::term::Citation;
 use crate::hash::mix;
 use crate::logic::{Catalogue, ClauseId, Place};
+use crate::term::Citation;
 use crate::term::{Context, LemmaId, Theory};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -58,9 +58,7 @@ impl Move {
     /// The name of a move of the lemma view. An earlier step that serves as a hypothesis has no label.
     pub fn plain_name(self, theory: &Theory, context: &Context) -> String {
         match (self, self.citation(theory, context)) {
-            (_, Some(Citation::Statement(label))) => {
-                theory.database.label(label).to_owned()
-            }
+            (_, Some(Citation::Statement(label))) => theory.database.label(label).to_owned(),
             (Self::Hypothesis(place), _) => {
                 let formula = context.hypotheses[place as usize].1;
                 format!("(fact: {})", theory.spell(&context.terms, formula))

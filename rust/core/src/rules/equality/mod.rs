@@ -9,7 +9,6 @@ use super::{Fact, Reasoner, Rule};
 use crate::logic::{Reason, ScopeId};
 use crate::term::TermId;
 
-
 pub struct Equality;
 
 impl Rule for Equality {

@@ -52,9 +52,8 @@ impl Reasoner<'_, '_> {
         open.sort_by_key(|premise| {
             let is_tied = premise.variables() & valued != 0;
             let is_equation = premise.head() == Some(self.theory.syntax.equals.head);
-            let is_weak =
-                premise.head() == Some(self.theory.syntax.member.head)
- && premise.operands().iter().all(|operand| operand.head().is_none());
+            let is_weak = premise.head() == Some(self.theory.syntax.member.head)
+                && premise.operands().iter().all(|operand| operand.head().is_none());
             (!is_tied, !is_equation, is_weak, (premise.variables() & !valued).count_ones())
         });
         if open.is_empty() {

@@ -2,10 +2,9 @@
 
 use crate::search::tree::{ApplicationState, GoalNodeId, Tree};
 use crate::search::{Finding, Stop};
-use crate::solver::Solver;
 use crate::settings::BestFirstSettings;
+use crate::solver::Solver;
 use crate::term::{TermId, Terms, Theory};
-
 
 /// All formulas are text, without their typecode.
 pub struct Diagnosis {
@@ -17,7 +16,12 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    pub(super) fn new(theory: &Theory, tree: &Tree, solver: &mut Solver, settings: &BestFirstSettings) -> Self {
+    pub(super) fn new(
+        theory: &Theory,
+        tree: &Tree,
+        solver: &mut Solver,
+        settings: &BestFirstSettings,
+    ) -> Self {
         let goal = solver.context.goal;
         let root = solver.ground_goal(goal);
         let missing = solver.missing_conditions(root);

@@ -315,8 +315,9 @@ impl<'a> Team<'a> {
         };
         let theory = self.strategy.model.theory();
         let is_proved = matches!(tree[Tree::ROOT].status(), Status::Proved(_));
-        let diagnosis = (!self.is_brief && !is_proved)
-            .then(|| Diagnosis::new(theory, tree, &mut worker.solver, &self.strategy.settings.best_first));
+        let diagnosis = (!self.is_brief && !is_proved).then(|| {
+            Diagnosis::new(theory, tree, &mut worker.solver, &self.strategy.settings.best_first)
+        });
         drop(worker);
         meter.charge_since(clock.get());
         (expanded, diagnosis)

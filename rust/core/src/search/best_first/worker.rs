@@ -5,7 +5,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::term::Token;
 use crate::logic::Catalogue;
 use crate::proof::StepId;
 use crate::search::tree::atomic::Ordering::Relaxed;
@@ -15,6 +14,7 @@ use crate::search::tree::{
 use crate::settings::BestFirstSettings;
 use crate::solver::{Ancestry, GoalId, Move, RankedMove, Solver, Strategy, Subgoals};
 use crate::term::Theory;
+use crate::term::Token;
 
 /// Ground goals that one worker's solver has proved, for the others to take up.
 pub(super) type SharedProofs = boxcar::Vec<(Box<[Token]>, StepId)>;

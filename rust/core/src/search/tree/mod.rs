@@ -27,10 +27,10 @@ pub use node::{
 };
 pub use view::NodeView;
 
-use crate::term::Token;
 use crate::proof::{Inference, Outline, StepId};
 use crate::solver::Move;
 use crate::term::Theory;
+use crate::term::Token;
 
 #[cfg(feature = "loom")]
 pub(super) use loom::sync::atomic;
@@ -84,11 +84,7 @@ impl Tree {
     }
 
     /// A new goal with one parent. The caller gives it its payoff.
-    pub fn add_goal(
-        &self,
-        goal: Box<[Token]>,
-        parent: Option<(ApplicationId, u32)>,
-    ) -> GoalNodeId {
+    pub fn add_goal(&self, goal: Box<[Token]>, parent: Option<(ApplicationId, u32)>) -> GoalNodeId {
         self.tokens.fetch_add(goal.len(), Relaxed);
         GoalNodeId::new(self.goal_nodes.push(GoalNode::new(goal, parent)))
     }
@@ -297,8 +293,7 @@ impl Tree {
             );
         }
         let applies_lemma = |step: StepId| {
-            self.outline[step].lemma(theory).is_some()
-                || self.outline[step].record().is_some()
+            self.outline[step].lemma(theory).is_some() || self.outline[step].record().is_some()
         };
         let lends = |node: &GoalNode| matches!(node.status(), Status::Proved(step) if used.contains(&step) && applies_lemma(step));
         self.goal_nodes.iter().filter(|(_, node)| lends(node)).count()

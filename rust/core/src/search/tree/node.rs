@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 
 use super::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use super::atomic::{AtomicU8, AtomicU32, AtomicU64};
-use crate::term::Token;
 use crate::kernel::id_type;
 use crate::proof::{Record, StepId};
 use crate::solver::{Move, RankedMove};
+use crate::term::Token;
 
 id_type! {
     /// A goal in the tree. The root is zero.

@@ -7,11 +7,11 @@ use smallvec::SmallVec;
 use super::guide::check;
 use super::{Goals, Guide, GuideError, Proposals, moves};
 use crate::Ragged;
-use crate::term::Token;
 use crate::database::LabelId;
 use crate::index::Index;
 use crate::search::tree::{ApplicationId, GoalNodeId, Tree};
 use crate::solver::RankedMove;
+use crate::term::Token;
 use crate::term::{LemmaId, Theory};
 
 /// A log probability, and the tokens of the values for a lemma's unconstrained variables.

@@ -1,8 +1,8 @@
 //! The three questions that the paper's tree asks, a batch at a time.
 
 use crate::Ragged;
-use crate::term::Token;
 use crate::database::LabelId;
+use crate::term::Token;
 use crate::term::TokenError;
 
 /// The goals that a batch is about. They may come from many searches.

@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::worker::SharedTree;
-use crate::term::Citation;
 use crate::index::{Index, Matcher, Viable};
 use crate::proof::{Inference, StepId};
+use crate::term::Citation;
 use crate::term::{Context, Lemma, LemmaId, TermId};
 
 /// What the threads of one search have found out about each lemma, apart from any goal.

@@ -2,8 +2,8 @@
 
 use super::{Goals, Guide, GuideError, Proposals};
 use crate::Ragged;
-use crate::term::Token;
 use crate::database::LabelId;
+use crate::term::Token;
 use crate::term::{Sort, Theory};
 
 /// Gives random scores, and random subterms of the goal as substitutions.
@@ -28,7 +28,8 @@ impl<'a> StandIn<'a> {
         let mut end = start;
         let mut missing = 1;
         while missing > 0 {
-            missing += self.theory.grammar.constructor(goal[end].label()?).map_or(0, |c| c.operands.len());
+            missing +=
+                self.theory.grammar.constructor(goal[end].label()?).map_or(0, |c| c.operands.len());
             (end, missing) = (end + 1, missing - 1);
         }
         Some(&goal[start..end])

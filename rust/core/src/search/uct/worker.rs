@@ -12,13 +12,13 @@ use super::choices::Choices;
 use super::last_step::{LastStep, LastStepCache};
 use super::moves::Sorted;
 use crate::arrays::spell_substitution;
-use crate::term::Token;
 use crate::index::{Index, Matcher, Viable};
 use crate::search::tree::{
     ApplicationId, ApplicationNode, ApplicationState, Detail, GoalNodeId, Phase, Tree,
 };
 use crate::settings::UctSettings;
 use crate::solver::{Move, RankedMove, size_limit};
+use crate::term::Token;
 use crate::term::{Context, LemmaId, MAX_DEPTH, Speller, TermId, Theory};
 
 /// The goals that an application leaves.
@@ -239,7 +239,7 @@ impl GuidedWorker {
             cause,
         })?;
         let mut labels = values.iter().filter_map(|token| token.label());
- if !labels.all(|label| theory.database.is_active(label, theorem)) {
+        if !labels.all(|label| theory.database.is_active(label, theorem)) {
             return Ok(None);
         }
         let Self { context, matcher, .. } = self;
