@@ -1,11 +1,15 @@
 """The cache of readings changes how long loading takes, and nothing else."""
 
 import shutil
+import zlib
 
 import numpy as np
 
 import mmcore
 from mmcore import _core
+
+# Each view has 32 files of precedents, and the lemma view has one of similarities.
+FINISHED_TABLES = 2 * 32 + 1
 
 
 def seen(path, folder, *, split=None, max_bytes=1 << 30):
@@ -39,6 +43,18 @@ def test_an_edit_outdates_only_what_follows_it_and_the_size_is_bounded(databases
     before = set(folder.iterdir())
     head, _, tail = text.rpartition(" $p ")
     seen(write(f"{head}  $p {tail}"), folder)
-    assert len(before) > 20 and len(set(folder.iterdir()) - before) == 2
+    assert (
+        len(before) > 20 + FINISHED_TABLES
+        and len(set(folder.iterdir()) - before) == 2 + FINISHED_TABLES
+    )
     seen(write(f" {text}"), folder, max_bytes=2_000_000)
     assert 0 < sum(path.stat().st_size for path in folder.iterdir()) <= 2_000_000
+
+
+def test_the_files_change_only_with_the_number_of_their_format(databases, tmp_path):
+    """If only the second value differs, raise `FORMAT` in `policy/readings.rs`."""
+    seen(databases / "nf.mm", tmp_path)
+    files = sorted(tmp_path.iterdir())
+    names = zlib.crc32("".join(path.name for path in files).encode())
+    contents = zlib.crc32(b"".join(path.read_bytes() for path in files))
+    assert (names, contents) == (0, 0)

@@ -98,3 +98,20 @@ def test_each_rule_uses_only_those_declared_before_it():
             # The seam's three modules declare the types of one another's methods.
             later = set(order[place + 1 :]) - {"calculus", "reasoner", "rule"}
             assert not used & later, path
+
+
+def test_no_two_types_of_the_rust_crates_share_a_name():
+    names = Counter()
+    for crate in "kernel", "core", "holophrasm":
+        for path in (ROOT / "rust" / crate / "src").rglob("*.rs"):
+            pattern = r"^(?:pub\S* )?(?:struct|enum|trait|type) (\w+)"
+            names.update(re.findall(pattern, path.read_text(), re.MULTILINE))
+    assert len(names) > 300
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_only_the_crate_for_mapping_may_hold_unsafe_code():
+    manifests = (ROOT / "rust").glob("*/Cargo.toml")
+    exempt = [it.parent.name for it in manifests if "[lints]\nworkspace" not in it.read_text()]
+    assert exempt == ["mapping"]
+    assert "mmcore" not in (ROOT / "rust" / "kernel" / "Cargo.toml").read_text().split("[dep")[1]

@@ -73,6 +73,15 @@ def test_a_wrong_lemma_is_never_cited(write, flaw):
     assert result.proof is None and "wrong" in result.reason
 
 
+@pytest.mark.parametrize("flaw", WRONG)
+def test_a_first_search_that_meets_a_wrong_lemma_finds_the_honest_proof(write, flaw):
+    path = write(AXIOMS + WRONG[flaw] + "goal $p |- d $= ? $.")
+    reported = []
+    [result] = prover(path).prove("goal", passes=50, on_result=reported.append)
+    assert reported == [result] and "cd" in result.proof.split()
+    assert "cd" in prover(path).prove_statement("d", passes=50).proof.split()
+
+
 def test_evaluate_takes_every_earlier_theorem_as_given(write, tmp_path):
     theorems = "".join(f"t{number} $p |- e $= ax-a $.\n" for number in range(30))
     database = mmcore.Database(write(f"{AXIOMS}first $p |- e $= ax-a $.\n{theorems}"))

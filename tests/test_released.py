@@ -14,13 +14,15 @@ from safetensors.numpy import load_file
 
 import mmcore
 from mmcore import _core, syntax
+from mmcore.models.networks.clauses import ClauseSizes
 from mmcore.models.networks.policy import LemmaSizes
 from mmcore.models.policy import SHIPPED, load_model
-from mmcore.models.weights import LEMMAS
+from mmcore.models.weights import CLAUSES, LEMMAS
 from mmcore.syntax._dataset import PADDING, Dataset
 from mmcore.syntax._folder import Folder
 from mmcore.syntax._network import Batch
 from mmcore.syntax._training import Experiment
+from mmcore.training.clauses.trainer import ClauseRecipe
 from mmcore.training.holophrasm.presets import PRESETS
 from mmcore.training.lemmas import trainer
 
@@ -37,7 +39,7 @@ def database():
     return mmcore.Database(RELEASED / "training" / "proofs.mm", threads=1)
 
 
-@pytest.mark.parametrize("kind", ["default", "holophrasm"])
+@pytest.mark.parametrize("kind", ["default", "clauses", "holophrasm"])
 def test_a_model_proves(database, kind):
     prover = mmcore.Prover(database, RELEASED / "training" / kind / "whole")
     assert sum(result.steps > 1 for result in prover.prove(database.theorems(), passes=50)) > 3
@@ -64,11 +66,40 @@ def test_a_stopped_training_run_ends_as_a_whole_one_did(database, released, monk
     expected = [epoch for epoch in expected if epoch["network"] != "payoff"]
     assert [asdict(epoch) for epoch in epochs] == [pytest.approx(e, abs=1e-3) for e in expected]
     [whole] = (folder / "whole").glob("*.safetensors")
-    resumed = load_file(folder / "cut" / whole.name)
-    for name, weights in load_file(whole).items():
+    read = load_file if kind == "holophrasm" else lambda path: LEMMAS.read(path.parent).floats()
+    resumed = read(folder / "cut" / whole.name)
+    for name, weights in read(whole).items():
         assert resumed[name].shape == weights.shape or name.startswith("critic.")
         if not name.startswith(("critic.", "payoff.")):
             np.testing.assert_allclose(resumed[name], weights, atol=2e-3, err_msg=name)
+
+
+@pytest.mark.parametrize("file", [LEMMAS, CLAUSES], ids=["lemmas", "clauses"])
+def test_weights_in_floating_point_are_read_whole(file):
+    folder = RELEASED / "training" / "clauses" / "whole"
+    stored, read = load_file(folder / file.name), file.read(folder)
+    np.testing.assert_equal(read.rule_keys, stored.pop("rule_keys"))
+    assert read.floats().keys() == stored.keys()
+    for name, weights in read.floats().items():
+        np.testing.assert_allclose(weights, stored[name], atol=3e-4, err_msg=name)
+
+
+def test_a_run_that_was_stopped_among_the_clauses_goes_on(database, released, monkeypatch):
+    # These are the sizes that `make_clauses.py` set.
+    widths = {"rows": 64, "width": 8, "hidden": 8, "rule_width": 8}
+    lemmas = partial(trainer.LemmaRecipe, sizes=LemmaSizes(**widths))
+    clauses = partial(ClauseRecipe, sizes=ClauseSizes(**widths, looks=64))
+    monkeypatch.setattr("mmcore.training.default.LemmaRecipe", lemmas)
+    monkeypatch.setattr("mmcore.training.default.ClauseRecipe", clauses)
+    folder, reports = released("training/clauses/cut"), []
+    epochs = mmcore.train(
+        database, folder, epochs=2, device="cpu", progress=lambda *it: reports.append(it)
+    )
+    assert [epoch.network for epoch in epochs].count("clauses") == 2
+    assert all(done > 0.75 * total for done, total in reports)
+    assert any(
+        it.steps > 1 for it in mmcore.Prover(database, folder).prove(database.theorems()[:9])
+    )
 
 
 @pytest.mark.parametrize("attention", ["position", "content"])
@@ -115,8 +146,10 @@ def test_a_results_file_is_continued_by_its_own_model_only(database, released, t
     digest = json.loads(old)["settings"]["model"]
     with pytest.raises(mmcore.Error, match=f"made with model {digest}, not"):
         mmcore.evaluate(database, "valid", path, passes=20)
-    # That release had the lemma view alone.
+    # That release had the lemma view alone, with today's weights in another format.
     shutil.copy(SHIPPED / "default" / LEMMAS.name, tmp_path)
+    old = old.replace(digest, load_model(tmp_path).digest)
+    path.write_text(old)
     evaluation = mmcore.evaluate(database, "valid", path, passes=20, model=tmp_path)
     assert path.read_text().startswith(old) and path.read_text() != old
     assert len({json.loads(row)["settings"]["model"] for row in path.read_text().splitlines()}) == 1

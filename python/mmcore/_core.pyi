@@ -20,8 +20,8 @@ __all__ = [
     "CLAUSE_SUMMARY",
     "CLAUSE_TRAITS",
     "LOOK_WIDTH",
-    "ROW_UNIT",
     "PRECEDENTS",
+    "ROW_UNIT",
     "SPECIAL_TOKENS",
     "SUMMARY",
     "TRAITS",
@@ -497,7 +497,9 @@ class Restrictor:
         house_rules: bool,
         avoid: list[str],
         open_lemmas: bool,
-        wrong_lemmas: bool, presumes: bool = False,) -> Self: ...
+        wrong_lemmas: bool,
+        presumes: bool = False,
+    ) -> Self: ...
     def with_open_lemmas(self, are_allowed: bool) -> Restrictor: ...
     def after(self, database: Database, label: str, proof: str) -> Restrictor:
         """The same, once the open theorem `label` has this proof."""

@@ -108,3 +108,40 @@ def test_a_structures_parts_may_be_spelt_out(prover):
         passes=5000,
     )
     assert result.reason is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "hypothesis"),
+    [
+        ("A C_ B", r"( ( ph /\ k e. A ) -> k e. ( B i^i C ) )"),
+        ("( A i^i B ) C_ { y | E. x e. B x = y }", r"( ( ph /\ k e. C ) -> k e. D )"),
+    ],
+    ids=["the theorem's own", "a new one"],
+)
+def test_an_eigenvariable_gets_the_name_that_it_needs(prover, monkeypatch, claim, hypothesis):
+    # Neither saturation, nor the lemma view, nor unification may do the naming.
+    others = "context.share=0 context.unnamed_cost=inf views.to_clauses_at_root=-30"
+    monkeypatch.setenv("MMCORE_SETTINGS", f"{others} views.to_lemmas=inf")
+    statement = f"( ph -> {claim} )"
+    result = prover.prove_statement(statement, hypotheses=[hypothesis], disjoint=APART, passes=3000)
+    assert result.is_proved
+
+
+@pytest.mark.parametrize(("cost", "is_proved"), [("0", True), ("inf", False)])
+def test_a_planned_split_leaves_ground_cases(prover, monkeypatch, cost, is_proved):
+    # The policy offers no move, so only the plan can reach the cases.
+    others = "ranking.max_moves=0 context.share=0"
+    monkeypatch.setenv("MMCORE_SETTINGS", f"{others} context.plan_cost={cost}")
+    hypotheses = ["( ps -> Ord A )", "( -. ps -> Ord B )"]
+    result = prover.prove_statement("Ord if ( ps , A , B )", hypotheses=hypotheses, passes=20)
+    assert result.is_proved == is_proved
+
+
+@pytest.mark.parametrize(("after", "is_proved"), [(0, True), (10**9, False)])
+def test_a_step_of_a_similar_proof_is_carried_over(set_mm, monkeypatch, after, is_proved):
+    monkeypatch.setenv("MMCORE_SETTINGS", f"context.nearby_after={after}")
+    prover = mmcore.Prover(set_mm, avoid=["sin01bnd"], tidy=False)
+    statement = set_mm.formula("sin01bnd").removeprefix("|- ").replace(" A ", " B ")
+    result = prover.prove_statement(statement, passes=8)
+    assert result.is_proved == is_proved
+    assert "sin01bnd" not in (result.proof or "").split()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mmcore::policy::clauses::{ClauseDecisions, ClauseNetwork};
 use mmcore::policy::examples::{self, CriticExamples, Decisions, Sampling};
-use mmcore::policy::{self, Cache, Critic, Matrix, Policy, Reader, Weights};
+use mmcore::policy::{self, Cache, Critic, FixedMatrix, Policy, Reader, Weights};
 use mmcore::proof::{FoundProofs, Only, ProofSource, StoredProofs};
 use mmcore::term::{Context, LemmaId};
 use numpy::{IntoPyArray, PyReadonlyArray1};
@@ -63,7 +63,7 @@ fn network<T>(
     };
     let built = build(
         Weights {
-            embeddings: Matrix { entries, unit },
+            embeddings: FixedMatrix { entries, unit },
             hidden: &take("hidden")?,
             hidden_bias: &take("hidden_bias")?,
             output: &take("output")?,
@@ -72,7 +72,7 @@ fn network<T>(
             lemmas: take_fixed("rules")?,
             rule_keys: copied(&rule_keys).into_iter().map(|key| key as u64).collect(),
             critic: Critic {
-                hidden: Matrix::of(&take("critic.hidden")?),
+                hidden: FixedMatrix::of(&take("critic.hidden")?),
                 hidden_bias: take("critic.hidden_bias")?,
                 output: take("critic.output")?,
             },

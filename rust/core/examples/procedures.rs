@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use mmcore::database::Database;
 use mmcore::index::{Goal, Unifier};
 use mmcore::proof::{Outline, certify};
-use mmcore::rules::{self, Calculus, Setup, Verdict};
+use mmcore::rules::{self, Calculus, Ruling, Setup};
 use mmcore::settings::Settings;
 use mmcore::term::{Context, LemmaId};
 use mmcore::workspace::{Restrictions, Restrictor, Standing, Workspace};
@@ -90,9 +90,9 @@ fn decide(workspace: &Workspace, context: &mut Context) -> Result<usize, String>
     let mut calculus = Calculus::new(setup, context, &outline);
     let (goal, start) = (context.goal, Instant::now());
     let is_late = || start.elapsed() > PATIENCE;
-    let verdict = calculus.decide(context, &mut Unifier::default(), Goal::ground(goal), &is_late);
-    match (verdict, calculus.reduction(goal)) {
-        (Verdict::Proved(root), _) => {
+    let ruling = calculus.decide(context, &mut Unifier::default(), Goal::ground(goal), &is_late);
+    match (ruling, calculus.reduction(goal)) {
+        (Ruling::Proved(root), _) => {
             let proof =
                 certify(theory, context, &outline, root).map_err(|it| format!("WRONG: {it}"))?;
             if std::env::var_os("MMCORE_PROOFS").is_some() {
@@ -100,7 +100,7 @@ fn decide(workspace: &Workspace, context: &mut Context) -> Result<usize, String>
             }
             Ok(proof.text.len())
         }
-        (Verdict::False(when), _) => Err(format!("false {when}")),
+        (Ruling::False(when), _) => Err(format!("false {when}")),
         (_, Some(reduction)) => {
             let subgoals: Vec<_> =
                 reduction.subgoals().map(|it| theory.spell(&context.terms, it)).collect();

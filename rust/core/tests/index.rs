@@ -32,7 +32,8 @@ fn scan(theory: &Theory, context: &Context, goal: TermId) -> Vec<(LemmaId, Vec<O
     let (database, own) = (&theory.database, &theory[context.theorem]);
     let variables = |term: Option<&TermId>| -> BTreeSet<LabelId> {
         let tokens = term.into_iter().flat_map(|&term| context.terms.tokens(term));
-        tokens.filter(|&token| theory.grammar.constructor(token).is_none()).collect()
+        let labels = tokens.filter_map(|token| token.label());
+        labels.filter(|&label| theory.grammar.constructor(label).is_none()).collect()
     };
     let apart = |a: LabelId, b: LabelId| {
         let is_dummy = |label| own.variables.iter().all(|variable| variable.0 != label);

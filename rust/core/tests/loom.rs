@@ -36,7 +36,7 @@ fn race<S: Clone + 'static, T: 'static>(
 }
 
 fn goal(token: u32) -> Box<[Token]> {
-    [LabelId(token)].into()
+    [Token(token)].into()
 }
 
 fn rank(tree: &Tree, node_id: GoalNodeId, moves: usize) {

@@ -83,7 +83,7 @@ fn a_found_proof_is_a_source_of_precedents_like_a_stored_one() {
     let both = (StoredProofs, FoundProofs([(rotate, proof.text)].into_iter().collect()));
     assert!(StoredProofs.proof(theory, rotate).is_none());
     let (outline, root) = both.proof(theory, rotate).unwrap();
-    assert_eq!(theory.database.label(outline[root].label().unwrap()), "both");
+    assert_eq!(theory.database.label(theory[outline[root].lemma(theory).unwrap()].label), "both");
     assert!(both.proof(theory, swap).is_some());
     assert!(Only(both, |theorem| theorem != swap).proof(theory, swap).is_none());
 }

@@ -11,7 +11,7 @@ use mmcore::database::{Database, Position, Source};
 use mmcore::index::{Goal, Unifier};
 use mmcore::logic::find_lemma;
 use mmcore::proof::{Outline, Proof};
-use mmcore::rules::{self, Calculus, Setup, Verdict};
+use mmcore::rules::{self, Calculus, Ruling, Setup};
 use mmcore::settings::Settings;
 use mmcore::term::Context;
 use mmcore::workspace::{Restrictions, Restrictor, Standing, Workspace};
@@ -120,7 +120,7 @@ fn decide(
     context: &Context,
     formula: &str,
     is_interrupted: &dyn Fn() -> bool,
-) -> Verdict {
+) -> Ruling {
     let (theory, mut context) = (setup.theory, context.clone());
     let goal = theory.parse(&mut context.terms, theory[context.theorem].label, formula).unwrap();
     context.goal = goal;
@@ -128,12 +128,11 @@ fn decide(
     let mut calculus = Calculus::new(setup, &mut context, &outline);
     let mut unifier = Unifier::default();
     let ask = if context.terms[goal].rigid == 0 { Calculus::examine } else { Calculus::decide };
-    let verdict =
-        ask(&mut calculus, &mut context, &mut unifier, Goal::ground(goal), is_interrupted);
-    if let Verdict::Proved(root) = verdict {
+    let ruling = ask(&mut calculus, &mut context, &mut unifier, Goal::ground(goal), is_interrupted);
+    if let Ruling::Proved(root) = ruling {
         Proof::from_outline(theory, &mut context, &outline, root).unwrap();
     }
-    verdict
+    ruling
 }
 
 fn check_the_rules(database: Database) {
@@ -169,12 +168,12 @@ fn check_the_rules(database: Database) {
         }
     }
     for formula in calculations() {
-        if !matches!(decide(setup, &context, &formula, &|| false), Verdict::Proved(_)) {
+        if !matches!(decide(setup, &context, &formula, &|| false), Ruling::Proved(_)) {
             lacking.push(format!("a proof of {formula}"));
         }
     }
     for formula in FALSE {
-        if !matches!(decide(setup, &context, formula, &|| false), Verdict::False(_)) {
+        if !matches!(decide(setup, &context, formula, &|| false), Ruling::False(_)) {
             lacking.push(format!("a refutation of {formula}"));
         }
     }
@@ -184,11 +183,11 @@ fn check_the_rules(database: Database) {
 
 fn check_that_a_long_sum_can_be_interrupted(setup: Setup, context: &Context) {
     let sum = "sum_ k e. ( 0 ... ; ; 4 0 0 ) ( ; ; 4 0 0 _C k ) = ( 2 ^ ; ; 3 9 9 )";
-    assert!(matches!(decide(setup, context, sum, &|| false), Verdict::False(_)));
+    assert!(matches!(decide(setup, context, sum, &|| false), Ruling::False(_)));
     // The first two looks at the clock come before the sum is begun.
     let looks = Cell::new(0);
     let is_interrupted = || looks.replace(looks.get() + 1) >= 2;
-    assert!(matches!(decide(setup, context, sum, &is_interrupted), Verdict::Open));
+    assert!(matches!(decide(setup, context, sum, &is_interrupted), Ruling::Open));
 }
 
 /// A user may lack a database; CI may not.

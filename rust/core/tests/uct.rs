@@ -55,7 +55,7 @@ impl Guide for Script<'_> {
             for &(atom, log_probability) in &self.values {
                 proposals.questions.push(question);
                 proposals.log_probabilities.push(log_probability);
-                proposals.values.push([atom]);
+                proposals.values.push([Token::of(atom)]);
             }
         }
         Ok(proposals)

@@ -7,7 +7,7 @@ use super::history::{Addition, LineNumber, LineReason, OpenGoal, StatedFormula};
 use super::{Environment, Refusal, StateId, Target, strategy};
 use crate::index::Goal;
 use crate::proof::{Draft, StepId};
-use crate::rules::{Calculus, Move, Verdict};
+use crate::rules::{Calculus, Move, Ruling};
 use crate::search::Budget;
 use crate::search::best_first::Searcher;
 use crate::term::{Bound, Citation, Lemma, TermId};
@@ -71,16 +71,16 @@ impl Environment<'_> {
         self.change(target, |this, edit, open| {
             let open = this.in_lemma_view(edit, open)?;
             let goal = this.canonical(open)?;
-            let (verdict, holes) = this.with_stated(open, |this| this.decide(goal, cancelled));
-            let root = match verdict {
-                Verdict::Proved(step) => step,
-                Verdict::Instances(instances) => {
+            let (ruling, holes) = this.with_stated(open, |this| this.decide(goal, cancelled));
+            let root = match ruling {
+                Ruling::Proved(step) => step,
+                Ruling::Instances(instances) => {
                     let (instance, step) = instances[0];
                     this.unify(open.formula, Bound::ground(instance))?;
                     step
                 }
-                Verdict::False(when) => return Err(format!("false {when}").into()),
-                Verdict::Open => return Err("no tactic proves it".into()),
+                Ruling::False(when) => return Err(format!("false {when}").into()),
+                Ruling::Open => return Err("no tactic proves it".into()),
             };
             let below = |hole: &(TermId, StepId)| {
                 edit.goal(open, Bound::ground(hole.0), open.ancestry.afresh())
@@ -93,18 +93,18 @@ impl Environment<'_> {
     }
 
     /// What the procedures make of a goal, with the subgoal of each hole that their proof has.
-    fn decide(&mut self, goal: Goal, cancelled: &AtomicBool) -> (Verdict, Vec<(TermId, StepId)>) {
+    fn decide(&mut self, goal: Goal, cancelled: &AtomicBool) -> (Ruling, Vec<(TermId, StepId)>) {
         // The stated formulas count as hypotheses now, so the facts must be gathered afresh.
         let setup = strategy(self.policy, self.settings).setup();
         let mut calculus = Calculus::new(setup, &mut self.context, self.outline);
         let is_cancelled = || cancelled.load(Relaxed);
-        let verdict = calculus.decide(&mut self.context, &mut self.unifier, goal, &is_cancelled);
-        match (verdict, calculus.reduction(goal.term)) {
-            (Verdict::Open, Some(reduction)) => {
+        let ruling = calculus.decide(&mut self.context, &mut self.unifier, goal, &is_cancelled);
+        match (ruling, calculus.reduction(goal.term)) {
+            (Ruling::Open, Some(reduction)) => {
                 let holes = reduction.subgoals().zip(reduction.holes.iter().copied()).collect();
-                (Verdict::Proved(reduction.root), holes)
+                (Ruling::Proved(reduction.root), holes)
             }
-            (verdict, _) => (verdict, Vec::new()),
+            (ruling, _) => (ruling, Vec::new()),
         }
     }
 

@@ -41,7 +41,7 @@ pub struct Reading {
 
 /// The three lists of a [`Reading`].
 #[derive(Clone, Copy)]
-pub enum List {
+pub enum ListKind {
     Pairs,
     Uses,
     ForwardUses,
@@ -56,17 +56,17 @@ impl Chunk {
     pub fn pack(readings: &[Reading]) -> Vec<u64> {
         let mut words = vec![0; 3 * CHUNK + 1];
         let widened = |list: &[u32]| list.iter().map(|&item| u64::from(item)).collect();
-        for kind in [List::Pairs, List::Uses, List::ForwardUses] {
+        for kind in [ListKind::Pairs, ListKind::Uses, ListKind::ForwardUses] {
             for place in 0..CHUNK {
                 words[kind as usize * CHUNK + place] = words.len() as u64;
                 let Some(reading) = readings.get(place) else { continue };
                 let mut items: Vec<u64> = match kind {
-                    List::Pairs => {
+                    ListKind::Pairs => {
                         let fitting = reading.pairs.iter().filter(|it| it.column() <= HYPOTHESIS);
                         fitting.map(|pair| pair.0).collect()
                     }
-                    List::Uses => widened(&reading.uses),
-                    List::ForwardUses => widened(&reading.forward_uses),
+                    ListKind::Uses => widened(&reading.uses),
+                    ListKind::ForwardUses => widened(&reading.forward_uses),
                 };
                 items.sort_unstable();
                 items.dedup();
@@ -78,14 +78,14 @@ impl Chunk {
     }
 
     /// One list of the proof at `place`.
-    pub fn list(&self, kind: List, place: usize) -> &[u64] {
+    pub fn list(&self, kind: ListKind, place: usize) -> &[u64] {
         let words = &*self.0;
         let number = kind as usize * CHUNK + place;
         &words[words[number] as usize..words[number + 1] as usize]
     }
 
     pub fn pairs(&self, place: usize) -> impl Iterator<Item = Pair> {
-        self.list(List::Pairs, place).iter().map(|&word| Pair(word))
+        self.list(ListKind::Pairs, place).iter().map(|&word| Pair(word))
     }
 
     /// Those whose keys are in a range.
@@ -94,7 +94,7 @@ impl Chunk {
         place: usize,
         keys: &RangeInclusive<u32>,
     ) -> impl Iterator<Item = Pair> {
-        let all = self.list(List::Pairs, place);
+        let all = self.list(ListKind::Pairs, place);
         let start = all.partition_point(|&word| Pair(word).key() < *keys.start());
         all[start..].iter().map(|&word| Pair(word)).take_while(|pair| pair.key() <= *keys.end())
     }

@@ -3,14 +3,14 @@
 //! The policy must choose a step before it sees where the step leads. The critic reads what the
 //! policy made of that subgoal, and corrects the odds that the step is the right one.
 
-use super::Matrix;
+use super::FixedMatrix;
 use crate::solver::Appraisal;
 
 /// Row-major, with each layer's input along the rows.
 #[derive(Default)]
 pub struct Critic {
     /// `[width + hidden + SUMMARY, units]`
-    pub hidden: Matrix,
+    pub hidden: FixedMatrix,
     /// `[units]`
     pub hidden_bias: Vec<f32>,
     /// `[units + 1, 2]`; the last row is the bias.

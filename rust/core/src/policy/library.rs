@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::chunk::{HYPOTHESIS, List, Pair, Reading};
+use super::chunk::{HYPOTHESIS, ListKind, Pair, Reading};
 use super::clauses::ClauseTables;
 use super::features::Consequent;
 use super::precedents::{Precedents, keys};
@@ -138,7 +138,7 @@ impl Tables {
             Reading { pairs, uses: used, ..Reading::default() }
         };
         let readings = reader.read_all(theory, end, "lemmas", read);
-        let uses = readings.lists::<LemmaId>(List::Uses, end);
+        let uses = readings.lists::<LemmaId>(ListKind::Uses, end);
         let mut users = vec![Vec::new(); lemmas.len()];
         for (proof, used) in (0..).map(LemmaId).zip(uses.rows()) {
             for lemma in used.iter() {

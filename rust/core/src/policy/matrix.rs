@@ -13,12 +13,12 @@ pub const LANES: usize = 8;
 
 /// Row-major. A weight is its entry times the unit.
 #[derive(Default)]
-pub struct Matrix {
+pub struct FixedMatrix {
     pub entries: Vec<i16>,
     pub unit: f32,
 }
 
-impl Matrix {
+impl FixedMatrix {
     /// The nearest such matrix to some weights.
     pub fn of(weights: &[f32]) -> Self {
         let largest = weights.iter().fold(1e-6, |most, weight| weight.abs().max(most));

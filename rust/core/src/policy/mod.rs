@@ -33,7 +33,7 @@ pub use cache::Cache;
 pub use columns::ColumnId;
 pub use critic::Critic;
 pub use library::Library;
-pub use matrix::Matrix;
+pub use matrix::FixedMatrix;
 pub use network::{Network, ShapeError, Weights};
 pub use observer::Observer;
 pub use precedents::{PRECEDENTS, Precedent};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::matrix::{LANES, Matrix};
+use super::matrix::{FixedMatrix, LANES};
 use super::vectors::entry;
 use super::{Critic, PRECEDENTS, SUMMARY, TRAITS};
 use crate::solver::Appraisal;
@@ -11,7 +11,7 @@ use crate::solver::Appraisal;
 #[derive(Default)]
 pub struct Weights<'a> {
     /// `[rows, width]`
-    pub embeddings: Matrix,
+    pub embeddings: FixedMatrix,
     /// `[width, hidden]`
     pub hidden: &'a [f32],
     /// `[hidden]`
@@ -40,10 +40,10 @@ pub(super) struct Layout {
 }
 
 pub struct Network {
-    embeddings: Matrix,
-    hidden: Matrix,
+    embeddings: FixedMatrix,
+    hidden: FixedMatrix,
     hidden_bias: Vec<f32>,
-    output: Matrix,
+    output: FixedMatrix,
     output_bias: Vec<f32>,
     critic: Critic,
     hypothesis: Vec<i16>,
@@ -87,9 +87,9 @@ impl Network {
         require(critic.output.len() == 2 * (units + 1), "critic.output")?;
         Ok(Self {
             embeddings: weights.embeddings,
-            hidden: Matrix::of(weights.hidden),
+            hidden: FixedMatrix::of(weights.hidden),
             hidden_bias: weights.hidden_bias.into(),
-            output: Matrix::of(weights.output),
+            output: FixedMatrix::of(weights.output),
             output_bias: weights.output_bias.into(),
             critic: weights.critic,
             hypothesis: weights.hypothesis.iter().copied().map(entry).collect(),

@@ -75,7 +75,7 @@ mod induction;
 mod list;
 
 pub use calculus::{
-    Application, Calculus, Choice, Maker, Move, RankedMove, Reduction, Setup, Verdict,
+    Application, Calculus, Choice, Maker, Move, RankedMove, Reduction, Ruling, Setup,
     next_hypothesis, sequent_limit, size_limit,
 };
 pub use counterexample::refutation;

@@ -2,7 +2,8 @@
 //!
 //! Costs and budgets are in nats: a move with probability `p` costs `-ln p`. Work is counted in
 //! goals ranked. Two kinds of constant are not settings, and stand beside their code: those that
-//! stored weights depend on, and the limits and tolerances of one algorithm or data structure.
+//! stored weights depend on, and the numerical tolerances and the bounds on size, depth and memory
+//! that keep one algorithm safe.
 
 use std::str::FromStr;
 
@@ -124,12 +125,14 @@ settings! {
         brief_lead_weight: f32 = 0.5,
         /// In the clause view, a move gets a second look if its first score is this near the best.
         look_margin: f32 = 5.0,
+        /// A move that is no clause may lie this much further behind.
+        further_look_margin: f32 = 2.0,
         /// The most clauses of one goal that get a second look.
         max_looks: usize = 20,
-        /// X
-        crowded: usize = 2500,
-        /// X
-        thorough_cost: f32 = 8.0,
+        /// A goal whose moves may cost less than this is ranked briefly.
+        brief_cost: f32 = 8.0,
+        /// If more clauses than this fit such a goal, only the familiar ones are scored.
+        brief_candidates: usize = 300,
         /// Added to the cost of a clause that got none.
         unlooked_cost: f32 = 0.5,
         /// Whether the clause view rewrites.

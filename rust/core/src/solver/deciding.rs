@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{GoalId, Move, Solver};
 use crate::index::Goal;
 use crate::proof::StepId;
-use crate::rules::{MAX_EFFORT, Verdict};
+use crate::rules::{MAX_EFFORT, Ruling};
 use crate::term::TermId;
 
 impl Solver<'_> {
@@ -22,9 +22,9 @@ impl Solver<'_> {
             return;
         }
         let interrupted = self.interrupted;
-        let verdict =
+        let ruling =
             self.calculus.examine(&mut self.context, &mut self.unifier, goal, &|| interrupted(0));
-        self.accept(id, verdict);
+        self.accept(id, ruling);
     }
 
     /// Lets the procedures make the next effort that `budget` allows.
@@ -38,10 +38,10 @@ impl Solver<'_> {
         let interrupted = self.interrupted;
         let can_afford = term == self.context.goal || budget >= self.tactics.budget_for_more;
         let most = if can_afford { self.most_effort(id) } else { 1 };
-        let verdict =
+        let ruling =
             self.calculus
                 .try_harder(&mut self.context, &mut self.unifier, term, most, &|| interrupted(0));
-        self.accept(id, verdict);
+        self.accept(id, ruling);
     }
 
     /// Counts the ticks since `start` as spent on a goal, and lets the thorough rules have their
@@ -53,7 +53,7 @@ impl Solver<'_> {
             return;
         }
         let interrupted = self.interrupted;
-        let verdict = self.calculus.try_thoroughly(
+        let ruling = self.calculus.try_thoroughly(
             &mut self.context,
             &mut self.unifier,
             entry.goal.term,
@@ -61,7 +61,7 @@ impl Solver<'_> {
             self.ticks * self.tactics.fuel_per_tick,
             &|| interrupted(0),
         );
-        self.accept(id, verdict);
+        self.accept(id, ruling);
     }
 
     pub fn ticks(&self) -> u64 {
@@ -72,20 +72,20 @@ impl Solver<'_> {
         if self.term(id) == self.context.goal { MAX_EFFORT } else { self.tactics.max_effort_below }
     }
 
-    fn accept(&mut self, id: GoalId, verdict: Verdict) {
+    fn accept(&mut self, id: GoalId, ruling: Ruling) {
         self.ticks += std::mem::take(&mut self.calculus.fuel_burnt) / self.tactics.fuel_per_tick;
-        match verdict {
-            Verdict::Open => {}
-            Verdict::Proved(step) => {
+        match ruling {
+            Ruling::Open => {}
+            Ruling::Proved(step) => {
                 self.table[id].proof.get_or_insert((step, self.settings.tactic_cost));
             }
-            Verdict::Instances(instances) => {
+            Ruling::Instances(instances) => {
                 let cost = self.settings.tactic_cost + (instances.len() as f32).ln();
                 for (instance, step) in instances {
                     self.table.answer(id, Goal::ground(instance), cost, step);
                 }
             }
-            Verdict::False(when) => {
+            Ruling::False(when) => {
                 self.counterexamples.insert(id, when);
             }
         }

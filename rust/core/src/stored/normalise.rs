@@ -37,7 +37,7 @@ struct Normaliser<'a, 'd> {
 
 /// A clause that is being read back.
 #[derive(Clone, Copy)]
-struct Citation<'a> {
+struct CitedLemma<'a> {
     used: LemmaUse,
     form: FormId,
     values: &'a [TermId],
@@ -136,7 +136,7 @@ impl Normaliser<'_, '_> {
         let catalogue = self.out.catalogue;
         let form = catalogue.form(used.lemma, used.path)?;
         let values = self.values.substitution(used).to_vec();
-        let citation = Citation { used, form, values: &values, is_cut: false };
+        let citation = CitedLemma { used, form, values: &values, is_cut: false };
         let found = self.conditions(assumed, citation);
         if found.is_some() || catalogue[form].guards == 0 {
             return found;
@@ -148,7 +148,7 @@ impl Normaliser<'_, '_> {
             carriers.iter().map(|it| terms.instantiate(it.formula, &values)).collect();
         let leaves = carried.iter().flat_map(|&formula| self.out.syntax.leaves(terms, formula));
         let wider: Vec<_> = assumed.iter().copied().chain(leaves).collect();
-        let mut found = self.conditions(&wider, Citation { is_cut: true, ..citation })?;
+        let mut found = self.conditions(&wider, CitedLemma { is_cut: true, ..citation })?;
         for (carrier, formula) in carriers.iter().zip(carried) {
             let value = self.value_of(citation, carrier)?;
             let major = self.out.discharge(formula, found);
@@ -158,7 +158,7 @@ impl Normaliser<'_, '_> {
         Some(found)
     }
 
-    fn conditions(&mut self, assumed: &[TermId], citation: Citation) -> Option<DeductionId> {
+    fn conditions(&mut self, assumed: &[TermId], citation: CitedLemma) -> Option<DeductionId> {
         let form = &self.out.catalogue[citation.form];
         let values = citation.values;
         let guards = bits(form.guards).fold(0, |all, at| all | self.out.terms()[values[at]].rigid);
@@ -185,7 +185,7 @@ impl Normaliser<'_, '_> {
     }
 
     /// The value of one condition, taken from that of the premise that holds it.
-    fn value_of(&mut self, citation: Citation, condition: &Condition) -> Option<ValueId> {
+    fn value_of(&mut self, citation: CitedLemma, condition: &Condition) -> Option<ValueId> {
         let mut value = self.values.member(citation.used.premises, condition.source)?;
         let mut pattern = condition.whole;
         for next in condition.route.eliminations() {
@@ -204,7 +204,7 @@ impl Normaliser<'_, '_> {
     }
 
     /// The value that stands for an antecedent of a condition.
-    fn assumption(&mut self, citation: Citation, pattern: TermId) -> Option<ValueId> {
+    fn assumption(&mut self, citation: CitedLemma, pattern: TermId) -> Option<ValueId> {
         let carriers = &self.out.catalogue[citation.form].carriers;
         let value = if self.out.syntax.is_conjunction(self.out.terms(), pattern) {
             let parts = Formulas::from_slice(self.out.terms().operands(pattern));

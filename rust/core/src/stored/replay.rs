@@ -14,7 +14,7 @@ use crate::index::{Ancestry, Goal, Index, Situation, Unifier};
 use crate::logic::derivation::{Deduction, DeductionId, Derivation, values_for};
 use crate::logic::{Catalogue, Facts, FormId};
 use crate::proof::{Outline, StepId};
-use crate::rules::{self, Application, Calculus, Choice, Setup, Verdict};
+use crate::rules::{self, Application, Calculus, Choice, Ruling, Setup};
 use crate::settings::Settings;
 use crate::term::{Bound, Context, TermId, Theory};
 
@@ -124,8 +124,8 @@ impl ClauseReplay<'_, '_> {
             return None;
         }
         if self.coverage == Coverage::Searched {
-            let verdict = self.calculus.examine(self.context, &mut self.unifier, goal, &|| false);
-            if matches!(verdict, Verdict::Proved(_)) {
+            let ruling = self.calculus.examine(self.context, &mut self.unifier, goal, &|| false);
+            if matches!(ruling, Ruling::Proved(_)) {
                 return Some(false);
             }
         }

@@ -120,12 +120,12 @@ const ABSENT: Head = Head::Constructor(LabelId(u32::MAX));
 #[derive(Clone, Copy, Default)]
 struct Named {
     name: &'static str,
-    role: Role,
+    role: Applying,
 }
 
 /// How an entry takes part in applications such as `( A + B )`.
 #[derive(Clone, Copy, Default)]
-enum Role {
+enum Applying {
     #[default]
     Plain,
     /// It is the syntax of such an application, by its place in [`CONSTANTS`].
@@ -200,14 +200,15 @@ impl Syntax {
             }
         };
         for (place, (applied_by, constants)) in (0..).zip(CONSTANTS) {
-            let role = if applied_by.is_empty() { Role::Plain } else { Role::AppliedBy(place) };
+            let role =
+                if applied_by.is_empty() { Applying::Plain } else { Applying::AppliedBy(place) };
             for name in constants.split(' ') {
                 add(Named { name, role }, &format!("class {name}"));
             }
         }
         for &(name, signature) in COMPOUNDS {
             let place = CONSTANTS.iter().position(|it| it.0 == name);
-            let role = place.map_or(Role::Plain, |place| Role::Applies(place as u8));
+            let role = place.map_or(Applying::Plain, |place| Applying::Applies(place as u8));
             add(Named { name, role }, signature);
         }
         let operator = |name| {
@@ -266,13 +267,15 @@ impl Syntax {
         let own = self.named(terms, term);
         let operands = terms.operands(term);
         let (place, constant, arguments) = match (own.role, operands) {
-            (Role::Applies(place), &[a, middle, b]) => (place, middle, &[a, b][..]),
-            (Role::Applies(place), &[function, a]) => (place, function, &[a][..]),
-            (Role::Plain, _) if !own.name.is_empty() => return Compound::new(own.name, operands),
+            (Applying::Applies(place), &[a, middle, b]) => (place, middle, &[a, b][..]),
+            (Applying::Applies(place), &[function, a]) => (place, function, &[a][..]),
+            (Applying::Plain, _) if !own.name.is_empty() => {
+                return Compound::new(own.name, operands);
+            }
             _ => return Compound::default(),
         };
         match self.named(terms, constant) {
-            Named { name, role: Role::AppliedBy(by) } if by == place => {
+            Named { name, role: Applying::AppliedBy(by) } if by == place => {
                 Compound::new(name, arguments)
             }
             _ => Compound::new(own.name, operands),
@@ -294,7 +297,7 @@ impl Syntax {
             return Some(terms.intern(head, constructor.key, operands));
         }
         let constant = terms.intern(head, constructor.key, &[]);
-        let Role::AppliedBy(place) = self.entry(label).role else { return None };
+        let Applying::AppliedBy(place) = self.entry(label).role else { return None };
         match (CONSTANTS[usize::from(place)].0, operands) {
             ("`", &[a]) => self.make(theory, terms, "`", &[constant, a]),
             (applied_by, &[a, b]) => self.make(theory, terms, applied_by, &[a, constant, b]),

@@ -13,11 +13,11 @@ const QUOTED: usize = 200;
 #[derive(Clone, Debug)]
 pub struct Diagnostic<F = Fault> {
     pub fault: Box<F>,
-    pub place: Option<Box<Place>>,
+    pub place: Option<Box<SourcePlace>>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct SourcePlace {
     pub path: PathBuf,
     /// The bytes of that file that are at fault.
     pub bytes: Range<usize>,
@@ -46,7 +46,7 @@ impl<F> Diagnostic<F> {
         let to = start + after.take_while(|byte| !matches!(byte, b'\n' | b'\r')).count();
         let end = to.min(span.end as usize);
         let parts = [from..start, start..end, end..to].map(|part| printable(&text[part]));
-        let place = Place {
+        let place = SourcePlace {
             path: source.path.clone(),
             bytes: start..span.end as usize,
             line,

@@ -16,7 +16,7 @@ use std::ops::Index;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use diagnostic::{Diagnostic, Place};
+pub use diagnostic::{Diagnostic, SourcePlace};
 pub use fault::Fault;
 pub use layered::Layered;
 use layered::LayeredNames;

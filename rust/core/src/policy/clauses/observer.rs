@@ -31,8 +31,6 @@ pub struct ClauseObserver<'a> {
     pub kinds: u64,
     /// The evidence of the best leads.
     pub evidence: [f32; 3],
-    /// If more clauses than this fit a goal, only the familiar ones are candidates.
-    pub crowded: usize,
     pub(super) leads: Leads,
     pub(super) theory: &'a Theory,
     features: GoalFeatures,
@@ -67,7 +65,6 @@ impl<'a> ClauseObserver<'a> {
             precedents: Vec::new(),
             kinds: 0,
             evidence: [0.0; 3],
-            crowded: CROWDED,
             set: IdSet::default(),
         }
     }
@@ -125,6 +122,13 @@ impl<'a> ClauseObserver<'a> {
         unifier.conditions.hold(from, context, &unifier.bindings).then_some((form, base))
     }
 
+    /// Keeps only the familiar clauses as candidates, if more than `most` fit the goal.
+    pub fn narrow(&mut self, most: usize) {
+        if self.set.count() > most {
+            self.set.intersect(&self.neighbourhood.familiar);
+        }
+    }
+
     /// Finds the moves and the precedents of the goal, and returns the distinct rows that it uses.
     pub fn observe(
         &mut self,
@@ -132,9 +136,7 @@ impl<'a> ClauseObserver<'a> {
         context: &mut Context,
         unifier: &mut Unifier,
     ) -> &[u32] {
-        if self.set.count() > self.crowded {
-            self.set.intersect(&self.neighbourhood.familiar);
-        }
+        self.narrow(CROWDED);
         self.set.list(&mut self.candidates);
         self.choices.clear();
         calculus.choices(context, unifier, self.situation.goal, &mut self.choices);

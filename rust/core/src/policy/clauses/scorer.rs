@@ -185,10 +185,12 @@ impl<'a> ClauseScorer<'a> {
         if let Some(clause) = self.observer.begin(calculus, context, unifier, situation) {
             return outright(Choice::Clause(clause), out);
         }
-        self.observer.crowded =
-            if max_cost < self.settings.thorough_cost { self.settings.crowded } else { 2500 };
+        if max_cost < self.settings.brief_cost {
+            self.observer.narrow(self.settings.brief_candidates);
+        }
         self.score(calculus, context, unifier);
-        let looked = self.look(calculus, context, unifier);
+        let width = max_cost.min(self.settings.max_extra_cost);
+        let looked = self.look(calculus, context, unifier, width);
         let start = out.len();
         if let Some(choice) = looked.closing.filter(|_| situation.goal.variables == 0) {
             return outright(choice, out);
@@ -206,7 +208,6 @@ impl<'a> ClauseScorer<'a> {
         let summary = self.summary(context, &out[start..], totals);
 
         // The clauses that got no second look keep the costs of their first scores.
-        let width = max_cost.min(self.settings.max_extra_cost);
         let extra = self.settings.unlooked_cost;
         self.order.clear();
         within(
@@ -234,7 +235,14 @@ impl<'a> ClauseScorer<'a> {
     }
 
     /// Takes second looks at the moves with the best first scores, and strikes those clauses off.
-    fn look(&mut self, calculus: &Calculus, context: &Context, unifier: &mut Unifier) -> Looked {
+    /// Any other move has no cost without a look, so it gets one if it may cost at most `width`.
+    fn look(
+        &mut self,
+        calculus: &Calculus,
+        context: &Context,
+        unifier: &mut Unifier,
+        width: f32,
+    ) -> Looked {
         let RankingSettings { look_margin, max_looks, rewrites, local_clauses, .. } = self.settings;
         let is_on = |choice: &Choice| match choice {
             Choice::Rewrite(_) | Choice::Generalise(_) => rewrites,
@@ -279,9 +287,8 @@ impl<'a> ClauseScorer<'a> {
                     .map_or(best, |first| first.max(best));
             }
         }
-        for choice in
-            others.into_iter().filter(|choice| kinds[choice.kind()] >= best - look_margin - 2.0)
-        {
+        let least = best - width.max(look_margin + self.settings.further_look_margin);
+        for choice in others.into_iter().filter(|choice| kinds[choice.kind()] >= least) {
             look(choice, kinds[choice.kind()], &mut looked);
         }
         looked

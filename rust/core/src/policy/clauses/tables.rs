@@ -7,7 +7,7 @@ use super::{ColumnId, clause, column};
 use crate::Ragged;
 use crate::index::Index;
 use crate::logic::{Catalogue, ClauseId};
-use crate::policy::chunk::{List, Pair, Reading};
+use crate::policy::chunk::{ListKind, Pair, Reading};
 use crate::policy::precedents::Precedents;
 use crate::policy::readings::Reader;
 use crate::proof::Outline;
@@ -99,8 +99,8 @@ impl ClauseTables {
         let readings =
             reader.read_all(theory, end, "clauses", |proof| read(proof).unwrap_or_default());
         let clauses = catalogue.before(end);
-        let uses = Uses::new(readings.lists(List::Uses, end), clauses.len());
-        let forward_uses = Uses::new(readings.lists(List::ForwardUses, end), clauses.len());
+        let uses = Uses::new(readings.lists(ListKind::Uses, end), clauses.len());
+        let forward_uses = Uses::new(readings.lists(ListKind::ForwardUses, end), clauses.len());
         let goes_forwards = |&id: &ClauseId| {
             forward_uses.count(id, end) > 0
                 && catalogue[id].forms.iter().any(|&form| catalogue.goes_forwards(theory, form))

@@ -8,7 +8,7 @@ use crate::rules::reasoner::Request;
 use crate::rules::{Fact, MAX_EFFORT, Reasoner};
 use crate::term::{Bound, Context, TermId};
 
-pub enum Verdict {
+pub enum Ruling {
     Open,
     /// The goal holds whatever its work variables are.
     Proved(StepId),
@@ -59,7 +59,7 @@ impl Calculus<'_> {
         unifier: &mut Unifier,
         goal: Goal,
         is_interrupted: &dyn Fn() -> bool,
-    ) -> Verdict {
+    ) -> Ruling {
         let sequent = context.terms.as_sequent(goal.term);
         let formula = sequent.map_or(goal.term, |[_, formula]| formula);
         let is_root = goal.term == context.goal;
@@ -67,7 +67,7 @@ impl Calculus<'_> {
             || context.terms[formula].open
             || formula == context.goal;
         if sequent.is_some() && is_left_out {
-            return Verdict::Open;
+            return Ruling::Open;
         }
         let request = Request { goal: goal.term, effort: 0, is_root, is_interrupted };
         let mut cx = self.reasoner(context, unifier, request);
@@ -99,17 +99,17 @@ impl Calculus<'_> {
         }
         self.fuel_burnt += cx.finish();
         if let Some(when) = counterexample {
-            return Verdict::False(when);
+            return Ruling::False(when);
         }
-        let verdict = self.deliver(context, unifier, goal, &found);
-        if matches!(verdict, Verdict::Open) && goal.variables == 0 && later.is_finite() {
+        let ruling = self.deliver(context, unifier, goal, &found);
+        if matches!(ruling, Ruling::Open) && goal.variables == 0 && later.is_finite() {
             self.attempts.entry(goal.term).or_insert(Attempt {
                 cost: if is_root { later } else { later + self.setup.settings.tactics.cost_below },
                 effort: 0,
                 reduction: None,
             });
         }
-        verdict
+        ruling
     }
 
     /// Lets the procedures make their next effort at a ground goal, unless that is above `most`.
@@ -120,11 +120,11 @@ impl Calculus<'_> {
         goal: TermId,
         most: u8,
         is_interrupted: &dyn Fn() -> bool,
-    ) -> Verdict {
+    ) -> Ruling {
         let is_root = goal == context.goal;
-        let Some(attempt) = self.attempts.get_mut(&goal) else { return Verdict::Open };
+        let Some(attempt) = self.attempts.get_mut(&goal) else { return Ruling::Open };
         if attempt.effort >= most || attempt.reduction.is_some() && !is_root {
-            return Verdict::Open;
+            return Ruling::Open;
         }
         attempt.effort += 1;
         let request = Request { goal, effort: attempt.effort, is_root, is_interrupted };
@@ -139,25 +139,25 @@ impl Calculus<'_> {
         unifier: &mut Unifier,
         goal: Goal,
         is_interrupted: &dyn Fn() -> bool,
-    ) -> Verdict {
+    ) -> Ruling {
         let own_goal = context.goal;
         if goal.variables == 0 {
             context.goal = goal.term;
         }
-        let mut verdict = self.examine(context, unifier, goal, is_interrupted);
+        let mut ruling = self.examine(context, unifier, goal, is_interrupted);
         for effort in 1..=MAX_EFFORT {
-            if matches!(verdict, Verdict::Open) && goal.variables == 0 {
+            if matches!(ruling, Ruling::Open) && goal.variables == 0 {
                 let request = Request { goal: goal.term, effort, is_root: true, is_interrupted };
-                verdict = self.ask(context, unifier, request);
-                if matches!(verdict, Verdict::Open) {
+                ruling = self.ask(context, unifier, request);
+                if matches!(ruling, Ruling::Open) {
                     let mut cx = self.reasoner(context, unifier, request);
                     let found = cx.settle_goal_thoroughly();
-                    verdict = self.deliver(context, unifier, goal, found.as_slice());
+                    ruling = self.deliver(context, unifier, goal, found.as_slice());
                 }
             }
         }
         context.goal = own_goal;
-        verdict
+        ruling
     }
 
     /// Whether the procedures have made an effort of `most` at a goal, and left no subgoal.
@@ -175,7 +175,7 @@ impl Calculus<'_> {
         self.thoroughness.clear();
     }
 
-    fn ask(&mut self, context: &mut Context, unifier: &mut Unifier, request: Request) -> Verdict {
+    fn ask(&mut self, context: &mut Context, unifier: &mut Unifier, request: Request) -> Ruling {
         let goal = Goal::ground(request.goal);
         let mut cx = self.reasoner(context, unifier, request);
         let found = cx.settle_goal();
@@ -190,7 +190,7 @@ impl Calculus<'_> {
         unifier: &mut Unifier,
         goal: Goal,
         found: &[Fact],
-    ) -> Verdict {
+    ) -> Ruling {
         let is_sequent = context.terms.as_sequent(goal.term).is_some();
         if goal.variables > 0 && !is_sequent {
             let mut instances = Vec::new();
@@ -198,34 +198,30 @@ impl Calculus<'_> {
                 instances
                     .extend(self.facts.write(context, fact.id).map(|step| (fact.formula, step)));
             }
-            return if instances.is_empty() {
-                Verdict::Open
-            } else {
-                Verdict::Instances(instances)
-            };
+            return if instances.is_empty() { Ruling::Open } else { Ruling::Instances(instances) };
         }
-        let Some(&fact) = found.first() else { return Verdict::Open };
+        let Some(&fact) = found.first() else { return Ruling::Open };
         let root = if is_sequent {
             self.facts.record(&context.terms, fact.id)
         } else if let Some(step) = self.facts.write(context, fact.id) {
             if !self.facts.outline[step].premises.is_empty()
                 && let Some(shorter) = self.single_step(context, unifier, goal)
             {
-                return Verdict::Proved(shorter);
+                return Ruling::Proved(shorter);
             }
             step
         } else {
             tracing::debug!("a procedure's proof lacks a lemma for its glue");
-            return Verdict::Open;
+            return Ruling::Open;
         };
         if self.facts[fact.id].hole.is_none() {
-            return Verdict::Proved(root);
+            return Ruling::Proved(root);
         }
         let reduction = self.reduce(context, goal.term, fact, root);
         let cost = self.setup.settings.solver.tactic_cost;
         let attempt = Attempt { cost, effort: 0, reduction: None };
         self.attempts.entry(goal.term).or_insert(attempt).reduction = Some(reduction);
-        Verdict::Open
+        Ruling::Open
     }
 
     pub(super) fn reduce(

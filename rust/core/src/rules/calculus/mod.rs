@@ -17,7 +17,7 @@ mod thorough;
 
 pub use application::{Application, Maker};
 pub(super) use application::{Conclusion, Need};
-pub use deciding::{Reduction, Verdict};
+pub use deciding::{Reduction, Ruling};
 pub use moves::{Choice, Move, RankedMove};
 pub use order::{next_hypothesis, sequent_limit, size_limit};
 use rustc_hash::FxHashMap;

@@ -3,7 +3,7 @@
 //! Their attempts start afresh with three times the fuel, so those that fail cost little more than
 //! the last. An easy goal is proved before they start, with the shorter proof that a policy finds.
 
-use super::{Calculus, Choice, Move, RankedMove, Verdict};
+use super::{Calculus, Choice, Move, RankedMove, Ruling};
 use crate::index::{Goal, Unifier};
 use crate::rules::MAX_EFFORT;
 use crate::rules::reasoner::Request;
@@ -67,12 +67,12 @@ impl Calculus<'_> {
         spent: u64,
         spent_in_all: u64,
         is_interrupted: &dyn Fn() -> bool,
-    ) -> Verdict {
+    ) -> Ruling {
         let settings = &self.setup.settings.context;
         let share = (settings.share * spent as f32) as u64;
         let is_root = goal == context.goal;
         if share < settings.least_fuel || !is_root && self.restates_root(context, goal) {
-            return Verdict::Open;
+            return Ruling::Open;
         }
         let mut state = self.thoroughness.get(&goal).copied().unwrap_or_default();
         let mut fuel = share.saturating_sub(state.burnt);
@@ -81,7 +81,7 @@ impl Calculus<'_> {
             fuel = fuel.min(for_all.saturating_sub(self.burnt_below));
         }
         let Some(effort) = state.next_effort(fuel, settings) else {
-            return Verdict::Open;
+            return Ruling::Open;
         };
 
         self.advise_favoured();
