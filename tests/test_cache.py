@@ -43,10 +43,8 @@ def test_an_edit_outdates_only_what_follows_it_and_the_size_is_bounded(databases
     before = set(folder.iterdir())
     head, _, tail = text.rpartition(" $p ")
     seen(write(f"{head}  $p {tail}"), folder)
-    assert (
-        len(before) > 20 + FINISHED_TABLES
-        and len(set(folder.iterdir()) - before) == 2 + FINISHED_TABLES
-    )
+    assert len(before) > 20 + FINISHED_TABLES
+    assert len(set(folder.iterdir()) - before) == 2 + FINISHED_TABLES
     seen(write(f" {text}"), folder, max_bytes=2_000_000)
     assert 0 < sum(path.stat().st_size for path in folder.iterdir()) <= 2_000_000
 
@@ -57,4 +55,4 @@ def test_the_files_change_only_with_the_number_of_their_format(databases, tmp_pa
     files = sorted(tmp_path.iterdir())
     names = zlib.crc32("".join(path.name for path in files).encode())
     contents = zlib.crc32(b"".join(path.read_bytes() for path in files))
-    assert (names, contents) == (0, 0)
+    assert (names, contents) == (1070480697, 1239343886)

@@ -39,7 +39,7 @@ def database():
     return mmcore.Database(RELEASED / "training" / "proofs.mm", threads=1)
 
 
-@pytest.mark.parametrize("kind", ["default", "clauses", "holophrasm"])
+@pytest.mark.parametrize("kind", ["default", "holophrasm"])
 def test_a_model_proves(database, kind):
     prover = mmcore.Prover(database, RELEASED / "training" / kind / "whole")
     assert sum(result.steps > 1 for result in prover.prove(database.theorems(), passes=50)) > 3
@@ -84,7 +84,9 @@ def test_weights_in_floating_point_are_read_whole(file):
         np.testing.assert_allclose(weights, stored[name], atol=3e-4, err_msg=name)
 
 
-def test_a_run_that_was_stopped_among_the_clauses_goes_on(database, released, monkeypatch):
+def test_a_run_that_was_stopped_among_the_clauses_goes_on(databases, write, released, monkeypatch):
+    text = (databases / "nf.mm").read_text()
+    database = mmcore.Database(write(text[: text.index("$.", text.index(" pm4.24 $p")) + 2]))
     # These are the sizes that `make_clauses.py` set.
     widths = {"rows": 64, "width": 8, "hidden": 8, "rule_width": 8}
     lemmas = partial(trainer.LemmaRecipe, sizes=LemmaSizes(**widths))
@@ -97,9 +99,9 @@ def test_a_run_that_was_stopped_among_the_clauses_goes_on(database, released, mo
     )
     assert [epoch.network for epoch in epochs].count("clauses") == 2
     assert all(done > 0.75 * total for done, total in reports)
-    assert any(
-        it.steps > 1 for it in mmcore.Prover(database, folder).prove(database.theorems()[:9])
-    )
+    for model in folder, RELEASED / "training" / "clauses" / "whole":
+        results = mmcore.Prover(database, model).prove(database.theorems()[100:140], passes=50)
+        assert sum(result.is_proved for result in results) > 30
 
 
 @pytest.mark.parametrize("attention", ["position", "content"])
@@ -165,7 +167,9 @@ def test_the_features_that_stored_weights_depend_on(databases):
         found = library.decisions(label, 1 << 16, 3, 0, network)
         found["features"] = found["features"][0]
         found["critic_costs"] = library.critic_examples(label, network, 2, 0)["costs"]
-        np.testing.assert_allclose(found[name][: len(expected)], expected, atol=1e-3, err_msg=key)
+        # That release had the layers in floating point.
+        atol = 1e-2 if name in ("scores", "critic_costs") else 1e-3
+        np.testing.assert_allclose(found[name][: len(expected)], expected, atol=atol, err_msg=key)
 
 
 def test_the_clause_features_that_stored_weights_depend_on(databases):

@@ -29,8 +29,10 @@ fn a_stored_proof_gives_its_distinct_steps() {
     let theory = theory(LOGIC);
     let mut context = Context::new(&theory, lemma(&theory, "swap"));
     let steps = Proof::stored(&theory, &mut context).unwrap().steps;
-    let shown: Vec<_> =
-        steps.iter().map(|step| (theory.database.label(step.label), &step.premises[..])).collect();
+    let shown: Vec<_> = steps
+        .iter()
+        .map(|step| (theory.database.label(step.label()), &step.premises[..]))
+        .collect();
     assert_eq!(shown, [("id", &[][..]), ("right", &[0]), ("left", &[0]), ("both", &[1, 2])]);
     assert_eq!(theory.spell(&context.terms, steps[1].conclusion), r"( ( ph /\ ps ) -> ps )");
     assert_eq!(steps[3].conclusion, context.goal);

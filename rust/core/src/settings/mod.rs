@@ -129,10 +129,6 @@ settings! {
         further_look_margin: f32 = 2.0,
         /// The most clauses of one goal that get a second look.
         max_looks: usize = 20,
-        /// A goal whose moves may cost less than this is ranked briefly.
-        brief_cost: f32 = 8.0,
-        /// If more clauses than this fit such a goal, only the familiar ones are scored.
-        brief_candidates: usize = 300,
         /// Added to the cost of a clause that got none.
         unlooked_cost: f32 = 0.5,
         /// Whether the clause view rewrites.

@@ -122,13 +122,6 @@ impl<'a> ClauseObserver<'a> {
         unifier.conditions.hold(from, context, &unifier.bindings).then_some((form, base))
     }
 
-    /// Keeps only the familiar clauses as candidates, if more than `most` fit the goal.
-    pub fn narrow(&mut self, most: usize) {
-        if self.set.count() > most {
-            self.set.intersect(&self.neighbourhood.familiar);
-        }
-    }
-
     /// Finds the moves and the precedents of the goal, and returns the distinct rows that it uses.
     pub fn observe(
         &mut self,
@@ -136,7 +129,9 @@ impl<'a> ClauseObserver<'a> {
         context: &mut Context,
         unifier: &mut Unifier,
     ) -> &[u32] {
-        self.narrow(CROWDED);
+        if self.set.count() > CROWDED {
+            self.set.intersect(&self.neighbourhood.familiar);
+        }
         self.set.list(&mut self.candidates);
         self.choices.clear();
         calculus.choices(context, unifier, self.situation.goal, &mut self.choices);

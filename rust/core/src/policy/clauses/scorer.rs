@@ -36,6 +36,8 @@ pub struct ClauseScorer<'a> {
 #[derive(Default)]
 struct Looked {
     moves: Vec<ScoredMove>,
+    /// Moves other than clauses whose first scores lie far behind. They play no part in the softmax.
+    remote: Vec<ScoredMove>,
     /// A clause whose conditions are all facts.
     closing: Option<Choice>,
 }
@@ -185,9 +187,6 @@ impl<'a> ClauseScorer<'a> {
         if let Some(clause) = self.observer.begin(calculus, context, unifier, situation) {
             return outright(Choice::Clause(clause), out);
         }
-        if max_cost < self.settings.brief_cost {
-            self.observer.narrow(self.settings.brief_candidates);
-        }
         self.score(calculus, context, unifier);
         let width = max_cost.min(self.settings.max_extra_cost);
         let looked = self.look(calculus, context, unifier, width);
@@ -225,7 +224,12 @@ impl<'a> ClauseScorer<'a> {
                 }),
             );
         }
-        if !self.order.is_empty() {
+        for scored in &looked.remote {
+            // It costs at least what its first score says, so a higher `max_cost` only adds moves.
+            let cost = (totals[1] - scored.second).max(totals[0] - scored.first);
+            out.push(RankedMove { choice: Move::Clause(scored.choice), cost });
+        }
+        if !self.order.is_empty() || !looked.remote.is_empty() {
             // Ties keep their order, so a higher `max_cost` only makes the list longer.
             out[start..].sort_by(|a, b| a.cost.total_cmp(&b.cost));
         }
@@ -287,9 +291,16 @@ impl<'a> ClauseScorer<'a> {
                     .map_or(best, |first| first.max(best));
             }
         }
-        let least = best - width.max(look_margin + self.settings.further_look_margin);
-        for choice in others.into_iter().filter(|choice| kinds[choice.kind()] >= least) {
-            look(choice, kinds[choice.kind()], &mut looked);
+        let margin = look_margin + self.settings.further_look_margin;
+        for choice in others {
+            let behind = best - kinds[choice.kind()];
+            if behind <= margin.max(width) {
+                let count = looked.moves.len();
+                look(choice, kinds[choice.kind()], &mut looked);
+                if behind > margin {
+                    looked.remote.extend(looked.moves.drain(count..));
+                }
+            }
         }
         looked
     }
