@@ -40,8 +40,12 @@ fn left_recursion_and_a_named_sort() {
          grow $a |- 0 ' < m ' ' $.",
     );
     let context = Context::new(&theory, lemma(&theory, "grow"));
-    let labels: Vec<_> =
-        context.terms.tokens(context.goal).iter().map(|&t| theory.database.label(t)).collect();
+    let labels: Vec<_> = context
+        .terms
+        .tokens(context.goal)
+        .iter()
+        .map(|&t| theory.database.label(t.label().unwrap()))
+        .collect();
     assert_eq!(labels, ["less", "next", "zero", "next", "next", "nm"]);
 }
 
