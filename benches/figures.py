@@ -42,6 +42,7 @@ ABLATIONS = {
     "Lemmas in saturation": "context.lemmas=0,0,0,0 context.favoured_lemmas=0,0,0,0",
     "The simplifier's lemmas": "context.simplifies_by_library=false",
     "Planned splits and inductions": "context.plan_cost=inf",
+    "Naming eigenvariables": "context.names_eigenvariables=false",
     "Steps of nearby proofs": "context.nearby_after=1000000000",
 }
 OTHER_DATABASES = ("iset.mm", "nf.mm", "ql.mm", "hol.mm")
@@ -83,6 +84,24 @@ class Run:
         command = "evaluate", self.blinded(database, split), *sample, "--results", results
         python("-m", "mmcore", *command, *options, MMCORE_SETTINGS=settings)
         judge("check", self.databases / database, results, split, every)
+        return rate_cells(results)
+
+    def prove(self, name: str, problems: Path, seconds: float, settings: str = "") -> list[str]:
+        """The same for the open theorems of a file that is read after set.mm."""
+        joined = self.folder / f"with-{problems.name}"
+        write_atomically(joined, self.set_mm.read_bytes() + b"\n" + problems.read_bytes())
+        known = set(mmcore.Database(self.set_mm).labels)
+        labels = [it for it in mmcore.Database(joined).open_theorems() if it not in known]
+        results = self.folder / f"{name}.jsonl"
+        options = "--no-open-lemmas", "--no-tidy", "--no-rules", "--time", seconds
+        command = "prove", joined, *labels[:: self.thinning], *options, "--results", results
+        results.unlink(missing_ok=True)
+        # The command's status is not zero if a problem stays open.
+        python("-m", "mmcore", *command, check=False, MMCORE_SETTINGS=settings)
+        if self.thinning == 1:
+            judge("problems", self.set_mm, problems, results)
+        else:
+            judge("check", joined, results)
         return rate_cells(results)
 
 
@@ -151,10 +170,13 @@ def rates(run: Run) -> Iterator[str]:
 
 
 def parts(run: Run) -> Iterator[str]:
-    """What each part adds, on validation at 0.3 s"""
-    yield head("Without", *RATE_COLUMNS)
+    """What each part adds, on validation at 0.3 s and on the first set of problems"""
+    yield head("Without", "Validation", *(path.name for path, _ in run.problems[:1]))
     for number, (part, settings) in enumerate(ABLATIONS.items()):
-        yield row(part, *run.evaluate(f"part-{number}", 0.3, 4, split="valid", settings=settings))
+        rates = run.evaluate(f"part-{number}", 0.3, 4, split="valid", settings=settings)[:1]
+        for path, seconds in run.problems[:1]:
+            rates += run.prove(f"part-{number}-problems", path, seconds, settings)[:1]
+        yield row(part, *rates)
 
 
 def databases(run: Run) -> Iterator[str]:
@@ -167,22 +189,8 @@ def databases(run: Run) -> Iterator[str]:
 def problems(run: Run) -> Iterator[str]:
     """Sets of problems"""
     yield head("Problems", "Budget", *RATE_COLUMNS)
-    known = set(mmcore.Database(run.set_mm).labels)
     for number, (path, seconds) in enumerate(run.problems):
-        joined = run.folder / f"problems-{number}.mm"
-        write_atomically(joined, run.set_mm.read_bytes() + b"\n" + path.read_bytes())
-        labels = [it for it in mmcore.Database(joined).open_theorems() if it not in known]
-        results = joined.with_suffix(".jsonl")
-        options = "--no-open-lemmas", "--no-tidy", "--no-rules", "--time", seconds
-        command = "prove", joined, *labels[:: run.thinning], *options, "--results", results
-        results.unlink(missing_ok=True)
-        # The command's status is not zero if a problem stays open.
-        python("-m", "mmcore", *command, check=False)
-        if run.thinning == 1:
-            judge("problems", run.set_mm, path, results)
-        else:
-            judge("check", joined, results)
-        yield row(path.name, f"{seconds:g} s", *rate_cells(results))
+        yield row(path.name, f"{seconds:g} s", *run.prove(f"problems-{number}", path, seconds))
 
 
 def outlines(run: Run) -> Iterator[str]:

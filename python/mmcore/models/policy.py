@@ -24,7 +24,6 @@ SHIPPED = Path(__file__).parent / "weights"
 # A search multiplies the policy's scores by this. A proof needs every step, so it pays to follow
 # the likely moves deeper than their probabilities alone would.
 SHARPNESS = 1.3
-CLAUSE_SHARPNESS = 1.2
 
 
 class PolicyModel:
@@ -45,7 +44,7 @@ class PolicyModel:
             clauses = CLAUSES.read(path.parent)
             self.digest = self.digest[:8] + clauses.digest[:8]
             with _blaming(path.with_name(CLAUSES.name)):
-                flat = _flat(clauses.tensors, CLAUSE_SHARPNESS)
+                flat = _flat(clauses.tensors, SHARPNESS)
                 self.network = self.network.with_clauses(flat, clauses.rule_keys)
         self._library: _core.Library | None = None
         self._is_whole = False

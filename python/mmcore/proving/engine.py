@@ -273,7 +273,9 @@ class Engine:
             ledger.close()
 
         def keep_if_verified(outcome: _core.Outcome) -> None:
-            if database._core.verifies_below(outcome.label, outcome.proof):
+            # A failure tells of no lemma, unless it reports on steps that were proved.
+            proof = outcome.proof or (None if outcome.step_reports else "")
+            if database._core.verifies_below(outcome.label, proof):
                 keep(outcome)
 
         with deferred_interrupt() as interrupted:

@@ -7,8 +7,8 @@ from platformdirs import user_cache_path
 
 from mmcore import _core
 
-# set.mm takes about a third of this.
-MAX_READINGS_BYTES = 1 << 30
+# set.mm takes about a sixth of this.
+MAX_READINGS_BYTES = 1 << 31
 MAX_STEPS_BYTES = 1 << 28
 
 
