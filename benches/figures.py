@@ -173,7 +173,7 @@ def parts(run: Run) -> Iterator[str]:
     """What each part adds, on validation at 0.3 s and on the first set of problems"""
     yield head("Without", "Validation", *(path.name for path, _ in run.problems[:1]))
     for number, (part, settings) in enumerate(ABLATIONS.items()):
-        rates = run.evaluate(f"part-{number}", 0.3, 4, split="valid", settings=settings)[:1]
+        rates = run.evaluate(f"part-{number}", 0.3, 6, split="valid", settings=settings)[:1]
         for path, seconds in run.problems[:1]:
             rates += run.prove(f"part-{number}-problems", path, seconds, settings)[:1]
         yield row(part, *rates)
