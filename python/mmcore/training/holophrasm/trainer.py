@@ -131,22 +131,27 @@ class HolophrasmTrainer:
         epochs = sum(trainer.progress for trainer in self.trainers)
         progress(round(1000 * epochs), 1000 * sum(self.preset.epochs))
 
-    def _train(self, objectives: list[Objective], progress: OnProgress, on_epoch: OnEpoch) -> None:
-        """Train each network on a thread of its own. The callbacks run on this one."""
+    def _take_up(self, objectives: list[Objective]) -> list[NetworkTrainer]:
+        """A trainer for each objective, whose network stands where its checkpoint left it."""
         settings = self._settings()
-        threads = self.database.threads
+        share = max(1, self.database.threads // len(objectives))
         trainers = []
-        ended = SimpleQueue[Epoch]()
         for objective in objectives:
             path = self.folder / _checkpoint(objective.name)
             checkpoint = CheckpointFile(path, FORMAT, self.version, settings)
-            share = max(1, threads // len(objectives))
             trainers.append(
                 NetworkTrainer(
                     objective, self.training, self.validation, checkpoint, self.seed, share
                 )
             )
         self.trainers += trainers
+        return trainers
+
+    def _train(self, objectives: list[Objective], progress: OnProgress, on_epoch: OnEpoch) -> None:
+        """Train each network on a thread of its own. The callbacks run on this one."""
+        trainers = self._take_up(objectives)
+        threads = self.database.threads
+        ended = SimpleQueue[Epoch]()
         pool = ThreadPoolExecutor(min(threads, len(trainers)), initializer=_flush_denormals)
         with deferred_interrupt() as stop, pool:
             runs = [pool.submit(trainer.run, stop, ended.put) for trainer in trainers]
