@@ -174,6 +174,9 @@ class Database:
     def sources(self) -> list[tuple[Path, bytes]]:
         """The root file, then those that it includes."""
 
+    def paths(self) -> list[Path]:
+        """Those of the `sources`, without a copy of their text."""
+
     def path(self, file: int = 0) -> Path:
         """That of the root file, or of another of the `sources`."""
 

@@ -62,7 +62,7 @@ class Outputs:
 
         The run may be `adding` theorems with these labels.
         """
-        sources = [source for source, _ in database._core.sources()]
+        sources = database._core.paths()
         if self.results is not None:
             check_replaceable(self.results, sources)
         if self.inserts:

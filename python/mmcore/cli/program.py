@@ -3,25 +3,42 @@
 import gc
 import sys
 import warnings
+from collections import UserDict
+from pkgutil import resolve_name
+from typing import Any
 
 import click
 
 from mmcore import __version__
-from mmcore.cli import (
-    agents,
-    database,
-    demo,
-    editor,
-    finding,
-    models,
-    proving,
-    research,
-    shortening,
-    streams,
-    syntax,
-)
+from mmcore.cli import streams
 from mmcore.cli.options import BAD_INPUT, CLOSED_PIPE, INTERRUPTED
 from mmcore.errors import Error
+
+# Where each command is, in the order of the help.
+_PLACES = {
+    "demo": "demo:demo",
+    "fetch": "database:fetch",
+    "verify": "database:verify",
+    "prove": "proving:prove",
+    "shorten": "shortening:shorten",
+    "find": "finding:find",
+    "show": "showing:show",
+    "lsp": "editor:lsp",
+    "mcp": "agents:mcp",
+    "blind": "research:blind",
+    "evaluate": "models:evaluate",
+    "train": "models:train",
+    "export": "research:export",
+    "bench": "research:bench",
+    "syntax": "syntax:app",
+}
+
+
+class _ImportedOnUse(UserDict[str, Any]):
+    """The commands by name. None waits for the modules of the others."""
+
+    def __getitem__(self, name: str) -> Any:
+        return resolve_name(f"mmcore.cli.{self.data[name]}")
 
 
 class _Commands(click.Group):
@@ -37,23 +54,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[
-        demo.demo,
-        database.fetch,
-        database.verify,
-        proving.prove,
-        shortening.shorten,
-        finding.find,
-        database.show,
-        editor.lsp,
-        agents.mcp,
-        research.blind,
-        models.evaluate,
-        models.train,
-        research.export,
-        research.bench,
-        syntax.app,
-    ],
+    commands=_ImportedOnUse(_PLACES),
     context_settings={"show_default": True},
 )
 @click.version_option(__version__, message="mmcore %(version)s")

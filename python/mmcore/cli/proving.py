@@ -2,14 +2,17 @@
 
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import mmcore
+from mmcore import _core
 from mmcore.cli import options, streams
 from mmcore.cli.options import BAD_INPUT, PATH
 from mmcore.cli.outputs import Outputs
@@ -20,6 +23,7 @@ from mmcore.database.rewrite import check_in_root_file, check_unprotected
 from mmcore.errors import Error
 from mmcore.models.budget import Budget
 from mmcore.proving.result import Result, WorksheetError
+from mmcore.support.defaults import default_threads
 from mmcore.support.files import read_bytes
 from mmcore.support.interrupts import deferred_interrupt
 from mmcore.support.progress import Bar
@@ -99,7 +103,7 @@ def prove(
     if insert and (worksheet is None or watch):
         raise click.UsageError("--insert needs --worksheet, and does not go with --watch")
     make_prover = partial(
-        mmcore.Prover,
+        _new_prover,
         model=model,
         rules=rules,
         avoid=avoid,
@@ -117,12 +121,10 @@ def prove(
                 raise click.UsageError("--watch writes no file for a sketch")
             return sketches.watch_sketch(path, threads, make_prover, sketch, budget, is_json)
         if output is not None and exports:
-            return sketches.write_worksheet(
-                mmcore.Database(path, threads=threads), sketch, labels, output
-            )
+            return sketches.write_worksheet(_read(path, threads), sketch, labels, output)
         author = author_name(author, path.parent) if output or write else None
         outputs = Outputs(path, output, write, results, html)
-        database = mmcore.Database(path, threads=threads)
+        database = _read(path, threads)
         return sketches.prove_sketch(
             database, make_prover, sketch, budget, outputs, author, is_json
         )
@@ -135,7 +137,7 @@ def prove(
     if insert:
         author = author_name(author, path.parent)
     outputs = Outputs(path, output, write, results, html, worksheet, inserts=insert)
-    database = mmcore.Database(path, threads=threads)
+    database = _read(path, threads)
     outputs.check(database)
     prover = make_prover(database)
     run = _Run(prover, Budget.of(time, passes), outputs, author, is_json)
@@ -165,6 +167,21 @@ def prove(
         with run.saving(len(targets)):
             prover.prove(targets, time=time, passes=passes, on_result=run.keep, html=html)
     conclude(run.finished, is_quiet=is_json)
+
+
+def _read(path: Path, threads: int | None) -> "mmcore.Database":
+    """Reading takes one core, so the prover and NumPy are imported meanwhile."""
+    threads = threads or default_threads()
+    with ThreadPoolExecutor(1) as pool:
+        imported = pool.submit(import_module, "mmcore.proving.prover")
+        core = _core.Database(path, threads)
+    imported.result()
+    return mmcore.Database._of(core, path, threads)
+
+
+def _new_prover(database: "mmcore.Database", **options: Any) -> "mmcore.Prover":
+    """Unlike the class itself, this can be named before it is imported."""
+    return mmcore.Prover(database, **options)
 
 
 def _watch(
@@ -208,16 +225,17 @@ class _Run:
         self._worksheet: str | None = None
         self._theorems: list[NewProof] | None = None
         """What goes into the database, if not the results themselves."""
-        self._bar = Bar("Tried")
+        self._bar: Bar | None = None
         self._total = 0
 
     @contextmanager
     def saving(self, total: int) -> Iterator[None]:
         """The block in which `total` theorems are tried."""
         self._total = total
+        # One theorem needs no bar, which would also rewrap a printed worksheet.
+        self._bar = Bar("Tried") if total > 1 else None
         try:
-            # One theorem needs no bar, which would also rewrap a printed worksheet.
-            with self._bar if total > 1 else nullcontext():
+            with self._bar or nullcontext():
                 yield
         except WorksheetError as error:
             self._print(error.result, faults=str(error))
@@ -230,7 +248,8 @@ class _Run:
     def keep(self, result: Result) -> None:
         self.finished.append(result)
         self._print(result, **({} if self._worksheet is None else {"worksheet": self._worksheet}))
-        self._bar.show(len(self.finished), self._total)
+        if self._bar is not None:
+            self._bar.show(len(self.finished), self._total)
         if streams.output_failure() and not self._outputs.saves_anything():
             sys.exit(BAD_INPUT)  # Nobody would see the rest.
 

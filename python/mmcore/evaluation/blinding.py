@@ -29,7 +29,7 @@ def blind(database: Database, split: str, output: StrPath) -> int:
         pieces += [text[copied : site.proof_start], b" ? "]
         copied = site.proof_end
     blinded = b"".join([*pieces, text[copied:]])
-    if len(core.sources()) > 1:
+    if len(core.paths()) > 1:
         _core.Database(path, 1, blinded)  # This refuses a folder where its includes are not found.
     with creating(path) as file_of_copy:
         file_of_copy.write(blinded)

@@ -81,7 +81,7 @@ def evaluate(
         raise Error("a Ray cluster needs the default kind of model")
     usable, refused = engine.sort_out(sample)
     settings = engine.settings(budget) | {"split": split, "every": every}
-    sources = [source for source, _ in database._core.sources()]
+    sources = database._core.paths()
     with open_log(Path(results), settings, sample, sources) as log:
         remaining = [label for label in usable if label not in log.results]
         if ray is None:

@@ -33,7 +33,7 @@ def shorten_library(
     usable, refused = engine.sort_out(labels)
     sample = hashlib.sha256(" ".join(labels).encode()).hexdigest()[:16]
     settings = engine.settings(budget) | asdict(shortening) | {"sample": sample}
-    sources = [source for source, _ in database._core.sources()]
+    sources = database._core.paths()
     opening = open_log(log, settings, labels, sources, any_search=True) if log else nullcontext()
     with opening as rows:
         done = dict(rows.results) if rows else {}

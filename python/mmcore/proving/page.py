@@ -123,7 +123,7 @@ def numbered_steps(database: "mmcore.Database", label: str, proof: str | None) -
 
 def check_page(path: Path, database: "mmcore.Database") -> None:
     """Refuse a page that would replace a file of `database`, or anything but an earlier page."""
-    _check(path, [source for source, _ in database._core.sources()])
+    _check(path, database._core.paths())
 
 
 def _check(path: Path, inputs: list[Path]) -> None:

@@ -33,7 +33,7 @@ class WorksheetFile:
         self._is_own = same_file(source, path)
         # A pipe can be read only once, and the search must do that.
         self._before = read_bytes(source) if self._is_own or source.is_file() else None
-        self._old = check_output(path, [each for each, _ in database.sources()])
+        self._old = check_output(path, database.paths())
         self._check_kind(self._before)
 
     def save(self, text: str) -> None:

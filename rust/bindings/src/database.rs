@@ -204,6 +204,10 @@ impl Database {
         self.inner.sources().iter().map(|source| (source.path.clone(), &source.text[..])).collect()
     }
 
+    fn paths(&self) -> Vec<&Path> {
+        self.inner.sources().iter().map(|source| source.path.as_path()).collect()
+    }
+
     #[pyo3(signature = (file=0))]
     fn path(&self, file: usize) -> PyResult<&Path> {
         Ok(&self.source(file)?.path)

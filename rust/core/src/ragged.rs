@@ -31,10 +31,6 @@ impl<T> Ragged<T> {
         (self.values, self.offsets)
     }
 
-    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Ragged<U> {
-        Ragged { values: self.values.into_iter().map(convert).collect(), offsets: self.offsets }
-    }
-
     pub fn clear(&mut self) {
         self.values.clear();
         self.offsets.truncate(1);

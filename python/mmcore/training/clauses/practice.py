@@ -27,7 +27,7 @@ def own_proofs(
     A long theorem keeps its stored proof, with the model's own proofs of some of its steps.
     """
     engine = Engine.for_benchmark(database, folder)
-    sources = [source for source, _ in database._core.sources()]
+    sources = database._core.paths()
     path = folder / f"round-{number}.jsonl"
     with open_log(path, engine.settings(BUDGET), labels, sources, any_search=True) as log:
 

@@ -3,6 +3,7 @@
 //! [`Index`] rules out most by their constructors. A [`Unifier`] decides the rest, or for a ground
 //! goal a [`Matcher`].
 
+mod bitsets;
 mod matcher;
 mod paths;
 mod set;

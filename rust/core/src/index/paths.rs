@@ -7,6 +7,7 @@
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
+use super::bitsets::{Bitsets, BitsetsBuilder};
 use super::statements::Statements;
 use super::{IdSet, LemmaSet};
 use crate::Ragged;
@@ -18,66 +19,74 @@ const DEPTH: usize = 7;
 /// The position of a conclusion itself. Position zero stands for none.
 const ROOT: usize = 1;
 
-/// A bitset counts as dense if at least one word in this many is non-zero.
-const DENSITY: usize = 8;
-
-/// The non-zero words of a bitset of lemmas, in order.
-#[derive(Default)]
-struct Sparse {
-    places: Vec<u32>,
-    words: Vec<u64>,
-    /// Its first words, as far as so many are non-zero that vector instructions are quicker. That
-    /// is at least as far as for any subset.
-    dense: Box<[u64]>,
-}
-
-impl Sparse {
-    fn finish(&mut self, length: usize) {
-        let is_dense = |&count: &usize| (self.places[count - 1] as usize) < count * DENSITY;
-        let count = (1..=self.places.len()).rfind(is_dense).unwrap_or(0);
-        let mut dense = vec![0; length.min(count * DENSITY)];
-        for (at, word) in self.below(dense.len()) {
-            dense[at] = word;
-        }
-        self.dense = dense.into();
-    }
-
-    fn push(&mut self, lemma: LemmaId) {
-        let place = lemma.0 / 64;
-        let bit = 1 << (lemma.0 % 64);
-        match self.words.last_mut() {
-            Some(word) if self.places.last() == Some(&place) => *word |= bit,
-            _ => {
-                self.places.push(place);
-                self.words.push(bit);
-            }
-        }
-    }
-
-    #[inline]
-    fn below(&self, end: usize) -> impl Iterator<Item = (usize, u64)> {
-        let all = self.places.iter().zip(&self.words).map(|(&place, &word)| (place as usize, word));
-        all.take_while(move |&(place, _)| place < end)
-    }
-}
-
-/// The lemmas with one constructor at one position.
+/// One constructor at one position.
+#[derive(Clone, Copy)]
 struct PathBranch {
-    lemmas: Sparse,
+    /// Branches are numbered in the order of their first lemmas, which keeps the most used ones
+    /// close together in memory.
+    number: u32,
     /// The position of its first operand; the others follow.
-    operands: usize,
+    operands: u32,
+}
+
+/// The part of an index that knows constructors. `Sets` is first a builder, and then its bitsets.
+#[derive(Default)]
+struct Paths<Sets> {
+    /// By position: the lemmas with any constructor there.
+    solid: Sets,
+    /// By number of a branch: its lemmas.
+    by_branch: Sets,
+    /// By position and constructor.
+    branches: FxHashMap<(u32, LabelId), PathBranch>,
+    /// Whether any conclusion holds a rigid variable. No lemma's does.
+    has_rigid: bool,
+}
+
+impl Paths<BitsetsBuilder> {
+    fn new() -> Self {
+        let mut paths = Self::default();
+        paths.solid.add(ROOT + 1);
+        paths
+    }
+
+    /// Calls `stop` at each variable, and at each constructor that lies too deep.
+    fn insert(
+        &mut self,
+        terms: &Terms,
+        lemma: LemmaId,
+        term: TermId,
+        position: usize,
+        depth: usize,
+        stop: &mut impl FnMut(Head, usize),
+    ) {
+        let head = terms[term].head;
+        let operands = terms.operands(term);
+        let (Head::Constructor(label) | Head::Rigid(label), 1..) = (head, depth) else {
+            return stop(head, position);
+        };
+        self.has_rigid |= matches!(head, Head::Rigid(_));
+        self.solid.insert(position, lemma);
+        let branch = *self.branches.entry((position as u32, label)).or_insert_with(|| PathBranch {
+            number: self.by_branch.add(1) as u32,
+            operands: self.solid.add(operands.len()) as u32,
+        });
+        self.by_branch.insert(branch.number as usize, lemma);
+        for (position, &operand) in (branch.operands as usize..).zip(operands) {
+            self.insert(terms, lemma, operand, position, depth - 1, stop);
+        }
+    }
+
+    fn finish(self, lemmas: usize) -> Paths<Bitsets> {
+        let Self { solid, by_branch, branches, has_rigid } = self;
+        let length = lemmas / 64 + 1;
+        let (solid, by_branch) = (solid.finish(length), by_branch.finish(length));
+        Paths { solid, by_branch, branches, has_rigid }
+    }
 }
 
 #[derive(Default)]
 pub struct Index {
-    /// By position: the lemmas with any constructor there.
-    solid: Vec<Sparse>,
-    /// In the order of their first lemmas, which keeps the most used ones close together in memory.
-    branches: Vec<PathBranch>,
-    /// By position and constructor: the place of its branch.
-    branch_places: FxHashMap<(u32, LabelId), u32>,
-    /// Whether any conclusion holds a rigid variable. No lemma's does.
-    has_rigid: bool,
+    paths: Paths<Bitsets>,
     /// By lemma: the first position of each variable.
     pub(super) variables: Ragged<u32>,
     /// By lemma: pairs of positions that hold the same variable.
@@ -103,29 +112,20 @@ impl Index {
         let without_hypotheses = theory.lemmas().inherited().chunks(64).map(word).collect();
         let mut index =
             Self { without_hypotheses, statements: Statements::new(theory), ..Self::default() };
-        index.solid.resize_with(ROOT + 1, Sparse::default);
+        let mut paths = Paths::new();
         for lemma in theory.lemmas().iter() {
-            index.push(&theory.terms, lemma);
+            index.push(&mut paths, &theory.terms, lemma);
         }
-        index.finish(theory.lemmas().len())
+        Self { paths: paths.finish(theory.lemmas().len()), ..index }
     }
 
     /// An index of any patterns, under their numbers. It serves only for [`Index::candidates_among`].
     pub fn of_conclusions(terms: &Terms, conclusions: &[TermId]) -> Self {
-        let mut index = Self::default();
-        index.solid.resize_with(ROOT + 1, Sparse::default);
+        let mut paths = Paths::new();
         for (number, &conclusion) in (0..).map(LemmaId).zip(conclusions) {
-            index.insert(terms, number, conclusion, ROOT, DEPTH, &mut |_, _| ());
+            paths.insert(terms, number, conclusion, ROOT, DEPTH, &mut |_, _| ());
         }
-        index.finish(conclusions.len())
-    }
-
-    fn finish(mut self, count: usize) -> Self {
-        let sets = self.branches.iter_mut().map(|branch| &mut branch.lemmas).chain(&mut self.solid);
-        for set in sets {
-            set.finish(count / 64 + 1);
-        }
-        self
+        Self { paths: paths.finish(conclusions.len()), ..Self::default() }
     }
 
     /// Sets `set` to members of the bitset `allowed`, among them all that unify with `goal`.
@@ -140,12 +140,12 @@ impl Index {
         self.narrow(terms, goal, ROOT, set, &mut |_, _| ());
     }
 
-    fn push(&mut self, terms: &Terms, lemma: &Lemma) {
+    fn push(&mut self, paths: &mut Paths<BitsetsBuilder>, terms: &Terms, lemma: &Lemma) {
         let mut first = vec![0; lemma.variables.len()];
         let mut repeats = Vec::new();
         let mut is_whole = true;
         let id = LemmaId::new(self.is_whole.len());
-        self.insert(terms, id, lemma.conclusion, ROOT, DEPTH, &mut |head, position| match head {
+        paths.insert(terms, id, lemma.conclusion, ROOT, DEPTH, &mut |head, position| match head {
             Head::Work(_, number) => match &mut first[usize::from(number)] {
                 free @ 0 => *free = position as u32,
                 earlier => repeats.push([*earlier, position as u32]),
@@ -160,36 +160,6 @@ impl Index {
         self.is_whole.push(is_whole);
     }
 
-    /// Calls `stop` at each variable, and at each constructor that lies too deep.
-    fn insert(
-        &mut self,
-        terms: &Terms,
-        lemma: LemmaId,
-        term: TermId,
-        position: usize,
-        depth: usize,
-        stop: &mut impl FnMut(Head, usize),
-    ) {
-        let head = terms[term].head;
-        let operands = terms.operands(term);
-        let (Head::Constructor(label) | Head::Rigid(label), 1..) = (head, depth) else {
-            return stop(head, position);
-        };
-        self.has_rigid |= matches!(head, Head::Rigid(_));
-        self.solid[position].push(lemma);
-        let place = self.branch_places.entry((position as u32, label)).or_insert_with(|| {
-            let first = self.solid.len();
-            self.solid.resize_with(first + operands.len(), Sparse::default);
-            self.branches.push(PathBranch { lemmas: Sparse::default(), operands: first });
-            self.branches.len() as u32 - 1
-        });
-        let branch = &mut self.branches[*place as usize];
-        branch.lemmas.push(lemma);
-        for (position, &operand) in (branch.operands..).zip(operands) {
-            self.insert(terms, lemma, operand, position, depth - 1, stop);
-        }
-    }
-
     /// Sets `set` to lemmas that `context` may use, among them all whose conclusion unifies with `goal`.
     pub fn candidates(&self, context: &Context, goal: TermId, set: &mut LemmaSet) {
         self.look_up(context, goal, set, &mut |_, _| ());
@@ -201,7 +171,7 @@ impl Index {
     }
 
     pub(super) fn positions(&self) -> usize {
-        self.solid.len()
+        self.paths.solid.count()
     }
 
     /// As [`Index::candidates`], and calls `found` with the subterm at each position of those lemmas.
@@ -231,34 +201,33 @@ impl Index {
     ) {
         found(position, term);
         let head = terms[term].head;
-        let solid = &self.solid[position];
-        let place = match head {
-            _ if solid.words.is_empty() => return,
+        let paths = &self.paths;
+        let solid = paths.solid.get(position);
+        let branch = match head {
+            _ if solid.is_empty() => return,
             Head::Work(..) => return,
             Head::Sequent(_) => None,
-            Head::Rigid(_) if !self.has_rigid => None,
+            Head::Rigid(_) if !paths.has_rigid => None,
             Head::Constructor(label) | Head::Rigid(label) => {
-                self.branch_places.get(&(position as u32, label))
+                paths.branches.get(&(position as u32, label))
             }
         };
         let IdSet { words, kept, .. } = set;
-        let branch = place.map(|&place| &self.branches[place as usize]);
+        let lemmas = branch.map(|branch| paths.by_branch.get(branch.number as usize));
         let mut any = 0;
-        if let Some(branch) = branch.filter(|branch| branch.lemmas.dense.len() >= words.len()) {
-            any = keep(words, &solid.dense, &branch.lemmas.dense);
+        if let Some(lemmas) = lemmas.filter(|lemmas| lemmas.dense.len() >= words.len()) {
+            any = keep(words, solid.dense, lemmas.dense);
         } else {
             kept.clear();
-            if let Some(branch) = branch {
-                kept.extend(
-                    branch.lemmas.below(words.len()).map(|(at, word)| (at, words[at] & word)),
-                );
+            if let Some(lemmas) = lemmas {
+                kept.extend(lemmas.below(words.len()).map(|(at, word)| (at, words[at] & word)));
             }
             if solid.dense.len() < words.len() {
                 for (at, word) in solid.below(words.len()) {
                     words[at] &= !word;
                 }
             } else {
-                strike(words, &solid.dense);
+                strike(words, solid.dense);
             }
             for &(at, word) in &*kept {
                 words[at] |= word;
@@ -267,7 +236,7 @@ impl Index {
         }
         // Only the lemmas just kept have anything below this position.
         if let Some(branch) = branch.filter(|_| any != 0) {
-            for (position, &operand) in (branch.operands..).zip(terms.operands(term)) {
+            for (position, &operand) in (branch.operands as usize..).zip(terms.operands(term)) {
                 self.narrow(terms, operand, position, set, found);
             }
         }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
 
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, cast_slice_mut};
 use mmcore_mapping::Mmap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
@@ -43,6 +43,13 @@ impl Deref for Words {
             Self::Mapped(bytes) => cast_slice(&bytes[..bytes.len() - WORD]),
         }
     }
+}
+
+/// A table with one word that holds `count`, and then some half words.
+pub fn words_of(count: usize, halves: &[u32]) -> Vec<u64> {
+    let mut words = vec![count as u64; 1 + halves.len().div_ceil(2)];
+    cast_slice_mut(&mut words[1..])[..halves.len()].copy_from_slice(halves);
+    words
 }
 
 impl Cache {

@@ -1,7 +1,7 @@
 //! First scores: a query times the row, the traits and the precedents of each lemma or clause.
 
 use super::Precedent;
-use super::vectors::Vectors;
+use super::vectors::{FixedQuery, LearnedRows, Places, Traits, add_products};
 use crate::kernel::id_type;
 use crate::term::LemmaId;
 
@@ -20,8 +20,8 @@ impl From<LemmaId> for ColumnId {
 
 #[derive(Clone, Copy)]
 struct Slot {
-    /// A column's number among the vectors, or [`UNSEEN`].
-    row: u32,
+    /// Both are [`UNSEEN`] until the column is first scored.
+    places: Places,
     /// The score from its precedents. It is zero between calls.
     bonus: f32,
 }
@@ -29,68 +29,81 @@ struct Slot {
 const UNSEEN: u32 = u32::MAX;
 
 /// The columns of one theorem's search.
-pub struct Columns {
-    /// The traits and the learned row of each column met so far.
-    vectors: Vectors,
+pub struct Columns<'a> {
+    rows: &'a LearnedRows,
+    /// Those of each column met so far.
+    traits: Vec<Traits>,
+    trait_count: usize,
     slots: Vec<Slot>,
-    listed: Vec<u32>,
-    traits: usize,
-    row_width: usize,
+    listed: Vec<Places>,
+    query: FixedQuery,
 }
 
-impl Columns {
-    pub fn new(count: usize, traits: usize, row_width: usize) -> Self {
-        let slots = vec![Slot { row: UNSEEN, bonus: 0.0 }; count];
+impl<'a> Columns<'a> {
+    pub fn new(count: usize, trait_count: usize, rows: &'a LearnedRows) -> Self {
+        let unseen = Slot { places: Places { traits: UNSEEN, row: UNSEEN }, bonus: 0.0 };
         Self {
-            vectors: Vectors::new(traits + row_width),
-            slots,
+            rows,
+            traits: Vec::with_capacity(count),
+            trait_count,
+            slots: vec![unseen; count],
             listed: Vec::new(),
-            traits,
-            row_width,
+            query: FixedQuery::default(),
         }
     }
 
-    /// The traits of a column that has been scored, and then its row.
+    /// The traits of a column that has been scored.
     pub fn traits(&self, column: ColumnId) -> impl Iterator<Item = f32> {
-        self.vectors.get(self.slots[column.index()].row)
+        self.traits[self.slots[column.index()].places.traits as usize].values()
     }
 
     /// Sets `scores` to those of `columns`. `row` and `traits` are asked once about each column.
     #[inline]
-    pub fn score<'n, Column: Copy + Into<ColumnId>, const TRAITS: usize>(
+    pub fn score<Column: Copy + Into<ColumnId>, const TRAITS: usize>(
         &mut self,
         columns: &[Column],
         query: &[f32],
         precedents: &[Precedent],
-        row: impl Fn(Column) -> Option<&'n [i16]>,
-        mut traits: impl FnMut(Column) -> [f32; TRAITS],
+        row: impl Fn(Column) -> u32,
+        traits: impl Fn(Column) -> [f32; TRAITS],
         scores: &mut Vec<f32>,
     ) {
-        let place = |column: Column| column.into().index();
-        let (dense, sparse) = query.split_at(self.row_width + self.traits);
+        let (for_row, rest) = query.split_at(self.rows.width());
+        let (for_traits, for_precedents) = rest.split_at(self.trait_count);
         for &Precedent { column, kind, strength } in precedents {
-            self.slots[column.index()].bonus += sparse[kind as usize] * strength;
+            self.slots[column.index()].bonus += for_precedents[kind as usize] * strength;
         }
-        scores.clear();
-        scores.extend(columns.iter().map(|&column| self.slots[place(column)].bonus));
+        scores.resize(columns.len(), 0.0);
+        self.listed.resize(columns.len(), Places { traits: UNSEEN, row: UNSEEN });
+        let mut has_unseen = false;
+        for ((&column, score), places) in columns.iter().zip(&mut *scores).zip(&mut self.listed) {
+            let slot = self.slots[column.into().index()];
+            *score = slot.bonus;
+            *places = slot.places;
+            has_unseen |= slot.places.row == UNSEEN;
+        }
         for precedent in precedents {
             self.slots[precedent.column.index()].bonus = 0.0;
         }
 
-        self.listed.clear();
-        self.listed.extend(columns.iter().map(|&column| self.slots[place(column)].row));
-        if self.listed.contains(&UNSEEN) {
-            // All rows are looked up before any is used, so that their cache misses overlap.
-            let unseen =
-                self.listed.iter_mut().zip(columns).filter(|(number, _)| **number == UNSEEN);
-            let unseen: Vec<_> =
-                unseen.map(|(number, &column)| (number, column, row(column))).collect();
-            for (number, column, learned) in unseen {
-                *number = self.vectors.push(&traits(column), learned.unwrap_or_default());
-                self.slots[place(column)].row = *number;
+        if has_unseen {
+            // Rows are looked up in a loop of their own, so that its cache misses overlap.
+            let mut unseen = Vec::new();
+            for (places, &column) in self.listed.iter_mut().zip(columns) {
+                if places.row == UNSEEN {
+                    unseen.push((places, column));
+                }
+            }
+            for (places, column) in &mut unseen {
+                places.row = row(*column);
+            }
+            for (places, column) in unseen {
+                places.traits = self.traits.len() as u32;
+                self.traits.push(Traits::new(traits(column)));
+                self.slots[column.into().index()].places = *places;
             }
         }
-        let (learned, traits) = dense.split_at(self.row_width);
-        self.vectors.add_products(&self.listed, traits, learned, scores);
+        self.query.set(for_traits, for_row);
+        add_products(&self.query, &self.traits, self.rows, &self.listed, scores);
     }
 }

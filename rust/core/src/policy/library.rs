@@ -1,6 +1,6 @@
 //! What the policy knows about a database, whatever the weights.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -8,11 +8,11 @@ use super::chunk::{HYPOTHESIS, ListKind, Pair, Reading};
 use super::clauses::ClauseTables;
 use super::features::Consequent;
 use super::precedents::{Precedents, keys};
+use super::profiles::Profiles;
 use super::readings::Reader;
-use super::similarity::Similarity;
-use super::traits::Profile;
+use super::similarity::{Listing, Similarity};
+use super::uses::Uses;
 use super::{Decision, replay};
-use crate::Ragged;
 use crate::index::Index;
 use crate::logic::{Catalogue, NearbySteps};
 use crate::proof::{ProofSource, StoredProofs};
@@ -34,14 +34,12 @@ pub struct Library {
 
 /// What a library has gathered from the statements and the proofs.
 pub(super) struct Tables {
-    /// By lemma. Each is made at first need.
-    profiles: Vec<OnceLock<Profile>>,
+    pub(super) profiles: Profiles,
     pub(super) similarity: Similarity,
+    /// For each constructor of the profiles: the lemmas that hold it.
+    pub(super) constructors: Vec<Listing>,
     pub(super) precedents: Precedents,
-    /// By proof: the distinct lemmas that it applies.
-    pub(super) uses: Ragged<LemmaId>,
-    /// By lemma: the proofs that apply it, in order.
-    pub(super) users: Vec<Vec<LemmaId>>,
+    pub(super) uses: Uses,
     /// By proof: whether the one that was read is the one in the database.
     is_stored: Vec<bool>,
 }
@@ -66,12 +64,6 @@ impl Library {
             cache.prune();
         }
         Self { theory, index, catalogue, tables: Arc::new(tables), clauses }
-    }
-
-    pub(super) fn profile(&self, lemma: LemmaId) -> &Profile {
-        let theory = &*self.theory;
-        let make = || Profile::new(theory, &theory.terms, &theory[lemma]);
-        self.tables.profiles[lemma.index()].get_or_init(make)
     }
 
     /// Whether it has read the proofs for the clause view.
@@ -114,13 +106,12 @@ impl Library {
     /// stands for using a hypothesis.
     #[inline]
     pub fn end(&self) -> LemmaId {
-        LemmaId::new(self.tables.profiles.len())
+        LemmaId::new(self.tables.is_stored.len())
     }
 }
 
 impl Tables {
     fn new(theory: &Theory, end: LemmaId, reader: Reader) -> Self {
-        let lemmas = &theory.lemmas().inherited()[..end.index()];
         let read = |proof: LemmaId| {
             let mut pairs = Vec::new();
             let mut used = Vec::new();
@@ -138,14 +129,9 @@ impl Tables {
             Reading { pairs, uses: used, ..Reading::default() }
         };
         let readings = reader.read_all(theory, end, "lemmas", read);
-        let uses = readings.lists::<LemmaId>(ListKind::Uses, end);
-        let mut users = vec![Vec::new(); lemmas.len()];
-        for (proof, used) in (0..).map(LemmaId).zip(uses.rows()) {
-            for lemma in used.iter() {
-                users[lemma.index()].push(proof);
-            }
-        }
+        let uses = Uses::new(&readings, ListKind::Uses, end, end.index());
         let covered = &theory.lemmas().inherited()[..readings.count];
+        let profiles = Profiles::new(theory, covered, readings.shelf.beside("profiles"));
         let shelf = readings.shelf.beside("similarity");
         let (similarity, precedents) = rayon::join(
             || Similarity::new(&theory.terms, covered, shelf),
@@ -157,11 +143,15 @@ impl Tables {
         };
         Self {
             is_stored: (0..end.0).into_par_iter().map(LemmaId).map(is_stored).collect(),
-            profiles: lemmas.iter().map(|_| OnceLock::new()).collect(),
+            constructors: profiles
+                .constructors()
+                .iter()
+                .map(|&it| similarity.listing(it))
+                .collect(),
+            profiles,
             similarity,
             precedents,
             uses,
-            users,
         }
     }
 }

@@ -19,6 +19,7 @@ mod network;
 mod observer;
 mod occurrences;
 mod precedents;
+mod profiles;
 mod ranker;
 mod readings;
 mod replay;
@@ -27,6 +28,7 @@ mod scores;
 mod similarity;
 mod summary;
 mod traits;
+mod uses;
 mod vectors;
 
 pub use cache::Cache;

@@ -1,9 +1,7 @@
 //! The policy's arithmetic. `python/mmcore/models/networks/policy.py` defines the same function.
 
-use rustc_hash::FxHashMap;
-
 use super::matrix::{FixedMatrix, LANES};
-use super::vectors::entry;
+use super::vectors::LearnedRows;
 use super::{Critic, PRECEDENTS, SUMMARY, TRAITS};
 use crate::solver::Appraisal;
 
@@ -46,18 +44,16 @@ pub struct Network {
     output: FixedMatrix,
     output_bias: Vec<f32>,
     critic: Critic,
-    hypothesis: Vec<i16>,
-    lemmas: Vec<i16>,
+    learned_rows: LearnedRows,
     width: usize,
-    lemma_width: usize,
-    lemma_rows: FxHashMap<u64, usize>,
 }
 
 impl Network {
     pub fn new(weights: Weights) -> Result<Self, ShapeError> {
+        let hypothesis_width = weights.hypothesis.len();
         let network =
             Self::with_layout(weights, Layout { query: TRAITS + PRECEDENTS, summary: SUMMARY })?;
-        (network.hypothesis.len() == network.lemma_width)
+        (hypothesis_width == network.learned_rows.width())
             .then_some(network)
             .ok_or(ShapeError("hypothesis"))
     }
@@ -92,11 +88,13 @@ impl Network {
             output: FixedMatrix::of(weights.output),
             output_bias: weights.output_bias.into(),
             critic: weights.critic,
-            hypothesis: weights.hypothesis.iter().copied().map(entry).collect(),
-            lemmas: weights.lemmas,
+            learned_rows: LearnedRows::new(
+                lemma_width,
+                weights.lemmas,
+                &weights.rule_keys,
+                weights.hypothesis,
+            ),
             width,
-            lemma_width,
-            lemma_rows: weights.rule_keys.into_iter().zip(0..).collect(),
         })
     }
 
@@ -105,18 +103,8 @@ impl Network {
         self.embeddings.entries.len() / self.width
     }
 
-    pub fn lemma_width(&self) -> usize {
-        self.lemma_width
-    }
-
-    pub fn hypothesis_row(&self) -> &[i16] {
-        &self.hypothesis
-    }
-
-    /// The learned row of the lemma with this key, if training saw it.
-    pub fn lemma_row(&self, key: u64) -> Option<&[i16]> {
-        let width = self.lemma_width();
-        self.lemma_rows.get(&key).map(|&row| &self.lemmas[row * width..][..width])
+    pub(super) fn learned_rows(&self) -> &LearnedRows {
+        &self.learned_rows
     }
 
     /// Computes the query for a goal with these features.

@@ -22,10 +22,7 @@ pub struct Occurrences {
 ///
 /// Its first word is the number of buckets, a power of two. Then comes, in half words, where each
 /// bucket starts among the words and where the last ends. The entries follow.
-struct Shard {
-    words: Words,
-    buckets: usize,
-}
+struct Shard(Words);
 
 /// An entry holds a proof, a column, and the lowest bits of a key, in that order from the top. A key's
 /// shard and bucket come from its highest bits, so that the three tell all keys apart.
@@ -75,18 +72,16 @@ impl Occurrences {
         let packing = Packing::new(chunks.len() * CHUNK);
         let shard = |number: usize| {
             let shelf = shelf.beside(&format!("shard {number}"));
-            let words = shelf.load().unwrap_or_else(|| shelf.keep(build(chunks, number, packing)));
-            Shard { buckets: words[0] as usize, words }
+            Shard(shelf.load().unwrap_or_else(|| shelf.keep(build(chunks, number, packing))))
         };
         Self { shards: (0..SHARDS).into_par_iter().map(shard).collect(), packing }
     }
 
     #[inline]
     pub fn bucket(&self, key: u32) -> Bucket<'_> {
-        let shard = &self.shards[shard_of(key)];
-        let words = &*shard.words;
+        let words = &*self.shards[shard_of(key)].0;
         let starts: &[u32] = cast_slice(&words[1..]);
-        let bucket = bucket_of(key, shard.buckets);
+        let bucket = bucket_of(key, words[0] as usize);
         let entries = &words[starts[bucket] as usize..starts[bucket + 1] as usize];
         Bucket { entries, first: entries.first().copied() }
     }

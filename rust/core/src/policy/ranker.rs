@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::clauses::{ClauseNetwork, ClauseScorer};
-use super::{Library, Network, Scorer};
+use super::{Library, Neighbourhood, Network, Scorer};
 use crate::index::{Index, LemmaSet, Unifier};
 use crate::logic::{Advice, Catalogue, NearbySteps};
 use crate::rules::Calculus;
@@ -46,6 +46,7 @@ pub struct PolicyRanker<'a> {
     settings: RankingSettings,
     set: LemmaSet,
     /// Making it takes a look at every earlier lemma, so that waits until a goal needs scores.
+    neighbourhood: Option<Arc<Neighbourhood<'a>>>,
     scorer: Option<Scorer<'a>>,
     /// Set while the scorer knows only an earlier search: the least weight of a lemma that is to
     /// give leads in this one.
@@ -63,6 +64,7 @@ impl<'a> PolicyRanker<'a> {
             policy,
             settings,
             set: LemmaSet::default(),
+            neighbourhood: None,
             scorer: None,
             restart: None,
             clause_scorer: None,
@@ -79,9 +81,19 @@ impl<'a> PolicyRanker<'a> {
         let network = self.policy.clauses.as_deref()?;
         let tables = library.clauses.as_deref()?;
         Some(self.clause_scorer.get_or_insert_with(|| {
-            ClauseScorer::new(library, tables, network, context, self.settings)
+            let lemmas = shared(&mut self.neighbourhood, library, context);
+            ClauseScorer::new(lemmas, tables, network, context, self.settings)
         }))
     }
+}
+
+/// The neighbourhood that the other view has made, or else a new one.
+fn shared<'a>(
+    made: &mut Option<Arc<Neighbourhood<'a>>>,
+    library: &'a Library,
+    context: &Context,
+) -> Arc<Neighbourhood<'a>> {
+    Arc::clone(made.get_or_insert_with(|| Neighbourhood::new(library, context)))
 }
 
 impl Ranker for PolicyRanker<'_> {
@@ -106,8 +118,10 @@ impl Ranker for PolicyRanker<'_> {
         if let (Some(least), Some(scorer)) = (self.restart.take(), &mut self.scorer) {
             scorer.restart(context, least);
         }
-        let scorer =
-            self.scorer.get_or_insert_with(|| Scorer::new(self.policy, context, self.settings));
+        let scorer = self.scorer.get_or_insert_with(|| {
+            let neighbourhood = shared(&mut self.neighbourhood, library, context);
+            Scorer::new(self.policy, neighbourhood, context, self.settings)
+        });
         scorer.rank_among(context, unifier, situation, &self.set, max_cost, out)
     }
 
@@ -145,6 +159,7 @@ impl Ranker for PolicyRanker<'_> {
     }
 
     fn restart(&mut self, is_brief: bool) {
+        self.neighbourhood = None;
         self.clauses_are_stale = true;
         self.restart = Some(if is_brief { self.settings.brief_lead_weight } else { 0.0 });
     }

@@ -6,7 +6,6 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Cache;
 use super::cache::Shelf;
 use super::chunk::{CHUNK, Chunk, ListKind, Reading};
-use crate::Ragged;
 use crate::database::LabelId;
 use crate::proof::ProofSource;
 use crate::term::{LemmaId, Theory};
@@ -28,11 +27,8 @@ pub struct Readings<'a> {
 }
 
 impl Readings<'_> {
-    /// One list of each proof before `end`.
-    pub fn lists<Id: From<u32>>(&self, kind: ListKind, end: LemmaId) -> Ragged<Id> {
-        let list = |proof: usize| self.chunks[proof / CHUNK].list(kind, proof % CHUNK);
-        let ids = |proof| list(proof).iter().map(|&word| Id::from(word as u32));
-        (0..end.index()).map(ids).collect()
+    pub fn list(&self, kind: ListKind, proof: usize) -> &[u64] {
+        self.chunks[proof / CHUNK].list(kind, proof % CHUNK)
     }
 }
 

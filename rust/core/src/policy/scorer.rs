@@ -1,10 +1,12 @@
 //! Scores the lemmas that may apply at a goal, and turns the best scores into costs.
 
+use std::sync::Arc;
+
 use super::columns::Columns;
 use super::network::Scratch;
 use super::scores::{favour, greatest, within};
 use super::summary::{NEGLIGIBLE, Ranking};
-use super::{Observer, Policy, SUMMARY, TRAITS};
+use super::{Neighbourhood, Observer, Policy, SUMMARY, TRAITS};
 use crate::index::{Goal, LemmaSet, Unifier};
 use crate::settings::RankingSettings;
 use crate::solver::{Appraisal, Move, RankedMove, Situation};
@@ -15,7 +17,7 @@ pub struct Scorer<'a> {
     settings: RankingSettings,
     policy: &'a Policy,
     observer: Observer<'a>,
-    columns: Columns,
+    columns: Columns<'a>,
     scratch: Scratch,
     query: Vec<f32>,
     lemmas: Vec<LemmaId>,
@@ -24,13 +26,18 @@ pub struct Scorer<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(policy: &'a Policy, context: &Context, settings: RankingSettings) -> Self {
+    pub fn new(
+        policy: &'a Policy,
+        neighbourhood: Arc<Neighbourhood<'a>>,
+        context: &Context,
+        settings: RankingSettings,
+    ) -> Self {
         let Policy { library, network, .. } = policy;
         Self {
             settings,
             policy,
-            observer: Observer::new(library, context, network.rows()),
-            columns: Columns::new(library.end().index() + 1, TRAITS, network.lemma_width()),
+            observer: Observer::new(neighbourhood, context, network.rows()),
+            columns: Columns::new(library.end().index() + 1, TRAITS, network.learned_rows()),
             scratch: Scratch::default(),
             query: Vec::new(),
             lemmas: Vec::new(),
@@ -50,14 +57,12 @@ impl<'a> Scorer<'a> {
         let features = self.observer.observe(&context.terms, situation);
         network.query(features, &mut self.scratch, &mut self.query);
         let is_lemma = |column: LemmaId| column != library.end();
-        let row = |column| {
-            if is_lemma(column) {
-                network.lemma_row(library.theory[column].key)
-            } else {
-                Some(network.hypothesis_row())
-            }
+        let rows = network.learned_rows();
+        let row = |column| match is_lemma(column) {
+            true => rows.place(library.theory[column].key),
+            false => rows.hypothesis_place(),
         };
-        let Observer { neighbourhood, precedents, .. } = &mut self.observer;
+        let Observer { neighbourhood, precedents, .. } = &self.observer;
         let traits =
             |column| if is_lemma(column) { neighbourhood.traits(column) } else { [0.0; TRAITS] };
         self.columns.score(lemmas, &self.query, precedents, row, traits, &mut self.scores);

@@ -1,9 +1,9 @@
 //! How much earlier statements resemble a theorem's.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::cast_slice;
 use rayon::prelude::*;
 
-use super::cache::{Shelf, Words};
+use super::cache::{Shelf, Words, words_of};
 use super::features::shape_to;
 use crate::hash::mix;
 use crate::term::{Head, Lemma, LemmaId, TermId, Terms};
@@ -15,6 +15,13 @@ const COMMON: f32 = 0.25;
 /// where the lemmas of each start among the half words, and where the last ones end; by lemma, its
 /// number of features; and by feature, the lemmas that have it, in order.
 pub struct Similarity(Words);
+
+/// A range of its half words.
+#[derive(Clone, Copy, Default)]
+pub struct Listing {
+    start: u32,
+    end: u32,
+}
 
 /// Constructors alone, with their operands' heads, and by path; and whole subterms.
 fn features(terms: &Terms, lemma: &Lemma) -> Vec<u32> {
@@ -61,10 +68,7 @@ fn build(terms: &Terms, lemmas: &[Lemma]) -> Vec<u64> {
     halves.push(start as u32);
     halves.extend(by_lemma.iter().map(|own| own.len() as u32));
     halves.extend(postings.iter().map(|posting| posting.1));
-
-    let mut words = vec![by_feature.len() as u64; 1 + halves.len().div_ceil(2)];
-    cast_slice_mut(&mut words[1..])[..halves.len()].copy_from_slice(&halves);
-    words
+    words_of(by_feature.len(), &halves)
 }
 
 impl Similarity {
@@ -77,25 +81,29 @@ impl Similarity {
         (self.0[0] as usize, cast_slice(&self.0[1..]))
     }
 
-    /// The numbers of the lemmas before `before` that have a feature.
-    fn holders(&self, feature: u32, before: LemmaId) -> &[u32] {
+    /// Where the lemmas that have a feature are listed.
+    pub fn listing(&self, feature: u32) -> Listing {
         let (count, halves) = self.parts();
-        let Ok(place) = halves[..count].binary_search(&feature) else { return &[] };
-        let starts = &halves[count..];
-        let all = &halves[starts[place] as usize..starts[place + 1] as usize];
+        let Ok(place) = halves[..count].binary_search(&feature) else { return Listing::default() };
+        Listing { start: halves[count + place], end: halves[count + place + 1] }
+    }
+
+    /// The numbers of those lemmas that come before `before`.
+    fn holders(&self, listing: Listing, before: LemmaId) -> &[u32] {
+        let all = &self.parts().1[listing.start as usize..listing.end as usize];
         &all[..all.partition_point(|&holder| holder < before.0)]
     }
 
-    /// How rare a constructor is among the statements before `before`.
-    pub fn rarity(&self, key: u32, before: LemmaId) -> f32 {
-        ((before.0 + 1) as f32 / (self.holders(key, before).len() + 1) as f32).ln()
+    /// How rare a feature is among the statements before `before`, in nats.
+    pub fn rarity(&self, listing: Listing, before: LemmaId) -> f32 {
+        ((before.0 + 1) as f32 / (self.holders(listing, before).len() + 1) as f32).ln()
     }
 
     /// For each lemma before `id`, the summed rarity of the features that it shares with `lemma`.
     pub fn scores(&self, terms: &Terms, id: LemmaId, lemma: &Lemma) -> Vec<f32> {
         let mut scores = vec![0.0; id.index()];
         for feature in features(terms, lemma) {
-            let holders = self.holders(feature, id);
+            let holders = self.holders(self.listing(feature), id);
             let share = holders.len() as f32 / id.0 as f32;
             if share < COMMON || holders.len() < 1000 {
                 let rarity = -share.ln();

@@ -1,12 +1,14 @@
 //! What is known about each lemma in the search for one theorem, before any goal is seen.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+use wide::f32x8;
 
-use super::features::last_consequent;
-use super::precedents::{Keys, Nearby};
-use super::{Library, Precedent};
+use super::Library;
+use super::profiles::{Part, contents, part};
+use super::similarity::Listing;
 use crate::term::{Context, Focus, Head, Lemma, LemmaId, TermId, Terms, Theory};
 
 /// How many traits a lemma has.
@@ -20,50 +22,6 @@ const LIKELY: usize = 500;
 pub(super) const HINT_WEIGHT: f32 = 5.0;
 /// The distances, in statements, over which a recent use fades.
 pub(super) const FADING: [f32; 2] = [15.0, 300.0];
-
-/// A subterm's shape and size.
-type Part = (u32, u16);
-
-/// The part of a lemma's traits that no theorem changes.
-pub struct Profile {
-    constructors: Box<[u32]>,
-    /// Its distinct compound subterms, largest first.
-    parts: Box<[Part]>,
-    hypotheses: Box<[Part]>,
-    consequent: Part,
-    size: u16,
-    unconstrained: usize,
-    has_conditions: bool,
-}
-
-impl Profile {
-    pub fn new(theory: &Theory, terms: &Terms, lemma: &Lemma) -> Self {
-        let part = |term: TermId| (terms[term].shape, terms[term].size);
-        let mut constructors = Vec::new();
-        let mut parts = Vec::new();
-        for &term in lemma.hypotheses.iter().chain([&lemma.conclusion]) {
-            terms.walk(term, &mut |term, node| {
-                if let Head::Constructor(_) = node.head {
-                    constructors.push(node.key);
-                    parts.extend((node.size > 1).then(|| part(term)));
-                }
-            });
-        }
-        constructors.sort_unstable();
-        constructors.dedup();
-        parts.sort_unstable_by_key(|&(shape, size)| (Reverse(size), shape));
-        parts.dedup();
-        Self {
-            constructors: constructors.as_slice().into(),
-            parts: parts.as_slice().into(),
-            hypotheses: lemma.hypotheses.iter().map(|&term| part(term)).collect(),
-            consequent: part(last_consequent(theory, terms, lemma.conclusion).0),
-            size: terms[lemma.conclusion].size,
-            unconstrained: lemma.unconstrained.len(),
-            has_conditions: !lemma.disjoint.is_empty(),
-        }
-    }
-}
 
 /// How much a lemma was used near the theorem.
 #[derive(Clone, Copy, Default)]
@@ -99,11 +57,12 @@ fn as_lemma(theory: &Theory, context: &Context, focus: Focus) -> (Terms, Lemma) 
     (terms, lemma)
 }
 
-/// The earlier statements and proofs as seen from one theorem.
+/// The earlier statements and proofs as seen from one theorem. Both views share it.
 pub struct Neighbourhood<'a> {
-    library: &'a Library,
+    pub(super) library: &'a Library,
     theorem: LemmaId,
-    own: Profile,
+    /// By lemma: how many earlier proofs use it.
+    uses: Vec<u32>,
     /// By lemma, relative to the best.
     similarity: Vec<f32>,
     usage: Vec<Usage>,
@@ -111,15 +70,17 @@ pub struct Neighbourhood<'a> {
     /// The most similar theorems with proofs, and the latest, each with its weight.
     pub(super) similar: Vec<(LemmaId, f32)>,
     pub(super) latest: Vec<(LemmaId, f32)>,
-    nearby: Nearby,
-    parts: FxHashSet<u32>,
-    /// For each constructor met so far: its rarity, and whether the theorem has it.
-    constructors: FxHashMap<u32, (f32, bool)>,
+    /// The theorem's hypotheses, and the shapes of its compound subterms.
+    hypotheses: Vec<Part>,
+    shapes: FxHashSet<u32>,
+    /// For each constructor of the profiles: its rarity. That stands first if the theorem has the
+    /// constructor, and otherwise second.
+    rarities: Vec<[f32; 2]>,
 }
 
 impl<'a> Neighbourhood<'a> {
     /// As seen from the context's step if it has one, and else from its theorem.
-    pub fn new(library: &'a Library, context: &Context) -> Self {
+    pub fn new(library: &'a Library, context: &Context) -> Arc<Self> {
         let theory = &*library.theory;
         let theorem = context.theorem;
         let step = context.focus.map(|focus| as_lemma(theory, context, focus));
@@ -134,7 +95,7 @@ impl<'a> Neighbourhood<'a> {
         }
 
         let earlier = || (0..theorem.0).rev().map(LemmaId);
-        let uses = |proof: LemmaId| library.tables.uses.row(proof.index());
+        let uses = |proof: LemmaId| library.tables.uses.of::<LemmaId>(proof);
         let mut ranked: Vec<_> =
             earlier().filter(|lemma| similarity[lemma.index()] > 0.0).collect();
         let order = |lemma: &LemmaId| Reverse((similarity[lemma.index()].to_bits(), *lemma));
@@ -144,7 +105,7 @@ impl<'a> Neighbourhood<'a> {
         }
         ranked.sort_unstable_by_key(order);
         let weights = |scale: f32| (2..).map(move |rank| scale / rank as f32);
-        let has_proof = |&proof: &LemmaId| !uses(proof).is_empty();
+        let has_proof = |&proof: &LemmaId| uses(proof).len() > 0;
         let similar = || ranked.iter().copied().filter(has_proof).take(SIMILAR).zip(weights(6.0));
         let latest: Vec<_> = earlier().filter(has_proof).take(LATEST).zip(weights(3.0)).collect();
 
@@ -188,74 +149,105 @@ impl<'a> Neighbourhood<'a> {
             likely.sort_unstable_by_key(|likely| Reverse(likely.0));
         }
 
-        let own = Profile::new(theory, terms, statement);
-        let present = |&key: &u32| (key, (library.tables.similarity.rarity(key, theorem), true));
-        Self {
+        let tables = &*library.tables;
+        let (constructors, parts) = contents(terms, statement);
+        let mut rarities = Vec::new();
+        for (key, &listing) in tables.profiles.constructors().iter().zip(&tables.constructors) {
+            let rarity = tables.similarity.rarity(listing, theorem);
+            let is_present = constructors.binary_search(key).is_ok();
+            rarities.push(if is_present { [rarity, 0.0] } else { [0.0, rarity] });
+        }
+        Arc::new(Self {
             library,
             theorem,
-            nearby: library
-                .tables
-                .precedents
-                .nearby(theorem, similar().chain(latest.iter().copied())),
+            uses: tables.uses.counts_before(theorem),
             similar: similar().collect(),
             latest,
             likely,
             similarity,
             usage,
-            parts: own.parts.iter().map(|part| part.0).collect(),
-            constructors: own.constructors.iter().map(present).collect(),
-            own,
-        }
+            hypotheses: statement.hypotheses.iter().map(|&term| part(terms, term)).collect(),
+            shapes: parts.iter().map(|&[shape, _]| shape).collect(),
+            rarities,
+        })
     }
 
     /// The traits of an earlier lemma. Stored weights depend on their order and scale.
-    pub fn traits(&mut self, lemma: LemmaId) -> [f32; TRAITS] {
-        let library = self.library;
-        let theorem = self.theorem;
-        let profile = library.profile(lemma);
-        let own = &self.own;
+    #[inline]
+    pub fn traits(&self, lemma: LemmaId) -> [f32; TRAITS] {
+        let profile = self.library.tables.profiles.get(lemma);
         let usage = self.usage[lemma.index()];
-        let uses =
-            library.tables.users[lemma.index()].partition_point(|&proof| proof < theorem) as f32;
-        let distance = (theorem.0 - lemma.0) as f32;
+        let uses = self.uses[lemma.index()] as f32;
+        let distance = (self.theorem.0 - lemma.0) as f32;
 
-        let mut shared = 0.0_f32;
-        let mut missing = 0.0_f32;
-        for &key in &profile.constructors {
-            let absent = || (library.tables.similarity.rarity(key, theorem), false);
-            let (rarity, present) = *self.constructors.entry(key).or_insert_with(absent);
-            *if present { &mut shared } else { &mut missing } += rarity;
+        let mut shared = 0.0;
+        let mut missing = 0.0;
+        for &constructor in profile.constructors {
+            let [if_present, if_absent] = self.rarities[constructor as usize];
+            shared += if_present;
+            missing += if_absent;
         }
-        let matched = || profile.hypotheses.iter().filter(|part| own.hypotheses.contains(part));
         let count = profile.hypotheses.len() as f32;
-        let known = |part: &&Part| self.parts.contains(&part.0);
-        let log_size = |part: Option<&Part>| part.map_or(0.0, |part| f32::from(part.1).ln());
+        let mut matched = 0.0;
+        let mut matched_size = 0.0;
+        for &[_, size] in profile.hypotheses.iter().filter(|it| self.hypotheses.contains(it)) {
+            matched += 1.0;
+            matched_size += size as f32;
+        }
+        let size_if_known = |&[shape, size]: &Part| self.shapes.contains(&shape).then_some(size);
+
+        let [log_uses, rate, near, far, by_similar, as_similar, log_distance, log_shared] = logs([
+            1.0 + uses,
+            1.0 + 1000.0 * uses / (distance + 100.0),
+            1.0 + usage.recent[0],
+            1.0 + usage.recent[1],
+            1.0 + usage.by_similar,
+            1.0 + usage.as_similar,
+            distance,
+            1.0 + shared,
+        ]);
+        let [log_missing, size, log_count, matched_size, part, consequent, unconstrained, _] =
+            logs([
+                1.0 + missing,
+                profile.size as f32,
+                1.0 + count,
+                1.0 + matched_size,
+                profile.parts.iter().find_map(size_if_known).unwrap_or(1) as f32,
+                size_if_known(&profile.consequent).unwrap_or(1) as f32,
+                1.0 + profile.unconstrained as f32,
+                1.0,
+            ]);
         [
             1.0,
-            uses.ln_1p() / 3.0,
+            log_uses / 3.0,
             f32::from(uses == 0.0),
-            (1000.0 * uses / (distance + 100.0)).ln_1p() / 2.0,
-            usage.recent[0].ln_1p(),
-            usage.recent[1].ln_1p() / 2.0,
-            usage.by_similar.ln_1p(),
+            rate / 2.0,
+            near,
+            far / 2.0,
+            by_similar,
             usage.by_closest / 2.0,
-            usage.as_similar.ln_1p(),
+            as_similar,
             2.0 * self.similarity[lemma.index()],
-            distance.ln() / 5.0,
-            (-(distance / 10.0).min(30.0)).exp(),
-            shared.ln_1p() / 2.0,
-            missing.ln_1p() / 2.0,
+            log_distance / 5.0,
+            if distance < 300.0 { (-distance / 10.0).exp() } else { 0.0 },
+            log_shared / 2.0,
+            log_missing / 2.0,
             f32::from(missing > 0.0),
-            f32::from(profile.size).ln() / 2.0,
-            count.ln_1p(),
+            size / 2.0,
+            log_count,
             f32::from(count == 0.0),
-            matched().map(|part| f32::from(part.1)).sum::<f32>().ln_1p() / 2.0,
-            matched().count() as f32 / count.max(1.0),
-            log_size(profile.parts.iter().find(known)) / 2.0,
-            log_size(Some(&profile.consequent).filter(known)) / 2.0,
-            (profile.unconstrained as f32).ln_1p(),
+            matched_size / 2.0,
+            matched / count.max(1.0),
+            part / 2.0,
+            consequent / 2.0,
+            unconstrained,
             f32::from(profile.has_conditions),
         ]
+    }
+
+    /// The similar proofs and the latest, each with its weight.
+    pub(super) fn nearby_proofs(&self) -> impl Iterator<Item = (LemmaId, f32)> {
+        self.similar.iter().chain(&self.latest).copied()
     }
 
     /// The likely lemmas above some weight, as [`Leads`](super::leads::Leads) takes them.
@@ -288,12 +280,16 @@ impl<'a> Neighbourhood<'a> {
 
     /// How rare a constructor is in the statements before the theorem, in nats.
     pub fn rarity(&self, key: u32) -> f32 {
-        self.library.tables.similarity.rarity(key, self.theorem)
+        let tables = &*self.library.tables;
+        match tables.profiles.constructors().binary_search(&key) {
+            Ok(place) => self.rarities[place].iter().sum(),
+            Err(_) => tables.similarity.rarity(Listing::default(), self.theorem),
+        }
     }
+}
 
-    /// Appends the precedents for `keys`, and returns a bit for each kind that has any.
-    #[inline]
-    pub fn precedents(&mut self, keys: Keys, out: &mut Vec<Precedent>) -> u64 {
-        self.library.tables.precedents.find(keys, &mut self.nearby, out)
-    }
+/// The natural logarithms of eight numbers, in about the time of one.
+#[inline]
+pub(super) fn logs(numbers: [f32; 8]) -> [f32; 8] {
+    f32x8::from(numbers).ln().to_array()
 }

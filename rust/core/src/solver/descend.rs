@@ -1,5 +1,6 @@
 //! The solver's recursion: a goal tries its moves, and a move solves its hypotheses in turn.
 
+use super::appraise::{Obstacle, Outlook};
 use super::frame::MoveFrame;
 use super::{GoalId, Move, RankedMove, Solver};
 use crate::index::Goal;
@@ -48,11 +49,11 @@ impl Solver<'_> {
             if ranked.cost > room || self.is_over(id) {
                 break;
             }
-            if self.appraised[index].is_nan() {
-                self.appraised[index] = self.appraise(id, ranked, room - ranked.cost);
-            }
-            let cost = self.appraised[index];
-            if cost <= room {
+            let outlook = self.outlooks[index]
+                .unwrap_or_else(|| self.appraise(id, ranked, room - ranked.cost));
+            self.outlooks[index] = Some(outlook);
+            let Outlook { cost, obstacle } = outlook;
+            if cost <= room && obstacle.is_none_or(|it| self.overcomes(it, room - cost, depth)) {
                 self.attempt(id, RankedMove { cost, ..ranked }, room - cost, depth);
             }
         }
@@ -66,6 +67,25 @@ impl Solver<'_> {
             }
         } else if !self.stopped {
             entry.searched = budget;
+        }
+    }
+
+    /// Searches the first subgoal of a move, and says whether it has any answer within the budget.
+    fn overcomes(&mut self, obstacle: Obstacle, budget: f32, depth: u32) -> bool {
+        let budget = budget + obstacle.refund;
+        self.search(obstacle.goal, budget, depth + 1);
+        self.proof(obstacle.goal).is_some()
+            || !self.stopped && self.table.affordable(obstacle.goal, budget).next().is_some()
+    }
+
+    /// What a proved subgoal gives back to the budget of the next. So independent subproofs add
+    /// their costs instead of multiplying their choices.
+    pub(super) fn refund(&self, subgoal: GoalId) -> f32 {
+        match self.table[subgoal].proof {
+            Some((_, spent)) if !self.context.terms[self.term(subgoal)].open => {
+                self.settings.refund * spent
+            }
+            _ => 0.0,
         }
     }
 
@@ -137,15 +157,13 @@ impl Solver<'_> {
         let term = self.term(subgoal);
         self.search(subgoal, budget, frame.depth + 1);
 
-        if let Some((step, spent)) = self.table[subgoal].proof {
-            // Independent subproofs add their costs instead of multiplying their choices.
-            let refund =
-                if self.context.terms[term].open { 0.0 } else { self.settings.refund * spent };
+        if let Some(step) = self.proof(subgoal) {
+            let refund = self.refund(subgoal);
             frame.premises[slot] = Some(step);
             self.solve_rest(frame, budget + refund, cost - refund);
         } else if self.context.terms[term].open {
             let start = self.choices.len();
-            self.table.affordable(subgoal, budget, &mut self.choices);
+            self.choices.extend(self.table.affordable(subgoal, budget));
             for index in start..self.choices.len() {
                 if self.is_over(frame.goal) {
                     break;

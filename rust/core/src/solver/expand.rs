@@ -49,7 +49,7 @@ impl Solver<'_> {
         if self.moves.len() > ranked {
             self.moves[start..].sort_by(|a, b| a.cost.total_cmp(&b.cost));
         }
-        self.appraised.resize(self.moves.len(), f32::NAN);
+        self.outlooks.resize(self.moves.len(), None);
     }
 
     fn ask_ranker(&mut self, id: GoalId, max_cost: f32) -> Appraisal {

@@ -14,7 +14,7 @@ mod ranker;
 mod table;
 mod uniform;
 
-pub use appraise::FirstSubgoal;
+pub use appraise::{FirstSubgoal, Outlook};
 pub use frame::Subgoals;
 pub use ranker::{Appraisal, Ranker, RankerFactory, log_odds};
 use rustc_hash::FxHashMap;
@@ -70,8 +70,8 @@ pub struct Solver<'a> {
     counterexamples: FxHashMap<GoalId, String>,
     /// The moves of all goals that have been ranked, each goal's in one run.
     moves: Vec<RankedMove>,
-    /// By move: its corrected cost, or NaN until that is wanted.
-    appraised: Vec<f32>,
+    /// By move: what the critic has seen of it, once that is wanted.
+    outlooks: Vec<Option<Outlook>>,
     /// A stack of the answers being tried.
     choices: Vec<(AnswerId, f32)>,
     size_limit: usize,
@@ -110,7 +110,7 @@ impl<'a> Solver<'a> {
             tactics: settings.tactics,
             counterexamples: FxHashMap::default(),
             moves: Vec::new(),
-            appraised: Vec::new(),
+            outlooks: Vec::new(),
             choices: Vec::new(),
             ticks: 0,
             next_poll: 0,
@@ -130,7 +130,7 @@ impl<'a> Solver<'a> {
         self.context.terms.bytes()
             + self.table.bytes()
             + self.calculus.bytes()
-            + self.moves.len() * (size_of::<RankedMove>() + 4)
+            + self.moves.len() * (size_of::<RankedMove>() + size_of::<Option<Outlook>>())
     }
 
     pub fn ground_goal(&mut self, term: TermId) -> GoalId {

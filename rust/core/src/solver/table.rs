@@ -158,10 +158,10 @@ impl GoalTable {
         Some(step)
     }
 
-    /// Appends the answers to goal `id` that cost at most `budget`, cheapest first.
+    /// The answers to goal `id` that cost at most `budget`, cheapest first.
     ///
     /// Costs are renormalised, so that a goal's only answer is free however hard it was to find.
-    pub fn affordable(&mut self, id: GoalId, budget: f32, out: &mut Vec<(AnswerId, f32)>) {
+    pub fn affordable(&mut self, id: GoalId, budget: f32) -> impl Iterator<Item = (AnswerId, f32)> {
         let GoalEntry { answers, shift, .. } = &mut self.entries[id.index()];
         let cost = |answer: &AnswerId| self.answers[answer.index()].cost;
         let shift = *shift.get_or_insert_with(|| {
@@ -170,8 +170,8 @@ impl GoalTable {
             let mass: f32 = answers.iter().map(|answer| (least - cost(answer)).exp()).sum();
             (mass.ln() - least).min(0.0)
         });
-        let priced = answers.iter().map(|answer| (*answer, cost(answer) + shift));
-        out.extend(priced.take_while(|&(_, cost)| cost <= budget + 1e-4));
+        let priced = answers.iter().map(move |answer| (*answer, cost(answer) + shift));
+        priced.take_while(move |&(_, cost)| cost <= budget + 1e-4)
     }
 }
 

@@ -27,7 +27,8 @@ const INLINE: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sort(pub u16);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
+#[repr(u32)]
 pub enum Head {
     /// A syntax axiom.
     Constructor(LabelId),
@@ -36,6 +37,35 @@ pub enum Head {
     /// A variable that unification may bind.
     Work(Sort, u16),
     Sequent(SequentPart),
+}
+
+impl Head {
+    /// A different number for each head. It is the head as it lies in memory, so comparing two
+    /// takes one instruction, where a derived comparison would jump on the variant.
+    #[inline]
+    fn code(self) -> u64 {
+        let (variant, value): (u32, u32) = match self {
+            Self::Constructor(label) => (0, label.0),
+            Self::Rigid(label) => (1, label.0),
+            Self::Work(sort, number) => (2, u32::from(sort.0) | u32::from(number) << 16),
+            Self::Sequent(part) => (3, part as u32),
+        };
+        u64::from(variant) | u64::from(value) << 32
+    }
+}
+
+impl PartialEq for Head {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.code() == other.code()
+    }
+}
+
+impl Hash for Head {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.code());
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +91,8 @@ pub struct Node {
 struct Layer {
     nodes: Vec<Node>,
     overflow: Vec<TermId>,
-    table: HashTable<TermId>,
+    /// Each term with its hash, so that the table can grow without reading any node.
+    table: HashTable<(TermId, u32)>,
 }
 
 impl Layer {
@@ -71,12 +102,13 @@ impl Layer {
     }
 
     #[inline]
-    fn find(&self, hash: u64, head: Head, operands: &[TermId]) -> Option<TermId> {
-        self.table.iter_hash(hash).copied().find(|&id| {
+    fn find(&self, hash: u32, head: Head, operands: &[TermId]) -> Option<TermId> {
+        let is_wanted = |&(id, _): &(TermId, u32)| {
             let node = self.node(id);
             let mut pairs = node.operands(&self.overflow).iter().zip(operands);
             node.head == head && pairs.all(|(a, b)| a == b)
-        })
+        };
+        self.table.find(widened(hash), is_wanted).map(|entry| entry.0)
     }
 }
 
@@ -91,13 +123,19 @@ impl Node {
 }
 
 #[inline]
-fn hash_of(head: Head, operands: &[TermId]) -> u64 {
+fn hash_of(head: Head, operands: &[TermId]) -> u32 {
     let mut hasher = FxHasher::default();
     head.hash(&mut hasher);
     for operand in operands.iter() {
         operand.hash(&mut hasher);
     }
-    hasher.finish()
+    hasher.finish() as u32
+}
+
+/// The table reads both ends of a hash of 64 bits.
+#[inline]
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 #[derive(Clone, Default)]
@@ -135,7 +173,7 @@ impl Terms {
 
     /// Roughly how much memory the private layer holds.
     pub fn bytes(&self) -> usize {
-        self.private.nodes.len() * (size_of::<Node>() + 8)
+        self.private.nodes.len() * (size_of::<Node>() + 12)
     }
 
     #[inline]
@@ -226,7 +264,7 @@ impl Terms {
         self.rigid_count
     }
 
-    fn push(&mut self, hash: u64, head: Head, key: u32, operands: &[TermId]) -> TermId {
+    fn push(&mut self, hash: u32, head: Head, key: u32, operands: &[TermId]) -> TermId {
         let mut node = Node {
             head,
             rigid: 0,
@@ -259,10 +297,7 @@ impl Terms {
         }
         let id = TermId(TermId::new(nodes.len()).0 | self.tag);
         nodes.push(node);
-        table.insert_unique(hash, id, |id| {
-            let node = &nodes[(id.0 & !PRIVATE) as usize];
-            hash_of(node.head, node.operands(overflow))
-        });
+        table.insert_unique(widened(hash), (id, hash), |entry| widened(entry.1));
         id
     }
 }

@@ -231,18 +231,24 @@ impl Bindings {
     }
 
     /// How many nodes of `term` are not work variables, and whether any is. Gives up past `limit`.
+    #[inline]
     pub fn solid_size(&self, terms: &Terms, term: Bound, limit: usize) -> (usize, bool) {
-        let (Bound { term, base }, slot) = self.resolve(terms, term);
-        if slot.is_some() {
-            return (0, true);
-        } else if !terms[term].open {
-            return (terms[term].size.into(), false);
+        let (term, slot) = self.resolve(terms, term);
+        let node = &terms[term.term];
+        match slot {
+            Some(_) => (0, true),
+            None if !node.open => (node.size.into(), false),
+            None => self.solid_size_of_compound(terms, term, limit),
         }
+    }
+
+    #[inline(never)]
+    fn solid_size_of_compound(&self, terms: &Terms, term: Bound, limit: usize) -> (usize, bool) {
         let mut size = 1;
         let mut open = false;
-        for &operand in terms.operands(term) {
+        for &operand in terms.operands(term.term) {
             let Some(rest) = limit.checked_sub(size) else { break };
-            let part = self.solid_size(terms, Bound::new(operand, base), rest);
+            let part = self.solid_size(terms, Bound::new(operand, term.base), rest);
             (size, open) = (size + part.0, open | part.1);
         }
         (size, open)

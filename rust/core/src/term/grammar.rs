@@ -1,7 +1,5 @@
 //! The grammar that a database's syntax axioms define.
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashMap;
 
 use super::conventions::{FORMULA, PROVABLE};
@@ -195,7 +193,7 @@ impl Grammar {
 pub fn signature(database: &Database, label: LabelId) -> String {
     let hypotheses = || database[label].frame.hypotheses.iter().map(|&label| &database[label]);
     let formulas = hypotheses().filter(|h| h.kind == Kind::Essential).chain([&database[label]]);
-    let mut text = String::new();
+    let mut text = Vec::with_capacity(256);
     let mut seen = Vec::<(Symbol, Symbol)>::new();
     for &symbol in formulas.flat_map(|statement| &statement.formula) {
         if symbol.is_variable() {
@@ -206,13 +204,13 @@ pub fn signature(database: &Database, label: LabelId) -> String {
                     seen.push((symbol, floating.expect("variables are typed").formula[0]));
                     seen.len() - 1
                 });
-            text.push_str(database.symbol_name(seen[rank].1));
-            write!(text, "{rank}").expect("a string accepts any text");
+            text.extend(database.bytes(database.declaration(seen[rank].1)));
+            text.extend(itoa::Buffer::new().format(rank).bytes());
         } else {
-            text.push_str(database.symbol_name(symbol));
+            text.extend(database.bytes(database.declaration(symbol)));
         }
-        text.push(' ');
+        text.push(b' ');
     }
     text.pop();
-    text
+    String::from_utf8(text).expect("the reader admits only ASCII")
 }

@@ -8,6 +8,7 @@ use super::{Head, TermId, Terms, Token};
 
 /// What a sequent is made of, besides formulas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
 pub enum SequentPart {
     /// A list of assumptions, and a formula.
     Sequent = 1,

@@ -46,9 +46,13 @@ struct Loaded {
 impl Workspace {
     /// Parses and indexes `database`, on the current rayon pool.
     pub fn new(database: Arc<Database>) -> Result<Self, Diagnostic<SyntaxFault>> {
-        let theory = Arc::new(Theory::new(database)?);
-        let (index, dependencies) =
-            rayon::join(|| Arc::new(Index::new(&theory)), || Dependencies::new(&theory.database));
+        let parse = || -> Result<_, Diagnostic<SyntaxFault>> {
+            let theory = Theory::new(Arc::clone(&database))?;
+            let index = Index::new(&theory);
+            Ok((Arc::new(theory), Arc::new(index)))
+        };
+        let (parsed, dependencies) = rayon::join(parse, || Dependencies::new(&database));
+        let (theory, index) = parsed?;
         let loaded = Loaded {
             theory: Arc::clone(&theory),
             index,

@@ -1,5 +1,7 @@
 //! Takes one lemma apart into clauses.
 
+use smallvec::SmallVec;
+
 use super::equational::Replacements;
 use super::{ClauseId, key};
 use crate::index::Matcher;
@@ -87,7 +89,7 @@ pub struct Form {
     /// In the same order for all forms of the clause.
     pub conditions: Vec<Condition>,
     /// The lemma's number for each of the clause's variables.
-    pub variables: Vec<u16>,
+    pub variables: SmallVec<[u16; 8]>,
     /// The conditions that were dropped, because they only carry the context.
     pub(crate) carriers: Vec<Condition>,
     /// A bit for each variable of the lemma that must be disjoint from the context.
@@ -243,7 +245,7 @@ impl FormReader<'_> {
                 conclusion,
                 is_flipped,
                 conditions: conditions.clone(),
-                variables: Vec::new(),
+                variables: SmallVec::new(),
                 carriers: carriers.clone(),
                 guards,
                 key: 0,

@@ -2,6 +2,8 @@
 //!
 //! Stored weights depend on these keys.
 
+use smallvec::SmallVec;
+
 use super::{Condition, Form};
 use crate::hash::mix_wide;
 use crate::term::Syntax;
@@ -9,17 +11,25 @@ use crate::term::{Head, Lemma, TermId, Terms};
 
 /// Orders the conditions of `form`, drops repeated ones, and sets its variables and its key.
 pub fn standardise(syntax: &Syntax, terms: &Terms, lemma: &Lemma, form: &mut Form) {
-    let mut names = Numbering { terms, numbers: [0; 64], variables: Vec::new() };
+    let mut names = Numbering { terms, numbers: [0; 64], variables: SmallVec::new(), named: 0 };
     let mut key = terms[form.conclusion].key.into();
-    for part in form.sides(syntax, terms).map_or(vec![form.conclusion], Vec::from) {
+    let sides = form.sides(syntax, terms);
+    for &part in sides.as_ref().map_or(&[form.conclusion][..], |sides| sides) {
         names.name(part);
         key = mix_wide(key, names.hash(part));
     }
-    let mut rest = std::mem::take(&mut form.conditions);
-    while let Some(next) = (0..rest.len()).min_by_key(|&at| names.of_condition(&rest[at])) {
-        let condition = rest.remove(next);
-        for &term in condition.assumptions.iter().chain([&condition.formula]) {
-            names.name(term);
+    let mut rest: Vec<_> = form.conditions.drain(..).map(|it| names.pending(it)).collect();
+    while let Some(next) = (0..rest.len()).min_by_key(|&at| rest[at].hash) {
+        let Pending { condition, variables, mut hash } = rest.remove(next);
+        let new = variables & !names.named;
+        if new != 0 {
+            for &term in condition.assumptions.iter().chain([&condition.formula]) {
+                names.name(term);
+            }
+            hash = names.of_condition(&condition);
+            for other in rest.iter_mut().filter(|other| other.variables & new != 0) {
+                other.hash = names.of_condition(&other.condition);
+            }
         }
         let says_the_same = |other: &&mut Condition| {
             (other.formula, &other.assumptions) == (condition.formula, &condition.assumptions)
@@ -28,7 +38,7 @@ pub fn standardise(syntax: &Syntax, terms: &Terms, lemma: &Lemma, form: &mut For
             Some(earlier) if earlier.reach < condition.reach => *earlier = condition,
             Some(_) => {}
             None => {
-                key = mix_wide(key, names.of_condition(&condition));
+                key = mix_wide(key, hash);
                 form.conditions.push(condition);
             }
         }
@@ -41,11 +51,22 @@ pub fn standardise(syntax: &Syntax, terms: &Terms, lemma: &Lemma, form: &mut For
     form.variables = names.variables;
 }
 
+/// A condition that has no place in the order yet.
+struct Pending {
+    condition: Condition,
+    /// A bit for each of its variables.
+    variables: u64,
+    /// Its hash under the numbers so far.
+    hash: u64,
+}
+
 struct Numbering<'a> {
     terms: &'a Terms,
     /// By variable of the lemma: its place in `variables`, counted from one, or else zero.
     numbers: [u64; 64],
-    variables: Vec<u16>,
+    variables: SmallVec<[u16; 8]>,
+    /// A bit for each of those.
+    named: u64,
 }
 
 impl Numbering<'_> {
@@ -53,9 +74,18 @@ impl Numbering<'_> {
         self.terms.work_variables(term, &mut |variable| {
             if self.numbers[usize::from(variable)] == 0 {
                 self.variables.push(variable);
+                self.named |= 1 << variable;
                 self.numbers[usize::from(variable)] = self.variables.len() as u64;
             }
         });
+    }
+
+    fn pending(&self, condition: Condition) -> Pending {
+        let mut variables = 0;
+        for &term in condition.assumptions.iter().chain([&condition.formula]) {
+            self.terms.work_variables(term, &mut |variable| variables |= 1 << variable);
+        }
+        Pending { hash: self.of_condition(&condition), variables, condition }
     }
 
     fn hash(&self, term: TermId) -> u64 {

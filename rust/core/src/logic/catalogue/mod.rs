@@ -48,6 +48,13 @@ pub struct Clause {
     pub is_vague: bool,
 }
 
+/// Two fields of a [`Form`].
+#[derive(Clone, Copy)]
+pub struct FormSource {
+    pub lemma: LemmaId,
+    pub is_flipped: bool,
+}
+
 pub struct Catalogue {
     /// The theory of the database as it was loaded.
     theory: Arc<Theory>,
@@ -57,6 +64,8 @@ pub struct Catalogue {
     pub index: index::Index,
     clauses: Vec<Clause>,
     forms: Vec<Form>,
+    /// By form. A search reads thousands of these, and few of the far larger forms.
+    sources: Vec<FormSource>,
     definitions: FxHashMap<LemmaId, Definition>,
     /// By lemma: its first form. There is one more entry for the end.
     first_forms: Vec<u32>,
@@ -75,6 +84,7 @@ impl Catalogue {
             index: index::Index::default(),
             clauses: Vec::new(),
             forms: Vec::new(),
+            sources: Vec::new(),
             definitions: FxHashMap::default(),
             first_forms: vec![0],
             congruences: FxHashMap::default(),
@@ -82,7 +92,10 @@ impl Catalogue {
         };
         let lemmas = (0..theory.lemmas().inherited().len()).into_par_iter().map(LemmaId::new);
         let readings: Vec<_> = lemmas.map(|lemma| read(theory, lemma)).collect();
-        let mut by_key = FxHashMap::default();
+        let count = readings.iter().map(|(_, forms)| forms.len()).sum();
+        catalogue.forms.reserve_exact(count);
+        catalogue.clauses.reserve_exact(count);
+        let mut by_key = FxHashMap::with_capacity_and_hasher(count, Default::default());
         for (lemma, (definition, forms)) in (0..).map(LemmaId).zip(readings) {
             if let Some(definition) = definition {
                 catalogue.definitions.insert(lemma, definition);
@@ -130,6 +143,7 @@ impl Catalogue {
             known.extend(Some((operands, form.clause)).filter(|new| !known.contains(new)));
         }
         self.clauses[form.clause.index()].forms.push(FormId::new(self.forms.len()));
+        self.sources.push(FormSource { lemma: form.lemma, is_flipped: form.is_flipped });
         self.forms.push(form);
     }
 
@@ -141,7 +155,12 @@ impl Catalogue {
     /// The forms of a clause that the context may use, the least restricted first.
     #[inline]
     pub fn usable(&self, context: &Context, clause: ClauseId) -> impl Iterator<Item = FormId> {
-        self[clause].forms.iter().copied().filter(|&form| context.may_use(self[form].lemma))
+        self[clause].forms.iter().copied().filter(|&form| context.may_use(self.source(form).lemma))
+    }
+
+    #[inline]
+    pub fn source(&self, form: FormId) -> FormSource {
+        self.sources[form.index()]
     }
 
     /// The form that a search applies.

@@ -9,6 +9,7 @@ use super::{ClauseNetwork, ClauseScorer, ColumnId, column};
 use crate::index::Unifier;
 use crate::logic::{Advice, ClauseId};
 use crate::policy::Library;
+use crate::policy::Neighbourhood;
 use crate::policy::examples::Sampling;
 use crate::proof::Outline;
 use crate::rules::{Calculus, Choice};
@@ -81,11 +82,11 @@ impl ClauseDecisions {
         let tables = library.clauses.as_deref()?;
         let outline = Outline::default();
         let context = &mut context;
-        let neighbourhood = ClauseNeighbourhood::new(library, tables, context);
+        let lemmas = Neighbourhood::new(library, context);
+        let neighbourhood = ClauseNeighbourhood::new(lemmas.clone(), tables, context);
         let mut observer = ClauseObserver::new(&library.theory, neighbourhood, context, rows);
-        let mut scorer = network.map(|network| {
-            ClauseScorer::new(library, tables, network, context, Default::default())
-        });
+        let mut scorer = network
+            .map(|network| ClauseScorer::new(lemmas, tables, network, context, Default::default()));
         let forward = observer.neighbourhood.forward();
         let (mut calculus, mut decisions) =
             decisions(library, context, &outline, &forward, text, Coverage::Searched)?;

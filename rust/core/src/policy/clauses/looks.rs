@@ -126,17 +126,20 @@ impl Looker<'_, '_, '_> {
         let size =
             |bindings: &Bindings, term| bindings.solid_size(terms, Bound::new(term, base), 200);
         let sized = |(slot, it): (usize, (TermId, Reach, bool))| {
-            (size(&self.unifier.bindings, it.0).0, slot as u32, it)
+            (size(&self.unifier.bindings, it.0), slot as u32, it)
         };
         let mut all: SmallVec<[_; 8]> = conditions.enumerate().map(sized).collect();
-        all.sort_by_key(|entry| std::cmp::Reverse(entry.0));
+        all.sort_by_key(|entry| std::cmp::Reverse(entry.0.0));
+        let start = self.unifier.bindings.mark();
         let mut counts = [0_u32; 7];
         let mut hash = 0_u32;
         let mut left = 0;
         let mut known = 0;
         let mut hardest = None;
-        for (_, slot, (formula, reach, is_nested)) in all {
-            let (solid, is_open) = size(&self.unifier.bindings, formula);
+        for &((mut solid, mut is_open), slot, (formula, reach, is_nested)) in &all {
+            if is_open && self.unifier.bindings.bound_since(start) > 0 {
+                (solid, is_open) = size(&self.unifier.bindings, formula);
+            }
             let status = if is_nested {
                 ConditionStatus::Nested
             } else {

@@ -1,12 +1,14 @@
 //! What is known about each clause in the search for one theorem, before any goal is seen.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::{CLAUSE_TRAITS, ClauseTables, ColumnId, clause};
 use crate::logic::ClauseId;
 use crate::policy::precedents::{Keys, Nearby};
-use crate::policy::traits::{FADING, HINT_WEIGHT};
-use crate::policy::{Library, Neighbourhood, Precedent, TRAITS};
+use crate::policy::traits::{FADING, HINT_WEIGHT, logs};
+use crate::policy::{Neighbourhood, Precedent, TRAITS};
 use crate::term::{Context, LemmaId};
 
 /// How many of the most similar proofs count as the theorem's twins.
@@ -15,6 +17,8 @@ const TWINS: usize = 2;
 const LIKELY: usize = 350;
 /// Every clause of this many lemmas before the theorem is a candidate.
 const RECENT: u32 = 250;
+/// After this many uses, a clause is active even if it is vague; and it is familiar.
+const USED: [u32; 2] = [2, 5];
 
 /// How much a clause was used near the theorem.
 #[derive(Clone, Copy, Default)]
@@ -31,9 +35,11 @@ impl ClauseUsage {
 }
 
 pub struct ClauseNeighbourhood<'a> {
-    pub lemmas: Neighbourhood<'a>,
+    pub lemmas: Arc<Neighbourhood<'a>>,
     pub tables: &'a ClauseTables,
     theorem: LemmaId,
+    /// By clause: how many earlier proofs use it.
+    uses: Vec<u32>,
     usage: Vec<ClauseUsage>,
     /// Bitsets of the clauses that are candidates: at most goals, and at those that very many fit.
     pub active: Vec<u64>,
@@ -47,16 +53,19 @@ pub struct ClauseNeighbourhood<'a> {
 }
 
 impl<'a> ClauseNeighbourhood<'a> {
-    pub fn new(library: &'a Library, tables: &'a ClauseTables, context: &Context) -> Self {
-        let lemmas = Neighbourhood::new(library, context);
+    pub fn new(
+        lemmas: Arc<Neighbourhood<'a>>,
+        tables: &'a ClauseTables,
+        context: &Context,
+    ) -> Self {
         let catalogue = &*tables.catalogue;
         let theorem = context.theorem;
         let count = catalogue.before(theorem).len();
         let mut usage = vec![ClauseUsage::default(); count];
-        let uses = |proof: LemmaId| tables.uses.by_proof.row(proof.index());
+        let uses = |proof: LemmaId| tables.uses.of::<ClauseId>(proof);
         let mut weights = FxHashMap::<ClauseId, f32>::default();
         for (rank, &(proof, weight)) in lemmas.similar.iter().enumerate() {
-            for &clause in uses(proof) {
+            for clause in uses(proof) {
                 usage[clause.index()].by_similar += weight;
                 usage[clause.index()].by_twins +=
                     if rank < TWINS { lemmas.similarity(proof) } else { 0.0 };
@@ -67,7 +76,7 @@ impl<'a> ClauseNeighbourhood<'a> {
             (0..theorem.0).rev().map(LemmaId).take(5 * FADING[1] as usize).enumerate()
         {
             let [near, far] = FADING.map(|length| (-(distance as f32 / length).min(30.0)).exp());
-            for &clause in uses(proof) {
+            for clause in uses(proof) {
                 let recent = &mut usage[clause.index()].recent;
                 *recent = [recent[0] + near, recent[1] + far];
                 weights.extend((distance < 100).then_some((clause, 0.0)));
@@ -92,14 +101,13 @@ impl<'a> ClauseNeighbourhood<'a> {
             weights.entry(clause).or_default();
         }
 
-        let since = |since: &[u32]| -> Vec<u64> {
+        let uses = tables.uses.counts_before(theorem);
+        let [mut active, mut familiar] = USED.map(|least| -> Vec<u64> {
             let word = |chunk: &[u32]| {
-                chunk.iter().rfold(0, |word, &first| word << 1 | u64::from(first <= theorem.0))
+                chunk.iter().rfold(0, |word, &uses| word << 1 | u64::from(uses >= least))
             };
-            since[..count].chunks(64).map(word).collect()
-        };
-        let mut active = since(&tables.used_since[0]);
-        let mut familiar = since(&tables.used_since[1]);
+            uses[..count].chunks(64).map(word).collect()
+        });
         for (at, word) in active.iter_mut().enumerate() {
             let existing = u64::MAX >> (64 - (count - 64 * at).min(64));
             *word |= existing & !tables.vague[at];
@@ -128,9 +136,20 @@ impl<'a> ClauseNeighbourhood<'a> {
             .take(TWINS)
             .map(|&(proof, _)| (proof, 4.0 * lemmas.similarity(proof).powi(2)));
         let twins = tables.precedents.nearby(theorem, twins);
-        let nearby =
-            tables.precedents.nearby(theorem, lemmas.similar.iter().chain(&lemmas.latest).copied());
-        Self { lemmas, tables, theorem, usage, active, familiar, likely, hinted, nearby, twins }
+        let nearby = tables.precedents.nearby(theorem, lemmas.nearby_proofs());
+        Self {
+            lemmas,
+            tables,
+            theorem,
+            uses,
+            usage,
+            active,
+            familiar,
+            likely,
+            hinted,
+            nearby,
+            twins,
+        }
     }
 
     /// From now on, the twins count only as two of the similar proofs.
@@ -145,14 +164,15 @@ impl<'a> ClauseNeighbourhood<'a> {
     pub fn forward(&self) -> Vec<ClauseId> {
         let uses = &self.tables.forward_uses;
         let mut near = FxHashMap::<ClauseId, f32>::default();
-        for &(proof, weight) in self.lemmas.similar.iter().chain(&self.lemmas.latest) {
-            for &clause in uses.by_proof.row(proof.index()).iter() {
+        let counts = uses.counts_before(self.theorem);
+        for (proof, weight) in self.lemmas.nearby_proofs() {
+            for clause in uses.of(proof) {
                 *near.entry(clause).or_default() += weight;
             }
         }
         near.extend(self.hinted.iter().map(|&clause| (clause, HINT_WEIGHT)));
         let weigh = |&clause: &ClauseId| {
-            let count = uses.count(clause, self.theorem) as f32;
+            let count = counts[clause.index()] as f32;
             let usage = self.usage.get(clause.index())?;
             let weight = near.get(&clause).unwrap_or(&0.0)
                 + 0.02 * count.sqrt()
@@ -166,39 +186,37 @@ impl<'a> ClauseNeighbourhood<'a> {
 
     /// How many earlier proofs use a clause.
     pub fn uses(&self, clause: ClauseId) -> usize {
-        self.tables.uses.count(clause, self.theorem)
+        self.uses[clause.index()] as usize
     }
 
     /// A rough guess at how likely a clause is, without a network.
     pub fn prior(&self, clause: ClauseId) -> f32 {
         let usage = self.usage[clause.index()];
         let lemma = self.tables.catalogue[clause].lemma;
-        let common = self
-            .tables
-            .used_since
-            .iter()
-            .filter(|since| since[clause.index()] <= self.theorem.0)
-            .count();
+        let common = USED.iter().filter(|&&least| self.uses[clause.index()] >= least).count();
         0.1 + 0.2 * common as f32 + 6.0 * usage.weight() + 3.0 * self.lemmas.nearness(lemma)
     }
 
     /// The traits of a column. Stored weights depend on their order and scale.
-    pub fn traits(&mut self, context: &Context, column: ColumnId) -> [f32; CLAUSE_TRAITS] {
+    pub fn traits(&self, context: &Context, column: ColumnId) -> [f32; CLAUSE_TRAITS] {
         let mut traits = [0.0; CLAUSE_TRAITS];
         let catalogue = &*self.tables.catalogue;
         let Some(id) = clause(column) else { return traits };
-        let Some(form) = catalogue.leading(context, id).map(|form| &catalogue[form]) else {
+        let Some(form) = catalogue.leading(context, id).map(|form| catalogue.source(form)) else {
             return traits;
         };
         let usage = self.usage[id.index()];
         let uses = self.uses(id) as f32;
         traits[..TRAITS].copy_from_slice(&self.lemmas.traits(form.lemma));
+        let [near, far] = usage.recent;
+        let counts = [uses, near, far, usage.by_similar, 0.0, 0.0, 0.0, 0.0];
+        let [log_uses, near, far, by_similar, ..] = logs(counts.map(|count| 1.0 + count));
         traits[TRAITS..].copy_from_slice(&[
-            uses.ln_1p() / 3.0,
+            log_uses / 3.0,
             f32::from(uses == 0.0),
-            usage.recent[0].ln_1p(),
-            usage.recent[1].ln_1p() / 2.0,
-            usage.by_similar.ln_1p(),
+            near,
+            far / 2.0,
+            by_similar,
             usage.by_twins,
             f32::from(form.is_flipped),
             f32::from(catalogue[id].is_vague),

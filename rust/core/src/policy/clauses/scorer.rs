@@ -1,5 +1,7 @@
 //! Scores the moves at a goal of the clause view, and turns the best scores into costs.
 
+use std::sync::Arc;
+
 use super::looks::{Features, Looker};
 use super::neighbourhood::ClauseNeighbourhood;
 use super::observer::ClauseObserver;
@@ -9,7 +11,7 @@ use super::{
 };
 use crate::index::{Situation, Unifier};
 use crate::logic::Advice;
-use crate::policy::Library;
+use crate::policy::Neighbourhood;
 use crate::policy::columns::{ColumnId, Columns};
 use crate::policy::network::Scratch;
 use crate::policy::scores::{favour, greatest, within};
@@ -23,7 +25,7 @@ pub struct ClauseScorer<'a> {
     settings: RankingSettings,
     network: &'a ClauseNetwork,
     pub(super) observer: ClauseObserver<'a>,
-    columns: Columns,
+    columns: Columns<'a>,
     scratch: Scratch,
     query: Vec<f32>,
     /// The kinds of move and then the candidates, and their first scores.
@@ -51,25 +53,21 @@ struct ScoredMove {
 
 impl<'a> ClauseScorer<'a> {
     pub fn new(
-        library: &'a Library,
+        lemmas: Arc<Neighbourhood<'a>>,
         tables: &'a ClauseTables,
         network: &'a ClauseNetwork,
         context: &Context,
         settings: RankingSettings,
     ) -> Self {
-        let mut neighbourhood = ClauseNeighbourhood::new(library, tables, context);
+        let theory = &*lemmas.library.theory;
+        let mut neighbourhood = ClauseNeighbourhood::new(lemmas, tables, context);
         if !settings.twins || context.focus.is_some_and(|focus| !focus.follows_twins) {
             neighbourhood.forget_twins();
         }
         let count = Choice::KINDS + tables.catalogue.before(context.theorem).len();
         Self {
-            observer: ClauseObserver::new(
-                &library.theory,
-                neighbourhood,
-                context,
-                network.network.rows(),
-            ),
-            columns: Columns::new(count, CLAUSE_TRAITS, network.network.lemma_width()),
+            observer: ClauseObserver::new(theory, neighbourhood, context, network.network.rows()),
+            columns: Columns::new(count, CLAUSE_TRAITS, network.network.learned_rows()),
             settings,
             network,
             scratch: Scratch::default(),
@@ -109,10 +107,10 @@ impl<'a> ClauseScorer<'a> {
     /// The similar and the latest theorems whose proofs have been read, the weightiest first.
     pub fn nearby_theorems(&self) -> Vec<LemmaId> {
         let lemmas = &self.observer.neighbourhood.lemmas;
-        let mut weighted: Vec<_> = lemmas.similar.iter().chain(&lemmas.latest).collect();
+        let mut weighted: Vec<_> = lemmas.nearby_proofs().collect();
         weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut theorems = Vec::new();
-        for &(theorem, _) in weighted {
+        for (theorem, _) in weighted {
             if !theorems.contains(&theorem) {
                 theorems.push(theorem);
             }
@@ -133,12 +131,12 @@ impl<'a> ClauseScorer<'a> {
             &mut self.scratch,
             &mut self.query,
         );
-        let ClauseObserver { neighbourhood, candidates, precedents, .. } = &mut self.observer;
+        let ClauseObserver { neighbourhood, candidates, precedents, .. } = &self.observer;
         self.listed.clear();
         self.listed.extend((0..Choice::KINDS).map(ColumnId::new));
         self.listed.extend(candidates.iter().map(|&clause| column(Choice::Clause(clause))));
         let catalogue = &*neighbourhood.tables.catalogue;
-        let row = |column| network.lemma_row(column_key(catalogue, column));
+        let row = |column| network.learned_rows().place(column_key(catalogue, column));
         self.columns.score(
             &self.listed,
             &self.query,

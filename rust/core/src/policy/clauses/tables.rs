@@ -4,50 +4,17 @@ use std::sync::Arc;
 
 use super::features::keys;
 use super::{ColumnId, clause, column};
-use crate::Ragged;
 use crate::index::Index;
 use crate::logic::{Catalogue, ClauseId};
 use crate::policy::chunk::{ListKind, Pair, Reading};
 use crate::policy::precedents::Precedents;
 use crate::policy::readings::Reader;
+use crate::policy::uses::Uses;
 use crate::proof::Outline;
 use crate::rules::Choice;
 use crate::solver::{sequent_limit, size_limit};
 use crate::stored::{ClauseDecision, Coverage, replay, replaying};
 use crate::term::{Context, LemmaId, Theory};
-
-/// Which proofs use which clauses.
-pub struct Uses {
-    /// By proof, each clause once.
-    pub by_proof: Ragged<ClauseId>,
-    /// By clause, in order.
-    by_clause: Vec<Vec<LemmaId>>,
-}
-
-impl Uses {
-    fn new(by_proof: Ragged<ClauseId>, clauses: usize) -> Self {
-        let mut by_clause = vec![Vec::new(); clauses];
-        for (proof, used) in (0..).map(LemmaId).zip(by_proof.rows()) {
-            for clause in used.iter() {
-                by_clause[clause.index()].push(proof);
-            }
-        }
-        Self { by_proof, by_clause }
-    }
-
-    /// How many proofs before `theorem` use a clause.
-    pub fn count(&self, clause: ClauseId, theorem: LemmaId) -> usize {
-        self.by_clause[clause.index()].partition_point(|&proof| proof < theorem)
-    }
-
-    /// By clause: the first theorem for which it has been used `count` times.
-    fn since(&self, count: usize) -> Vec<u32> {
-        self.by_clause
-            .iter()
-            .map(|proofs| proofs.get(count - 1).map_or(u32::MAX, |it| it.0 + 1))
-            .collect()
-    }
-}
 
 pub struct ClauseTables {
     pub catalogue: Arc<Catalogue>,
@@ -57,8 +24,6 @@ pub struct ClauseTables {
     pub(super) forward_uses: Uses,
     /// The clauses that have such a use.
     pub(super) forward: Vec<ClauseId>,
-    /// By clause: the first theorem for which it has been used twice, and five times.
-    pub(super) used_since: [Vec<u32>; 2],
     /// Bitsets of the clauses that are equational, vague, and without conditions.
     pub(super) equational: Vec<u64>,
     pub(super) vague: Vec<u64>,
@@ -99,10 +64,10 @@ impl ClauseTables {
         let readings =
             reader.read_all(theory, end, "clauses", |proof| read(proof).unwrap_or_default());
         let clauses = catalogue.before(end);
-        let uses = Uses::new(readings.lists(ListKind::Uses, end), clauses.len());
-        let forward_uses = Uses::new(readings.lists(ListKind::ForwardUses, end), clauses.len());
+        let uses = Uses::new(&readings, ListKind::Uses, end, clauses.len());
+        let forward_uses = Uses::new(&readings, ListKind::ForwardUses, end, clauses.len());
         let goes_forwards = |&id: &ClauseId| {
-            forward_uses.count(id, end) > 0
+            forward_uses.totals()[id.index()] > 0
                 && catalogue[id].forms.iter().any(|&form| catalogue.goes_forwards(theory, form))
         };
         let set = |is_member: &dyn Fn(&crate::logic::Clause) -> bool| {
@@ -114,7 +79,6 @@ impl ClauseTables {
         Self {
             precedents: Precedents::new(readings, ColumnId::new(Choice::KINDS + clauses.len() - 1)),
             forward: (0..clauses.len()).map(ClauseId::new).filter(goes_forwards).collect(),
-            used_since: [2, 5].map(|count| uses.since(count)),
             equational: set(&|clause| clause.is_equational),
             vague: set(&|clause| clause.is_vague),
             unconditional: set(&|clause| catalogue[clause.forms[0]].conditions.is_empty()),
@@ -126,7 +90,7 @@ impl ClauseTables {
 
     /// The key of each column's row.
     pub fn column_keys(&self) -> Vec<u64> {
-        let count = Choice::KINDS + self.used_since[0].len();
+        let count = Choice::KINDS + self.uses.totals().len();
         (0..count).map(|number| super::column_key(&self.catalogue, ColumnId::new(number))).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Ragged;
 use crate::index::{LemmaSet, Unifier};
-use crate::policy::{Decision, Library, Observer, Policy, Scorer, replay};
+use crate::policy::{Decision, Library, Neighbourhood, Observer, Policy, Scorer, replay};
 use crate::proof::ProofSource;
 use crate::solver::{Move, Situation};
 use crate::term::{Context, LemmaId};
@@ -48,7 +48,7 @@ impl Decisions {
         decisions.truncate(sampling.most);
 
         let context = &*context;
-        let mut observer = Observer::new(library, context, rows);
+        let mut observer = Observer::new(Neighbourhood::new(library, context), context, rows);
         let mut set = LemmaSet::default();
         let mut unifier = Unifier::default();
         let mut out = Self {
@@ -99,7 +99,12 @@ impl Decisions {
 
     /// The scores that the search would compute, as `[decisions, columns]`.
     pub fn native_scores(&self, policy: &Policy, context: &Context) -> Vec<f32> {
-        let mut scorer = Scorer::new(policy, context, Default::default());
+        let mut scorer = Scorer::new(
+            policy,
+            Neighbourhood::new(&policy.library, context),
+            context,
+            Default::default(),
+        );
         let mut scores = Vec::new();
         for &situation in &self.situations {
             scores.extend(scorer.score(context, situation, &self.lemmas));

@@ -1,5 +1,6 @@
 //! The decisions in a proof as text, for models that are trained outside mmcore.
 
+use crate::policy::Neighbourhood;
 use crate::policy::clauses::{self, ClauseNeighbourhood};
 use crate::policy::{Decision, Library, replay};
 use crate::proof::{Outline, ProofSource};
@@ -36,8 +37,12 @@ pub fn clause_rows(
     let outline = Outline::default();
     let mut context = Context::new(theory, theorem);
     let text = proofs.text(theory, theorem)?;
-    let forward =
-        ClauseNeighbourhood::new(library, library.clauses.as_deref()?, &context).forward();
+    let forward = ClauseNeighbourhood::new(
+        Neighbourhood::new(library, &context),
+        library.clauses.as_deref()?,
+        &context,
+    )
+    .forward();
     let (mut calculus, decisions) =
         clauses::decisions(library, &mut context, &outline, &forward, text, Coverage::Whole)?;
     let row = |ClauseDecision { situation, choice, depth, .. }| {

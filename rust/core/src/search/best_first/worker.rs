@@ -244,7 +244,7 @@ impl<'a> BestFirstWorker<'a> {
         goal: GoalId,
         ranked: RankedMove,
     ) -> Option<ApplicationId> {
-        let cost = self.solver.appraise(goal, ranked, self.settings.first_budget);
+        let cost = self.solver.appraise(goal, ranked, self.settings.first_budget).cost;
         let (subgoals, detail) = match ranked.choice {
             Move::Hypothesis(_) => return None,
             Move::Decide => Default::default(),

@@ -5,23 +5,21 @@
 use smallvec::SmallVec;
 
 use super::guide::check;
-use super::{Goals, Guide, GuideError, Proposals, moves};
+use super::{Goals, Guide, GuideError, Proposals};
 use crate::Ragged;
 use crate::database::LabelId;
 use crate::index::Index;
 use crate::search::tree::{ApplicationId, GoalNodeId, Tree};
-use crate::solver::RankedMove;
 use crate::term::Token;
 use crate::term::{LemmaId, Theory};
 
 /// A log probability, and the tokens of the values for a lemma's unconstrained variables.
 pub(super) type ScoredValues = (f32, Box<[Token]>);
 
-/// What a pass is waiting for. The last field of each is filled in with the answer.
+/// What a pass is waiting for. Proposals and payoffs are filled in with the answer.
 pub(super) enum GuideQuestion {
     Theorems {
         node_id: GoalNodeId,
-        moves: Box<[RankedMove]>,
     },
     Substitutions {
         node_id: GoalNodeId,
@@ -40,8 +38,10 @@ pub(super) enum GuideQuestion {
 #[derive(Default)]
 pub(super) struct Questions {
     pub list: Vec<GuideQuestion>,
-    /// For each unanswered [`GuideQuestion::Theorems`]: its viable lemmas.
+    /// For each [`GuideQuestion::Theorems`]: its viable lemmas.
     pub candidates: Ragged<LemmaId>,
+    /// The answer for each of those. The threads rank them, since the guide has only one.
+    pub logits: Vec<f32>,
     /// For each unanswered [`GuideQuestion::Substitutions`]: the values that its goal gives.
     pub known: Ragged<Token>,
 }
@@ -98,15 +98,15 @@ impl GuideBatch {
         let mut proposals = proposals.into_iter();
         let mut payoffs = payoffs.into_iter();
         let mut total = 0;
-        for Asker { questions: Questions { list, candidates, known }, .. } in askers {
-            let mut rows = candidates.rows();
+        for Asker { questions, .. } in askers {
+            let Questions { list, candidates, logits: own_logits, known } = questions;
+            logits
+                .split_off(..candidates.values().len())
+                .unwrap_or_default()
+                .clone_into(own_logits);
             for question in &mut *list {
                 match question {
-                    GuideQuestion::Theorems { moves: own, .. } => {
-                        let lemmas = rows.next().unwrap_or_default();
-                        let logits = logits.split_off(..lemmas.len()).unwrap_or_default();
-                        *own = moves::from_logits(lemmas, logits)
-                    }
+                    GuideQuestion::Theorems { .. } => {}
                     GuideQuestion::Substitutions { proposals: own, .. } => {
                         *own = proposals.next().unwrap_or_default()
                     }
@@ -115,8 +115,6 @@ impl GuideBatch {
                     }
                 }
             }
-            drop(rows);
-            candidates.clear();
             known.clear();
             total += list.len() as u32;
         }
@@ -141,7 +139,7 @@ impl GuideBatch {
         let mut candidates = asker.questions.candidates.rows();
         for question in &asker.questions.list {
             match question {
-                GuideQuestion::Theorems { node_id, .. } => {
+                GuideQuestion::Theorems { node_id } => {
                     if let Some(lemmas) = candidates.next().filter(|lemmas| !lemmas.is_empty()) {
                         add(&mut self.ranked, *node_id);
                         let labels = &index.labels[..];

@@ -10,7 +10,7 @@ use super::GuideError;
 use super::batch::{GuideQuestion, Questions, ScoredValues};
 use super::choices::Choices;
 use super::last_step::{LastStep, LastStepCache};
-use super::moves::Sorted;
+use super::moves::{Sorted, from_logits};
 use crate::arrays::spell_substitution;
 use crate::index::{Index, Matcher, Viable};
 use crate::search::tree::{
@@ -272,7 +272,7 @@ impl GuidedWorker {
         self.viable.find_lemmas(shared.theory, shared.index, &self.context, goal);
         self.questions.candidates.push_slice(&self.viable.lemmas);
         self.expanded += 1;
-        self.questions.list.push(GuideQuestion::Theorems { node_id, moves: Box::default() });
+        self.questions.list.push(GuideQuestion::Theorems { node_id });
     }
 
     fn ask_substitutions(
@@ -300,10 +300,15 @@ impl GuidedWorker {
         let tree = shared.tree;
         let room = std::mem::take(&mut self.answered);
         let mut answered = std::mem::replace(&mut self.questions.list, room);
+        let mut row = 0;
         for question in answered.drain(..) {
             match question {
-                GuideQuestion::Theorems { node_id, moves } => {
-                    tree[node_id].publish(moves);
+                GuideQuestion::Theorems { node_id } => {
+                    let Questions { candidates, logits, .. } = &self.questions;
+                    let lemmas = candidates.row(row);
+                    let logits = &logits[candidates.offsets()[row]..][..lemmas.len()];
+                    tree[node_id].publish(from_logits(lemmas, logits));
+                    row += 1;
                     self.expand(shared, node_id);
                 }
                 GuideQuestion::Substitutions { node_id, lemma, cost, proposals } => {
@@ -319,6 +324,7 @@ impl GuidedWorker {
             }
         }
         self.answered = answered;
+        self.questions.candidates.clear();
         self.report(shared);
         Ok(())
     }
