@@ -22,17 +22,19 @@ fn verifying(criterion: &mut Criterion, path: &str) {
             let database = Database::open(path.as_ref()).expect("set.mm reads");
             assert!(pool(threads).install(|| kernel::verify(&database)).errors.is_empty());
         };
-        let knife = || {
-            // `autosplit` would let it use both threads, but it then copies its table of names
-            // for each part of the file, and takes several times as long.
-            let options = DbOptions { jobs: threads, ..DbOptions::default() };
-            let mut database = metamath_rs::Database::new(options);
-            database.parse(path.to_owned(), Vec::new());
-            database.verify_pass();
-            assert!(database.diag_notations().is_empty());
-        };
         group.bench_function(format!("ours={threads}"), |bencher| bencher.iter(ours));
-        group.bench_function(format!("knife={threads}"), |bencher| bencher.iter(knife));
+
+        // Only `autosplit` lets it use a second thread on one file, but that has a cost of its own.
+        for (name, autosplit) in [("knife", false), ("knife-autosplit", true)] {
+            let knife = || {
+                let options = DbOptions { jobs: threads, autosplit, ..DbOptions::default() };
+                let mut database = metamath_rs::Database::new(options);
+                database.parse(path.to_owned(), Vec::new());
+                database.verify_pass();
+                assert!(database.diag_notations().is_empty());
+            };
+            group.bench_function(format!("{name}={threads}"), |bencher| bencher.iter(knife));
+        }
     }
     group.finish();
 }

@@ -91,8 +91,10 @@ def report_core(criterion: Path) -> None:
         return float(1e9 * count / estimates["median"]["point_estimate"])
 
     for threads, name in (1, "one thread"), (2, "two threads"):
-        ours, knife = (1 / rate(f"verify/{who}={threads}") for who in ("ours", "knife"))
-        baseline = f"`metamath-knife`, {knife:.2f} s"
+        ours = 1 / rate(f"verify/ours={threads}")
+        whole, split = (1 / rate(f"verify/{who}={threads}") for who in ("knife", "knife-autosplit"))
+        baseline = f"`metamath-knife`, {whole:.2f} s, or {split:.2f} s with `autosplit`"
+        knife = min(whole, split)
         row(f"Load and verify in the library, {name}", f"{ours:.2f} s", baseline, knife / ours)
 
 
