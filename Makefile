@@ -52,7 +52,7 @@ test-rust:
 bench: .venv/dev $(NATIVE)
 	export SET_MM="$${SET_MM:-$$($(BIN)/mmcore fetch)}" \
 	&& cargo bench --locked -p mmcore-benches \
-	&& $(BIN)/python benches/speed.py "$$SET_MM" "$${BLINDED_MM:-$$SET_MM}" target
+	&& $(BIN)/python benches/speed.py "$$SET_MM" target
 
 wheel: .venv/dev
 	$(BIN)/maturin build --release --locked --out dist

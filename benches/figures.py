@@ -15,6 +15,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 import click
 import psutil
@@ -52,6 +53,7 @@ OTHER_DATABASES = ("iset.mm", "nf.mm", "ql.mm", "hol.mm")
 class Run:
     folder: Path
     databases: Path
+    later: tuple[Path, Path] | None
     problems: tuple[tuple[Path, float], ...]
     thinning: int
     """Each sample of theorems is this many times smaller than that of the docs."""
@@ -86,18 +88,16 @@ class Run:
         judge("check", self.databases / database, results, split, every)
         return rate_cells(results)
 
-    def prove(self, name: str, problems: Path, seconds: float, settings: str = "") -> list[str]:
+    def prove(
+        self, name: str, problems: Path, seconds: float, *options: str, settings: str = ""
+    ) -> list[str]:
         """The same for the open theorems of a file that is read after set.mm."""
         joined = self.folder / f"with-{problems.name}"
         write_atomically(joined, self.set_mm.read_bytes() + b"\n" + problems.read_bytes())
         known = set(mmcore.Database(self.set_mm).labels)
         labels = [it for it in mmcore.Database(joined).open_theorems() if it not in known]
         results = self.folder / f"{name}.jsonl"
-        options = "--no-open-lemmas", "--no-tidy", "--no-rules", "--time", seconds
-        command = "prove", joined, *labels[:: self.thinning], *options, "--results", results
-        results.unlink(missing_ok=True)
-        # The command's status is not zero if a problem stays open.
-        python("-m", "mmcore", *command, check=False, MMCORE_SETTINGS=settings)
+        prove(joined, labels[:: self.thinning], seconds, results, *options, settings=settings)
         if self.thinning == 1:
             judge("problems", self.set_mm, problems, results)
         else:
@@ -117,6 +117,22 @@ def output(*command: object, check: bool = True, **environment: str) -> str:
 
 def python(*arguments: object, check: bool = True, **environment: str) -> str:
     return output(sys.executable, *arguments, check=check, **environment)
+
+
+def prove(
+    database: Path,
+    labels: list[str],
+    seconds: float,
+    results: Path,
+    *options: str,
+    settings: str = "",
+) -> None:
+    """Search for each theorem afresh, without set.mm's rules and without open theorems."""
+    results.unlink(missing_ok=True)
+    command = "prove", database, *labels, "--time", seconds, "--results", results
+    freedom = "--no-open-lemmas", "--no-rules"
+    # The command's status is not zero if a theorem stays open.
+    python("-m", "mmcore", *command, *freedom, *options, check=False, MMCORE_SETTINGS=settings)
 
 
 def judge(*arguments: object) -> None:
@@ -169,13 +185,28 @@ def rates(run: Run) -> Iterator[str]:
     yield quoted(python(BENCHES / "rates.py", run.set_mm, run.folder / "rates.png", *results))
 
 
+def newer(run: Run) -> Iterator[str]:
+    """Theorems that a later set.mm adds, at 1 s"""
+    if run.later is None:
+        yield "This needs `--later`."
+        return
+    database, labels = run.later
+    added = labels.read_text(encoding="utf-8").split()
+    results = run.folder / "newer.jsonl"
+    prove(database, added[:: 12 * run.thinning], 1, results, "--no-tidy")
+    judge("check", database, results)
+    yield head(*RATE_COLUMNS)
+    yield row(*rate_cells(results))
+
+
 def parts(run: Run) -> Iterator[str]:
     """What each part adds, on validation at 0.3 s and on the first set of problems"""
     yield head("Without", "Validation", *(path.name for path, _ in run.problems[:1]))
     for number, (part, settings) in enumerate(ABLATIONS.items()):
         rates = run.evaluate(f"part-{number}", 0.3, 6, split="valid", settings=settings)[:1]
         for path, seconds in run.problems[:1]:
-            rates += run.prove(f"part-{number}-problems", path, seconds, settings)[:1]
+            name = f"part-{number}-problems"
+            rates += run.prove(name, path, seconds, "--no-tidy", settings=settings)[:1]
         yield row(part, *rates)
 
 
@@ -188,9 +219,15 @@ def databases(run: Run) -> Iterator[str]:
 
 def problems(run: Run) -> Iterator[str]:
     """Sets of problems"""
-    yield head("Problems", "Budget", *RATE_COLUMNS)
+    sizes = "Bytes in all", "Median bytes", "Most bytes", "Median seconds"
+    yield head("Problems", "Budget", *RATE_COLUMNS, *sizes)
     for number, (path, seconds) in enumerate(run.problems):
-        yield row(path.name, f"{seconds:g} s", *run.prove(f"problems-{number}", path, seconds))
+        rates = run.prove(f"problems-{number}", path, seconds)
+        results = [result for _, result in read_results(run.folder / f"problems-{number}.jsonl")]
+        lengths = [len(result.proof) for result in results if result.proof] or [0]
+        spent = median(result.seconds for result in results)
+        cells = (f"{size:,.0f}" for size in (sum(lengths), median(lengths), max(lengths)))
+        yield row(path.name, f"{seconds:g} s", *rates, *cells, f"{spent:.2f}")
 
 
 def outlines(run: Run) -> Iterator[str]:
@@ -205,10 +242,8 @@ def outlines(run: Run) -> Iterator[str]:
 
 
 def shortening(run: Run) -> Iterator[str]:
-    """Shortening, at 0.03 s"""
-    chosen = ["~mathbox"]
-    if run.thinning > 1:
-        chosen = mmcore.Database(run.set_mm).theorems()[:: run.thinning]
+    """Shortening every 12th of the first 26,000 theorems, at 0.03 s"""
+    chosen = mmcore.Database(run.set_mm).theorems()[: 26_000 : 12 * run.thinning]
     options = "--time", 0.03, "--threads", 1, "--results", run.folder / "shortening.jsonl"
     said = python("-m", "mmcore", "shorten", run.set_mm, *chosen, *options)
     yield said.splitlines()[-1]
@@ -233,15 +268,12 @@ def tidying(run: Run) -> Iterator[str]:
 
 
 def holophrasm(run: Run) -> Iterator[str]:
-    """Holophrasm, at 10 s"""
-    yield head("Beams", *RATE_COLUMNS)
-    results = []
-    for widths in (1, 5, 20), (5,):
-        name = f"holophrasm-{len(widths)}"
-        options = "--model=holophrasm", *(f"--beam={width}" for width in widths)
-        yield row(", ".join(map(str, widths)), *run.evaluate(name, 10, 12, options=options))
-        results.append(run.folder / f"{name}.jsonl")
-    yield quoted(python(BENCHES / "holophrasm.py", run.set_mm, "holophrasm", "test", *results))
+    """Holophrasm, at 10 s that three beam widths share"""
+    options = "--model=holophrasm", "--beam=1", "--beam=5", "--beam=20"
+    yield head(*RATE_COLUMNS)
+    yield row(*run.evaluate("holophrasm", 10, 12, options=options))
+    results = run.folder / "holophrasm.jsonl"
+    yield quoted(python(BENCHES / "holophrasm.py", run.set_mm, "holophrasm", "test", results))
 
 
 def finding(run: Run) -> Iterator[str]:
@@ -261,14 +293,7 @@ def speed(run: Run) -> Iterator[str]:
     yield quoted(python("-m", "mmcore", "bench", run.set_mm))
     manifest, target = BENCHES / "Cargo.toml", BENCHES.parent / "target"
     output("cargo", "bench", "--locked", "--manifest-path", manifest, SET_MM=str(run.set_mm))
-    yield python(BENCHES / "speed.py", run.set_mm, run.blinded(), target)
-
-
-def newcomers(run: Run) -> Iterator[str]:
-    """Theorems newer than all of training, at 1 s"""
-    said = python(BENCHES / "newcomers.py", run.blinded(), run.folder / "newcomers")
-    judge("check", run.set_mm, run.folder / "newcomers" / "results.jsonl")
-    yield said.splitlines()[-1]
+    yield python(BENCHES / "speed.py", run.set_mm, target)
 
 
 Section = Callable[[Run], Iterator[str]]
@@ -279,6 +304,7 @@ SECTIONS: dict[str, Section] = {
     for section in (
         twins,
         rates,
+        newer,
         parts,
         databases,
         problems,
@@ -290,7 +316,6 @@ SECTIONS: dict[str, Section] = {
         finding,
         latency,
         speed,
-        newcomers,
     )
 }
 
@@ -311,6 +336,7 @@ def circumstances(run: Run) -> dict[str, str]:
         "Machine": f"{processor()}, {os.cpu_count()} cores, {memory:.0f} GB, {platform.system()}",
         "Python": platform.python_version(),
         "Samples": "whole" if run.thinning == 1 else f"{run.thinning} times smaller",
+        "Later set.mm": run.later[0].name if run.later else "",
         "Problems": ", ".join(f"{path.name} at {time:g} s" for path, time in run.problems),
         "Proofs checked by": "the judge" if os.environ.get("MMCORE_JUDGE") else "the kernel alone",
     }
@@ -353,6 +379,12 @@ def write_page(run: Run, header: dict[str, str]) -> None:
     help="The folder of set.mm and the others, as Debian's metamath-databases has them.",
 )
 @click.option(
+    "--later",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    nargs=2,
+    help="A later version of set.mm, and a file of the labels of its new theorems.",
+)
+@click.option(
     "--problems",
     type=(click.Path(exists=True, dir_okay=False, path_type=Path), float),
     multiple=True,
@@ -368,6 +400,7 @@ def write_page(run: Run, header: dict[str, str]) -> None:
 def main(
     folder: Path,
     databases: Path,
+    later: tuple[Path, Path] | None,
     problems: tuple[tuple[Path, float], ...],
     only: tuple[str, ...],
     thinning: int,
@@ -376,7 +409,7 @@ def main(
         raise click.ClickException("the figures are those of the defaults: unset MMCORE_SETTINGS")
     if shutil.which("metamath") is None:
         raise click.ClickException("the baselines need `metamath` on the path")
-    run = Run(folder.resolve(), databases.resolve(), problems, thinning)
+    run = Run(folder.resolve(), databases.resolve(), later, problems, thinning)
     header = claim(run)
     for name in only or SECTIONS:
         path = run.folder / f"{name}.md"

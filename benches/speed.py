@@ -1,7 +1,6 @@
 """Prints the table of speeds, each beside its baseline. `make bench` prepares and runs it.
 
-Usage: speed.py SET_MM BLINDED TARGET. BLINDED is set.mm, or a copy without its test proofs.
-TARGET is where `cargo bench` left its figures, and gets the test split's results, `bench.jsonl`.
+Usage: speed.py SET_MM TARGET. TARGET is where `cargo bench` left its figures.
 """
 
 import json
@@ -14,10 +13,9 @@ from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter, sleep
+from time import perf_counter
 
 import numpy as np
-import psutil
 from copies import write_copies
 
 import mmcore
@@ -99,15 +97,21 @@ def report_core(criterion: Path) -> None:
 
 
 def time_search(path: Path) -> None:
-    """The first three rows of `mmcore bench`."""
-    queries, native, in_numpy = islice(speed.rates(mmcore.Database(path, threads=2), 10), 3)
+    """The first three rows of `mmcore bench`, beside Holophrasm's own code."""
+    queries, native, in_numpy = islice(speed.rates(mmcore.Database(path, threads=1), 5), 3)
     for rate, theirs in (queries, QUERIES), (native, STAND_IN_PASSES), (in_numpy, STAND_IN_PASSES):
         ours = rate.one_thread
         row(rate.work, f"{ours:,.0f}/s", f"Holophrasm, {theirs}/s", ours / theirs)
-    two = native.all_threads or 0
-    row(
-        "Stand-ins, two threads in one tree", f"{two:,.0f}/s", "One thread", two / native.one_thread
-    )
+
+
+def time_long_searches(path: Path) -> None:
+    """Two threads in one tree, at the paper's number of passes."""
+    databases = [mmcore.Database(path, threads=threads) for threads in (1, 2)]
+    for name, make in ("Stand-ins", speed.stand_in_passes), ("NumPy", speed.numpy_passes):
+        works = [make(speed.THEOREMS.split(), 10_000, database) for database in databases]
+        one, two = speed.measure(works, 15)
+        work = f"{name} at 10,000 passes, two threads in one tree"
+        row(work, f"{two:,.0f}/s", f"One thread, {one:,.0f}/s", two / one)
 
 
 def time_networks(path: Path, folder: Path) -> None:
@@ -146,25 +150,7 @@ def time_default(path: Path) -> None:
         row(work, f"{two:,.0f}/s", f"One thread, {one:,.0f}/s", two / one)
 
 
-def time_split(path: Path, results: Path) -> None:
-    """The whole test split, with the memory that its process holds as it goes."""
-    results.unlink(missing_ok=True)
-    settings = "--split", "test", "--time", "0.4", "--threads", "2", "--results", results
-    sizes = []
-    with psutil.Popen([*OURS, "evaluate", path, *settings], stdout=subprocess.DEVNULL) as child:
-        while child.poll() is None:
-            if results.exists() and results.stat().st_size and (size := child.memory_info().rss):
-                sizes.append(size / 1e9)
-            sleep(0.25)
-    if child.returncode:
-        sys.exit("the evaluation failed")
-    proved = [json.loads(line)["proof"] is not None for line in results.read_bytes().splitlines()]
-    peaks = ", ".join(f"{part.max():.2f}" for part in np.array_split(sizes, 5))
-    print(f"| Test theorems proved in 0.4 s | {np.mean(proved):.1%} of {len(proved):,} | | |")
-    print(f"| Peak memory in each fifth of that run | {peaks} GB | | |")
-
-
-def main(set_mm: str, blinded: str, target: str) -> None:
+def main(set_mm: str, target: str) -> None:
     path = Path(set_mm)
     print("| Work | mmcore | Baseline | Times as fast |\n|---|---|---|---|")
     with TemporaryDirectory() as folder:
@@ -172,12 +158,12 @@ def main(set_mm: str, blinded: str, target: str) -> None:
         time_copies(path, Path(folder))
         report_core(Path(target) / "criterion")
         time_search(path)
+        time_long_searches(path)
         time_networks(path, Path(folder))
     time_default(path)
-    time_split(Path(blinded), Path(target) / "bench.jsonl")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     main(*sys.argv[1:])

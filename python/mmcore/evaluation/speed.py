@@ -51,18 +51,15 @@ def rates(database: Database, seconds: float) -> Iterator[Rate]:
     few = THEOREMS.split() if is_set_mm else _spread(labels, 10)
 
     def rate(name: str, make: Callable[[Database], Work]) -> Rate:
-        one, *others = _measure([make(each) for each in databases], seconds)
+        one, *others = measure([make(each) for each in databases], seconds)
         return Rate(name, one, others[0] if others else None)
 
     yield rate("Viability queries", partial(_queries, early[::10][:1000]))
-    yield rate("Passes with stand-in networks", lambda it: _passes(few, it, StandIns(), _BATCH))
-    yield rate(
-        "Passes with stand-ins in NumPy",
-        lambda it: _passes(few, it, NumpyStandIns(it), _NUMPY_BATCH // it.threads),
-    )
+    yield rate("Passes with stand-in networks", partial(stand_in_passes, few, PASSES))
+    yield rate("Passes with stand-ins in NumPy", partial(numpy_passes, few, PASSES))
     provers = {each: Prover(each, tidy=False) for each in databases}
     yield rate("Goals under the default model", lambda it: _goals(_spread(labels, 20), provers[it]))
-    [steps] = _measure([_steps(_spread(labels, 40), Environment(provers[databases[0]]))], seconds)
+    [steps] = measure([_steps(_spread(labels, 40), Environment(provers[databases[0]]))], seconds)
     yield Rate("Steps of the environment", steps, None)
 
 
@@ -70,7 +67,7 @@ def _spread(labels: list[str], count: int) -> list[str]:
     return labels[:: max(1, len(labels) // count)][-count:]
 
 
-def _measure(works: list[Work], seconds: float) -> list[float]:
+def measure(works: list[Work], seconds: float) -> list[float]:
     """The median rate of each work. They take turns, which evens out the machine's drift."""
 
     def timed(work: Work) -> float:
@@ -110,11 +107,22 @@ def _queries(labels: list[str], database: Database) -> Work:
     return work
 
 
-def _passes(labels: list[str], database: Database, model: ModelChoice, batch: int) -> Work:
+def stand_in_passes(labels: list[str], passes: int, database: Database) -> Work:
+    return _passes(labels, passes, database, StandIns(), _BATCH)
+
+
+def numpy_passes(labels: list[str], passes: int, database: Database) -> Work:
+    batch = _NUMPY_BATCH // database.threads
+    return _passes(labels, passes, database, NumpyStandIns(database), batch)
+
+
+def _passes(
+    labels: list[str], passes: int, database: Database, model: ModelChoice, batch: int
+) -> Work:
     """The paper's search on one theorem after another, with all threads in its tree."""
     prover = Prover(database, model, rules=False, batch=max(1, batch) * database.threads)
     # Threads share a tree only under a limit on time.
-    return lambda: sum(prover.prove(label, time=60, passes=PASSES)[0].passes for label in labels)
+    return lambda: sum(prover.prove(label, time=60, passes=passes)[0].passes for label in labels)
 
 
 def _goals(labels: list[str], prover: Prover) -> Work:

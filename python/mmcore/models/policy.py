@@ -1,8 +1,7 @@
 """Folders of models, and the default kind of model. This module needs no torch."""
 
 import copy
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +12,7 @@ from mmcore import _core
 from mmcore.database.database import Database
 from mmcore.errors import Error, ModelError
 from mmcore.models.protocol import Request, Run
-from mmcore.models.weights import CLAUSES, LEMMAS, TABLES, ViewWeights
+from mmcore.models.weights import CLAUSES, LEMMAS, TABLES, ViewWeights, blaming
 from mmcore.support.cache import readings_cache
 from mmcore.support.files import StrPath, check_writable, make_folder, write_atomically
 from mmcore.support.tensors import Tensors
@@ -36,14 +35,14 @@ class PolicyModel:
         self.has_clauses = CLAUSES.exists(path.parent)
         lemmas = LEMMAS.read(path.parent)
         self.digest = lemmas.digest
-        with _blaming(path):
+        with blaming(path):
             self.network = _core.Network(_flat(lemmas.tensors, SHARPNESS), lemmas.rule_keys)
         # The core has its own copy now.
         del lemmas
         if self.has_clauses:
             clauses = CLAUSES.read(path.parent)
             self.digest = self.digest[:8] + clauses.digest[:8]
-            with _blaming(path.with_name(CLAUSES.name)):
+            with blaming(path.with_name(CLAUSES.name)):
                 flat = _flat(clauses.tensors, SHARPNESS)
                 self.network = self.network.with_clauses(flat, clauses.rule_keys)
         self._library: _core.Library | None = None
@@ -136,11 +135,3 @@ def _flat(tensors: Tensors, sharpness: float) -> dict[str, NDArray[Any]]:
         elif name not in TABLES:
             flat[name] = tensor.astype(np.float32)
     return flat
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except ModelError as error:
-        raise ModelError(f"{path} is damaged: {error}") from error

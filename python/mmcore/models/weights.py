@@ -1,6 +1,7 @@
 """The files that hold the default model's weights, one for each view."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,15 @@ def _multiples(values: Floats, unit: np.float32) -> NDArray[np.int16]:
     return multiples
 
 
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Name the file in an error about its weights."""
+    try:
+        yield
+    except ModelError as error:
+        raise ModelError(f"{path} is damaged: {error}") from error
+
+
 @dataclass(frozen=True)
 class WeightsFile:
     name: str
@@ -77,10 +87,8 @@ class WeightsFile:
         digest = metadata["checksum"][:16]
         if version > 1:
             return ViewWeights(tensors, rule_keys, digest)
-        try:
+        with blaming(path):
             return ViewWeights.rounded(tensors, rule_keys, digest)
-        except ModelError as error:
-            raise ModelError(f"{path} is damaged: {error}") from error
 
     def write(self, folder: Path, floats: Mapping[str, Floats], rule_keys: Integers) -> None:
         """Store parameters. `rule_keys` names the rows of `floats["rules"]`."""
