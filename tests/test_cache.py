@@ -8,8 +8,9 @@ import numpy as np
 import mmcore
 from mmcore import _core
 
-# Each view has 32 files of precedents, and the lemma view has one of similarities.
-FINISHED_TABLES = 2 * 32 + 1
+# Each view has 32 files of precedents. The lemma view also has its uses, profiles and similarities,
+# and the clause view has its uses backwards and forwards.
+FINISHED_TABLES = 2 * 32 + 3 + 2
 
 
 def seen(path, folder, *, split=None, max_bytes=1 << 30):
@@ -55,4 +56,4 @@ def test_the_files_change_only_with_the_number_of_their_format(databases, tmp_pa
     files = sorted(tmp_path.iterdir())
     names = zlib.crc32("".join(path.name for path in files).encode())
     contents = zlib.crc32(b"".join(path.read_bytes() for path in files))
-    assert (names, contents) == (1070480697, 1239343886)
+    assert (names, contents) == (1942649702, 2445632590)
