@@ -129,3 +129,59 @@ impl BitsetsBuilder {
         Bitsets { starts, places, words, dense }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LENGTH: usize = 60;
+
+    /// A set, and a subset of it. They are crowded at the start, as a constructor's lemmas can be.
+    fn random_pair(seed: u64) -> (Bitsets, [Vec<u64>; 2]) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let crowded = random.u32(..500);
+        let rarity = random.u32(50..3000);
+        let mut builder = BitsetsBuilder::default();
+        builder.add(2);
+        let mut expected = [vec![0; LENGTH], vec![0; LENGTH]];
+        for lemma in 0..64 * LENGTH as u32 {
+            if random.u32(..if lemma < crowded { 40 } else { rarity }) > 0 {
+                continue;
+            }
+            for (number, words) in expected.iter_mut().enumerate().take(random.usize(1..=2)) {
+                builder.insert(number, LemmaId(lemma));
+                words[lemma as usize / 64] |= 1 << (lemma % 64);
+            }
+        }
+        (builder.finish(LENGTH), expected)
+    }
+
+    #[test]
+    fn the_sparse_and_the_dense_words_are_those_that_were_inserted() {
+        for seed in 0..100 {
+            let (bitsets, expected) = random_pair(seed);
+            assert_eq!(bitsets.count(), 2);
+            for (number, words) in expected.iter().enumerate() {
+                let bitset = bitsets.get(number);
+                assert_eq!(bitset.is_empty(), words.iter().all(|&word| word == 0));
+                assert_eq!(bitset.dense, &words[..bitset.dense.len()]);
+                for end in [0, LENGTH / 2, LENGTH] {
+                    let all = words[..end].iter().copied().enumerate();
+                    assert!(bitset.below(end).eq(all.filter(|&(_, word)| word != 0)));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_set_is_dense_at_least_as_far_as_its_subset() {
+        let mut further = 0;
+        for seed in 0..100 {
+            let (bitsets, _) = random_pair(seed);
+            let (set, subset) = (bitsets.get(0).dense.len(), bitsets.get(1).dense.len());
+            assert!(set >= subset);
+            further += usize::from(set > subset && subset > 0);
+        }
+        assert!(further > 0);
+    }
+}
